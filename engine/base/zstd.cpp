@@ -1,0 +1,77 @@
+#include "base/zstd.hpp"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/error.hpp"
+
+namespace perdix::zstd {
+namespace {
+
+size_t checked(size_t result) {
+  if (ZSTD_isError(result)) throw FormatError(format("damaged zstd data ({})", ZSTD_getErrorName(result)));
+  return result;
+}
+
+[[noreturn]] void throwTooLarge(size_t limit) {
+  throw FormatError(format("zstd data that unpacks to more than the limit of {} bytes", limit));
+}
+
+ZSTD_DCtx* decompressor() {
+  thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
+  return context.get();
+}
+
+}  // namespace
+
+bool startsWithFrame(ByteView bytes) { return asText(bytes).starts_with("\x28\xb5\x2f\xfd"); }
+
+Bytes compress(ByteView raw, int level) {
+  Bytes out(ZSTD_compressBound(raw.size()));
+  out.resize(checked(ZSTD_compress(out.data(), out.size(), raw.data(), raw.size(), level)));
+  out.shrink_to_fit();
+  return out;
+}
+
+Bytes decompress(ByteView compressed, size_t limit) {
+  const u64 stated = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  const bool known = stated != ZSTD_CONTENTSIZE_UNKNOWN && stated != ZSTD_CONTENTSIZE_ERROR;
+  if (known && stated > limit) throwTooLarge(limit);
+
+  ZSTD_DCtx* const context = decompressor();
+  Bytes out(known ? static_cast<size_t>(stated) : 0);
+  ZSTD_inBuffer input{compressed.data(), compressed.size(), 0};
+  size_t filled = 0;
+  while (true) {
+    ZSTD_outBuffer output{out.data(), out.size(), filled};
+    const bool frameEnded = checked(ZSTD_decompressStream(context, &output, &input)) == 0;
+    filled = output.pos;
+    if (filled > limit) throwTooLarge(limit);
+    if (frameEnded && input.pos == input.size) break;
+    if (filled == out.size()) {
+      out.resize(std::min(limit + 1, std::max<size_t>(2 * filled, 1 << 16)));
+    } else if (input.pos == input.size) {
+      throw FormatError("zstd data that is cut short");
+    }
+  }
+  out.resize(filled);
+  return out;
+}
+
+std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit) {
+  std::vector<Frame> frames;
+  while (!compressed.empty()) {
+    const size_t size = checked(ZSTD_findFrameCompressedSize(compressed.data(), compressed.size()));
+    const u64 rawSize = ZSTD_getFrameContentSize(compressed.data(), size);
+    if (rawSize == ZSTD_CONTENTSIZE_UNKNOWN || rawSize == 0) throw FormatError("a zstd frame that states no size");
+    if (rawSize > frameLimit) throwTooLarge(frameLimit);
+    frames.push_back({compressed.first(size), static_cast<size_t>(rawSize)});
+    compressed = compressed.subspan(size);
+  }
+  return frames;
+}
+
+}  // namespace perdix::zstd

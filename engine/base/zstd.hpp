@@ -1,0 +1,27 @@
+// zstd frames, with a bound on what any of them can unpack to.
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace perdix::zstd {
+
+bool startsWithFrame(ByteView bytes);
+
+/// One frame that states its size.
+Bytes compress(ByteView raw, int level);
+
+/// Unpacks any number of frames. Throws `FormatError` on damage, and as soon as the output passes `limit`.
+Bytes decompress(ByteView compressed, size_t limit);
+
+struct Frame {
+  ByteView compressed;
+  size_t rawSize;
+};
+
+/// Finds the frames without unpacking them. Throws `FormatError` if one is cut short, does not state its size, or
+/// states more than `frameLimit`.
+std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit);
+
+}  // namespace perdix::zstd

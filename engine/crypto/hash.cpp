@@ -1,0 +1,44 @@
+#include "crypto/hash.hpp"
+
+#include <sodium.h>
+
+namespace perdix::crypto {
+namespace {
+
+template <size_t N>
+FixedBytes<N> blake2b(std::initializer_list<ByteView> parts) {
+  crypto_generichash_blake2b_state state;
+  crypto_generichash_blake2b_init(&state, nullptr, 0, N);
+  for (const ByteView part : parts) crypto_generichash_blake2b_update(&state, part.data(), part.size());
+  FixedBytes<N> digest;
+  crypto_generichash_blake2b_final(&state, digest.data(), N);
+  return digest;
+}
+
+}  // namespace
+
+Hash32 blake2b256(std::initializer_list<ByteView> parts) { return blake2b<32>(parts); }
+Hash28 blake2b224(std::initializer_list<ByteView> parts) { return blake2b<28>(parts); }
+
+FixedBytes<64> sha512(std::initializer_list<ByteView> parts) {
+  crypto_hash_sha512_state state;
+  crypto_hash_sha512_init(&state);
+  for (const ByteView part : parts) crypto_hash_sha512_update(&state, part.data(), part.size());
+  FixedBytes<64> digest;
+  crypto_hash_sha512_final(&state, digest.data());
+  return digest;
+}
+
+Hash32 sha256(ByteView bytes) {
+  Hash32 digest;
+  crypto_hash_sha256(digest.data(), bytes.data(), bytes.size());
+  return digest;
+}
+
+Hash32 sha3_256(ByteView bytes) {
+  Hash32 digest;
+  crypto_hash_sha3256(digest.data(), bytes.data(), bytes.size());
+  return digest;
+}
+
+}  // namespace perdix::crypto

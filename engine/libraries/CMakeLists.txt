@@ -1,0 +1,32 @@
+# The third-party C libraries, built from the sources that set-up puts in PERDIX_SOURCES.
+# They are optimised and left uninstrumented in every flavour: the sanitizers are for our code.
+add_compile_options(-O3 -w)
+
+set(zstd ${PERDIX_SOURCES}/zstd/lib)
+file(GLOB zstd_sources ${zstd}/common/*.c ${zstd}/compress/*.c ${zstd}/decompress/*.c)
+add_library(zstd STATIC EXCLUDE_FROM_ALL ${zstd_sources})
+target_include_directories(zstd SYSTEM PUBLIC ${zstd})
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_LEGACY_SUPPORT=0 ZSTD_TRACE=0)
+
+set(sodium ${PERDIX_SOURCES}/libsodium/src/libsodium)
+file(GLOB_RECURSE sodium_sources ${sodium}/*.c)
+configure_file(${PERDIX_SOURCES}/libsodium/builds/msvc/version.h sodium-version/sodium/version.h COPYONLY)
+add_library(sodium STATIC EXCLUDE_FROM_ALL ${sodium_sources})
+target_include_directories(sodium SYSTEM
+  PUBLIC ${sodium}/include ${CMAKE_CURRENT_BINARY_DIR}/sodium-version ${sodium}/include/sodium
+  PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sodium-version/sodium)
+target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN=1 HAVE_PTHREAD=1 _GNU_SOURCE)
+if(NOT EMSCRIPTEN)
+  target_compile_definitions(sodium PRIVATE HAVE_TI_MODE=1)
+endif()
+
+add_library(blst STATIC EXCLUDE_FROM_ALL ${PERDIX_SOURCES}/blst/src/server.c)
+target_include_directories(blst SYSTEM PUBLIC ${PERDIX_SOURCES}/blst/bindings)
+target_compile_definitions(blst PUBLIC __BLST_NO_ASM__)
+
+set(secp256k1 ${PERDIX_SOURCES}/secp256k1)
+add_library(secp256k1 STATIC EXCLUDE_FROM_ALL
+  ${secp256k1}/src/secp256k1.c ${secp256k1}/src/precomputed_ecmult.c ${secp256k1}/src/precomputed_ecmult_gen.c)
+target_include_directories(secp256k1 SYSTEM PUBLIC ${secp256k1}/include)
+target_compile_definitions(secp256k1 PRIVATE
+  ENABLE_MODULE_SCHNORRSIG=1 ENABLE_MODULE_EXTRAKEYS=1 ECMULT_WINDOW_SIZE=8 COMB_BLOCKS=2 COMB_TEETH=5)

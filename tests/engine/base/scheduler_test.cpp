@@ -1,0 +1,47 @@
+#include "base/scheduler.hpp"
+
+#include <atomic>
+#include <future>
+
+#include "support/test.hpp"
+
+using namespace perdix;
+
+TEST_CASE("the scheduler takes the most urgent task first, and the oldest among equals") {
+  Scheduler scheduler(1);
+  std::promise<void> release;
+  std::string order;
+  TaskGroup query(scheduler, Priority::Query);
+  TaskGroup parse(scheduler, Priority::Parse);
+  TaskGroup verify(scheduler, Priority::Verify);
+  query.run([&] { release.get_future().wait(); });
+  verify.run([&] { order += 'v'; });
+  parse.run([&] { order += 'p'; });
+  parse.run([&] { order += 'P'; });
+  query.run([&] { order += 'q'; });
+  release.set_value();
+  verify.wait();
+  CHECK(order == "qpPv");
+}
+
+TEST_CASE("a task can fan out and wait, even on a single thread") {
+  for (const unsigned threads : {1U, 4U}) {
+    Scheduler scheduler(threads);
+    std::atomic<size_t> sum = 0;
+    scheduler.forEach(Priority::Critical, 10, [&](size_t i) {
+      scheduler.forEach(Priority::Critical, 10, [&](size_t j) { sum += 10 * i + j; });
+    });
+    CHECK(sum == 4950);
+  }
+}
+
+TEST_CASE("the failure reported is that of the first task, not the first in time") {
+  Scheduler scheduler(2);
+  std::promise<void> secondHasRun;
+  const auto body = [&](size_t i) {
+    if (i == 0) secondHasRun.get_future().wait();
+    if (i == 2) secondHasRun.set_value();
+    throw FormatError(toText(i));
+  };
+  CHECK_THROWS_WITH(scheduler.forEach(Priority::Verify, 3, body), "0");
+}
