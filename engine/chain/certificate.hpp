@@ -1,0 +1,99 @@
+// Certificates. The nineteen kinds on the wire come down to a few things that can be done.
+#pragma once
+
+#include <variant>
+
+#include "chain/governance.hpp"
+
+namespace perdix::chain {
+
+/// What the ledger's rules read of a pool's registration.
+struct PoolParams {
+  PoolId id{};
+  Hash32 vrfKeyHash{};
+  Lovelace pledge = 0;
+  Lovelace cost = 0;
+  Ratio margin;
+  RewardAccount rewardAccount;
+  std::set<KeyHash> owners;
+  std::string metadataUrl;
+  Bytes metadataHash;  ///< Empty if it has no metadata.
+
+  static auto fields(auto& p) {
+    return std::tie(p.id, p.vrfKeyHash, p.pledge, p.cost, p.margin, p.rewardAccount, p.owners, p.metadataUrl,
+                    p.metadataHash);
+  }
+  bool operator==(const PoolParams&) const = default;
+};
+
+struct GenesisDelegate {
+  KeyHash key{};
+  Hash32 vrfKeyHash{};
+
+  static auto fields(auto& self) { return std::tie(self.key, self.vrfKeyHash); }
+  bool operator==(const GenesisDelegate&) const = default;
+};
+
+/// By genesis key.
+using GenesisDelegates = std::map<KeyHash, GenesisDelegate>;
+
+namespace cert {
+
+/// Kinds 0, 2, 7 and 9 to 13: registers an account, delegates its stake or its vote, or several of these.
+struct Stake {
+  Credential account;
+  bool registers = false;
+  std::optional<Lovelace> deposit;  ///< Stated by Conway's kinds only.
+  std::optional<PoolId> pool;
+  std::optional<DRep> drep;
+};
+/// Kinds 1 and 8.
+struct Deregister {
+  Credential account;
+  std::optional<Lovelace> refund;
+};
+struct RegisterPool {
+  PoolParams params;
+};
+struct RetirePool {
+  PoolId pool{};
+  Epoch epoch = 0;
+};
+struct GenesisDelegation {
+  KeyHash genesisKey{};
+  GenesisDelegate delegate;
+};
+struct InstantRewards {
+  bool fromTreasury = false;
+  std::map<Credential, i128> rewards;
+  std::optional<Lovelace> toOtherPot;  ///< In place of `rewards`.
+};
+struct AuthorizeHotKey {
+  Credential cold;
+  Credential hot;
+};
+struct ResignCommittee {
+  Credential cold;
+  std::optional<Anchor> anchor;
+};
+struct RegisterDRep {
+  Credential drep;
+  Lovelace deposit = 0;
+  std::optional<Anchor> anchor;
+};
+struct DeregisterDRep {
+  Credential drep;
+  Lovelace refund = 0;
+};
+struct UpdateDRep {
+  Credential drep;
+  std::optional<Anchor> anchor;
+};
+
+}  // namespace cert
+
+using Certificate = std::variant<cert::Stake, cert::Deregister, cert::RegisterPool, cert::RetirePool,
+                                 cert::GenesisDelegation, cert::InstantRewards, cert::AuthorizeHotKey,
+                                 cert::ResignCommittee, cert::RegisterDRep, cert::DeregisterDRep, cert::UpdateDRep>;
+
+}  // namespace perdix::chain

@@ -1,0 +1,93 @@
+// A network's genesis: everything that is fixed before its first block.
+#pragma once
+
+#include <memory>
+
+#include "chain/calendar.hpp"
+#include "chain/certificate.hpp"
+
+namespace perdix::chain {
+
+/// A cardano-node config.json and the files that it names, as their exact text. A store keeps these.
+struct NetworkFiles {
+  std::string config;
+  std::string byron;
+  std::string shelley;
+  std::string alonzo;
+  std::string conway;
+
+  static auto fields(auto& f) { return std::tie(f.config, f.byron, f.shelley, f.alonzo, f.conway); }
+};
+
+struct GenesisOutput {
+  OutRef ref;
+  Bytes output;  ///< For `decodeStoredOutput`.
+};
+
+struct ByronGenesis;
+
+struct Genesis {
+  /// `mainnet`, `preprod` or `preview` if the files are theirs, and otherwise `private`.
+  std::string name;
+  /// Covers the four genesis hashes and the hard forks that the configuration forces: equal only for one network.
+  Hash32 identity{};
+  Hash32 byronHash{};
+  Hash32 shelleyHash{};
+
+  u8 network = 0;  ///< As in addresses: 1 for mainnet.
+  u32 networkMagic = 0;
+  /// With `shelleyStart` empty.
+  Calendar calendar;
+  /// From `Test…HardForkAtEpoch`. Other eras start when the protocol version says so.
+  std::map<Era, Epoch> forcedForks;
+
+  std::shared_ptr<const ByronGenesis> byron;
+  std::vector<GenesisOutput> byronFunds;
+
+  u64 securityParam = 0;
+  Ratio activeSlotCoefficient;
+  u64 slotsPerKesPeriod = 0;
+  u64 maxKesEvolutions = 0;
+  u64 updateQuorum = 0;
+  Lovelace maxSupply = 0;
+  ProtocolParams shelleyParams;
+  GenesisDelegates delegates;
+  // These three count only where the chain starts after Byron.
+  std::vector<GenesisOutput> initialFunds;
+  std::vector<PoolParams> initialPools;
+  std::map<KeyHash, PoolId> initialStake;
+
+  ParamUpdate alonzoParams;  ///< Applied on entering the era, as are `conwayParams`.
+  ParamUpdate conwayParams;
+  Constitution constitution;
+  Committee committee;
+  struct InitialDRep {
+    Epoch expiry = 0;
+    Lovelace deposit = 0;
+    std::optional<Anchor> anchor;
+  };
+  std::map<Credential, InitialDRep> initialDReps;
+  struct InitialDelegation {
+    std::optional<PoolId> pool;
+    std::optional<DRep> drep;
+  };
+  std::map<Credential, InitialDelegation> initialDelegations;
+
+  /// 3k/f slots, rounded up.
+  u64 stabilityWindow() const { return slotsFor(3); }
+  /// 4k/f slots, rounded up.
+  u64 randomnessWindow() const { return slotsFor(4); }
+  u64 slotsFor(u64 multipleOfK) const {
+    const auto [numerator, denominator] = activeSlotCoefficient;
+    return static_cast<u64>((u128{multipleOfK * securityParam} * denominator + numerator - 1) / numerator);
+  }
+};
+
+/// Checks each file against the hash that the configuration gives for it, if any, and then parses it. Throws an
+/// `Error` of `Fault::Input` that names the file and the field, or the network whose file it is instead.
+Genesis parseGenesis(const NetworkFiles& files);
+
+/// The built-in config.json of `mainnet`, `preprod` or `preview`, with its pinned hashes. Throws for any other name.
+std::string publicNetworkConfig(std::string_view name);
+
+}  // namespace perdix::chain

@@ -1,0 +1,107 @@
+// The small values that the whole chain is written in.
+#pragma once
+
+#include <tuple>
+
+#include "base/bytes.hpp"
+#include "base/format.hpp"
+
+namespace perdix::chain {
+
+using Slot = u64;
+using Epoch = u64;
+/// One amount. Amounts from a block are hostile: add them up as `i128`.
+using Lovelace = u64;
+/// Milliseconds since 1970.
+using UnixTime = i64;
+
+using KeyHash = Hash28;
+using ScriptHash = Hash28;
+using PoolId = Hash28;
+using TxId = Hash32;
+
+/// Numbered as in a block stream's `[era, block]`, where 0 is a Byron boundary block.
+enum class Era : u8 { Byron = 1, Shelley, Allegra, Mary, Alonzo, Babbage, Conway };
+
+inline std::string toText(Era era) {
+  constexpr const char* names[] = {"Byron", "Shelley", "Allegra", "Mary", "Alonzo", "Babbage", "Conway"};
+  return names[static_cast<size_t>(era) - 1];
+}
+
+/// The newest major protocol version whose rules we know.
+constexpr u32 kLatestProtocol = 11;
+
+struct ProtocolVersion {
+  u32 major = 0;
+  u32 minor = 0;
+
+  static auto fields(auto& self) { return std::tie(self.major, self.minor); }
+  auto operator<=>(const ProtocolVersion&) const = default;
+};
+
+/// Exact, and in lowest terms.
+struct Ratio {
+  u64 numerator = 0;
+  u64 denominator = 1;
+
+  static auto fields(auto& self) { return std::tie(self.numerator, self.denominator); }
+  bool operator==(const Ratio&) const = default;
+};
+
+/// Ordered as the ledger orders them: scripts before keys.
+struct Credential {
+  enum class Kind : u8 { Script, Key };
+  Kind kind = Kind::Key;
+  Hash28 hash{};
+
+  bool isScript() const { return kind == Kind::Script; }
+  static auto fields(auto& self) { return std::tie(self.kind, self.hash); }
+  auto operator<=>(const Credential&) const = default;
+};
+
+inline std::string toText(const Credential& credential) {
+  return (credential.isScript() ? "script " : "key ") + toHex(credential.hash);
+}
+
+struct CredentialHasher {
+  size_t operator()(const Credential& credential) const { return BytesHasher{}(credential.hash); }
+};
+
+struct RewardAccount {
+  u8 network = 0;
+  Credential credential;
+
+  static auto fields(auto& self) { return std::tie(self.network, self.credential); }
+  auto operator<=>(const RewardAccount&) const = default;
+};
+
+/// Names an output.
+struct OutRef {
+  TxId tx{};
+  u16 index = 0;
+
+  static auto fields(auto& self) { return std::tie(self.tx, self.index); }
+  auto operator<=>(const OutRef&) const = default;
+};
+
+inline std::string toText(const OutRef& ref) { return format("{}#{}", ref.tx, ref.index); }
+
+/// Where a certificate stands in the chain.
+struct Pointer {
+  Slot slot = 0;
+  u64 tx = 0;
+  u64 certificate = 0;
+
+  static auto fields(auto& self) { return std::tie(self.slot, self.tx, self.certificate); }
+  auto operator<=>(const Pointer&) const = default;
+};
+
+struct ExUnits {
+  u64 memory = 0;
+  u64 steps = 0;
+
+  static auto fields(auto& self) { return std::tie(self.memory, self.steps); }
+  bool operator==(const ExUnits&) const = default;
+};
+
+}  // namespace perdix::chain

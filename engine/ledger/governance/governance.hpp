@@ -1,0 +1,30 @@
+// Where Conway's governance meets the rest of the ledger.
+#pragma once
+
+#include "ledger/ledger.hpp"
+
+namespace perdix::ledger::governance {
+
+/// On entering Conway, once the parameters are Conway's: the genesis committee, constitution and DReps, and the
+/// first (empty) ratification.
+void begin(ledger::State& state, const Context& context);
+
+/// What a valid transaction does before its withdrawals and certificates: the checks on the treasury's value and
+/// on withdrawing without a DRep, and the renewal of DReps' expiry.
+void beforeCertificates(ledger::State& state, const Tx& tx);
+
+/// A committee or DRep certificate (GOVCERT). Adds to `effects`, and leaves the pots to the caller.
+void applyCertificate(ledger::State& state, const Certificate& certificate, TxEffects& effects);
+
+/// Checks and records an account's new DRep, or with none, the end of its delegation as it deregisters.
+void delegateVote(ledger::State& state, const Credential& account, const std::optional<DRep>& drep);
+
+/// A valid transaction's proposals and votes (GOV), after its certificates. Adds the deposits to `effects`.
+void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx, TxEffects& effects);
+
+/// The part of EPOCH that follows the snapshot and pool retirement, with `state.epoch` already the new epoch:
+/// enactment, refunds, donations, the parameters' rotation, HARDFORK, and the next ratification. `mark` is the
+/// distribution of the snapshot just taken.
+void crossEpoch(ledger::State& state, const Context& context, const PoolDistribution& mark);
+
+}  // namespace perdix::ledger::governance

@@ -1,0 +1,8 @@
+// Conway's governance state.
+#pragma once
+
+namespace perdix::ledger::governance {
+
+struct State {};
+
+}  // namespace perdix::ledger::governance

@@ -1,0 +1,26 @@
+// Which scripts a transaction needs, and which it provides. Both phases start from here.
+#pragma once
+
+#include "rules/context.hpp"
+
+namespace perdix::rules {
+
+struct ScriptUse {
+  Purpose purpose = Purpose::Spend;
+  /// The index that its redeemer must have.
+  u32 index = 0;
+  ScriptHash hash{};
+};
+
+struct TxScripts {
+  /// In the ledger's order, one for each use.
+  std::vector<ScriptUse> needed;
+  /// From the witnesses, and from the reference scripts of inputs and reference inputs.
+  std::map<ScriptHash, Script> provided;
+  /// The witnesses' datums, by hash.
+  std::map<Hash32, ByteView> datums;
+};
+
+TxScripts scriptsOf(const TxContext& context);
+
+}  // namespace perdix::rules
