@@ -1,0 +1,34 @@
+// The engine's only way to storage: one flat folder of files. OPFS in a browser, a real folder under Node.
+// Any thread may call any method. Each blocks until done, and every failure, a short read or write too, is an
+// `Error` of `Fault::Storage`.
+#pragma once
+
+#include <memory>
+
+#include "base/bytes.hpp"
+
+namespace perdix::store {
+
+class File {
+ public:
+  virtual ~File() = default;
+  virtual u64 size() = 0;
+  virtual void read(u64 offset, std::span<u8> into) = 0;
+  /// May start past the end.
+  virtual void write(u64 offset, ByteView bytes) = 0;
+  virtual void truncate(u64 size) = 0;
+  /// Returns once what was written would survive a crash.
+  virtual void flush() = 0;
+};
+
+class Disk {
+ public:
+  virtual ~Disk() = default;
+  /// Creates the file if it is missing. A file is open at most once at a time, and closes with its object.
+  virtual std::unique_ptr<File> open(const std::string& name) = 0;
+  /// The file must not be open.
+  virtual void remove(const std::string& name) = 0;
+  virtual std::vector<std::string> list() = 0;
+};
+
+}  // namespace perdix::store

@@ -1,0 +1,91 @@
+// The client API: all that the page and the command know of the engine.
+import type {
+  Balance,
+  Block,
+  EpochRow,
+  ErrorKind,
+  GenesisFiles,
+  HistoryEntry,
+  HistoryPage,
+  NetworkName,
+  SearchResult,
+  StageProgress,
+  Status,
+  Transaction,
+  Validation,
+} from './types';
+
+/** Every failure of the client. The message is written for the user. */
+export class PerdixError extends Error {
+  readonly kind: ErrorKind;
+
+  constructor(kind: ErrorKind, message: string) {
+    super(message);
+    this.name = 'PerdixError';
+    this.kind = kind;
+  }
+}
+
+/**
+ * A public network, or a private one by the text of the user's own config.json. Genesis files that are not given come
+ * from a source, and only if the configuration pins their hashes.
+ */
+export type Network = { name: NetworkName } | { config: string; genesis?: Partial<GenesisFiles> };
+
+export interface SyncProgress {
+  source: string;
+  /** Raw chain bytes that this source says it has beyond the store's tip: a hint, like all that a source says. */
+  totalBytes: number;
+  /** `bytes` are raw chain bytes, like those of `stages`; `transferred` is what crossed the network. */
+  downloaded: { slot: number; bytes: number; transferred: number };
+  stages: StageProgress;
+  seconds: number;
+}
+
+export interface SyncOptions {
+  /** Needed for the first sync. After it, it must be the store's network. */
+  network?: Network;
+  /** Mirror URLs, tried in turn. Under Node, also mirror folders and node folders. */
+  sources: string[];
+  /** `full` unless given. */
+  validation?: Validation;
+  /** Applies no block after this slot. */
+  toSlot?: number;
+  /** Stops soon and resolves with what was committed. */
+  signal?: AbortSignal;
+  /** Called a few times a second. */
+  onProgress?: (progress: SyncProgress) => void;
+}
+
+export interface SyncResult extends Status {
+  /** From the first request to the last commit. */
+  seconds: number;
+  /** `refused`: a source served an invalid block, and no source had a better chain. */
+  outcome: 'done' | 'stopped' | 'refused';
+}
+
+/** Queries see committed state only, and can be made while a sync runs. */
+export interface Client {
+  /** Null until the store has a network. */
+  status(): Promise<Status | null>;
+  /** Resumes where the store stands, and resolves at the sources' tip. One at a time. */
+  sync(options: SyncOptions): Promise<SyncResult>;
+  /** Checks in full, from the store's own chunks, what it holds at `consensus`. */
+  raise(options?: Pick<SyncOptions, 'signal' | 'onProgress'>): Promise<SyncResult>;
+  epochs(): Promise<EpochRow[]>;
+  search(text: string): Promise<SearchResult>;
+  balance(id: string, options?: { gap?: number }): Promise<Balance>;
+  historyPage(id: string, options: { gap?: number; cursor?: string; limit: number }): Promise<HistoryPage>;
+  history(id: string, options?: { gap?: number }): Promise<Balance & { transactions: HistoryEntry[] }>;
+  transaction(id: string, options?: { viewer?: string; gap?: number }): Promise<Transaction | null>;
+  block(by: { hash: string } | { height: number }): Promise<Block | null>;
+  /** Stops any sync and releases the store. */
+  close(): Promise<void>;
+}
+
+export interface OpenOptions {
+  /** The store: a folder's name in OPFS, or under Node its path. */
+  store: string;
+  /** One for each core unless given. */
+  threads?: number;
+}
