@@ -8,6 +8,8 @@
 #include "ledger/byron/state.hpp"
 #include "ledger/governance/state.hpp"
 #include "ledger/journal.hpp"
+#include "ledger/rewards.hpp"
+#include "ledger/snapshot.hpp"
 
 namespace perdix::ledger {
 
@@ -30,17 +32,36 @@ struct Pool {
   static auto fields(auto& p) { return std::tie(p.params, p.futureParams, p.retiring, p.deposit); }
 };
 
-/// Who may lead, and with what chance.
-struct PoolDistribution {
-  struct Entry {
-    Lovelace stake = 0;
-    Hash32 vrfKeyHash{};
-    static auto fields(auto& self) { return std::tie(self.stake, self.vrfKeyHash); }
+/// What instant-reward certificates have promised for the epoch's end.
+struct InstantRewards {
+  struct Pot {
+    std::map<Credential, Lovelace> rewards;
+    Lovelace promised = 0;  ///< The sum of `rewards`.
+    /// What the other pot is to give this one, less what this one is to give it.
+    i64 transfer = 0;
+    static auto fields(auto& self) { return std::tie(self.rewards, self.promised, self.transfer); }
   };
-  std::map<PoolId, Entry> pools;
-  Lovelace totalStake = 0;
+  Pot reserves;
+  Pot treasury;
 
-  static auto fields(auto& self) { return std::tie(self.pools, self.totalStake); }
+  static auto fields(auto& self) { return std::tie(self.reserves, self.treasury); }
+};
+
+/// The parameter changes that genesis keys have proposed, by key.
+struct UpdateProposals {
+  std::map<KeyHash, ParamUpdate> current;  ///< Counted at this epoch's end.
+  std::map<KeyHash, ParamUpdate> future;   ///< Counted at the next one's.
+
+  static auto fields(auto& self) { return std::tie(self.current, self.future); }
+};
+
+/// By pool, without the blocks of overlay slots.
+using BlocksMade = std::map<PoolId, u64>;
+
+/// What persistence.hpp has already handed out, by record key.
+struct SavedRecords {
+  std::map<u64, Hash32> digests;   ///< Of the records that can change.
+  std::map<u64, u64> pieceCounts;  ///< Of those that cannot, by the first piece's key.
 };
 
 struct State {
@@ -55,15 +76,41 @@ struct State {
   /// The ada in unspent outputs at pointer addresses. The pipeline's join keeps it, as it does `utxoStake`.
   std::map<Pointer, Lovelace> pointerStake;
   std::map<PoolId, Pool> pools;
+  /// From protocol 11, how many registrations use each VRF key. This module fills it at that hard fork.
+  std::map<Hash32, u64> vrfKeyCounts;
+
+  Snapshots snapshots;
   /// Elects this epoch's leaders. Never null.
   std::shared_ptr<const PoolDistribution> leaders = std::make_shared<PoolDistribution>();
+  BlocksMade blocksMade;
+  BlocksMade previousBlocksMade;
+  /// Null until the first block past 4k/f slots into the epoch.
+  std::shared_ptr<const RewardUpdate> pendingRewards;
+
+  // What genesis keys control, from Shelley to Babbage.
   GenesisDelegates delegates;
+  /// By the slot at which each takes over, and the genesis key.
+  std::map<std::pair<Slot, KeyHash>, GenesisDelegate> futureDelegates;
+  InstantRewards instantRewards;
+  UpdateProposals updates;
 
   byron::State byron;
   governance::State governance;
 
   /// Not part of the state: whoever drives the ledger empties it.
   Journal journal;
+  SavedRecords saved;
+
+  u32 protocol() const { return params.version.major; }
+
+  /// Pays into a reward account as `epoch` opens, and journals it. False, with nothing paid, if it is not registered.
+  bool credit(const Credential& account, Credit::Kind kind, Lovelace amount) {
+    if (accounts.registered(account) == nullptr) return false;
+    if (amount == 0) return true;
+    accounts.edit(account).rewards += amount;
+    journal.credits.push_back({account, kind, epoch, amount});
+    return true;
+  }
 };
 
 }  // namespace perdix::ledger

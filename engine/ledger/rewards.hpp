@@ -1,0 +1,31 @@
+// Staking rewards: worked out part of the way through an epoch (RUPD), and paid as the next one opens.
+#pragma once
+
+#include "chain/genesis.hpp"
+#include "ledger/snapshot.hpp"
+
+namespace perdix::ledger {
+
+struct RewardUpdate {
+  struct Reward {
+    Credential account;
+    Lovelace amount = 0;  ///< All that the account gets, as a member and as a leader. Never zero.
+    static auto fields(auto& self) { return std::tie(self.account, self.amount); }
+  };
+
+  /// The epoch in which it was worked out.
+  Epoch epoch = 0;
+  /// The reward pot comes from these two. What neither the treasury nor an account gets returns to the reserves.
+  Lovelace fromReserves = 0;
+  Lovelace fromFees = 0;
+  Lovelace toTreasury = 0;
+  ByAccount<Reward> rewards;
+};
+
+/// The rewards for the blocks of the epoch before the state's.
+RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Scheduler& scheduler);
+
+/// With `state.epoch` already the new epoch. The rewards of accounts that are not registered go to the treasury.
+void payRewards(State& state, const RewardUpdate& update, Scheduler& scheduler);
+
+}  // namespace perdix::ledger

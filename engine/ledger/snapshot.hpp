@@ -1,0 +1,72 @@
+// Who delegated how much to which pool as an epoch began (SNAP). A snapshot never changes once it is taken.
+#pragma once
+
+#include <memory>
+
+#include "base/scheduler.hpp"
+#include "chain/certificate.hpp"
+#include "ledger/accounts.hpp"
+
+namespace perdix::ledger {
+
+struct State;
+
+/// Rows that each have an `account`, in the partitions of `Accounts`, and sorted by account inside each.
+template <class Row>
+using ByAccount = std::array<std::vector<Row>, Accounts::kPartitions>;
+
+/// Who may lead, and with what chance.
+struct PoolDistribution {
+  struct Entry {
+    Lovelace stake = 0;
+    Hash32 vrfKeyHash{};
+    static auto fields(auto& self) { return std::tie(self.stake, self.vrfKeyHash); }
+  };
+  /// The pools that have a delegator, even one without stake.
+  std::map<PoolId, Entry> pools;
+  Lovelace totalStake = 0;
+
+  static auto fields(auto& self) { return std::tie(self.pools, self.totalStake); }
+};
+
+struct Snapshot {
+  struct Pool {
+    PoolParams params;
+    Lovelace stake = 0;
+    /// The part of `stake` that its owners delegate, which must cover the pledge.
+    Lovelace ownerStake = 0;
+    /// Counts those without stake too.
+    u64 delegatorCount = 0;
+    static auto fields(auto& p) { return std::tie(p.params, p.stake, p.ownerStake, p.delegatorCount); }
+  };
+  struct Delegator {
+    Credential account;
+    u32 pool = 0;  ///< An index into `pools`.
+    Lovelace stake = 0;
+    static auto fields(auto& self) { return std::tie(self.account, self.pool, self.stake); }
+  };
+
+  /// The epoch at whose start it was taken.
+  Epoch epoch = 0;
+  /// Every pool that was registered, sorted by id.
+  std::vector<Pool> pools;
+  /// Without those that have no stake.
+  ByAccount<Delegator> delegators;
+
+  Lovelace totalStake() const;
+  PoolDistribution distribution() const;
+};
+
+/// The last three, none of them null.
+struct Snapshots {
+  std::shared_ptr<const Snapshot> mark = std::make_shared<Snapshot>();  ///< Will elect the next epoch's leaders.
+  std::shared_ptr<const Snapshot> set = mark;                           ///< Elects this epoch's.
+  std::shared_ptr<const Snapshot> go = mark;  ///< Elected the last epoch's, whose rewards are now worked out.
+  /// The fee pot when `mark` was taken.
+  Lovelace fees = 0;
+};
+
+/// The stake as it stands, dated with the state's epoch.
+Snapshot takeSnapshot(const State& state, Scheduler& scheduler);
+
+}  // namespace perdix::ledger
