@@ -19,7 +19,19 @@ struct TxScripts {
   std::map<ScriptHash, Script> provided;
   /// The witnesses' datums, by hash.
   std::map<Hash32, ByteView> datums;
+  /// Where each of `provided` came from. A script can be in both.
+  std::set<ScriptHash> witnessed;
+  std::set<ScriptHash> referenced;
+
+  /// Null unless it is provided and is a Plutus script.
+  const Script* plutus(const ScriptHash& hash) const {
+    const auto found = provided.find(hash);
+    return found != provided.end() && found->second.language != ScriptLanguage::Native ? &found->second : nullptr;
+  }
 };
+
+/// Whose key or script must approve a certificate, if anyone's. A pool's owners must sign as well.
+std::optional<Credential> authorOf(const Certificate& certificate);
 
 TxScripts scriptsOf(const TxContext& context);
 
