@@ -1,0 +1,83 @@
+// Governance at the start of Conway, and at each epoch boundary (EPOCH and HARDFORK).
+#include "ledger/governance/actions.hpp"
+#include "ledger/governance/delegators.hpp"
+#include "ledger/governance/governance.hpp"
+#include "ledger/governance/ratify.hpp"
+
+namespace perdix::ledger::governance {
+namespace {
+
+void enactRatified(ledger::State& state) {
+  State& governance = state.governance;
+  EnactState enacted = EnactState::of(state);
+  for (const ActionId& id : governance.ratification.enacted) {
+    const Action& action = governance.proposals.at(id).proposal.action;
+    enacted.enact(id, action);
+    const auto* withdrawals = std::get_if<action::TreasuryWithdrawals>(&action);
+    if (!withdrawals) continue;
+    for (const auto& [account, amount] : withdrawals->amounts) {
+      if (state.credit(account.credential, Credit::Kind::TreasuryWithdrawal, amount)) state.pots.treasury -= amount;
+    }
+  }
+  state.previousParams = std::exchange(state.params, std::move(enacted.params));
+  governance.committee = std::move(enacted.committee);
+  governance.constitution = std::move(enacted.constitution);
+  governance.roots = enacted.roots;
+}
+
+/// Closes what was enacted or has expired, and whatever then no longer descends from a root, and refunds them all.
+void closeProposals(ledger::State& state) {
+  State& governance = state.governance;
+  std::set<ActionId> decided = governance.ratification.expired;
+  decided.insert(governance.ratification.enacted.begin(), governance.ratification.enacted.end());
+  for (const auto* entry : inOrderOfSubmission(governance)) {
+    const ActionId id = entry->first;
+    const Proposal& proposal = entry->second.proposal;
+    if (!decided.contains(id) && hasKnownParent(governance, proposal)) continue;
+    state.pots.deposits -= proposal.deposit;
+    if (!state.credit(proposal.returnAccount.credential, Credit::Kind::ProposalRefund, proposal.deposit)) {
+      state.pots.treasury += proposal.deposit;
+    }
+    governance.proposals.erase(id);
+  }
+}
+
+/// The DReps and delegations of a test network that starts in Conway.
+void addInitialDelegations(ledger::State& state, const Genesis& genesis) {
+  for (const auto& [credential, drep] : genesis.initialDReps) {
+    state.governance.dreps[credential] = {drep.expiry, drep.deposit, drep.anchor};
+    state.pots.deposits += drep.deposit;
+  }
+  for (const auto& [account, delegation] : genesis.initialDelegations) {
+    if (!state.accounts.registered(account)) continue;
+    if (delegation.pool) state.accounts.edit(account).pool = delegation.pool;
+    if (delegation.drep) setDRep(state, account, delegation.drep);
+  }
+}
+
+}  // namespace
+
+void begin(ledger::State& state, const Context& context) {
+  state.governance = {.committee = context.genesis.committee, .constitution = context.genesis.constitution};
+  const auto forced = context.genesis.forcedForks.find(Era::Conway);
+  if (forced != context.genesis.forcedForks.end() && forced->second == 0) addInitialDelegations(state, context.genesis);
+}
+
+void crossEpoch(ledger::State& state, const Context& context, const PoolDistribution& mark) {
+  State& governance = state.governance;
+  enactRatified(state);
+  closeProposals(state);
+  state.pots.treasury += std::exchange(state.pots.donations, 0);
+
+  const auto takesVotes = [&state](const auto& entry) { return state.epoch <= entry.second.expiresAfter; };
+  if (std::ranges::none_of(governance.proposals, takesVotes)) ++governance.dormantEpochs;
+  std::erase_if(governance.hotCredentials, [&governance](const auto& entry) {
+    return !governance.committee || !governance.committee->members.contains(entry.first);
+  });
+  if (state.params.version != state.previousParams.version && state.protocol() == 10) {
+    repairDelegations(state);
+  }
+  governance.ratification = ratify(state, context.scheduler, mark);
+}
+
+}  // namespace perdix::ledger::governance
