@@ -1,0 +1,44 @@
+// The verifiable random function of Praos: ECVRF-ED25519-SHA512-Elligator2 of draft-irtf-cfrg-vrf-03, with exactly the
+// verdicts of Cardano's libsodium fork.
+#pragma once
+
+#include "crypto/ed25519.hpp"
+
+namespace perdix::crypto {
+
+using VrfProof = FixedBytes<80>;
+using VrfOutput = FixedBytes<64>;
+
+/// Holds if the proof verifies and yields that output.
+struct VrfClaim {
+  PublicKey key;
+  Hash32 input;
+  VrfProof proof;
+  VrfOutput output;
+};
+
+/// The index of the first claim that does not hold. Cheaper than checking each alone, and safe on any thread.
+std::optional<size_t> firstInvalidVrf(std::span<const VrfClaim> claims);
+
+/// The output, if the proof verifies.
+std::optional<VrfOutput> verifyVrf(const PublicKey& key, ByteView input, const VrfProof& proof);
+
+/// For private networks and tests.
+class VrfSigningKey {
+ public:
+  static VrfSigningKey fromSeed(const Hash32& seed);
+
+  PublicKey publicKey() const { return publicKey_; }
+  VrfProof prove(ByteView input) const;
+  /// What the proof would yield, at under half of its cost.
+  VrfOutput output(ByteView input) const;
+
+ private:
+  VrfSigningKey() = default;
+
+  FixedBytes<32> secret_{};
+  FixedBytes<32> nonceKey_{};
+  PublicKey publicKey_{};
+};
+
+}  // namespace perdix::crypto
