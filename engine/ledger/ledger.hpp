@@ -31,6 +31,7 @@ struct Context {
 
 /// What the state says about a transaction, for the checks that run without it.
 struct TxEffects {
+  /// What it must balance. That holds for a failed script too, though none of it then changes hands.
   Lovelace deposits = 0;
   Lovelace refunds = 0;
   /// What it really paid: for a failed script, the collateral lost, and in Byron what its outputs leave.
@@ -47,6 +48,7 @@ Slot timeHorizon(const State& state, const Genesis& genesis, std::optional<Slot>
 
 /// Brings the state to `slot` (TICK): epoch boundaries, hard forks, the reward calculation, genesis delegations.
 /// Cheap when nothing is due. Throws an `Error` of `Fault::Unsupported` at a protocol newer than we know.
+/// It crosses every epoch on the way, so the caller first makes sure that the slot is not in the future.
 void tick(State& state, const Context& context, Slot slot);
 
 /// Counts a block that the state was ticked to for its issuer; in Byron, applies its delegation and update payloads.

@@ -53,6 +53,7 @@ struct Snapshot {
   /// Without those that have no stake.
   ByAccount<Delegator> delegators;
 
+  /// At least 1, so that it can be divided by.
   Lovelace totalStake() const;
   PoolDistribution distribution() const;
 };

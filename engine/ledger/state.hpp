@@ -51,8 +51,10 @@ struct InstantRewards {
 struct UpdateProposals {
   std::map<KeyHash, ParamUpdate> current;  ///< Counted at this epoch's end.
   std::map<KeyHash, ParamUpdate> future;   ///< Counted at the next one's.
+  /// This epoch's blocks since `current` closed. A hard fork needs k of them.
+  u64 blocksSinceDeadline = 0;
 
-  static auto fields(auto& self) { return std::tie(self.current, self.future); }
+  static auto fields(auto& self) { return std::tie(self.current, self.future, self.blocksSinceDeadline); }
 };
 
 /// By pool, without the blocks of overlay slots.

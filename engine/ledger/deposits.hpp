@@ -1,0 +1,17 @@
+// The deposits that a transaction must pay, and the refunds that it may claim.
+#pragma once
+
+#include "ledger/ledger.hpp"
+
+namespace perdix::ledger {
+
+struct Deposits {
+  Lovelace paid = 0;
+  Lovelace refunded = 0;
+};
+
+/// Judged on the state before the transaction, and without checking its certificates: one whose script fails must
+/// balance as well, and its certificates are never checked. A sum too large for a `Lovelace` stays at the largest.
+Deposits depositsOf(const State& state, const Tx& tx);
+
+}  // namespace perdix::ledger

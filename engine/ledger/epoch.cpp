@@ -1,0 +1,108 @@
+#include "ledger/epoch.hpp"
+
+#include "base/error.hpp"
+#include "ledger/byron/byron.hpp"
+#include "ledger/eras.hpp"
+#include "ledger/genesis_keys.hpp"
+#include "ledger/governance/governance.hpp"
+#include "ledger/instant_rewards.hpp"
+#include "ledger/pools.hpp"
+
+namespace perdix::ledger {
+namespace {
+
+/// Pools and accounts from the genesis file have paid no deposit, and get none back.
+void registerGenesisStaking(State& state, const Genesis& genesis) {
+  for (const PoolParams& params : genesis.initialPools) state.pools[params.id] = {.params = params};
+  if (state.protocol() >= 11) countVrfKeys(state);
+  for (const auto& [key, pool] : genesis.initialStake) {
+    Account& account = state.accounts.edit({Credential::Kind::Key, key});
+    account.registered = true;
+    account.pool = pool;
+  }
+  if (state.era < Era::Conway) return;
+  for (const auto& [credential, delegation] : genesis.initialDelegations) {
+    if (state.accounts.registered(credential) == nullptr) continue;
+    Account& account = state.accounts.edit(credential);
+    if (delegation.pool) account.pool = delegation.pool;
+    if (delegation.drep) account.drep = delegation.drep;
+  }
+}
+
+/// For a chain that starts after Byron. The genesis stake elects the leaders of epochs 0 and 1, but earns rewards
+/// only for epoch 1's blocks.
+void injectGenesis(State& state, const Context& context) {
+  context.utxo.add(state, context.genesis.initialFunds);
+  fillReserves(state, context);
+  registerGenesisStaking(state, context.genesis);
+  state.snapshots.mark = std::make_shared<Snapshot>(takeSnapshot(state, context.scheduler));
+  state.leaders = std::make_shared<PoolDistribution>(state.snapshots.mark->distribution());
+}
+
+void rotateSnapshots(State& state, Scheduler& scheduler) {
+  Snapshots& snapshots = state.snapshots;
+  snapshots.go = std::exchange(snapshots.set, snapshots.mark);
+  snapshots.mark = std::make_shared<Snapshot>(takeSnapshot(state, scheduler));
+  snapshots.fees = state.pots.fees;
+  state.leaders = std::make_shared<PoolDistribution>(snapshots.set->distribution());
+  state.previousBlocksMade = std::exchange(state.blocksMade, {});
+}
+
+/// The boundary that opens Conway adopts the last vote of the genesis keys, and is governance's first.
+void rotateParams(State& state, const Context& context, const std::optional<ProtocolParams>& voted) {
+  ProtocolParams outgoing = state.params;
+  if (voted) state.params = *voted;
+  if (state.era < Era::Conway) {
+    rotateProposals(state);
+  } else {
+    governance::crossEpoch(state, context, state.snapshots.mark->distribution());
+  }
+  if (outgoing.version.major < 11 && state.protocol() >= 11) countVrfKeys(state);
+  state.previousParams = std::move(outgoing);
+}
+
+void openEpoch(State& state) {
+  if (state.protocol() > kLatestProtocol) {
+    throw Error(Fault::Unsupported,
+                format("epoch {} runs protocol {}, and this version knows them up to {}: update the app", state.epoch,
+                       state.protocol(), kLatestProtocol));
+  }
+  EpochOpening opening{state.epoch, state.era, state.pots.reserves, state.pots.treasury, state.params};
+  for (const auto& [id, pool] : state.leaders->pools) {
+    if (pool.stake != 0) opening.poolStake.emplace_hint(opening.poolStake.end(), id, pool.stake);
+  }
+  state.journal.epochs.push_back(std::move(opening));
+}
+
+}  // namespace
+
+State initialState(const Context& context) {
+  State state;
+  state.calendar = context.genesis.calendar;
+  byron::begin(state, context.genesis);
+  context.utxo.add(state, context.genesis.byronFunds);
+  std::optional<ProtocolParams> noVote;
+  enterEpoch(state, context, 0, noVote);
+  if (state.era != Era::Byron) injectGenesis(state, context);
+  openEpoch(state);
+  return state;
+}
+
+void crossEpoch(State& state, const Context& context) {
+  const bool wasByron = state.era == Era::Byron;
+  std::optional<ProtocolParams> voted = votedParams(state, context.genesis);
+  enterEpoch(state, context, state.epoch + 1, voted);
+  if (state.era == Era::Byron) byron::crossEpoch(state, context.genesis);
+  // Shelley's state is born inside its first epoch, with no boundary to cross.
+  if (!wasByron) {
+    if (const auto rewards = std::exchange(state.pendingRewards, nullptr))
+      payRewards(state, *rewards, context.scheduler);
+    payInstantRewards(state);
+    rotateSnapshots(state, context.scheduler);
+    reapPools(state, context.scheduler);
+    rotateParams(state, context, voted);
+  }
+  openEpoch(state);
+}
+
+}  // namespace perdix::ledger

@@ -1,0 +1,130 @@
+#include "ledger/eras.hpp"
+
+#include "base/error.hpp"
+#include "chain/address.hpp"
+#include "ledger/byron/byron.hpp"
+#include "ledger/genesis_keys.hpp"
+#include "ledger/governance/governance.hpp"
+
+namespace perdix::ledger {
+namespace {
+
+Era successor(Era era) { return static_cast<Era>(static_cast<u8>(era) + 1); }
+
+/// The major protocol version whose adoption starts the era.
+u32 firstProtocol(Era era) {
+  constexpr u32 versions[] = {0, 2, 3, 4, 5, 7, 9};
+  return versions[static_cast<size_t>(era) - 1];
+}
+
+/// Forgets the parameters that `era` does away with, and returns their bits in `ParamUpdate::keys`.
+u64 dropObsolete(ProtocolParams& params, Era era) {
+  const auto bit = [](ParamKey key) { return u64{1} << static_cast<unsigned>(key); };
+  if (era == Era::Alonzo) {
+    params.minUtxoValue = 0;
+    return bit(ParamKey::MinUtxoValue);
+  }
+  if (era == Era::Babbage) {
+    params.decentralisation = {};
+    params.extraEntropy.reset();
+    return bit(ParamKey::Decentralisation) | bit(ParamKey::ExtraEntropy);
+  }
+  return 0;
+}
+
+void translateParams(ProtocolParams& params, Era era, const Genesis& genesis) {
+  dropObsolete(params, era);
+  if (era == Era::Alonzo) genesis.alonzoParams.applyTo(params);
+  if (era == Era::Babbage) params.coinsPerUtxoUnit /= 8;  // From a word's price to a byte's.
+  if (era == Era::Conway) genesis.conwayParams.applyTo(params);
+}
+
+bool isUnredeemedVoucher(const Output& output) {
+  const Address address = Address::parse(output.address);
+  return address.byron && ByronAddress::parse(address.bytes).kind == ByronAddress::Kind::Redeem;
+}
+
+void leaveByron(State& state, const Context& context) {
+  const Genesis& genesis = context.genesis;
+  state.calendar.shelleyStart = state.epoch;
+  state.byron = {};
+  state.params = state.previousParams = genesis.shelleyParams;
+  state.delegates = genesis.delegates;
+  context.utxo.removeIf(state, [](const Output& output) { return output.lovelace == 0; });
+  // The fees that Byron burned are thereby back in the reserves.
+  fillReserves(state, context);
+}
+
+void leaveBabbage(State& state, const Context& context) {
+  // Conway's boundary has no MIR or NEWPP, so what was waiting for them is lost.
+  state.instantRewards = {};
+  state.updates = {};
+  governance::begin(state, context);
+}
+
+void fork(State& state, const Context& context) {
+  state.era = successor(state.era);
+  translateParams(state.params, state.era, context.genesis);
+  translateParams(state.previousParams, state.era, context.genesis);
+  for (auto& [key, update] : state.updates.future) update.keys &= ~dropObsolete(update.values, state.era);
+  switch (state.era) {
+    case Era::Shelley: leaveByron(state, context); break;
+    case Era::Allegra: state.pots.reserves += context.utxo.removeIf(state, isUnredeemedVoucher); break;
+    case Era::Conway: leaveBabbage(state, context); break;
+    default: break;
+  }
+}
+
+std::optional<Epoch> forcedForkEpoch(const State& state, const Genesis& genesis) {
+  if (state.era == Era::Conway) return std::nullopt;
+  const auto forced = genesis.forcedForks.find(successor(state.era));
+  return forced == genesis.forcedForks.end() ? std::nullopt : std::optional(forced->second);
+}
+
+/// Whether the chain's own vote ends the era with the state's epoch, beyond any rollback.
+bool votedToFork(const State& state, const Genesis& genesis, const std::optional<ProtocolParams>& voted) {
+  if (state.era == Era::Byron) return byron::endsAt(state, genesis, state.epoch + 1);
+  return state.era != Era::Conway && voted && voted->version.major == firstProtocol(successor(state.era)) &&
+         state.updates.blocksSinceDeadline >= genesis.securityParam;
+}
+
+std::optional<Epoch> nextForkEpoch(const State& state, const Genesis& genesis,
+                                   const std::optional<ProtocolParams>& voted) {
+  if (const auto forced = forcedForkEpoch(state, genesis)) return forced;
+  return votedToFork(state, genesis, voted) ? std::optional(state.epoch + 1) : std::nullopt;
+}
+
+}  // namespace
+
+void fillReserves(State& state, const Context& context) {
+  const Lovelace circulating = context.utxo.total();
+  if (circulating > context.genesis.maxSupply) {
+    throw Error(Fault::Input, format("the genesis files hand out {} lovelace, but maxLovelaceSupply is {}", circulating,
+                                     context.genesis.maxSupply));
+  }
+  state.pots.reserves = context.genesis.maxSupply - circulating;
+}
+
+void enterEpoch(State& state, const Context& context, Epoch epoch, std::optional<ProtocolParams>& voted) {
+  const auto due = [&] { return nextForkEpoch(state, context.genesis, voted).value_or(epoch + 1) <= epoch; };
+  // A vote is read in the epoch that held it. Only the configuration can force more forks after that one.
+  bool forks = due();
+  for (state.epoch = epoch; forks; forks = due()) {
+    fork(state, context);
+    if (voted) translateParams(*voted, state.era, context.genesis);
+  }
+}
+
+Slot timeHorizon(const State& state, const Genesis& genesis, std::optional<Slot> tip) {
+  // Slots keep their length for at least 3k/f past the tip, or past the start of an era that is known to come.
+  Calendar calendar = state.calendar;
+  Slot safeFrom = tip ? *tip + 1 : 0;
+  if (const auto forkEpoch = nextForkEpoch(state, genesis, votedParams(state, genesis))) {
+    if (!calendar.shelleyStart) calendar.shelleyStart = forkEpoch;
+    safeFrom = calendar.firstSlot(*forkEpoch);
+  }
+  // An era can end only with an epoch.
+  return calendar.firstSlot(calendar.epochOf(safeFrom + genesis.stabilityWindow() - 1) + 1);
+}
+
+}  // namespace perdix::ledger

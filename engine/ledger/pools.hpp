@@ -1,0 +1,18 @@
+// Stake pools: their certificates (POOL), and what those bring about at an epoch boundary (POOLREAP).
+#pragma once
+
+#include "ledger/ledger.hpp"
+
+namespace perdix::ledger {
+
+/// A new pool exists at once. A known one changes with the next epoch, and no longer retires.
+void registerPool(State& state, const Genesis& genesis, const PoolParams& params);
+void scheduleRetirement(State& state, const cert::RetirePool& certificate);
+
+/// With `state.epoch` already the new epoch: adopts re-registrations, and retires the pools that are due.
+void reapPools(State& state, Scheduler& scheduler);
+
+/// On entering protocol 11, from which no pool may take up a VRF key that is in use.
+void countVrfKeys(State& state);
+
+}  // namespace perdix::ledger

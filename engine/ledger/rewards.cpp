@@ -1,0 +1,200 @@
+// The formulas are those of the Shelley ledger specification, section 11. The pot and each pool's part of it are
+// exact fractions of big integers. Sharing that part among a million members needs only 128 bits.
+#include "ledger/rewards.hpp"
+
+#include "base/big_int.hpp"
+#include "ledger/state.hpp"
+
+namespace perdix::ledger {
+namespace {
+
+using Reward = RewardUpdate::Reward;
+
+/// With a positive denominator. The formulas are short, so it is not worth keeping in lowest terms.
+struct Fraction {
+  BigInt top;
+  BigInt bottom = 1;
+
+  Fraction(u64 whole) : top(whole) {}
+  Fraction(const Ratio& ratio) : top(ratio.numerator), bottom(ratio.denominator) {}
+  Fraction(BigInt numerator, BigInt denominator) : top(std::move(numerator)), bottom(std::move(denominator)) {}
+
+  /// Stays within 64 bits even where an invalid transaction has left nonsense in the state.
+  u64 floor() const { return std::clamp<BigInt>(top / bottom, 0, std::numeric_limits<u64>::max()).convert_to<u64>(); }
+};
+
+Fraction operator+(const Fraction& a, const Fraction& b) {
+  return {a.top * b.bottom + b.top * a.bottom, a.bottom * b.bottom};
+}
+Fraction operator-(const Fraction& a, const Fraction& b) {
+  return {a.top * b.bottom - b.top * a.bottom, a.bottom * b.bottom};
+}
+Fraction operator*(const Fraction& a, const Fraction& b) { return {a.top * b.top, a.bottom * b.bottom}; }
+Fraction operator/(const Fraction& a, const Fraction& b) { return {a.top * b.bottom, a.bottom * b.top}; }
+bool operator<(const Fraction& a, const Fraction& b) { return a.top * b.bottom < b.top * a.bottom; }
+
+/// What all pools' rewards have in common.
+struct Terms {
+  const ProtocolParams& params;
+  u64 blocks = 0;
+  Lovelace activeStake = 0;
+  /// The supply outside the reserves.
+  Lovelace circulation = 0;
+  /// What is left for the pools after the treasury's cut.
+  Lovelace pot = 0;
+};
+
+/// While the overlay takes 80% of the slots or more, nobody is judged by the blocks made.
+bool judgesPerformance(const ProtocolParams& params) { return Fraction(params.decentralisation) < Fraction(4, 5); }
+
+/// The blocks made, as a share of those expected and at most 1 (eta).
+Fraction networkPerformance(const Terms& terms, const Genesis& genesis) {
+  if (!judgesPerformance(terms.params)) return 1;
+  const u64 expected =
+      ((1 - Fraction(terms.params.decentralisation)) * genesis.activeSlotCoefficient * genesis.calendar.epochSlots)
+          .floor();
+  return terms.blocks >= expected ? 1 : Fraction(terms.blocks, expected);
+}
+
+/// What the pool would get for making just the blocks expected of it (maxPool).
+Lovelace optimalReward(const Terms& terms, const Snapshot::Pool& pool) {
+  const Fraction influence = terms.params.pledgeInfluence;
+  const Fraction saturation(1, std::max<u64>(terms.params.optimalPoolCount, 1));
+  const Fraction stake = std::min(Fraction(pool.stake, terms.circulation), saturation);
+  const Fraction pledge = std::min(Fraction(pool.params.pledge, terms.circulation), saturation);
+  const Fraction bonus = pledge * influence * (stake - pledge * (saturation - stake) / saturation) / saturation;
+  return (terms.pot / (1 + influence) * (stake + bonus)).floor();
+}
+
+Lovelace poolReward(const Terms& terms, const Snapshot::Pool& pool, u64 blocks) {
+  if (pool.stake == 0 || pool.ownerStake < pool.params.pledge) return 0;
+  const Lovelace optimal = optimalReward(terms, pool);
+  if (!judgesPerformance(terms.params)) return optimal;
+  return (Fraction(blocks, std::max<u64>(terms.blocks, 1)) / Fraction(pool.stake, terms.activeStake) * optimal).floor();
+}
+
+/// Shares out one pool's reward. Amounts inside are scaled by the margin's denominator, so that they round only once.
+class Sharing {
+ public:
+  Sharing(const Snapshot::Pool& pool, Lovelace reward)
+      : pool_(pool), cost_(std::min(reward, pool.params.cost)), profit_(reward - cost_) {
+    if (profit_ == 0) return;
+    const Ratio& margin = pool.params.margin;
+    const u128 shared = u128{profit_} * (margin.denominator - margin.numerator);
+    quotient_ = shared / pool.stake;
+    remainder_ = shared % pool.stake;
+  }
+
+  /// The cost, the margin, and the share that the owners' stake earns.
+  Lovelace leaderReward() const {
+    return cost_ + unscale(u128{profit_} * pool_.params.margin.numerator + scaledShare(pool_.ownerStake));
+  }
+
+  Lovelace memberReward(const Snapshot::Delegator& member) const {
+    const bool owner = !member.account.isScript() && pool_.params.owners.contains(member.account.hash);
+    return owner ? 0 : unscale(scaledShare(member.stake));
+  }
+
+ private:
+  /// What is shared, times `stake`, over the pool's stake. Split like this, no product passes 128 bits.
+  u128 scaledShare(Lovelace stake) const {
+    return profit_ == 0 ? 0 : quotient_ * stake + remainder_ * stake / pool_.stake;
+  }
+  Lovelace unscale(u128 scaled) const { return static_cast<Lovelace>(scaled / pool_.params.margin.denominator); }
+
+  const Snapshot::Pool& pool_;
+  Lovelace cost_;
+  Lovelace profit_;
+  u128 quotient_ = 0;
+  u128 remainder_ = 0;
+};
+
+/// Leaves one reward for each account, sorted. An account's rewards come in the ledger's order: as a leader, by pool,
+/// and then as a member.
+std::vector<Reward> settle(std::vector<Reward> earned, const State& state) {
+  const u32 protocol = state.previousParams.version.major;
+  std::ranges::stable_sort(earned, {}, &Reward::account);
+  std::vector<Reward> settled;
+  for (const Reward& reward : earned) {
+    if (settled.empty() || settled.back().account != reward.account) {
+      settled.push_back(reward);
+    } else if (protocol > 2) {
+      // Protocol 2 pays only the first, even if that is nothing.
+      settled.back().amount += reward.amount;
+    }
+  }
+  // Through protocol 6 an account must be registered now, as well as when it is paid.
+  std::erase_if(settled, [&](const Reward& reward) {
+    return reward.amount == 0 || (protocol <= 6 && state.accounts.registered(reward.account) == nullptr);
+  });
+  settled.shrink_to_fit();
+  return settled;
+}
+
+}  // namespace
+
+RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Scheduler& scheduler) {
+  const Snapshot& snapshot = *state.snapshots.go;
+  Terms terms{.params = state.previousParams,
+              .activeStake = snapshot.totalStake(),
+              .circulation = std::max<Lovelace>(genesis.maxSupply - state.pots.reserves, 1)};
+  for (const auto& [pool, blocks] : state.previousBlocksMade) terms.blocks += blocks;
+
+  RewardUpdate update{.epoch = state.epoch, .fromFees = state.snapshots.fees};
+  update.fromReserves =
+      (networkPerformance(terms, genesis) * terms.params.monetaryExpansion * state.pots.reserves).floor();
+  const Lovelace wholePot = update.fromReserves + update.fromFees;
+  update.toTreasury = (Fraction(terms.params.treasuryCut) * wholePot).floor();
+  terms.pot = wholePot - update.toTreasury;
+
+  // Only pools that made a block earn anything.
+  std::vector<std::optional<Sharing>> sharings(snapshot.pools.size());
+  for (size_t index = 0; index < snapshot.pools.size(); ++index) {
+    const Snapshot::Pool& pool = snapshot.pools[index];
+    const auto made = state.previousBlocksMade.find(pool.params.id);
+    if (made == state.previousBlocksMade.end()) continue;
+    const Sharing& sharing = sharings[index].emplace(pool, poolReward(terms, pool, made->second));
+    const Credential& leader = pool.params.rewardAccount.credential;
+    update.rewards[Accounts::partitionOf(leader)].push_back({leader, sharing.leaderReward()});
+  }
+
+  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+    std::vector<Reward>& rewards = update.rewards[partition];
+    for (const Snapshot::Delegator& member : snapshot.delegators[partition]) {
+      if (const auto& sharing = sharings[member.pool])
+        rewards.push_back({member.account, sharing->memberReward(member)});
+    }
+    rewards = settle(std::move(rewards), state);
+  });
+  return update;
+}
+
+void payRewards(State& state, const RewardUpdate& update, Scheduler& scheduler) {
+  ByAccount<Credit> credits;
+  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+    credits[partition].reserve(update.rewards[partition].size());
+    for (const auto& [account, amount] : update.rewards[partition]) {
+      if (state.accounts.registered(account) == nullptr) continue;
+      state.accounts.edit(account).rewards += amount;
+      credits[partition].push_back({account, Credit::Kind::Reward, state.epoch, amount});
+    }
+  });
+
+  Lovelace earned = 0;
+  Lovelace paid = 0;
+  size_t count = 0;
+  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
+    for (const Reward& reward : update.rewards[partition]) earned += reward.amount;
+    for (const Credit& credit : credits[partition]) paid += credit.amount;
+    count += credits[partition].size();
+  }
+  state.pots.fees -= update.fromFees;
+  state.pots.treasury += update.toTreasury + (earned - paid);
+  state.pots.reserves += update.fromFees - update.toTreasury - earned;
+
+  std::vector<Credit>& journal = state.journal.credits;
+  journal.reserve(journal.size() + count);
+  for (const std::vector<Credit>& part : credits) journal.insert(journal.end(), part.begin(), part.end());
+}
+
+}  // namespace perdix::ledger

@@ -1,0 +1,86 @@
+#include "ledger/snapshot.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "ledger/state.hpp"
+
+namespace perdix::ledger {
+namespace {
+
+/// Sums do not depend on the order in which threads add to them.
+struct Tally {
+  std::atomic<Lovelace> stake = 0;
+  std::atomic<u64> delegators = 0;
+};
+
+Lovelace stakeOf(const State& state, const Account& account) {
+  Lovelace stake = account.utxoStake + account.rewards;
+  // Pointers already count for nothing at the boundary that opens Conway.
+  if (account.pointer && state.era < Era::Conway) {
+    const auto pointed = state.pointerStake.find(*account.pointer);
+    if (pointed != state.pointerStake.end()) stake += pointed->second;
+  }
+  return stake;
+}
+
+Lovelace ownerStake(const Snapshot& snapshot, u32 pool) {
+  Lovelace stake = 0;
+  for (const KeyHash& key : snapshot.pools[pool].params.owners) {
+    const Credential owner{Credential::Kind::Key, key};
+    const auto& rows = snapshot.delegators[Accounts::partitionOf(owner)];
+    const auto found = std::ranges::lower_bound(rows, owner, {}, &Snapshot::Delegator::account);
+    if (found != rows.end() && found->account == owner && found->pool == pool) stake += found->stake;
+  }
+  return stake;
+}
+
+}  // namespace
+
+Lovelace Snapshot::totalStake() const {
+  Lovelace total = 0;
+  for (const Pool& pool : pools) total += pool.stake;
+  return std::max<Lovelace>(total, 1);
+}
+
+PoolDistribution Snapshot::distribution() const {
+  PoolDistribution result{.totalStake = totalStake()};
+  for (const Pool& pool : pools) {
+    if (pool.delegatorCount != 0) result.pools[pool.params.id] = {pool.stake, pool.params.vrfKeyHash};
+  }
+  return result;
+}
+
+Snapshot takeSnapshot(const State& state, Scheduler& scheduler) {
+  Snapshot snapshot{.epoch = state.epoch};
+  std::unordered_map<PoolId, u32, BytesHasher> indices;
+  for (const auto& [id, pool] : state.pools) {
+    indices.emplace(id, static_cast<u32>(snapshot.pools.size()));
+    snapshot.pools.push_back({.params = pool.params});
+  }
+
+  std::vector<Tally> tallies(snapshot.pools.size());
+  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+    auto& rows = snapshot.delegators[partition];
+    for (const auto& [credential, account] : state.accounts.partition(partition)) {
+      const auto found = account.pool ? indices.find(*account.pool) : indices.end();
+      if (found == indices.end()) continue;
+      const Lovelace stake = stakeOf(state, account);
+      tallies[found->second].stake.fetch_add(stake, std::memory_order_relaxed);
+      tallies[found->second].delegators.fetch_add(1, std::memory_order_relaxed);
+      if (stake != 0) rows.push_back({credential, found->second, stake});
+    }
+    std::ranges::sort(rows, {}, &Snapshot::Delegator::account);
+    rows.shrink_to_fit();
+  });
+
+  for (u32 index = 0; index < snapshot.pools.size(); ++index) {
+    Snapshot::Pool& pool = snapshot.pools[index];
+    pool.stake = tallies[index].stake;
+    pool.delegatorCount = tallies[index].delegators;
+    pool.ownerStake = ownerStake(snapshot, index);
+  }
+  return snapshot;
+}
+
+}  // namespace perdix::ledger
