@@ -24,6 +24,12 @@ export class PerdixError extends Error {
     this.name = 'PerdixError';
     this.kind = kind;
   }
+
+  /** Passes a `PerdixError` on. Anything else that was thrown is given a kind, and told after `context`. */
+  static from(thrown: unknown, kind: ErrorKind = 'internal', context = 'Unexpected failure'): PerdixError {
+    if (thrown instanceof PerdixError) return thrown;
+    return new PerdixError(kind, `${context}: ${thrown instanceof Error ? thrown.message : String(thrown)}`);
+  }
 }
 
 /**
@@ -62,6 +68,8 @@ export interface SyncResult extends Status {
   seconds: number;
   /** `refused`: a source served an invalid block, and no source had a better chain. */
   outcome: 'done' | 'stopped' | 'refused';
+  /** The sources that failed, where another did not. If all fail, the sync does. */
+  failures?: { source: string; kind: ErrorKind; message: string }[];
 }
 
 /** Queries see committed state only, and can be made while a sync runs. */

@@ -1,0 +1,36 @@
+// Builds what users run, into dist/: the engine, the app, and the command with its page.
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildEngine } from './engine.mjs';
+import { root, run } from './shell.mjs';
+
+export const command = join(root, 'dist/cli/perdix.js');
+
+/** @param {string} program one that an npm package provides */
+export const packageProgram = (program) => join(root, 'node_modules/.bin', program);
+
+/** Runs `npm ci`, unless node_modules already holds what the lock file pins. */
+export function installPackages() {
+  /** @param {string} file @returns {Record<string, { version?: string, optional?: boolean }>} */
+  const packagesIn = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).packages : {});
+  const installed = packagesIn(join(root, 'node_modules/.package-lock.json'));
+  const complete = Object.entries(packagesIn(join(root, 'package-lock.json'))).every(
+    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  );
+  if (!complete) run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
+}
+
+export function buildWasm() {
+  const folder = buildEngine('wasm');
+  mkdirSync(join(root, 'dist/engine'), { recursive: true });
+  for (const file of ['perdix.mjs', 'perdix.wasm']) copyFileSync(join(folder, file), join(root, 'dist/engine', file));
+}
+
+export function buildProduct() {
+  installPackages();
+  buildWasm();
+  for (const mode of ['command', 'command-page', 'production']) {
+    run(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
+  }
+  chmodSync(command, 0o755);
+}

@@ -1,0 +1,18 @@
+# perdix.mjs and perdix.wasm, which workers/engine/engine.ts loads in a browser's worker and under Node.
+add_link_options(-Wno-version-check)
+
+add_executable(perdix api/wasm/exports.cpp api/wasm/proxy_disk.cpp)
+set_target_properties(perdix PROPERTIES SUFFIX .mjs LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/host.js)
+target_link_libraries(perdix api)
+target_link_options(perdix PRIVATE
+  # The objects are optimised already. Above -O1 the link runs Binaryen's passes, which take minutes.
+  -O1 -sASSERTIONS=0
+  --no-entry --js-library=${CMAKE_CURRENT_LIST_DIR}/host.js
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -sEXPORTED_FUNCTIONS=_malloc,_free
+  -sEXPORTED_RUNTIME_METHODS=PThread,wasmMemory
+  -sINCOMING_MODULE_JS_API=locateFile,mainScriptUrlOrBlob,onAbort,instantiateWasm,wasmMemory
+  # Every thread's worker is loaded before the module is handed over, so starting a thread waits for nothing.
+  -sPTHREAD_POOL_SIZE=Module.workers -sPTHREAD_POOL_SIZE_STRICT=2
+  -sSTACK_SIZE=1MB -sDEFAULT_PTHREAD_STACK_SIZE=1MB
+  -sMALLOC=mimalloc -sINITIAL_MEMORY=64MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -Wno-pthreads-mem-growth)

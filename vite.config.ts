@@ -1,0 +1,38 @@
+// Three builds, chosen by `--mode`: the app (the default), the `command`, and the `command-page` that it opens for
+// `--browser`. All three take the engine from dist/engine, where `npm run build` and `npm run dev` put it first.
+import { fileURLToPath } from 'node:url';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig, type UserConfig } from 'vite';
+import { ISOLATION_HEADERS } from './cli/serve/headers';
+
+const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+const page = (root: string, outDir: string): UserConfig => ({
+  root: path(root),
+  base: './',
+  cacheDir: path('node_modules/.vite'),
+  worker: { format: 'es' },
+  // An inlined script would be a data: URL, which cannot start the engine's threads.
+  build: { outDir: path(outDir), emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
+});
+
+const app: UserConfig = {
+  ...page('web', 'dist/app'),
+  publicDir: path('public'),
+  plugins: [svelte()],
+  server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
+};
+
+const command: UserConfig = {
+  publicDir: false,
+  build: {
+    ssr: path('cli/perdix.ts'),
+    outDir: path('dist/cli'),
+    target: 'node20',
+    rolldownOptions: { output: { codeSplitting: false } },
+  },
+};
+
+const builds: Record<string, UserConfig> = { command, 'command-page': page('cli/browser/page', 'dist/command-page') };
+
+export default defineConfig(({ mode }) => builds[mode] ?? app);

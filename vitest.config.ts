@@ -1,0 +1,16 @@
+// Tests run under Node. Those in tests/browser drive a real Chromium, and they and tests/cli use what is in dist/.
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  plugins: [svelte()],
+  test: {
+    include: ['tests/**/*.test.js'],
+    // One sync already keeps every core busy.
+    maxWorkers: 2,
+    // Only to end a test that hangs: speed is the benchmark's business.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    server: { deps: { external: [/\/dist\/engine\//] } },
+  },
+});

@@ -1,0 +1,93 @@
+// The sources that Node can read: a mirror's URL, a mirror folder, and a cardano-node's own folder.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { PerdixError } from '../client-api';
+import type { Engine } from '../engine/engine';
+import { MANIFEST_PATH } from '../mirror/manifest';
+import type { GenesisEra } from '../network';
+import { httpFiles } from '../sources/http';
+import { MirrorSource } from '../sources/mirror';
+import type { Source, SourceChunk, Wanted } from '../sources/source';
+import type { Tip } from '../types';
+import { readRange, readWhole } from './files';
+import { checkChunkSize, isNodeFolder, listChunkFiles, readGenesis, readText, type ChunkFile } from './node-folder';
+
+/** Enough for any header. */
+const HEAD_BYTES = 16 * 1024;
+
+export const isUrl = (location: string) => /^[a-z][a-z\d+.-]*:\/\//i.test(location);
+
+export function folderKind(folder: string): 'mirror' | 'node' {
+  if (existsSync(join(folder, MANIFEST_PATH))) return 'mirror';
+  if (isNodeFolder(folder)) return 'node';
+  const problem = existsSync(folder)
+    ? `is neither a mirror (it has no ${MANIFEST_PATH}) nor a node's folder (it has no immutable/)`
+    : 'does not exist';
+  throw new PerdixError('input', `The folder ${folder} ${problem}.`);
+}
+
+export async function openSource(location: string, engine: Engine): Promise<Source> {
+  if (isUrl(location)) return new MirrorSource(location, httpFiles(location), engine);
+  if (folderKind(location) === 'node') return new NodeSource(location, engine);
+  return new MirrorSource(location, (path, size) => readWhole(join(location, path), size, 'source'), engine);
+}
+
+async function readChunkFile(file: ChunkFile): Promise<Uint8Array> {
+  checkChunkSize(file);
+  return readRange(file.path, { offset: 0, length: file.size }, 'source');
+}
+
+/** A node's folder has no manifest, so the files that are wanted are found by the slots that they start with. */
+class NodeSource implements Source {
+  readonly name: string;
+  readonly #engine: Engine;
+
+  constructor(folder: string, engine: Engine) {
+    this.name = folder;
+    this.#engine = engine;
+  }
+
+  config(): Promise<string> {
+    return readText(join(this.name, 'config.json'));
+  }
+
+  async genesis(era: GenesisEra): Promise<string> {
+    return readGenesis(join(this.name, 'config.json'), await this.config(), era);
+  }
+
+  async chunks(wanted: Wanted): Promise<SourceChunk[]> {
+    const { tip, toSlot } = wanted;
+    let files = await listChunkFiles(this.name);
+    if (tip || toSlot !== undefined) {
+      const byronEpochSlots = await wanted.byronEpochSlots();
+      // An unreadable file is taken to lie between the two, so that the engine sees it and names the damage.
+      const start = tip ? await this.#countStartingBy(files, tip.slot, byronEpochSlots, Infinity) : 0;
+      const end = toSlot === undefined ? toSlot : await this.#countStartingBy(files, toSlot, byronEpochSlots, 0);
+      files = files.slice(Math.max(start - 1, 0), end);
+    }
+    return files.map((file) => ({ ...file, rawSize: file.size, lastSlot: null, load: () => readChunkFile(file) }));
+  }
+
+  async endsChunkWith(wanted: Wanted & { tip: Tip }): Promise<boolean> {
+    const files = await listChunkFiles(this.name);
+    const byronEpochSlots = await wanted.byronEpochSlots();
+    const file = files[(await this.#countStartingBy(files, wanted.tip.slot, byronEpochSlots, Infinity)) - 1];
+    if (!file) return false;
+    const params = { byronEpochSlots, level: 1, dropTrailing: true };
+    return (await this.#engine.call('pack', params, await readChunkFile(file))).lastHash === wanted.tip.hash;
+  }
+
+  /** A binary search for how many files start at or before a slot. One with no header starts at `unreadable`. */
+  async #countStartingBy(files: ChunkFile[], slot: number, byronEpochSlots: number, unreadable: number) {
+    let [low, high] = [0, files.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const { path, size } = files[middle] as ChunkFile;
+      const head = await readRange(path, { offset: 0, length: Math.min(size, HEAD_BYTES) }, 'source');
+      const first = (await this.#engine.call('firstSlot', { byronEpochSlots }, head)).slot ?? unreadable;
+      if (first <= slot) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,95 @@
+// Syncs from one source: lists what it has beyond the tip, downloads that in order, and hands it to the engine.
+import { PerdixError, type SyncOptions } from '../client-api';
+import type { Engine } from '../engine/engine';
+import type { Source, SourceChunk, Wanted } from '../sources/source';
+import type { Refusal, Tip } from '../types';
+import { checkSameNetwork, claimedNetwork, completeNetwork } from './network';
+import { prefetch } from './prefetch';
+import { withProgress, type Downloads } from './progress';
+
+const LIMITS = { loads: 4, bytes: 64 * 1024 * 1024 };
+
+export interface PullOptions extends Omit<SyncOptions, 'sources'> {
+  signal: AbortSignal;
+  seconds: () => number;
+  /** Whether the engine keeps the refusals that it has, which are then from this sync's earlier sources. */
+  keepRefusals: boolean;
+  /** Called once the engine has taken `keepRefusals` in. */
+  onBegin(): void;
+}
+
+/** Offers the chunks until the engine wants no more. Those that it holds from an earlier sync are not downloaded. */
+async function offer(
+  engine: Engine,
+  chunks: SourceChunk[],
+  held: Set<string>,
+  downloads: Downloads,
+  signal: AbortSignal,
+) {
+  const isHeld = ({ hash }: SourceChunk) => hash !== undefined && held.has(hash);
+  async function load(chunk: SourceChunk, stop: AbortSignal) {
+    const bytes = isHeld(chunk) ? undefined : await chunk.load(stop);
+    downloads.downloaded.slot = Math.max(downloads.downloaded.slot, chunk.lastSlot ?? 0);
+    downloads.downloaded.bytes += chunk.rawSize;
+    downloads.downloaded.transferred += bytes?.length ?? 0;
+    return bytes;
+  }
+  for await (const [{ name, hash }, bytes] of prefetch(chunks, load, LIMITS, signal)) {
+    const content =
+      hash === undefined ? ({ kind: 'raw' } as const) : ({ kind: bytes ? 'zstd' : 'held', hash } as const);
+    const { more } = await engine.call('syncOffer', { name, now: Date.now(), ...content }, bytes);
+    if (!more) return;
+  }
+}
+
+/** One `syncBegin` and its `syncEnd`. If a download fails, what came before it is still validated and committed. */
+async function feed(engine: Engine, source: Source, chunks: SourceChunk[], options: PullOptions) {
+  const { validation = 'full', toSlot, keepRefusals, signal } = options;
+  const held = new Set(
+    (await engine.call('syncBegin', { source: source.name, validation, toSlot, keepRefusals })).held,
+  );
+  options.onBegin();
+  const downloads: Downloads = {
+    source: source.name,
+    totalBytes: chunks.reduce((sum, chunk) => sum + chunk.rawSize, 0),
+    downloaded: { slot: 0, bytes: 0, transferred: 0 },
+  };
+  return withProgress(engine, downloads, { onProgress: options.onProgress, seconds: options.seconds }, async () => {
+    const [offered] = await Promise.allSettled([offer(engine, chunks, held, downloads, signal)]);
+    const { refusal } = await engine.call('syncEnd', { abort: signal.aborted });
+    // A refused block comes before the chunk that failed, which would have been of no use.
+    if (offered.status === 'rejected' && !refusal && !signal.aborted) throw offered.reason;
+    return { refusal, resumed: chunks.some(({ hash }) => hash !== undefined && held.has(hash)) };
+  });
+}
+
+function checkDelivered(chunks: SourceChunk[], tip: Tip | null, toSlot = Infinity) {
+  const promised = chunks.findLast(({ lastSlot }) => lastSlot !== null && lastSlot <= toSlot)?.lastSlot ?? -1;
+  if (promised <= (tip?.slot ?? -1)) return;
+  const delivered = tip ? `end at slot ${tip.slot}` : 'hold no block';
+  throw new PerdixError('source', `The manifest is wrong: it promises slot ${promised}, but its chunks ${delivered}.`);
+}
+
+/** Resolves with the block that was refused, if any. The store must exist. */
+export async function pull(engine: Engine, source: Source, options: PullOptions): Promise<Refusal | null> {
+  const { network, toSlot, signal } = options;
+  const before = await engine.call('status', {});
+  async function byronEpochSlots() {
+    const own = network && 'config' in network ? completeNetwork(network, source, signal) : undefined;
+    return (await engine.call('describeNetwork', await (own ?? claimedNetwork(source, signal)))).byronEpochSlots;
+  }
+  const wanted: Wanted = { tip: before.tip, toSlot, byronEpochSlots };
+  const chunks = await source.chunks(wanted, signal);
+  const { refusal, resumed } = await feed(engine, source, chunks, options);
+  if (signal.aborted) return refusal;
+
+  const { tip } = await engine.call('status', {});
+  if (tip?.hash === before.tip?.hash) {
+    // It gave nothing. That needs no explaining if it shares our chain, or if nothing was asked of it.
+    const asked = toSlot === undefined || refusal !== null;
+    const sharesChain = async () => resumed || (tip !== null && source.endsChunkWith({ ...wanted, tip }, signal));
+    if (asked && !(await sharesChain())) await checkSameNetwork(engine, source, before.network, signal);
+  }
+  if (!refusal) checkDelivered(chunks, tip, toSlot);
+  return refusal;
+}
