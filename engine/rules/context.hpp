@@ -1,6 +1,7 @@
 // Everything that a transaction's checks may read. None of it changes, so any thread can check any transaction.
 #pragma once
 
+#include "base/error.hpp"
 #include "ledger/byron/byron.hpp"
 #include "ledger/ledger.hpp"
 

@@ -1,6 +1,7 @@
 // Which scripts a transaction needs, and which it provides. Both phases start from here.
 #pragma once
 
+#include "plutus/language.hpp"
 #include "rules/context.hpp"
 
 namespace perdix::rules {
@@ -29,6 +30,11 @@ struct TxScripts {
     return found != provided.end() && found->second.language != ScriptLanguage::Native ? &found->second : nullptr;
   }
 };
+
+/// Not for a native script. The result's number is its cost model's key.
+inline plutus::Language plutusLanguage(ScriptLanguage language) {
+  return static_cast<plutus::Language>(static_cast<u8>(language) - static_cast<u8>(ScriptLanguage::PlutusV1));
+}
 
 /// Whose key or script must approve a certificate, if anyone's. A pool's owners must sign as well.
 std::optional<Credential> authorOf(const Certificate& certificate);

@@ -1,0 +1,12 @@
+// The least fee that a transaction may pay: for its size, for its scripts' budgets, and from Conway for the
+// reference scripts that must be loaded for it.
+#pragma once
+
+#include "rules/context.hpp"
+
+namespace perdix::rules {
+
+/// Stops at 2^64, which no fee can reach.
+u128 minimumFee(const Tx& tx, const ResolvedInputs& resolved, const ProtocolParams& params);
+
+}  // namespace perdix::rules

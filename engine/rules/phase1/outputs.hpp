@@ -1,0 +1,10 @@
+// What an output must hold to pay for its place in the UTxO set, and how large it may be.
+#pragma once
+
+#include "rules/context.hpp"
+
+namespace perdix::rules {
+
+u128 minimumAda(const Output& output, Era era, const ProtocolParams& params);
+
+}  // namespace perdix::rules
