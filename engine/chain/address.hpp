@@ -24,6 +24,9 @@ struct Address {
   static Address parse(ByteView bytes);
 };
 
+/// Throws `FormatError` unless an output of `era` (Shelley or later) may have this address.
+void checkAddress(ByteView bytes, Era era);
+
 /// What only a Byron address has.
 struct ByronAddress {
   enum class Kind : u8 { PublicKey = 0, Redeem = 2 };
@@ -35,6 +38,12 @@ struct ByronAddress {
   size_t unknownAttributesSize = 0;
 
   static ByronAddress parse(ByteView bytes);
+
+  // `key` is a public key followed by its chain code, or a redeem key. `attributes` is a CBOR map.
+  static Hash28 rootOf(Kind kind, ByteView key, ByteView attributes);
+  static Bytes encode(Kind kind, ByteView key, ByteView attributes);
+  /// The attributes of an address that has no derivation path.
+  static Bytes attributesFor(std::optional<u32> networkMagic);
 };
 
 RewardAccount parseRewardAccount(ByteView bytes);

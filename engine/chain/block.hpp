@@ -24,7 +24,9 @@ struct OperationalCertificate {
 
 /// What a header has from Shelley on.
 struct PraosHeader {
-  ByteView signedBytes;  ///< What the KES signature covers.
+  /// What the KES signature covers: the header's body in its shortest encoding, whichever encoding it came in.
+  ByteView signedBytes;
+  std::shared_ptr<const Bytes> reencoded;  ///< Owns `signedBytes` where they are not the original.
   FixedBytes<32> issuerKey{};
   KeyHash issuer{};  ///< The hash of `issuerKey`: a pool's id, or a genesis delegate.
   FixedBytes<32> vrfKey{};
@@ -67,5 +69,8 @@ struct Block {
 Block decodeBlock(ByteView item, u64 byronEpochSlots);
 /// Reads no further than the header, so the rest of the item may be missing or malformed.
 Header decodeHeader(ByteView item, u64 byronEpochSlots);
+
+/// What the issuer of a header signs, from Shelley on.
+Bytes encodeHeaderBody(const Header& header);
 
 }  // namespace perdix::chain

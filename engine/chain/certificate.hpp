@@ -46,18 +46,23 @@ struct Stake {
   std::optional<Lovelace> deposit;  ///< Stated by Conway's kinds only.
   std::optional<PoolId> pool;
   std::optional<DRep> drep;
+  static auto fields(auto& c) { return std::tie(c.account, c.registers, c.deposit, c.pool, c.drep); }
 };
 /// Kinds 1 and 8.
 struct Deregister {
   Credential account;
   std::optional<Lovelace> refund;
+  static auto fields(auto& c) { return std::tie(c.account, c.refund); }
 };
 struct RegisterPool {
   PoolParams params;
+  Bytes relays;  ///< Each one's shortest CBOR, end to end.
+  static auto fields(auto& c) { return std::tie(c.params, c.relays); }
 };
 struct RetirePool {
   PoolId pool{};
   Epoch epoch = 0;
+  static auto fields(auto& c) { return std::tie(c.pool, c.epoch); }
 };
 struct GenesisDelegation {
   KeyHash genesisKey{};
@@ -71,23 +76,28 @@ struct InstantRewards {
 struct AuthorizeHotKey {
   Credential cold;
   Credential hot;
+  static auto fields(auto& c) { return std::tie(c.cold, c.hot); }
 };
 struct ResignCommittee {
   Credential cold;
   std::optional<Anchor> anchor;
+  static auto fields(auto& c) { return std::tie(c.cold, c.anchor); }
 };
 struct RegisterDRep {
   Credential drep;
   Lovelace deposit = 0;
   std::optional<Anchor> anchor;
+  static auto fields(auto& c) { return std::tie(c.drep, c.deposit, c.anchor); }
 };
 struct DeregisterDRep {
   Credential drep;
   Lovelace refund = 0;
+  static auto fields(auto& c) { return std::tie(c.drep, c.refund); }
 };
 struct UpdateDRep {
   Credential drep;
   std::optional<Anchor> anchor;
+  static auto fields(auto& c) { return std::tie(c.drep, c.anchor); }
 };
 
 }  // namespace cert

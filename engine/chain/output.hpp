@@ -11,6 +11,12 @@ namespace perdix::chain {
 /// Numbered as in the prefix of a script's hash.
 enum class ScriptLanguage : u8 { Native, PlutusV1, PlutusV2, PlutusV3 };
 
+inline ScriptLanguage newestLanguage(Era era) {
+  if (era >= Era::Conway) return ScriptLanguage::PlutusV3;
+  if (era >= Era::Babbage) return ScriptLanguage::PlutusV2;
+  return era >= Era::Alonzo ? ScriptLanguage::PlutusV1 : ScriptLanguage::Native;
+}
+
 struct Script {
   ScriptLanguage language = ScriptLanguage::Native;
   /// What its hash covers: a native script's CBOR, or the contents of a Plutus script's byte string.

@@ -124,6 +124,7 @@ struct ParamUpdate {
   ProtocolParams values;  ///< Those without a bit keep their defaults.
 
   bool has(ParamKey key) const { return (keys >> static_cast<unsigned>(key) & 1) != 0; }
+  void mark(ParamKey key) { keys |= u64{1} << static_cast<unsigned>(key); }
   /// Cost models are replaced language by language, as from Conway; before it, the caller clears them if the
   /// ledger does.
   void applyTo(ProtocolParams& params) const;

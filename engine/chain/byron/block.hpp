@@ -1,0 +1,94 @@
+// What only Byron's blocks, headers and transactions have.
+#pragma once
+
+#include "chain/block.hpp"
+#include "chain/byron/types.hpp"
+
+namespace perdix::chain {
+
+/// A header's account of its block's body.
+struct ByronProof {
+  u32 txCount = 0;
+  Hash32 txRoot{};
+  Hash32 witnesses{};
+  Hash32 delegations{};
+  Hash32 updates{};
+};
+
+struct ByronHeader {
+  u32 protocolMagic = 0;
+  ByteView magic;  ///< Its CBOR, which the signatures of the header and of the payloads cover.
+  /// For a boundary block, the hash of its list of slot leaders. It has none of the fields below.
+  ByteView boundaryProof;
+
+  ByronProof proof;
+  ByronKey genesisKey{};
+  ByronDelegation delegation;  ///< Its delegate is the block's signer.
+  ByronSignature signature{};
+  Bytes signedMessage;
+  ByronVersion version;  ///< The version that the signer endorses.
+};
+
+struct ByronProposal {
+  Hash32 id{};
+  size_t size = 0;
+  ByronVersion version;
+  std::vector<std::pair<u64 ByronParams::*, u64>> changes;
+  std::string application;
+  u32 applicationVersion = 0;
+  std::vector<std::string> systemTags;
+  ByronKey issuer{};
+  ByronSignature signature{};
+  ByteView signedFields;
+
+  Bytes signedMessage(ByteView magic) const;
+};
+
+/// Every vote counts as one in favour.
+struct ByronVote {
+  ByronKey voter{};
+  Hash32 proposal{};
+  ByteView encodedProposal;
+  ByronSignature signature{};
+
+  Bytes signedMessage(ByteView magic) const;
+};
+
+struct ByronBody {
+  size_t blockSize = 0;
+  ByteView boundaryLeaders;  ///< All that a boundary block has.
+
+  std::vector<ByronDelegation> delegations;
+  std::optional<ByronProposal> proposal;
+  std::vector<ByronVote> votes;
+  ByteView rawDelegations;
+  ByteView rawUpdates;
+};
+
+/// What a main block's header must say of its body.
+ByronProof byronProofOf(std::span<const Tx> txs, ByteView rawDelegations, ByteView rawUpdates);
+
+struct ByronWitness {
+  bool redeems = false;
+  ByteView key;  ///< A `ByronKey`, or the 32 bytes of a redeem key.
+  ByronSignature signature{};
+
+  Bytes signedMessage(u32 protocolMagic, const TxId& tx) const;
+};
+
+/// The parts of a transaction that `Tx` has no place for.
+struct ByronTxParts {
+  std::vector<OutRef> inputs;  ///< As written, which is the order of the witnesses. They may repeat.
+  std::vector<ByronWitness> witnesses;
+  size_t attributesSize = 0;
+};
+ByronTxParts byronPartsOf(const Tx& tx);
+
+// These take what follows the era in a block stream's item. Only the first lets more bytes follow.
+Header decodeByronHeader(ByteView bytes, bool boundary, u64 epochSlots);
+Block decodeByronBlock(ByteView bytes, bool boundary, u64 epochSlots);
+
+/// Reads `[transaction, witnesses]`.
+Tx decodeByronTx(ByteView bytes);
+
+}  // namespace perdix::chain

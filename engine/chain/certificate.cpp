@@ -1,0 +1,131 @@
+#include "chain/certificate.hpp"
+
+#include "cbor/writer.hpp"
+#include "chain/decoder.hpp"
+
+namespace perdix::chain {
+namespace {
+
+enum Kind : u8 {
+  Register,
+  Deregister,
+  DelegateStake,
+  RegisterPool,
+  RetirePool,
+  DelegateGenesis,
+  MoveInstantRewards,
+  RegisterWithDeposit,
+  DeregisterWithRefund,
+  DelegateVote,
+  DelegateBoth,
+  RegisterAndDelegateStake,
+  RegisterAndDelegateVote,
+  RegisterAndDelegateBoth,
+  AuthorizeHotKey,
+  ResignCommittee,
+  RegisterDRep,
+  DeregisterDRep,
+  UpdateDRep,
+};
+
+constexpr u8 kShelleySizes[] = {2, 2, 3, 10, 3, 4, 2};
+constexpr u8 kConwaySizes[] = {2, 2, 3, 10, 3, 0, 0, 3, 3, 3, 4, 4, 4, 5, 3, 3, 4, 3, 3};
+
+DRep readDRep(Decoder& in) {
+  constexpr u8 kSizes[] = {2, 2, 1, 1};
+  const auto [kind, record] = in.choice("DRep", kSizes);
+  DRep drep{static_cast<DRep::Kind>(kind)};
+  if (drep.credential()) drep.hash = readHash28(in);
+  in.endRecord(record);
+  return drep;
+}
+
+cert::Stake readStake(Decoder& in, size_t kind) {
+  const auto among = [kind](u64 kinds) { return (kinds >> kind & 1) != 0; };
+  cert::Stake stake{readCredential(in)};
+  if (among(keysOf({DelegateStake, DelegateBoth, RegisterAndDelegateStake, RegisterAndDelegateBoth}))) {
+    stake.pool = readHash28(in);
+  }
+  if (among(keysOf({DelegateVote, DelegateBoth, RegisterAndDelegateVote, RegisterAndDelegateBoth}))) {
+    stake.drep = readDRep(in);
+  }
+  if (kind == RegisterWithDeposit || kind >= RegisterAndDelegateStake) stake.deposit = in.uint();
+  stake.registers = kind == Register || stake.deposit;
+  return stake;
+}
+
+template <size_t Size>
+void copyIpAddress(Decoder& in, cbor::Writer& out) {
+  in.null() ? out.null() : out.bytes(in.fixed<FixedBytes<Size>>());
+}
+
+void copyRelay(Decoder& in, cbor::Writer& out) {
+  enum : u8 { HostAddress, HostName, ServiceName };
+  constexpr u8 kSizes[] = {4, 3, 2};
+  const auto [kind, record] = in.choice("relay", kSizes);
+  out.array(kSizes[kind]).uint(kind);
+  if (kind != ServiceName) in.null() ? out.null() : out.uint(in.uintAs<u16>());
+  if (kind == HostAddress) {
+    copyIpAddress<4>(in, out);
+    copyIpAddress<16>(in, out);
+  } else {
+    out.text(readName(in));
+  }
+  in.endRecord(record);
+}
+
+cert::RegisterPool readPool(Decoder& in) {
+  PoolParams params{readHash28(in), readHash32(in), in.uint(), in.uint(), readUnitRatio(in), readRewardAccount(in)};
+  for (const KeyHash& owner : in.set("pool's owners", readHash28)) params.owners.insert(owner);
+  cbor::Writer relays;
+  in.each(in.array(), [&] { copyRelay(in, relays); });
+  if (!in.null()) {
+    const cbor::Items record = in.record(2);
+    params.metadataUrl = readName(in);
+    params.metadataHash = copyOf(in.bytes());
+    in.endRecord(record);
+  }
+  return {std::move(params), relays.take()};
+}
+
+cert::InstantRewards readInstantRewards(Decoder& in) {
+  const cbor::Items record = in.record(2);
+  const u64 pot = in.uint();
+  if (pot > 1) malformed("instant rewards from pot {}", pot);
+  cert::InstantRewards result{pot == 1};
+  if (in.peek() == cbor::Type::Map) {
+    result.rewards = in.mapOf("instant rewards", readCredential, [](Decoder& amount) { return amount.integer(); });
+  } else {
+    result.toOtherPot = in.uint();
+  }
+  in.endRecord(record);
+  return result;
+}
+
+Certificate readContents(Decoder& in, size_t kind) {
+  switch (kind) {
+    case Deregister: return cert::Deregister{readCredential(in), std::nullopt};
+    case DeregisterWithRefund: return cert::Deregister{readCredential(in), in.uint()};
+    case RegisterPool: return readPool(in);
+    case RetirePool: return cert::RetirePool{readHash28(in), in.uint()};
+    case DelegateGenesis: return cert::GenesisDelegation{readHash28(in), {readHash28(in), readHash32(in)}};
+    case MoveInstantRewards: return readInstantRewards(in);
+    case AuthorizeHotKey: return cert::AuthorizeHotKey{readCredential(in), readCredential(in)};
+    case ResignCommittee: return cert::ResignCommittee{readCredential(in), in.nullable(readAnchor)};
+    case RegisterDRep: return cert::RegisterDRep{readCredential(in), in.uint(), in.nullable(readAnchor)};
+    case DeregisterDRep: return cert::DeregisterDRep{readCredential(in), in.uint()};
+    case UpdateDRep: return cert::UpdateDRep{readCredential(in), in.nullable(readAnchor)};
+    default: return readStake(in, kind);
+  }
+}
+
+}  // namespace
+
+Certificate readCertificate(Decoder& in) {
+  const auto [kind, record] = in.choice("certificate", in.strict() ? ByteView(kConwaySizes) : kShelleySizes);
+  Certificate certificate = readContents(in, kind);
+  in.endRecord(record);
+  return certificate;
+}
+
+}  // namespace perdix::chain

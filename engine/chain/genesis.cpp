@@ -1,0 +1,159 @@
+#include "chain/genesis.hpp"
+
+#include "base/codec.hpp"
+#include "chain/byron/genesis.hpp"
+#include "chain/genesis/field.hpp"
+#include "chain/output.hpp"
+#include "crypto/hash.hpp"
+
+namespace perdix::chain {
+namespace {
+
+using genesis_files::Field;
+
+enum File : u8 { ByronFile, ShelleyFile, AlonzoFile, ConwayFile };
+constexpr std::string_view kFileEras[] = {"Byron", "Shelley", "Alonzo", "Conway"};
+constexpr Era kForks[] = {Era::Shelley, Era::Allegra, Era::Mary, Era::Alonzo, Era::Babbage, Era::Conway};
+
+struct PublicNetwork {
+  std::string_view name;
+  std::array<std::string_view, 4> hashes;
+  bool requiresMagic;
+  Era firstEra;
+};
+
+constexpr std::string_view kPublicAlonzoHash = "7e94a15f55d1e82d10f09203fa1d40f8eede58fd8066542cf6566008068ed874";
+constexpr PublicNetwork kPublicNetworks[] = {
+    {"mainnet",
+     {"5f20df933584822601f9e3f8c024eb5eb252fe8cefb24d1317dc3d432e940ebb",
+      "1a3be38bcbb7911969283716ad7aa550250226b76a61fc51cc9a9a35d9276d81", kPublicAlonzoHash,
+      "15a199f895e461ec0ffc6dd4e4028af28a492ab4e806d39cb674c88f7643ef62"},
+     false,
+     Era::Byron},
+    {"preprod",
+     {"d4b8de7a11d929a323373cbab6c1a9bdc931beffff11db111cf9d57356ee1937",
+      "162d29c4e1cf6b8a84f2d692e67a3ac6bc7851bc3e6e4afe64d15778bed8bd86", kPublicAlonzoHash,
+      "0eb6adaec3fcb1fe286c1b4ae0da2a117eafc3add51e17577d36dd39eddfc3db"},
+     true,
+     Era::Byron},
+    {"preview",
+     {"83de1d7302569ad56cf9139a41e2e11346d4cb4a31c00142557b6ab3fa550761",
+      "363498d1024f84bb39d3fa9593ce391483cb40d479b87233f868d6e57c3a400d", kPublicAlonzoHash,
+      "9cc5084f02e27210eacba47af0872e3dba8946ad9460b6072d793e1d2f3987ef"},
+     true,
+     Era::Alonzo},
+};
+
+std::string forkKey(Era era) { return format("Test{}HardForkAtEpoch", era); }
+std::string titleOf(File file) { return format("the {} genesis file", kFileEras[file]); }
+
+std::map<Era, Epoch> forcedForksOf(const PublicNetwork& network) {
+  std::map<Era, Epoch> forks;
+  for (const Era era : kForks) {
+    if (era <= network.firstEra) forks[era] = 0;
+  }
+  return forks;
+}
+
+Json parseJson(std::string_view text, std::string_view title) {
+  try {
+    return Json::parse(text);
+  } catch (const FormatError& error) {
+    throw Error(Fault::Input, format("{}: {}", title, error.what()));
+  }
+}
+
+/// Returns the file's hash, which must be the one that the configuration pins, if it does.
+Hash32 checkedHash(const Field& config, File file, std::string_view text) {
+  const Hash32 hash = crypto::blake2b256(asBytes(text));
+  const std::string key = format("{}GenesisHash", kFileEras[file]);
+  const Hash32 pinned = config.find(key) ? config[key].hex<Hash32>() : hash;
+  if (hash == pinned) return hash;
+
+  std::string message = format("{} has the hash {}, but should have {}", titleOf(file), hash, pinned);
+  for (const PublicNetwork& network : kPublicNetworks) {
+    if (network.hashes[file] != toHex(hash)) continue;
+    message += format(": it is that of {}", network.name);
+    break;
+  }
+  throw Error(Fault::Input, message);
+}
+
+/// The node heeds these whether or not `ExperimentalHardForksEnabled` is set, as preview relies on.
+std::map<Era, Epoch> readForcedForks(const Field& config) {
+  std::map<Era, Epoch> forks;
+  Epoch earliest = 0;
+  for (const Era era : kForks) {
+    const std::string key = forkKey(era);
+    if (config.find(key)) earliest = forks[era] = config[key].number(earliest, std::numeric_limits<u32>::max());
+  }
+  return forks;
+}
+
+std::string nameOf(const Genesis& genesis, const std::array<Hash32, 4>& hashes) {
+  for (const PublicNetwork& network : kPublicNetworks) {
+    if (std::ranges::equal(network.hashes, hashes, {}, Hash32::fromHex) &&
+        genesis.forcedForks == forcedForksOf(network) &&
+        genesis.byron->addressMagic.has_value() == network.requiresMagic) {
+      return std::string(network.name);
+    }
+  }
+  return "private";
+}
+
+/// The reserves are what the funds leave of the supply.
+void checkSupply(const Genesis& genesis, const Field& supply) {
+  u128 total = 0;
+  for (const GenesisOutput& fund : genesis.byronFunds) total += decodeStoredOutput(fund.output).lovelace;
+  for (const GenesisOutput& fund : genesis.initialFunds) total += decodeStoredOutput(fund.output).lovelace;
+  if (total > genesis.maxSupply) supply.fail(format("it is less than the {} lovelace of the genesis funds", total));
+}
+
+}  // namespace
+
+Genesis parseGenesis(const NetworkFiles& files) {
+  const Json configJson = parseJson(files.config, "the configuration");
+  const Field config(configJson, "the configuration");
+  const Json byron = parseJson(files.byron, titleOf(ByronFile));
+  const std::array<Hash32, 4> hashes = {
+      checkedHash(config, ByronFile, genesis_files::canonicalJson(byron)),
+      checkedHash(config, ShelleyFile, files.shelley),
+      checkedHash(config, AlonzoFile, files.alonzo),
+      checkedHash(config, ConwayFile, files.conway),
+  };
+  const Json shelley = parseJson(files.shelley, titleOf(ShelleyFile));
+  const Json alonzo = parseJson(files.alonzo, titleOf(AlonzoFile));
+  const Json conway = parseJson(files.conway, titleOf(ConwayFile));
+
+  Genesis genesis{.byronHash = hashes[ByronFile], .shelleyHash = hashes[ShelleyFile]};
+  genesis.forcedForks = readForcedForks(config);
+  readByron(Field(byron, titleOf(ByronFile)), config, genesis);
+  readShelley(Field(shelley, titleOf(ShelleyFile)), genesis);
+  readAlonzo(Field(alonzo, titleOf(AlonzoFile)), genesis);
+  readConway(Field(conway, titleOf(ConwayFile)), genesis);
+  checkSupply(genesis, Field(shelley, titleOf(ShelleyFile))["maxLovelaceSupply"]);
+
+  genesis.name = nameOf(genesis, hashes);
+  genesis.identity = crypto::blake2b256(
+      {codec::encode(hashes), codec::encode(genesis.forcedForks), codec::encode(genesis.byron->addressMagic)});
+  return genesis;
+}
+
+std::string publicNetworkConfig(std::string_view name) {
+  constexpr std::string_view kFileNames[] = {"byron-genesis.json", "shelley-genesis.json", "alonzo-genesis.json",
+                                             "conway-genesis.json"};
+  const auto* const network = std::ranges::find(kPublicNetworks, name, &PublicNetwork::name);
+  if (network == std::end(kPublicNetworks)) {
+    throw Error(Fault::Input, format("there is no network \"{}\": choose mainnet, preprod or preview", name));
+  }
+  Json config = Json::object();
+  config.add("RequiresNetworkMagic", network->requiresMagic ? "RequiresMagic" : "RequiresNoMagic");
+  for (const File file : {ByronFile, ShelleyFile, AlonzoFile, ConwayFile}) {
+    config.add(format("{}GenesisFile", kFileEras[file]), kFileNames[file]);
+    config.add(format("{}GenesisHash", kFileEras[file]), network->hashes[file]);
+  }
+  for (const auto& [era, epoch] : forcedForksOf(*network)) config.add(forkKey(era), epoch);
+  return config.dump();
+}
+
+}  // namespace perdix::chain

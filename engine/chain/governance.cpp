@@ -1,0 +1,83 @@
+#include "chain/governance.hpp"
+
+#include "chain/decoder.hpp"
+
+namespace perdix::chain {
+namespace {
+
+ActionId readActionId(Decoder& in) {
+  const OutRef ref = readOutRef(in);
+  return {ref.tx, ref.index};
+}
+
+Constitution readConstitution(Decoder& in) {
+  const cbor::Items record = in.record(2);
+  Constitution constitution{readAnchor(in), in.nullable(readHash28)};
+  in.endRecord(record);
+  return constitution;
+}
+
+action::UpdateCommittee readCommitteeUpdate(Decoder& in) {
+  const std::vector<Credential> removed = in.set("members to remove", readCredential);
+  return {{removed.begin(), removed.end()}, in.mapOf("members to add", readCredential, readUint), readUnitRatio(in)};
+}
+
+void readAction(Decoder& in, Proposal& proposal) {
+  enum : u8 { ParameterChange, HardFork, Withdrawals, NoConfidence, UpdateCommittee, NewConstitution, Info };
+  constexpr u8 kSizes[] = {4, 3, 3, 2, 5, 3, 1};
+  const auto [kind, record] = in.choice("governance action", kSizes);
+  if (kind != Withdrawals && kind != Info) proposal.parent = in.nullable(readActionId);
+  Action& result = proposal.action;
+  switch (kind) {
+    case ParameterChange: result = action::ParameterChange{readParamUpdate(in)}; break;
+    case HardFork: result = action::HardFork{readNextVersion(in)}; break;
+    case Withdrawals: result = action::TreasuryWithdrawals{in.mapOf("payees", readRewardAccount, readUint)}; break;
+    case NoConfidence: result = action::NoConfidence{}; break;
+    case UpdateCommittee: result = readCommitteeUpdate(in); break;
+    case NewConstitution: result = action::NewConstitution{readConstitution(in)}; break;
+    default: result = action::Info{};
+  }
+  if (kind == ParameterChange || kind == Withdrawals) proposal.guardrails = in.nullable(readHash28);
+  in.endRecord(record);
+}
+
+Voter readVoter(Decoder& in) {
+  constexpr u8 kSizes[] = {2, 2, 2, 2, 2};
+  const auto [kind, record] = in.choice("voter", kSizes);
+  const Voter voter{static_cast<Voter::Role>(kind / 2),
+                    {kind % 2 == 0 ? Credential::Kind::Key : Credential::Kind::Script, readHash28(in)}};
+  in.endRecord(record);
+  return voter;
+}
+
+Vote readVote(Decoder& in) {
+  const cbor::Items record = in.record(2);
+  const u64 vote = in.uint();
+  if (vote > static_cast<u64>(Vote::Abstain)) malformed("a vote of kind {}", vote);
+  in.nullable(readAnchor);
+  in.endRecord(record);
+  return static_cast<Vote>(vote);
+}
+
+std::map<ActionId, Vote> readBallot(Decoder& in) {
+  std::map<ActionId, Vote> votes = in.mapOf("actions voted on", readActionId, readVote);
+  in.requireSome(!votes.empty(), "a voter's votes");
+  return votes;
+}
+
+}  // namespace
+
+Proposal readProposal(Decoder& in) {
+  const cbor::Items record = in.record(4);
+  Proposal proposal{in.uint(), readRewardAccount(in)};
+  readAction(in, proposal);
+  proposal.anchor = readAnchor(in);
+  in.endRecord(record);
+  return proposal;
+}
+
+Proposal decodeProposal(ByteView cbor) { return decodeWhole(cbor, Era::Conway, readProposal); }
+
+std::map<Voter, std::map<ActionId, Vote>> readVotes(Decoder& in) { return in.mapOf("voters", readVoter, readBallot); }
+
+}  // namespace perdix::chain
