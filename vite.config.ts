@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
 import { ISOLATION_HEADERS } from './cli/serve/headers';
+import { offlinePage } from './web/offline/plugin';
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -19,7 +20,7 @@ const page = (root: string, outDir: string): UserConfig => ({
 const app: UserConfig = {
   ...page('web', 'dist/app'),
   publicDir: path('public'),
-  plugins: [svelte()],
+  plugins: [svelte(), offlinePage()],
   server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
 };
 

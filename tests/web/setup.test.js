@@ -1,0 +1,74 @@
+import { describe, expect, test } from 'vitest';
+import { assembleNetwork } from '../../web/lib/network-files';
+import { parseSource } from '../../web/lib/source';
+import { readSettings, storeName } from '../../web/state/settings';
+
+describe('a typed source', () => {
+  test.each([
+    ['https://mirror.example/preview', 'https://mirror.example/preview/'],
+    ['  mirror.example/preview/manifest.json \n', 'https://mirror.example/preview/'],
+    ['HTTP://Mirror.Example//', 'http://mirror.example/'],
+    ['https:// mirror.example/manifest.json?x=1#/epochs', 'https://mirror.example/'],
+    ['localhost:8080', 'http://localhost:8080/'],
+    ['127.0.0.1:8080/manifest.json', 'http://127.0.0.1:8080/'],
+    ['[::1]:8080', 'http://[::1]:8080/'],
+    ['localhost.example', 'https://localhost.example/'],
+  ])('%j means %s', (typed, source) => {
+    expect(parseSource(typed)).toBe(source);
+  });
+
+  test.each([
+    [' ', /Enter the address/],
+    ['ftp://mirror.example', /not a web address/],
+    ['javascript:alert(1)', /not a web address/],
+    ['/home/me/mirror', /not a web address/],
+    ['https://me:secret@mirror.example', /password/],
+  ])('%j is refused', (typed, message) => {
+    expect(() => parseSource(typed)).toThrow(message);
+  });
+});
+
+describe('a private network', () => {
+  const paths = {
+    ByronGenesisFile: '../genesis/b.json',
+    ShelleyGenesisFile: 's.json',
+    AlonzoGenesisFile: 'C:\\node\\a.json',
+    ConwayGenesisFile: 'c.json',
+  };
+  const config = JSON.stringify(paths);
+  const genesis = { 'b.json': 'B', 's.json': 'S', 'a.json': 'A', 'c.json': 'C' };
+
+  test('is made of the files that its configuration names, whatever that is called', () => {
+    expect(assembleNetwork({ 'topology.json': '{}', 'node.json': config, ...genesis }).network).toEqual({
+      config,
+      genesis: { byron: 'B', shelley: 'S', alonzo: 'A', conway: 'C' },
+    });
+  });
+
+  test.each([
+    [genesis, /^config.json is missing/],
+    [{ 'config.json': '{"cut' }, /^config.json is not a cardano-node configuration/],
+    [{ 'config.json': config, 's.json': 'S', 'c.json': 'C' }, /^b.json and a.json are missing/],
+    [{ 'config.json': JSON.stringify({ ...paths, ConwayGenesisFile: 7 }), ...genesis }, /no ConwayGenesisFile/],
+  ])('names what is missing (%#)', (picked, problem) => {
+    expect(assembleNetwork(picked).problem).toMatch(problem);
+  });
+
+  test('leaves a file to the source only if its hash is pinned', () => {
+    const pinning = JSON.stringify({ ...paths, ByronGenesisHash: 'ab' });
+    const { files, network } = assembleNetwork({ 'config.json': pinning, 's.json': 'S', 'a.json': 'A', 'c.json': 'C' });
+    expect(files).toContainEqual({ name: 'b.json', state: 'pinned' });
+    expect(network.genesis).toEqual({ shelley: 'S', alonzo: 'A', conway: 'C' });
+  });
+
+  test('has a store of its own', async () => {
+    const name = (shelley) => storeName({ config, genesis: { shelley } });
+    expect(await name('S')).toBe(await name('S'));
+    expect(await name('S')).not.toBe(await name('T'));
+  });
+});
+
+test('settings start empty, and those of a newer app are refused', () => {
+  expect(readSettings(undefined).profiles).toEqual([]);
+  expect(() => readSettings({ version: 2 })).toThrow(/newer version/);
+});

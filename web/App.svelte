@@ -1,0 +1,78 @@
+<script lang="ts">
+  import Loading from './components/Loading.svelte';
+  import Notice from './components/Notice.svelte';
+  import ProblemNotice from './components/ProblemNotice.svelte';
+  import type { OfflineCopy } from './offline/copy.svelte';
+  import Masthead from './shell/Masthead.svelte';
+  import Navigation from './shell/Navigation.svelte';
+  import Screen from './shell/Screen.svelte';
+  import SearchBox from './shell/SearchBox.svelte';
+  import StatusStrip from './shell/StatusStrip.svelte';
+  import { provideNetworks } from './state/context';
+  import type { Networks } from './state/networks.svelte';
+  import { Router } from './state/router.svelte';
+  import Setup from './views/setup/Setup.svelte';
+
+  const { networks, offline }: { networks: Networks; offline: OfflineCopy } = $props();
+  // svelte-ignore state_referenced_locally
+  provideNetworks(networks);
+
+  const router = new Router();
+  const session = $derived(networks.session);
+  let main: HTMLElement;
+
+  /** A screen reader starts at the new view, as it would on a new page. */
+  function follow() {
+    const before = router.screen;
+    router.follow();
+    if (router.screen !== before) main.focus({ preventScroll: true });
+  }
+</script>
+
+<svelte:window onhashchange={follow} />
+
+<Masthead>
+  {#if session}
+    <SearchBox route={router.route} />
+    <Navigation route={router.route} />
+  {/if}
+</Masthead>
+{#if session}<StatusStrip {session} />{/if}
+
+<main class="page stack" tabindex="-1" bind:this={main}>
+  {#if offline.hasUpdate}
+    <Notice tone="calm" title="A new version of Perdix is ready">
+      <p>Your chain data stays, and a sync goes on from where it was.</p>
+      {#snippet actions()}
+        <button type="button" class="button" onclick={() => offline.applyUpdate()}>Reload to use it</button>
+      {/snippet}
+    </Notice>
+  {/if}
+  {#if networks.problem}<ProblemNotice problem={networks.problem} />{/if}
+
+  {#if session && router.route.view !== 'setup'}
+    {#key session}
+      {#key router.screen}<Screen {session} route={router.route} />{/key}
+    {/key}
+  {:else if networks.loaded}
+    <Setup />
+  {:else if !networks.problem}
+    <Loading text="Starting…" />
+  {/if}
+</main>
+
+<footer class="page note spread">
+  <span>Everything here is worked out on this device.</span>
+  {#if offline.ready}<span>Ready to work offline</span>{/if}
+</footer>
+
+<style>
+  main {
+    min-height: calc(100dvh - 12rem);
+    padding-top: var(--inset);
+  }
+
+  footer {
+    padding-block: 2rem 1.5rem;
+  }
+</style>

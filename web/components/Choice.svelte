@@ -1,0 +1,66 @@
+<!-- @component One of a few options, each with a line that explains it. Put it in a `<fieldset>`. -->
+<script lang="ts" generics="Value extends string">
+  interface Props {
+    options: Record<Value, { title: string; summary: string }>;
+    value: Value;
+  }
+
+  let { options, value = $bindable() }: Props = $props();
+  const id = $props.id();
+</script>
+
+<div>
+  {#each Object.keys(options) as Value[] as option (option)}
+    <label>
+      <input
+        type="radio"
+        name={id}
+        value={option}
+        bind:group={value}
+        aria-labelledby="{id}-{option}"
+        aria-describedby="{id}-{option}-summary"
+      />
+      <strong id="{id}-{option}">{options[option].title}</strong>
+      <span id="{id}-{option}-summary" class="note">{options[option].summary}</span>
+    </label>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr));
+    gap: 0.6rem;
+  }
+
+  label {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 0.1rem 0.6rem;
+    align-content: start;
+    align-items: center;
+    padding: 0.7rem 0.85rem;
+    border: 1px solid var(--line);
+    border-radius: 0.6rem;
+    cursor: pointer;
+  }
+
+  label:hover {
+    border-color: var(--outline);
+  }
+
+  label:has(:checked) {
+    border-color: var(--accent);
+    background: var(--accent-wash);
+  }
+
+  input {
+    width: 1rem;
+    height: 1rem;
+    accent-color: var(--accent);
+  }
+
+  span {
+    grid-column: 2;
+  }
+</style>

@@ -1,0 +1,43 @@
+<!-- @component A line drawing as tall as the text beside it. It is decoration: the text carries the meaning. -->
+<script lang="ts" module>
+  const PATHS = {
+    search: 'M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20',
+    copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
+    check: 'm5 12.5 4.5 4.5L19 7.5',
+    cross: 'M6 6l12 12M18 6 6 18',
+    warning: 'M12 4 2.5 20h19zM12 10v4.5M12 17.2v.1',
+    info: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 11v5.5M12 7.7v.1',
+    clock: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2',
+    pause: 'M8.5 5.5v13M15.5 5.5v13',
+    play: 'M7.5 5v14l11-7z',
+    in: 'M17 7 7 17M7 9v8h8',
+    out: 'M7 17 17 7M9 7h8v8',
+    swap: 'M4 8h15M15.5 4.5 19 8l-3.5 3.5M20 16H5M8.5 12.5 5 16l3.5 3.5',
+    dash: 'M7 12h10',
+    down: 'M12 4v12M7 11l5 5 5-5M5 20h14',
+    left: 'm14.5 6-6 6 6 6',
+    right: 'm9.5 6 6 6-6 6',
+  };
+
+  export type IconName = keyof typeof PATHS;
+</script>
+
+<script lang="ts">
+  const { name }: { name: IconName } = $props();
+</script>
+
+<svg viewBox="0 0 24 24" aria-hidden="true"><path d={PATHS[name]} /></svg>
+
+<style>
+  svg {
+    flex: none;
+    width: 1.15em;
+    height: 1.15em;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 2;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+    vertical-align: -0.2em;
+  }
+</style>

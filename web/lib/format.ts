@@ -1,0 +1,56 @@
+// Sizes, durations, times and long identifiers as text.
+import { formatInteger } from './amounts';
+
+/** "1 block", "2,160 blocks". */
+export function counted(count: number, noun: string): string {
+  return `${formatInteger(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['kB', 'MB', 'GB', 'TB'];
+  if (bytes < 1000) return counted(Math.round(bytes), 'byte');
+  let value = bytes / 1000;
+  let unit = 0;
+  for (; value >= 999.5 && unit < units.length - 1; unit++) value /= 1000;
+  return `${value.toFixed(value < 99.95 ? 1 : 0)} ${units[unit]}`;
+}
+
+/** Rounded down, so that 100% is never shown early. */
+export function formatPercent(fraction: number, places = 0): string {
+  const scale = 10 ** places;
+  return `${(Math.floor(fraction * 100 * scale + 1e-6) / scale).toFixed(places)}%`;
+}
+
+const SPANS = [
+  ['year', 365.25 * 86_400],
+  ['month', 30.44 * 86_400],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+/** In the largest unit that it holds twice: "90 minutes" says more than "1 hour". */
+export function formatDuration(seconds: number): string {
+  const [unit, length] = SPANS.find(([, length]) => seconds >= 2 * length) ?? ['second', 1];
+  return counted(Math.max(0, Math.floor(seconds / length)), unit);
+}
+
+const localTime = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  timeZoneName: 'short',
+});
+
+/** In the reader's zone, which it names. */
+export function formatTime(time: number): string {
+  return localTime.format(time);
+}
+
+/** Keeps both ends of a hash or an address, and the whole of a Bech32 prefix. */
+export function abbreviate(text: string, keep = 8): string {
+  const head = (/^[a-z]+(_[a-z]+)*1/.exec(/^[0-9a-f]+$/.test(text) ? '' : text)?.[0].length ?? 0) + keep;
+  return text.length <= head + keep + 1 ? text : `${text.slice(0, head)}…${text.slice(-keep)}`;
+}

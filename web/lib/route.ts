@@ -1,0 +1,82 @@
+// Routes live in the URL's fragment, which no server sees: what the user looks up stays on their machine.
+
+/** Whose money is being looked at. `gap` is an account key's address gap, where it is not the usual one. */
+export interface Viewer {
+  id: string;
+  gap?: number;
+}
+
+export type Route =
+  | { view: 'chain' | 'epochs' | 'settings' | 'setup' | 'unknown' }
+  | { view: 'search'; text: string }
+  | { view: 'owner'; owner: Viewer; cursor?: string }
+  | { view: 'transaction'; id: string; viewer?: Viewer }
+  | { view: 'block'; hash: string }
+  | { view: 'epoch'; epoch: number };
+
+function viewerOf(id: string, query: URLSearchParams): Viewer {
+  const gap = query.get('gap') ?? '';
+  return /^[1-9]\d{0,5}$/.test(gap) ? { id, gap: Number(gap) } : { id };
+}
+
+/** A pasted link may have been cut in the middle of an escape. */
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function parseRoute(fragment: string): Route {
+  const [, view = '', escaped = '', search] = /^#?\/?([^/?]*)\/?([^?]*)(.*)$/s.exec(fragment) ?? [];
+  const subject = decoded(escaped);
+  const query = new URLSearchParams(search);
+  if (view === '') return { view: 'chain' };
+  if (subject === '') return { view: view === 'epochs' || view === 'settings' || view === 'setup' ? view : 'unknown' };
+  switch (view) {
+    case 'search':
+      return { view, text: subject };
+    case 'owner':
+      return { view, owner: viewerOf(subject, query), cursor: query.get('from') || undefined };
+    case 'transaction': {
+      const viewer = query.get('for');
+      return { view, id: subject, viewer: viewer ? viewerOf(viewer, query) : undefined };
+    }
+    case 'block':
+      return { view, hash: subject };
+    case 'epoch':
+      return /^\d{1,9}$/.test(subject) ? { view, epoch: Number(subject) } : { view: 'unknown' };
+    default:
+      return { view: 'unknown' };
+  }
+}
+
+function link(view: string, subject: string, query: Record<string, string | number | undefined> = {}): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return `#/${view}/${encodeURIComponent(subject)}${given.length > 0 ? `?${new URLSearchParams(given)}` : ''}`;
+}
+
+/** The inverse of `parseRoute`. */
+export const links = {
+  chain: '#/',
+  epochs: '#/epochs',
+  settings: '#/settings',
+  setup: '#/setup',
+  search: (text: string) => link('search', text),
+  owner: (owner: Viewer, cursor?: string) => link('owner', owner.id, { gap: owner.gap, from: cursor }),
+  transaction: (id: string, viewer?: Viewer) => link('transaction', id, { for: viewer?.id, gap: viewer?.gap }),
+  block: (hash: string) => link('block', hash),
+  epoch: (epoch: number) => link('epoch', String(epoch)),
+};
+
+/** Equal for the routes that one mounted view serves, such as the pages of one history. */
+export function screenOf(route: Route): string {
+  return JSON.stringify(route.view === 'owner' ? route.owner : route);
+}
+
+/** A recovery phrase or a private key. It must not become a route, which the browser's history would keep. */
+export function looksSecret(text: string): boolean {
+  const words = text.match(/(?<![\p{L}\d])\p{L}{3,8}(?![\p{L}\d])/gu) ?? [];
+  return words.length >= 12 || /(_x?sk|xprv)1/i.test(text);
+}

@@ -1,0 +1,54 @@
+// Keeps one whole build of the app, and answers for its files and nothing else: a mirror's files, even on this
+// origin, always come from the network. Responses are kept with their headers, so the page stays isolated offline.
+
+/** Written by ./plugin.ts. `files` holds an integrity hash for each path. */
+declare const BUILD: { version: string; files: Record<string, string> };
+
+// TypeScript's worker library cannot be loaded beside its DOM library, so the little that is used is declared here.
+interface WorkerEvent {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+const worker = self as unknown as {
+  registration: { scope: string };
+  clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
+  addEventListener(type: 'install' | 'activate' | 'fetch' | 'message', listener: (event: WorkerEvent) => void): void;
+};
+
+const { scope } = worker.registration;
+const cachePrefix = `perdix ${scope} `;
+const cacheName = cachePrefix + BUILD.version;
+
+/** The page is kept under its folder's URL, to which many hosts redirect index.html. */
+function keyOf(url: string): string {
+  const { origin, pathname } = new URL(url, scope);
+  return origin + pathname.replace(/\/index\.html$/, '/');
+}
+
+const integrityOf = new Map(Object.entries(BUILD.files).map(([path, integrity]) => [keyOf(path), integrity]));
+
+/** All or nothing: the hashes refuse a host that is halfway through an upload. */
+async function install(): Promise<void> {
+  const cache = await caches.open(cacheName);
+  await cache.addAll([...integrityOf].map(([url, integrity]) => new Request(url, { integrity, cache: 'no-cache' })));
+}
+
+async function activate(): Promise<void> {
+  const older = (await caches.keys()).filter((name) => name.startsWith(cachePrefix) && name !== cacheName);
+  await Promise.all(older.map((name) => caches.delete(name)));
+  await worker.clients.claim();
+}
+
+async function answer(request: Request): Promise<Response> {
+  return (await caches.match(keyOf(request.url), { cacheName, ignoreVary: true })) ?? fetch(request);
+}
+
+worker.addEventListener('install', (event) => event.waitUntil(install()));
+worker.addEventListener('activate', (event) => event.waitUntil(activate()));
+worker.addEventListener('message', (event) => event.waitUntil(worker.skipWaiting()));
+worker.addEventListener('fetch', (event) => {
+  const { request } = event;
+  if (request.method === 'GET' && integrityOf.has(keyOf(request.url))) event.respondWith(answer(request));
+});

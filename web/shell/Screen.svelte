@@ -1,0 +1,56 @@
+<!-- @component The view that a route names. It is mounted afresh for each session and each screen. -->
+<script lang="ts">
+  import Heading from '../components/Heading.svelte';
+  import Loading from '../components/Loading.svelte';
+  import ProblemNotice from '../components/ProblemNotice.svelte';
+  import { links, type Route } from '../lib/route';
+  import { provideSession, useNetworks } from '../state/context';
+  import type { Session } from '../state/session.svelte';
+  import Block from '../views/Block.svelte';
+  import Chain from '../views/chain/Chain.svelte';
+  import Epoch from '../views/epochs/Epoch.svelte';
+  import Epochs from '../views/epochs/Epochs.svelte';
+  import Owner from '../views/owner/Owner.svelte';
+  import Search from '../views/Search.svelte';
+  import Settings from '../views/settings/Settings.svelte';
+  import Transaction from '../views/transaction/Transaction.svelte';
+
+  const { session, route }: { session: Session; route: Route } = $props();
+  // svelte-ignore state_referenced_locally
+  provideSession(session);
+  const networks = useNetworks();
+</script>
+
+{#if route.view === 'settings'}
+  <Settings />
+{:else if session.phase === 'opening'}
+  <Loading text="Opening the chain data…" />
+{:else if session.phase === 'unopened' && session.problem}
+  <Heading title="The chain data did not open" />
+  <ProblemNotice problem={session.problem}>
+    {#snippet actions()}
+      <button type="button" class="button" onclick={() => networks.load()}>Try again</button>
+      <a class="button" href={links.settings}>Settings</a>
+    {/snippet}
+  </ProblemNotice>
+{:else if route.view === 'chain'}
+  <Chain />
+{:else if route.view === 'unknown'}
+  <Heading title="No such page">This link leads nowhere. <a href={links.chain}>Go to the chain</a>.</Heading>
+{:else if !session.status}
+  <Heading title="Nothing to show yet">
+    No block has been checked. This page will fill in once <a href={links.chain}>the sync</a> has begun.
+  </Heading>
+{:else if route.view === 'search'}
+  <Search text={route.text} />
+{:else if route.view === 'owner'}
+  <Owner owner={route.owner} cursor={route.cursor} />
+{:else if route.view === 'transaction'}
+  <Transaction id={route.id} viewer={route.viewer} />
+{:else if route.view === 'block'}
+  <Block hash={route.hash} />
+{:else if route.view === 'epoch'}
+  <Epoch epoch={route.epoch} />
+{:else}
+  <Epochs />
+{/if}

@@ -1,0 +1,116 @@
+<!-- @component The network, the sync and the age of the tip. It never scrolls away: a source can hold blocks back. -->
+<script lang="ts">
+  import Icon from '../components/Icon.svelte';
+  import { formatDuration, formatPercent } from '../lib/format';
+  import { fractionOf } from '../lib/pace';
+  import { links } from '../lib/route';
+  import { ageOf } from '../state/clock';
+  import type { Phase, Session } from '../state/session.svelte';
+
+  const PHASES: Record<Phase, string> = {
+    opening: 'Opening',
+    unopened: 'Not open',
+    connecting: 'Connecting',
+    syncing: 'Syncing',
+    raising: 'Raising to full',
+    stopping: 'Stopping',
+    paused: 'Paused',
+    done: 'Synced',
+    unreachable: 'Offline',
+    refused: 'Block refused',
+    failed: 'Sync failed',
+  };
+
+  const { session }: { session: Session } = $props();
+  const { phase, progress, status } = $derived(session);
+  const fraction = $derived(progress && fractionOf(progress.stages.committed.bytes, progress));
+  const age = $derived(status?.tipTime == null ? null : ageOf(status.tipTime));
+  const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
+</script>
+
+<aside aria-label="Sync">
+  <div class="page spread">
+    <a href={links.chain}>
+      <span class={['lamp', { lit: phase === 'done', working: session.working, alarm }]}></span>
+      <strong>{session.profile.title}</strong>
+      <span role="status">{PHASES[phase]}</span>
+      {#if fraction !== null}{formatPercent(fraction)}{/if}
+    </a>
+    {#if age}
+      <span class={['age', { stale: age.stale }]}>
+        <Icon name={age.stale ? 'warning' : 'clock'} />
+        <span>
+          Tip {formatDuration(age.seconds)} old{#if age.stale}<span class="wide-only">
+              : anything newer is missing
+            </span>{/if}
+        </span>
+      </span>
+    {:else if phase !== 'opening' && phase !== 'unopened'}
+      <span>No blocks yet</span>
+    {/if}
+  </div>
+  {#if fraction !== null}<div class="progress" style:width="{fraction * 100}%"></div>{/if}
+</aside>
+
+<style>
+  aside {
+    position: sticky;
+    z-index: 1;
+    top: 0;
+    background: var(--slate);
+    color: var(--on-slate);
+    font-size: 0.875rem;
+  }
+
+  a,
+  .age {
+    display: flex;
+    gap: 0.45rem;
+    align-items: center;
+    min-height: 2.4rem;
+  }
+
+  a {
+    color: inherit;
+    outline-color: currentColor;
+    outline-offset: -2px;
+    text-decoration: none;
+  }
+
+  .stale {
+    color: #f5d184;
+  }
+
+  .lamp {
+    width: 0.55rem;
+    height: 0.55rem;
+    border-radius: 50%;
+    background: #a9b6bb;
+  }
+
+  .lit {
+    background: #86cc9d;
+  }
+
+  .alarm {
+    background: #ff8f84;
+  }
+
+  .working {
+    background: #eda06c;
+    animation: blink 1.6s steps(2, jump-none) infinite;
+  }
+
+  .progress {
+    position: absolute;
+    bottom: 0;
+    height: 3px;
+    background: #eda06c;
+  }
+
+  @keyframes blink {
+    to {
+      opacity: 0.45;
+    }
+  }
+</style>

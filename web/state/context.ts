@@ -1,0 +1,7 @@
+// What a component may ask of those above it. Components import no instances, so another shell can mount them.
+import { createContext } from 'svelte';
+import type { Networks } from './networks.svelte';
+import type { Session } from './session.svelte';
+
+export const [useNetworks, provideNetworks] = createContext<Networks>();
+export const [useSession, provideSession] = createContext<Session>();

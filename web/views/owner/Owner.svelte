@@ -1,0 +1,64 @@
+<!-- @component The money and the history of a stake address, an address, a payment credential or an account key. -->
+<script lang="ts">
+  import type { OwnerKind } from '../../../workers/types';
+  import Answer from '../../components/Answer.svelte';
+  import Card from '../../components/Card.svelte';
+  import Heading from '../../components/Heading.svelte';
+  import Identifier from '../../components/Identifier.svelte';
+  import TokenList from '../../components/TokenList.svelte';
+  import { counted } from '../../lib/format';
+  import type { Viewer } from '../../lib/route';
+  import { Query } from '../../state/query.svelte';
+  import History from './History.svelte';
+  import Rewards from './Rewards.svelte';
+  import Summary from './Summary.svelte';
+
+  const TITLES: Record<OwnerKind, string> = {
+    stake: 'Stake address',
+    payment: 'Payment credential',
+    address: 'Address',
+    account: 'Account',
+  };
+
+  const { owner, cursor }: { owner: Viewer; cursor?: string } = $props();
+  const query = new Query((client) => client.balance(owner.id, { gap: owner.gap }));
+  const title = $derived(query.answer ? TITLES[query.answer.kind] : 'Balance');
+</script>
+
+<Heading {title}>
+  <Identifier text={query.answer?.id ?? owner.id} what={title.toLowerCase()} whole />
+</Heading>
+
+<Answer {query}>
+  {#snippet children(balance)}
+    {const tokens = $derived(Object.keys(balance.assets).length)}
+    {const rewarded = $derived(Boolean(balance.rewards?.length || balance.otherCredits?.length))}
+    <Summary {balance} {owner} />
+    <div class={['stack', { split: tokens > 0 || rewarded }]}>
+      <div class="stack holdings">
+        {#if tokens > 0}
+          <Card title={counted(tokens, 'token')}><TokenList assets={balance.assets} /></Card>
+        {/if}
+        {#if rewarded}<Rewards {balance} />{/if}
+      </div>
+      <History {owner} {cursor} />
+    </div>
+  {/snippet}
+</Answer>
+
+<style>
+  :not(.split) > .holdings {
+    display: none;
+  }
+
+  @media (min-width: 60rem) {
+    .split {
+      grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+      align-items: start;
+    }
+
+    .holdings {
+      order: 1;
+    }
+  }
+</style>

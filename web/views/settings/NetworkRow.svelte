@@ -1,0 +1,61 @@
+<!-- @component A network that was set up. Deleting asks first, since a sync can take hours. -->
+<script lang="ts">
+  import Badge from '../../components/Badge.svelte';
+  import Notice from '../../components/Notice.svelte';
+  import { formatBytes } from '../../lib/format';
+  import { sourceLabel } from '../../lib/source';
+  import { useNetworks, useSession } from '../../state/context';
+  import type { Profile } from '../../state/settings';
+
+  const { profile }: { profile: Profile } = $props();
+  const networks = useNetworks();
+  const session = useSession();
+  const open = $derived(session.profile.store === profile.store);
+  let asking = $state(false);
+
+  function confirm(deletion: 'deleteChainData' | 'remove') {
+    asking = false;
+    void networks[deletion](profile.store);
+  }
+</script>
+
+<li class="stack" aria-label={profile.title}>
+  <div class="spread">
+    <div>
+      <p class="cluster">
+        <strong>{profile.title}</strong>{#if open}<Badge tone="good">In use</Badge>{/if}
+      </p>
+      <p class="note">
+        {sourceLabel(profile.source)}
+        {#if open && session.phase !== 'opening' && session.phase !== 'unopened'}
+          · {session.status ? formatBytes(session.status.storeBytes) : 'no chain data'}
+        {/if}
+      </p>
+    </div>
+    <div class="cluster">
+      {#if !open}
+        <button type="button" class="button" onclick={() => networks.switchTo(profile.store)}>Switch to it</button>
+      {/if}
+      <button type="button" class="button" aria-expanded={asking} onclick={() => (asking = !asking)}>
+        {asking ? 'Keep it' : 'Delete…'}
+      </button>
+    </div>
+  </div>
+  {#if asking}
+    <Notice tone="warn">
+      <p>To use this network again, you will have to fetch and check its chain from the start.</p>
+      {#snippet actions()}
+        <button type="button" class="button danger" onclick={() => confirm('deleteChainData')}>
+          Delete chain data
+        </button>
+        <button type="button" class="button danger" onclick={() => confirm('remove')}>Remove the network too</button>
+      {/snippet}
+    </Notice>
+  {/if}
+</li>
+
+<style>
+  .spread {
+    row-gap: 0.5rem;
+  }
+</style>

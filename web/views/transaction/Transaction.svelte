@@ -1,0 +1,80 @@
+<!-- @component A transaction, and with a `viewer` what it meant to them. -->
+<script lang="ts">
+  import Answer from '../../components/Answer.svelte';
+  import Card from '../../components/Card.svelte';
+  import Heading from '../../components/Heading.svelte';
+  import Identifier from '../../components/Identifier.svelte';
+  import Notice from '../../components/Notice.svelte';
+  import Rows from '../../components/Rows.svelte';
+  import TokenList from '../../components/TokenList.svelte';
+  import { counted } from '../../lib/format';
+  import { links, type Viewer } from '../../lib/route';
+  import { Query } from '../../state/query.svelte';
+  import Change from './Change.svelte';
+  import Details from './Details.svelte';
+  import Output from './Output.svelte';
+  import Scripts from './Scripts.svelte';
+  import Staking from './Staking.svelte';
+
+  const { id, viewer }: { id: string; viewer?: Viewer } = $props();
+  const query = new Query((client) => client.transaction(id, { viewer: viewer?.id, gap: viewer?.gap }));
+</script>
+
+{#snippet reference(other: string)}
+  <a href={links.transaction(other, viewer)} title={other}><code>{other.slice(0, 8)}</code></a>
+{/snippet}
+
+<Heading title="Transaction"><Identifier text={id} what="transaction’s id" whole /></Heading>
+
+<Answer {query} sought="transaction with this id">
+  {#snippet children(transaction)}
+    {const { inputs, outputs, valid } = $derived(transaction)}
+    {#if !valid}
+      <Notice tone="warn" title="A script failed, so the collateral was taken">
+        <p>Nothing else that this transaction asked for happened. Below is what it really spent and made.</p>
+      </Notice>
+    {/if}
+    {#if viewer && transaction.change}<Change {transaction} change={transaction.change} {viewer} />{/if}
+    <Details {transaction} />
+
+    <div class="columns">
+      <Card title="From">
+        {#snippet aside()}<span class="note">
+            {counted(inputs.length, valid ? 'input' : 'collateral input')}
+          </span>{/snippet}
+        <Rows items={inputs}>
+          {#snippet row(input)}
+            <Output output={input}>
+              {#if input.fromGenesis}Genesis funds{:else}Output {input.index} of {@render reference(input.tx)}{/if}
+            </Output>
+          {/snippet}
+        </Rows>
+      </Card>
+      <Card title="To">
+        {#snippet aside()}<span class="note">
+            {counted(outputs.length, valid ? 'output' : 'collateral return')}
+          </span>{/snippet}
+        {#if outputs.length === 0}
+          <p class="muted">{valid ? 'It made no outputs.' : 'None of the collateral was returned.'}</p>
+        {:else}
+          <Rows items={outputs}>
+            {#snippet row(output)}
+              <Output {output}>
+                Output {output.index},
+                {#if output.spentBy}spent by {@render reference(output.spentBy)}{:else}unspent{/if}
+              </Output>
+            {/snippet}
+          </Rows>
+        {/if}
+      </Card>
+    </div>
+
+    {#if valid}
+      <Staking {transaction} />
+      {#if Object.keys(transaction.mint).length > 0}
+        <Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>
+      {/if}
+    {/if}
+    {#if transaction.scripts.length > 0}<Scripts scripts={transaction.scripts} />{/if}
+  {/snippet}
+</Answer>
