@@ -53,6 +53,8 @@ export interface SyncOptions {
   network?: Network;
   /** Mirror URLs, tried in turn. Under Node, also mirror folders and node folders. */
   sources: string[];
+  /** What to call each source in progress, refusals and failures, if not by its location. */
+  sourceNames?: string[];
   /** `full` unless given. */
   validation?: Validation;
   /** Applies no block after this slot. */

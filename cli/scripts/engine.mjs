@@ -1,10 +1,9 @@
 // Configures and builds the engine with CMake, each flavour in a folder of its own under build/.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { libraryHeaders, librarySources } from './libraries.mjs';
-import { SetupError, cache, root, run } from './shell.mjs';
+import { SetupError, cache, jobs, root, run } from './shell.mjs';
 import { ccache, cmake, emscripten, nativeCompiler, ninja } from './toolchain.mjs';
 
 /** `wasm` is the product. `sanitized` runs the unit tests, `native` is for profiling and `fuzz` for libFuzzer. */
@@ -25,10 +24,9 @@ function compilerFor(flavour) {
 
 /**
  * @param {string} flavour
- * @param {string[]} [targets] CMake targets; the flavour's usual ones if none
- * @returns {string} the build folder
+ * @returns {{ folder: string, env: NodeJS.ProcessEnv }} the build folder, and what its compilers need
  */
-export function buildEngine(flavour, targets = []) {
+export function configureEngine(flavour) {
   if (!FLAVOURS.includes(flavour)) throw new SetupError(`No flavour "${flavour}": choose from ${FLAVOURS.join(', ')}.`);
   const folder = join(root, 'build', flavour);
   const compiler = compilerFor(flavour);
@@ -54,7 +52,16 @@ export function buildEngine(flavour, targets = []) {
     run(cmake(), ['-S', join(root, 'engine'), '-B', folder, '-G', 'Ninja', ...settings], { env, quiet: true });
     writeFileSync(stamp, digest);
   }
-  const jobs = process.env.PERDIX_JOBS ?? String(availableParallelism());
-  run(ninja(), ['-C', folder, '-j', jobs, ...(process.stdout.isTTY ? [] : ['--quiet']), ...targets], { env });
+  return { folder, env };
+}
+
+/**
+ * @param {string} flavour
+ * @param {string[]} [targets] CMake targets; the flavour's usual ones if none
+ * @returns {string} the build folder
+ */
+export function buildEngine(flavour, targets = []) {
+  const { folder, env } = configureEngine(flavour);
+  run(ninja(), ['-C', folder, '-j', `${jobs}`, ...(process.stdout.isTTY ? [] : ['--quiet']), ...targets], { env });
   return folder;
 }

@@ -1,16 +1,20 @@
 // What the set-up scripts share: where things live, and how programs are found and run.
 // These scripts run before `npm ci` has, so they import nothing but Node's own modules.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Toolchains and library sources, shared by every checkout. */
 export const cache =
   process.env.PERDIX_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'perdix');
+
+/** How many compilers, linters or test programs run at once. */
+export const jobs = Number(process.env.PERDIX_JOBS ?? availableParallelism());
 
 /** A failure whose message tells the user all that there is to know. */
 export class SetupError extends Error {}
@@ -55,6 +59,58 @@ export function run(program, args, { env = {}, cwd = root, quiet = false } = {})
 export function output(program, args) {
   const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 });
   return status === 0 ? stdout : '';
+}
+
+/**
+ * Runs a program beside others, and keeps its output and errors, together.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {{ cwd?: string }} [options]
+ * @returns {Promise<{ ok: boolean, text: string }>}
+ */
+export function capture(program, args, { cwd = root } = {}) {
+  return new Promise((ended) => {
+    /** @type {Buffer[]} */
+    const pieces = [];
+    const child = spawn(program, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (piece) => pieces.push(piece));
+    child.on('error', (error) => ended({ ok: false, text: `Could not run ${program}: ${error.message}` }));
+    child.on('close', (status) => ended({ ok: status === 0, text: Buffer.concat(pieces).toString() }));
+  });
+}
+
+/**
+ * Maps items, `width` at a time.
+ * @template Item, Result
+ * @param {Item[]} items
+ * @param {number} width
+ * @param {(item: Item) => Promise<Result>} work
+ * @returns {Promise<Result[]>}
+ */
+export async function inParallel(items, width, work) {
+  /** @type {Result[]} */
+  const results = [];
+  const queue = items.entries();
+  const drain = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all(Array.from({ length: width }, drain));
+  return results;
+}
+
+/**
+ * @param {string[]} args
+ * @param {string[]} names the options that the script takes, each with a value
+ * @returns {Record<string, string | undefined>}
+ */
+export function options(args, names) {
+  try {
+    const known = Object.fromEntries(names.map((name) => [name, { type: /** @type {const} */ ('string') }]));
+    return parseArgs({ args, options: known }).values;
+  } catch (error) {
+    const list = names.map((name) => `--${name}`).join(', ');
+    throw new SetupError(`${/** @type {Error} */ (error).message}\nThe options are ${list}.`);
+  }
 }
 
 /**

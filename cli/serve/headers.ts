@@ -6,10 +6,14 @@ export const ISOLATION_HEADERS = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
-/** Any page may read a mirror, and no browser may run or show its files, whatever they hold. */
-export const MIRROR_HEADERS = {
+/** Everything served is public, so a page of any origin may read it. */
+export const SHARING_HEADERS = {
   'Access-Control-Allow-Origin': '*',
   'Cross-Origin-Resource-Policy': 'cross-origin',
+};
+
+/** No browser may run or show a mirror's files, whatever they hold. */
+export const INERT_HEADERS = {
   'Content-Type': 'application/octet-stream',
   'Content-Security-Policy': "sandbox; default-src 'none'",
 };

@@ -14,7 +14,7 @@ const reply = (message: Reply) => self.postMessage(message);
 
 async function open({ store, threads = navigator.hardwareConcurrency }: OpenOptions) {
   const engine = await Engine.start(await openOpfsFolder(store), threads);
-  client = await createClient(engine, async (url) => new MirrorSource(url, httpFiles(url), engine));
+  client = await createClient(engine, async (url) => new MirrorSource(httpFiles(url), engine));
 }
 
 function perform({ id, method, args }: Extract<Request, { id: number }>, signal: AbortSignal): Promise<unknown> {

@@ -27,9 +27,9 @@ export function folderKind(folder: string): 'mirror' | 'node' {
 }
 
 export async function openSource(location: string, engine: Engine): Promise<Source> {
-  if (isUrl(location)) return new MirrorSource(location, httpFiles(location), engine);
+  if (isUrl(location)) return new MirrorSource(httpFiles(location), engine);
   if (folderKind(location) === 'node') return new NodeSource(location, engine);
-  return new MirrorSource(location, (path, size) => readWhole(join(location, path), size, 'source'), engine);
+  return new MirrorSource((path, size) => readWhole(join(location, path), size, 'source'), engine);
 }
 
 async function readChunkFile(file: ChunkFile): Promise<Uint8Array> {
@@ -39,25 +39,25 @@ async function readChunkFile(file: ChunkFile): Promise<Uint8Array> {
 
 /** A node's folder has no manifest, so the files that are wanted are found by the slots that they start with. */
 class NodeSource implements Source {
-  readonly name: string;
+  readonly #folder: string;
   readonly #engine: Engine;
 
   constructor(folder: string, engine: Engine) {
-    this.name = folder;
+    this.#folder = folder;
     this.#engine = engine;
   }
 
   config(): Promise<string> {
-    return readText(join(this.name, 'config.json'));
+    return readText(join(this.#folder, 'config.json'));
   }
 
   async genesis(era: GenesisEra): Promise<string> {
-    return readGenesis(join(this.name, 'config.json'), await this.config(), era);
+    return readGenesis(join(this.#folder, 'config.json'), await this.config(), era);
   }
 
   async chunks(wanted: Wanted): Promise<SourceChunk[]> {
     const { tip, toSlot } = wanted;
-    let files = await listChunkFiles(this.name);
+    let files = await listChunkFiles(this.#folder);
     if (tip || toSlot !== undefined) {
       const byronEpochSlots = await wanted.byronEpochSlots();
       // An unreadable file is taken to lie between the two, so that the engine sees it and names the damage.
@@ -69,7 +69,7 @@ class NodeSource implements Source {
   }
 
   async endsChunkWith(wanted: Wanted & { tip: Tip }): Promise<boolean> {
-    const files = await listChunkFiles(this.name);
+    const files = await listChunkFiles(this.#folder);
     const byronEpochSlots = await wanted.byronEpochSlots();
     const file = files[(await this.#countStartingBy(files, wanted.tip.slot, byronEpochSlots, Infinity)) - 1];
     if (!file) return false;

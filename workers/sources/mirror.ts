@@ -20,14 +20,12 @@ const endsBy = ({ lastSlot, lastHash }: ChunkEntry, tip: Tip) =>
   lastHash === tip.hash || (lastSlot !== null && lastSlot < tip.slot);
 
 export class MirrorSource implements Source {
-  readonly name: string;
   readonly #read: ReadFile;
   readonly #hasher: Pick<Engine, 'call'>;
   #manifest: Promise<Manifest> | undefined;
   readonly #texts = new Map<string, Promise<string>>();
 
-  constructor(name: string, read: ReadFile, hasher: Pick<Engine, 'call'>) {
-    this.name = name;
+  constructor(read: ReadFile, hasher: Pick<Engine, 'call'>) {
     this.#read = read;
     this.#hasher = hasher;
   }

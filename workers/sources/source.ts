@@ -22,8 +22,6 @@ export interface Wanted {
 }
 
 export interface Source {
-  /** As the user gave it. */
-  readonly name: string;
   /** The configuration that it claims. Good only for telling that it serves another network. */
   config(signal: AbortSignal): Promise<string>;
   genesis(era: GenesisEra, signal: AbortSignal): Promise<string>;

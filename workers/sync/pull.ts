@@ -10,6 +10,8 @@ import { withProgress, type Downloads } from './progress';
 const LIMITS = { loads: 4, bytes: 64 * 1024 * 1024 };
 
 export interface PullOptions extends Omit<SyncOptions, 'sources'> {
+  /** What to call the source. */
+  name: string;
   signal: AbortSignal;
   seconds: () => number;
   /** Whether the engine keeps the refusals that it has, which are then from this sync's earlier sources. */
@@ -43,14 +45,14 @@ async function offer(
 }
 
 /** One `syncBegin` and its `syncEnd`. If a download fails, what came before it is still validated and committed. */
-async function feed(engine: Engine, source: Source, chunks: SourceChunk[], options: PullOptions) {
+async function feed(engine: Engine, chunks: SourceChunk[], options: PullOptions) {
   const { validation = 'full', toSlot, keepRefusals, signal } = options;
   const held = new Set(
-    (await engine.call('syncBegin', { source: source.name, validation, toSlot, keepRefusals })).held,
+    (await engine.call('syncBegin', { source: options.name, validation, toSlot, keepRefusals })).held,
   );
   options.onBegin();
   const downloads: Downloads = {
-    source: source.name,
+    source: options.name,
     totalBytes: chunks.reduce((sum, chunk) => sum + chunk.rawSize, 0),
     downloaded: { slot: 0, bytes: 0, transferred: 0 },
   };
@@ -80,7 +82,7 @@ export async function pull(engine: Engine, source: Source, options: PullOptions)
   }
   const wanted: Wanted = { tip: before.tip, toSlot, byronEpochSlots };
   const chunks = await source.chunks(wanted, signal);
-  const { refusal, resumed } = await feed(engine, source, chunks, options);
+  const { refusal, resumed } = await feed(engine, chunks, options);
   if (signal.aborted) return refusal;
 
   const { tip } = await engine.call('status', {});

@@ -15,7 +15,7 @@ export interface SyncContext {
 }
 
 type Stoppable<Options> = Options & { signal: AbortSignal };
-type Failure = NonNullable<SyncResult['failures']>[number];
+export type Failure = NonNullable<SyncResult['failures']>[number];
 
 async function interruptible<T>(engine: Engine, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   // If the engine has failed, `work` says so.
@@ -47,7 +47,7 @@ async function checkRequest({ engine, store }: SyncContext, options: SyncOptions
 }
 
 /** The user's own mistake is the answer only if every source failed by it. */
-function jointFailure(failures: Failure[]): PerdixError {
+export function jointFailure(failures: Failure[]): PerdixError {
   const kind = failures.find((failure) => failure.kind !== 'input')?.kind ?? 'input';
   return new PerdixError(kind, failures.map(({ source, message }) => `${source}: ${message}`).join('\n'));
 }
@@ -60,21 +60,22 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
   let unsettled = await checkRequest(context, options);
   let keepRefusals = false;
 
-  async function syncFrom(source: Source) {
+  async function syncFrom(source: Source, name: string) {
     if (unsettled) await engine.call('create', await completeNetwork(unsettled, source, signal));
     unsettled = undefined;
     store.exists = true;
-    return pull(engine, source, { ...options, seconds, keepRefusals, onBegin: () => (keepRefusals = true) });
+    return pull(engine, source, { ...options, name, seconds, keepRefusals, onBegin: () => (keepRefusals = true) });
   }
 
   const failures: Failure[] = [];
   let finished = false;
   /** The height of the tip when a block was last refused. */
   let refusedAt: number | undefined;
-  for (const source of options.sources) {
+  for (const [index, location] of options.sources.entries()) {
     if (signal.aborted) break;
+    const source = options.sourceNames?.[index] ?? location;
     try {
-      const refusal = await interruptible(engine, signal, async () => syncFrom(await openSource(source)));
+      const refusal = await interruptible(engine, signal, async () => syncFrom(await openSource(location), source));
       if (refusal) refusedAt = await height();
       else finished = true;
     } catch (thrown) {

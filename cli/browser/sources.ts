@@ -1,0 +1,47 @@
+// A browser reads only mirrors over HTTP, so for --browser each folder among the sources is served on loopback.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { PerdixError, type Network, type SyncOptions } from '../../workers/client-api';
+import { GENESIS_ERAS } from '../../workers/network';
+import { readNetwork } from '../../workers/node/node-folder';
+import { folderKind, isUrl } from '../../workers/node/sources';
+import type { Failure } from '../../workers/sync/sync';
+import type { GenesisFiles } from '../../workers/types';
+import { publishTemporarily } from '../publish/temporary';
+import { startServer, type RunningServer } from '../serve/server';
+
+const isComplete = (network?: Network): network is { config: string; genesis: GenesisFiles } =>
+  network !== undefined && 'config' in network && GENESIS_ERAS.every((era) => network.genesis?.[era] !== undefined);
+
+async function mirrorOf(folder: string, own?: Network): Promise<string> {
+  if (folderKind(folder) === 'mirror') return folder;
+  const config = join(folder, 'config.json');
+  const network = !existsSync(config) && isComplete(own) ? own : await readNetwork(config);
+  return publishTemporarily({ node: folder, network, verbatim: true });
+}
+
+/** A folder that cannot be served is a failure of that source alone. */
+export async function serveSources(options: SyncOptions) {
+  const sources: string[] = [];
+  const sourceNames: string[] = [];
+  const failures: Failure[] = [];
+  const servers: RunningServer[] = [];
+
+  async function urlOf(source: string) {
+    if (isUrl(source)) return source;
+    const server = await startServer({ mirror: await mirrorOf(source, options.network), port: 0 });
+    servers.push(server);
+    return server.url;
+  }
+
+  for (const source of options.sources) {
+    try {
+      sources.push(await urlOf(source));
+      sourceNames.push(source);
+    } catch (thrown) {
+      const { kind, message } = PerdixError.from(thrown);
+      failures.push({ source, kind, message });
+    }
+  }
+  return { sources, sourceNames, failures, close: () => Promise.all(servers.map((server) => server.close())) };
+}

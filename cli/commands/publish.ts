@@ -1,0 +1,36 @@
+// perdix publish
+import { join } from 'node:path';
+import { readNetwork } from '../../workers/node/node-folder';
+import type { Command } from '../command';
+import { bytes, fields, number } from '../output/text';
+import { checkNodeFolder, publishMirror } from '../publish/publish';
+
+/** Higher levels save a few percent more, in several times the time. */
+const DEFAULT_LEVEL = 9;
+
+export const publish: Command = {
+  name: 'publish',
+  usage: 'NODE_DIR --out DIR [options]',
+  summary: "Write or extend a mirror of a cardano-node's chain: static files for any web server",
+  operands: { least: 1, most: 1 },
+  options: {
+    out: { value: 'DIR', help: "The mirror's folder" },
+    config: { value: 'FILE', help: "The node's configuration (default: NODE_DIR/config.json)" },
+    level: { value: 'N', help: `The zstd level, from 1 to 19 (default: ${DEFAULT_LEVEL})` },
+  },
+  async run(args) {
+    const node = args.operands[0] as string;
+    const out = args.required('out');
+    const level = args.integer('level', 1, 19) ?? DEFAULT_LEVEL;
+    checkNodeFolder(node);
+    const network = await readNetwork(args.text('config') ?? join(node, 'config.json'));
+    const mirror = await publishMirror({ node, out, network, level });
+    const text = fields([
+      ['Mirror', out],
+      ['Chunks', `${number(mirror.chunks)}, of which ${number(mirror.addedChunks)} are new`],
+      ['Blocks', number(mirror.blocks) + (mirror.lastSlot === null ? '' : `, to slot ${number(mirror.lastSlot)}`)],
+      ['Size', `${bytes(mirror.size)}, from ${bytes(mirror.rawSize)}`],
+    ]);
+    return { json: mirror, text };
+  },
+};

@@ -1,0 +1,55 @@
+// A balance and its history, for people.
+import type { Balance, HistoryEntry } from '../../workers/types';
+import { ada, fields, number, table, time } from './text';
+
+const CREDIT_NAMES = {
+  poolDepositRefund: 'pool deposit refund',
+  instantReward: 'instant reward',
+  treasuryWithdrawal: 'treasury withdrawal',
+  proposalRefund: 'proposal refund',
+};
+
+function notesOn({ valid, assets, withdrawn }: HistoryEntry): string {
+  const tokens = Object.keys(assets).length;
+  const notes = [
+    !valid && 'a script failed, and collateral was taken',
+    BigInt(withdrawn) > 0n && `withdrew ${ada(withdrawn)} of rewards`,
+    tokens > 0 && (tokens === 1 ? '1 token' : `${number(tokens)} tokens`),
+  ];
+  return notes.filter(Boolean).join('; ');
+}
+
+/** Nothing, if there are no rows. */
+const section = (head: string[], rows: string[][], alignment: string) =>
+  rows.length > 0 ? [table([head, ...rows], alignment)] : [];
+
+export function describeHistory(id: string, history: Balance & { transactions: HistoryEntry[] }): string {
+  const { transactions, rewards = [], otherCredits = [] } = history;
+  const summary = fields([
+    ['Balance', `${ada(history.lovelace)} ada`],
+    ['Unspent outputs', number(history.utxos)],
+    ['Transactions', number(transactions.length)],
+    ['Reward balance', history.rewardBalance && `${ada(history.rewardBalance)} ada`],
+    ['Stake address', history.stakeAddress],
+    ['Pool', history.pool],
+    ['DRep', history.drep],
+  ]);
+  const tokens = Object.entries(history.assets).map(([asset, quantity]) => [asset, number(BigInt(quantity))]);
+  const credits = [
+    ...rewards.map(({ earnedEpoch, lovelace }) => [String(earnedEpoch), ada(lovelace), 'reward']),
+    ...otherCredits.map(({ epoch, lovelace, kind }) => [String(epoch), ada(lovelace), CREDIT_NAMES[kind]]),
+  ];
+  const entries = transactions.map((entry) => [
+    time(entry.time),
+    number(entry.slot),
+    ada(entry.lovelace, { signed: true }),
+    entry.id,
+    notesOn(entry),
+  ]);
+  return [
+    `${id}\n${summary}`,
+    ...section(['Token', 'Quantity'], tokens, 'lr'),
+    ...section(['Epoch', 'Ada', 'Credited as'], credits, 'rrl'),
+    ...section(['Time', 'Slot', 'Ada', 'Transaction', ''], entries, 'lrrll'),
+  ].join('\n\n');
+}

@@ -1,0 +1,77 @@
+// A store's status and epochs, for people.
+import type { EpochRow, Refusal, Status } from '../../workers/types';
+import { ada, bytes, duration, fields, number, table, time } from './text';
+
+export function describeRefusal({ source, slot, rule, message, block, transaction }: Refusal): string {
+  return fields([
+    ['Refused', `${rule}, at slot ${number(slot)}`],
+    ['Why', message],
+    ['Block', block],
+    ['Transaction', transaction],
+    ['Source', source],
+  ]);
+}
+
+function describeAge(tipTime: number): string {
+  const seconds = (Date.now() - tipTime) / 1000;
+  return `${time(tipTime)}, ${duration(Math.abs(seconds))} ${seconds < 0 ? 'from now' : 'ago'}`;
+}
+
+export function describeStatus(status: Status & { seconds?: number }): string {
+  const { network, tip, tipTime, ranges, verified, seconds } = status;
+  const levels = ranges.map(
+    (range) => `${range.validation} for slots ${number(range.fromSlot)} to ${number(range.toSlot)}`,
+  );
+  const summary = fields([
+    ['Network', `${network.name} (magic ${network.magic})`],
+    [
+      'Tip',
+      tip
+        ? `slot ${number(tip.slot)}, height ${number(tip.height)}, epoch ${status.epoch} (${status.era})`
+        : 'no block yet',
+    ],
+    ['Tip hash', tip?.hash],
+    ['Tip time', tipTime === null ? undefined : describeAge(tipTime)],
+    ['Validation', levels.join('; ') || undefined],
+    [
+      'Verified',
+      `${number(verified.vrfProofs)} VRF proofs, ${number(verified.headerSignatures)} header signatures, ` +
+        `${number(verified.witnesses)} witnesses, ${number(verified.scripts)} scripts`,
+    ],
+    [
+      'Chain',
+      `${number(status.blocks)} blocks, ${number(status.transactions)} transactions, ${bytes(status.chainBytes)}`,
+    ],
+    ['Unspent', `${number(status.utxos)} outputs, ${ada(status.utxoLovelace)} ada`],
+    ['Store', bytes(status.storeBytes)],
+    ['Took', seconds === undefined ? undefined : `${duration(seconds)} (threads: ${status.threads})`],
+  ]);
+  return [summary, ...status.refused.map(describeRefusal)].join('\n\n');
+}
+
+export function describeEpochs(epochs: EpochRow[]): string {
+  const head = [
+    'Epoch',
+    'Era',
+    'Protocol',
+    'Blocks',
+    'Txs',
+    'Fees',
+    'Reserves',
+    'Treasury',
+    'Active stake',
+    'Pools',
+    'Nonce',
+  ];
+  const rows = epochs.map((row) => [
+    String(row.epoch),
+    row.era,
+    String(row.protocolMajor),
+    number(row.blocks),
+    number(row.transactions),
+    ...[row.fees, row.reserves, row.treasury, row.activeStake].map((lovelace) => ada(lovelace)),
+    number(Object.keys(row.pools).length),
+    row.nonce ? `${row.nonce.slice(0, 12)}…` : '',
+  ]);
+  return `${table([head, ...rows], 'rlrrrrrrrrl')}\n\nAmounts are in ada. --json has whole nonces, and each pool's stake.`;
+}

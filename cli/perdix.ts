@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+// The perdix command (docs/command.md): picks a command, prints what it returns, and turns failures into exit codes.
+import { version } from '../package.json';
+import { PerdixError } from '../workers/client-api';
+import { Arguments, EXIT, UsageError, type Command } from './command';
+import { checkBlocks } from './commands/check-blocks';
+import { publish } from './commands/publish';
+import { epochs, history, status } from './commands/queries';
+import { serve } from './commands/serve';
+import { raise, sync } from './commands/sync';
+import { commandHelp, generalHelp } from './output/help';
+import { printable } from './output/text';
+
+const COMMANDS: Command[] = [publish, serve, sync, raise, status, epochs, history, checkBlocks];
+
+const HELP_FLAGS = ['--help', '-h'];
+
+function find(name: string): Command {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (!command) throw new UsageError(`There is no command "${name}".`);
+  return command;
+}
+
+async function run([name, ...rest]: string[], json: boolean): Promise<number> {
+  if (name === undefined) {
+    console.error(generalHelp(COMMANDS));
+    return EXIT.usage;
+  }
+  if (name === '--version') console.log(version);
+  else if (name === 'help' && rest[0]) console.log(commandHelp(find(rest[0])));
+  else if (name === 'help' || HELP_FLAGS.includes(name)) console.log(generalHelp(COMMANDS));
+  else if (rest.some((arg) => HELP_FLAGS.includes(arg))) console.log(commandHelp(find(name)));
+  else {
+    const command = find(name);
+    const outcome = await command.run(new Arguments(command, rest));
+    console.log(json ? JSON.stringify(outcome.json) : printable(outcome.text));
+    return outcome.exitCode ?? EXIT.done;
+  }
+  return EXIT.done;
+}
+
+function report(thrown: unknown, [name]: string[], json: boolean): number {
+  const { kind, message } = PerdixError.from(thrown);
+  console.error(`perdix: ${printable(message)}`);
+  if (thrown instanceof UsageError) {
+    console.error(`See "perdix ${COMMANDS.some((command) => command.name === name) ? `${name} ` : ''}--help".`);
+  }
+  if (json) console.log(JSON.stringify({ error: { kind, message } }));
+  return kind === 'input' ? EXIT.usage : EXIT.unfinished;
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+const args = process.argv.slice(2);
+const json = args.includes('--json');
+process.exitCode = await run(args, json).catch((thrown: unknown) => report(thrown, args, json));

@@ -1,0 +1,17 @@
+// A mirror of a node's folder that lasts as long as this process, for those who can read only mirrors.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { publishMirror, type PublishOptions } from './publish';
+
+const QUICK_LEVEL = 3;
+
+/** Resolves with the mirror's folder. */
+export async function publishTemporarily(
+  options: Pick<PublishOptions, 'node' | 'network' | 'verbatim'>,
+): Promise<string> {
+  const out = mkdtempSync(join(tmpdir(), 'perdix-mirror-'));
+  process.once('exit', () => rmSync(out, { recursive: true, force: true, maxRetries: 3 }));
+  await publishMirror({ ...options, out, level: QUICK_LEVEL, temporary: true });
+  return out;
+}

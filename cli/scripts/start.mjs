@@ -1,0 +1,18 @@
+// npm start -- [--from NODE_DIR] [--config FILE] [--port N]: builds, then serves the app, and a chain if one is given.
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { buildProduct, command } from './product.mjs';
+import { main, options } from './shell.mjs';
+
+await main(async (args) => {
+  const { from, config, port } = options(args, ['from', 'config', 'port']);
+  /** @param {string} path npm runs scripts in the checkout, wherever the user stands */
+  const given = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+  buildProduct();
+  // In this process, so that whatever ends it ends the server.
+  process.argv = [process.execPath, command, 'serve'];
+  if (from) process.argv.push(given(from));
+  if (config) process.argv.push('--config', given(config));
+  if (port) process.argv.push('--port', port);
+  await import(pathToFileURL(command).href);
+});

@@ -1,0 +1,96 @@
+// Runs clang-tidy in parallel, and remembers which files were clean. A file's key covers its text, every header that
+// it includes, its flags, the configuration and clang-tidy's version, but not where the checkout is.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { configureEngine } from './engine.mjs';
+import { SetupError, cache, capture, inParallel, jobs, output, root, run } from './shell.mjs';
+import { clangTool, emscripten, ninja } from './toolchain.mjs';
+
+/** @typedef {{ file: string, compiler: string, flags: string[] }} Unit */
+
+/** @param {string | Buffer} data */
+const sha256 = (data) => createHash('sha256').update(data).digest('hex');
+
+/** @param {string} command as CMake quotes it for a shell */
+const words = (command) =>
+  (command.match(/(?:"(?:\\.|[^"\\])*"|\\.|[^\s"\\])+/g) ?? []).map((word) => word.replace(/\\(.)|"/g, '$1'));
+
+/**
+ * @param {string} flavour
+ * @returns {Unit[]} how that flavour compiles each file
+ */
+function unitsOf(flavour) {
+  const { folder, env } = configureEngine(flavour);
+  // Brings the list of files up to date.
+  run(ninja(), ['-C', folder, 'build.ninja'], { env, quiet: true });
+  /** @type {{ file: string, command: string }[]} */
+  const commands = JSON.parse(readFileSync(join(folder, 'compile_commands.json'), 'utf8'));
+  return commands.map(({ file, command }) => {
+    const [compiler = '', ...rest] = words(command);
+    return { file, compiler, flags: rest.slice(0, rest.indexOf('-o')) };
+  });
+}
+
+/**
+ * The files that no sanitized build compiles: the fuzzers, which take the flags of the tests beside them, and the
+ * WASM exports, which need Emscripten's headers too.
+ * @param {string} file
+ * @param {Unit} test
+ * @returns {Unit}
+ */
+function improvise(file, test) {
+  if (!file.includes('/api/wasm/')) return { ...test, file };
+  const headers = join(dirname(emscripten().toolchainFile), '../../../system/include');
+  return { ...test, file, flags: [...test.flags, '-idirafter', headers, '-D__EMSCRIPTEN_PTHREADS__'] };
+}
+
+/** @type {Map<string, string>} */
+const fileHashes = new Map();
+
+/** @param {string} path */
+function hashOf(path) {
+  if (!fileHashes.has(path)) fileHashes.set(path, sha256(readFileSync(path)));
+  return fileHashes.get(path);
+}
+
+/**
+ * @param {Unit} unit
+ * @param {string} setting clang-tidy's version and configuration
+ * @returns {Promise<string | undefined>} nothing if the file does not even preprocess
+ */
+async function keyOf({ file, compiler, flags }, setting) {
+  const { ok, text } = await capture(compiler, [...flags, '-w', '-M', '-MT', 'unit', file]);
+  if (!ok) return undefined;
+  const inputs = words(text.replaceAll('\\\n', ' ')).slice(1);
+  const parts = [setting, ...flags, ...inputs.map((path) => `${resolve(root, path)} ${hashOf(resolve(root, path))}`)];
+  return sha256(parts.join('\n').replaceAll(root, ''));
+}
+
+/** @param {string[]} files from the checkout's root */
+export async function clangTidy(files) {
+  const program = clangTool('clang-tidy');
+  const version = /version \S+/.exec(output(program, ['--version']))?.[0];
+  const configurations = output('git', ['ls-files', '*.clang-tidy']).split('\n').filter(Boolean);
+  const setting = [version, ...configurations.map((path) => hashOf(join(root, path)))].join('\n');
+  const verdicts = join(cache, 'clang-tidy');
+  mkdirSync(verdicts, { recursive: true });
+
+  const known = unitsOf('sanitized');
+  const test = known.find(({ file }) => file.includes('/tests/engine/'));
+  if (!test) throw new SetupError('The sanitized build has no tests to take flags from.');
+  const units = files
+    .map((file) => join(root, file))
+    .map((file) => known.find((unit) => resolve(unit.file) === file) ?? improvise(file, test));
+
+  const clean = await inParallel(units, jobs, async (unit) => {
+    const key = await keyOf(unit, setting);
+    if (key && existsSync(join(verdicts, key))) return true;
+    const { ok, text } = await capture(program, ['--quiet', unit.file, '--', ...unit.flags]);
+    if (!ok) console.error(text);
+    else if (key) writeFileSync(join(verdicts, key), '');
+    return ok;
+  });
+  const failures = clean.filter((ok) => !ok).length;
+  if (failures > 0) throw new SetupError(`clang-tidy objects to ${failures} of ${units.length} files.`);
+}
