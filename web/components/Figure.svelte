@@ -17,6 +17,6 @@
   }
 
   .main {
-    font-size: clamp(1.6rem, 7vw, 2.9rem);
+    font-size: clamp(1.6rem, 8.5vw, 2.9rem);
   }
 </style>

@@ -8,22 +8,26 @@
 <svelte:head><title>{title} · Perdix</title></svelte:head>
 
 <div class="heading">
-  <div class="spread">
+  <div class="text">
     <h1>{title}</h1>
-    {@render aside?.()}
+    {#if children}<div class="muted">{@render children()}</div>{/if}
   </div>
-  {#if children}<div class="muted">{@render children()}</div>{/if}
+  {@render aside?.()}
 </div>
 
 <style>
   .heading {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.8rem 1.5rem;
+    align-items: start;
     padding-block: 0.5rem 0.25rem;
   }
 
-  .spread {
-    row-gap: 0.6rem;
+  .text {
+    display: grid;
+    flex: 1 1 24rem;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
   }
 </style>

@@ -17,7 +17,6 @@
   .fill {
     height: 100%;
     background: var(--gauge);
-    transition: width 0.3s linear;
     forced-color-adjust: none;
   }
 

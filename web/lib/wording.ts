@@ -3,8 +3,8 @@ import type { NetworkName, Validation } from '../../workers/types';
 
 export const NETWORKS: Record<NetworkName | 'private', { title: string; summary: string }> = {
   mainnet: { title: 'Mainnet', summary: 'Real ada. Needs over 60 GB of disk.' },
-  preprod: { title: 'Preprod', summary: 'The test network that mirrors mainnet’s rules.' },
-  preview: { title: 'Preview', summary: 'The test network for coming features.' },
+  preprod: { title: 'Preprod', summary: 'A test network like mainnet.' },
+  preview: { title: 'Preview', summary: 'A test network for what is coming.' },
   private: { title: 'Private', summary: 'Your own, from its config.json.' },
 };
 

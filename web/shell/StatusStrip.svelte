@@ -15,7 +15,7 @@
     raising: 'Raising to full',
     stopping: 'Stopping',
     paused: 'Paused',
-    done: 'Synced',
+    done: 'Synced with source',
     unreachable: 'Offline',
     refused: 'Block refused',
     failed: 'Sync failed',
@@ -31,7 +31,7 @@
 <aside aria-label="Sync">
   <div class="page spread">
     <a href={links.chain}>
-      <span class={['lamp', { lit: phase === 'done', working: session.working, alarm }]}></span>
+      <span class={['lamp', { lit: phase === 'done' && !age?.stale, working: session.working, alarm }]}></span>
       <strong>{session.profile.title}</strong>
       <span role="status">{PHASES[phase]}</span>
       {#if fraction !== null}{formatPercent(fraction)}{/if}
@@ -98,7 +98,6 @@
 
   .working {
     background: #eda06c;
-    animation: blink 1.6s steps(2, jump-none) infinite;
   }
 
   .progress {
@@ -106,11 +105,5 @@
     bottom: 0;
     height: 3px;
     background: #eda06c;
-  }
-
-  @keyframes blink {
-    to {
-      opacity: 0.45;
-    }
   }
 </style>

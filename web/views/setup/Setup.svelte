@@ -44,6 +44,7 @@
     const [store, title] = [await storeName(network), await titleOf(network)];
     if (location.hash === links.setup) location.replace(links.chain);
     await networks.add({ store, title, network, source, validation, paused: false });
+    scrollTo({ top: 0 });
   }
 </script>
 

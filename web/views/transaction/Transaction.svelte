@@ -28,7 +28,8 @@
 
 <Answer {query} sought="transaction with this id">
   {#snippet children(transaction)}
-    {const { inputs, outputs, valid } = $derived(transaction)}
+    {const { inputs, outputs, withdrawals, certificates, valid } = $derived(transaction)}
+    {const mints = $derived(Object.keys(transaction.mint).length > 0)}
     {#if !valid}
       <Notice tone="warn" title="A script failed, so the collateral was taken">
         <p>Nothing else that this transaction asked for happened. Below is what it really spent and made.</p>
@@ -69,11 +70,11 @@
       </Card>
     </div>
 
-    {#if valid}
-      <Staking {transaction} />
-      {#if Object.keys(transaction.mint).length > 0}
-        <Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>
-      {/if}
+    {#if valid && (withdrawals.length > 0 || certificates.length > 0 || mints)}
+      <div class="columns">
+        <Staking {transaction} />
+        {#if mints}<Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>{/if}
+      </div>
     {/if}
     {#if transaction.scripts.length > 0}<Scripts scripts={transaction.scripts} />{/if}
   {/snippet}
