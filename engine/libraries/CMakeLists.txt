@@ -16,7 +16,10 @@ target_include_directories(sodium SYSTEM
   PUBLIC ${sodium}/include ${CMAKE_CURRENT_BINARY_DIR}/sodium-version ${sodium}/include/sodium
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sodium-version/sodium)
 target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN=1 HAVE_PTHREAD=1 _GNU_SOURCE)
-if(NOT EMSCRIPTEN)
+if(EMSCRIPTEN)
+  # Every hash wipes its state, and without this it does so a byte at a time.
+  set_source_files_properties(${sodium}/sodium/utils.c PROPERTIES COMPILE_DEFINITIONS HAVE_EXPLICIT_BZERO=1)
+else()
   target_compile_definitions(sodium PRIVATE HAVE_TI_MODE=1)
 endif()
 

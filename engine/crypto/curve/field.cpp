@@ -11,7 +11,10 @@ struct Pair {
   Field first, second;
 };
 
-[[gnu::always_inline]] inline Pair square(const Pair& a) { return {square(a.first), square(a.second)}; }
+using detail::squareInRegisters;
+[[gnu::always_inline]] inline Pair squareInRegisters(const Pair& a) {
+  return {squareInRegisters(a.first), squareInRegisters(a.second)};
+}
 [[gnu::always_inline]] inline Pair operator*(const Pair& a, const Pair& b) {
   return {a.first * b.first, a.second * b.second};
 }
@@ -20,7 +23,7 @@ struct Pair {
 template <class Element>
 [[gnu::noinline]] Element squaredTimes(const Element& base, int count, const Element& factor) {
   Element power = base;
-  for (int i = 0; i < count; i++) power = square(power);
+  for (int i = 0; i < count; i++) power = squareInRegisters(power);
   return power * factor;
 }
 

@@ -132,20 +132,36 @@ template <class Number>
           (rest.n4 & kLimbMask) + (rest.n3 >> kLimbBits)};
 }
 
+template <int A>
+[[gnu::always_inline]] inline Field squareInRegisters(const Loose<A>& a) {
+  static_assert(A * A <= kMaxMagnitude);
+  return reduceColumns(squareColumns(as<u64>(a)), squareColumns(as<double>(a)));
+}
+
+/// Makes one product end, in memory, before the next begins. Node 20's compiler otherwise interleaves all the products
+/// of a formula, and spends more on spilling registers than on arithmetic.
+[[gnu::always_inline]] inline void settle([[maybe_unused]] Field& product) {
+#ifdef __wasm__
+  asm volatile("" : : "r"(&product) : "memory");
+#endif
+}
+
 }  // namespace detail
 
 template <int A, int B>
 [[gnu::always_inline]] inline Field operator*(const Loose<A>& a, const Loose<B>& b) {
   static_assert(A * B <= kMaxMagnitude);
   using namespace detail;
-  return reduceColumns(productColumns(as<u64>(a), as<u64>(b)), productColumns(as<double>(a), as<double>(b)));
+  Field product = reduceColumns(productColumns(as<u64>(a), as<u64>(b)), productColumns(as<double>(a), as<double>(b)));
+  settle(product);
+  return product;
 }
 
 template <int A>
 [[gnu::always_inline]] inline Field square(const Loose<A>& a) {
-  static_assert(A * A <= kMaxMagnitude);
-  using namespace detail;
-  return reduceColumns(squareColumns(as<u64>(a)), squareColumns(as<double>(a)));
+  Field product = detail::squareInRegisters(a);
+  detail::settle(product);
+  return product;
 }
 
 /// Reads the low 255 bits, least significant first. They may be p or more.

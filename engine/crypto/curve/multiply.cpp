@@ -13,12 +13,12 @@ constexpr AffinePoint kBasePoint{{0x62d608f25d51a, 0x412a4b4f6592a, 0x75b7171a4b
 
 constexpr unsigned kSparseWidth = 5;
 /// From this many terms on, buckets are cheaper than a table of odd multiples for each.
-constexpr size_t kManyTerms = 64;
+constexpr size_t kManyTerms = 128;
 
-/// The digit width at which Pippenger's method does least work. A term costs 7 products a digit, and a bucket 19: 26
+/// The digit width at which Pippenger's method does least work. A term costs 7 products a digit, and a bucket 14: 21
 /// to sum it, less the addition that its first term does not need.
 unsigned bucketWidth(size_t terms, unsigned bits) {
-  const auto cost = [&](unsigned width) { return (bits / width + 1) * (7 * u64{terms} + (u64{19} << (width - 1))); };
+  const auto cost = [&](unsigned width) { return (bits / width + 1) * (7 * u64{terms} + (u64{14} << (width - 1))); };
   unsigned best = 4;
   for (unsigned width = 5; width <= 12; width++) {
     if (cost(width) < cost(best)) best = width;
@@ -29,11 +29,13 @@ unsigned bucketWidth(size_t terms, unsigned bits) {
 /// Once the first bucket, plus twice the second, and so on. Empties them.
 Point drainBuckets(std::span<std::optional<Point>> buckets) {
   Point total;
-  std::optional<Point> fromHereUp;
+  std::optional<Addend> fromHereUp;
   for (size_t i = buckets.size(); i-- > 0;) {
-    if (buckets[i]) fromHereUp = fromHereUp ? *fromHereUp + *buckets[i] : *buckets[i];
-    if (fromHereUp) total.add(toAddend(*fromHereUp));
-    buckets[i].reset();
+    if (std::optional<Point> bucket = std::exchange(buckets[i], std::nullopt)) {
+      if (fromHereUp) bucket->add(*fromHereUp);
+      fromHereUp = toAddend(*bucket);
+    }
+    if (fromHereUp) total.add(*fromHereUp);
   }
   return total;
 }

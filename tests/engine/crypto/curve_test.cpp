@@ -102,7 +102,7 @@ TEST_CASE("sums of any length agree with libsodium") {
   for (const size_t scalarSize : {16, 64}) {
     std::vector<Term<AffinePoint>> terms;
     Word expected = kIdentity, point = noise.point();
-    for (const size_t length : {0, 1, 2, 63, 64, 150, 500}) {
+    for (const size_t length : {0, 1, 2, 127, 128, 250, 700}) {
       while (terms.size() < length) {
         const bool takeEdge = scalarSize == 64 && terms.size() < edges.size();
         const Word scalar = takeEdge ? edges[terms.size()] : scalarOf(noise.bytes(scalarSize));

@@ -150,7 +150,7 @@ TEST_CASE("only Byron takes an S of L or more, and only below 2^253") {
 
 TEST_CASE("one bad signature is found in any position") {
   Noise noise(24);
-  for (const size_t size : {1, 2, 7, 70}) {
+  for (const size_t size : {1, 2, 7, 130}) {
     const std::vector<Signed> good = honestBatch(noise, size);
     for (const Mode mode : {Mode::Cofactored, Mode::Exact}) {
       CHECK_FALSE(firstInvalid(mode, good));
