@@ -4,6 +4,7 @@
 #include "ledger/byron/byron.hpp"
 #include "ledger/eras.hpp"
 #include "ledger/genesis_keys.hpp"
+#include "ledger/governance/delegators.hpp"
 #include "ledger/governance/governance.hpp"
 #include "ledger/instant_rewards.hpp"
 #include "ledger/pools.hpp"
@@ -25,7 +26,7 @@ void registerGenesisStaking(State& state, const Genesis& genesis) {
     if (state.accounts.registered(credential) == nullptr) continue;
     Account& account = state.accounts.edit(credential);
     if (delegation.pool) account.pool = delegation.pool;
-    if (delegation.drep) account.drep = delegation.drep;
+    if (delegation.drep) governance::setDRep(state, credential, delegation.drep);
   }
 }
 

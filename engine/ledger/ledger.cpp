@@ -42,8 +42,7 @@ void applyCertificate(State& state, const Genesis& genesis, const Certificate& c
   } else if (const auto* rewards = std::get_if<cert::InstantRewards>(&certificate)) {
     promiseInstantRewards(state, genesis, *rewards, position.slot);
   } else {
-    TxEffects counted;
-    governance::applyCertificate(state, certificate, counted);
+    governance::applyCertificate(state, certificate);
   }
 }
 
@@ -55,8 +54,7 @@ void applyBody(State& state, const Genesis& genesis, const Tx& tx, Slot slot, si
   for (size_t i = 0; i < tx.certificates.size(); ++i) {
     applyCertificate(state, genesis, tx.certificates[i], {slot, index, i});
   }
-  TxEffects counted;
-  if (governed) governance::applyProcedures(state, genesis, tx, counted);
+  if (governed) governance::applyProcedures(state, genesis, tx);
   if (tx.update) proposeUpdate(state, genesis, *tx.update, slot);
 }
 

@@ -38,7 +38,7 @@ DRepState& registeredDRep(State& governance, const Credential& credential) {
   return found->second;
 }
 
-void registerDRep(ledger::State& state, const cert::RegisterDRep& certificate, TxEffects& effects) {
+void registerDRep(ledger::State& state, const cert::RegisterDRep& certificate) {
   if (state.governance.dreps.contains(certificate.drep)) {
     refuse("ConwayDRepAlreadyRegistered", "the DRep {} is already registered", certificate.drep);
   }
@@ -49,10 +49,9 @@ void registerDRep(ledger::State& state, const cert::RegisterDRep& certificate, T
   // Protocol 9 forgot the dormant epochs here.
   const Epoch expiry = isBootstrap(state.params) ? state.epoch + state.params.drepActivity : renewedExpiry(state);
   state.governance.dreps[certificate.drep] = {expiry, certificate.deposit, certificate.anchor};
-  effects.deposits += certificate.deposit;
 }
 
-void deregisterDRep(ledger::State& state, const cert::DeregisterDRep& certificate, TxEffects& effects) {
+void deregisterDRep(ledger::State& state, const cert::DeregisterDRep& certificate) {
   const Lovelace deposit = registeredDRep(state.governance, certificate.drep).deposit;
   if (certificate.refund != deposit) {
     refuse("ConwayDRepIncorrectRefund", "the DRep {} takes back {} lovelace, but deposited {}", certificate.drep,
@@ -60,7 +59,6 @@ void deregisterDRep(ledger::State& state, const cert::DeregisterDRep& certificat
   }
   releaseDelegators(state, certificate.drep);
   state.governance.dreps.erase(certificate.drep);
-  effects.refunds += deposit;
 }
 
 bool isMemberOrCandidate(const State& governance, const Credential& cold) {
@@ -101,11 +99,11 @@ void beforeCertificates(ledger::State& state, const Tx& tx) {
   }
 }
 
-void applyCertificate(ledger::State& state, const Certificate& certificate, TxEffects& effects) {
+void applyCertificate(ledger::State& state, const Certificate& certificate) {
   if (const auto* registration = std::get_if<cert::RegisterDRep>(&certificate)) {
-    registerDRep(state, *registration, effects);
+    registerDRep(state, *registration);
   } else if (const auto* deregistration = std::get_if<cert::DeregisterDRep>(&certificate)) {
-    deregisterDRep(state, *deregistration, effects);
+    deregisterDRep(state, *deregistration);
   } else if (const auto* update = std::get_if<cert::UpdateDRep>(&certificate)) {
     DRepState& drep = registeredDRep(state.governance, update->drep);
     drep.expiry = renewedExpiry(state);

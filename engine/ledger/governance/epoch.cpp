@@ -42,25 +42,16 @@ void closeProposals(ledger::State& state) {
   }
 }
 
-/// The DReps and delegations of a test network that starts in Conway.
-void addInitialDelegations(ledger::State& state, const Genesis& genesis) {
-  for (const auto& [credential, drep] : genesis.initialDReps) {
-    state.governance.dreps[credential] = {drep.expiry, drep.deposit, drep.anchor};
-    state.pots.deposits += drep.deposit;
-  }
-  for (const auto& [account, delegation] : genesis.initialDelegations) {
-    if (!state.accounts.registered(account)) continue;
-    if (delegation.pool) state.accounts.edit(account).pool = delegation.pool;
-    if (delegation.drep) setDRep(state, account, delegation.drep);
-  }
-}
-
 }  // namespace
 
 void begin(ledger::State& state, const Context& context) {
   state.governance = {.committee = context.genesis.committee, .constitution = context.genesis.constitution};
-  const auto forced = context.genesis.forcedForks.find(Era::Conway);
-  if (forced != context.genesis.forcedForks.end() && forced->second == 0) addInitialDelegations(state, context.genesis);
+  // Only a network that starts in Conway has initial DReps.
+  if (state.epoch != 0) return;
+  for (const auto& [credential, drep] : context.genesis.initialDReps) {
+    state.governance.dreps[credential] = {drep.expiry, drep.deposit, drep.anchor};
+    state.pots.deposits += drep.deposit;
+  }
 }
 
 void crossEpoch(ledger::State& state, const Context& context, const PoolDistribution& mark) {

@@ -13,14 +13,14 @@ void begin(ledger::State& state, const Context& context);
 /// on withdrawing without a DRep, and the renewal of DReps' expiry.
 void beforeCertificates(ledger::State& state, const Tx& tx);
 
-/// A committee or DRep certificate (GOVCERT). Adds to `effects`, and leaves the pots to the caller.
-void applyCertificate(ledger::State& state, const Certificate& certificate, TxEffects& effects);
+/// A committee or DRep certificate (GOVCERT). Deposits are the caller's to count.
+void applyCertificate(ledger::State& state, const Certificate& certificate);
 
 /// Checks and records an account's new DRep, or with none, the end of its delegation as it deregisters.
 void delegateVote(ledger::State& state, const Credential& account, const std::optional<DRep>& drep);
 
-/// A valid transaction's proposals and votes (GOV), after its certificates. Adds the deposits to `effects`.
-void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx, TxEffects& effects);
+/// A valid transaction's proposals and votes (GOV), after its certificates.
+void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx);
 
 /// The part of EPOCH that follows the snapshot and pool retirement, with `state.epoch` already the new epoch:
 /// enactment, refunds, donations, the parameters' rotation, HARDFORK, and the next ratification. `mark` is the

@@ -183,7 +183,7 @@ void castVote(ledger::State& state, const Voter& voter, const ActionId& id, Vote
 
 }  // namespace
 
-void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx, TxEffects& effects) {
+void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx) {
   State& governance = state.governance;
   ActionId id{tx.id, 0};
   for (const Proposal& proposal : tx.proposals) {
@@ -192,7 +192,6 @@ void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx,
                                 .proposedIn = state.epoch,
                                 .expiresAfter = state.epoch + state.params.govActionLifetime,
                                 .order = governance.nextOrder++};
-    effects.deposits += proposal.deposit;
     ++id.index;
   }
 
