@@ -25,7 +25,9 @@ endif()
 
 add_library(blst STATIC EXCLUDE_FROM_ALL ${PERDIX_SOURCES}/blst/src/server.c)
 target_include_directories(blst SYSTEM PUBLIC ${PERDIX_SOURCES}/blst/bindings)
-target_compile_definitions(blst PUBLIC __BLST_NO_ASM__)
+target_compile_definitions(blst PRIVATE __BLST_NO_ASM__)
+# blst's portable code works only with the 32-bit limbs that WASM gets, so it must not recognise a 64-bit processor.
+target_compile_options(blst PRIVATE -ffreestanding -U__x86_64__ -U__x86_64 -U__aarch64__ -U__aarch64)
 
 set(secp256k1 ${PERDIX_SOURCES}/secp256k1)
 add_library(secp256k1 STATIC EXCLUDE_FROM_ALL
