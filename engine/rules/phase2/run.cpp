@@ -1,0 +1,100 @@
+// Phase 2: collects each Plutus script's arguments, runs them all, and compares the outcome with the validity flag.
+#include "plutus/script.hpp"
+#include "rules/phase2/script_context.hpp"
+#include "rules/rules.hpp"
+
+namespace perdix::rules {
+namespace {
+
+std::string describe(const ScriptUse& use) {
+  constexpr const char* kSubjects[] = {"input", "minting policy", "certificate", "withdrawal", "voter", "proposal"};
+  return format("script {}, for {} {},", use.hash, kSubjects[static_cast<size_t>(use.purpose)], use.index);
+}
+
+const Redeemer& redeemerFor(const Tx& tx, const ScriptUse& use) {
+  const std::vector<Redeemer>& redeemers = tx.witnesses.redeemers;
+  const auto key = [](const auto& it) { return std::pair(it.purpose, it.index); };
+  const auto found =
+      std::partition_point(redeemers.begin(), redeemers.end(), [&](const Redeemer& it) { return key(it) < key(use); });
+  if (found == redeemers.end() || key(*found) != key(use)) {
+    refuse("CollectErrors", "{} has no redeemer (NoRedeemer)", describe(use));
+  }
+  return *found;
+}
+
+/// What all of a transaction's scripts of one language share.
+struct LanguageSetup {
+  LanguageSetup(const TxContext& context, const TxScripts& scripts, plutus::Language language, plutus::Arena& arena)
+      : costs(language, context.protocol(), costParameters(context.params(), language)),
+        contexts(context, scripts, language, arena) {}
+
+  static std::span<const i64> costParameters(const ProtocolParams& params, plutus::Language language) {
+    const auto found = params.costModels.find(static_cast<u8>(language));
+    if (found == params.costModels.end()) {
+      refuse("CollectErrors", "Plutus V{} has no cost model (NoCostModel)", static_cast<int>(language) + 1);
+    }
+    return found->second;
+  }
+
+  plutus::CostModel costs;
+  ScriptContexts contexts;
+};
+
+struct CollectedScript {
+  ScriptUse use;
+  const Script& script;
+  ExUnits budget;
+  const plutus::CostModel& costs;
+  std::vector<plutus::Value> arguments;
+};
+
+ScriptRun run(const CollectedScript& collected) {
+  const plutus::Budget limit{plutus::saturate(collected.budget.steps), plutus::saturate(collected.budget.memory)};
+  plutus::Outcome outcome = plutus::runScript(collected.script.bytes, collected.arguments, collected.costs, limit);
+  // A cost model can hold negative numbers.
+  const auto atLeastZero = [](i64 amount) { return static_cast<u64>(std::max<i64>(amount, 0)); };
+  ScriptRun result{collected.use,
+                   collected.script.language,
+                   collected.budget,
+                   {atLeastZero(outcome.spent.memory), atLeastZero(outcome.spent.cpu)}};
+  if (!outcome.succeeded()) result.failure = std::move(outcome.failure);
+  return result;
+}
+
+}  // namespace
+
+std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scripts) {
+  plutus::Arena arena;
+  std::map<plutus::Language, LanguageSetup> setups;
+  std::vector<CollectedScript> collected;
+  for (const ScriptUse& use : scripts.needed) {
+    const Script* const script = scripts.plutus(use.hash);
+    if (!script) continue;
+    const Redeemer& redeemer = redeemerFor(context.tx, use);
+    const auto language = static_cast<plutus::Language>(static_cast<u8>(script->language) - 1);
+    const LanguageSetup& setup = setups.try_emplace(language, context, scripts, language, arena).first->second;
+    collected.push_back({use, *script, redeemer.budget, setup.costs, setup.contexts.arguments(redeemer)});
+  }
+
+  std::vector<ScriptRun> runs;
+  runs.reserve(collected.size());
+  for (const CollectedScript& script : collected) runs.push_back(run(script));
+  return runs;
+}
+
+size_t checkPhase2(const TxContext& context, const TxScripts& scripts) {
+  const std::vector<ScriptRun> runs = runScripts(context, scripts);
+  const auto failed =
+      std::find_if(runs.begin(), runs.end(), [](const ScriptRun& it) { return it.failure.has_value(); });
+  if (context.tx.valid && failed != runs.end()) {
+    refuse("ValidationTagMismatch", "it is marked as valid, but {} failed: {} (FailedUnexpectedly)",
+           describe(failed->use), *failed->failure);
+  }
+  if (!context.tx.valid && failed == runs.end()) {
+    refuse("ValidationTagMismatch",
+           "it is marked as failed, but none of its {} Plutus scripts fails (PassedUnexpectedly)", runs.size());
+  }
+  return runs.size();
+}
+
+}  // namespace perdix::rules
