@@ -4,7 +4,6 @@
   import { formatDuration, formatPercent } from '../lib/format';
   import { fractionOf } from '../lib/pace';
   import { links } from '../lib/route';
-  import { ageOf } from '../state/clock';
   import type { Phase, Session } from '../state/session.svelte';
 
   const PHASES: Record<Phase, string> = {
@@ -22,9 +21,9 @@
   };
 
   const { session }: { session: Session } = $props();
-  const { phase, progress, status } = $derived(session);
+  const { phase, progress } = $derived(session);
   const fraction = $derived(progress && fractionOf(progress.stages.committed.bytes, progress));
-  const age = $derived(status?.tipTime == null ? null : ageOf(status.tipTime));
+  const age = $derived(session.tipAge);
   const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
 </script>
 

@@ -5,6 +5,7 @@ import type { Status } from '../../workers/types';
 import { PaceMeter, type Pace } from '../lib/pace';
 import { problemOf, type Problem } from '../lib/problem';
 import { probeSource } from '../lib/source';
+import { ageOf, type Age } from './clock';
 import type { Profile } from './settings';
 
 const REPEAT_MILLISECONDS = 60_000;
@@ -49,6 +50,11 @@ export class Session {
 
   get ticker(): string {
     return this.status?.network.name === 'mainnet' ? 'ADA' : 'tADA';
+  }
+
+  get tipAge(): Age | null {
+    const time = this.status?.tipTime ?? null;
+    return time === null ? null : ageOf(time);
   }
 
   get working(): boolean {

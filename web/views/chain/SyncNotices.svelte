@@ -9,13 +9,12 @@
   import { sentence } from '../../lib/problem';
   import { links } from '../../lib/route';
   import { sourceLabel } from '../../lib/source';
-  import { ageOf } from '../../state/clock';
   import { useNetworks, useSession } from '../../state/context';
 
   const networks = useNetworks();
   const session = useSession();
   const { status, phase, problem } = $derived(session);
-  const age = $derived(status?.tipTime == null ? null : ageOf(status.tipTime));
+  const age = $derived(session.tipAge);
 </script>
 
 {#snippet actions()}
