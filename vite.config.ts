@@ -3,10 +3,13 @@
 import { fileURLToPath } from 'node:url';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
-import { ISOLATION_HEADERS } from './cli/serve/headers';
-import { offlinePage } from './web/offline/plugin';
+import { ISOLATION_HEADERS } from './cli/serve/headers.ts';
+import { offlinePage } from './web/offline/plugin.ts';
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** On a busy machine every plugin is slow, and the warning tells nothing. */
+const checks = { bundlerTimings: false };
 
 const page = (root: string, outDir: string): UserConfig => ({
   root: path(root),
@@ -14,7 +17,13 @@ const page = (root: string, outDir: string): UserConfig => ({
   cacheDir: path('node_modules/.vite'),
   worker: { format: 'es' },
   // An inlined script would be a data: URL, which cannot start the engine's threads.
-  build: { outDir: path(outDir), emptyOutDir: true, target: 'es2023', assetsInlineLimit: 0 },
+  build: {
+    outDir: path(outDir),
+    emptyOutDir: true,
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    rolldownOptions: { checks },
+  },
 });
 
 const app: UserConfig = {
@@ -30,7 +39,7 @@ const command: UserConfig = {
     ssr: path('cli/perdix.ts'),
     outDir: path('dist/cli'),
     target: 'node20',
-    rolldownOptions: { output: { codeSplitting: false } },
+    rolldownOptions: { checks, output: { codeSplitting: false } },
   },
 };
 

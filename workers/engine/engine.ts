@@ -112,6 +112,8 @@ export class Engine {
       locateFile: () => WASM_URL.href,
       // A bundler renames the script, which its threads load too. Under Node it keeps its name.
       mainScriptUrlOrBlob: SCRIPT_URL.protocol === 'file:' ? undefined : SCRIPT_URL.href,
+      // Or else the runtime, which has no main(), ends its threads after the first reply.
+      noExitRuntime: true,
       onAbort: crashed,
       onReply: this.#onReply.bind(this),
       onIo: this.#onIo.bind(this),
