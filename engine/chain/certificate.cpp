@@ -40,11 +40,19 @@ DRep readDRep(Decoder& in) {
   return drep;
 }
 
+/// Some nodes cut an id that was too long down to size, which split the chain in November 2025.
+PoolId readDelegatedPool(Decoder& in) {
+  const ByteView id = in.bytes();
+  if (id.size() <= sizeof(PoolId) || in.era() != Era::Conway) return PoolId::from(id);
+  in.retiredEncoding = "a pool id that is too long";
+  return PoolId::from(id.first(sizeof(PoolId)));
+}
+
 cert::Stake readStake(Decoder& in, size_t kind) {
   const auto among = [kind](u64 kinds) { return (kinds >> kind & 1) != 0; };
   cert::Stake stake{readCredential(in)};
   if (among(keysOf({DelegateStake, DelegateBoth, RegisterAndDelegateStake, RegisterAndDelegateBoth}))) {
-    stake.pool = readHash28(in);
+    stake.pool = readDelegatedPool(in);
   }
   if (among(keysOf({DelegateVote, DelegateBoth, RegisterAndDelegateVote, RegisterAndDelegateBoth}))) {
     stake.drep = readDRep(in);

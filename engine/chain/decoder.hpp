@@ -34,6 +34,9 @@ class Decoder : public cbor::Reader {
   /// From Conway, sets may be tagged, duplicates are refused, and most optional fields may not be empty.
   bool strict() const { return era_ >= Era::Conway; }
 
+  /// See `Tx::retiredEncoding`.
+  std::string_view retiredEncoding;
+
   void allowSetTag() {
     if (strict() && peek() == cbor::Type::Tag) expectTag(258);
   }

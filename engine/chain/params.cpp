@@ -13,6 +13,15 @@ u64 readUpTo(Decoder& in) {
   return in.uintAs<T>();
 }
 
+/// For the parameters that had no bound when Conway was first released.
+template <class T>
+u64 readNarrowed(Decoder& in) {
+  if (in.era() != Era::Conway) return in.uintAs<T>();
+  const u64 value = in.uint();
+  if (value != static_cast<T>(value)) in.retiredEncoding = "a parameter that is out of range";
+  return value;
+}
+
 Nonce readNonce(Decoder& in) {
   constexpr u8 kSizes[] = {1, 2};
   const auto [kind, record] = in.choice("nonce", kSizes);
@@ -56,7 +65,7 @@ void visitParam(ParamKey key, auto visit) {
     case ParamKey::KeyDeposit: return visit(&Params::keyDeposit, readUint);
     case ParamKey::PoolDeposit: return visit(&Params::poolDeposit, readUint);
     case ParamKey::MaxRetirementEpochs: return visit(&Params::maxRetirementEpochs, readUpTo<u32>);
-    case ParamKey::OptimalPoolCount: return visit(&Params::optimalPoolCount, readUpTo<u16>);
+    case ParamKey::OptimalPoolCount: return visit(&Params::optimalPoolCount, readNarrowed<u16>);
     case ParamKey::PledgeInfluence: return visit(&Params::pledgeInfluence, readRatio);
     case ParamKey::MonetaryExpansion: return visit(&Params::monetaryExpansion, readUnitRatio);
     case ParamKey::TreasuryCut: return visit(&Params::treasuryCut, readUnitRatio);
@@ -70,12 +79,12 @@ void visitParam(ParamKey key, auto visit) {
     case ParamKey::Prices: visit(&Params::memoryPrice, readRatio); return visit(&Params::stepPrice, readRatio);
     case ParamKey::MaxTxExUnits: return visit(&Params::maxTxExUnits, readExUnits);
     case ParamKey::MaxBlockExUnits: return visit(&Params::maxBlockExUnits, readExUnits);
-    case ParamKey::MaxValueSize: return visit(&Params::maxValueSize, readUpTo<u32>);
-    case ParamKey::CollateralPercentage: return visit(&Params::collateralPercentage, readUpTo<u16>);
-    case ParamKey::MaxCollateralInputs: return visit(&Params::maxCollateralInputs, readUpTo<u16>);
+    case ParamKey::MaxValueSize: return visit(&Params::maxValueSize, readNarrowed<u32>);
+    case ParamKey::CollateralPercentage: return visit(&Params::collateralPercentage, readNarrowed<u16>);
+    case ParamKey::MaxCollateralInputs: return visit(&Params::maxCollateralInputs, readNarrowed<u16>);
     case ParamKey::PoolThresholds: return visit(&Params::poolThresholds, readThresholds<5>);
     case ParamKey::DRepThresholds: return visit(&Params::drepThresholds, readThresholds<10>);
-    case ParamKey::CommitteeMinSize: return visit(&Params::committeeMinSize, readUpTo<u16>);
+    case ParamKey::CommitteeMinSize: return visit(&Params::committeeMinSize, readNarrowed<u16>);
     case ParamKey::CommitteeMaxTerm: return visit(&Params::committeeMaxTerm, readUpTo<u32>);
     case ParamKey::GovActionLifetime: return visit(&Params::govActionLifetime, readUpTo<u32>);
     case ParamKey::GovActionDeposit: return visit(&Params::govActionDeposit, readUint);

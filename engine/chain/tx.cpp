@@ -1,5 +1,7 @@
 #include "chain/tx.hpp"
 
+#include <utility>
+
 #include "base/codec.hpp"
 #include "chain/byron/block.hpp"
 #include "chain/decoder.hpp"
@@ -145,6 +147,7 @@ void readTxBody(Decoder& in, Tx& tx) {
   in.fields("a transaction's body", knownFields(in.era()), required,
             [&](u64 key) { readField(in, static_cast<Field>(key), tx); });
   tx.era = in.era();
+  tx.retiredEncoding = std::exchange(in.retiredEncoding, {});
   tx.body = in.since(start);
   tx.id = crypto::blake2b256(tx.body);
 }

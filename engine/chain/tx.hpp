@@ -57,6 +57,9 @@ struct Tx {
   ByteView auxiliary;  ///< Empty if it has none.
   size_t size = 0;     ///< As fees and the size limit count it.
   bool valid = true;   ///< False where a script failed, and collateral is taken.
+  /// Set if it has an encoding that some released nodes took and today's refuse. The blocks of those forks can be
+  /// read, but the ledger does not apply them.
+  std::string_view retiredEncoding;
 
   std::vector<OutRef> inputs;
   std::vector<OutRef> collateral;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/error.hpp"
 #include "ledger/byron/byron.hpp"
 #include "ledger/delegation.hpp"
 #include "ledger/deposits.hpp"
@@ -86,6 +87,7 @@ void applyHeader(State& state, const Genesis& genesis, const Block& block) {
 TxEffects applyTx(State& state, const Genesis& genesis, const Tx& tx, const ResolvedInputs& resolved, Slot slot,
                   size_t index) {
   if (state.era == Era::Byron) return {.fee = surplus(resolved.inputs, tx.outputs)};
+  if (!tx.retiredEncoding.empty()) refuse("DeserialiseFailure", "the transaction has {}", tx.retiredEncoding);
 
   const Deposits deposits = depositsOf(state, tx);
   TxEffects effects{.deposits = deposits.paid,

@@ -42,6 +42,7 @@ void readBlockSignature(ByronDecoder& in, ByronHeader& byron) {
   if (const u8 kind = in.uintAs<u8>(); kind != 2) malformed("a block signature of kind {}", kind);
   in.tuple(2);
   byron.delegation = readByronDelegation(in);
+  byron.signer = hashOf(byron.delegation.delegate);
   byron.signature = in.fixed<ByronSignature>();
 }
 

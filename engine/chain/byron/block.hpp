@@ -17,13 +17,14 @@ struct ByronProof {
 
 struct ByronHeader {
   u32 protocolMagic = 0;
-  ByteView magic;  ///< Its CBOR, which the signatures of the header and of the payloads cover.
+  ByteView magic;  ///< Its CBOR, which the signature covers.
   /// For a boundary block, the hash of its list of slot leaders. It has none of the fields below.
   ByteView boundaryProof;
 
   ByronProof proof;
   ByronKey genesisKey{};
-  ByronDelegation delegation;  ///< Its delegate is the block's signer.
+  ByronDelegation delegation;
+  KeyHash signer{};  ///< The hash of its delegate.
   ByronSignature signature{};
   Bytes signedMessage;
   ByronVersion version;  ///< The version that the signer endorses.
@@ -73,16 +74,20 @@ struct ByronWitness {
   ByteView key;  ///< A `ByronKey`, or the 32 bytes of a redeem key.
   ByronSignature signature{};
 
-  Bytes signedMessage(u32 protocolMagic, const TxId& tx) const;
+  Bytes signedMessage(ByteView magic, const TxId& tx) const;
 };
 
 /// The parts of a transaction that `Tx` has no place for.
 struct ByronTxParts {
   std::vector<OutRef> inputs;  ///< As written, which is the order of the witnesses. They may repeat.
+  /// The ledger pairs witnesses with inputs until either runs out, so any beyond the inputs are left out here.
   std::vector<ByronWitness> witnesses;
   size_t attributesSize = 0;
 };
 ByronTxParts byronPartsOf(const Tx& tx);
+
+/// Throws a `RuleViolation` unless each witness has signed the transaction.
+void checkByronSignatures(const Tx& tx, const ByronTxParts& parts, ByteView magic);
 
 // These take what follows the era in a block stream's item. Only the first lets more bytes follow.
 Header decodeByronHeader(ByteView bytes, bool boundary, u64 epochSlots);

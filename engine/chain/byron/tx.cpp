@@ -78,13 +78,22 @@ ByronTxParts byronPartsOf(const Tx& tx) {
   body.skip();
   body.attributes([&parts](u8, ByteView value) { parts.attributesSize += value.size(); });
   ByronDecoder witnesses(tx.witnesses.raw);
-  for (size_t left = witnesses.tupleSize(); left > 0; --left) parts.witnesses.push_back(readWitness(witnesses));
+  const size_t paired = std::min(witnesses.tupleSize(), parts.inputs.size());
+  while (parts.witnesses.size() < paired) parts.witnesses.push_back(readWitness(witnesses));
   return parts;
 }
 
-Bytes ByronWitness::signedMessage(u32 protocolMagic, const TxId& tx) const {
-  return byronSignedMessage(redeems ? ByronSignTag::RedeemTx : ByronSignTag::Tx,
-                            cbor::Writer().uint(protocolMagic).view(), {cbor::Writer().bytes(tx).view()});
+Bytes ByronWitness::signedMessage(ByteView magic, const TxId& tx) const {
+  const ByronSignTag tag = redeems ? ByronSignTag::RedeemTx : ByronSignTag::Tx;
+  return byronSignedMessage(tag, magic, {cbor::Writer().bytes(tx).view()});
+}
+
+void checkByronSignatures(const Tx& tx, const ByronTxParts& parts, ByteView magic) {
+  for (const ByronWitness& witness : parts.witnesses) {
+    if (!isSignedBy(witness.key, witness.signedMessage(magic, tx.id), witness.signature)) {
+      refuse("TxValidationWitnessWrongSignature", "the key {} has not signed {}", witness.key, tx.id);
+    }
+  }
 }
 
 }  // namespace perdix::chain

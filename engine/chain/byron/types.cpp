@@ -1,6 +1,7 @@
 #include "chain/byron/types.hpp"
 
 #include "cbor/writer.hpp"
+#include "crypto/ed25519.hpp"
 #include "crypto/hash.hpp"
 
 namespace perdix::chain {
@@ -12,6 +13,10 @@ Bytes byronSignedMessage(ByronSignTag tag, ByteView magic, std::initializer_list
   append(message, magic);
   for (const ByteView part : parts) append(message, part);
   return message;
+}
+
+bool isSignedBy(ByteView key, ByteView message, const ByronSignature& signature) {
+  return crypto::verifyEd25519Byron(crypto::PublicKey::from(key.first(sizeof(crypto::PublicKey))), message, signature);
 }
 
 Bytes ByronDelegation::signedMessage(ByteView magic) const {

@@ -20,6 +20,9 @@ enum class ByronSignTag : u8 { Tx = 1, RedeemTx = 2, Proposal = 4, Vote = 6, Blo
 /// What a signature covers: its tag, the CBOR of the protocol magic, and then `parts`.
 Bytes byronSignedMessage(ByronSignTag tag, ByteView magic, std::initializer_list<ByteView> parts);
 
+/// By Byron's rules for Ed25519. `key` is a `ByronKey` or a redeem key.
+bool isSignedBy(ByteView key, ByteView message, const ByronSignature& signature);
+
 /// All the ada there is, which no amount may pass.
 constexpr Lovelace kByronMaxLovelace = 45'000'000'000'000'000;
 /// A portion is a multiple of one over this.
@@ -35,6 +38,8 @@ struct ByronDelegation {
   ByronSignature signature{};
 
   Bytes signedMessage(ByteView magic) const;
+  bool isSigned(ByteView magic) const { return isSignedBy(issuer, signedMessage(magic), signature); }
+  bool operator==(const ByronDelegation&) const = default;
 };
 
 struct ByronVersion {

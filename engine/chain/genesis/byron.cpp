@@ -67,7 +67,7 @@ ByronKey readKey(const Field& field) {
   return field.blamedFor([&] { return ByronKey::from(fromBase64(field.text())); });
 }
 
-std::vector<ByronDelegation> readDelegations(const Field& table, const std::set<KeyHash>& genesisKeys) {
+std::vector<ByronDelegation> readDelegations(const Field& table, const ByronGenesis& byron) {
   std::map<KeyHash, ByronDelegation> byIssuer;
   for (const Field& entry : table.members()) {
     const Epoch epoch = entry["omega"].number(0, 1);
@@ -75,7 +75,8 @@ std::vector<ByronDelegation> readDelegations(const Field& table, const std::set<
                                      readKey(entry["delegatePk"]), entry["cert"].hex<ByronSignature>()};
     const KeyHash issuer = hashOf(delegation.issuer);
     if (entry.keyAsHash() != issuer) entry.fail(format("its issuer's hash is {}", issuer));
-    if (!genesisKeys.contains(issuer)) entry.fail("its issuer is not among the bootStakeholders");
+    if (!byron.keys.contains(issuer)) entry.fail("its issuer is not among the bootStakeholders");
+    if (!delegation.isSigned(byron.magic)) entry.fail("its issuer has not signed it for this protocolMagic");
     byIssuer[issuer] = delegation;
   }
   std::vector<ByronDelegation> delegations;
@@ -162,11 +163,13 @@ void readByron(const Field& file, const Field& config, Genesis& genesis) {
   const auto byron = std::make_shared<ByronGenesis>();
   const Field constants = file["protocolConsts"];
   byron->protocolMagic = constants["protocolMagic"].numberAs<u32>();
+  byron->magic = cbor::Writer().uint(byron->protocolMagic).take();
   if (requiresMagic(config)) byron->addressMagic = byron->protocolMagic;
   byron->securityParam = constants["k"].number(1, std::numeric_limits<u32>::max() / kSlotsForEachK);
   byron->signingLimit = signingLimit(config, byron->securityParam);
   for (const Field& holder : file["bootStakeholders"].members()) byron->keys.insert(holder.keyAsHash());
-  byron->delegations = readDelegations(file["heavyDelegation"], byron->keys);
+  if (byron->keys.size() > std::numeric_limits<u8>::max()) file["bootStakeholders"].fail("there are over 255");
+  byron->delegations = readDelegations(file["heavyDelegation"], *byron);
   byron->params = readParams(file["blockVersionData"]);
 
   genesis.byron = byron;
