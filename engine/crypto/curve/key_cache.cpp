@@ -52,7 +52,7 @@ std::optional<PreparedKey> KeyCache::prepare(const EncodedPoint& key) {
   lock.unlock();
   const std::optional<AffinePoint> point = decode(key);
   if (!point) return std::nullopt;
-  const PreparedKey prepared{*point, isCanonical(key) && !hasSmallOrder(*point), nullptr};
+  PreparedKey prepared{*point, isCanonical(key) && !hasSmallOrder(*point), nullptr};
   lock.lock();
   if (set.find(key) == nullptr) set.admit(key, prepared);
   return prepared;
