@@ -23,10 +23,10 @@ std::string toText(T number) {
 
 std::string fillIn(std::string_view pattern, std::initializer_list<std::string> values);
 
-/// Replaces each `{}` with the next value.
-template <class... Values>
-std::string format(std::string_view pattern, const Values&... values) {
+/// Replaces each `{}` with the next value. It is an object so that a `std::string` among the values does not bring
+/// `std::format` into the call, which libc++ would make ambiguous.
+inline constexpr auto format = [](std::string_view pattern, const auto&... values) {
   return fillIn(pattern, {toText(values)...});
-}
+};
 
 }  // namespace perdix
