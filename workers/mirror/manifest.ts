@@ -100,9 +100,18 @@ function chunkEntries(value: unknown): ChunkEntry[] {
   return chunks;
 }
 
+/** Megabytes of bare brackets would take the JSON parser seconds and a gigabyte. A chunk's entry has one in 150 bytes. */
+function isMostlyBrackets(bytes: Uint8Array): boolean {
+  const [openList, openObject] = [0x5b, 0x7b];
+  let allowance = 1000 + bytes.length / 50;
+  for (const byte of bytes) if (byte === openList || byte === openObject) allowance--;
+  return allowance < 0;
+}
+
 /** Fields that it does not know are dropped, so that later publishers can add some. */
 export function parseManifest(bytes: Uint8Array): Manifest {
   if (bytes.length > MAX_MANIFEST_BYTES) throw wrong(`it is over the limit of ${MAX_MANIFEST_BYTES} bytes`);
+  if (isMostlyBrackets(bytes)) throw wrong('it has far more lists and objects than a manifest of its size can');
   let json: unknown;
   try {
     json = JSON.parse(new TextDecoder().decode(bytes));
