@@ -15,7 +15,6 @@ namespace {
 /// Pools and accounts from the genesis file have paid no deposit, and get none back.
 void registerGenesisStaking(State& state, const Genesis& genesis) {
   for (const PoolParams& params : genesis.initialPools) state.pools[params.id] = {.params = params};
-  if (state.protocol() >= 11) countVrfKeys(state);
   for (const auto& [key, pool] : genesis.initialStake) {
     Account& account = state.accounts.edit({Credential::Kind::Key, key});
     account.registered = true;
@@ -30,12 +29,14 @@ void registerGenesisStaking(State& state, const Genesis& genesis) {
   }
 }
 
-/// For a chain that starts after Byron. The genesis stake elects the leaders of epochs 0 and 1, but earns rewards
-/// only for epoch 1's blocks.
-void injectGenesis(State& state, const Context& context) {
+void beginAfterByron(State& state, const Context& context) {
+  std::optional<ProtocolParams> noVote;
+  enterEpoch(state, context, 0, noVote);
   context.utxo.add(state, context.genesis.initialFunds);
   fillReserves(state, context);
   registerGenesisStaking(state, context.genesis);
+  if (state.protocol() >= 11) countVrfKeys(state);
+  // The genesis stake elects the leaders of epochs 0 and 1, but earns rewards only for epoch 1's blocks.
   state.snapshots.mark = std::make_shared<Snapshot>(takeSnapshot(state, context.scheduler));
   state.leaders = std::make_shared<PoolDistribution>(state.snapshots.mark->distribution());
 }
@@ -78,13 +79,15 @@ void openEpoch(State& state) {
 }  // namespace
 
 State initialState(const Context& context) {
-  State state;
-  state.calendar = context.genesis.calendar;
-  byron::begin(state, context.genesis);
-  context.utxo.add(state, context.genesis.byronFunds);
-  std::optional<ProtocolParams> noVote;
-  enterEpoch(state, context, 0, noVote);
-  if (state.era != Era::Byron) injectGenesis(state, context);
+  const Genesis& genesis = context.genesis;
+  State state{.calendar = genesis.calendar};
+  context.utxo.add(state, genesis.byronFunds);
+  const auto shelley = genesis.forcedForks.find(Era::Shelley);
+  if (shelley != genesis.forcedForks.end() && shelley->second == 0) {
+    beginAfterByron(state, context);
+  } else {
+    byron::begin(state, genesis);
+  }
   openEpoch(state);
   return state;
 }

@@ -21,8 +21,8 @@ void checkParams(const State& state, const Genesis& genesis, const PoolParams& p
   }
 }
 
-/// `known` is the pool as it is registered, or null. The counts are not always exact where pools shared a key before
-/// protocol 11. They go wrong just as the node's do, because they decide which certificates are valid.
+/// `known` is the pool as it is registered, or null. Re-registrations can leave a key that is in use uncounted.
+/// They do so in the node too, and the counts decide which certificates are valid.
 void claimVrfKey(State& state, const Pool* known, const PoolParams& params) {
   const Hash32& key = params.vrfKeyHash;
   const bool ownKey = known != nullptr && known->params.vrfKeyHash == key;

@@ -1,0 +1,144 @@
+// Seeded random traffic through every era, and what must hold whatever it is.
+#include <random>
+
+#include "ledger/persistence.hpp"
+#include "ledger/sandbox.hpp"
+
+namespace perdix::ledger::sandbox {
+namespace {
+
+constexpr unsigned kAccounts = 12;
+constexpr unsigned kPools = 5;
+
+/// Makes transactions that balance, out of one purse.
+class Traffic {
+ public:
+  Traffic(u64 seed, unsigned threads) : net(forkingEveryTwoEpochs(), threads), random_(seed) {}
+
+  void step() {
+    net.tickTo(net.slot + 1 + below(9));
+    net.forge(below(kPools), 2);
+    Tx tx{.fee = below(1000), .donation = net.state.era == Era::Conway ? below(50) : 0};
+    const Credential withdrawing = key(below(kAccounts));
+    if (const Account* account = net.state.accounts.registered(withdrawing); account != nullptr && below(3) == 0) {
+      tx.withdrawals = {{{0, withdrawing}, account->rewards}};
+    }
+    for (unsigned count = below(3); count > 0; --count) tx.certificates.push_back(certificate());
+    if (net.state.era < Era::Conway && below(6) == 0) tx.update = update();
+    if (net.refusal(tx).empty()) submit(tx);
+  }
+
+  Network net;
+
+ private:
+  static Genesis forkingEveryTwoEpochs() {
+    Genesis genesis = genesisOf(Era::Shelley, 2);
+    genesis.forcedForks.insert(
+        {{Era::Allegra, 4}, {Era::Mary, 6}, {Era::Alonzo, 8}, {Era::Babbage, 10}, {Era::Conway, 12}});
+    genesis.shelleyParams.pledgeInfluence = {3, 10};
+    return genesis;
+  }
+
+  unsigned below(unsigned limit) { return static_cast<unsigned>(random_() % limit); }
+
+  Certificate certificate() {
+    const unsigned account = below(kAccounts);
+    const unsigned kind = below(net.state.era < Era::Conway ? 16 : 13);
+    if (kind < 4) return registration(account);
+    if (kind < 8) return delegation(account, below(kPools));
+    if (kind < 9) return deregistration(account);
+    if (kind < 10) return retirement(below(kPools), net.state.epoch + 1 + below(2));
+    if (kind < 13) {
+      PoolParams pool = poolParams(below(kPools));
+      pool.pledge = below(2) * 1000;
+      pool.margin = {below(8), 7};
+      pool.rewardAccount.credential = key(account);
+      pool.owners = {hashOf(below(kAccounts))};
+      return poolRegistration(pool);
+    }
+    if (kind < 14) return cert::GenesisDelegation{hashOf(1), {hashOf(20 + account), hashOf<Hash32>(20 + account)}};
+    if (kind < 15) return cert::InstantRewards{below(2) == 0, {{key(account), i128{below(5000)} - 500}}};
+    return cert::InstantRewards{.fromTreasury = below(2) == 0, .toOtherPot = below(5000)};
+  }
+
+  UpdateProposal update() {
+    const ParamUpdate change = below(3) == 0 ? updateOf(ParamKey::KeyDeposit, {.keyDeposit = below(100)})
+                                             : versionUpdate(std::min(net.state.protocol() + 1, 9U));
+    return {{{hashOf(1), change}, {hashOf(2), change}}, net.state.epoch + (net.slot % kEpochSlots >= 76 ? 1 : 0)};
+  }
+
+  void submit(const Tx& tx) {
+    const TxEffects effects = net.apply(tx);
+    const Lovelace staked = below(2'000'000);
+    net.fund(addressWith(hashOf(below(kAccounts))), staked);
+    for (const Withdrawal& withdrawal : tx.withdrawals) purse_ += withdrawal.amount;
+    purse_ += effects.refunds - effects.deposits - tx.fee - tx.donation - staked;
+    net.utxo.produce(net.state, {}, encodeOutput(addressWith({}), purse_));
+  }
+
+  std::mt19937_64 random_;
+  Lovelace purse_ = kSupply / 2;
+};
+
+Lovelace depositsHeld(const State& state) {
+  Lovelace sum = 0;
+  for (const auto& [id, pool] : state.pools) sum += pool.deposit;
+  for (unsigned number = 0; number < kAccounts; ++number) {
+    if (const Account* account = state.accounts.registered(key(number))) sum += account->deposit;
+  }
+  return sum;
+}
+
+TEST_CASE("the supply is conserved, and the deposit pot is what is owed") {
+  std::set<Credit::Kind> kindsPaid;
+  for (u64 seed = 1; seed <= 4; ++seed) {
+    CAPTURE(seed);
+    Traffic traffic(seed, 2);
+    const Network& net = traffic.net;
+    while (net.state.epoch < 15) {
+      traffic.step();
+      REQUIRE(net.supply() == kSupply);
+      REQUIRE(net.state.pots.deposits == depositsHeld(net.state));
+    }
+    for (const Credit& credit : net.state.journal.credits) kindsPaid.insert(credit.kind);
+  }
+  CHECK(kindsPaid == std::set{Credit::Kind::Reward, Credit::Kind::PoolDepositRefund, Credit::Kind::InstantReward});
+}
+
+TEST_CASE("neither restarts nor the number of threads change anything") {
+  Traffic steady(5, 1);
+  Traffic restarted(5, 8);
+  while (steady.net.state.epoch < 14) {
+    steady.step();
+    restarted.step();
+    restarted.net.restart();
+    REQUIRE(restarted.net.fingerprint() == steady.net.fingerprint());
+  }
+  steady.net.save();
+  CHECK(restarted.net.records == steady.net.records);
+}
+
+TEST_CASE("a large snapshot is saved once, in pieces, and deleted when it is dropped") {
+  Network net(Era::Mary, 4);
+  net.save();
+  const size_t fixedRecords = net.records.size();
+
+  // All in one partition, as someone could contrive.
+  const auto snapshot = std::make_shared<Snapshot>(Snapshot{.pools = {{.params = poolParams(9)}}});
+  for (unsigned number = 0; number < 40'000; ++number) snapshot->delegators[0].push_back({key(number << 8), 0, 1});
+  net.state.snapshots.mark = snapshot;
+  net.restart();
+  CHECK(net.state.snapshots.mark->delegators[0].size() == 40'000);
+  CHECK(net.records.size() == fixedRecords + 3);
+  for (const auto& [key, bytes] : net.records) CHECK(bytes.size() < 1'100'000);
+  CHECK(takeChanges(net.state).empty());
+
+  net.passTo(2);
+  for (const RecordChange& change : takeChanges(net.state)) CHECK(change.value.value().size() < 1000);
+  net.passTo(3);
+  net.save();
+  CHECK(net.records.size() == fixedRecords);
+}
+
+}  // namespace
+}  // namespace perdix::ledger::sandbox
