@@ -1,8 +1,8 @@
 // The stake accounts: the one part of the ledger's state, besides the UTxO set, that runs into millions.
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "chain/governance.hpp"
@@ -46,18 +46,21 @@ class Accounts {
   /// Creates it if need be, and notes that it must be saved.
   Account& edit(const Credential& credential) {
     Part& part = parts_[partitionOf(credential)];
-    part.changed.insert(credential);
+    part.changed.push_back(credential);
     return part.accounts[credential];
   }
 
   /// In no particular order.
   const Partition& partition(size_t index) const { return parts_[index].accounts; }
 
-  /// Calls `visit(credential, account)` for each account edited since the last call. The account is null if
-  /// nothing is left of it.
+  /// Calls `visit(credential, account)` once for each account edited since the last call, in order. The account is
+  /// null if nothing is left of it.
   void takeChanges(size_t index, const auto& visit) {
     Part& part = parts_[index];
-    for (const Credential& credential : std::exchange(part.changed, {})) {
+    std::vector<Credential> changed = std::exchange(part.changed, {});
+    std::ranges::sort(changed);
+    changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    for (const Credential& credential : changed) {
       const auto found = part.accounts.find(credential);
       const bool gone = !found->second.registered && found->second.utxoStake == 0;
       visit(credential, gone ? nullptr : &found->second);
@@ -73,7 +76,7 @@ class Accounts {
  private:
   struct Part {
     Partition accounts;
-    std::unordered_set<Credential, CredentialHasher> changed;
+    std::vector<Credential> changed;  ///< Once for each edit.
   };
   std::vector<Part> parts_ = std::vector<Part>(kPartitions);
 };
