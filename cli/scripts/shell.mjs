@@ -65,14 +65,18 @@ export function output(program, args) {
  * Runs a program beside others, and keeps its output and errors, together.
  * @param {string} program
  * @param {string[]} args
- * @param {{ cwd?: string }} [options]
+ * @param {{ env?: NodeJS.ProcessEnv }} [options]
  * @returns {Promise<{ ok: boolean, text: string }>}
  */
-export function capture(program, args, { cwd = root } = {}) {
+export function capture(program, args, { env = {} } = {}) {
   return new Promise((ended) => {
     /** @type {Buffer[]} */
     const pieces = [];
-    const child = spawn(program, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(program, args, {
+      cwd: root,
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (piece) => pieces.push(piece));
     child.on('error', (error) => ended({ ok: false, text: `Could not run ${program}: ${error.message}` }));
     child.on('close', (status) => ended({ ok: status === 0, text: Buffer.concat(pieces).toString() }));

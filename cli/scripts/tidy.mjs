@@ -2,12 +2,12 @@
 // it includes, its flags, the configuration and clang-tidy's version, but not where the checkout is.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { configureEngine } from './engine.mjs';
 import { SetupError, cache, capture, inParallel, jobs, output, root, run } from './shell.mjs';
-import { clangTool, emscripten, ninja } from './toolchain.mjs';
+import { clangTool, ninja } from './toolchain.mjs';
 
-/** @typedef {{ file: string, compiler: string, flags: string[] }} Unit */
+/** @typedef {{ file: string, compiler: string, env: NodeJS.ProcessEnv, flags: string[], implicit: string[] }} Unit */
 
 /** @param {string | Buffer} data */
 const sha256 = (data) => createHash('sha256').update(data).digest('hex');
@@ -17,32 +17,29 @@ const words = (command) =>
   (command.match(/(?:"(?:\\.|[^"\\])*"|\\.|[^\s"\\])+/g) ?? []).map((word) => word.replace(/\\(.)|"/g, '$1'));
 
 /**
- * @param {string} flavour
- * @returns {Unit[]} how that flavour compiles each file
+ * @param {'sanitized' | 'wasm'} flavour
+ * @returns {Promise<Unit[]>} how that flavour compiles each file
  */
-function unitsOf(flavour) {
+async function unitsOf(flavour) {
   const { folder, env } = configureEngine(flavour);
   // Brings the list of files up to date.
   run(ninja(), ['-C', folder, 'build.ninja'], { env, quiet: true });
   /** @type {{ file: string, command: string }[]} */
   const commands = JSON.parse(readFileSync(join(folder, 'compile_commands.json'), 'utf8'));
-  return commands.map(({ file, command }) => {
-    const [compiler = '', ...rest] = words(command);
-    return { file, compiler, flags: rest.slice(0, rest.indexOf('-o')) };
-  });
-}
+  const [compiler = ''] = words(commands.find(({ file }) => file.endsWith('.cpp'))?.command ?? '');
 
-/**
- * The files that no sanitized build compiles: the fuzzers, which take the flags of the tests beside them, and the
- * WASM exports, which need Emscripten's headers too.
- * @param {string} file
- * @param {Unit} test
- * @returns {Unit}
- */
-function improvise(file, test) {
-  if (!file.includes('/api/wasm/')) return { ...test, file };
-  const headers = join(dirname(emscripten().toolchainFile), '../../../system/include');
-  return { ...test, file, flags: [...test.flags, '-idirafter', headers, '-D__EMSCRIPTEN_PTHREADS__'] };
+  // What the compiler adds by itself: Clang's built-in headers, which conda-forge's clang-tidy lacks, and Emscripten's
+  // target and system headers.
+  /** @param {string[]} args */
+  const ask = (args) => capture(compiler, args, { env }).then(({ ok, text }) => (ok ? text.trim() : ''));
+  const resources = await ask(['-print-resource-dir']);
+  const implicit = resources ? [`-resource-dir=${resources}`] : [];
+  if (flavour === 'wasm') implicit.push(...words(await ask(['--cflags', '-pthread', '-fwasm-exceptions'])));
+
+  return commands.map(({ file, command }) => {
+    const all = words(command);
+    return { file: resolve(file), compiler, env, flags: all.slice(1, all.indexOf('-o')), implicit };
+  });
 }
 
 /** @type {Map<string, string>} */
@@ -59,8 +56,8 @@ function hashOf(path) {
  * @param {string} setting clang-tidy's version and configuration
  * @returns {Promise<string | undefined>} nothing if the file does not even preprocess
  */
-async function keyOf({ file, compiler, flags }, setting) {
-  const { ok, text } = await capture(compiler, [...flags, '-w', '-M', '-MT', 'unit', file]);
+async function keyOf({ file, compiler, env, flags }, setting) {
+  const { ok, text } = await capture(compiler, [...flags, '-w', '-M', '-MT', 'unit', file], { env });
   if (!ok) return undefined;
   const inputs = words(text.replaceAll('\\\n', ' ')).slice(1);
   const parts = [setting, ...flags, ...inputs.map((path) => `${resolve(root, path)} ${hashOf(resolve(root, path))}`)];
@@ -76,17 +73,18 @@ export async function clangTidy(files) {
   const verdicts = join(cache, 'clang-tidy');
   mkdirSync(verdicts, { recursive: true });
 
-  const known = unitsOf('sanitized');
-  const test = known.find(({ file }) => file.includes('/tests/engine/'));
+  // Only the WASM flavour compiles the exports. Neither compiles the fuzzers, which take the flags of a test.
+  const known = [...(await unitsOf('sanitized')), ...(await unitsOf('wasm'))];
+  const test = known.find(({ file }) => file.startsWith(join(root, 'tests')));
   if (!test) throw new SetupError('The sanitized build has no tests to take flags from.');
   const units = files
     .map((file) => join(root, file))
-    .map((file) => known.find((unit) => resolve(unit.file) === file) ?? improvise(file, test));
+    .map((file) => known.find((unit) => unit.file === file) ?? { ...test, file });
 
   const clean = await inParallel(units, jobs, async (unit) => {
     const key = await keyOf(unit, setting);
     if (key && existsSync(join(verdicts, key))) return true;
-    const { ok, text } = await capture(program, ['--quiet', unit.file, '--', ...unit.flags]);
+    const { ok, text } = await capture(program, ['--quiet', unit.file, '--', ...unit.flags, ...unit.implicit]);
     if (!ok) console.error(text);
     else if (key) writeFileSync(join(verdicts, key), '');
     return ok;
