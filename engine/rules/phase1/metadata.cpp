@@ -1,5 +1,4 @@
-// The auxiliary data: the body must state its hash, and any Plutus scripts in it must be well formed. The limit on
-// the length of its strings is the decoder's.
+// The auxiliary data: the body must state its hash, its strings must be short, and its Plutus scripts well formed.
 #include "cbor/reader.hpp"
 #include "crypto/hash.hpp"
 #include "rules/phase1/checks.hpp"
@@ -7,25 +6,82 @@
 namespace perdix::rules::phase1 {
 namespace {
 
-/// Only Alonzo's form of auxiliary data, a tagged map, can hold any.
-std::vector<Script> plutusScriptsIn(ByteView auxiliary) {
-  constexpr u64 kAlonzoForm = 259;
-  constexpr u64 kPlutusV1Key = 2;
-  constexpr u64 kPlutusV3Key = 4;
+using cbor::Type;
 
-  std::vector<Script> scripts;
-  cbor::Reader reader(auxiliary);
-  if (!reader.optionalTag(kAlonzoForm)) return scripts;
+constexpr size_t kMaxStringSize = 64;
+
+struct Auxiliary {
+  ByteView metadata;
+  std::vector<Script> plutusScripts;
+};
+
+/// Shelley's form is the metadata alone, Allegra's a pair that starts with it, and Alonzo's a tagged map.
+Auxiliary split(ByteView bytes) {
+  constexpr u64 kMetadataKey = 0;
+  constexpr u64 kNativeScriptsKey = 1;
+
+  cbor::Reader reader(bytes);
+  if (reader.peek() == Type::Map) return {bytes};
+  if (reader.peek() == Type::Array) {
+    reader.array();
+    return {reader.skip()};
+  }
+  Auxiliary auxiliary;
+  reader.tag();
   for (cbor::Items fields = reader.map(); reader.next(fields);) {
     const u64 key = reader.uint();
-    if (key < kPlutusV1Key || key > kPlutusV3Key) {
+    if (key == kMetadataKey) {
+      auxiliary.metadata = reader.skip();
+    } else if (key == kNativeScriptsKey) {
       reader.skip();
-      continue;
+    } else {
+      const auto language = static_cast<ScriptLanguage>(key - kNativeScriptsKey);
+      for (cbor::Items scripts = reader.array(); reader.next(scripts);)
+        auxiliary.plutusScripts.push_back({language, reader.bytes()});
     }
-    const auto language = static_cast<ScriptLanguage>(key - kPlutusV1Key + static_cast<u64>(ScriptLanguage::PlutusV1));
-    for (cbor::Items items = reader.array(); reader.next(items);) scripts.push_back({language, reader.bytes()});
   }
-  return scripts;
+  return auxiliary;
+}
+
+/// Of all its pieces together.
+size_t readStringSize(cbor::Reader& reader) {
+  const auto readPiece = [&] { return reader.peek() == Type::Text ? reader.text().size() : reader.bytes().size(); };
+  if (!reader.peekIndefinite()) return readPiece();
+  size_t size = 0;
+  for (cbor::Items pieces = reader.pieces(); reader.next(pieces);) size += readPiece();
+  return size;
+}
+
+/// The decoder has checked the nesting, so the items can be read as a flat sequence.
+size_t longestString(ByteView metadata) {
+  size_t longest = 0;
+  cbor::Items unfinished{.definite = false, .left = 0};
+  for (cbor::Reader reader(metadata); !reader.atEnd();) {
+    if (!reader.next(unfinished)) continue;
+    switch (reader.peek()) {
+      case Type::ByteString:
+      case Type::Text: longest = std::max(longest, readStringSize(reader)); break;
+      case Type::Array: reader.array(); break;
+      case Type::Map: reader.map(); break;
+      default: reader.integer();
+    }
+  }
+  return longest;
+}
+
+void checkContents(const Subject& subject) {
+  const Auxiliary auxiliary = split(subject.tx.auxiliary);
+  // Shelley's specification had the limit, but its ledger did not.
+  if (subject.tx.era >= Era::Allegra) {
+    const size_t longest = longestString(auxiliary.metadata);
+    if (longest > kMaxStringSize)
+      refuse("InvalidMetadata", "a string in its metadata takes {} bytes, and the limit is {}", longest,
+             kMaxStringSize);
+  }
+  for (const Script& script : auxiliary.plutusScripts)
+    if (!isWellFormed(script, subject.protocol()))
+      refuse("InvalidMetadata", "script {} in its metadata is not well formed at protocol {}", script.hash(),
+             subject.protocol());
 }
 
 }  // namespace
@@ -42,11 +98,7 @@ void checkMetadata(const Subject& subject) {
   if (*tx.auxiliaryHash != hash)
     refuse("ConflictingMetadataHash", "it states the metadata hash {}, and its metadata's is {}", *tx.auxiliaryHash,
            hash);
-
-  for (const Script& script : plutusScriptsIn(tx.auxiliary))
-    if (!isWellFormed(script, subject.protocol()))
-      refuse("InvalidMetadata", "script {} in its metadata is not well formed at protocol {}", script.hash(),
-             subject.protocol());
+  checkContents(subject);
 }
 
 }  // namespace perdix::rules::phase1

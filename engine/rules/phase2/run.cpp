@@ -71,7 +71,7 @@ std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scr
     const Script* const script = scripts.plutus(use.hash);
     if (!script) continue;
     const Redeemer& redeemer = redeemerFor(context.tx, use);
-    const auto language = static_cast<plutus::Language>(static_cast<u8>(script->language) - 1);
+    const plutus::Language language = plutusLanguage(script->language);
     const LanguageSetup& setup = setups.try_emplace(language, context, scripts, language, arena).first->second;
     collected.push_back({use, *script, redeemer.budget, setup.costs, setup.contexts.arguments(redeemer)});
   }
