@@ -9,6 +9,8 @@ namespace perdix::chain {
 namespace {
 
 constexpr size_t kKesSignatureSize = 448;
+/// The ledger numbers them with 16 bits. This also bounds memory: a `Tx` is a hundred times its least encoding.
+constexpr size_t kMostTxs = 65536;
 
 /// A block stream's item, opened as far as the block.
 struct Envelope {
@@ -88,7 +90,10 @@ void readBodies(Decoder& in, std::vector<Tx>& txs) {
   constexpr size_t kMostReserved = 512;
   const cbor::Items bodies = in.array();
   txs.reserve(std::min(bodies.left, kMostReserved));
-  in.each(bodies, [&] { readTxBody(in, txs.emplace_back()); });
+  in.each(bodies, [&] {
+    if (txs.size() == kMostTxs) malformed("a block of over {} transactions", kMostTxs);
+    readTxBody(in, txs.emplace_back());
+  });
 }
 
 void readWitnessSets(Decoder& in, std::vector<Tx>& txs) {

@@ -1,7 +1,8 @@
 // Real blocks of every era, against the hashes and counts that come with them.
-#include "chain/address.hpp"
-#include "chain/byron/block.hpp"
+#include <random>
+
 #include "chain/networks.hpp"
+#include "chain/properties.hpp"
 #include "crypto/hash.hpp"
 
 using namespace perdix;
@@ -53,17 +54,10 @@ std::string lowerCase(Era era) {
   return name;
 }
 
-bool readsBackAlike(const Output& output) {
-  const Output stored = decodeStoredOutput(output.raw);
-  return equal(stored.raw, output.raw) && equal(stored.address, output.address) && stored.lovelace == output.lovelace &&
-         equal(stored.assets, output.assets) && equal(stored.datumHash, output.datumHash) &&
-         equal(stored.inlineDatum, output.inlineDatum) &&
-         stored.referenceScript.has_value() == output.referenceScript.has_value();
-}
-
 /// Decodes a block, and compares its parts with the hashes that its maker put in it.
 Block decodeAndCheck(ByteView item) {
   Block block = decodeBlock(item, test::kPublicByronEpochSlots);
+  test::checkAcceptedBlock(block, test::kPublicByronEpochSlots);
   if (block.byron && !block.header.boundary) {
     const ByronProof proof = byronProofOf(block.txs, block.byron->rawDelegations, block.byron->rawUpdates);
     CHECK(proof.txRoot == block.header.byron->proof.txRoot);
@@ -75,9 +69,24 @@ Block decodeAndCheck(ByteView item) {
   }
   for (const Tx& tx : block.txs) {
     if (tx.auxiliaryHash) CHECK(crypto::blake2b256(tx.auxiliary) == *tx.auxiliaryHash);
-    CHECK(std::ranges::all_of(tx.outputs, readsBackAlike));
   }
   return block;
+}
+
+/// One small change, most often of a kind that leaves the bytes close to CBOR.
+Bytes mutated(ByteView original, std::mt19937& random) {
+  constexpr u8 kHeads[] = {0x00, 0x1b, 0x20, 0x40, 0x5f, 0x7f, 0x80, 0x9b, 0x9f, 0xa0, 0xbf, 0xc2, 0xd8, 0xf6, 0xff};
+  Bytes bytes = copyOf(original);
+  const auto place = bytes.begin() + static_cast<std::ptrdiff_t>(random() % bytes.size());
+  const u8 head = kHeads[random() % std::size(kHeads)];
+  switch (random() % 5) {
+    case 0: *place = head; break;
+    case 1: bytes.insert(place, head); break;
+    case 2: bytes.erase(place); break;
+    case 3: bytes.erase(place, bytes.end()); break;
+    default: *place ^= 1 << random() % 8;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -152,4 +161,48 @@ TEST_CASE("mainnet's update proposals decode") {
     }
   }
   for (const u32 major : {1, 2, 5, 6, 7, 8}) CHECK_MESSAGE(majorVersions.contains(major), major);
+}
+
+TEST_CASE("the Haskell node's golden blocks and transactions decode") {
+  NEEDS_SHARED_DATA();
+  const auto archive = test::sharedArchive("conformance/golden-encodings.tar.zst");
+  for (const char* kind : {"Byron_EBB", "Byron_regular", "Shelley", "Allegra", "Mary", "Alonzo", "Babbage", "Conway"}) {
+    const std::string name = kind;
+    INFO(name);
+    Block block;
+    CHECK_NOTHROW(block = decodeBlock(fileEndingIn(archive, "disk/Block_" + name), test::kPublicByronEpochSlots));
+    CHECK(name.starts_with(toText(block.header.era)));
+    CHECK(asText(fileEndingIn(archive, "node-to-node/Header_" + name)).ends_with(asText(block.header.raw)));
+    if (block.header.era == Era::Byron) continue;
+
+    cbor::Reader message(fileEndingIn(archive, "node-to-node/GenTx_" + name));
+    message.array();
+    message.uint();
+    message.expectTag(24);
+    const TxId id = decodeTx(message.bytes(), block.header.era).id;
+    CHECK(asText(fileEndingIn(archive, "node-to-node/GenTxId_" + name)).ends_with(asText(id)));
+  }
+  CHECK_THROWS_WITH(decodeBlock(fileEndingIn(archive, "disk/Block_Dijkstra"), 1), doctest::Contains("update the app"));
+}
+
+TEST_CASE("a mutated block is refused with an error, or is sound to work with") {
+  NEEDS_SHARED_DATA();
+  constexpr size_t kLargest = 20'000;
+  constexpr int kMutantsOfEach = 150;
+  std::mt19937 random(1);
+  size_t accepted = 0;
+  size_t refused = 0;
+  for (const auto& file : test::sharedArchive("other-blocks/single-blocks.tar.zst")) {
+    if (file.first.ends_with(".csv") || file.second.size() > kLargest) continue;
+    for (int i = 0; i < kMutantsOfEach; ++i) {
+      INFO(file.first, ", mutant ", i);
+      const Bytes item = mutated(file.second, random);
+      Block block;
+      const bool decodes = test::accepts([&] { block = decodeBlock(item, test::kPublicByronEpochSlots); });
+      if (decodes) test::checkAcceptedBlock(block, test::kPublicByronEpochSlots);
+      ++(decodes ? accepted : refused);
+    }
+  }
+  CHECK(accepted > 1000);
+  CHECK(refused > 1000);
 }
