@@ -43,12 +43,34 @@ else()
   endif()
 endif()
 
+# Replaces a list of sources with one generated source for each of their folders. The standard library's templates
+# take most of a small file's compile time, and this pays for them once a folder. So the names private to a file
+# must be unique in its folder.
+function(unify list)
+  set(units)
+  foreach(source ${${list}})
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    get_filename_component(folder ${path} DIRECTORY)
+    string(REPLACE / - unit ${folder})
+    list(APPEND units ${unit})
+    string(APPEND text_${unit} "#include \"${path}\"\n")
+  endforeach()
+  list(REMOVE_DUPLICATES units)
+  set(${list})
+  foreach(unit ${units})
+    file(CONFIGURE OUTPUT units/${unit}.cpp CONTENT "${text_${unit}}")
+    list(APPEND ${list} ${CMAKE_CURRENT_BINARY_DIR}/units/${unit}.cpp)
+  endforeach()
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()
+
 # One library a folder, with what it may use. Dependencies point up this list only.
 set(modules)
 macro(module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX /api/wasm/)
   if(sources)
+    unify(sources)
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
   else()
@@ -72,6 +94,13 @@ module(sync index consensus rules)
 module(wallet sync)
 module(forge consensus rules)
 module(api wallet forge)
+
+if(PERDIX_FLAVOUR STREQUAL sanitized)
+  # Optimising instrumented code takes longer than these modules' tests gain from it.
+  foreach(name ledger rules consensus store index sync wallet api)
+    target_compile_options(${name} PRIVATE -O0)
+  endforeach()
+endif()
 
 if(EMSCRIPTEN)
   include(api/wasm/link.cmake OPTIONAL)

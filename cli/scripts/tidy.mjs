@@ -64,6 +64,20 @@ async function keyOf({ file, compiler, env, flags }, setting) {
   return sha256(parts.join('\n').replaceAll(root, ''));
 }
 
+/**
+ * The build compiles a folder's sources as one generated unit (`unify` in engine/CMakeLists.txt).
+ * @param {Unit} unit
+ * @param {string} file from the checkout's root
+ */
+function compiles(unit, file) {
+  const [, tests = '', folder = ''] = /^(tests\/)?engine\/(.*)\//.exec(file) ?? [];
+  return (
+    unit.file === join(root, file) ||
+    (unit.file.endsWith(`/${tests}units/${folder.replaceAll('/', '-')}.cpp`) &&
+      unit.file.includes('/tests/units/') === Boolean(tests))
+  );
+}
+
 /** @param {string[]} files from the checkout's root */
 export async function clangTidy(files) {
   const program = clangTool('clang-tidy');
@@ -75,13 +89,13 @@ export async function clangTidy(files) {
 
   // Only the WASM flavour compiles the exports. Neither compiles the fuzzers, which take the flags of a test.
   const known = [...(await unitsOf('sanitized')), ...(await unitsOf('wasm'))];
-  const test = known.find(({ file }) => file.startsWith(join(root, 'tests')));
+  const test = known.find(({ file }) => file.endsWith('support/main.cpp'));
   if (!test) throw new SetupError('The sanitized build has no tests to take flags from.');
-  const units = files
-    .map((file) => join(root, file))
-    .map((file) => known.find((unit) => unit.file === file) ?? { ...test, file });
+  const units = new Set(
+    files.map((file) => known.find((unit) => compiles(unit, file)) ?? { ...test, file: join(root, file) }),
+  );
 
-  const clean = await inParallel(units, jobs, async (unit) => {
+  const clean = await inParallel([...units], jobs, async (unit) => {
     const key = await keyOf(unit, setting);
     if (key && existsSync(join(verdicts, key))) return true;
     const { ok, text } = await capture(program, ['--quiet', unit.file, '--', ...unit.flags, ...unit.implicit]);
@@ -90,5 +104,5 @@ export async function clangTidy(files) {
     return ok;
   });
   const failures = clean.filter((ok) => !ok).length;
-  if (failures > 0) throw new SetupError(`clang-tidy objects to ${failures} of ${units.length} files.`);
+  if (failures > 0) throw new SetupError(`clang-tidy objects to ${failures} of ${units.size} units.`);
 }

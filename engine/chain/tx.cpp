@@ -10,7 +10,7 @@
 namespace perdix::chain {
 namespace {
 
-enum Field : u8 {
+enum BodyField : u8 {
   Inputs,
   Outputs,
   Fee,
@@ -83,7 +83,7 @@ std::vector<Withdrawal> readWithdrawals(Decoder& in) {
   return withdrawals;
 }
 
-void readField(Decoder& in, Field field, Tx& tx) {
+void readField(Decoder& in, BodyField field, Tx& tx) {
   switch (field) {
     case Inputs: tx.inputs = in.set("inputs", readOutRef); break;
     case Outputs: tx.outputs = in.list(readOutput); break;
@@ -145,7 +145,7 @@ void readTxBody(Decoder& in, Tx& tx) {
   const u8* const start = in.position();
   const u64 required = keysFromTo(Inputs, in.era() == Era::Shelley ? ValidUntil : Fee);
   in.fields("a transaction's body", knownFields(in.era()), required,
-            [&](u64 key) { readField(in, static_cast<Field>(key), tx); });
+            [&](u64 key) { readField(in, static_cast<BodyField>(key), tx); });
   tx.era = in.era();
   tx.retiredEncoding = std::exchange(in.retiredEncoding, {});
   tx.body = in.since(start);

@@ -4,7 +4,7 @@
 namespace perdix::chain {
 namespace {
 
-enum Field : u8 { Keys, NativeScripts, Bootstraps, PlutusV1, Datums, Redeemers, PlutusV2, PlutusV3 };
+enum WitnessField : u8 { Keys, NativeScripts, Bootstraps, PlutusV1, Datums, Redeemers, PlutusV2, PlutusV3 };
 
 KeyWitness readKeyWitness(Decoder& in) {
   const cbor::Items record = in.record(2);

@@ -88,7 +88,7 @@ std::vector<ByronDelegation> readDelegations(const Field& table, const ByronGene
   return delegations;
 }
 
-ByronParams readParams(const Field& data) {
+ByronParams readByronParams(const Field& data) {
   const auto portion = [](const Field& field) { return field.number(0, kByronWholePortion); };
   const Field softfork = data["softforkRule"];
   const Field fees = data["txFeePolicy"];
@@ -170,7 +170,7 @@ void readByron(const Field& file, const Field& config, Genesis& genesis) {
   for (const Field& holder : file["bootStakeholders"].members()) byron->keys.insert(holder.keyAsHash());
   if (byron->keys.size() > std::numeric_limits<u8>::max()) file["bootStakeholders"].fail("there are over 255");
   byron->delegations = readDelegations(file["heavyDelegation"], *byron);
-  byron->params = readParams(file["blockVersionData"]);
+  byron->params = readByronParams(file["blockVersionData"]);
 
   genesis.byron = byron;
   genesis.byronFunds = readFunds(file, byron->addressMagic);

@@ -11,7 +11,7 @@ ByteView concatenate(Arena& arena, ByteView front, ByteView back) {
   return whole;
 }
 
-std::pair<ByteView, ByteView> paidOperands(const Call& call) {
+std::pair<ByteView, ByteView> paidByteStrings(const Call& call) {
   const ByteView a = call.boundedBytes(0), b = call.boundedBytes(1);
   call.pay({sizeOf(a), sizeOf(b)});
   return {a, b};
@@ -31,7 +31,7 @@ i64 textSize(const Call& call, const Text& text) {
 }  // namespace
 
 Value appendByteString(const Call& call) {
-  const auto [front, back] = paidOperands(call);
+  const auto [front, back] = paidByteStrings(call);
   return Value::ofBytes(concatenate(call.arena(), front, back));
 }
 
@@ -73,17 +73,17 @@ Value indexByteString(const Call& call) {
 }
 
 Value equalsByteString(const Call& call) {
-  const auto [a, b] = paidOperands(call);
+  const auto [a, b] = paidByteStrings(call);
   return Value::ofBool(equal(a, b));
 }
 
 Value lessThanByteString(const Call& call) {
-  const auto [a, b] = paidOperands(call);
+  const auto [a, b] = paidByteStrings(call);
   return Value::ofBool(compare(a, b) < 0);
 }
 
 Value lessThanEqualsByteString(const Call& call) {
-  const auto [a, b] = paidOperands(call);
+  const auto [a, b] = paidByteStrings(call);
   return Value::ofBool(compare(a, b) <= 0);
 }
 
