@@ -2,6 +2,7 @@
 // so background verification fills whatever gaps the other stages leave.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <condition_variable>
 #include <deque>
@@ -35,6 +36,16 @@ class Scheduler {
 
   /// Runs `body(0)` to `body(count - 1)` as tasks, and waits for them as `TaskGroup::wait` does.
   void forEach(Priority priority, size_t count, const std::function<void(size_t)>& body);
+  /// Likewise, with a task for each `size` of the items.
+  template <class T>
+  void forEachSlice(Priority priority, std::span<T> items, size_t size, const auto& body) {
+    forEach(priority, (items.size() + size - 1) / size,
+            [&](size_t i) { body(items.subspan(i * size, std::min(size, items.size() - i * size))); });
+  }
+  /// Likewise for one task, so that no work is done beside the pool.
+  void run(Priority priority, const std::function<void()>& body) {
+    forEach(priority, 1, [&body](size_t) { body(); });
+  }
 
  private:
   friend class TaskGroup;

@@ -1,0 +1,23 @@
+#include "index/schema.hpp"
+
+namespace perdix::index {
+namespace {
+
+template <size_t N>
+Label labelOf(char kind, const FixedBytes<N>& subject) {
+  return {checksum(joinKey(numberKey<1>(static_cast<u8>(kind)), subject))};
+}
+
+}  // namespace
+
+Label Label::payment(const Credential& credential) { return labelOf('p', keyOf(credential)); }
+Label Label::stake(const Credential& credential) { return labelOf('s', keyOf(credential)); }
+Label Label::transaction(const TxId& id) { return labelOf('t', id); }
+Label Label::spenderOf(const OutRef& output) { return labelOf('o', keyOf(output)); }
+Label Label::block(const Hash32& hash) { return labelOf('b', hash); }
+Label Label::height(u64 height) { return labelOf('h', numberKey<8>(height)); }
+Label Label::slot(Slot slot) { return labelOf('l', numberKey<8>(slot)); }
+
+FixedBytes<8> Label::prefix() const { return numberKey<8>(hash); }
+
+}  // namespace perdix::index

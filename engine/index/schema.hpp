@@ -1,0 +1,126 @@
+// The store's tables and their keys. docs/store.md describes them.
+#pragma once
+
+#include "chain/address.hpp"
+#include "store/checked_read.hpp"
+#include "store/page.hpp"
+
+namespace perdix::index {
+
+using namespace chain;
+
+/// A block or a transaction, by its offset in the concatenated raw chain: for a transaction, that of its body.
+/// Stored in five bytes, which reach a terabyte.
+struct Ref {
+  static constexpr size_t kSize = 5;
+  static constexpr u64 kLimit = u64{1} << 8 * kSize;
+  u64 offset = 0;
+
+  auto operator<=>(const Ref&) const = default;
+};
+
+/// The first part of a key in `kMentions` and `kHoldings`: a 64-bit hash of what is looked up. Two things can share
+/// a label, so every answer is confirmed against the chain, and validation never uses one.
+struct Label {
+  u64 hash = 0;
+
+  static Label payment(const Credential& credential);
+  static Label stake(const Credential& credential);
+  static Label transaction(const TxId& id);
+  static Label spenderOf(const OutRef& output);
+  static Label block(const Hash32& hash);
+  static Label height(u64 height);
+  static Label slot(Slot slot);
+
+  FixedBytes<8> prefix() const;
+};
+
+// clang-format off
+constexpr store::Table kUtxo{0, 34, 4096, true};  ///< OutRef → the output's CBOR.
+constexpr store::Table kAccounts{1, 29, 4096};    ///< Credential → `ledger::Account`.
+constexpr store::Table kLedger{2, 8, 4096};       ///< Number → a record of ledger/persistence.hpp.
+constexpr store::Table kConsensus{3, 1, 4096};    ///< Zero → `consensus::State`.
+// Validation needs only those. The rest answer look-ups.
+constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first) → nothing.
+constexpr store::Table kHoldings{5, 42, 16384};   ///< Label, OutRef → `Holding`, while it is unspent.
+constexpr store::Table kCredits{6, 37, 16384};    ///< Credential, epoch, serial number → `CreditRecord`.
+constexpr store::Table kDeposits{7, 5, 4096};     ///< Ref → `DepositRecord`, unless both are zero.
+constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → its size.
+constexpr store::Table kFrames{9, 5, 4096};       ///< The offset of a piece's end → `FramePiece`.
+constexpr store::Table kOpenings{10, 4, 4096};    ///< Epoch → `ledger::EpochOpening`.
+constexpr store::Table kTallies{11, 4, 4096};     ///< Epoch → `EpochTally`.
+constexpr store::Table kGenesis{12, 34, 4096};    ///< OutRef → the CBOR of an output that no transaction made.
+// clang-format on
+
+inline constexpr std::array kSchema = {kUtxo,     kAccounts, kLedger, kConsensus, kMentions, kHoldings, kCredits,
+                                       kDeposits, kBlocks,   kFrames, kOpenings,  kTallies,  kGenesis};
+constexpr FixedBytes<1> kConsensusKey{};
+
+template <size_t N>
+FixedBytes<N> numberKey(u64 number) {
+  FixedBytes<N> key;
+  writeBigEndian(key, number);
+  return key;
+}
+
+/// Keys of several parts.
+template <size_t... Sizes>
+FixedBytes<(Sizes + ...)> joinKey(const FixedBytes<Sizes>&... parts) {
+  FixedBytes<(Sizes + ...)> key;
+  u8* at = key.data();
+  ((at = std::ranges::copy(parts, at).out), ...);
+  return key;
+}
+
+inline FixedBytes<Ref::kSize> keyOf(Ref ref) { return numberKey<Ref::kSize>(ref.offset); }
+inline FixedBytes<34> keyOf(const OutRef& ref) { return joinKey(ref.tx, numberKey<2>(ref.index)); }
+inline FixedBytes<29> keyOf(const Credential& credential) {
+  return joinKey(credential.hash, numberKey<1>(static_cast<u8>(credential.kind)));
+}
+inline FixedBytes<13> mentionKey(Label label, Ref ref) { return joinKey(label.prefix(), keyOf(Ref{~ref.offset})); }
+
+inline OutRef outRefOf(ByteView key) {
+  return {TxId::from(key.first(32)), static_cast<u16>(readBigEndian(key.last(2)))};
+}
+inline Credential credentialOf(ByteView key) {
+  return {static_cast<Credential::Kind>(key[28]), Hash28::from(key.first(28))};
+}
+inline Ref refOfMention(ByteView key) { return {~readBigEndian(key.last(Ref::kSize)) % Ref::kLimit}; }
+
+/// As much of an output as a balance needs.
+struct Holding {
+  ByteView address;
+  Lovelace lovelace = 0;
+  ByteView assets;
+  static auto fields(auto& self) { return std::tie(self.address, self.lovelace, self.assets); }
+};
+
+struct CreditRecord {
+  u8 kind = 0;  ///< A `ledger::Credit::Kind`.
+  Lovelace amount = 0;
+  static auto fields(auto& self) { return std::tie(self.kind, self.amount); }
+};
+
+struct DepositRecord {
+  Lovelace deposits = 0;
+  Lovelace refunds = 0;
+  static auto fields(auto& self) { return std::tie(self.deposits, self.refunds); }
+};
+
+/// Some blocks that follow each other in one frame of the archive.
+struct FramePiece {
+  store::Extent frame;
+  u32 start = 0;  ///< Within the unpacked frame.
+  u32 size = 0;
+  static auto fields(auto& self) { return std::tie(self.frame, self.start, self.size); }
+};
+
+struct EpochTally {
+  std::optional<Hash32> nonce;
+  u64 blocks = 0;
+  u64 transactions = 0;
+  Lovelace fees = 0;
+  static auto fields(auto& self) { return std::tie(self.nonce, self.blocks, self.transactions, self.fees); }
+};
+
+}  // namespace perdix::index

@@ -1,0 +1,25 @@
+#include "index/utxo_changes.hpp"
+
+namespace perdix::index {
+
+void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
+  const Lovelace delta = added ? output.lovelace : 0 - output.lovelace;
+  count += added ? 1 : ~u64{0};
+  lovelace += delta;
+
+  const Address address = Address::parse(output.address);
+  if (address.stake) stake[store::partitionOf(address.stake->hash)].emplace_back(*address.stake, delta);
+  if (address.pointer) pointerStake.emplace_back(*address.pointer, delta);
+
+  const auto record = [&](const store::Table& table, ByteView key, ByteView value) {
+    added ? batch.insert(table, key, value) : batch.erase(table, key);
+  };
+  record(kUtxo, keyOf(ref), output.raw);
+  if (indexing_ == Indexing::LedgerOnly) return;
+
+  const Bytes holding = added ? codec::encode(Holding{output.address, output.lovelace, output.assets}) : Bytes();
+  record(kHoldings, joinKey(Label::payment(address.payment).prefix(), keyOf(ref)), holding);
+  if (address.stake) record(kHoldings, joinKey(Label::stake(*address.stake).prefix(), keyOf(ref)), holding);
+}
+
+}  // namespace perdix::index

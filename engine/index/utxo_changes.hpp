@@ -1,0 +1,35 @@
+// What follows from outputs entering and leaving the UTxO set: table entries, stake changes and totals.
+#pragma once
+
+#include "chain/output.hpp"
+#include "index/schema.hpp"
+#include "store/batch.hpp"
+
+namespace perdix::index {
+
+/// Whether a store answers look-ups, or only holds what validation needs.
+enum class Indexing : u8 { LedgerOnly, Everything };
+
+/// Each task collects its own. Amounts are unverified at this point, so every sum is modulo 2^64, and a removal is
+/// the addition of a negation.
+class UtxoChanges {
+ public:
+  explicit UtxoChanges(Indexing indexing) : indexing_(indexing) {}
+
+  void add(const OutRef& ref, const Output& output) { change(ref, output, true); }
+  void remove(const OutRef& ref, const Output& output) { change(ref, output, false); }
+
+  store::Batch batch;
+  u64 count = 0;
+  Lovelace lovelace = 0;
+  /// By the partition of the credential's hash, so that accounts can be updated in parallel.
+  std::array<std::vector<std::pair<Credential, Lovelace>>, store::kPartitions> stake;
+  std::vector<std::pair<Pointer, Lovelace>> pointerStake;
+
+ private:
+  void change(const OutRef& ref, const Output& output, bool added);
+
+  Indexing indexing_;
+};
+
+}  // namespace perdix::index

@@ -1,0 +1,107 @@
+#include "store/segment.hpp"
+
+namespace perdix::store {
+namespace {
+
+constexpr size_t kLargestRead = 256 << 10;
+/// Reading this many unwanted bytes costs less than a second read.
+constexpr size_t kLargestGap = 32 << 10;
+constexpr size_t kWriteSize = 4 << 20;
+
+}  // namespace
+
+Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs)
+    : info_(info), file_(std::move(file)), runs_(std::move(runs)) {}
+
+Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
+    : info_(info),
+      file_(std::move(file)),
+      runs_(codec::decode<std::vector<Run>>(readChecked(*file_, info.directory, info.fileName()))) {}
+
+PageReader PageLoader::open(std::span<const size_t> pages) {
+  const std::vector<Extent>& extents = segment_->run(table_).pages;
+  const Extent& wanted = extents[pages.front()];
+  if (wanted.offset < offset_ || wanted.end() > offset_ + buffer_.size()) {
+    u64 end = wanted.end();
+    for (const size_t page : pages.subspan(1)) {
+      const Extent& next = extents[page];
+      if (next.offset < wanted.offset || next.offset > end + kLargestGap || next.end() > wanted.offset + kLargestRead) {
+        break;
+      }
+      end = std::max(end, next.end());
+    }
+    offset_ = wanted.offset;
+    buffer_.resize(static_cast<size_t>(end - offset_));
+    segment_->file().read(offset_, buffer_);
+  }
+  const ByteView page = ByteView(buffer_).subspan(static_cast<size_t>(wanted.offset - offset_), wanted.size);
+  expectIntact(page, wanted, segment_->info().fileName());
+  return {page, table_.keySize};
+}
+
+SegmentWriter::SegmentWriter(Schema schema, const SegmentInfo& info, std::unique_ptr<File> file)
+    : schema_(schema), info_(info), file_(std::move(file)) {
+  runs_.fill(std::vector<Run>(schema.size()));
+}
+
+u64 SegmentWriter::appendBytes(ByteView bytes) {
+  const std::lock_guard lock(mutex_);
+  const u64 offset = written_ + unwritten_.size();
+  append(unwritten_, bytes);
+  if (unwritten_.size() >= kWriteSize) writeOut();
+  return offset;
+}
+
+void SegmentWriter::writeOut() {
+  file_->write(written_, unwritten_);
+  written_ += unwritten_.size();
+  unwritten_.clear();
+}
+
+std::unique_ptr<Segment> SegmentWriter::finish() {
+  std::vector<Run> runs(schema_.size());
+  for (std::vector<Run>& partition : runs_) {
+    for (const Table& table : schema_) runs[table.id].extend(partition[table.id]);
+    partition.clear();
+  }
+  const Bytes directory = codec::encode(runs);
+  info_.directory = Extent::of(appendBytes(directory), directory);
+  writeOut();
+  return std::make_unique<Segment>(info_, std::move(file_), std::move(runs));
+}
+
+void PartitionWriter::add(const Entry& entry) {
+  size_t shared = 0;
+  if (buffer_.size() == pageStart_) {
+    append(run_.firstKeys, entry.key);
+  } else {
+    while (shared < table_.keySize && entry.key[shared] == lastKey_[shared]) ++shared;
+  }
+  std::ranges::copy(entry.key, lastKey_.begin());
+  writeEntry(buffer_, entry, shared);
+  if (table_.filtered) keyHashes_.push_back(checksum(entry.key));
+
+  if (buffer_.size() - pageStart_ >= table_.pageSize) endPage();
+  if (pageStart_ >= kLargestRead) placePages();
+}
+
+void PartitionWriter::finish() {
+  if (buffer_.size() > pageStart_) endPage();
+  if (!buffer_.empty()) placePages();
+}
+
+void PartitionWriter::endPage() {
+  run_.pages.push_back(Extent::of(pageStart_, ByteView(buffer_).subspan(pageStart_)));
+  pageStart_ = buffer_.size();
+  if (table_.filtered) run_.addFilter(keyHashes_);
+  keyHashes_.clear();
+}
+
+void PartitionWriter::placePages() {
+  const u64 offset = segment_.appendBytes(buffer_);
+  for (; placed_ < run_.pages.size(); ++placed_) run_.pages[placed_].offset += offset;
+  buffer_.clear();
+  pageStart_ = 0;
+}
+
+}  // namespace perdix::store

@@ -1,0 +1,98 @@
+// A segment: one file, written once, with a run for every table. Its pages come first, then the runs' directories.
+#pragma once
+
+#include <mutex>
+
+#include "store/run.hpp"
+
+namespace perdix::store {
+
+/// How a commit names a segment.
+struct SegmentInfo {
+  u64 id = 0;
+  /// How many rounds of merging its entries have been through.
+  u32 tier = 0;
+  Extent directory;
+
+  std::string fileName() const { return format("segment-{}", id); }
+  static auto fields(auto& info) { return std::tie(info.id, info.tier, info.directory); }
+};
+
+class Segment {
+ public:
+  Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs);
+  /// Reads the directory.
+  Segment(const SegmentInfo& info, std::unique_ptr<File> file);
+
+  const SegmentInfo& info() const { return info_; }
+  const Run& run(const Table& table) const { return runs_.at(table.id); }
+  File& file() const { return *file_; }
+
+ private:
+  SegmentInfo info_;
+  std::unique_ptr<File> file_;
+  std::vector<Run> runs_;
+};
+
+/// Reads a run's pages. Each read crosses threads, so pages that lie close together come in one.
+class PageLoader {
+ public:
+  PageLoader(const Segment& segment, const Table& table) : segment_(&segment), table_(table) {}
+
+  /// Opens `pages.front()`. The others, in rising order, are those likely to be wanted next. The reader is good
+  /// until the next call.
+  PageReader open(std::span<const size_t> pages);
+
+ private:
+  const Segment* segment_;
+  Table table_;
+  u64 offset_ = 0;
+  Bytes buffer_;
+};
+
+/// Writes a segment from many threads: one `PartitionWriter` for each partition, in any order.
+class SegmentWriter {
+ public:
+  SegmentWriter(Schema schema, const SegmentInfo& info, std::unique_ptr<File> file);
+  std::unique_ptr<Segment> finish();
+
+ private:
+  friend class PartitionWriter;
+  /// Returns where the bytes will be.
+  u64 appendBytes(ByteView bytes);
+  void writeOut();
+
+  Schema schema_;
+  SegmentInfo info_;
+  std::unique_ptr<File> file_;
+  std::array<std::vector<Run>, kPartitions> runs_;
+  std::mutex mutex_;
+  u64 written_ = 0;
+  Bytes unwritten_;
+};
+
+/// Takes the entries of one table in one partition, in rising order of key.
+class PartitionWriter {
+ public:
+  PartitionWriter(SegmentWriter& segment, const Table& table, size_t partition)
+      : segment_(segment), table_(table), run_(segment.runs_[partition][table.id]), placed_(run_.pages.size()) {}
+
+  void add(const Entry& entry);
+  void finish();
+
+ private:
+  void endPage();
+  void placePages();
+
+  SegmentWriter& segment_;
+  Table table_;
+  Run& run_;
+  /// The pages from `placed_` on are still in `buffer_`, and their offsets count from its start.
+  size_t placed_;
+  Bytes buffer_;
+  size_t pageStart_ = 0;
+  std::array<u8, kMaxKeySize> lastKey_{};
+  std::vector<u64> keyHashes_;
+};
+
+}  // namespace perdix::store

@@ -1,0 +1,123 @@
+#include "store/tables.hpp"
+
+#include <numeric>
+
+namespace perdix::store {
+
+void Cursor::Source::advance() {
+  while (!page.next()) {
+    if (nextPage == pageCount) {
+      exhausted = true;
+      return;
+    }
+    // Read ahead as far again as the walk has come, so that a short one stays cheap.
+    std::array<size_t, 64> ahead;
+    std::iota(ahead.begin(), ahead.end(), nextPage);
+    page = loader.open(std::span(ahead).first(std::min({++pagesRead, ahead.size(), pageCount - nextPage})));
+    ++nextPage;
+  }
+}
+
+Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from) {
+  sources_.reserve(segments.size());
+  for (const auto& segment : segments) {
+    const Run& run = segment->run(table);
+    const size_t firstPage = std::max<size_t>(run.pagesUpTo(table, from), 1) - 1;
+    sources_.push_back({PageLoader(*segment, table), firstPage, run.pages.size()});
+    Source& source = sources_.back();
+    do {
+      source.advance();
+    } while (!source.exhausted && compare(source.page.key(), from) < 0);
+  }
+}
+
+bool Cursor::next() {
+  for (const size_t source : current_) sources_[source].advance();
+  current_.clear();
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    if (sources_[i].exhausted) continue;
+    const auto order = current_.empty() ? std::strong_ordering::equal
+                                        : compare(sources_[i].page.key(), sources_[current_.front()].page.key());
+    if (order < 0) current_.clear();
+    if (order <= 0) current_.push_back(i);
+  }
+  return !current_.empty();
+}
+
+std::optional<Bytes> Tables::find(const Table& table, ByteView key) const {
+  return std::move(findAll(table, {&key, 1}).front());
+}
+
+Bytes Tables::require(const Table& table, ByteView key) const {
+  std::optional<Bytes> value = find(table, key);
+  if (!value) throw damaged(format("entry {} of table {} is missing", key, table.id));
+  return std::move(*value);
+}
+
+bool Tables::hasPrefix(const Table& table, ByteView prefix) const {
+  bool found = false;
+  scan(table, prefix, [&](const Entry& entry) {
+    found = equal(entry.key.first(prefix.size()), prefix);
+    return false;
+  });
+  return found;
+}
+
+std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<const ByteView> keys) const {
+  std::vector<std::optional<Bytes>> values(keys.size());
+  std::vector<bool> settled(keys.size());
+  std::vector<u64> hashes(keys.size());
+  std::ranges::transform(keys, hashes.begin(), checksum);
+
+  std::vector<size_t> candidates;
+  std::vector<size_t> pages;
+  for (auto segment = segments.rbegin(); segment != segments.rend(); ++segment) {
+    const Run& run = (*segment)->run(table);
+    candidates.clear();
+    pages.clear();
+    for (size_t key = 0; key < keys.size(); ++key) {
+      const size_t upTo = settled[key] ? 0 : run.pagesUpTo(table, keys[key]);
+      if (upTo == 0 || !run.mayHold(upTo - 1, hashes[key])) continue;
+      candidates.push_back(key);
+      pages.push_back(upTo - 1);
+    }
+
+    PageLoader loader(**segment, table);
+    PageReader page;
+    bool inPage = false;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (i == 0 || pages[i] != pages[i - 1]) {
+        page = loader.open(std::span(pages).subspan(i));
+        inPage = page.next();
+      }
+      const size_t key = candidates[i];
+      while (inPage && compare(page.key(), keys[key]) < 0) inPage = page.next();
+      if (!inPage || !equal(page.key(), keys[key])) continue;
+      settled[key] = true;
+      if (page.entry().kind != Entry::Kind::Delete) values[key] = copyOf(page.entry().value);
+    }
+  }
+  return values;
+}
+
+void Tables::scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const {
+  for (Cursor cursor(segments, table, from); cursor.next();) {
+    if (cursor.entry().kind != Entry::Kind::Delete && !visit(cursor.entry())) return;
+  }
+}
+
+void Tables::scanPrefix(const Table& table, ByteView prefix, const std::function<void(const Entry&)>& visit) const {
+  for (Cursor cursor(segments, table, prefix);
+       cursor.next() && equal(cursor.entry().key.first(prefix.size()), prefix);) {
+    if (cursor.entry().kind != Entry::Kind::Delete) visit(cursor.entry());
+  }
+}
+
+void Tables::scanPartition(const Table& table, size_t partition, const std::function<void(const Entry&)>& visit) const {
+  Cursor cursor(segments, table, startOfPartition(partition));
+  while (cursor.next() && partitionOf(cursor.entry().key) == partition) {
+    if (cursor.entry().kind != Entry::Kind::Delete) visit(cursor.entry());
+  }
+}
+
+}  // namespace perdix::store

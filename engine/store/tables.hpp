@@ -1,0 +1,63 @@
+// The tables at one moment: a stack of segments, in which a newer entry hides an older one with the same key.
+// A `Tables` never changes, and keeps its segments' files alive, so any thread can read it for as long as it likes.
+#pragma once
+
+#include <functional>
+
+#include "store/segment.hpp"
+
+namespace perdix::store {
+
+/// Walks the entries of several segments as one sorted sequence, deletions too.
+class Cursor {
+ public:
+  /// `segments` are oldest first, and must outlive the cursor. `from` may be a prefix.
+  Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from);
+
+  /// Moves to the first key at or after `from`, and then on. False after the last.
+  bool next();
+  /// The newest entry with the current key.
+  Entry entry() const { return sources_[current_.back()].page.entry(); }
+  /// Whether the oldest one says that nothing lies beneath it.
+  bool startsHere() const { return sources_[current_.front()].page.entry().kind == Entry::Kind::Insert; }
+
+ private:
+  struct Source {
+    PageLoader loader;
+    size_t nextPage;
+    size_t pageCount;
+    size_t pagesRead = 0;
+    PageReader page;
+    bool exhausted = false;
+
+    void advance();
+  };
+
+  std::vector<Source> sources_;
+  std::vector<size_t> current_;  ///< The sources that stand at the current key, oldest first.
+};
+
+struct Tables {
+  /// Oldest first.
+  std::vector<std::shared_ptr<const Segment>> segments;
+
+  std::optional<Bytes> find(const Table& table, ByteView key) const;
+  /// For an entry whose absence means damage.
+  Bytes require(const Table& table, ByteView key) const;
+  bool hasPrefix(const Table& table, ByteView prefix) const;
+
+  /// Looks up many keys, which must be in rising order, with each page read at most once.
+  std::vector<std::optional<Bytes>> findAll(const Table& table, std::span<const ByteView> keys) const;
+
+  /// Visits the live entries from `from` on, until `visit` returns false.
+  void scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const;
+  void scanPrefix(const Table& table, ByteView prefix, const std::function<void(const Entry&)>& visit) const;
+  void scanPartition(const Table& table, size_t partition, const std::function<void(const Entry&)>& visit) const;
+};
+
+/// The least key of a partition, as a prefix.
+inline std::array<u8, 1> startOfPartition(size_t partition) {
+  return {static_cast<u8>(partition * (256 / kPartitions))};
+}
+
+}  // namespace perdix::store
