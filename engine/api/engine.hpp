@@ -2,7 +2,8 @@
 //
 // Threads: `call` returns at once and never blocks. Calls run concurrently, except that the `sync…` methods run in
 // the order made. The engine starts `threads + kExtraThreads` threads, all in its constructor.
-// Errors: nothing throws. Every call gets exactly one reply, on one of the engine's threads.
+// Errors: nothing throws. Every call gets exactly one reply, on any thread: perhaps the caller's, before `call`
+// returns.
 #pragma once
 
 #include <functional>
@@ -21,8 +22,8 @@ struct Message {
 
 class Engine {
  public:
-  /// Besides the pool: threads that drive a sync, and mostly sleep.
-  static constexpr unsigned kExtraThreads = 2;
+  /// Besides the pool: the thread that drives a sync, and mostly sleeps.
+  static constexpr unsigned kExtraThreads = 1;
 
   /// `disk` must outlive the engine.
   Engine(store::Disk& disk, unsigned threads);

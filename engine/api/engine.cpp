@@ -1,0 +1,85 @@
+#include "api/engine.hpp"
+
+#include "api/methods.hpp"
+
+namespace perdix::api {
+namespace {
+
+const Method& methodNamed(const std::string& name) {
+  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), toolMethods()}) {
+    const auto method = std::ranges::find(methods, name, &Method::name);
+    if (method != methods.end()) return *method;
+  }
+  throw Error(Fault::Input, format("The engine has no method \"{}\".", name));
+}
+
+Message failure(std::string_view kind, std::string_view message) {
+  return {Json::object({{"error", Json::object({{"kind", kind}, {"message", message}})}}).dump()};
+}
+
+/// The reply to the exception that is being handled.
+Message currentFailure() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    constexpr const char* kinds[] = {"input", "source", "storage", "unsupported"};
+    return failure(kinds[static_cast<size_t>(error.fault())], error.what());
+  } catch (const std::bad_alloc&) {
+    return failure("internal", "The engine ran out of memory. What was committed is safe.");
+  } catch (const std::exception& error) {
+    return failure("internal", error.what());
+  } catch (...) {
+    return failure("internal", "The engine failed for an unknown reason.");
+  }
+}
+
+}  // namespace
+
+class Engine::Implementation {
+ public:
+  Implementation(store::Disk& disk, unsigned threads) : context_(disk, threads) {}
+  ~Implementation() { context_.progress.interrupted = true; }
+
+  void call(Message request, std::function<void(Message)> reply) {
+    Json envelope = Json::parse(request.json);
+    const Method& method = methodNamed(envelope["method"].string());
+    auto task = [this, &method, envelope = std::move(envelope), input = std::move(request.bytes),
+                 reply = std::move(reply)]() mutable { reply(run(method, envelope, std::move(input))); };
+    switch (method.lane) {
+      case Method::Lane::Driver: driverCalls_.run(std::move(task)); break;
+      case Method::Lane::Pool: poolCalls_.run(std::move(task)); break;
+      case Method::Lane::Caller: task(); break;
+    }
+  }
+
+ private:
+  Message run(const Method& method, const Json& envelope, Bytes input) {
+    try {
+      Call call{context_, envelope["params"], std::move(input)};
+      std::string json = "{\"result\":" + method.run(call).dump() + "}";
+      return {std::move(json), std::move(call.output)};
+    } catch (...) {
+      return currentFailure();
+    }
+  }
+
+  Context context_;
+  Scheduler driver_{kExtraThreads};
+  TaskGroup driverCalls_{driver_, Priority::Critical};
+  TaskGroup poolCalls_{context_.scheduler, Priority::Query};
+};
+
+Engine::Engine(store::Disk& disk, unsigned threads)
+    : implementation_(std::make_unique<Implementation>(disk, threads)) {}
+
+Engine::~Engine() = default;
+
+void Engine::call(Message request, std::function<void(Message)> reply) {
+  try {
+    implementation_->call(std::move(request), reply);
+  } catch (...) {
+    reply(currentFailure());
+  }
+}
+
+}  // namespace perdix::api

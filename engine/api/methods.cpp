@@ -1,0 +1,24 @@
+#include "api/methods.hpp"
+
+namespace perdix::api {
+
+chain::NetworkFiles networkFiles(const Json& params) {
+  const Json* name = params.find("name");
+  const Json& genesis = params["genesis"];
+  return {name ? chain::publicNetworkConfig(name->string()) : params["config"].string(), genesis["byron"].string(),
+          genesis["shelley"].string(), genesis["alonzo"].string(), genesis["conway"].string()};
+}
+
+Json describeNetwork(const chain::Genesis& genesis) {
+  return Json::object({{"name", genesis.name}, {"magic", genesis.networkMagic}, {"identity", toHex(genesis.identity)}});
+}
+
+Json describeRefusal(const sync::Refusal& refusal) {
+  Json json = Json::object(
+      {{"source", refusal.source}, {"slot", refusal.slot}, {"rule", refusal.rule}, {"message", refusal.message}});
+  if (refusal.block) json.add("block", toHex(*refusal.block));
+  if (refusal.tx) json.add("transaction", toHex(*refusal.tx));
+  return json;
+}
+
+}  // namespace perdix::api

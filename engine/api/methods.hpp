@@ -1,0 +1,70 @@
+// The methods behind `Engine::call`, and what they share.
+#pragma once
+
+#include "api/engine.hpp"
+#include "base/json.hpp"
+#include "sync/session.hpp"
+#include "wallet/chain_reader.hpp"
+
+namespace perdix::api {
+
+class Context {
+ public:
+  Context(store::Disk& files, unsigned threads) : disk(files), scheduler(threads) {}
+
+  /// Null until the store is opened or created, after which it stays for good.
+  sync::ChainStore* openStore() const { return published_; }
+  /// Throws if there is none.
+  sync::ChainStore& store() const {
+    if (!openStore()) throw Error(Fault::Input, "There is no chain here yet: sync first.");
+    return *openStore();
+  }
+  void adopt(std::unique_ptr<sync::ChainStore> opened) {
+    store_ = std::move(opened);
+    published_ = store_.get();
+  }
+
+  store::Disk& disk;
+  Scheduler scheduler;
+  wallet::FrameCache frames;
+  sync::Progress progress;
+
+ private:
+  std::unique_ptr<sync::ChainStore> store_;
+  std::atomic<sync::ChainStore*> published_ = nullptr;
+
+ public:
+  /// For the driver's methods only. Last, because it uses all of the above.
+  std::optional<sync::Session> session;
+};
+
+struct Call {
+  Context& context;
+  const Json& params;
+  /// What came with the request, and then what goes with the reply.
+  Bytes input;
+  Bytes output;
+};
+
+struct Method {
+  /// Where it runs.
+  enum class Lane : u8 {
+    Driver,  ///< On the one thread that changes the store, in the order called.
+    Pool,
+    Caller,  ///< At once, so it must not block.
+  };
+  std::string_view name;
+  Lane lane;
+  Json (*run)(Call&);
+};
+
+std::span<const Method> syncMethods();
+std::span<const Method> queryMethods();
+std::span<const Method> toolMethods();
+
+/// The network that a request names, with its genesis files.
+chain::NetworkFiles networkFiles(const Json& params);
+Json describeNetwork(const chain::Genesis& genesis);
+Json describeRefusal(const sync::Refusal& refusal);
+
+}  // namespace perdix::api

@@ -1,0 +1,126 @@
+// The methods that read the committed store.
+#include "api/methods.hpp"
+#include "wallet/balance.hpp"
+#include "wallet/chain_view.hpp"
+#include "wallet/history.hpp"
+#include "wallet/names.hpp"
+#include "wallet/transaction_view.hpp"
+
+namespace perdix::api {
+namespace {
+
+using wallet::ChainReader;
+
+constexpr u64 kLargestPage = 1000;
+
+ChainReader readerFor(const Call& call) { return {call.context.store(), call.context.frames}; }
+
+wallet::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
+  const Json* gap = call.params.find("gap");
+  return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap);
+}
+
+Json validationRanges(const sync::Summary& summary) {
+  Json ranges = Json::array();
+  const auto add = [&](chain::Slot from, chain::Slot to) {
+    if (from > to) return;
+    ranges.push(Json::object(
+        {{"validation", wallet::validationName(summary.validationAt(to))}, {"fromSlot", from}, {"toSlot", to}}));
+  };
+  if (summary.consensusThrough) add(0, *summary.consensusThrough);
+  if (summary.position.tip)
+    add(summary.consensusThrough ? *summary.consensusThrough + 1 : 0, summary.position.tip->slot);
+  return ranges;
+}
+
+Json status(Call& call) {
+  const ChainReader reader = readerFor(call);
+  const sync::Summary& summary = reader.summary();
+  const sync::Position& position = summary.position;
+  const auto& tip = position.tip;
+  u64 storeBytes = summary.archiveLength();
+  for (const auto& segment : reader.tables().segments) storeBytes += segment->info().directory.end();
+  Json refused = Json::array();
+  for (const sync::Refusal& refusal : summary.refused) refused.push(describeRefusal(refusal));
+
+  return Json::object({
+      {"network", describeNetwork(reader.genesis())},
+      {"tip", tip ? Json::object({{"slot", tip->slot}, {"height", tip->height}, {"hash", toHex(tip->hash)}}) : Json()},
+      {"tipTime", tip ? Json(reader.timeOf(tip->slot)) : Json()},
+      {"epoch", position.epoch},
+      {"era", toText(position.era)},
+      {"validation", wallet::validationName(summary.validationAt(0))},
+      {"ranges", validationRanges(summary)},
+      {"threads", call.context.scheduler.threads()},
+      {"blocks", position.blocks},
+      {"transactions", position.transactions},
+      {"utxos", position.utxos},
+      {"utxoLovelace", toText(position.utxoLovelace)},
+      {"verified", Json::object({{"vrfProofs", summary.verified.vrfProofs},
+                                 {"headerSignatures", summary.verified.headerSignatures},
+                                 {"witnesses", summary.verified.witnesses},
+                                 {"scripts", summary.verified.scripts}})},
+      {"chainBytes", position.chainBytes},
+      {"storeBytes", storeBytes},
+      {"refused", refused},
+  });
+}
+
+Json epochs(Call& call) { return wallet::describeEpochs(readerFor(call)); }
+
+Json search(Call& call) {
+  ChainReader reader = readerFor(call);
+  return wallet::search(call.params["text"].string(), reader);
+}
+
+Json balance(Call& call) {
+  const ChainReader reader = readerFor(call);
+  return wallet::balanceOf(ownerIn(call, call.params["id"], reader), reader);
+}
+
+Json history(Call& call) {
+  ChainReader reader = readerFor(call);
+  const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
+  Json result = wallet::balanceOf(owner, reader);
+  result.add("transactions", wallet::wholeHistory(owner, reader));
+  return result;
+}
+
+Json historyPage(Call& call) {
+  ChainReader reader = readerFor(call);
+  std::optional<index::Ref> before;
+  if (const Json* cursor = call.params.find("cursor"))
+    before = {std::min(cursor->unsignedInteger(), index::Ref::kLimit)};
+  const auto limit = static_cast<size_t>(std::clamp<u64>(call.params["limit"].unsignedInteger(), 1, kLargestPage));
+  return wallet::historyPage(ownerIn(call, call.params["id"], reader), reader, before, limit);
+}
+
+Json transaction(Call& call) {
+  ChainReader reader = readerFor(call);
+  const auto stored = reader.findTx(Hash32::fromHex(call.params["id"].string()));
+  if (!stored) return {};
+  std::optional<wallet::Owner> viewer;
+  if (const Json* id = call.params.find("viewer")) viewer = ownerIn(call, *id, reader);
+  return wallet::describeTransaction(*stored, reader, viewer ? &*viewer : nullptr);
+}
+
+Json block(Call& call) {
+  ChainReader reader = readerFor(call);
+  const Json* hash = call.params.find("hash");
+  const auto stored = hash ? wallet::blockByHash(Hash32::fromHex(hash->string()), reader)
+                           : wallet::blockByHeight(call.params["height"].unsignedInteger(), reader);
+  return stored ? wallet::describeBlock(stored->block, reader) : Json();
+}
+
+using enum Method::Lane;
+constexpr Method kQueryMethods[] = {
+    {"status", Pool, status},           {"epochs", Pool, epochs},   {"search", Pool, search},
+    {"balance", Pool, balance},         {"history", Pool, history}, {"historyPage", Pool, historyPage},
+    {"transaction", Pool, transaction}, {"block", Pool, block},
+};
+
+}  // namespace
+
+std::span<const Method> queryMethods() { return kQueryMethods; }
+
+}  // namespace perdix::api

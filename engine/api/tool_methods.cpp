@@ -1,0 +1,73 @@
+// The methods that need no store.
+#include "api/methods.hpp"
+#include "crypto/hash.hpp"
+#include "sync/check_blocks.hpp"
+#include "sync/chunk.hpp"
+
+namespace perdix::api {
+namespace {
+
+Json hashOrNull(const std::optional<Hash32>& hash) { return hash ? Json(toHex(*hash)) : Json(); }
+Json slotOrNull(std::optional<chain::Slot> slot) { return slot ? Json(*slot) : Json(); }
+Json describeFile(ByteView bytes) {
+  return Json::object({{"hash", toHex(crypto::blake2b256(bytes))}, {"size", bytes.size()}});
+}
+
+Json network(Call& call) {
+  const chain::Genesis genesis = chain::parseGenesis(networkFiles(call.params));
+  Json json = describeNetwork(genesis);
+  json.add("byronEpochSlots", genesis.calendar.byronEpochSlots);
+  return json;
+}
+
+Json pack(Call& call) {
+  const sync::PackOptions options{call.params["byronEpochSlots"].unsignedInteger(),
+                                  static_cast<int>(call.params["level"].integer()),
+                                  call.params["dropTrailing"].boolean()};
+  sync::PackedChunk packed = sync::packChunk(call.input, options, call.context.scheduler);
+  Json result = Json::object({{"chunk", describeFile(packed.chunk)},
+                              {"headers", describeFile(packed.headers)},
+                              {"rawSize", packed.rawSize},
+                              {"trailingBytes", packed.trailingBytes},
+                              {"blocks", packed.blocks},
+                              {"firstSlot", slotOrNull(packed.firstSlot)},
+                              {"lastSlot", slotOrNull(packed.lastSlot)},
+                              {"lastHash", hashOrNull(packed.lastHash)}});
+  call.output = std::move(packed.chunk);
+  append(call.output, packed.headers);
+  return result;
+}
+
+Json firstSlot(Call& call) {
+  const auto header = sync::readableHeader(call.input, call.params["byronEpochSlots"].unsignedInteger());
+  return Json::object({{"slot", header ? Json(header->slot) : Json()}});
+}
+
+Json hash(Call& call) { return Json::object({{"hash", toHex(crypto::blake2b256(call.input))}}); }
+
+Json checkBlocks(Call& call) {
+  const chain::Genesis genesis = chain::parseGenesis(networkFiles(call.params));
+  std::optional<Hash32> nonce;
+  if (const Json* hex = call.params.find("nonce")) nonce = Hash32::fromHex(hex->string());
+  const sync::StreamCheck check =
+      sync::checkBlocks(call.input, call.params["source"].string(), genesis, nonce, call.context.scheduler);
+  Json refused = Json::array();
+  if (check.refusal) refused.push(describeRefusal(*check.refusal));
+  return Json::object({{"blocks", check.blocks},
+                       {"transactions", check.transactions},
+                       {"tipHash", hashOrNull(check.tipHash)},
+                       {"blocksWithVrf", check.blocksWithVrf},
+                       {"refused", refused}});
+}
+
+using enum Method::Lane;
+constexpr Method kToolMethods[] = {
+    {"describeNetwork", Pool, network}, {"pack", Pool, pack}, {"firstSlot", Pool, firstSlot}, {"hash", Pool, hash},
+    {"checkBlocks", Pool, checkBlocks},
+};
+
+}  // namespace
+
+std::span<const Method> toolMethods() { return kToolMethods; }
+
+}  // namespace perdix::api

@@ -1,0 +1,104 @@
+#include "sync/backlog.hpp"
+
+#include <limits>
+
+namespace perdix::sync {
+namespace {
+
+/// How much of the chain may be held in memory while waiting for the core tip.
+constexpr u64 kLookAheadBytes = 96 << 20;
+
+}  // namespace
+
+Backlog::Backlog(const Summary& committed, WorkingState& state, Validation validation, Progress& progress)
+    : genesis_(state.context().genesis),
+      scheduler_(state.context().scheduler),
+      progress_(progress),
+      summary_(committed) {
+  if (validation == Validation::Consensus)
+    coreTip_.emplace(state.position.blocks, consensus::Electorate::of(state.ledger));
+}
+
+void Backlog::add(std::unique_ptr<const Window> window, const WorkingState& state) {
+  if (coreTip_) {
+    u64 block = state.position.blocks - window->blocks.size();
+    for (const WindowBlock& placed : window->blocks)
+      coreTip_->observe(++block, placed.block->header, window->electorate);
+  }
+  Entry& entry = entries_.emplace_back(Entry{state.tables, state.position, window->pieces});
+  entry.reliesOn = state.position.blocks + genesis_.securityParam;
+  entry.verification = std::make_unique<Verification>(std::move(window), scheduler_);
+}
+
+std::optional<Snapshot> Backlog::settle() {
+  decideTransactions(false);
+  // One window's checks are left running, to keep the pool busy while the next is being prepared.
+  awaitChecks(1);
+  return release(verifiedBlocks_);
+}
+
+std::optional<Snapshot> Backlog::settleAll(const store::Archive& archive) {
+  decideTransactions(true);
+  verifyExactly(pieces(), genesis_.securityParam, archive, genesis_, scheduler_);
+  awaitChecks(0);
+  return release(std::numeric_limits<u64>::max());
+}
+
+std::vector<PlacedPiece> Backlog::pieces() const {
+  std::vector<PlacedPiece> all;
+  for (const Entry& entry : entries_) all.insert(all.end(), entry.pieces.begin(), entry.pieces.end());
+  return all;
+}
+
+void Backlog::decideTransactions(bool atEnd) {
+  for (Entry& entry : entries_) {
+    if (entry.transactionsDecided) continue;
+    const Window& window = entry.verification->window();
+    size_t vouched = 0;
+    if (coreTip_) {
+      const Position& end = entry.position;
+      const Position& front = entries_.back().position;
+      const bool mayWait = !atEnd && front.blocks - end.blocks < genesis_.securityParam &&
+                           front.chainBytes - end.chainBytes < kLookAheadBytes;
+      if (coreTip_->block() < end.blocks && mayWait) return;
+
+      const u64 before = end.blocks - window.blocks.size();
+      vouched = static_cast<size_t>(std::clamp(coreTip_->block(), before, end.blocks) - before);
+      coreTip_->trust(end.blocks, window.electorate);
+    }
+    if (vouched > 0) {
+      entry.consensusThrough = window.blocks[vouched - 1].block->header.slot;
+      entry.reliesOn = std::max(entry.reliesOn, coreTip_->vouchedBy());
+    }
+    entry.verification->checkTransactions(vouched);
+    entry.transactionsDecided = true;
+  }
+}
+
+void Backlog::awaitChecks(size_t mayRemain) {
+  auto running = static_cast<size_t>(
+      std::ranges::count_if(entries_, [](const Entry& e) { return e.verification && e.transactionsDecided; }));
+  for (Entry& entry : entries_) {
+    if (!entry.verification) continue;
+    if (!entry.transactionsDecided || (running <= mayRemain && !entry.verification->finished())) return;
+    entry.verified = entry.verification->wait();
+    entry.verification.reset();
+    --running;
+    verifiedBlocks_ = entry.position.blocks;
+    progress_.reach(Progress::Verified, entry.position.tip->slot, entry.position.chainBytes);
+  }
+}
+
+std::optional<Snapshot> Backlog::release(u64 verifiedBlocks) {
+  std::optional<Snapshot> newest;
+  for (; !entries_.empty() && entries_.front().reliesOn <= verifiedBlocks; entries_.pop_front()) {
+    Entry& entry = entries_.front();
+    summary_.position = entry.position;
+    summary_.verified += entry.verified;
+    if (entry.consensusThrough) summary_.consensusThrough = entry.consensusThrough;
+    newest = {std::move(entry.tables), summary_};
+  }
+  return newest;
+}
+
+}  // namespace perdix::sync

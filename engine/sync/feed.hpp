@@ -1,0 +1,57 @@
+// Turns frames into the new blocks of the chain, in order, with the pool parsing a few frames ahead.
+#pragma once
+
+#include <deque>
+
+#include "base/scheduler.hpp"
+#include "sync/frame.hpp"
+
+namespace perdix::sync {
+
+struct FedBlock {
+  std::shared_ptr<const Frame> frame;
+  const Block* block = nullptr;
+};
+
+class Feed {
+ public:
+  /// Blocks up to `tip` are passed over, and the feed ends after `toSlot`.
+  Feed(store::Archive& archive, const Genesis& genesis, Scheduler& scheduler, const std::optional<consensus::Tip>& tip,
+       std::optional<Slot> toSlot);
+
+  void add(FrameSource source);
+
+  /// Whether `take` should be called now, rather than more frames added.
+  bool due() const;
+  bool empty() const { return frames_.empty(); }
+  /// The new blocks of the next frame. Waits for it to be parsed.
+  std::vector<FedBlock> take();
+
+  /// Whether it takes no more, and if something is wrong, what.
+  bool ended() const { return ended_; }
+  const std::optional<Stop>& stop() const { return stop_; }
+
+ private:
+  struct Pending {
+    FrameSource source;
+    std::shared_ptr<Frame> frame;
+    std::unique_ptr<TaskGroup> parsing;
+  };
+  void parseAhead();
+  bool alreadyStored(const Header& header);
+  void end(std::optional<Stop> stop);
+
+  store::Archive& archive_;
+  const Genesis& genesis_;
+  Scheduler& scheduler_;
+  size_t parseAhead_;
+  /// Until the source has caught up with it.
+  std::optional<consensus::Tip> storedTip_;
+  bool passedOver_ = false;
+  std::optional<Slot> toSlot_;
+  std::deque<Pending> frames_;
+  bool ended_ = false;
+  std::optional<Stop> stop_;
+};
+
+}  // namespace perdix::sync

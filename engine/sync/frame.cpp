@@ -1,0 +1,74 @@
+#include "sync/frame.hpp"
+
+#include "base/zstd.hpp"
+#include "cbor/reader.hpp"
+#include "sync/chunk.hpp"
+
+namespace perdix::sync {
+namespace {
+
+Stop malformed(ByteView item, const FormatError& error, const Genesis& genesis, const std::vector<Block>& before) {
+  const RuleViolation violation("MalformedBlock", error.what());
+  if (const auto header = readableHeader(item, genesis.calendar.byronEpochSlots))
+    return {refusalOf(violation, *header)};
+  return {Refusal{{}, before.empty() ? 0 : before.back().header.slot + 1, violation.rule(), violation.what()}};
+}
+
+}  // namespace
+
+Error damagedChunk(std::string_view name, std::string_view how) {
+  return {Fault::Source, format("{} is damaged: {}.", name, how)};
+}
+
+std::optional<Stop> parseBlocks(ByteView stream, std::string_view name, const Genesis& genesis,
+                                std::vector<Block>& blocks) {
+  for (cbor::Reader reader(stream); !reader.atEnd();) {
+    const ByteView rest = reader.rest();
+    ByteView item;
+    try {
+      item = reader.skip();
+    } catch (const FormatError& error) {
+      return Stop{std::nullopt, std::make_exception_ptr(damagedChunk(name, format("it holds {}", error.what())))};
+    }
+
+    Block block;
+    try {
+      if (item.size() > kMaxFrameSize)
+        throw FormatError(format("a block larger than the limit of {} bytes", kMaxFrameSize));
+      block = decodeBlock(item, genesis.calendar.byronEpochSlots);
+      if (block.header.era != Era::Byron) consensus::checkBody(block);
+    } catch (const RuleViolation& violation) {
+      return Stop{refusalOf(violation, block.header)};
+    } catch (const FormatError& error) {
+      return malformed(rest, error, genesis, blocks);
+    } catch (const Error&) {
+      return Stop{std::nullopt, std::current_exception()};
+    }
+    blocks.push_back(std::move(block));
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<Frame> parseFrame(const FrameSource& source, const store::Archive& archive, const Genesis& genesis) {
+  auto frame = std::make_shared<Frame>();
+  ByteView blocks;
+  if (source.piece) {
+    const Bytes stored = source.owner ? Bytes() : archive.read(source.piece->frame);
+    try {
+      frame->raw = zstd::decompress(source.owner ? source.bytes : stored, kMaxFrameSize);
+    } catch (const FormatError& error) {
+      frame->stop =
+          Stop{std::nullopt, std::make_exception_ptr(damagedChunk(source.name, format("it holds {}", error.what())))};
+      return frame;
+    }
+    frame->stored = source.piece->frame;
+    blocks = ByteView(frame->raw).subspan(source.piece->start, source.piece->size);
+  } else {
+    blocks = frame->raw = copyOf(source.bytes);
+    frame->packed = zstd::compress(blocks, kQuickLevel);
+  }
+  frame->stop = parseBlocks(blocks, source.name, genesis, frame->blocks);
+  return frame;
+}
+
+}  // namespace perdix::sync

@@ -1,0 +1,140 @@
+#include "sync/session.hpp"
+
+#include "base/zstd.hpp"
+#include "crypto/hash.hpp"
+#include "sync/chunk.hpp"
+
+namespace perdix::sync {
+namespace {
+
+std::vector<zstd::Frame> framesOf(ByteView chunk, const std::string& name) {
+  std::vector<zstd::Frame> frames;
+  try {
+    frames = zstd::splitFrames(chunk, kMaxFrameSize);
+  } catch (const FormatError& error) {
+    throw damagedChunk(name, format("it holds {}", error.what()));
+  }
+  u64 rawSize = 0;
+  for (const zstd::Frame& frame : frames) rawSize += frame.rawSize;
+  if (rawSize > kMaxChunkSize)
+    throw damagedChunk(name, format("it unpacks to more than the limit of {} bytes", kMaxChunkSize));
+  return frames;
+}
+
+}  // namespace
+
+Session::Session(ChainStore& store, Scheduler& scheduler, Progress& progress, Options options)
+    : store_(store), scheduler_(scheduler), progress_(progress), source_(std::move(options.source)) {
+  const auto committed = store.replica().committed();
+  unoffered_ = committed->summary.held;
+  if (options.keepRefusals) refused_ = committed->summary.refused;
+  store.archive().truncate(committed->summary.archiveLength());
+  store.replica().database().collectGarbage();
+
+  options.pipeline.amend = [this](Summary& summary) { noteHeld(summary); };
+  pipeline_.emplace(store.replica(), store.archive(), store.genesis(), scheduler, progress,
+                    std::move(options.pipeline));
+}
+
+bool Session::offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now) {
+  return attempt([&] {
+    Hash32 actual;
+    scheduler_.run(Priority::Parse, [&] { actual = crypto::blake2b256(chunk); });
+    if (actual != hash)
+      throw damagedChunk(name, format("its hash is {}, not the {} that the manifest gives", actual, hash));
+    return feedChunk(name, hash, std::move(chunk), std::nullopt, now);
+  });
+}
+
+bool Session::offerHeld(const std::string& name, const Hash32& hash, UnixTime now) {
+  return attempt([&] {
+    const auto held = std::ranges::find(unoffered_, hash, &HeldChunk::hash);
+    if (held == unoffered_.end()) throw Error(Fault::Source, format("The manifest lists {} twice.", name));
+    const store::Extent extent = held->extent;
+    unoffered_.erase(held);
+    return feedChunk(name, hash, store_.archive().read(extent), extent, now);
+  });
+}
+
+bool Session::offerBlocks(const std::string& name, Bytes stream, UnixTime now) {
+  return attempt([&] {
+    const auto owner = std::make_shared<const Bytes>(std::move(stream));
+    CutStream cut;
+    scheduler_.run(Priority::Parse, [&] { cut = cutIntoFrames(*owner); });
+    // Parsing these will stop the sync, in their turn, and say what is wrong with them.
+    if (!cut.trailing.empty()) cut.frames.push_back(cut.trailing);
+    return std::ranges::all_of(cut.frames,
+                               [&](ByteView frame) { return pipeline_->add({name, std::nullopt, frame, owner}, now); });
+  });
+}
+
+bool Session::feedChunk(const std::string& name, const Hash32& hash, Bytes bytes, std::optional<store::Extent> stored,
+                        UnixTime now) {
+  const auto chunk = std::make_shared<const Bytes>(std::move(bytes));
+  const std::vector<zstd::Frame> frames = framesOf(*chunk, name);
+  if (!stored) stored = store_.archive().append(*chunk);
+  offered_.push_back({hash, *stored});
+  return std::ranges::all_of(frames, [&](const zstd::Frame& frame) {
+    const auto extent =
+        store::Extent::of(stored->offset + static_cast<u64>(frame.compressed.data() - chunk->data()), frame.compressed);
+    return pipeline_->add(
+        {name, index::FramePiece{extent, 0, static_cast<u32>(frame.rawSize)}, frame.compressed, chunk}, now);
+  });
+}
+
+bool Session::attempt(const std::function<bool()>& offer) {
+  try {
+    wantsMore_ = wantsMore_ && offer();
+  } catch (const Error& error) {
+    wantsMore_ = false;
+    error_ = std::current_exception();
+    if (error.fault() != Fault::Source) pipeline_.reset();
+  } catch (...) {
+    wantsMore_ = false;
+    error_ = std::current_exception();
+    pipeline_.reset();
+  }
+  return wantsMore_;
+}
+
+void Session::noteHeld(Summary& summary) {
+  const u64 tipFrame = summary.position.tipFrameOffset;
+  const auto current = std::ranges::find_if(
+      offered_, [&](const HeldChunk& c) { return c.extent.offset <= tipFrame && tipFrame < c.extent.end(); });
+  if (current != offered_.end()) offered_.erase(offered_.begin(), current);
+  summary.held = offered_;
+  summary.held.insert(summary.held.end(), unoffered_.begin(), unoffered_.end());
+  summary.refused = refused_;
+}
+
+std::optional<Refusal> Session::finish() {
+  // Without a pipeline, the disk or the memory has failed, and nothing more can be committed.
+  if (!pipeline_) std::rethrow_exception(error_);
+  Stop stop = pipeline_->finish().value_or(Stop{std::nullopt, error_});
+  pipeline_.reset();
+
+  if (stop.refusal) {
+    stop.refusal->source = source_;
+    refused_.push_back(*stop.refusal);
+  }
+  // What a source sent after a bad block or chunk is worthless, and what it did not offer again will not be needed.
+  const bool faulty = stop.refusal || (stop.error && stop.error != error_);
+  if (faulty) offered_.clear();
+  if (faulty || (wantsMore_ && !progress_.interrupted && !offered_.empty())) unoffered_.clear();
+
+  Snapshot last = *store_.replica().committed();
+  const Bytes before = codec::encode(last.summary);
+  noteHeld(last.summary);
+  const u64 archiveLength = last.summary.archiveLength();
+  if (codec::encode(last.summary) != before) {
+    store_.archive().flush();
+    store_.replica().commit(std::move(last));
+  }
+  store_.archive().truncate(archiveLength);
+  store_.replica().database().collectGarbage();
+
+  if (stop.error) std::rethrow_exception(stop.error);
+  return stop.refusal;
+}
+
+}  // namespace perdix::sync

@@ -1,0 +1,196 @@
+#include "sync/verify.hpp"
+
+#include "consensus/byron.hpp"
+#include "consensus/header_batch.hpp"
+#include "rules/rules.hpp"
+
+namespace perdix::sync {
+namespace {
+
+// A task should be long enough for batching to pay, and short enough that urgent work does not wait behind it.
+constexpr size_t kHeadersPerTask = 256;
+constexpr u64 kTxCostPerTask = 512 << 10;
+constexpr size_t kExactBlocksPerTask = 32;
+
+using SignatureMode = crypto::SignatureBatch::Mode;
+
+/// Verifies the signatures of transactions from Shelley on.
+class WitnessBatch {
+ public:
+  explicit WitnessBatch(SignatureMode mode) : signatures_(mode) {}
+  /// Both must outlive the batch.
+  void add(const PlacedBlock& block, const Tx& tx);
+  /// Returns how many there were.
+  size_t verify();
+
+ private:
+  struct Origin {
+    const PlacedBlock* block;
+    const Tx* tx;
+    const crypto::PublicKey* key;
+  };
+  crypto::SignatureBatch signatures_;
+  std::vector<Origin> origins_;
+};
+
+VerifiedCounts verifyHeaders(std::span<const WindowBlock> blocks, const Genesis& genesis, SignatureMode mode) {
+  VerifiedCounts counts;
+  consensus::HeaderBatch batch(genesis, mode);
+  std::vector<const WindowBlock*> batched;
+  for (const WindowBlock& placed : blocks) {
+    const Header& header = placed.block->header;
+    if (header.era == Era::Byron) {
+      placed.blame(nullptr, [&] { consensus::checkByronBlock(*placed.block, genesis); });
+      counts.headerSignatures += header.boundary ? 0 : 1;
+    } else {
+      batch.add(header, placed.claim);
+      batched.push_back(&placed);
+    }
+  }
+  if (const auto failure = batch.verify()) batched[failure->header]->fail(failure->violation);
+  return counts += {.vrfProofs = batch.proofCount(), .headerSignatures = batch.signatureCount()};
+}
+
+void WitnessBatch::add(const PlacedBlock& block, const Tx& tx) {
+  const auto addEach = [&](const auto& witnesses) {
+    for (const auto& witness : witnesses) {
+      signatures_.add(witness.key, tx.id, witness.signature, origins_.size());
+      origins_.push_back({&block, &tx, &witness.key});
+    }
+  };
+  addEach(tx.witnesses.keys);
+  addEach(tx.witnesses.bootstraps);
+}
+
+size_t WitnessBatch::verify() {
+  if (const auto invalid = signatures_.firstInvalid()) {
+    const auto [block, tx, key] = origins_[static_cast<size_t>(*invalid)];
+    block->fail({"InvalidWitnessesUTXOW", format("the signature by key {} does not match the transaction", *key)}, tx);
+  }
+  return origins_.size();
+}
+
+/// Roughly what checking a block's transactions costs, in the bytes of plain payments that would cost as much.
+u64 costOf(const Block& block) {
+  constexpr u64 kStepsPerByte = 20'000;
+  u64 cost = block.raw.size();
+  for (const Tx& tx : block.txs) {
+    for (const Redeemer& redeemer : tx.witnesses.redeemers)
+      cost += std::min(redeemer.budget.steps / kStepsPerByte, kTxCostPerTask);
+  }
+  return cost;
+}
+
+VerifiedCounts verifyTransactions(const Window& window, std::span<const WindowBlock> blocks) {
+  VerifiedCounts counts;
+  WitnessBatch witnesses(SignatureMode::Cofactored);
+  std::vector<ResolvedInputs> resolved;
+  for (const WindowBlock& placed : blocks) {
+    const Block& block = *placed.block;
+    resolved.clear();
+    for (size_t i = 0; i < block.txs.size(); ++i) resolved.push_back(window.join->resolved(placed.firstTx + i));
+
+    for (size_t i = 0; i < block.txs.size(); ++i) {
+      const Tx& tx = block.txs[i];
+      const rules::TxContext context{*window.environment, tx,
+                                     resolved[i],         window.effects[placed.firstTx + i],
+                                     block.header.slot,   placed.timeHorizon};
+      placed.blame(&tx, [&] {
+        if (tx.era == Era::Byron) {
+          rules::checkByronTx(context);
+          counts.witnesses += tx.inputs.size();
+          return;
+        }
+        const rules::TxScripts scripts = rules::scriptsOf(context);
+        rules::checkPhase1(context, scripts);
+        counts.scripts += rules::checkPhase2(context, scripts);
+        witnesses.add(placed, tx);
+      });
+    }
+    if (block.header.era != Era::Byron) {
+      placed.blame(nullptr, [&] { rules::checkBlockLimits(*window.environment, block.txs, resolved); });
+    }
+  }
+  counts.witnesses += witnesses.verify();
+  return counts;
+}
+
+}  // namespace
+
+Verification::Verification(std::unique_ptr<const Window> window, Scheduler& scheduler)
+    : window_(std::move(window)), tasks_(scheduler, Priority::Verify) {
+  for (std::span<const WindowBlock> rest = window_->blocks; !rest.empty();) {
+    const auto blocks = rest.first(std::min(kHeadersPerTask, rest.size()));
+    start([this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, SignatureMode::Cofactored); });
+    rest = rest.subspan(blocks.size());
+  }
+}
+
+void Verification::checkTransactions(size_t firstBlock) {
+  for (auto rest = std::span(window_->blocks).subspan(firstBlock); !rest.empty();) {
+    size_t count = 0;
+    for (u64 cost = 0; cost < kTxCostPerTask && count < rest.size(); ++count) cost += costOf(*rest[count].block);
+    start([this, blocks = rest.first(count)] { return verifyTransactions(*window_, blocks); });
+    rest = rest.subspan(count);
+  }
+}
+
+void Verification::start(std::function<VerifiedCounts()> check) {
+  tasks_.run([this, check = std::move(check)] {
+    const VerifiedCounts counts = check();
+    const std::lock_guard lock(mutex_);
+    counts_ += counts;
+  });
+}
+
+VerifiedCounts Verification::wait() {
+  tasks_.wait();
+  return counts_;
+}
+
+void verifyWithoutState(std::span<const WindowBlock> blocks, const Genesis& genesis, Scheduler& scheduler) {
+  scheduler.forEachSlice(Priority::Verify, blocks, kExactBlocksPerTask, [&](std::span<const WindowBlock> slice) {
+    verifyHeaders(slice, genesis, SignatureMode::Exact);
+    WitnessBatch witnesses(SignatureMode::Exact);
+    for (const WindowBlock& placed : slice) {
+      for (const Tx& tx : placed.block->txs) {
+        if (tx.era == Era::Byron) placed.blame(&tx, [&] { consensus::checkByronWitnessSignatures(tx, genesis); });
+        witnesses.add(placed, tx);
+      }
+    }
+    witnesses.verify();
+  });
+}
+
+void verifyExactly(std::span<const PlacedPiece> pieces, u64 count, const store::Archive& archive,
+                   const Genesis& genesis, Scheduler& scheduler) {
+  size_t first = pieces.size();
+  u64 covered = 0;
+  while (first > 0 && covered < count) covered += pieces[--first].blocks;
+  auto surplus = static_cast<size_t>(covered - std::min(covered, count));
+  pieces = pieces.subspan(first);
+
+  // A few frames at a time, so that memory does not grow with k.
+  while (!pieces.empty()) {
+    std::vector<std::shared_ptr<Frame>> frames(std::min<size_t>(pieces.size(), 2 * scheduler.threads()));
+    scheduler.forEach(Priority::Parse, frames.size(),
+                      [&](size_t i) { frames[i] = parseFrame({"the store", pieces[i].piece}, archive, genesis); });
+    std::vector<WindowBlock> blocks;
+    consensus::State seen;
+    for (size_t i = 0; i < frames.size(); ++i) {
+      index::Ref ref = pieces[i].start;
+      for (const Block& block : frames[i]->blocks) {
+        if (surplus > 0) {
+          --surplus;
+        } else if (block.header.era != Era::Byron) {  // Byron's signatures are never batched.
+          blocks.push_back({{&block, ref}, 0, 0, {consensus::noteCertificate(seen, block.header.praos)}});
+        }
+        ref.offset += block.raw.size();
+      }
+    }
+    verifyWithoutState(blocks, genesis, scheduler);
+    pieces = pieces.subspan(frames.size());
+  }
+}
+
+}  // namespace perdix::sync

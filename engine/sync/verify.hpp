@@ -1,0 +1,39 @@
+// The background stage: signatures, proofs, transaction rules and scripts. It reads nothing but an applied window.
+// Every check here throws `BlockFailure`.
+#pragma once
+
+#include "sync/window.hpp"
+
+namespace perdix::sync {
+
+/// The checks of one window, as they run on the pool.
+class Verification {
+ public:
+  /// Starts on the headers.
+  Verification(std::unique_ptr<const Window> window, Scheduler& scheduler);
+
+  const Window& window() const { return *window_; }
+  /// Starts on the transactions of the window's blocks from `firstBlock` on.
+  void checkTransactions(size_t firstBlock);
+
+  bool finished() const { return tasks_.finished(); }
+  VerifiedCounts wait();
+
+ private:
+  void start(std::function<VerifiedCounts()> check);
+
+  std::unique_ptr<const Window> window_;
+  std::mutex mutex_;
+  VerifiedCounts counts_;
+  TaskGroup tasks_;
+};
+
+/// Verifies headers as far as their claims go, and every witness's signature, exactly as libsodium does.
+void verifyWithoutState(std::span<const WindowBlock> blocks, const Genesis& genesis, Scheduler& scheduler);
+
+/// Batches accept a few signatures that libsodium refuses. No honest chain can bury one, so they only matter in the
+/// last k blocks: this verifies every signature of the last `count` blocks of `pieces` again, as libsodium does.
+void verifyExactly(std::span<const PlacedPiece> pieces, u64 count, const store::Archive& archive,
+                   const Genesis& genesis, Scheduler& scheduler);
+
+}  // namespace perdix::sync

@@ -1,0 +1,48 @@
+// The state at the pipeline's front, ahead of the last commit. If a block fails it is thrown away and loaded again,
+// so nothing here ever has to be undone.
+#pragma once
+
+#include "consensus/ouroboros.hpp"
+#include "ledger/ledger.hpp"
+#include "sync/replica.hpp"
+
+namespace perdix::sync {
+
+class WorkingState final : public ledger::UtxoEditor {
+ public:
+  /// As of `snapshot`, or with none, at genesis.
+  WorkingState(Replica& replica, const Genesis& genesis, Scheduler& scheduler, const Snapshot* snapshot);
+
+  ledger::Context context() { return {genesis_, scheduler_, *this}; }
+  index::Indexing indexing() const { return replica_.indexing(); }
+
+  /// Brings stake and totals up to date, and queues the entries for `writeSegment`.
+  void applyUtxoChanges(ledger::State& state, std::vector<index::UtxoChanges> changes);
+  /// Writes what is queued, these batches, and all that changed in the state. `tables` then holds the whole state.
+  void writeSegment(std::vector<store::Batch> batches);
+
+  Lovelace total() const override { return position.utxoLovelace; }
+  void add(ledger::State& state, const std::vector<GenesisOutput>& outputs) override;
+  Lovelace removeIf(ledger::State& state, const std::function<bool(const Output&)>& doomed) override;
+
+  store::Tables tables;
+  Position position;
+  index::EpochTally tally;
+  consensus::State consensus;
+  ledger::State ledger;
+
+ private:
+  void load();
+  void saveJournal(std::vector<store::Batch>& batches);
+  void writeQueued();
+
+  Replica& replica_;
+  const Genesis& genesis_;
+  Scheduler& scheduler_;
+  std::vector<store::Batch> queued_;
+};
+
+/// Makes the state before the first block the replica's last commit.
+void commitGenesis(Replica& replica, const Genesis& genesis, const store::Extent& network, Scheduler& scheduler);
+
+}  // namespace perdix::sync

@@ -1,0 +1,11 @@
+// What an owner holds now, and the rewards that it has been paid. The answer is `Balance` in workers/types.ts.
+#pragma once
+
+#include "base/json.hpp"
+#include "wallet/owner.hpp"
+
+namespace perdix::wallet {
+
+Json balanceOf(const Owner& owner, const ChainReader& reader);
+
+}  // namespace perdix::wallet

@@ -1,0 +1,20 @@
+// The chain at large: its blocks and epochs, and what a typed text names. The answers are in workers/types.ts.
+#pragma once
+
+#include "base/json.hpp"
+#include "wallet/chain_reader.hpp"
+
+namespace perdix::wallet {
+
+/// When a block was made, how deep it lies and how it was checked: what its transactions share with it.
+Json describePlace(const Header& header, const ChainReader& reader);
+Json describeBlock(const Block& block, const ChainReader& reader);
+Json describeEpochs(const ChainReader& reader);
+
+// Null if the chain has none. Where a Byron boundary block shares a height, the ordinary block is meant.
+std::shared_ptr<const StoredBlock> blockByHash(const Hash32& hash, ChainReader& reader);
+std::shared_ptr<const StoredBlock> blockByHeight(u64 height, ChainReader& reader);
+
+Json search(std::string_view text, ChainReader& reader);
+
+}  // namespace perdix::wallet

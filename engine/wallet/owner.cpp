@@ -1,0 +1,145 @@
+#include "wallet/owner.hpp"
+
+#include "chain/address_text.hpp"
+#include "crypto/bip32.hpp"
+#include "crypto/hash.hpp"
+
+namespace perdix::wallet {
+namespace {
+
+using index::Label;
+
+constexpr size_t kLongestId = 1000;
+constexpr u64 kLargestGap = 100'000;
+/// CIP-1852's roles.
+enum Role : u8 { kExternal, kInternal, kStaking };
+
+void expectNetwork(u8 network, const Genesis& genesis) {
+  if (network == genesis.network) return;
+  throw FormatError(format("it is for {}, and this store holds {}", network == 1 ? "mainnet" : "a test network",
+                           genesis.name == "private" ? "a private network" : genesis.name));
+}
+
+crypto::ExtendedPublicKey child(const crypto::ExtendedPublicKey& parent, u32 index) {
+  const auto derived = crypto::deriveChild(parent, index);
+  if (!derived) throw FormatError("it is not a public key");
+  return *derived;
+}
+
+Credential credentialOf(const crypto::ExtendedPublicKey& key) {
+  return {Credential::Kind::Key, crypto::blake2b224(key.key)};
+}
+
+Owner accountOwner(ByteView bytes, const ChainReader& reader, u64 gap) {
+  if (bytes.size() != 64) throwWrongSize(64, bytes.size());
+  const crypto::ExtendedPublicKey account{Hash32::from(bytes.first(32)), Hash32::from(bytes.last(32))};
+  Owner owner{Owner::Kind::Account, encodeBech32("acct_xvk", bytes)};
+  owner.stake = credentialOf(child(child(account, kStaking), 0));
+  for (const Role role : {kExternal, kInternal}) {
+    const crypto::ExtendedPublicKey chain = child(account, role);
+    for (u32 index = 0, unused = 0; unused < gap; ++index) {
+      const Credential credential = credentialOf(child(chain, index));
+      const bool used = reader.tables().hasPrefix(index::kMentions, Label::payment(credential).prefix()) ||
+                        reader.tables().hasPrefix(index::kHoldings, Label::payment(credential).prefix());
+      if (used) owner.paymentCredentials.insert(credential);
+      unused = used ? 0 : unused + 1;
+    }
+  }
+  return owner;
+}
+
+Owner addressOwner(ByteView bytes, const Genesis& genesis) {
+  const Address address = Address::parse(bytes);
+  expectNetwork(address.network, genesis);
+  return {Owner::Kind::Address, toText(address), {address.payment}, address.stake, copyOf(address.bytes)};
+}
+
+Owner stakeOwner(const RewardAccount& account, const Genesis& genesis) {
+  expectNetwork(account.network, genesis);
+  return {Owner::Kind::Stake, toText(account), {}, account.credential};
+}
+
+Owner fromBech32(std::string_view text, const ChainReader& reader, u64 gap) {
+  const Genesis& genesis = reader.genesis();
+  const auto [prefix, data] = decodeBech32(text);
+  if (prefix == "addr" || prefix == "addr_test") return addressOwner(data, genesis);
+  if (prefix == "stake" || prefix == "stake_test") return stakeOwner(parseRewardAccount(data), genesis);
+  if (prefix == "stake_vkh") return stakeOwner({genesis.network, {Credential::Kind::Key, Hash28::from(data)}}, genesis);
+  if (prefix == "acct_xvk") return accountOwner(data, reader, gap);
+  if (prefix == "addr_vkh" || prefix == "script") {
+    const Credential credential{prefix == "script" ? Credential::Kind::Script : Credential::Kind::Key,
+                                Hash28::from(data)};
+    return {Owner::Kind::Payment, encodeBech32(prefix, data), {credential}};
+  }
+  throw FormatError(format("it starts with \"{}\", not with addr, stake, addr_vkh, script or acct_xvk", prefix));
+}
+
+std::string lowerCase(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
+}
+
+/// Byron addresses are in Base58, and mix cases. So does Bech32 that a phone has capitalised, but we know its prefixes.
+bool looksLikeBech32(const std::string& text) {
+  const std::string lower = lowerCase(text);
+  constexpr std::string_view prefixes[] = {"addr", "stake", "script", "acct"};
+  return text.find('1') != std::string::npos &&
+         (lower == text ||
+          std::ranges::any_of(prefixes, [&](std::string_view prefix) { return lower.starts_with(prefix); }));
+}
+
+}  // namespace
+
+bool Owner::owns(ByteView outputAddress) const {
+  const Address parsed = Address::parse(outputAddress);
+  if (kind == Kind::Stake) return parsed.stake == stake;
+  if (kind == Kind::Address) return equal(parsed.bytes, address);
+  return !parsed.byron && paymentCredentials.contains(parsed.payment);
+}
+
+std::vector<Label> Owner::holdingLabels() const {
+  if (kind == Kind::Stake) return {Label::stake(*stake)};
+  std::vector<Label> labels(paymentCredentials.size());
+  std::ranges::transform(paymentCredentials, labels.begin(), Label::payment);
+  return labels;
+}
+
+std::vector<Label> Owner::historyLabels() const {
+  std::vector<Label> labels = holdingLabels();
+  if (kind == Kind::Account) labels.push_back(Label::stake(*stake));
+  return labels;
+}
+
+std::string withoutSpaces(std::string_view text) {
+  // ASCII's, then no-break space, zero-width space, narrow no-break space and the byte order mark.
+  constexpr std::string_view spaces[] = {" ",        "\t",           "\r",           "\n",
+                                         "\xc2\xa0", "\xe2\x80\x8b", "\xe2\x80\xaf", "\xef\xbb\xbf"};
+  std::string kept;
+  while (!text.empty()) {
+    const auto* space = std::ranges::find_if(spaces, [&](std::string_view s) { return text.starts_with(s); });
+    if (space == std::end(spaces)) kept += text.front();
+    text.remove_prefix(space == std::end(spaces) ? 1 : space->size());
+  }
+  return kept;
+}
+
+Owner identify(std::string_view text, const ChainReader& reader, u64 gap) {
+  if (gap == 0 || gap > kLargestGap)
+    throw Error(Fault::Input, format("The address gap must be from 1 to {}.", kLargestGap));
+  std::string id = withoutSpaces(text);
+  constexpr std::string_view kScheme = "web+cardano:";
+  if (lowerCase(id).starts_with(kScheme)) id = id.substr(kScheme.size(), id.find('?') - kScheme.size());
+  // The messages never repeat the text, which may be a secret pasted by mistake.
+  try {
+    if (id.empty()) throw FormatError("it is empty");
+    if (id.size() > kLongestId) throw FormatError("it is too long");
+    if (looksLikeBech32(id)) return fromBech32(lowerCase(id), reader, gap);
+    const Bytes bytes = decodeBase58(id);
+    ByronAddress::parse(bytes);
+    return addressOwner(bytes, reader.genesis());
+  } catch (const FormatError& error) {
+    throw Error(Fault::Input, format("This is not a usable address or key: {}.", error.what()));
+  }
+}
+
+}  // namespace perdix::wallet
