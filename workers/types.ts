@@ -203,6 +203,8 @@ export interface BlockCheck {
   blocks: number;
   transactions: number;
   tipHash: string | null;
+  /** How many blocks had their VRF proofs checked: those of the first epoch after Byron, if its nonce was given. */
+  blocksWithVrf: number;
   refused: Refusal[];
 }
 

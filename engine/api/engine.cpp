@@ -65,8 +65,8 @@ class Engine::Implementation {
 
   Context context_;
   Scheduler driver_{kExtraThreads};
-  TaskGroup driverCalls_{driver_, Priority::Critical};
-  TaskGroup poolCalls_{context_.scheduler, Priority::Query};
+  TaskGroup driverCalls_{driver_, Work::Sequential};
+  TaskGroup poolCalls_{context_.scheduler, Work::Query};
 };
 
 Engine::Engine(store::Disk& disk, unsigned threads)

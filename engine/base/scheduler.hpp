@@ -1,4 +1,4 @@
-// One pool of threads for every kind of work. An idle thread takes the oldest task of the most urgent priority,
+// One pool of threads for every kind of work. An idle thread takes the oldest task of the most urgent kind,
 // so background verification fills whatever gaps the other stages leave.
 #pragma once
 
@@ -16,13 +16,21 @@
 
 namespace perdix {
 
-/// Most urgent first.
-enum class Priority : u8 {
-  Query,     ///< A person is waiting.
-  Critical,  ///< The next window cannot start before it: the join, the sequential path, writing runs.
+/// What a task does, most urgent first.
+enum class Work : u8 {
+  Query,  ///< A person is waiting.
+  // The next window cannot start before these.
+  Sequential,  ///< The sequential path.
+  Accounts,    ///< What fans out from it: stake, snapshots, rewards.
+  Join,
+  Index,  ///< Making index entries.
+  Store,  ///< Sorting, writing and merging them.
   Parse,
-  Verify,
+  // The background. Headers come last because every window has them, to keep the pool busy while the next is prepared.
+  Transactions,
+  Headers,
 };
+constexpr size_t kKindsOfWork = static_cast<size_t>(Work::Headers) + 1;
 
 class TaskGroup;
 
@@ -34,17 +42,20 @@ class Scheduler {
 
   unsigned threads() const { return static_cast<unsigned>(threads_.size()); }
 
+  /// How long the pool has spent on each kind of work, in nanoseconds, without the time that tasks waited for others.
+  std::array<u64, kKindsOfWork> timeSpent() const;
+
   /// Runs `body(0)` to `body(count - 1)` as tasks, and waits for them as `TaskGroup::wait` does.
-  void forEach(Priority priority, size_t count, const std::function<void(size_t)>& body);
+  void forEach(Work work, size_t count, const std::function<void(size_t)>& body);
   /// Likewise, with a task for each `size` of the items.
   template <class T>
-  void forEachSlice(Priority priority, std::span<T> items, size_t size, const auto& body) {
-    forEach(priority, (items.size() + size - 1) / size,
+  void forEachSlice(Work work, std::span<T> items, size_t size, const auto& body) {
+    forEach(work, (items.size() + size - 1) / size,
             [&](size_t i) { body(items.subspan(i * size, std::min(size, items.size() - i * size))); });
   }
   /// Likewise for one task, so that no work is done beside the pool.
-  void run(Priority priority, const std::function<void()>& body) {
-    forEach(priority, 1, [&body](size_t) { body(); });
+  void run(Work work, const std::function<void()>& body) {
+    forEach(work, 1, [&body](size_t) { body(); });
   }
 
  private:
@@ -55,12 +66,13 @@ class Scheduler {
     std::function<void()> body;
   };
 
-  void work();
-  static void execute(Task task, std::unique_lock<std::mutex>& lock);
+  void serve();
+  void execute(Task task, std::unique_lock<std::mutex>& lock);
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable taskAdded_;
-  std::array<std::deque<Task>, 4> queues_;
+  std::array<std::deque<Task>, kKindsOfWork> queues_;
+  std::array<u64, kKindsOfWork> timeSpent_{};
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };
@@ -68,7 +80,7 @@ class Scheduler {
 /// Tasks that are waited for together.
 class TaskGroup {
  public:
-  TaskGroup(Scheduler& scheduler, Priority priority) : scheduler_(scheduler), priority_(priority) {}
+  TaskGroup(Scheduler& scheduler, Work work) : scheduler_(scheduler), work_(work) {}
   /// Drops the tasks that have not started, and waits for the rest.
   ~TaskGroup();
 
@@ -81,10 +93,10 @@ class TaskGroup {
 
  private:
   friend class Scheduler;
-  std::deque<Scheduler::Task>& queue() { return scheduler_.queues_[static_cast<size_t>(priority_)]; }
+  std::deque<Scheduler::Task>& queue() { return scheduler_.queues_[static_cast<size_t>(work_)]; }
 
   Scheduler& scheduler_;
-  Priority priority_;
+  Work work_;
   // The rest is guarded by the scheduler's mutex.
   std::condition_variable done_;
   size_t submitted_ = 0;

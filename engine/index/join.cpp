@@ -36,12 +36,12 @@ Join::Join(std::vector<const Tx*> txs, const store::Tables& tables, Indexing ind
   resolved_.resize(named);
 
   std::vector<Slice> slices((txs_.size() + kTxsPerSlice - 1) / kTxsPerSlice);
-  scheduler.forEach(Priority::Critical, slices.size(), [&](size_t i) {
+  scheduler.forEach(Work::Join, slices.size(), [&](size_t i) {
     slices[i] = deal(i * kTxsPerSlice, std::min((i + 1) * kTxsPerSlice, txs_.size()));
   });
 
   std::array<std::optional<BadInput>, store::kPartitions> failures;
-  scheduler.forEach(Priority::Critical, store::kPartitions,
+  scheduler.forEach(Work::Join, store::kPartitions,
                     [&](size_t partition) { failures[partition] = joinPartition(partition, slices, tables); });
   for (const auto& failure : failures) {
     if (failure && (!badInput_ || failure->tx < badInput_->tx)) badInput_ = failure;

@@ -25,7 +25,7 @@ class UtxoEditor {
 
 struct Context {
   const Genesis& genesis;
-  Scheduler& scheduler;  ///< For work that fans out, at `Priority::Critical`.
+  Scheduler& scheduler;  ///< For work that fans out, as `Work::Accounts`.
   UtxoEditor& utxo;
 };
 

@@ -49,7 +49,7 @@ void adoptFutureParams(State& state, Pool& pool) {
 
 /// A pool that registers again later starts without delegators.
 void endDelegations(Accounts& accounts, const std::set<PoolId>& retired, Scheduler& scheduler) {
-  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
     for (const auto& [credential, account] : accounts.partition(partition)) {
       if (account.pool && retired.contains(*account.pool)) accounts.edit(credential).pool.reset();
     }

@@ -158,7 +158,7 @@ RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Schedu
     update.rewards[Accounts::partitionOf(leader)].push_back({leader, sharing.leaderReward()});
   }
 
-  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
     std::vector<Reward>& rewards = update.rewards[partition];
     for (const Snapshot::Delegator& member : snapshot.delegators[partition]) {
       if (const auto& sharing = sharings[member.pool])
@@ -171,7 +171,7 @@ RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Schedu
 
 void payRewards(State& state, const RewardUpdate& update, Scheduler& scheduler) {
   ByAccount<Credit> credits;
-  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
     credits[partition].reserve(update.rewards[partition].size());
     for (const auto& [account, amount] : update.rewards[partition]) {
       if (state.accounts.registered(account) == nullptr) continue;

@@ -60,7 +60,7 @@ Snapshot takeSnapshot(const State& state, Scheduler& scheduler) {
   }
 
   std::vector<Tally> tallies(snapshot.pools.size());
-  scheduler.forEach(Priority::Critical, Accounts::kPartitions, [&](size_t partition) {
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
     auto& rows = snapshot.delegators[partition];
     for (const auto& [credential, account] : state.accounts.partition(partition)) {
       const auto found = account.pool ? indices.find(*account.pool) : indices.end();

@@ -52,7 +52,7 @@ std::optional<CommitRecord> unseal(File& file) {
 
 std::optional<u64> segmentId(std::string_view name, const std::string& prefix) {
   SegmentInfo info;
-  std::from_chars(name.data() + name.rfind('-') + 1, name.data() + name.size(), info.id);
+  std::from_chars(name.data() + (name.rfind('-') + 1), name.data() + name.size(), info.id);
   return name == prefix + info.fileName() ? std::optional(info.id) : std::nullopt;
 }
 
@@ -182,7 +182,7 @@ std::shared_ptr<const Segment> Database::write(u32 tier, Scheduler& scheduler,
   std::unique_ptr<File> file = disk_.open(prefix_ + info.fileName());
   try {
     SegmentWriter writer(schema_, info, std::move(file));
-    scheduler.forEach(Priority::Critical, kPartitions, [&](size_t partition) { fill(partition, writer); });
+    scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, writer); });
     return adopt(writer.finish());
   } catch (...) {
     const std::lock_guard lock(garbageMutex_);

@@ -28,7 +28,7 @@ class Checker {
   /// Returns what stopped it, if anything did.
   std::optional<Stop> check(std::span<const ByteView> frames, const std::string& name) {
     std::vector<Frame> parsed(frames.size());
-    scheduler_.forEach(Priority::Parse, frames.size(),
+    scheduler_.forEach(Work::Parse, frames.size(),
                        [&](size_t i) { parsed[i].stop = parseBlocks(frames[i], name, genesis_, parsed[i].blocks); });
     std::vector<WindowBlock> blocks;
     std::optional<Stop> stop;

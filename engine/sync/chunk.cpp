@@ -44,7 +44,7 @@ PackedChunk packChunk(ByteView stream, const PackOptions& options, Scheduler& sc
   if (!cut.trailing.empty() && !options.dropTrailing) cut.frames.push_back(cut.trailing);
 
   std::vector<Bytes> frames(cut.frames.size());
-  scheduler.forEach(Priority::Parse, frames.size(),
+  scheduler.forEach(Work::Parse, frames.size(),
                     [&](size_t i) { frames[i] = zstd::compress(cut.frames[i], options.level); });
   for (const Bytes& frame : frames) append(packed.chunk, frame);
   for (const ByteView frame : cut.frames) packed.rawSize += frame.size();

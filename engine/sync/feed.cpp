@@ -23,7 +23,7 @@ void Feed::parseAhead() {
   for (size_t i = 0; i < std::min(parseAhead_, frames_.size()); ++i) {
     Pending& pending = frames_[i];
     if (pending.parsing) continue;
-    pending.parsing = std::make_unique<TaskGroup>(scheduler_, Priority::Parse);
+    pending.parsing = std::make_unique<TaskGroup>(scheduler_, Work::Parse);
     pending.parsing->run([this, &pending] { pending.frame = parseFrame(pending.source, archive_, genesis_); });
   }
 }

@@ -39,7 +39,7 @@ Session::Session(ChainStore& store, Scheduler& scheduler, Progress& progress, Op
 bool Session::offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now) {
   return attempt([&] {
     Hash32 actual;
-    scheduler_.run(Priority::Parse, [&] { actual = crypto::blake2b256(chunk); });
+    scheduler_.run(Work::Parse, [&] { actual = crypto::blake2b256(chunk); });
     if (actual != hash)
       throw damagedChunk(name, format("its hash is {}, not the {} that the manifest gives", actual, hash));
     return feedChunk(name, hash, std::move(chunk), std::nullopt, now);
@@ -60,7 +60,7 @@ bool Session::offerBlocks(const std::string& name, Bytes stream, UnixTime now) {
   return attempt([&] {
     const auto owner = std::make_shared<const Bytes>(std::move(stream));
     CutStream cut;
-    scheduler_.run(Priority::Parse, [&] { cut = cutIntoFrames(*owner); });
+    scheduler_.run(Work::Parse, [&] { cut = cutIntoFrames(*owner); });
     // Parsing these will stop the sync, in their turn, and say what is wrong with them.
     if (!cut.trailing.empty()) cut.frames.push_back(cut.trailing);
     return std::ranges::all_of(cut.frames,

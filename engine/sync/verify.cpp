@@ -118,10 +118,11 @@ VerifiedCounts verifyTransactions(const Window& window, std::span<const WindowBl
 }  // namespace
 
 Verification::Verification(std::unique_ptr<const Window> window, Scheduler& scheduler)
-    : window_(std::move(window)), tasks_(scheduler, Priority::Verify) {
+    : window_(std::move(window)), headers_(scheduler, Work::Headers), transactions_(scheduler, Work::Transactions) {
   for (std::span<const WindowBlock> rest = window_->blocks; !rest.empty();) {
     const auto blocks = rest.first(std::min(kHeadersPerTask, rest.size()));
-    start([this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, SignatureMode::Cofactored); });
+    start(headers_,
+          [this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, SignatureMode::Cofactored); });
     rest = rest.subspan(blocks.size());
   }
 }
@@ -130,13 +131,13 @@ void Verification::checkTransactions(size_t firstBlock) {
   for (auto rest = std::span(window_->blocks).subspan(firstBlock); !rest.empty();) {
     size_t count = 0;
     for (u64 cost = 0; cost < kTxCostPerTask && count < rest.size(); ++count) cost += costOf(*rest[count].block);
-    start([this, blocks = rest.first(count)] { return verifyTransactions(*window_, blocks); });
+    start(transactions_, [this, blocks = rest.first(count)] { return verifyTransactions(*window_, blocks); });
     rest = rest.subspan(count);
   }
 }
 
-void Verification::start(std::function<VerifiedCounts()> check) {
-  tasks_.run([this, check = std::move(check)] {
+void Verification::start(TaskGroup& group, std::function<VerifiedCounts()> check) {
+  group.run([this, check = std::move(check)] {
     const VerifiedCounts counts = check();
     const std::lock_guard lock(mutex_);
     counts_ += counts;
@@ -144,12 +145,13 @@ void Verification::start(std::function<VerifiedCounts()> check) {
 }
 
 VerifiedCounts Verification::wait() {
-  tasks_.wait();
+  headers_.wait();
+  transactions_.wait();
   return counts_;
 }
 
 void verifyWithoutState(std::span<const WindowBlock> blocks, const Genesis& genesis, Scheduler& scheduler) {
-  scheduler.forEachSlice(Priority::Verify, blocks, kExactBlocksPerTask, [&](std::span<const WindowBlock> slice) {
+  scheduler.forEachSlice(Work::Headers, blocks, kExactBlocksPerTask, [&](std::span<const WindowBlock> slice) {
     verifyHeaders(slice, genesis, SignatureMode::Exact);
     WitnessBatch witnesses(SignatureMode::Exact);
     for (const WindowBlock& placed : slice) {
@@ -173,7 +175,7 @@ void verifyExactly(std::span<const PlacedPiece> pieces, u64 count, const store::
   // A few frames at a time, so that memory does not grow with k.
   while (!pieces.empty()) {
     std::vector<std::shared_ptr<Frame>> frames(std::min<size_t>(pieces.size(), 2 * scheduler.threads()));
-    scheduler.forEach(Priority::Parse, frames.size(),
+    scheduler.forEach(Work::Parse, frames.size(),
                       [&](size_t i) { frames[i] = parseFrame({"the store", pieces[i].piece}, archive, genesis); });
     std::vector<WindowBlock> blocks;
     consensus::State seen;

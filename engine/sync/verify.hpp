@@ -16,16 +16,17 @@ class Verification {
   /// Starts on the transactions of the window's blocks from `firstBlock` on.
   void checkTransactions(size_t firstBlock);
 
-  bool finished() const { return tasks_.finished(); }
+  bool finished() const { return headers_.finished() && transactions_.finished(); }
   VerifiedCounts wait();
 
  private:
-  void start(std::function<VerifiedCounts()> check);
+  void start(TaskGroup& group, std::function<VerifiedCounts()> check);
 
   std::unique_ptr<const Window> window_;
   std::mutex mutex_;
   VerifiedCounts counts_;
-  TaskGroup tasks_;
+  TaskGroup headers_;
+  TaskGroup transactions_;
 };
 
 /// Verifies headers as far as their claims go, and every witness's signature, exactly as libsodium does.

@@ -118,7 +118,7 @@ void indexBlock(store::Batch& batch, const Window& window, const WindowBlock& pl
 std::vector<store::Batch> indexWindow(const Window& window, Scheduler& scheduler) {
   std::vector<store::Batch> batches(std::min((window.blocks.size() + kBlocksPerIndexTask - 1) / kBlocksPerIndexTask,
                                              size_t{4} * scheduler.threads()));
-  scheduler.forEach(Priority::Critical, batches.size(), [&](size_t task) {
+  scheduler.forEach(Work::Index, batches.size(), [&](size_t task) {
     for (size_t i = task; i < window.blocks.size(); i += batches.size())
       indexBlock(batches[task], window, window.blocks[i]);
   });
@@ -132,9 +132,9 @@ std::vector<store::Batch> indexWindow(const Window& window, Scheduler& scheduler
 
 void applyWindow(Window& window, std::deque<FedBlock>& waiting, WorkingState& state, UnixTime now) {
   Scheduler& scheduler = state.context().scheduler;
-  scheduler.run(Priority::Critical, [&] { open(window, waiting, state, now); });
+  scheduler.run(Work::Sequential, [&] { open(window, waiting, state, now); });
   joinInputs(window, state);
-  scheduler.run(Priority::Critical, [&] {
+  scheduler.run(Work::Sequential, [&] {
     for (WindowBlock& placed : window.blocks) {
       if (&placed != &window.blocks.front()) arrive(placed, state, now);
       applyBlock(window, placed, state);

@@ -30,7 +30,7 @@ void WorkingState::load() {
   consensus = codec::decode<consensus::State>(tables.require(kConsensus, kConsensusKey));
   ledger = ledger::restoreState([this](u64 key) { return tables.require(kLedger, numberKey<8>(key)); });
   if (const auto stored = tables.find(kTallies, numberKey<4>(ledger.epoch))) tally = codec::decode<EpochTally>(*stored);
-  scheduler_.forEach(Priority::Critical, store::kPartitions, [this](size_t partition) {
+  scheduler_.forEach(Work::Accounts, store::kPartitions, [this](size_t partition) {
     tables.scanPartition(kAccounts, partition, [this](const store::Entry& entry) {
       ledger.accounts.restore(credentialOf(entry.key), codec::decode<ledger::Account>(entry.value));
     });
@@ -38,7 +38,7 @@ void WorkingState::load() {
 }
 
 void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChanges> changes) {
-  scheduler_.forEach(Priority::Critical, store::kPartitions, [&](size_t partition) {
+  scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     for (const UtxoChanges& part : changes) {
       for (const auto& [credential, delta] : part.stake[partition]) state.accounts.edit(credential).utxoStake += delta;
     }
@@ -65,7 +65,7 @@ void WorkingState::add(ledger::State& state, const std::vector<GenesisOutput>& o
 
 Lovelace WorkingState::removeIf(ledger::State& state, const std::function<bool(const Output&)>& doomed) {
   std::vector<UtxoChanges> changes(store::kPartitions, UtxoChanges(indexing()));
-  scheduler_.forEach(Priority::Critical, store::kPartitions, [&](size_t partition) {
+  scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     tables.scanPartition(kUtxo, partition, [&](const store::Entry& entry) {
       const Output output = decodeStoredOutput(entry.value);
       if (doomed(output)) changes[partition].remove(outRefOf(entry.key), output);
@@ -88,14 +88,14 @@ void WorkingState::writeSegment(std::vector<store::Batch> batches) {
   const size_t first = batches.size();
   batches.resize(first + 1 + store::kPartitions);
   store::Batch& rest = batches.back();
-  scheduler_.run(Priority::Critical, [&] {
+  scheduler_.run(Work::Sequential, [&] {
     for (const auto& [key, value] : ledger::takeChanges(ledger)) {
       value ? rest.replace(kLedger, numberKey<8>(key), *value) : rest.erase(kLedger, numberKey<8>(key));
     }
     rest.replace(kConsensus, kConsensusKey, codec::encode(consensus));
     rest.replace(kTallies, numberKey<4>(ledger.epoch), codec::encode(tally));
   });
-  scheduler_.forEach(Priority::Critical, store::kPartitions, [&](size_t partition) {
+  scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     store::Batch& batch = batches[first + partition];
     for (size_t i = 0; i < kAccountPartitionsPerTask; ++i) {
       ledger.accounts.takeChanges(partition * kAccountPartitionsPerTask + i,
@@ -120,7 +120,7 @@ void WorkingState::saveJournal(std::vector<store::Batch>& batches) {
   // All of an epoch's credits are paid at its boundary, and so are in one journal: their places in it tell them apart.
   const size_t first = batches.size();
   batches.resize(first + (journal.credits.size() + kCreditsPerTask - 1) / kCreditsPerTask);
-  scheduler_.forEach(Priority::Critical, batches.size() - first, [&](size_t task) {
+  scheduler_.forEach(Work::Index, batches.size() - first, [&](size_t task) {
     for (size_t i = task * kCreditsPerTask; i < std::min((task + 1) * kCreditsPerTask, journal.credits.size()); ++i) {
       const ledger::Credit& credit = journal.credits[i];
       batches[first + task].insert(kCredits,

@@ -10,7 +10,7 @@ const SCRIPT_URL = new URL('../../dist/engine/perdix.mjs', import.meta.url);
 const WASM_URL = new URL('../../dist/engine/perdix.wasm', import.meta.url);
 
 /** `Engine::kExtraThreads`; the engine refuses to start with too few. */
-const EXTRA_THREADS = 2;
+const EXTRA_THREADS = 1;
 export const MAX_THREADS = 64;
 
 /** Pointers and sizes cross as 32-bit integers, which JavaScript reads as signed. */

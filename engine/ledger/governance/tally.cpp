@@ -7,7 +7,7 @@ namespace {
 
 std::map<DRep, Lovelace> delegatedStake(const Accounts& accounts, Scheduler& scheduler) {
   std::vector<std::map<DRep, Lovelace>> parts(Accounts::kPartitions);
-  scheduler.forEach(Priority::Critical, parts.size(), [&](size_t partition) {
+  scheduler.forEach(Work::Accounts, parts.size(), [&](size_t partition) {
     for (const auto& [credential, account] : accounts.partition(partition)) {
       if (account.registered && account.drep) parts[partition][*account.drep] += account.utxoStake + account.rewards;
     }

@@ -11,9 +11,9 @@ TEST_CASE("the scheduler takes the most urgent task first, and the oldest among 
   Scheduler scheduler(1);
   std::promise<void> release;
   std::string order;
-  TaskGroup query(scheduler, Priority::Query);
-  TaskGroup parse(scheduler, Priority::Parse);
-  TaskGroup verify(scheduler, Priority::Verify);
+  TaskGroup query(scheduler, Work::Query);
+  TaskGroup parse(scheduler, Work::Parse);
+  TaskGroup verify(scheduler, Work::Headers);
   query.run([&] { release.get_future().wait(); });
   verify.run([&] { order += 'v'; });
   parse.run([&] { order += 'p'; });
@@ -28,9 +28,8 @@ TEST_CASE("a task can fan out and wait, even on a single thread") {
   for (const unsigned threads : {1U, 4U}) {
     Scheduler scheduler(threads);
     std::atomic<size_t> sum = 0;
-    scheduler.forEach(Priority::Critical, 10, [&](size_t i) {
-      scheduler.forEach(Priority::Critical, 10, [&](size_t j) { sum += 10 * i + j; });
-    });
+    scheduler.forEach(Work::Sequential, 10,
+                      [&](size_t i) { scheduler.forEach(Work::Sequential, 10, [&](size_t j) { sum += 10 * i + j; }); });
     CHECK(sum == 4950);
   }
 }
@@ -43,5 +42,5 @@ TEST_CASE("the failure reported is that of the first task, not the first in time
     if (i == 2) secondHasRun.set_value();
     throw FormatError(toText(i));
   };
-  CHECK_THROWS_WITH(scheduler.forEach(Priority::Verify, 3, body), "0");
+  CHECK_THROWS_WITH(scheduler.forEach(Work::Headers, 3, body), "0");
 }
