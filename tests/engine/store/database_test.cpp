@@ -1,0 +1,152 @@
+#include "store/database.hpp"
+
+#include <random>
+
+#include "support/memory_disk.hpp"
+#include "support/test.hpp"
+
+namespace perdix::store {
+namespace {
+
+constexpr Table kFiltered{0, 4, 64, true};
+constexpr Table kPlain{1, 2, 64};
+constexpr std::array kTwoTables = {kFiltered, kPlain};
+
+using Model = std::map<Bytes, Bytes>;
+
+Model contentsOf(const Tables& tables, const Table& table) {
+  Model contents;
+  tables.scanPrefix(table, {}, [&](const Entry& entry) { contents[copyOf(entry.key)] = copyOf(entry.value); });
+  return contents;
+}
+
+/// Half of all keys share their first two bytes, as a busy address's do.
+Bytes randomKey(std::mt19937& random) {
+  const auto byte = [&](unsigned range) { return static_cast<u8>(random() % range); };
+  return random() % 2 == 0 ? Bytes{7, 7, byte(2), byte(256)} : Bytes{byte(256), 0, 0, byte(2)};
+}
+
+Tables withEntry(Database& database, const Tables& base, u8 value, Scheduler& scheduler) {
+  Batch batch;
+  batch.replace(kPlain, Bytes{1, 2}, Bytes{value});
+  return database.extend(base, {&batch, 1}, scheduler);
+}
+
+}  // namespace
+
+TEST_CASE("tables agree with a map through inserts, replacements, deletions and merges") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(3);
+  std::mt19937 random(1);
+  Model model;
+  {
+    Database database(disk, kTwoTables);
+    CHECK(!database.load());
+    Tables tables;
+    for (int round = 0; round < 37; ++round) {
+      std::vector<Batch> batches(2);
+      Model touched;
+      for (int i = 0; i < 100; ++i) {
+        const Bytes key = randomKey(random);
+        const Bytes value(random() % 90, static_cast<u8>(round));
+        if (!touched.emplace(key, value).second) continue;
+        Batch& batch = batches[i % 2];
+        if (model.contains(key) && random() % 3 != 0) {
+          batch.erase(kFiltered, key);
+          model.erase(key);
+          continue;
+        }
+        model.contains(key) ? batch.replace(kFiltered, key, value) : batch.insert(kFiltered, key, value);
+        model[key] = value;
+      }
+      tables = database.extend(tables, batches, scheduler);
+      database.commit({tables, Bytes{static_cast<u8>(round)}});
+      database.collectGarbage();
+
+      std::vector<ByteView> keys;
+      for (int i = 0; i < 50; ++i) touched[randomKey(random)];
+      for (const auto& [key, value] : touched) keys.emplace_back(key);
+      const auto found = tables.findAll(kFiltered, keys);
+      for (size_t i = 0; i < keys.size(); ++i) {
+        const auto expected = model.find(copyOf(keys[i]));
+        REQUIRE(bool(found[i] == (expected == model.end() ? std::nullopt : std::optional(expected->second))));
+      }
+    }
+    // 37 is 211 in base 4.
+    CHECK(tables.segments.size() == 4);
+    CHECK(disk.files.size() == 4 + 2);
+  }
+  Database database(disk, kTwoTables);
+  const std::optional<Commit> commit = database.load();
+  REQUIRE(commit);
+  CHECK(commit->summary == Bytes{36});
+  CHECK(bool(contentsOf(commit->tables, kFiltered) == model));
+  CHECK(contentsOf(commit->tables, kPlain).empty());
+}
+
+TEST_CASE("a reader keeps its segments while later commits merge them away") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(1);
+  Database database(disk, kTwoTables);
+  const Tables first = withEntry(database, {}, 0, scheduler);
+  Tables tables = first;
+  for (u8 value = 1; value < 4; ++value) tables = withEntry(database, tables, value, scheduler);
+  database.commit({tables});
+  database.collectGarbage();
+  CHECK(first.find(kPlain, Bytes{1, 2}) == Bytes{0});
+  CHECK(tables.find(kPlain, Bytes{1, 2}) == Bytes{3});
+}
+
+TEST_CASE("a commit cut short at any step leaves the old state or the new") {
+  Scheduler scheduler(1);
+  for (size_t steps = 0; steps < 12; ++steps) {
+    test::MemoryDisk disk;
+    bool committed = false;
+    {
+      Database database(disk, kTwoTables);
+      const Tables old = withEntry(database, {}, 1, scheduler);
+      database.commit({old, Bytes{1}});
+      disk.changesLeft = steps / 2;
+      try {
+        database.commit({withEntry(database, old, 2, scheduler), Bytes{2}});
+        committed = true;
+      } catch (const Error&) {
+        disk.recover(steps % 2 == 0);
+      }
+    }
+    Database database(disk, kTwoTables);
+    const std::optional<Commit> commit = database.load();
+    REQUIRE(commit);
+    CHECK(commit->tables.find(kPlain, Bytes{1, 2}) == commit->summary);
+    CHECK((!committed || commit->summary == Bytes{2}));
+  }
+}
+
+TEST_CASE("damage is reported, never served, and a newer format asks for a newer app") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(1);
+  {
+    Database database(disk, kTwoTables);
+    database.commit({withEntry(database, {}, 1, scheduler)});
+  }
+  const auto read = [&] {
+    Database database(disk, kTwoTables);
+    return database.load().value().tables.find(kPlain, Bytes{1, 2});
+  };
+  SUBCASE("a page") {
+    disk.files.at("segment-0").current[4] ^= 1;
+    CHECK_THROWS_WITH(read(), doctest::Contains("segment-0 fails its checksum"));
+  }
+  SUBCASE("one copy of the commit, and then both") {
+    disk.files.at("commit-a").current.back() ^= 1;
+    CHECK(read() == Bytes{1});
+    disk.files.at("commit-b").current.back() ^= 1;
+    CHECK_THROWS_WITH(read(), doctest::Contains("neither copy"));
+  }
+  SUBCASE("the version") {
+    disk.files.at("commit-a").current[7] = kFormatVersion + 1;
+    CHECK_THROWS_WITH(read(), doctest::Contains("update the app"));
+  }
+}
+
+}  // namespace perdix::store
