@@ -36,6 +36,7 @@ export class Session {
 
   #client: Client | null = null;
   #running = Promise.resolve();
+  #reading = Promise.resolve();
   #abort = new AbortController();
   #repeat: ReturnType<typeof setTimeout> | undefined;
 
@@ -117,12 +118,12 @@ export class Session {
     if (validation === 'full' && this.status?.tip && this.status.validation !== 'full') {
       this.phase = 'raising';
       const raised = await this.client.raise({ signal, onProgress: this.#watch('raising', signal) });
-      this.status = raised;
+      await this.#readStatus();
       if (raised.outcome !== 'done') return raised.outcome === 'refused' ? 'refused' : 'paused';
     }
     const onProgress = this.#watch('syncing', signal);
     const synced = await this.client.sync({ network, sources: [source], validation, signal, onProgress });
-    this.status = synced;
+    await this.#readStatus();
     this.problem = null;
     return synced.outcome === 'stopped' ? 'paused' : synced.outcome;
   }
@@ -143,9 +144,11 @@ export class Session {
     };
   }
 
-  /** A failure here also fails the run, which reports it. */
-  async #readStatus(): Promise<void> {
-    this.status = await this.client.status().catch(() => this.status);
+  /** In turn, so that an older status never replaces a newer one. A failure here fails the run too, which reports it. */
+  #readStatus(): Promise<void> {
+    return (this.#reading = this.#reading.then(async () => {
+      this.status = (await this.#client?.status().catch(() => null)) ?? this.status;
+    }));
   }
 
   /** Being offline is an ordinary state; a source that answers with bad bytes is not. */

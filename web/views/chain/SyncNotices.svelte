@@ -42,7 +42,11 @@
 
 {#if !session.working}
   {#each status?.refused ?? [] as refusal, index (index)}
-    <Notice tone="bad" title="An invalid block was not applied" actions={phase === 'refused' ? actions : undefined}>
+    <Notice
+      tone="bad"
+      title="This block is invalid, so the chain ends before it"
+      actions={phase === 'refused' ? actions : undefined}
+    >
       <p>{sentence(refusal.message)}</p>
       <dl>
         <Fact name="Rule"><code>{refusal.rule}</code></Fact>
@@ -51,7 +55,7 @@
         {#if refusal.transaction}
           <Fact name="Transaction"><Identifier text={refusal.transaction} what="transaction’s id" /></Fact>
         {/if}
-        {#if refusal.source}<Fact name="Served by">{sourceLabel(refusal.source)}</Fact>{/if}
+        {#if refusal.source}<Fact name="Came from">{sourceLabel(refusal.source)}</Fact>{/if}
       </dl>
     </Notice>
   {/each}
