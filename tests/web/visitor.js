@@ -1,0 +1,112 @@
+// Uses the built page in Chromium as a person would: by what it says, not by how it is made.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchChromium } from '../../cli/browser/chromium';
+import { scratch } from '../support/scratch.js';
+
+/** Only to end a wait that would never end. */
+export const PATIENCE = { timeout: 240_000 };
+
+export const networkFiles = (node) =>
+  readdirSync(node)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => join(node, name));
+
+/** "−1,234.500000 tADA" is "-1234500000". */
+export const digitsOf = (text) => BigInt(text.replace('−', '-').replace(/[^\d-]/g, '')).toString();
+
+export class Visitor {
+  /** Uncaught errors, and whatever the Content Security Policy refused. */
+  faults = [];
+  /** The origins that were sent a request. */
+  origins = new Set();
+
+  /** With a browser profile of their own. */
+  static async arrive() {
+    const browser = await launchChromium(scratch());
+    browser.setDefaultTimeout(60_000);
+    return new Visitor(browser, await browser.newPage());
+  }
+
+  constructor(browser, page) {
+    Object.assign(this, { browser, page });
+    browser.on('request', (request) => this.origins.add(new URL(request.url()).origin));
+    page.on('pageerror', (error) => this.faults.push(error.message));
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
+  }
+
+  leave = () => this.browser.close();
+  press = (name) => this.page.getByRole('button', { name, exact: true }).click();
+  follow = (name) => this.page.getByRole('link', { name, exact: true }).first().click();
+  choose = (name) => this.page.getByRole('radio', { name, exact: true }).check();
+  sees = (text) => this.page.getByText(text).first().waitFor();
+  reaches = (name) => this.page.getByRole('heading', { level: 1, name, exact: true }).waitFor(PATIENCE);
+  card = (name) => this.page.getByRole('region', { name });
+  alert = () => this.page.getByRole('alert').innerText();
+
+  /** The value that goes with a name. */
+  async fact(name) {
+    const term = this.page.locator('dt').and(this.page.getByText(name, { exact: true }));
+    return (await term.first().locator('+ dd').innerText()).trim();
+  }
+
+  /** A fact that is a count or an amount, in its smallest unit. */
+  figure = async (name) => digitsOf(await this.fact(name));
+
+  async search(text) {
+    await this.page.getByRole('searchbox').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Searches, and waits for the view that is headed by `id`. */
+  async lookUp(id) {
+    await this.search(id);
+    await this.page.waitForURL((url) => url.hash.includes(id) && !url.hash.startsWith('#/search'));
+    await this.page.locator('h1 + * code', { hasText: id }).waitFor();
+  }
+
+  async setUpPrivate(node, { source, level = 'Full' }) {
+    await this.choose('Private');
+    await this.page.getByLabel('Choose config.json').setInputFiles(networkFiles(node));
+    await this.sees('conway-genesis.json');
+    await this.page.getByLabel('Mirror address').fill(source);
+    await this.choose(level);
+    await this.press('Start checking');
+  }
+
+  /** Quantities by `policyHex.nameHex`, from the names and policies that the list shows. */
+  async tokens() {
+    await this.sees('Unspent outputs');
+    const card = this.card(/^[\d,]+ tokens?$/);
+    const more = card.getByRole('button', { name: /^Show/ });
+    while (await more.isVisible()) await more.click();
+    const rows = await card.getByRole('listitem').evaluateAll((items) =>
+      items.map((item) => ({
+        text: item.querySelector('bdi')?.textContent ?? '',
+        hex: /hex ([0-9a-f]+)/.exec(item.innerText)?.[1],
+        policy: item.querySelector('.policy code').title,
+        quantity: item.querySelector('strong').textContent,
+      })),
+    );
+    return Object.fromEntries(
+      rows.map(({ text, hex, policy, quantity }) => [
+        `${policy}.${hex ?? Buffer.from(text).toString('hex')}`,
+        digitsOf(quantity),
+      ]),
+    );
+  }
+
+  /** The page of history that is on screen. */
+  async history() {
+    const links = this.card('History').getByRole('listitem').getByRole('link');
+    await links.first().waitFor();
+    const rows = await links.evaluateAll((all) =>
+      all.map((link) => [link.hash, link.querySelector('strong').textContent, link.querySelector('data').textContent]),
+    );
+    return rows.map(([hash, direction, amount]) => ({
+      id: /[0-9a-f]{64}/.exec(hash)[0],
+      direction,
+      lovelace: digitsOf(amount),
+    }));
+  }
+}
