@@ -1,0 +1,82 @@
+// perdix serve.
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { perdix, serve, storeFor } from '../support/command.js';
+import { describeWithData, refusalCases, refusalChain } from '../support/data.js';
+import { scratch } from '../support/scratch.js';
+
+describe('serving a mirror', () => {
+  const chunk = `chunks/${'0'.repeat(64)}.zst`;
+  let server;
+
+  beforeAll(async () => {
+    const mirror = scratch();
+    mkdirSync(join(mirror, 'chunks'));
+    for (const name of ['manifest.json', chunk, 'index.html', 'private.txt']) {
+      writeFileSync(join(mirror, name), '<script>from the mirror</script>');
+    }
+    server = await serve(mirror);
+  });
+  afterAll(() => server?.stop());
+
+  test("serves the app, isolated, and never the mirror's own page", async () => {
+    const response = await fetch(server.url);
+    expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    expect(Object.fromEntries(response.headers)).toMatchObject({
+      'content-type': 'text/html; charset=utf-8',
+      'cross-origin-opener-policy': 'same-origin',
+      'cross-origin-embedder-policy': 'require-corp',
+    });
+    expect(await response.text()).toContain('<title>Perdix');
+  });
+
+  test.each(['manifest.json', chunk])('serves %s to any origin, as inert bytes', async (path) => {
+    const response = await fetch(server.url + path);
+    expect(Object.fromEntries(response.headers)).toMatchObject({
+      'content-type': 'application/octet-stream',
+      'x-content-type-options': 'nosniff',
+      'access-control-allow-origin': '*',
+      'cross-origin-resource-policy': 'cross-origin',
+    });
+    expect(await response.text()).toBe('<script>from the mirror</script>');
+  });
+
+  test.each([
+    '/private.txt',
+    '/chunks/../private.txt',
+    '/../cli/perdix.js',
+    '/assets/../../cli/perdix.js',
+    '/%2e%2e/cli/perdix.js',
+    '/..%2fcli%2fperdix.js',
+    '/..\\cli\\perdix.js',
+    '/assets',
+    '/%00',
+  ])('has nothing at %s', async (path) => {
+    // Not with fetch, which would tidy the path first.
+    const [response] = await once(get({ host: '127.0.0.1', port: new URL(server.url).port, path }), 'response');
+    expect(response.resume().statusCode).toBe(404);
+  });
+
+  test('takes no uploads', async () => {
+    expect((await fetch(`${server.url}manifest.json`, { method: 'PUT', body: '{}' })).status).toBe(405);
+  });
+
+  test('says so when the port is taken', async () => {
+    const result = await perdix('serve', '--port', new URL(server.url).port);
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('in use') });
+  });
+});
+
+describeWithData('serving a node folder', () => {
+  test('makes it a mirror, and writes nothing into it', async () => {
+    const node = refusalChain('sound');
+    const before = readdirSync(node, { recursive: true });
+    const server = await serve(node);
+    const result = await storeFor(node).sync(server.url).finally(server.stop);
+    expect(result).toMatchObject({ code: 0, json: { tip: refusalCases().sound.tip } });
+    expect(readdirSync(node, { recursive: true })).toEqual(before);
+  });
+});
