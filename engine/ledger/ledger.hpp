@@ -43,7 +43,8 @@ struct TxEffects {
 /// The state before the first block, with the hard forks at epoch 0, genesis funds and genesis staking.
 State initialState(const Context& context);
 
-/// The first slot whose time is not yet certain, for a block whose parent is at `tip`. Ask before ticking.
+/// The first slot whose time is not yet certain, for a block whose parent is at `tip`. Ask between `tick` and
+/// `applyHeader`: the first block of an era already knows of a later hard fork that is forced.
 Slot timeHorizon(const State& state, const Genesis& genesis, std::optional<Slot> tip);
 
 /// Brings the state to `slot` (TICK): epoch boundaries, hard forks, the reward calculation, genesis delegations.

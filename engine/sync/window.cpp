@@ -24,9 +24,9 @@ void arrive(WindowBlock& placed, WorkingState& state, UnixTime now) {
   placed.blame(nullptr, [&] {
     consensus::checkLink(header, tip, context.genesis);
     consensus::checkNotFromFuture(header, calendarFor(header, state.ledger), now);
+    ledger::tick(state.ledger, context, header.slot);
     placed.timeHorizon =
         ledger::timeHorizon(state.ledger, context.genesis, tip ? std::optional(tip->slot) : std::nullopt);
-    ledger::tick(state.ledger, context, header.slot);
   });
 }
 

@@ -52,6 +52,7 @@ TEST_CASE("a forced hard fork ignores the protocol version, and several can shar
   voteToFork(net);
   net.passTo(5);
   std::vector<Era> eras;
+  eras.reserve(net.state.journal.epochs.size());
   for (const EpochOpening& opening : net.state.journal.epochs) eras.push_back(opening.era);
   CHECK(eras == std::vector{Era::Shelley, Era::Shelley, Era::Mary, Era::Mary, Era::Alonzo, Era::Alonzo});
   CHECK(net.state.protocol() == 3);
@@ -134,7 +135,11 @@ TEST_CASE("time is certain to the end of the epoch that lies 3k/f past the tip, 
 
   Genesis forced = genesisOf(Era::Mary, 4);
   forced.forcedForks[Era::Alonzo] = 5;
-  CHECK(timeHorizon(Network(forced).state, forced, 0) == 600);
+  forced.forcedForks[Era::Babbage] = 8;
+  Network planned(forced);
+  CHECK(timeHorizon(planned.state, forced, 0) == 600);
+  planned.tickTo(500);
+  CHECK(timeHorizon(planned.state, forced, 499) == 900);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ constexpr unsigned kPools = 5;
 /// Makes transactions that balance, out of one purse.
 class Traffic {
  public:
-  Traffic(u64 seed, unsigned threads) : net(forkingEveryTwoEpochs(), threads), random_(seed) {}
+  Traffic(u64 seed, unsigned threads) : net(throughEveryEra(), threads), random_(seed) {}
 
   void step() {
     net.tickTo(net.slot + 1 + below(9));
@@ -31,7 +31,7 @@ class Traffic {
   Network net;
 
  private:
-  static Genesis forkingEveryTwoEpochs() {
+  static Genesis throughEveryEra() {
     Genesis genesis = genesisOf(Era::Shelley, 2);
     genesis.forcedForks.insert(
         {{Era::Allegra, 4}, {Era::Mary, 6}, {Era::Alonzo, 8}, {Era::Babbage, 10}, {Era::Conway, 12}});
