@@ -58,17 +58,22 @@ void needForMinting(std::vector<ScriptUse>& needed, const Tx& tx) {
 
 std::vector<ScriptUse> scriptsNeeded(const Tx& tx, std::span<const Output> inputs) {
   std::vector<ScriptUse> needed;
-  for (u32 index = 0; index < inputs.size(); ++index)
+  for (u32 index = 0; index < inputs.size(); ++index) {
     needIfScript(needed, Purpose::Spend, index, Address::parse(inputs[index].address).payment);
-  for (u32 index = 0; index < tx.withdrawals.size(); ++index)
+  }
+  for (u32 index = 0; index < tx.withdrawals.size(); ++index) {
     needIfScript(needed, Purpose::Withdraw, index, tx.withdrawals[index].account.credential);
+  }
   needForCertificates(needed, tx);
   needForMinting(needed, tx);
-  for (u32 index = 0; const auto& [voter, votes] : tx.votes)
+  for (u32 index = 0; const auto& [voter, votes] : tx.votes) {
     needIfScript(needed, Purpose::Vote, index++, voter.credential);
-  for (u32 index = 0; index < tx.proposals.size(); ++index)
-    if (const auto& guardrails = tx.proposals[index].guardrails)
+  }
+  for (u32 index = 0; index < tx.proposals.size(); ++index) {
+    if (const auto& guardrails = tx.proposals[index].guardrails) {
       needed.push_back({Purpose::Propose, index, *guardrails});
+    }
+  }
   return needed;
 }
 
@@ -86,9 +91,11 @@ TxScripts scriptsOf(const TxContext& context) {
     origin.insert(hash);
   };
   for (const Script& script : context.tx.witnesses.scripts) provide(script, scripts.witnessed);
-  for (const auto outputs : {context.resolved.inputs, context.resolved.references})
-    for (const Output& output : outputs)
+  for (const auto outputs : {context.resolved.inputs, context.resolved.references}) {
+    for (const Output& output : outputs) {
       if (output.referenceScript) provide(*output.referenceScript, scripts.referenced);
+    }
+  }
 
   for (const ByteView datum : context.tx.witnesses.datums) scripts.datums.emplace(crypto::blake2b256(datum), datum);
   return scripts;

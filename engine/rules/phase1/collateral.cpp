@@ -19,25 +19,29 @@ void checkCollateral(const Subject& subject) {
     balance.consume(output);
   }
   if (tx.collateralReturn) balance.produce(*tx.collateralReturn);
-  if (const auto token = balance.unbalancedToken())
+  if (const auto token = balance.unbalancedToken()) {
     refuse("CollateralContainsNonADA", "its collateral holds {} of token {}, and {} are returned", token->consumed,
            *token, token->produced);
+  }
 
   const i128 offered = balance.ada.consumed - balance.ada.produced;
   const u128 required = (u128{tx.fee} * subject.params().collateralPercentage + 99) / 100;
-  if (offered < static_cast<i128>(required))
+  if (offered < static_cast<i128>(required)) {
     refuse("InsufficientCollateral", "its collateral is {} lovelace, and must be at least {}", offered, required);
-  if (tx.totalCollateral && offered != *tx.totalCollateral)
+  }
+  if (tx.totalCollateral && offered != *tx.totalCollateral) {
     refuse("IncorrectTotalCollateralField", "it states {} lovelace of collateral, and offers {}", *tx.totalCollateral,
            offered);
+  }
 }
 
 void checkCollateralCount(const Subject& subject) {
   // Alonzo has the parameter, and its specification the rule, but its ledger does not apply it.
   if (subject.tx.era < Era::Babbage) return;
-  if (subject.tx.collateral.size() > subject.params().maxCollateralInputs)
+  if (subject.tx.collateral.size() > subject.params().maxCollateralInputs) {
     refuse("TooManyCollateralInputs", "it has {} collateral inputs, and the limit is {}", subject.tx.collateral.size(),
            subject.params().maxCollateralInputs);
+  }
 }
 
 }  // namespace perdix::rules::phase1

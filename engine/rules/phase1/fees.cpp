@@ -47,15 +47,17 @@ u128 referenceScriptsFee(u64 size, const Ratio& pricePerByte) {
 
 u128 minimumFee(const Tx& tx, const ResolvedInputs& resolved, const ProtocolParams& params) {
   u128 fee = u128{params.minFeeA} * tx.size + params.minFeeB + budgetFee(tx, params);
-  if (tx.era >= Era::Conway)
+  if (tx.era >= Era::Conway) {
     fee += referenceScriptsFee(referenceScriptsSize(tx, resolved), params.refScriptCostPerByte);
+  }
   return std::min(fee, kUnpayable);
 }
 
 void phase1::checkFee(const Subject& subject) {
   const u128 minimum = minimumFee(subject.tx, subject.resolved, subject.params());
-  if (subject.tx.fee < minimum)
+  if (subject.tx.fee < minimum) {
     refuse("FeeTooSmallUTxO", "its fee is {} lovelace, and must be at least {}", subject.tx.fee, minimum);
+  }
 }
 
 }  // namespace perdix::rules

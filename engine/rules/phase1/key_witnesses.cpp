@@ -31,8 +31,9 @@ class Signatories {
 
   /// `role` and `detail` say why the key must sign.
   void require(const KeyHash& key, std::string_view role, const auto& detail) const {
-    if (!include(key))
+    if (!include(key)) {
       refuse("MissingVKeyWitnessesUTXOW", "key {} has not signed, and {} {} needs it", key, role, detail);
+    }
   }
   void require(const Credential& credential, std::string_view role, const auto& detail) const {
     if (!credential.isScript()) require(credential.hash, role, detail);
@@ -50,16 +51,19 @@ const GenesisDelegates& delegatesOf(const Subject& subject) {
 
 void requireOwners(const Signatories& signatories, std::string_view role, std::span<const OutRef> refs,
                    std::span<const Output> outputs) {
-  for (size_t index = 0; index < outputs.size(); ++index)
+  for (size_t index = 0; index < outputs.size(); ++index) {
     signatories.require(Address::parse(outputs[index].address).payment, role, refs[index]);
+  }
 }
 
 void requireAuthors(const Signatories& signatories, std::span<const Certificate> certificates) {
   for (size_t index = 0; index < certificates.size(); ++index) {
     if (const auto author = authorOf(certificates[index])) signatories.require(*author, "certificate", index);
-    if (const auto* registration = std::get_if<cert::RegisterPool>(&certificates[index]))
-      for (const KeyHash& owner : registration->params.owners)
+    if (const auto* registration = std::get_if<cert::RegisterPool>(&certificates[index])) {
+      for (const KeyHash& owner : registration->params.owners) {
         signatories.require(owner, "the list of owners of pool", registration->params.id);
+      }
+    }
   }
 }
 
@@ -71,17 +75,21 @@ void checkKeyWitnesses(const Subject& subject) {
   requireOwners(signatories, "input", tx.inputs, subject.resolved.inputs);
   requireOwners(signatories, "collateral", tx.collateral, subject.resolved.collateral);
   requireAuthors(signatories, tx.certificates);
-  for (size_t index = 0; index < tx.withdrawals.size(); ++index)
+  for (size_t index = 0; index < tx.withdrawals.size(); ++index) {
     signatories.require(tx.withdrawals[index].account.credential, "withdrawal", index);
-  for (size_t index = 0; index < tx.requiredSigners.size(); ++index)
+  }
+  for (size_t index = 0; index < tx.requiredSigners.size(); ++index) {
     signatories.require(tx.requiredSigners[index], "required signer", index);
+  }
   for (size_t index = 0; const auto& [voter, votes] : tx.votes) signatories.require(voter.credential, "voter", index++);
 
   if (!tx.update) return;
   // A proposer that is not a genesis key is the update rule's to refuse.
-  for (const auto& [genesisKey, delegate] : delegatesOf(subject))
-    if (tx.update->updates.contains(genesisKey))
+  for (const auto& [genesisKey, delegate] : delegatesOf(subject)) {
+    if (tx.update->updates.contains(genesisKey)) {
       signatories.require(delegate.key, "the update proposed for genesis key", genesisKey);
+    }
+  }
 }
 
 void checkInstantRewardQuorum(const Subject& subject) {
@@ -93,12 +101,14 @@ void checkInstantRewardQuorum(const Subject& subject) {
 
   const Signatories signatories(subject);
   std::set<KeyHash> signedBy;
-  for (const auto& [genesisKey, delegate] : delegatesOf(subject))
+  for (const auto& [genesisKey, delegate] : delegatesOf(subject)) {
     if (signatories.include(delegate.key)) signedBy.insert(delegate.key);
+  }
   const u64 quorum = subject.environment.genesis.updateQuorum;
-  if (signedBy.size() < quorum)
+  if (signedBy.size() < quorum) {
     refuse("MIRInsufficientGenesisSigsUTXOW", "{} genesis delegates signed its instant rewards, and {} must",
            signedBy.size(), quorum);
+  }
 }
 
 }  // namespace perdix::rules::phase1

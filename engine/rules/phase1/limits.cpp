@@ -11,9 +11,10 @@ constexpr u64 kMaxReferenceScriptsInTx = 200 * 1024;
 constexpr u64 kMaxReferenceScriptsInBlock = 1024 * 1024;
 
 void requireWithin(const char* rule, const TotalExUnits& total, const ExUnits& limit) {
-  if (total.exceeds(limit))
+  if (total.exceeds(limit)) {
     refuse(rule, "the scripts' budgets come to {} memory units and {} steps, and the limits are {} and {}",
            total.memory, total.steps, limit.memory, limit.steps);
+  }
 }
 
 void checkBlockReferenceScripts(u32 protocol, std::span<const Tx> txs, std::span<const ResolvedInputs> resolved) {
@@ -25,9 +26,10 @@ void checkBlockReferenceScripts(u32 protocol, std::span<const Tx> txs, std::span
   }
   u64 size = 0;
   for (size_t index = 0; index < txs.size(); ++index) size += referenceScriptsSize(txs[index], resolved[index], unseen);
-  if (size > kMaxReferenceScriptsInBlock)
+  if (size > kMaxReferenceScriptsInBlock) {
     refuse("BodyRefScriptsSizeTooBig", "the block's reference scripts take {} bytes, and the limit is {}", size,
            kMaxReferenceScriptsInBlock);
+  }
 }
 
 }  // namespace
@@ -38,8 +40,9 @@ u64 referenceScriptsSize(const Tx& tx, const ResolvedInputs& resolved, std::span
     return output.referenceScript->bytes.size();
   };
   u64 size = 0;
-  for (size_t index = 0; index < resolved.inputs.size(); ++index)
+  for (size_t index = 0; index < resolved.inputs.size(); ++index) {
     size += sizeOf(tx.inputs[index], resolved.inputs[index]);
+  }
   for (size_t index = 0; index < resolved.references.size(); ++index) {
     const OutRef& ref = tx.referenceInputs[index];
     if (!std::binary_search(tx.inputs.begin(), tx.inputs.end(), ref)) size += sizeOf(ref, resolved.references[index]);
@@ -52,16 +55,18 @@ void checkBlockLimits(const Environment& environment, std::span<const Tx> txs,
   TotalExUnits total;
   for (const Tx& tx : txs) total.add(tx);
   requireWithin("TooManyExUnits", total, environment.params.maxBlockExUnits);
-  if (!txs.empty() && txs.front().era >= Era::Conway)
+  if (!txs.empty() && txs.front().era >= Era::Conway) {
     checkBlockReferenceScripts(environment.params.version.major, txs, resolved);
+  }
 }
 
 namespace phase1 {
 
 void checkTxSize(const Subject& subject) {
-  if (subject.tx.size > subject.params().maxTxSize)
+  if (subject.tx.size > subject.params().maxTxSize) {
     refuse("MaxTxSizeUTxO", "the transaction takes {} bytes, and the limit is {}", subject.tx.size,
            subject.params().maxTxSize);
+  }
 }
 
 void checkExUnits(const Subject& subject) {
@@ -74,9 +79,10 @@ void checkReferenceScriptsSize(const Subject& subject) {
   // This one is in the part of LEDGER that a transaction marked invalid skips.
   if (subject.tx.era < Era::Conway || !subject.tx.valid) return;
   const u64 size = referenceScriptsSize(subject.tx, subject.resolved);
-  if (size > kMaxReferenceScriptsInTx)
+  if (size > kMaxReferenceScriptsInTx) {
     refuse("ConwayTxRefScriptsSizeTooBig", "its reference scripts take {} bytes, and the limit is {}", size,
            kMaxReferenceScriptsInTx);
+  }
 }
 
 }  // namespace phase1

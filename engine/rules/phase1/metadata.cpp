@@ -36,8 +36,9 @@ Auxiliary split(ByteView bytes) {
       reader.skip();
     } else {
       const auto language = static_cast<ScriptLanguage>(key - kNativeScriptsKey);
-      for (cbor::Items scripts = reader.array(); reader.next(scripts);)
+      for (cbor::Items scripts = reader.array(); reader.next(scripts);) {
         auxiliary.plutusScripts.push_back({language, reader.bytes()});
+      }
     }
   }
   return auxiliary;
@@ -74,14 +75,17 @@ void checkContents(const Subject& subject) {
   // Shelley's specification had the limit, but its ledger did not.
   if (subject.tx.era >= Era::Allegra) {
     const size_t longest = longestString(auxiliary.metadata);
-    if (longest > kMaxStringSize)
+    if (longest > kMaxStringSize) {
       refuse("InvalidMetadata", "a string in its metadata takes {} bytes, and the limit is {}", longest,
              kMaxStringSize);
+    }
   }
-  for (const Script& script : auxiliary.plutusScripts)
-    if (!isWellFormed(script, subject.protocol()))
+  for (const Script& script : auxiliary.plutusScripts) {
+    if (!isWellFormed(script, subject.protocol())) {
       refuse("InvalidMetadata", "script {} in its metadata is not well formed at protocol {}", script.hash(),
              subject.protocol());
+    }
+  }
 }
 
 }  // namespace
@@ -89,15 +93,17 @@ void checkContents(const Subject& subject) {
 void checkMetadata(const Subject& subject) {
   const Tx& tx = subject.tx;
   if (tx.auxiliary.empty()) {
-    if (tx.auxiliaryHash)
+    if (tx.auxiliaryHash) {
       refuse("MissingTxMetadata", "it states the metadata hash {}, but has no metadata", *tx.auxiliaryHash);
+    }
     return;
   }
   const Hash32 hash = crypto::blake2b256(tx.auxiliary);
   if (!tx.auxiliaryHash) refuse("MissingTxBodyMetadataHash", "it does not state its metadata's hash, {}", hash);
-  if (*tx.auxiliaryHash != hash)
+  if (*tx.auxiliaryHash != hash) {
     refuse("ConflictingMetadataHash", "it states the metadata hash {}, and its metadata's is {}", *tx.auxiliaryHash,
            hash);
+  }
   checkContents(subject);
 }
 

@@ -88,9 +88,10 @@ void checkNativeScripts(const Subject& subject) {
   for (const ScriptUse& use : subject.scripts.needed) {
     const auto found = subject.scripts.provided.find(use.hash);
     if (found == subject.scripts.provided.end() || found->second.language != ScriptLanguage::Native) continue;
-    if (seen.insert(use.hash).second && !Evaluator(subject, found->second.bytes).holds())
+    if (seen.insert(use.hash).second && !Evaluator(subject, found->second.bytes).holds()) {
       refuse("ScriptWitnessNotValidatingUTXOW", "its signatures and validity interval do not satisfy native script {}",
              use.hash);
+    }
   }
 }
 

@@ -36,8 +36,9 @@ u64 valueWords(std::span<const Asset> assets) {
   u64 bytes = assets.size() * kBytesPerToken + byPolicy(assets).size() * sizeof(ScriptHash);
   // A name is stored once, however many policies use it.
   std::set<std::string_view> names;
-  for (const Asset& asset : assets)
+  for (const Asset& asset : assets) {
     if (names.insert(asText(asset.name)).second) bytes += asset.name.size();
+  }
   return kTokenBundleWords + (bytes + 7) / 8;
 }
 
@@ -79,9 +80,10 @@ namespace phase1 {
 void checkMinimumAda(const Subject& subject) {
   subject.forEachOutput([&](size_t index, const Output& output) {
     const u128 minimum = minimumAda(output, subject.tx.era, subject.params());
-    if (output.lovelace < minimum)
+    if (output.lovelace < minimum) {
       refuse(subject.tx.era < Era::Babbage ? "OutputTooSmallUTxO" : "BabbageOutputTooSmallUTxO",
              "output {} holds {} lovelace, and must hold at least {}", index, output.lovelace, minimum);
+    }
   });
 }
 
@@ -91,8 +93,9 @@ void checkValueSizes(const Subject& subject) {
     // The ledger's encoding is the shortest there is, so a small output needs no measuring.
     if (output.raw.size() <= limit) return;
     const u64 size = valueSize(output);
-    if (size > limit)
+    if (size > limit) {
       refuse("OutputTooBigUTxO", "the value of output {} takes {} bytes, and the limit is {}", index, size, limit);
+    }
   });
 }
 
@@ -102,10 +105,11 @@ void checkByronAttributes(const Subject& subject) {
     if (output.address.size() <= kMaxByronAttributesSize || !Address::parse(output.address).byron) return;
     const ByronAddress address = ByronAddress::parse(output.address);
     const size_t size = address.derivationPathSize + address.unknownAttributesSize;
-    if (size > kMaxByronAttributesSize)
+    if (size > kMaxByronAttributesSize) {
       refuse("OutputBootAddrAttrsTooBig",
              "the Byron address of output {} has {} bytes of attributes, and the limit is {}", index, size,
              kMaxByronAttributesSize);
+    }
   });
 }
 

@@ -53,8 +53,9 @@ std::optional<Hash32> scriptDataHash(const Tx& tx, const std::set<ScriptLanguage
 
 void phase1::checkScriptDataHash(const Subject& subject) {
   std::set<ScriptLanguage> languages;
-  for (const ScriptUse& use : subject.scripts.needed)
+  for (const ScriptUse& use : subject.scripts.needed) {
     if (const Script* script = subject.scripts.plutus(use.hash)) languages.insert(script->language);
+  }
 
   const std::optional<Hash32> expected = scriptDataHash(subject.tx, languages, subject.params());
   if (subject.tx.scriptDataHash == expected) return;

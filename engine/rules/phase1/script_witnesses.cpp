@@ -21,11 +21,12 @@ std::set<Hash32> requiredDatums(const Subject& subject) {
     const Script* script = subject.scripts.plutus(use.hash);
     if (use.purpose != Purpose::Spend || !script) continue;
     const Output& input = subject.resolved.inputs[use.index];
-    if (!input.datumHash.empty())
+    if (!input.datumHash.empty()) {
       required.insert(Hash32::from(input.datumHash));
-    else if (input.inlineDatum.empty() && script->language < ScriptLanguage::PlutusV3)
+    } else if (input.inlineDatum.empty() && script->language < ScriptLanguage::PlutusV3) {
       refuse("UnspendableUTxONoDatumHash", "input {} has no datum, and its script {} needs one",
              subject.tx.inputs[use.index], use.hash);
+    }
   }
   return required;
 }
@@ -41,37 +42,44 @@ void checkScriptsPresent(const Subject& subject) {
   const TxScripts& scripts = subject.scripts;
   std::set<ScriptHash> needed;
   for (const ScriptUse& use : scripts.needed) {
-    if (!scripts.provided.contains(use.hash))
+    if (!scripts.provided.contains(use.hash)) {
       refuse("MissingScriptWitnessesUTXOW", "{} needs script {}, which it does not provide",
              describe({use.purpose, use.index}), use.hash);
+    }
     needed.insert(use.hash);
   }
   for (const ScriptHash& hash : scripts.witnessed) {
     if (!needed.contains(hash)) refuse("ExtraneousScriptWitnessesUTXOW", "nothing needs its script {}", hash);
-    if (scripts.referenced.contains(hash))
+    if (scripts.referenced.contains(hash)) {
       refuse("ExtraneousScriptWitnessesUTXOW", "script {} is both a witness and a reference script", hash);
+    }
   }
 }
 
 void checkScriptsWellFormed(const Subject& subject) {
   // In Alonzo a witness that does not decode just fails in phase 2.
   if (subject.tx.era < Era::Babbage) return;
-  for (const ScriptHash& hash : subject.scripts.witnessed)
-    if (!isWellFormed(subject.scripts.provided.at(hash), subject.protocol()))
+  for (const ScriptHash& hash : subject.scripts.witnessed) {
+    if (!isWellFormed(subject.scripts.provided.at(hash), subject.protocol())) {
       refuse("MalformedScriptWitnesses", "its script {} is not well formed at protocol {}", hash, subject.protocol());
+    }
+  }
   subject.forEachOutput([&](size_t index, const Output& output) {
-    if (output.referenceScript && !isWellFormed(*output.referenceScript, subject.protocol()))
+    if (output.referenceScript && !isWellFormed(*output.referenceScript, subject.protocol())) {
       refuse("MalformedReferenceScripts", "script {} in output {} is not well formed at protocol {}",
              output.referenceScript->hash(), index, subject.protocol());
+    }
   });
 }
 
 void checkDatums(const Subject& subject) {
   const auto& datums = subject.scripts.datums;
   std::set<Hash32> allowed = requiredDatums(subject);
-  for (const Hash32& hash : allowed)
-    if (!datums.contains(hash))
+  for (const Hash32& hash : allowed) {
+    if (!datums.contains(hash)) {
       refuse("MissingRequiredDatums", "an input needs datum {}, which it does not provide", hash);
+    }
+  }
   if (datums.size() == allowed.size()) return;
 
   // It may also publish the datums of the outputs that it makes or refers to.
@@ -80,19 +88,23 @@ void checkDatums(const Subject& subject) {
   };
   subject.forEachOutput([&](size_t, const Output& output) { allow(output); });
   for (const Output& output : subject.resolved.references) allow(output);
-  for (const auto& [hash, datum] : datums)
-    if (!allowed.contains(hash))
+  for (const auto& [hash, datum] : datums) {
+    if (!allowed.contains(hash)) {
       refuse("NotAllowedSupplementalDatums", "no script input, output or reference input names its datum {}", hash);
+    }
+  }
 }
 
 void checkRedeemers(const Subject& subject) {
   std::map<Target, ScriptHash> unmatched;
-  for (const ScriptUse& use : subject.scripts.needed)
+  for (const ScriptUse& use : subject.scripts.needed) {
     if (subject.scripts.plutus(use.hash)) unmatched.emplace(Target{use.purpose, use.index}, use.hash);
+  }
   for (const Redeemer& redeemer : subject.tx.witnesses.redeemers) {
     const Target target{redeemer.purpose, redeemer.index};
-    if (unmatched.erase(target) == 0)
+    if (unmatched.erase(target) == 0) {
       refuse("ExtraRedeemers", "it has a redeemer for {}, where no Plutus script runs", describe(target));
+    }
   }
   if (unmatched.empty()) return;
   const auto& [target, hash] = *unmatched.begin();

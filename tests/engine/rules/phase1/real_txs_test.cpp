@@ -71,17 +71,20 @@ std::map<u8, std::vector<i64>> costModelsAt(Epoch epoch, Era era, const Genesis&
   std::map<Epoch, ParamUpdate> updates;
   for (const auto& [name, bytes] : test::sharedArchive("mainnet/update-proposal-blocks.tar.zst")) {
     if (!name.ends_with(".block")) continue;
-    for (const Tx& tx : decodeBlock(bytes, genesis.calendar.byronEpochSlots).txs)
-      if (tx.update && tx.update->epoch < epoch && tx.update->updates.begin()->second.has(ParamKey::CostModels))
+    for (const Tx& tx : decodeBlock(bytes, genesis.calendar.byronEpochSlots).txs) {
+      if (tx.update && tx.update->epoch < epoch && tx.update->updates.begin()->second.has(ParamKey::CostModels)) {
         updates[tx.update->epoch] = tx.update->updates.begin()->second;
+      }
+    }
   }
   ProtocolParams params;
   genesis.alonzoParams.applyTo(params);
   for (const auto& [proposed, update] : updates) update.applyTo(params);
   if (era < Era::Conway) return params.costModels;
   // The last update before Conway is not among those blocks, but the contexts of Conway's transactions have its models.
-  for (const auto& [name, bytes] : test::sharedArchive(kWithContext))
+  for (const auto& [name, bytes] : test::sharedArchive(kWithContext)) {
     if (name.starts_with("utxo/conway/") && name.ends_with(".json")) readCostModels(Json::parse(asText(bytes)), params);
+  }
   return params.costModels;
 }
 
@@ -107,8 +110,9 @@ void checkRunTx(Trial& trial, const std::map<OutRef, Output>& utxo, RunCounts& c
   counts.fullyChecked += resolved;
   counts.scripted += resolved && !tx.witnesses.redeemers.empty();
   counts.leastFees += tx.fee == minimumFee(tx, trial.context().resolved, trial.params);
-  for (const Output& output : tx.outputs)
+  for (const Output& output : tx.outputs) {
     counts.leastOutputs += output.lovelace == minimumAda(output, tx.era, trial.params);
+  }
 }
 
 RunCounts checkRun(const std::string& name, Era era, Epoch epoch, const Genesis& genesis) {
@@ -128,8 +132,9 @@ RunCounts checkRun(const std::string& name, Era era, Epoch epoch, const Genesis&
     for (const Tx& tx : block.txs) {
       trial.tx = tx;
       checkRunTx(trial, utxo, counts);
-      for (auto index = static_cast<u16>(tx.firstProducedIndex()); const Output& output : tx.produced())
+      for (auto index = static_cast<u16>(tx.firstProducedIndex()); const Output& output : tx.produced()) {
         utxo[{tx.id, index++}] = output;
+      }
     }
   }
   return counts;
@@ -167,8 +172,9 @@ std::map<OutRef, Output> utxoOf(const Json& context, Trial& trial) {
     output.assets = trial.keep(assetsOf(json["value"]["assets"]));
     if (const Json* hash = at(json, {"datum", "Hash"})) output.datumHash = trial.hex(hash->string());
     if (const Json* datum = at(json, {"datum", "Inline"})) output.inlineDatum = trial.hex(datum->string());
-    if (const Json* hash = at(json, {"script_ref", "script_hash"}))
+    if (const Json* hash = at(json, {"script_ref", "script_hash"})) {
       output.referenceScript = referenceScriptOf(context["reference_scripts"][hash->string()], trial);
+    }
   }
   return utxo;
 }
@@ -191,8 +197,9 @@ Era eraOf(const std::string& path, const Json& context) {
   if (protocol && protocol->integer() == 4) return Era::Mary;
   const std::map<std::string, Era> folders = {
       {"/shelley/", Era::Shelley}, {"/allegra/", Era::Allegra}, {"/alonzo/", Era::Alonzo}, {"/babbage/", Era::Babbage}};
-  for (const auto& [folder, era] : folders)
+  for (const auto& [folder, era] : folders) {
     if (path.find(folder) != std::string::npos) return era;
+  }
   return Era::Conway;
 }
 

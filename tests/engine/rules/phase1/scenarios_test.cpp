@@ -97,9 +97,11 @@ ProtocolParams paramsOf(const Json& preset, const Json* overrides) {
   params.govActionDeposit = number("governanceActionDeposit");
   params.drepDeposit = number("delegateRepresentativeDeposit");
   params.drepActivity = number("delegateRepresentativeMaxIdleTime");
-  for (u8 language = 0; language < 3; ++language)
-    for (const Json& cost : itemsOf(get("plutusCostModels"), format("plutusV{}", language + 1)))
+  for (u8 language = 0; language < 3; ++language) {
+    for (const Json& cost : itemsOf(get("plutusCostModels"), format("plutusV{}", language + 1))) {
       params.costModels[language].push_back(cost.integer());
+    }
+  }
   return params;
 }
 
@@ -117,8 +119,9 @@ Action actionOf(const std::string& kind) {
 }
 
 void loadGovernance(governance::State& state, const Json& json) {
-  for (const Json& drep : itemsOf(json, "dreps"))
+  for (const Json& drep : itemsOf(json, "dreps")) {
     state.dreps[credentialOf(drep["credential"])] = {numberOf(drep, "validUntil"), numberOf(drep, "deposit")};
+  }
 
   state.committee.emplace();
   for (const Json& member : itemsOf(json, "committee")) {
@@ -131,26 +134,30 @@ void loadGovernance(governance::State& state, const Json& json) {
       election.proposal.action = action::UpdateCommittee{.added = {{cold, 1}}};
       election.order = state.nextOrder++;
     }
-    if (const Json* status = member.find("status"))
+    if (const Json* status = member.find("status")) {
       state.hotCredentials[cold] = status->string() == "resigned" ? std::nullopt : std::optional(credentialOf(*status));
+    }
   }
 
-  if (const Json* roots = json.find("proposalsRoots"))
+  if (const Json* roots = json.find("proposalsRoots")) {
     for (size_t purpose = 0;
          const char* name : {"protocolParameters", "hardFork", "constitutionalCommittee", "constitution"}) {
       if (const Json* root = roots->find(name)) state.roots.ids[purpose] = actionIdOf(*root);
       ++purpose;
     }
+  }
   for (const Json& proposal : itemsOf(json, "proposals")) {
     governance::ActionState& action = state.proposals[actionIdOf(proposal.items()[0])];
     action.proposal.action = actionOf(proposal.items()[1].string());
     action.expiresAfter = proposal.items()[2].unsignedInteger();
     action.order = state.nextOrder++;
   }
-  if (const Json* activity = json.find("governanceActivity"))
+  if (const Json* activity = json.find("governanceActivity")) {
     state.dormantEpochs = numberOf(*activity, "consecutiveDormantEpochs");
-  if (const Json* script = json.find("guardrailScript"))
+  }
+  if (const Json* script = json.find("guardrailScript")) {
     state.constitution.guardrails = ScriptHash::fromHex(script->string());
+  }
 }
 
 ledger::State stateOf(const Json& json, const Trial& trial) {

@@ -41,8 +41,9 @@ bool Trial::resolve(const std::map<OutRef, Output>& utxo) {
   bool complete = true;
   const auto lookUp = [&](const std::vector<OutRef>& refs) {
     std::vector<Output> outputs;
-    for (const OutRef& ref : refs)
+    for (const OutRef& ref : refs) {
       if (const auto found = utxo.find(ref); found != utxo.end()) outputs.push_back(found->second);
+    }
     if (outputs.size() == refs.size()) return outputs;
     complete = false;
     return std::vector<Output>();

@@ -34,8 +34,9 @@ bool satisfies(const std::string& script, const std::function<void(Payment&)>& c
 
 std::string usesOf(const Trial& trial) {
   std::string uses;
-  for (const ScriptUse& use : scriptsOf(trial.context()).needed)
+  for (const ScriptUse& use : scriptsOf(trial.context()).needed) {
     uses += format("{}:{} ", static_cast<u8>(use.purpose), use.index);
+  }
   return uses;
 }
 
