@@ -1,0 +1,210 @@
+#include "rules/vectors/world.hpp"
+
+#include <numeric>
+
+#include "cbor/writer.hpp"
+#include "chain/address.hpp"
+#include "chain/output.hpp"
+
+namespace perdix::vectors {
+namespace {
+
+using ledger::governance::ActionState;
+
+Ratio ratio(Item item) {
+  const u64 divisor = std::gcd(item[0].uint(), item[1].uint());
+  return {item[0].uint() / divisor, item[1].uint() / divisor};
+}
+
+Hash28 hash28(Item item) { return item.fixed<Hash28>(); }
+
+Credential credential(Item item) {
+  return {item[0].uint() == 0 ? Credential::Kind::Key : Credential::Kind::Script, hash28(item[1])};
+}
+
+DRep drep(Item item) {
+  const std::vector<Item> fields = item.items();
+  return {static_cast<DRep::Kind>(fields[0].uint()), fields.size() > 1 ? hash28(fields[1]) : Hash28{}};
+}
+
+Anchor anchor(Item item) { return {std::string(item[0].reader().text()), item[1].fixed<Hash32>()}; }
+
+ActionId actionId(Item item) { return {item[0].fixed<TxId>(), static_cast<u16>(item[1].uint())}; }
+
+Committee committee(Item item) {
+  Committee result{.threshold = ratio(item[1])};
+  for (const auto& [member, lastEpoch] : item[0].entries()) result.members[credential(member)] = lastEpoch.uint();
+  return result;
+}
+
+/// The state lists the parameters in the order of an update's keys, with the version after the twelfth.
+ProtocolParams params(Item hash, const Files& files) {
+  const std::vector<Item> values = Item{files.at("pparams/" + toHex(hash.fixed<Hash32>()))}.items();
+  constexpr size_t kVersion = 12;
+  cbor::Writer update;
+  update.map(values.size() - 1);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (i != kVersion) update.uint(i < kVersion ? i : i + 3).raw(values[i].raw);
+  }
+  ProtocolParams result = decodeParamUpdate(update.view(), Era::Conway).values;
+  result.version = {static_cast<u32>(values[kVersion][0].uint()), static_cast<u32>(values[kVersion][1].uint())};
+  return result;
+}
+
+PoolParams poolParams(Item item) {
+  const std::vector<Item> fields = item.items();
+  PoolParams result{.id = hash28(fields[0]),
+                    .vrfKeyHash = fields[1].fixed<Hash32>(),
+                    .pledge = fields[2].uint(),
+                    .cost = fields[3].uint(),
+                    .margin = ratio(fields[4]),
+                    .rewardAccount = parseRewardAccount(fields[5].reader().bytes())};
+  for (const Item owner : fields[6].items()) result.owners.insert(hash28(owner));
+  if (!fields[8].isNull()) {
+    result.metadataUrl = fields[8][0].reader().text();
+    result.metadataHash = copyOf(fields[8][1].reader().bytes());
+  }
+  return result;
+}
+
+void readPools(ledger::State& state, Item pools) {
+  for (const auto& [id, value] : pools[0].entries()) state.pools[hash28(id)].params = poolParams(value);
+  for (const auto& [id, value] : pools[1].entries()) state.pools.at(hash28(id)).futureParams = poolParams(value);
+  for (const auto& [id, epoch] : pools[2].entries()) state.pools.at(hash28(id)).retiring = epoch.uint();
+  for (const auto& [id, deposit] : pools[3].entries()) state.pools.at(hash28(id)).deposit = deposit.uint();
+}
+
+void readAccounts(ledger::State& state, Item accounts) {
+  for (const auto& [key, value] : accounts.entries()) {
+    ledger::Account& account = state.accounts.edit(credential(key));
+    for (const Item balance : value[0].items()) {
+      account.registered = true;
+      account.rewards = balance[0].uint();
+      account.deposit = balance[1].uint();
+    }
+    account.pool = value[2].maybe(hash28);
+    account.drep = value[3].maybe(drep);
+  }
+}
+
+void readVoters(ledger::governance::State& governance, Item voters) {
+  for (const auto& [key, value] : voters[0].entries()) {
+    governance.dreps[credential(key)] = {value[0].uint(), value[2].uint(), value[1].maybe(anchor)};
+  }
+  for (const auto& [cold, status] : voters[1].entries()) {
+    const bool resigned = status[0].uint() == 1;
+    governance.hotCredentials[credential(cold)] = resigned ? std::nullopt : std::optional(credential(status[1]));
+  }
+  governance.dormantEpochs = voters[2].uint();
+}
+
+ActionState actionState(Item item, u64 order) {
+  const std::vector<Item> fields = item.items();
+  ActionState open{decodeProposal(fields[4].raw), fields[5].uint(), fields[6].uint(), order};
+  const auto record = [&open](Voter voter, Item vote) { open.votes[voter] = static_cast<Vote>(vote.uint()); };
+  for (const auto& [hot, vote] : fields[1].entries()) record({Voter::Role::Committee, credential(hot)}, vote);
+  for (const auto& [key, vote] : fields[2].entries()) record({Voter::Role::DRep, credential(key)}, vote);
+  for (const auto& [id, vote] : fields[3].entries()) {
+    record({Voter::Role::Pool, {Credential::Kind::Key, hash28(id)}}, vote);
+  }
+  return open;
+}
+
+void readGovernance(World& world, Item item, const Files& files) {
+  const std::vector<Item> fields = item.items();
+  ledger::governance::State& governance = world.state.governance;
+  for (size_t i = 0; i < governance.roots.ids.size(); ++i) governance.roots.ids[i] = fields[0][0][i].maybe(actionId);
+  for (const Item open : fields[0][1].items()) {
+    governance.proposals[actionId(open[0])] = actionState(open, governance.nextOrder++);
+  }
+  governance.committee = fields[1].maybe(committee);
+  governance.constitution.anchor = anchor(fields[2][0]);
+  if (!fields[2][1].isNull()) governance.constitution.guardrails = hash28(fields[2][1]);
+  world.state.params = params(fields[3], files);
+  world.state.previousParams = params(fields[4], files);
+
+  const Item pulserSnapshot = fields[6][0];
+  const Item ratified = fields[6][1];
+  for (const auto& [key, stake] : pulserSnapshot[1].entries()) world.drepStake[drep(key)] = stake.uint();
+  for (const Item open : ratified[1].items()) governance.ratification.enacted.push_back(actionId(open[0]));
+  for (const Item id : ratified[2].items()) governance.ratification.expired.insert(actionId(id));
+}
+
+/// Without the owners' stake and the count of delegators, which the dump leaves out.
+std::shared_ptr<const ledger::Snapshot> snapshot(Item item) {
+  auto result = std::make_shared<ledger::Snapshot>();
+  std::map<PoolId, u32> indices;
+  for (const auto& [id, value] : item[2].entries()) {
+    indices[hash28(id)] = static_cast<u32>(result->pools.size());
+    result->pools.push_back({poolParams(value)});
+  }
+  std::map<Credential, PoolId> delegations;
+  for (const auto& [account, pool] : item[1].entries()) delegations[credential(account)] = hash28(pool);
+  for (const auto& [key, stake] : item[0].entries()) {
+    const Credential account = credential(key);
+    if (stake.uint() == 0) continue;
+    const u32 pool = indices.at(delegations.at(account));
+    result->pools[pool].stake += stake.uint();
+    result->delegators[ledger::Accounts::partitionOf(account)].push_back({account, pool, stake.uint()});
+  }
+  return result;
+}
+
+}  // namespace
+
+void World::produce(const OutRef& ref, ByteView output) {
+  const Output decoded = decodeStoredOutput(utxo[ref] = copyOf(output));
+  if (const auto stake = Address::parse(decoded.address).stake)
+    state.accounts.edit(*stake).utxoStake += decoded.lovelace;
+}
+
+void World::spend(const OutRef& ref) {
+  const Output decoded = decodeStoredOutput(utxo.at(ref));
+  if (const auto stake = Address::parse(decoded.address).stake)
+    state.accounts.edit(*stake).utxoStake -= decoded.lovelace;
+  utxo.erase(ref);
+}
+
+World decodeWorld(Item newEpochState, const Files& files) {
+  const std::vector<Item> epochState = newEpochState[3].items();
+  const std::vector<Item> certificateState = epochState[1][0].items();
+  const std::vector<Item> utxoState = epochState[1][1].items();
+  const std::vector<Item> snapshots = epochState[2].items();
+
+  World world;
+  ledger::State& state = world.state;
+  state.era = Era::Conway;
+  state.epoch = newEpochState[0].uint();
+  state.pots = {.reserves = epochState[0][1].uint(),
+                .treasury = epochState[0][0].uint(),
+                .fees = utxoState[2].uint(),
+                .deposits = utxoState[1].uint(),
+                .donations = utxoState[5].uint()};
+  state.snapshots = {snapshot(snapshots[0]), snapshot(snapshots[1]), snapshot(snapshots[2]), snapshots[3].uint()};
+  readVoters(state.governance, certificateState[0]);
+  readPools(state, certificateState[1]);
+  readAccounts(state, certificateState[2][0][0]);
+  readGovernance(world, utxoState[3], files);
+  for (const auto& [ref, output] : utxoState[0].entries()) {
+    world.produce({ref[0].fixed<TxId>(), static_cast<u16>(ref[1].uint())}, output.raw);
+  }
+  return world;
+}
+
+Genesis decodeGenesis(Item config) {
+  const std::vector<Item> fields = config.items();
+  // The start is a year, a day of that year from 1, and picoseconds.
+  const u64 year = fields[12][0].uint();
+  const u64 days = (year - 1970) * 365 + (year - 1969) / 4 + fields[12][1].uint() - 1;
+  const u64 start = days * 86'400'000 + fields[12][2].uint() / 1'000'000'000;
+  return {.network = static_cast<u8>(fields[11].uint()),
+          .calendar = {.systemStart = static_cast<UnixTime>(start),
+                       .epochSlots = fields[2].uint(),
+                       .slotMillis = 1000,
+                       .shelleyStart = 0},
+          .securityParam = fields[6].uint(),
+          .activeSlotCoefficient = ratio(fields[10]),
+          .maxSupply = fields[9].uint()};
+}
+
+}  // namespace perdix::vectors
