@@ -304,7 +304,7 @@ TEST_CASE("the body states the hash of its metadata, whose strings are short and
 
     const std::string letters(128, '4');
     const char* tooLong = era == Era::Shelley ? "" : "InvalidMetadata";
-    CHECK(attach("a1019f207840" + letters + "5840" + letters + "ff").empty());
+    CHECK(attach(format("a1019f207840{}5840{}ff", letters, letters)).empty());
     CHECK(attach("a101bf7841" + letters + "4100ff") == tooLong);
     CHECK(attach("a1015f5840" + letters + "4141ff") == tooLong);
     if (era < Era::Allegra) continue;
