@@ -4,6 +4,7 @@ import { version } from '../package.json';
 import { PerdixError } from '../workers/client-api';
 import { Arguments, EXIT, UsageError, type Command } from './command';
 import { checkBlocks } from './commands/check-blocks';
+import { devnet } from './commands/devnet';
 import { publish } from './commands/publish';
 import { epochs, history, status } from './commands/queries';
 import { serve } from './commands/serve';
@@ -11,7 +12,7 @@ import { raise, sync } from './commands/sync';
 import { commandHelp, generalHelp } from './output/help';
 import { printable } from './output/text';
 
-const COMMANDS: Command[] = [publish, serve, sync, raise, status, epochs, history, checkBlocks];
+const COMMANDS: Command[] = [publish, serve, sync, raise, status, epochs, history, checkBlocks, devnet];
 
 const HELP_FLAGS = ['--help', '-h'];
 

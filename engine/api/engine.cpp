@@ -6,7 +6,7 @@ namespace perdix::api {
 namespace {
 
 const Method& methodNamed(const std::string& name) {
-  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), toolMethods()}) {
+  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), toolMethods(), forgeMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }

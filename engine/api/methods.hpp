@@ -3,6 +3,7 @@
 
 #include "api/engine.hpp"
 #include "base/json.hpp"
+#include "forge/forger.hpp"
 #include "sync/session.hpp"
 #include "wallet/chain_reader.hpp"
 
@@ -36,6 +37,7 @@ class Context {
  public:
   /// For the driver's methods only. Last, because it uses all of the above.
   std::optional<sync::Session> session;
+  std::optional<forge::Forger> forger;
 };
 
 struct Call {
@@ -61,6 +63,7 @@ struct Method {
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> toolMethods();
+std::span<const Method> forgeMethods();
 
 /// The network that a request names, with its genesis files.
 chain::NetworkFiles networkFiles(const Json& params);

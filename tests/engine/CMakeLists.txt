@@ -24,6 +24,7 @@ foreach(name ${modules})
     endif()
   endif()
 endforeach()
+target_link_libraries(test_sync forge)
 
 # One libFuzzer program for each file in fuzz/: `fuzz_block` is fuzz/block.cpp.
 if(PERDIX_FLAVOUR STREQUAL fuzz)
