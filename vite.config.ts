@@ -15,7 +15,7 @@ const page = (root: string, outDir: string): UserConfig => ({
   root: path(root),
   base: './',
   cacheDir: path('node_modules/.vite'),
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: { checks } },
   // An inlined script would be a data: URL, which cannot start the engine's threads.
   build: {
     outDir: path(outDir),

@@ -3,6 +3,20 @@ import type { BrowserContext } from 'playwright-core';
 import { PerdixError } from '../../workers/client-api';
 import { findBrowser, noBrowserMessage } from './find-browser.mjs';
 
+/** This list replaces Playwright's own, so it repeats those of its features that go to the network. */
+const DISABLED_FEATURES = [
+  ...[
+    'AimEnabled',
+    'HttpsUpgrades',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+  // A toolbar that nobody sees, whose pages take about two seconds of CPU to load just as a sync starts.
+  ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxPopup', 'WebUIReloadButton'],
+];
+
 /** The browser makes no request of its own. */
 const QUIET_FLAGS = [
   '--disable-gpu',
@@ -11,6 +25,7 @@ const QUIET_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
 export function browserPath(): string {

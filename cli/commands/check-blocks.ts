@@ -16,7 +16,7 @@ export const checkBlocks: Command = {
   operands: { least: 1, most: 1 },
   options: {
     config: { value: 'FILE', help: "The network's cardano-node config.json" },
-    nonce: { value: 'HEX', help: "The epoch's nonce, with which VRF proofs are checked too" },
+    nonce: { value: 'HEX', help: "The first epoch's nonce, with which its VRF proofs are checked too" },
   },
   async run(args) {
     const source = args.operands[0] as string;
@@ -29,10 +29,8 @@ export const checkBlocks: Command = {
       ['Blocks', number(check.blocks)],
       ['Transactions', number(check.transactions)],
       ['Tip', check.tipHash ?? 'none'],
-      [
-        'Not checked',
-        nonce ? 'rules that need ledger state' : 'VRF proofs (give --nonce), and rules that need ledger state',
-      ],
+      ['VRF proofs', nonce ? `checked in ${number(check.blocksWithVrf)} blocks` : 'not checked: give --nonce'],
+      ['Not checked', 'the rules that need ledger state'],
     ]);
     return {
       json: check,

@@ -123,6 +123,8 @@ describeWithData('bad input', () => {
     // Now every slot of it is behind the tip, so it yields nothing and nothing is refused.
     expect(await store.sync(await publish(other))).toMatchObject(failure(2, /serves another network/));
     expect(await store.sync(other)).toMatchObject(failure(2, /serves another network/));
+    // This one's slots run on past the tip.
+    expect(await store.sync(dataPath('chains/conway-devnet'))).toMatchObject(failure(2, /serves another network/));
     expect((await store.status()).tip).toEqual(tip);
   });
 

@@ -44,13 +44,22 @@ async function offer(
   }
 }
 
+interface Fed {
+  refusal: Refusal | null;
+  /** Why the engine could not use what arrived. */
+  unusable?: PerdixError;
+  /** Whether the source has a chunk that the store already held. */
+  resumed: boolean;
+}
+
 /** One `syncBegin` and its `syncEnd`. If a download fails, what came before it is still validated and committed. */
-async function feed(engine: Engine, chunks: SourceChunk[], options: PullOptions) {
+async function feed(engine: Engine, chunks: SourceChunk[], options: PullOptions): Promise<Fed> {
   const { validation = 'full', toSlot, keepRefusals, signal } = options;
   const held = new Set(
     (await engine.call('syncBegin', { source: options.name, validation, toSlot, keepRefusals })).held,
   );
   options.onBegin();
+  const resumed = chunks.some(({ hash }) => hash !== undefined && held.has(hash));
   const downloads: Downloads = {
     source: options.name,
     totalBytes: chunks.reduce((sum, chunk) => sum + chunk.rawSize, 0),
@@ -58,10 +67,12 @@ async function feed(engine: Engine, chunks: SourceChunk[], options: PullOptions)
   };
   return withProgress(engine, downloads, { onProgress: options.onProgress, seconds: options.seconds }, async () => {
     const [offered] = await Promise.allSettled([offer(engine, chunks, held, downloads, signal)]);
-    const { refusal } = await engine.call('syncEnd', { abort: signal.aborted });
+    const [ended] = await Promise.allSettled([engine.call('syncEnd', { abort: signal.aborted })]);
+    if (ended.status === 'rejected') return { refusal: null, unusable: PerdixError.from(ended.reason), resumed };
+    const { refusal } = ended.value;
     // A refused block comes before the chunk that failed, which would have been of no use.
     if (offered.status === 'rejected' && !refusal && !signal.aborted) throw offered.reason;
-    return { refusal, resumed: chunks.some(({ hash }) => hash !== undefined && held.has(hash)) };
+    return { refusal, resumed };
   });
 }
 
@@ -82,16 +93,18 @@ export async function pull(engine: Engine, source: Source, options: PullOptions)
   }
   const wanted: Wanted = { tip: before.tip, toSlot, byronEpochSlots };
   const chunks = await source.chunks(wanted, signal);
-  const { refusal, resumed } = await feed(engine, chunks, options);
+  const { refusal, unusable, resumed } = await feed(engine, chunks, options);
+  if (unusable && unusable.kind !== 'source') throw unusable;
   if (signal.aborted) return refusal;
 
   const { tip } = await engine.call('status', {});
   if (tip?.hash === before.tip?.hash) {
     // It gave nothing. That needs no explaining if it shares our chain, or if nothing was asked of it.
-    const asked = toSlot === undefined || refusal !== null;
+    const asked = toSlot === undefined || refusal !== null || unusable !== undefined;
     const sharesChain = async () => resumed || (tip !== null && source.endsChunkWith({ ...wanted, tip }, signal));
     if (asked && !(await sharesChain())) await checkSameNetwork(engine, source, before.network, signal);
   }
+  if (unusable) throw unusable;
   if (!refusal) checkDelivered(chunks, tip, toSlot);
   return refusal;
 }
