@@ -2,8 +2,12 @@ import { expect, test } from 'vitest';
 import { fundedBy, movementIn, movementOf } from '../../web/lib/movement';
 
 const entry = (fields) => ({ lovelace: '0', withdrawn: '0', assets: {}, valid: true, ...fields });
-const transaction = (inputs, outputs) => ({
+const transaction = (inputs, outputs, fields) => ({
   valid: true,
+  deposits: '0',
+  refunds: '0',
+  donation: '0',
+  ...fields,
   inputs: inputs.map((own) => ({ own })),
   outputs: outputs.map((own) => ({ own })),
 });
@@ -38,6 +42,16 @@ test('the whole transaction tells a payment from money that stayed at home', () 
   expect(movementIn(transaction([true], [true]), withdrawal).direction).toBe('withdrawal');
   expect(movementIn(transaction([true], [true, false]), withdrawal).direction).toBe('sent');
   expect(movementIn(transaction([true, false], [true]), entry({ lovelace: '9' })).direction).toBe('received');
+});
+
+test.each([
+  [{ deposits: '500' }, '-502', 'deposit'],
+  [{ refunds: '500' }, '498', 'refund'],
+  [{ donation: '500' }, '-502', 'sent'],
+  [{}, '-502', 'own'],
+  [{}, '498', 'received'],
+])('with no output to others, %j and a change of %s is %s', (fields, lovelace, direction) => {
+  expect(movementIn(transaction([true], [true], fields), entry({ lovelace })).direction).toBe(direction);
 });
 
 test('the fee is the viewer’s only if every input is', () => {

@@ -8,6 +8,8 @@
     both: 'swap',
     withdrawal: 'down',
     own: 'swap',
+    deposit: 'out',
+    refund: 'in',
     collateralLost: 'warning',
     collateralReturned: 'in',
     none: 'dash',

@@ -8,6 +8,8 @@ export const DIRECTIONS = {
   both: 'Sent and received',
   withdrawal: 'Rewards withdrawn',
   own: 'Own transfer',
+  deposit: 'Deposit paid',
+  refund: 'Deposit refunded',
   collateralLost: 'Collateral lost',
   collateralReturned: 'Collateral returned',
   none: 'No change',
@@ -50,8 +52,14 @@ export function fundedBy(transaction: Transaction): 'viewer' | 'shared' | 'other
 export function movementIn(transaction: Transaction, change: HistoryEntry): Movement {
   const movement = movementOf(change);
   if (!transaction.valid || fundedBy(transaction) !== 'viewer') return movement;
-  if (transaction.outputs.every((output) => output.own)) {
-    return { ...movement, direction: movement.withdrawn > 0n ? 'withdrawal' : 'own' };
-  }
-  return movement.direction === 'withdrawal' ? { ...movement, direction: 'sent' } : movement;
+  const paidOthers = BigInt(transaction.donation) > 0n || transaction.outputs.some((output) => !output.own);
+  if (paidOthers) return movement.direction === 'withdrawal' ? { ...movement, direction: 'sent' } : movement;
+  return { ...movement, direction: directionAtHome(transaction, movement) };
+}
+
+function directionAtHome({ deposits, refunds }: Transaction, { direction, net, withdrawn }: Movement): Direction {
+  if (BigInt(deposits) !== BigInt(refunds)) return BigInt(deposits) > BigInt(refunds) ? 'deposit' : 'refund';
+  if (withdrawn > 0n) return 'withdrawal';
+  // A gain came from a reward account that is not the viewer's.
+  return net > 0n ? direction : 'own';
 }

@@ -34,8 +34,8 @@
 {:else if phase === 'done' && age?.stale}
   <Notice tone="warn">
     <p>
-      The source’s newest block is {formatDuration(age.seconds)} old. Anything since then is missing here, so balances may
-      have changed. <a href={links.settings}>Another source</a> may have more.
+      The newest block is {formatDuration(age.seconds)} old. Anything since then is missing, so balances may have changed.
+      <a href={links.settings}>Another source</a> may have more.
     </p>
   </Notice>
 {/if}

@@ -70,7 +70,7 @@
   }
 
   .full {
-    background: var(--accent);
+    background: var(--good);
   }
 
   .consensus {

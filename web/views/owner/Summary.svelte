@@ -34,7 +34,7 @@
       <p class="note">
         {scopes[balance.kind]}
         {#if balance.kind === 'account' && widerGap}
-          <a href={links.owner({ id: owner.id, gap: widerGap })}>Look past {formatInteger(widerGap)}</a>
+          <a href={links.owner({ id: owner.id, gap: widerGap })}>Try a gap of {formatInteger(widerGap)}</a>
         {/if}
       </p>
     </div>

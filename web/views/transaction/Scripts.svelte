@@ -43,7 +43,7 @@
           <div>
             <p class="spread note">
               <span>{name} used</span>
-              <span>{formatInteger(script.used[key])} of {formatInteger(script.budget[key])}</span>
+              <span>{formatInteger(script.used[key])}, with a budget of {formatInteger(script.budget[key])}</span>
             </p>
             <Meter fraction={Math.min(1, share(script.used[key], script.budget[key]))} label="{name} used" />
           </div>
