@@ -6,7 +6,7 @@ export const DIRECTIONS = {
   received: 'Received',
   sent: 'Sent',
   both: 'Sent and received',
-  withdrawal: 'Rewards withdrawn',
+  withdrawal: 'Reward withdrawal',
   own: 'Own transfer',
   deposit: 'Deposit paid',
   refund: 'Deposit refunded',

@@ -10,7 +10,7 @@ export interface Problem {
 
 const TITLES: Record<ErrorKind, string> = {
   input: 'Perdix cannot use that',
-  source: 'The download failed',
+  source: 'The source could not be used',
   storage: 'Perdix cannot use its storage',
   unsupported: 'Perdix cannot do this here',
   internal: 'Something went wrong in Perdix',

@@ -3,7 +3,7 @@
 import { PerdixError, type Client, type OpenOptions, type SyncProgress } from '../../workers/client-api';
 import type { Status } from '../../workers/types';
 import { PaceMeter, type Pace } from '../lib/pace';
-import { problemOf, type Problem } from '../lib/problem';
+import { problemOf, sentence, type Problem } from '../lib/problem';
 import { probeSource } from '../lib/source';
 import { ageOf, type Age } from './clock';
 import type { Profile } from './settings';
@@ -156,7 +156,8 @@ export class Session {
     const problem = problemOf(error);
     await this.#readStatus();
     const unreachable = problem.kind === 'source' && (await probeSource(this.profile.source)) === 'unreachable';
-    this.problem = problem;
+    // The client names each source that failed, and here there is only one.
+    this.problem = { ...problem, message: sentence(problem.message.replace(`${this.profile.source}: `, '')) };
     return unreachable ? 'unreachable' : 'failed';
   }
 }
