@@ -1,5 +1,5 @@
-// Three builds, chosen by `--mode`: the app (the default), the `command`, and the `command-page` that it opens for
-// `--browser`. All three take the engine from dist/engine, where `npm run build` and `npm run dev` put it first.
+// `--mode` chooses the build: the app (the default), the `command` and the `command-page` that it opens for `--browser`,
+// or the same two for `bench`. All take the engine from dist/engine, where `npm run build` and `npm run dev` put it first.
 import { fileURLToPath } from 'node:url';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type UserConfig } from 'vite';
@@ -33,16 +33,21 @@ const app: UserConfig = {
   server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
 };
 
-const command: UserConfig = {
+const program = (entry: string, outDir: string): UserConfig => ({
   publicDir: false,
   build: {
-    ssr: path('cli/perdix.ts'),
-    outDir: path('dist/cli'),
+    ssr: path(entry),
+    outDir: path(outDir),
     target: 'node20',
     rolldownOptions: { checks, output: { codeSplitting: false } },
   },
-};
+});
 
-const builds: Record<string, UserConfig> = { command, 'command-page': page('cli/browser/page', 'dist/command-page') };
+const builds: Record<string, UserConfig> = {
+  command: program('cli/perdix.ts', 'dist/cli'),
+  'command-page': page('cli/browser/page', 'dist/command-page'),
+  bench: program('cli/bench/run.ts', 'dist/bench'),
+  'bench-page': page('web/bench', 'dist/bench-page'),
+};
 
 export default defineConfig(({ mode }) => builds[mode] ?? app);

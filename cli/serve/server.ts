@@ -55,7 +55,7 @@ function locate(target: string, { app, mirror }: Folders): { file: string; heade
   return { file: join(app, path), headers: { ...type, ...(path.startsWith('assets/') && FOREVER) } };
 }
 
-async function respond(request: IncomingMessage, response: ServerResponse, folders: Folders) {
+export async function respond(request: IncomingMessage, response: ServerResponse, folders: Folders) {
   const allowed = { Allow: 'GET, HEAD, OPTIONS' };
   if (request.method === 'OPTIONS') return void response.writeHead(204, { ...ALWAYS, ...allowed }).end();
   if (request.method !== 'GET' && request.method !== 'HEAD') {

@@ -6,7 +6,8 @@ namespace perdix::api {
 namespace {
 
 const Method& methodNamed(const std::string& name) {
-  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), toolMethods(), forgeMethods()}) {
+  for (const std::span<const Method> methods :
+       {syncMethods(), queryMethods(), toolMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }
@@ -37,7 +38,7 @@ Message currentFailure() {
 
 class Engine::Implementation {
  public:
-  Implementation(store::Disk& disk, unsigned threads) : context_(disk, threads) {}
+  Implementation(store::Disk& disk, unsigned threads) : context_(disk, threads) { context_.driver = &driver_; }
   ~Implementation() { context_.progress.interrupted = true; }
 
   void call(Message request, std::function<void(Message)> reply) {

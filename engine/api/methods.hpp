@@ -27,6 +27,8 @@ class Context {
 
   store::Disk& disk;
   Scheduler scheduler;
+  /// The thread of the driver's methods, for its clock.
+  const Scheduler* driver = nullptr;
   wallet::FrameCache frames;
   sync::Progress progress;
 
@@ -64,6 +66,7 @@ std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> toolMethods();
 std::span<const Method> forgeMethods();
+std::span<const Method> benchMethods();
 
 /// The network that a request names, with its genesis files.
 chain::NetworkFiles networkFiles(const Json& params);

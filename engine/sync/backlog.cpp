@@ -10,11 +10,12 @@ constexpr u64 kLookAheadBytes = 96 << 20;
 
 }  // namespace
 
-Backlog::Backlog(const Summary& committed, WorkingState& state, Validation validation, Progress& progress)
+Backlog::Backlog(const Summary& committed, WorkingState& state, Validation validation, bool verify, Progress& progress)
     : genesis_(state.context().genesis),
       scheduler_(state.context().scheduler),
       progress_(progress),
-      summary_(committed) {
+      summary_(committed),
+      verify_(verify) {
   if (validation == Validation::Consensus)
     coreTip_.emplace(state.position.blocks, consensus::Electorate::of(state.ledger));
 }
@@ -26,6 +27,10 @@ void Backlog::add(std::unique_ptr<const Window> window, const WorkingState& stat
       coreTip_->observe(++block, placed.block->header, window->electorate);
   }
   Entry& entry = entries_.emplace_back(Entry{state.tables, state.position, window->pieces});
+  if (!verify_) {
+    entry.transactionsDecided = true;
+    return;
+  }
   entry.reliesOn = state.position.blocks + genesis_.securityParam;
   entry.verification = std::make_unique<Verification>(std::move(window), scheduler_);
 }
@@ -39,7 +44,7 @@ std::optional<Snapshot> Backlog::settle() {
 
 std::optional<Snapshot> Backlog::settleAll(const store::Archive& archive) {
   decideTransactions(true);
-  verifyExactly(pieces(), genesis_.securityParam, archive, genesis_, scheduler_);
+  if (verify_) verifyExactly(pieces(), genesis_.securityParam, archive, genesis_, scheduler_);
   awaitChecks(0);
   return release(std::numeric_limits<u64>::max());
 }

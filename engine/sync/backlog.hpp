@@ -13,7 +13,7 @@ namespace perdix::sync {
 class Backlog {
  public:
   /// `state` is that of `committed`.
-  Backlog(const Summary& committed, WorkingState& state, Validation validation, Progress& progress);
+  Backlog(const Summary& committed, WorkingState& state, Validation validation, bool verify, Progress& progress);
 
   /// `state` is as the window left it.
   void add(std::unique_ptr<const Window> window, const WorkingState& state);
@@ -49,6 +49,7 @@ class Backlog {
   Scheduler& scheduler_;
   Progress& progress_;
   Summary summary_;
+  bool verify_;
   /// Only at `consensus`.
   std::optional<consensus::CoreTip> coreTip_;
   std::deque<Entry> entries_;

@@ -104,7 +104,7 @@ void Pipeline::restart() {
 
   const std::shared_ptr<const Snapshot> committed = replica_.committed();
   state_.emplace(replica_, genesis_, scheduler_, committed.get());
-  backlog_.emplace(committed->summary, *state_, options_.validation, progress_);
+  backlog_.emplace(committed->summary, *state_, options_.validation, options_.verify, progress_);
   feed_.emplace(archive_, genesis_, scheduler_, state_->position.tip, options_.toSlot);
 }
 

@@ -20,6 +20,8 @@ class Pipeline {
     std::optional<Slot> toSlot;
     /// A window closes at this many raw bytes, or at the epoch's end.
     size_t windowSize = 16 << 20;
+    /// False only to time indexing alone, in a store that is then deleted (api/bench/indexing.cpp).
+    bool verify = true;
     /// May add to a summary just before it is committed.
     std::function<void(Summary&)> amend;
   };

@@ -94,6 +94,12 @@ export class Engine {
     });
   }
 
+  /** WASM memory never shrinks, so this is also the most that it has been. */
+  memoryBytes(): number {
+    this.#module.wasmMemory.grow(0);
+    return this.#module.wasmMemory.buffer.byteLength;
+  }
+
   /** Ends the threads where they stand, which a store survives as it survives a crash, and closes the files. */
   close(reason = new PerdixError('input', 'The client is closed.')) {
     if (this.#ended) return;

@@ -1,4 +1,5 @@
 // The engine's methods (engine/api). `bytes` says what travels beside the JSON.
+import type { BenchMethods } from '../bench/methods';
 import type {
   Balance,
   Block,
@@ -24,7 +25,7 @@ type None = Record<string, never>;
 /** Checks the genesis files against the hashes that the network pins, and fails with `input` if they differ. */
 type NetworkParams = NetworkChoice & { genesis: GenesisFiles };
 
-export interface Methods {
+export interface Methods extends BenchMethods {
   /** Opens the store, if there is one. Until it has, or `create` has, the methods that need a store fail. */
   open: { params: None; result: { exists: boolean } };
   /** Makes the store, or fails with `input` if it exists for another network. */

@@ -1,0 +1,22 @@
+// What the benchmark (docs/benchmarks.md) times inside the engine. workers/bench/methods.ts gives the methods' types.
+#pragma once
+
+#include <chrono>
+
+#include "api/methods.hpp"
+
+namespace perdix::api::bench {
+
+u64 nanosecondsOf(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return static_cast<u64>(std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count());
+}
+
+Json timeIndexing(Call& call);
+Json timeBlocks(Call& call);
+Json timePrimitive(Call& call);
+Json collectScripts(Call& call);
+Json timeScripts(Call& call);
+
+}  // namespace perdix::api::bench

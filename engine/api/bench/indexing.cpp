@@ -1,0 +1,82 @@
+// Indexing alone: the pipeline without its verification, from a mirror's chunks to one history. The store that this
+// makes holds unverified blocks, so it lives under names that no real store reads, and is deleted at the end.
+#include "api/bench/bench.hpp"
+#include "wallet/history.hpp"
+#include "wallet/owner.hpp"
+
+namespace perdix::api::bench {
+namespace {
+
+class ThrowawayDisk : public store::Disk {
+ public:
+  explicit ThrowawayDisk(store::Disk& disk) : disk_(disk) {}
+
+  std::unique_ptr<store::File> open(const std::string& name) override { return disk_.open(kPrefix + name); }
+  void remove(const std::string& name) override { disk_.remove(kPrefix + name); }
+  std::vector<std::string> list() override {
+    std::vector<std::string> names;
+    for (const std::string& name : disk_.list()) {
+      if (name.starts_with(kPrefix)) names.push_back(name.substr(std::string_view(kPrefix).size()));
+    }
+    return names;
+  }
+  void clear() {
+    for (const std::string& name : list()) remove(name);
+  }
+
+ private:
+  static constexpr const char* kPrefix = "unverified-";
+  store::Disk& disk_;
+};
+
+void indexChunks(const Call& call, sync::ChainStore& store) {
+  sync::Progress progress;
+  sync::Session session(store, call.context.scheduler, progress, {.pipeline = {.verify = false}});
+  ByteView rest = call.input;
+  for (const Json& chunk : call.params["chunks"].items()) {
+    const u64 size = chunk["size"].unsignedInteger();
+    if (size > rest.size()) throw Error(Fault::Input, "The chunks' sizes exceed their bytes.");
+    const std::string& hash = chunk["hash"].string();
+    session.offerChunk(hash, Hash32::fromHex(hash), copyOf(rest.first(static_cast<size_t>(size))),
+                       call.params["now"].integer());
+    rest = rest.subspan(static_cast<size_t>(size));
+  }
+  if (const auto refusal = session.finish()) throw Error(Fault::Source, refusal->message);
+}
+
+Json indexAndAsk(const Call& call, store::Disk& disk) {
+  std::unique_ptr<sync::ChainStore> store;
+  size_t historyLength = 0;
+  const u64 nanoseconds = nanosecondsOf([&] {
+    store = sync::ChainStore::create(disk, networkFiles(call.params), call.context.scheduler);
+    indexChunks(call, *store);
+    const Json* id = call.params.find("id");
+    if (!id) return;
+    wallet::FrameCache frames;
+    wallet::ChainReader reader(*store, frames);
+    const wallet::Owner owner = wallet::identify(id->string(), reader, wallet::kDefaultGap);
+    historyLength = wallet::wholeHistory(owner, reader).items().size();
+  });
+  const sync::Position position = store->replica().committed()->summary.position;
+  return Json::object({{"nanoseconds", nanoseconds},
+                       {"blocks", position.blocks},
+                       {"chainBytes", position.chainBytes},
+                       {"historyLength", historyLength}});
+}
+
+}  // namespace
+
+Json timeIndexing(Call& call) {
+  ThrowawayDisk disk(call.context.disk);
+  disk.clear();
+  try {
+    Json result = indexAndAsk(call, disk);
+    disk.clear();
+    return result;
+  } catch (...) {
+    disk.clear();
+    throw;
+  }
+}
+
+}  // namespace perdix::api::bench

@@ -1,0 +1,47 @@
+// The project's targets for speed, and how a run stands against them.
+import { figureAt, type Results } from '../results';
+import { showAmount } from './format';
+
+interface Target {
+  label: string;
+  path: string;
+  unit: string;
+  rule: 'at most' | 'under' | 'at least';
+  limit: number;
+  /** Whether a run is of the kind that the limit is set for. Every run is, unless this is given. */
+  appliesTo?(results: Results): boolean;
+}
+
+const native = ({ yardstick }: Results) => yardstick.library === 'sodium-native';
+const previewOnTwoCores = (run: Results) => native(run) && run.chain.kind === 'preview' && run.machine.cores === 2;
+
+// prettier-ignore
+const TARGETS: Target[] = [
+  { label: 'A whole sync at full', path: 'sync/full/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 130_000, appliesTo: previewOnTwoCores },
+  { label: 'Efficiency on two threads', path: 'threads/2/efficiency', unit: '%', rule: 'at least', limit: 90 },
+  { label: "The sequential path's share", path: 'threads/1/sequential', unit: '%', rule: 'under', limit: 4 },
+  { label: 'A mainnet witness, batched', path: 'witnesses/all/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 0.6, appliesTo: native },
+  { label: 'Babbage and Conway, a thread', path: 'mainnet/recent/scaled', unit: 'MB/s', rule: 'at least', limit: 70, appliesTo: native },
+  { label: 'Catching up an epoch, to its share', path: 'incremental/1/ratio', unit: '×', rule: 'at most', limit: 1.3 },
+  { label: 'Reopening to a first answer', path: 'reopen/first/total', unit: 'ms', rule: 'under', limit: 1000 },
+];
+
+export interface Standing {
+  label: string;
+  value: number;
+  unit: string;
+  goal: string;
+  verdict: 'met' | 'missed' | 'does not apply';
+}
+
+/** Of the targets that the run has a figure for. */
+export function standings(results: Results): Standing[] {
+  return TARGETS.flatMap(({ label, path, unit, rule, limit, appliesTo }) => {
+    const value = figureAt(results, path)?.median;
+    if (value === undefined) return [];
+    const met = { 'at most': value <= limit, under: value < limit, 'at least': value >= limit }[rule];
+    const verdict = appliesTo?.(results) === false ? 'does not apply' : met ? 'met' : 'missed';
+    const goal = `${rule} ${showAmount(limit, unit).replace(/(\.\d*[1-9])0+/, '$1')}`;
+    return [{ label, value, unit, goal, verdict }];
+  });
+}

@@ -1,0 +1,27 @@
+// The columns that several suites have.
+import type { Stage } from '../../../workers/bench/methods';
+import { sum, type Column, type Sample } from '../results';
+
+export const MEGA = 1e6;
+
+export const lower = (key: string, label: string, unit: string): Column => ({ key, label, unit, better: 'lower' });
+export const higher = (key: string, label: string, unit: string): Column => ({ key, label, unit, better: 'higher' });
+
+export const TIME_COLUMNS = [lower('seconds', 'Time', 's'), lower('verifyTimes', 'Time', 'verify-times')];
+export const CHAIN_COLUMNS = [
+  ...TIME_COLUMNS,
+  higher('speed', 'Raw chain', 'MB/s'),
+  lower('memory', 'Peak memory', 'MB'),
+];
+
+export function chainSample(run: { seconds: number; verifyTime: number; chainBytes: number; memoryBytes: number }) {
+  return {
+    seconds: run.seconds,
+    verifyTimes: run.seconds / run.verifyTime,
+    speed: run.chainBytes / run.seconds / MEGA,
+    memory: run.memoryBytes / MEGA,
+  } satisfies Sample;
+}
+
+/** The part of all threads' time that one stage took, from 0 to 1. */
+export const shareOf = (stage: Stage, stages: Record<Stage, number>) => stages[stage] / sum(Object.values(stages));

@@ -1,0 +1,85 @@
+// Whole syncs at each level, and where their time, memory and disk space go.
+import type { Stage } from '../../../workers/bench/methods';
+import type { TaskResult } from '../../../workers/bench/run-task';
+import type { Bench } from '../bench';
+import { rowOf, sum, type Table } from '../results';
+import { CHAIN_COLUMNS, MEGA, chainSample, higher, lower, shareOf } from './columns';
+
+type Run = TaskResult<'sync'>;
+
+const STAGES: [Stage, string][] = [
+  ['parse', 'Unpacking, parsing, hashing'],
+  ['join', 'Joining inputs to outputs'],
+  ['sequential', 'The sequential path'],
+  ['accounts', 'Stake and rewards'],
+  ['index', 'Making index entries'],
+  ['store', 'Sorting, writing, merging'],
+  ['headers', 'Verifying headers'],
+  ['transactions', 'Verifying transactions'],
+  ['driver', 'The driver: commits, archive'],
+];
+
+function stagesTable(rounds: { full: Run; consensus: Run }[]): Table {
+  const samplesOf = (stage: Stage) =>
+    rounds.map(({ full, consensus }) => ({
+      full: full.stages[stage] / 1e9,
+      consensus: consensus.stages[stage] / 1e9,
+      share: 100 * shareOf(stage, full.stages),
+    }));
+  return {
+    key: 'stages',
+    title: 'Time by stage',
+    note: 'Summed over all threads, without the time that a task waits for others.',
+    columns: [
+      lower('full', 'At full', 's'),
+      lower('consensus', 'At consensus', 's'),
+      { key: 'share', label: 'Share at full', unit: '%' },
+    ],
+    rows: STAGES.map(([stage, label]) => rowOf(stage, label, samplesOf(stage))),
+    chart: { columns: ['full', 'consensus'] },
+  };
+}
+
+function sizeTable(runs: Run[]): Table {
+  const row = (key: string, label: string, bytes: (run: Run) => number) =>
+    rowOf(
+      key,
+      label,
+      runs.map((run) => ({ size: bytes(run) / MEGA, share: (100 * bytes(run)) / run.chainBytes })),
+    );
+  return {
+    key: 'size',
+    title: 'Store and index size',
+    note: 'The files in OPFS after a full sync.',
+    columns: [lower('size', 'Size', 'MB'), lower('share', 'Of the raw chain', '%')],
+    rows: [
+      row('raw', 'The raw chain', (run) => run.chainBytes),
+      row('store', 'The whole store', (run) => run.files.archive + run.files.tables),
+      row('archive', 'Its compressed chain', (run) => run.files.archive),
+      row('tables', 'Its indices and state', (run) => run.files.tables),
+    ],
+    chart: { columns: ['size'] },
+  };
+}
+
+export async function sync(bench: Bench): Promise<Table[]> {
+  const rounds = await bench.repeat('Whole syncs', async () => ({
+    full: await bench.sampleWholeSync(bench.plan.chain, { validation: 'full' }),
+    consensus: await bench.sampleWholeSync(bench.plan.chain, { validation: 'consensus' }),
+  }));
+  const busy = ({ stages, seconds, threads }: Run) =>
+    (100 * (sum(Object.values(stages)) - stages.driver)) / 1e9 / seconds / threads;
+  const samplesAt = (level: 'full' | 'consensus') =>
+    rounds.map((round) => ({ ...chainSample(round[level]), busy: busy(round[level]) }));
+  const whole: Table = {
+    key: 'sync',
+    title: 'Whole sync',
+    note:
+      `Over HTTP into an empty OPFS on ${bench.cores} threads, from the first request to the last commit. ` +
+      'Peak memory is the size that the WASM memory grew to.',
+    columns: [...CHAIN_COLUMNS, higher('busy', 'Pool busy', '%')],
+    rows: [rowOf('full', 'At full', samplesAt('full')), rowOf('consensus', 'At consensus', samplesAt('consensus'))],
+    chart: { columns: ['verifyTimes'] },
+  };
+  return [whole, stagesTable(rounds), sizeTable(rounds.map(({ full }) => full))];
+}
