@@ -33,6 +33,7 @@ TEST_CASE("a treasury withdrawal and its deposit are paid and journalled at the 
   CHECK(f.state.pots.deposits == 0);
   CHECK(f.account(kFirst).rewards == 60);
   std::vector<std::tuple<Credential, Credit::Kind, Epoch, Lovelace>> credits;
+  credits.reserve(f.state.journal.credits.size());
   for (const Credit& c : f.state.journal.credits) credits.emplace_back(c.account, c.kind, c.epoch, c.amount);
   CHECK(credits == decltype(credits){{kFirst, Credit::Kind::TreasuryWithdrawal, 102, 60},
                                      {Fixture::kProposer, Credit::Kind::ProposalRefund, 102, 1000}});
