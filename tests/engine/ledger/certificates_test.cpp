@@ -215,5 +215,10 @@ TEST_CASE("a VRF key shared before protocol 11 stays taken until its last pool r
   CHECK(net.refusal({poolWithVrfKey(9, 1)}).empty());
 }
 
+TEST_CASE("an encoding that today's nodes cannot read is refused") {
+  Network net(Era::Conway, 10);
+  CHECK(net.refusal(Tx{.retiredEncoding = "a pool id that is too long"}) == "DeserialiseFailure");
+}
+
 }  // namespace
 }  // namespace perdix::ledger::sandbox
