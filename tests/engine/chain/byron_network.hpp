@@ -159,6 +159,7 @@ struct BlockPlan {
     proposal ? updates.array(2).array(1).raw(proposal->encode()) : updates.array(2).array(0);
     writeList(updates, votes);
     std::vector<Tx> decoded;
+    decoded.reserve(txs.size());
     for (const Bytes& tx : txs) decoded.push_back(decodeByronTx(tx));
     ByronProof proof = byronProofOf(decoded, certificates.view(), updates.view());
     if (spoilProof != nullptr) spoilProof(proof);
