@@ -6,8 +6,8 @@ namespace perdix::ledger::governance {
 namespace {
 
 const Credential kAlice = key(1);
-const Credential kFirst = key(2);
-const Credential kSecond = key(3);
+const Credential kOne = key(2);
+const Credential kOther = key(3);
 
 TEST_CASE("a transaction that states the treasury's value states it exactly") {
   Fixture f(9);
@@ -33,11 +33,11 @@ TEST_CASE("from protocol 10 a key withdraws only once it has delegated its vote"
 
 TEST_CASE("a DRep is refunded what it paid, and only a registered one can update") {
   Fixture f(10);
-  CHECK_BREAKS("ConwayDRepNotRegistered", f.certify(cert::UpdateDRep{kFirst}));
-  f.registerDRep(kFirst);
+  CHECK_BREAKS("ConwayDRepNotRegistered", f.certify(cert::UpdateDRep{kOne}));
+  f.registerDRep(kOne);
   f.state.params.drepDeposit = 900;
-  CHECK_BREAKS("ConwayDRepIncorrectRefund", f.certify(cert::DeregisterDRep{kFirst, 900}));
-  f.deregisterDRep(kFirst);
+  CHECK_BREAKS("ConwayDRepIncorrectRefund", f.certify(cert::DeregisterDRep{kOne, 900}));
+  f.deregisterDRep(kOne);
   CHECK(f.state.pots.deposits == 0);
 }
 
@@ -45,47 +45,47 @@ TEST_CASE("at protocol 9 a new DRep gains the dormant epochs that went before it
   for (const u32 protocol : {9, 10}) {
     Fixture f(protocol);
     f.passEpochs(3);
-    f.registerDRep(kFirst);
+    f.registerDRep(kOne);
     f.propose(action::Info{});
-    CHECK(f.state.governance.dreps.at(kFirst).expiry == (protocol == 9 ? 126 : 123));
+    CHECK(f.state.governance.dreps.at(kOne).expiry == (protocol == 9 ? 126 : 123));
   }
 }
 
 TEST_CASE("a DRep that leaves takes its delegations with it, and at protocol 9 those of its former delegators") {
   for (const u32 protocol : {9, 10}) {
     Fixture f(protocol);
-    f.addDRep(kFirst, 0);
-    f.registerDRep(kSecond);
+    f.addDRep(kOne, 0);
+    f.registerDRep(kOther);
     f.addAccount(kAlice);
-    delegateVote(f.state, kAlice, drepOf(kFirst));
-    delegateVote(f.state, kAlice, drepOf(kSecond));
+    delegateVote(f.state, kAlice, drepOf(kOne));
+    delegateVote(f.state, kAlice, drepOf(kOther));
     f.state.governance = codec::decode<State>(codec::encode(f.state.governance));
-    f.deregisterDRep(kFirst);
-    CHECK_FALSE(f.account(kFirst).drep);
+    f.deregisterDRep(kOne);
+    CHECK_FALSE(f.account(kOne).drep);
     CHECK(f.account(kAlice).drep.has_value() == (protocol == 10));
 
     // She is still on the second one's list, whichever way she lost or kept him.
-    delegateVote(f.state, kAlice, protocol == 9 ? DRep{DRep::Kind::AlwaysAbstain} : drepOf(kSecond));
-    f.deregisterDRep(kSecond);
+    delegateVote(f.state, kAlice, protocol == 9 ? DRep{DRep::Kind::AlwaysAbstain} : drepOf(kOther));
+    f.deregisterDRep(kOther);
     CHECK_FALSE(f.account(kAlice).drep);
   }
 }
 
 TEST_CASE("at protocol 9 a move to a predefined DRep does leave the old one's list") {
   Fixture f(9);
-  f.addDRep(kFirst, 0);
-  delegateVote(f.state, kFirst, DRep{DRep::Kind::AlwaysNoConfidence});
-  f.deregisterDRep(kFirst);
-  CHECK(f.account(kFirst).drep == DRep{DRep::Kind::AlwaysNoConfidence});
+  f.addDRep(kOne, 0);
+  delegateVote(f.state, kOne, DRep{DRep::Kind::AlwaysNoConfidence});
+  f.deregisterDRep(kOne);
+  CHECK(f.account(kOne).drep == DRep{DRep::Kind::AlwaysNoConfidence});
 }
 
 TEST_CASE("at protocol 9 a delegation made before its DRep registered outlives that DRep") {
   Fixture f(9);
   f.addAccount(kAlice);
-  delegateVote(f.state, kAlice, drepOf(kFirst));
-  f.registerDRep(kFirst);
-  f.deregisterDRep(kFirst);
-  CHECK(f.account(kAlice).drep == drepOf(kFirst));
+  delegateVote(f.state, kAlice, drepOf(kOne));
+  f.registerDRep(kOne);
+  f.deregisterDRep(kOne);
+  CHECK(f.account(kAlice).drep == drepOf(kOne));
 }
 
 TEST_CASE("protocol 10 repairs the lists of delegators, and ends delegations to nobody") {
@@ -94,29 +94,29 @@ TEST_CASE("protocol 10 repairs the lists of delegators, and ends delegations to 
   const Credential early = key(5);
   for (const Credential& account : {kAlice, dangling, early}) f.addAccount(account);
   delegateVote(f.state, dangling, drepOf(key(9)));
-  delegateVote(f.state, early, drepOf(kFirst));
-  f.registerDRep(kFirst);
-  f.registerDRep(kSecond);
-  delegateVote(f.state, kAlice, drepOf(kFirst));
-  delegateVote(f.state, kAlice, drepOf(kSecond));
+  delegateVote(f.state, early, drepOf(kOne));
+  f.registerDRep(kOne);
+  f.registerDRep(kOther);
+  delegateVote(f.state, kAlice, drepOf(kOne));
+  delegateVote(f.state, kAlice, drepOf(kOther));
 
   f.enact(action::HardFork{{10, 0}});
   REQUIRE(f.state.protocol() == 10);
   CHECK_FALSE(f.account(dangling).drep);
-  CHECK(f.account(early).drep == drepOf(kFirst));
-  f.deregisterDRep(kFirst);
+  CHECK(f.account(early).drep == drepOf(kOne));
+  f.deregisterDRep(kOne);
   CHECK_FALSE(f.account(early).drep);
-  CHECK(f.account(kAlice).drep == drepOf(kSecond));
+  CHECK(f.account(kAlice).drep == drepOf(kOther));
 }
 
 TEST_CASE("from protocol 11 a candidate for the committee cannot vote") {
   for (const u32 protocol : {10, 11}) {
     Fixture f(protocol);
-    f.propose(action::UpdateCommittee{.added = {{kFirst, 120}}});
-    f.certify(cert::AuthorizeHotKey{kFirst, kSecond});
+    f.propose(action::UpdateCommittee{.added = {{kOne, 120}}});
+    f.certify(cert::AuthorizeHotKey{kOne, kOther});
     const ActionId id = f.propose(action::Info{});
     CHECK_NOTHROW(f.vote(asMember(Fixture::kHot), id));
-    CHECK_BREAKS((protocol == 11 ? "UnelectedCommitteeVoters" : ""), f.vote(asMember(kSecond), id));
+    CHECK_BREAKS((protocol == 11 ? "UnelectedCommitteeVoters" : ""), f.vote(asMember(kOther), id));
   }
 }
 
@@ -158,38 +158,38 @@ TEST_CASE("protocol 9 has only parameter changes, hard forks and information, an
 
 TEST_CASE("a vote renews a DRep") {
   Fixture f(10);
-  f.registerDRep(kFirst);
+  f.registerDRep(kOne);
   const ActionId id = f.propose(action::Info{});
   f.passEpochs(2);
-  CHECK(f.state.governance.dreps.at(kFirst).expiry == 120);
-  f.vote(asDRep(kFirst), id, Vote::Abstain);
-  CHECK(f.state.governance.dreps.at(kFirst).expiry == 122);
+  CHECK(f.state.governance.dreps.at(kOne).expiry == 120);
+  f.vote(asDRep(kOne), id, Vote::Abstain);
+  CHECK(f.state.governance.dreps.at(kOne).expiry == 122);
 }
 
 TEST_CASE("pools vote on neither the constitution, nor withdrawals, nor parameters outside the security group") {
   Fixture f(10);
-  f.addPool(kFirst, 1);
-  const auto voteOn = [&f](const Action& action) { f.vote(asPool(kFirst), f.propose(action)); };
+  f.addPool(kOne, 1);
+  const auto voteOn = [&f](const Action& action) { f.vote(asPool(kOne), f.propose(action)); };
   CHECK_BREAKS("DisallowedVoters", voteOn(action::NewConstitution{}));
-  CHECK_BREAKS("DisallowedVoters", voteOn(action::TreasuryWithdrawals{{{{0, kFirst}, 1}}}));
+  CHECK_BREAKS("DisallowedVoters", voteOn(action::TreasuryWithdrawals{{{{0, kOne}, 1}}}));
   CHECK_BREAKS("DisallowedVoters", voteOn(changeOf(ParamKey::KeyDeposit, &ProtocolParams::keyDeposit, 1)));
   CHECK_NOTHROW(voteOn(changeOf(ParamKey::MinFeeA, &ProtocolParams::minFeeA, 1)));
 }
 
 TEST_CASE("at protocol 9 DReps vote only on information") {
   Fixture f(9);
-  f.registerDRep(kFirst);
-  CHECK_NOTHROW(f.vote(asDRep(kFirst), f.propose(action::Info{})));
-  CHECK_BREAKS("DisallowedVotesDuringBootstrap", f.vote(asDRep(kFirst), f.propose(action::HardFork{{10, 0}})));
+  f.registerDRep(kOne);
+  CHECK_NOTHROW(f.vote(asDRep(kOne), f.propose(action::Info{})));
+  CHECK_BREAKS("DisallowedVotesDuringBootstrap", f.vote(asDRep(kOne), f.propose(action::HardFork{{10, 0}})));
 }
 
 TEST_CASE("a DRep that leaves and returns in one transaction loses the votes that it casts in it") {
   Fixture f(10);
-  f.registerDRep(kFirst);
+  f.registerDRep(kOne);
   const ActionId id = f.propose(action::Info{});
-  f.submit({.certificates = {cert::DeregisterDRep{kFirst, Fixture::kDRepDeposit},
-                             cert::RegisterDRep{kFirst, Fixture::kDRepDeposit}},
-            .votes = {{asDRep(kFirst), {{id, Vote::Yes}}}}});
+  f.submit({.certificates = {cert::DeregisterDRep{kOne, Fixture::kDRepDeposit},
+                             cert::RegisterDRep{kOne, Fixture::kDRepDeposit}},
+            .votes = {{asDRep(kOne), {{id, Vote::Yes}}}}});
   CHECK(f.state.governance.proposals.at(id).votes.empty());
 }
 

@@ -184,7 +184,7 @@ ledger::State stateOf(const Json& json, const Trial& trial) {
   return state;
 }
 
-std::map<OutRef, Output> utxoOf(const Json& json, Trial& trial) {
+std::map<OutRef, Output> scenarioUtxo(const Json& json, Trial& trial) {
   std::map<OutRef, Output> utxo;
   for (const Json& entry : itemsOf(json, "utxo")) {
     cbor::Reader input(trial.hex(entry["input"].string()));
@@ -215,7 +215,7 @@ Verdict judge(const Json& scenario, const Json& preset) {
   } catch (const FormatError& error) {
     return {"DecodingFailure", error.what()};
   }
-  if (!trial.resolve(utxoOf(scenario["initialState"], trial))) return {"BadInputsUTxO"};
+  if (!trial.resolve(scenarioUtxo(scenario["initialState"], trial))) return {"BadInputsUTxO"};
 
   // This limit is not a parameter in the ledger, so where a scenario lowers it, our measure is compared with theirs.
   if (overrides && overrides->find("maxReferenceScriptsSize") &&
