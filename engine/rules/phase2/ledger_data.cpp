@@ -20,7 +20,7 @@ Value stakeOf(const LedgerData& data, const Address& address) {
 }
 
 Value datumOf(const LedgerData& data, const Output& output) {
-  if (!output.inlineDatum.empty()) return data.constr(2, {data.decode(output.inlineDatum)});
+  if (!output.inlineDatum.empty()) return data.constr(2, {data.decodeOnce(output.inlineDatum)});
   return output.datumHash.empty() ? data.constr(0) : data.constr(1, {data.bytes(output.datumHash)});
 }
 

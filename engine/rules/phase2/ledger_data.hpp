@@ -13,17 +13,30 @@ template <class... Values>
   refuse("CollectErrors", "{} ({})", format(pattern, values...), error);
 }
 
+/// Holds all of one transaction's script contexts.
+struct ContextMemory {
+  plutus::Arena arena;
+  /// By where its CBOR starts. Decoded Data is many times larger, and no budget pays for it, so it is made only once.
+  std::map<const u8*, plutus::Value> decoded;
+};
+
 /// The Data borrows from the inline datums.
 class LedgerData : public plutus::DataBuilder {
  public:
   using Value = plutus::Value;
 
-  LedgerData(plutus::Arena& arena, plutus::Language language, u32 protocol)
-      : DataBuilder(arena), language_(language), protocol_(protocol) {}
+  LedgerData(ContextMemory& memory, plutus::Language language, u32 protocol)
+      : DataBuilder(memory.arena), memory_(memory), language_(language), protocol_(protocol) {}
 
   plutus::Language language() const { return language_; }
   bool isV1() const { return language_ == plutus::Language::V1; }
   bool isV3() const { return language_ == plutus::Language::V3; }
+
+  Value decodeOnce(ByteView cbor) const {
+    const auto known = memory_.decoded.find(cbor.data());
+    return known != memory_.decoded.end() ? known->second
+                                          : memory_.decoded.emplace(cbor.data(), decode(cbor)).first->second;
+  }
 
   Value boolean(bool truth) const { return constr(truth ? 1 : 0); }
   Value just(Value value) const { return constr(0, {value}); }
@@ -66,6 +79,7 @@ class LedgerData : public plutus::DataBuilder {
     return values;
   }
 
+  ContextMemory& memory_;
   plutus::Language language_;
   u32 protocol_;
 };

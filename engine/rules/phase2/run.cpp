@@ -24,9 +24,9 @@ const Redeemer& redeemerFor(const Tx& tx, const ScriptUse& use) {
 
 /// What all of a transaction's scripts of one language share.
 struct LanguageSetup {
-  LanguageSetup(const TxContext& context, const TxScripts& scripts, plutus::Language language, plutus::Arena& arena)
+  LanguageSetup(const TxContext& context, const TxScripts& scripts, plutus::Language language, ContextMemory& memory)
       : costs(language, context.protocol(), costParameters(context.params(), language)),
-        contexts(context, scripts, language, arena) {}
+        contexts(context, scripts, language, memory) {}
 
   static std::span<const i64> costParameters(const ProtocolParams& params, plutus::Language language) {
     const auto found = params.costModels.find(static_cast<u8>(language));
@@ -64,7 +64,7 @@ ScriptRun run(const CollectedScript& collected) {
 }  // namespace
 
 std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scripts) {
-  plutus::Arena arena;
+  ContextMemory memory;
   std::map<plutus::Language, LanguageSetup> setups;
   std::vector<CollectedScript> collected;
   for (const ScriptUse& use : scripts.needed) {
@@ -72,7 +72,7 @@ std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scr
     if (!script) continue;
     const Redeemer& redeemer = redeemerFor(context.tx, use);
     const plutus::Language language = plutusLanguage(script->language);
-    const LanguageSetup& setup = setups.try_emplace(language, context, scripts, language, arena).first->second;
+    const LanguageSetup& setup = setups.try_emplace(language, context, scripts, language, memory).first->second;
     collected.push_back({use, *script, redeemer.budget, setup.costs, setup.contexts.arguments(redeemer)});
   }
 

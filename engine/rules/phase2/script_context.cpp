@@ -25,16 +25,16 @@ const auto& itemFor(const Redeemer& redeemer, const Range& items) {
 }  // namespace
 
 ScriptContexts::ScriptContexts(const TxContext& context, const TxScripts& scripts, plutus::Language language,
-                               plutus::Arena& arena)
+                               ContextMemory& memory)
     : context_(context),
       tx_(context.tx),
       scripts_(scripts),
-      data_(arena, language, context.protocol()),
+      data_(memory, language, context.protocol()),
       policies_(policiesOf(tx_.mint)),
       txInfo_(txInfo()) {}
 
 std::vector<Value> ScriptContexts::arguments(const Redeemer& redeemer) const {
-  const Value argument = data_.decode(redeemer.data);
+  const Value argument = data_.decodeOnce(redeemer.data);
   const std::optional<Value> datum = spentDatum(redeemer);
   if (!data_.isV3()) {
     const Value scriptContext = data_.constr(0, {txInfo_, purpose(redeemer)});
@@ -72,7 +72,7 @@ Value ScriptContexts::txInfo() const {
   }
 
   const Value redeemers = data_.mapOf(tx_.witnesses.redeemers, [&](const Redeemer& redeemer) {
-    return data_.entry(purpose(redeemer), data_.decode(redeemer.data));
+    return data_.entry(purpose(redeemer), data_.decodeOnce(redeemer.data));
   });
   std::vector fields{spent,         references, made,    fee,       mint,     certificates,
                      withdrawals(), range,      signers, redeemers, datums(), id};
@@ -167,7 +167,7 @@ Value ScriptContexts::withdrawals() const {
 Value ScriptContexts::datums() const {
   std::vector<plutus::Pair> pairs;
   pairs.reserve(scripts_.datums.size());
-  for (const auto& [hash, datum] : scripts_.datums) pairs.push_back({data_.bytes(hash), data_.decode(datum)});
+  for (const auto& [hash, datum] : scripts_.datums) pairs.push_back({data_.bytes(hash), data_.decodeOnce(datum)});
   return associations(pairs);
 }
 
@@ -208,11 +208,11 @@ Value ScriptContexts::purpose(const Redeemer& redeemer) const {
 std::optional<Value> ScriptContexts::spentDatum(const Redeemer& redeemer) const {
   if (redeemer.purpose != Purpose::Spend) return std::nullopt;
   const Output& spent = itemFor(redeemer, context_.resolved.inputs);
-  if (!spent.inlineDatum.empty()) return data_.decode(spent.inlineDatum);
+  if (!spent.inlineDatum.empty()) return data_.decodeOnce(spent.inlineDatum);
   if (spent.datumHash.empty()) return std::nullopt;
   const auto datum = scripts_.datums.find(Hash32::from(spent.datumHash));
   if (datum == scripts_.datums.end()) return std::nullopt;
-  return data_.decode(datum->second);
+  return data_.decodeOnce(datum->second);
 }
 
 }  // namespace perdix::rules

@@ -12,7 +12,7 @@ class ScriptContexts {
  public:
   using Value = plutus::Value;
 
-  ScriptContexts(const TxContext& context, const TxScripts& scripts, plutus::Language language, plutus::Arena& arena);
+  ScriptContexts(const TxContext& context, const TxScripts& scripts, plutus::Language language, ContextMemory& memory);
 
   /// What the redeemer's script is applied to. The last is the script context, which in V3 holds the others.
   std::vector<Value> arguments(const Redeemer& redeemer) const;

@@ -1,3 +1,5 @@
+#include <deque>
+
 #include <utility>
 
 #include "base/json.hpp"
@@ -69,7 +71,9 @@ struct Scene {
   plutus::Value scriptContext(Language language, size_t redeemer = 0) {
     const TxContext shown = context();
     const TxScripts scripts = scriptsOf(shown);
-    return ScriptContexts(shown, scripts, language, arena).arguments(tx.witnesses.redeemers.at(redeemer)).back();
+    return ScriptContexts(shown, scripts, language, memories.emplace_back())
+        .arguments(tx.witnesses.redeemers.at(redeemer))
+        .back();
   }
 
   std::string txInfoField(Language language, size_t place) {
@@ -104,7 +108,7 @@ struct Scene {
   Tx tx;
   std::vector<Output> inputs;
   std::vector<Output> references;
-  plutus::Arena arena;
+  std::deque<ContextMemory> memories;
 };
 
 Bytes encodeFixtureOutput(const Json& utxo) {
@@ -361,6 +365,21 @@ TEST_CASE("V3 is shown votes") {
   CHECK(scene.txInfoField(Language::V3, 12) ==
         "{1(1(#22)):{0(#dd 1):1()} 1(0(#11)):{0(#dd 1):0()} 2(#33):{0(#dd 1):2()}}");
   CHECK(sketch(fieldOf(scene.scriptContext(Language::V3), 2)) == "4(1(1(#22)))");
+}
+
+TEST_CASE("a large datum is decoded once, however many scripts and languages see it") {
+  Scene scene;
+  Bytes zeros = fromHex("993e80");
+  zeros.resize(zeros.size() + 16000);
+  scene.inputs[0].inlineDatum = zeros;
+  const TxScripts scripts = scriptsOf(scene.context());
+  ContextMemory memory;
+  const TxContext context = scene.context();
+  const ScriptContexts first(context, scripts, Language::V2, memory);
+  const size_t once = memory.arena.reserved();
+  ScriptContexts(context, scripts, Language::V3, memory).arguments(scene.tx.witnesses.redeemers[0]);
+  CHECK(once > 16000 * sizeof(plutus::Cell));
+  CHECK(memory.arena.reserved() < once + once / 2);
 }
 
 TEST_CASE("V3 is shown proposals") {
