@@ -32,6 +32,11 @@ void checkLink(const Header& header, const std::optional<Tip>& parent, const Gen
     refuse("UnexpectedBlockNo", "its height is {}, not {}", header.height, expectedHeight);
   if (header.slot < leastSlot)
     refuse("UnexpectedSlotNo", "its slot is {}, and must be at least {}", header.slot, leastSlot);
+  // Nobody signs a boundary block, so a run of them would let anyone pass off an empty chain as a current one.
+  const Slot lastSlot = !parent ? 0 : parent->slot + (parent->boundary ? 0 : genesis.calendar.byronEpochSlots);
+  if (header.boundary && header.slot > lastSlot) {
+    refuse("OutsideForecastRange", "the boundary block in slot {} follows an epoch with no signed block", header.slot);
+  }
 }
 
 void checkNotFromFuture(const Header& header, const Calendar& calendar, UnixTime now) {

@@ -67,7 +67,6 @@ void HeaderBatch::addSignatures(const Header& header, const Claim& claim) {
            evolutions);
   }
   signatures_.add(leaf->key, praos.signedBytes, leaf->signature, tag + kKes);
-  signatureCount_ += claim.newCertificate ? 2 : 1;
 }
 
 void HeaderBatch::addProofs(const Header& header, const Nonce& epochNonce) {

@@ -27,7 +27,6 @@ class HeaderBatch {
   /// The earliest header that fails, if any does. Call it once.
   std::optional<Failure> verify();
 
-  size_t signatureCount() const { return signatureCount_; }
   size_t proofCount() const { return proofs_.size(); }
 
  private:
@@ -39,7 +38,6 @@ class HeaderBatch {
   LeaderThreshold threshold_;
   std::vector<const Header*> headers_;
   crypto::SignatureBatch signatures_;
-  size_t signatureCount_ = 0;
   std::vector<crypto::VrfClaim> proofs_;
   struct ProofOrigin {
     size_t header;

@@ -48,7 +48,7 @@ VerifiedCounts verifyHeaders(std::span<const WindowBlock> blocks, const Genesis&
     }
   }
   if (const auto failure = batch.verify()) batched[failure->header]->fail(failure->violation);
-  return counts += {.vrfProofs = batch.proofCount(), .headerSignatures = batch.signatureCount()};
+  return counts += {.vrfProofs = batch.proofCount(), .headerSignatures = batched.size()};
 }
 
 void WitnessBatch::add(const PlacedBlock& block, const Tx& tx) {

@@ -21,9 +21,7 @@ describeWithData('preview in Chromium', () => {
     histories: await succeed('history', ...Object.keys(wallets), '--browser', '--data', folder),
   });
   const figuresOf = ({ tip, utxos, utxoLovelace, blocks, transactions, chainBytes, verified, ranges }) => {
-    // Header signatures are left out: a resumed sync verifies each pool's certificate once more.
-    const { vrfProofs, witnesses, scripts } = verified;
-    return { tip, utxos, utxoLovelace, blocks, transactions, chainBytes, ranges, vrfProofs, witnesses, scripts };
+    return { tip, utxos, utxoLovelace, blocks, transactions, chainBytes, ranges, verified };
   };
 
   beforeAll(async () => {

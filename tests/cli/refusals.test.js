@@ -34,8 +34,8 @@ const RULES = {
   'witness-forged': 'InvalidWitnessesUTXOW',
   'witness-missing': 'MissingVKeyWitnessesUTXOW',
   'metadata-hash-wrong': 'ConflictingMetadataHash',
-  // Its account has not delegated its vote either.
-  'withdrawal-not-earned': expect.stringMatching(/^(WithdrawalsNotInRewardsCERTS|ConwayWdrlNotDelegatedToDRep)$/),
+  // Its account has not delegated its vote either, which the ledger checks first.
+  'withdrawal-not-earned': 'ConwayWdrlNotDelegatedToDRep',
   'deposit-unpaid': 'ValueNotConservedUTxO',
   'mint-without-script': 'MissingScriptWitnessesUTXOW',
   'native-script-fails': 'ScriptWitnessNotValidatingUTXOW',

@@ -168,7 +168,7 @@ TEST_CASE(
 }
 
 TEST_CASE("each envelope rule") {
-  const Genesis genesis{.byronHash = Hash32{{9}}, .network = 1};
+  const Genesis genesis{.byronHash = Hash32{{9}}, .network = 1, .calendar = {.byronEpochSlots = 30}};
   const Tip parent{10, 5, Hash32{{1}}};
   const auto link = [&](const Header& header, const std::optional<Tip>& tip) {
     return test::ruleBrokenBy([&] { checkLink(header, tip, genesis); });
@@ -183,6 +183,9 @@ TEST_CASE("each envelope rule") {
   CHECK(link({.era = Era::Byron, .previous = parent.hash, .slot = 11, .height = 5, .boundary = true}, parent) == "");
   CHECK(link({.era = Era::Byron, .previous = parent.hash, .slot = 10, .height = 6}, Tip{10, 5, parent.hash, true}) ==
         "");
+  const Header lateBoundary{.era = Era::Byron, .previous = parent.hash, .slot = 60, .height = 5, .boundary = true};
+  CHECK(link(lateBoundary, parent) == "OutsideForecastRange");
+  CHECK(link(lateBoundary, Tip{30, 4, parent.hash, true}) == "OutsideForecastRange");
 
   const Bytes bytes(100);
   const ProtocolParams params{.maxBlockBodySize = 50, .maxBlockHeaderSize = 99, .version = {10}};
