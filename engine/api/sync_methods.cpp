@@ -74,7 +74,7 @@ Json syncEnd(Call& call) {
 Json syncRaise(Call& call) {
   Context& context = call.context;
   expectIdle(context);
-  return outcome(sync::raiseToFull(context.store(), context.scheduler, context.progress, call.params["now"].integer()));
+  return outcome(sync::raiseToFull(context.store(), context.scheduler, context.progress));
 }
 
 Json interrupt(Call& call) {

@@ -36,6 +36,9 @@ std::optional<Stop> parseBlocks(ByteView stream, std::string_view name, const Ge
       if (item.size() > kMaxFrameSize)
         throw FormatError(format("a block larger than the limit of {} bytes", kMaxFrameSize));
       block = decodeBlock(item, genesis.calendar.byronEpochSlots);
+      // Decoded, a transaction takes hundreds of bytes, so empty ones could fill the memory before any is checked.
+      if (block.txs.size() > item.size() / sizeof(TxId))
+        throw FormatError("more transactions than can each have an input");
       if (block.header.era != Era::Byron) consensus::checkBody(block);
     } catch (const RuleViolation& violation) {
       return Stop{refusalOf(violation, block.header)};

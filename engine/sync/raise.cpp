@@ -1,5 +1,7 @@
 #include "sync/raise.hpp"
 
+#include <limits>
+
 #include "sync/pipeline.hpp"
 
 namespace perdix::sync {
@@ -7,9 +9,15 @@ namespace {
 
 /// Brings `replica` forward to the offset `end` of the chain that `chain` describes.
 std::optional<Stop> replay(Replica& replica, const Snapshot& chain, u64 end, ChainStore& store, Scheduler& scheduler,
-                           Progress& progress, UnixTime now) {
+                           Progress& progress) {
   const u64 start = replica.committed()->summary.position.chainBytes;
+  const std::optional<consensus::Tip> tip = replica.committed()->summary.position.tip;
   Pipeline pipeline(replica, store.archive(), store.genesis(), scheduler, progress, {});
+  // Progress counts from genesis, however often the replay was resumed.
+  progress.begin(0, 0);
+  for (const auto stage : {Progress::Parsed, Progress::Applied, Progress::Verified, Progress::Committed}) {
+    progress.reach(stage, tip ? tip->slot : 0, start);
+  }
   chain.tables.scan(index::kFrames, keyOf(index::Ref{start + 1}), [&](const store::Entry& entry) {
     auto piece = codec::decode<index::FramePiece>(entry.value);
     const u64 pieceEnd = readBigEndian(entry.key);
@@ -18,21 +26,21 @@ std::optional<Stop> replay(Replica& replica, const Snapshot& chain, u64 end, Cha
     if (from >= end) return false;
     piece.start += static_cast<u32>(from - pieceStart);
     piece.size = static_cast<u32>(std::min(end, pieceEnd) - from);
-    return pipeline.add({"the store", piece}, now);
+    // These blocks were not from the future when they came, whatever the clock says now.
+    return pipeline.add({"the store", piece}, std::numeric_limits<UnixTime>::max());
   });
   return pipeline.finish();
 }
 
 }  // namespace
 
-std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress, UnixTime now) {
+std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress) {
   const std::shared_ptr<const Snapshot> chain = store.replica().committed();
   if (!chain->summary.consensusThrough) return std::nullopt;
 
   Replica shadow(store.disk(), index::Indexing::LedgerOnly, "raise-");
   if (!shadow.committed()) commitGenesis(shadow, store.genesis(), chain->summary.network, scheduler);
-  std::optional<Stop> stop =
-      replay(shadow, *chain, chain->summary.position.chainBytes, store, scheduler, progress, now);
+  std::optional<Stop> stop = replay(shadow, *chain, chain->summary.position.chainBytes, store, scheduler, progress);
   if (stop && stop->error) std::rethrow_exception(stop->error);
 
   const Summary checked = shadow.committed()->summary;
@@ -41,7 +49,7 @@ std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Prog
 
   if (stop) {
     commitGenesis(store.replica(), store.genesis(), chain->summary.network, scheduler);
-    const auto again = replay(store.replica(), *chain, checked.position.chainBytes, store, scheduler, progress, now);
+    const auto again = replay(store.replica(), *chain, checked.position.chainBytes, store, scheduler, progress);
     if (again && again->error) std::rethrow_exception(again->error);
   }
   Snapshot raised = *store.replica().committed();

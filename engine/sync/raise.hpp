@@ -10,6 +10,6 @@
 namespace perdix::sync {
 
 /// If a block is refused, the store is rebuilt to end at its parent.
-std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress, UnixTime now);
+std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress);
 
 }  // namespace perdix::sync

@@ -58,7 +58,7 @@ export interface Methods extends BenchMethods {
    * Checks in full, from the store's own chunks, what it holds at `consensus`. Resumes where it was stopped. Shows in
    * `progress`, and runs in the queue of the `sync…` methods.
    */
-  syncRaise: { params: { now: number }; result: { refusal: Refusal | null } };
+  syncRaise: { params: None; result: { refusal: Refusal | null } };
   /** Makes the running `syncRaise` return soon, and the running sync take no more. */
   interrupt: { params: None; result: None };
 

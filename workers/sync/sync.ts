@@ -102,7 +102,7 @@ export async function raise(engine: Engine, options: Stoppable<Pick<SyncOptions,
   const { refusal } = signal.aborted
     ? { refusal: null }
     : await withProgress(engine, { source: '', totalBytes: chainBytes, downloaded }, { seconds, onProgress }, () =>
-        interruptible(engine, signal, () => engine.call('syncRaise', { now: Date.now() })),
+        interruptible(engine, signal, () => engine.call('syncRaise', {})),
       );
   const status = await engine.call('status', {});
   return { ...status, seconds: seconds(), outcome: refusal ? 'refused' : signal.aborted ? 'stopped' : 'done' };

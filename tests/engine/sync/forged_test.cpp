@@ -121,7 +121,7 @@ TEST_CASE("an unsigned transaction that the majority builds on passes at consens
   CHECK(tipOf(store) == chain.tip());
   CHECK(store.summary().validationAt(block.slot) == Validation::Consensus);
 
-  checkRefusedAt(sync::raiseToFull(*store.store, store.scheduler, store.progress, kFarFuture), block);
+  checkRefusedAt(sync::raiseToFull(*store.store, store.scheduler, store.progress), block);
   CHECK(tipOf(store) == parent);
   CHECK(!store.summary().consensusThrough);
 }

@@ -1,3 +1,4 @@
+#include "cbor/writer.hpp"
 #include "crypto/hash.hpp"
 #include "support/node_folder.hpp"
 #include "sync/chunk.hpp"
@@ -91,6 +92,19 @@ TEST_CASE("a block from the future is refused until its time has come") {
   CHECK(store.summary().position.tip->slot <= 102);
 }
 
+TEST_CASE("a block stuffed with empty transactions is refused as it is parsed") {
+  NEEDS_SHARED_DATA();
+  const NodeFolder sound = refusalFolder("sound");
+  constexpr size_t kTxs = 1000;
+  cbor::Writer block;
+  block.array(2).uint(7).array(5).raw(chain::decodeHeader(sound.chunks[0], 1).raw).array(kTxs);
+  for (size_t i = 0; i < kTxs; ++i) block.raw(fromHex("a3008001800200"));
+  block.array(kTxs).raw(Bytes(kTxs, 0xa0)).map(0).array(0);
+  const auto refusal = TestStore(sound.network).sync(std::array<Bytes, 1>{block.take()});
+  REQUIRE(refusal);
+  CHECK(refusal->message == "more transactions than can each have an input");
+}
+
 TEST_CASE("a disk that fails at any point loses nothing that was committed") {
   NEEDS_SHARED_DATA();
   const NodeFolder sound = refusalFolder("sound");
@@ -149,7 +163,7 @@ TEST_CASE("a store at consensus says how far that goes, and can be raised to ful
   CHECK(bool(knowledge(store) == soundKnowledge()));
 
   const size_t files = store.disk.files.size();
-  CHECK(!sync::raiseToFull(*store.store, store.scheduler, store.progress, kFarFuture));
+  CHECK(!sync::raiseToFull(*store.store, store.scheduler, store.progress));
   CHECK(!store.summary().consensusThrough);
   CHECK(store.summary().verified.scripts > 0);
   CHECK(store.disk.files.size() == files);
