@@ -81,11 +81,15 @@ std::optional<Epoch> forcedForkEpoch(const State& state, const Genesis& genesis)
   return forced == genesis.forcedForks.end() ? std::nullopt : std::optional(forced->second);
 }
 
+bool voteIsSettled(const State& state, const Genesis& genesis) {
+  return state.updates.blocksSinceDeadline >= genesis.securityParam;
+}
+
 /// Whether the chain's own vote ends the era with the state's epoch, beyond any rollback.
 bool votedToFork(const State& state, const Genesis& genesis, const std::optional<ProtocolParams>& voted) {
   if (state.era == Era::Byron) return byron::endsAt(state, genesis, state.epoch + 1);
   return state.era != Era::Conway && voted && voted->version.major == firstProtocol(successor(state.era)) &&
-         state.updates.blocksSinceDeadline >= genesis.securityParam;
+         voteIsSettled(state, genesis);
 }
 
 std::optional<Epoch> nextForkEpoch(const State& state, const Genesis& genesis,
@@ -119,7 +123,9 @@ Slot timeHorizon(const State& state, const Genesis& genesis, std::optional<Slot>
   // Slots keep their length for at least 3k/f past the tip, or past the start of an era that is known to come.
   Calendar calendar = state.calendar;
   Slot safeFrom = tip ? *tip + 1 : 0;
-  if (const auto forkEpoch = nextForkEpoch(state, genesis, votedParams(state, genesis))) {
+  // This runs for every block, and counting the votes is worth it only once they are settled.
+  const auto voted = voteIsSettled(state, genesis) ? votedParams(state, genesis) : std::nullopt;
+  if (const auto forkEpoch = nextForkEpoch(state, genesis, voted)) {
     if (!calendar.shelleyStart) calendar.shelleyStart = forkEpoch;
     safeFrom = calendar.firstSlot(*forkEpoch);
   }

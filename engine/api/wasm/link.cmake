@@ -1,7 +1,7 @@
 # perdix.mjs and perdix.wasm, which workers/engine/engine.ts loads in a browser's worker and under Node.
 add_link_options(-Wno-version-check)
 
-add_executable(perdix api/wasm/exports.cpp api/wasm/proxy_disk.cpp)
+add_executable(perdix api/wasm/exports.cpp api/wasm/memcmp.cpp api/wasm/proxy_disk.cpp)
 set_target_properties(perdix PROPERTIES SUFFIX .mjs LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/host.js)
 target_link_libraries(perdix api)
 target_link_options(perdix PRIVATE
