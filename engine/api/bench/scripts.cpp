@@ -49,9 +49,9 @@ void addCases(Json& cases, const wallet::StoredTx& stored, wallet::ChainReader& 
     });
     if (!script || redeemer == tx.witnesses.redeemers.end()) continue;
     const plutus::Language language = rules::plutusLanguage(script->language);
-    plutus::Arena arena;
+    rules::ContextMemory memory;
     Json arguments = Json::array();
-    for (const plutus::Value argument : rules::ScriptContexts(context, scripts, language, arena).arguments(*redeemer))
+    for (const plutus::Value argument : rules::ScriptContexts(context, scripts, language, memory).arguments(*redeemer))
       arguments.push(toHex(plutus::encodeData(argument)));
     Json costModel = Json::array();
     for (const i64 cost : environment.params.costModels.at(static_cast<u8>(language))) costModel.push(toText(cost));
