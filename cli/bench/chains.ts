@@ -8,8 +8,8 @@ import type { Chain, MainnetRun } from '../../web/bench/plan';
 import { PerdixError } from '../../workers/client-api';
 import type { MirrorSummary } from '../publish/publish';
 
-/** About 400 blocks an epoch, and enough epochs to catch up 36. */
-const FORGED = ['--epochs', '40', '--pools', '10', '--k', '40', '--txs-per-block', '2'];
+/** About 400 blocks an epoch, and enough epochs to catch up 36. Forging costs a VRF for each pool and slot. */
+const FORGED = ['--epochs', '40', '--pools', '3', '--k', '40', '--f', '0.5', '--txs-per-block', '2'];
 
 export interface Places {
   command: string;

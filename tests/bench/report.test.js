@@ -107,6 +107,12 @@ describe('the report', () => {
     expect(page).not.toContain('<script');
   });
 
+  test('warns of a yardstick that varied', () => {
+    const page = (samples) => reportPage(resultsOf([1], { yardstick: { microseconds: figureOf(samples) } }));
+    expect(page([60, 66])).not.toContain('busy');
+    expect(page([60, 120])).toContain('the machine was busy');
+  });
+
   test('says when the chain is forged, and when the yardstick is not native', () => {
     const chain = { name: '', kind: 'forged', blocks: 1, rawSize: 1 };
     const page = reportPage(

@@ -15,21 +15,21 @@ export class Bench {
   readonly cores = navigator.hardwareConcurrency;
   /** Every yardstick measured so far, in seconds. */
   readonly verifyTimes: number[] = [];
+  readonly announce: (step: string) => void;
   readonly #yardstick: Yardstick;
-  readonly #announce: (step: string) => void;
   readonly #surveys = new Map<string, Survey>();
 
   constructor(plan: Plan, yardstick: Yardstick, announce: (step: string) => void) {
     this.plan = plan;
     this.#yardstick = yardstick;
-    this.#announce = announce;
+    this.announce = announce;
   }
 
   /** Calls `measure` once for each of the plan's runs. */
   async repeat<T>(step: string, measure: () => Promise<T>): Promise<T[]> {
     const samples = [];
     for (let run = 1; run <= this.plan.runs; run++) {
-      this.#announce(`${step}, ${run} of ${this.plan.runs}`);
+      this.announce(`${step}, ${run} of ${this.plan.runs}`);
       samples.push(await measure());
     }
     return samples;
@@ -68,7 +68,7 @@ export class Bench {
   async survey(chain: Chain): Promise<Survey> {
     const known = this.#surveys.get(chain.path);
     if (known) return known;
-    this.#announce(`Looking through ${chain.name}`);
+    this.announce(`Looking through ${chain.name}`);
     const survey = await this.withStore(async (store) => {
       await this.sync(chain, store, { validation: 'consensus' });
       return surveyStore(store);

@@ -21,7 +21,7 @@ export function describeChain({ name, kind, blocks, rawSize }: Results['chain'])
   const size = `${showNumber(blocks)} blocks, ${showAmount(rawSize / 1e6, 'MB')}`;
   return kind === 'forged'
     ? `No real chain was at hand, so this is a forged one: ${size}.`
-    : `The chain is ${name}: ${size}.`;
+    : `Measured on the chain "${name}": ${size}.`;
 }
 
 export const describeYardstick = (library: Results['yardstick']['library']) =>
@@ -29,6 +29,18 @@ export const describeYardstick = (library: Results['yardstick']['library']) =>
     ? 'A verify-time is one Ed25519 verification in native libsodium, which the server measures before each sample.'
     : 'The server measures no yardstick, so a verify-time here is one Ed25519 verification in libsodium.js, which ' +
       'is slower than the native one that the targets are set in.';
+
+/** A yardstick that varies by more than this factor was sharing its core. */
+const STEADY = 1.3;
+
+/** What a reader must know before trusting the figures. */
+export function warnings({ yardstick, failures }: Results): string[] {
+  const { samples } = yardstick.microseconds;
+  const [least, most] = [Math.min(...samples), Math.max(...samples)];
+  if (most <= STEADY * least) return failures;
+  const range = `from ${showNumber(least)} to ${showAmount(most, 'µs')}`;
+  return [...failures, `The yardstick varied ${range}: the machine was busy, and the figures are rough.`];
+}
 
 export function describeRun({ machine, runs, yardstick, commit, date }: Results): string {
   return [

@@ -2,7 +2,7 @@
 import type { Figure, Results, Table } from '../results';
 import { chartOf } from './chart';
 import { caveats, differences } from './compare';
-import { describeChain, describeRun, describeYardstick, escape, showNumber } from './format';
+import { describeChain, describeRun, describeYardstick, escape, showNumber, warnings } from './format';
 import style from './report.css?inline';
 import { standings, type Standing } from './targets';
 
@@ -55,7 +55,7 @@ export function reportBody(results: Results, older?: Results): string {
   const bars = results.runs > 1 ? ' A bar is a median, and the line on it spans the samples.' : '';
   return [
     tag('header', tag('h1', 'Perdix benchmark') + paragraph(describeRun(results), 'facts') + paragraph(about + bars)),
-    ...results.failures.map((failure) => paragraph(failure, 'worse')),
+    ...warnings(results).map((warning) => paragraph(warning, 'worse')),
     tag('ul', standings(results).map(card).join('\n'), 'targets'),
     ...results.tables.map(section),
     older ? comparison(older, results) : '',

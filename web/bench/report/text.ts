@@ -1,7 +1,7 @@
 // The report, for a terminal.
 import type { Results, Table } from '../results';
 import { caveats, differences } from './compare';
-import { describeChain, describeRun, describeYardstick, showAmount, showNumber } from './format';
+import { describeChain, describeRun, describeYardstick, showAmount, showNumber, warnings } from './format';
 import { standings } from './targets';
 
 /** The first column is set to the left, and the rest to the right. */
@@ -29,7 +29,7 @@ export function reportText(results: Results): string {
     verdict,
   ]);
   const parts = [about.join('\n'), ...results.tables.map(tableText)];
-  return [...parts, ...(targets.length > 0 ? [aligned([['Targets'], ...targets])] : []), ...results.failures].join(
+  return [...parts, ...(targets.length > 0 ? [aligned([['Targets'], ...targets])] : []), ...warnings(results)].join(
     '\n\n',
   );
 }

@@ -25,6 +25,7 @@ function describeAgreement(ours: ScriptRun[], theirs: ScriptRun[]): string {
 }
 
 export async function plutus(bench: Bench): Promise<Table[]> {
+  bench.announce("Collecting the chain's scripts");
   const cases = await bench.withStore(async (store) => {
     await bench.sync(bench.plan.chain, store, { validation: 'consensus' });
     return runTask('collectScripts', { store, transactions: TRANSACTIONS });
