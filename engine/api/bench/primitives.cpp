@@ -46,6 +46,7 @@ Timed batchedSignatures(const Items& items) {
 Timed kesSignatures(const Items& items) {
   const auto key = crypto::KesSigningKey::fromSeed(crypto::blake2b256(items.front()));
   std::vector<crypto::KesSignature> signatures;
+  signatures.reserve(items.size());
   for (u32 i = 0; i < items.size(); ++i) signatures.push_back(key.sign(i % crypto::kKesPeriods, items[i]));
   return [root = key.publicKey(), signatures, items](Bytes& output) {
     for (u32 i = 0; i < items.size(); ++i)

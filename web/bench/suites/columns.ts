@@ -23,5 +23,8 @@ export function chainSample(run: { seconds: number; verifyTime: number; chainByt
   } satisfies Sample;
 }
 
-/** The part of all threads' time that one stage took, from 0 to 1. */
-export const shareOf = (stage: Stage, stages: Record<Stage, number>) => stages[stage] / sum(Object.values(stages));
+/** The driver runs beside the pool, and mostly waits for the disk. */
+export const poolTime = (stages: Record<Stage, number>) => sum(Object.values(stages)) - stages.driver;
+
+/** One stage's time, as a part of the pool's. */
+export const shareOf = (stage: Stage, stages: Record<Stage, number>) => stages[stage] / poolTime(stages);

@@ -2,8 +2,8 @@
 import type { Stage } from '../../../workers/bench/methods';
 import type { TaskResult } from '../../../workers/bench/run-task';
 import type { Bench } from '../bench';
-import { rowOf, sum, type Table } from '../results';
-import { CHAIN_COLUMNS, MEGA, chainSample, higher, lower, shareOf } from './columns';
+import { rowOf, type Table } from '../results';
+import { CHAIN_COLUMNS, MEGA, chainSample, higher, lower, poolTime, shareOf } from './columns';
 
 type Run = TaskResult<'sync'>;
 
@@ -24,16 +24,16 @@ function stagesTable(rounds: { full: Run; consensus: Run }[]): Table {
     rounds.map(({ full, consensus }) => ({
       full: full.stages[stage] / 1e9,
       consensus: consensus.stages[stage] / 1e9,
-      share: 100 * shareOf(stage, full.stages),
+      share: stage === 'driver' ? undefined : 100 * shareOf(stage, full.stages),
     }));
   return {
     key: 'stages',
     title: 'Time by stage',
-    note: 'Summed over all threads, without the time that a task waits for others.',
+    note: 'Summed over all threads, with waits for the disk and without waits for other tasks.',
     columns: [
       lower('full', 'At full', 's'),
       lower('consensus', 'At consensus', 's'),
-      { key: 'share', label: 'Share at full', unit: '%' },
+      { key: 'share', label: 'Of the pool, at full', unit: '%' },
     ],
     rows: STAGES.map(([stage, label]) => rowOf(stage, label, samplesOf(stage))),
     chart: { columns: ['full', 'consensus'] },
@@ -67,8 +67,7 @@ export async function sync(bench: Bench): Promise<Table[]> {
     full: await bench.sampleWholeSync(bench.plan.chain, { validation: 'full' }),
     consensus: await bench.sampleWholeSync(bench.plan.chain, { validation: 'consensus' }),
   }));
-  const busy = ({ stages, seconds, threads }: Run) =>
-    (100 * (sum(Object.values(stages)) - stages.driver)) / 1e9 / seconds / threads;
+  const busy = ({ stages, seconds, threads }: Run) => (100 * poolTime(stages)) / 1e9 / seconds / threads;
   const samplesAt = (level: 'full' | 'consensus') =>
     rounds.map((round) => ({ ...chainSample(round[level]), busy: busy(round[level]) }));
   const whole: Table = {

@@ -44,7 +44,7 @@ export async function threads(bench: Bench): Promise<Table[]> {
       title: 'Threads',
       note:
         "A whole sync at full. Efficiency is the speed-up over one thread, divided by the threads. Amdahl's bound " +
-        "comes from the sequential path's share of all threads' time in the one-thread sync.",
+        "comes from the sequential path's share of the pool's time in the one-thread sync.",
       columns: [
         ...TIME_COLUMNS,
         higher('speedUp', 'Speed-up', '×'),
