@@ -34,6 +34,8 @@ async function unitsOf(flavour) {
   const ask = (args) => capture(compiler, args, { env }).then(({ ok, text }) => (ok ? text.trim() : ''));
   const resources = await ask(['-print-resource-dir']);
   const implicit = resources ? [`-resource-dir=${resources}`] : [];
+  // The compiler's warnings are the build's to report. clang-tidy may see another version of the standard library.
+  implicit.push('-Wno-error');
   if (flavour === 'wasm') implicit.push(...words(await ask(['--cflags', '-pthread', '-fwasm-exceptions'])));
 
   return commands.map(({ file, command }) => {

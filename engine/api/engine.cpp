@@ -75,7 +75,7 @@ Engine::Engine(store::Disk& disk, unsigned threads)
 
 Engine::~Engine() = default;
 
-void Engine::call(Message request, std::function<void(Message)> reply) {
+void Engine::call(Message request, const std::function<void(Message)>& reply) {
   try {
     implementation_->call(std::move(request), reply);
   } catch (...) {

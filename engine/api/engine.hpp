@@ -29,7 +29,7 @@ class Engine {
   Engine(store::Disk& disk, unsigned threads);
   ~Engine();
 
-  void call(Message request, std::function<void(Message)> reply);
+  void call(Message request, const std::function<void(Message)>& reply);
 
  private:
   class Implementation;

@@ -149,7 +149,9 @@ const std::string& Json::digits() const {
 }
 
 i128 Json::wholeNumber(i128 least, i128 most) const {
-  auto [value, exponent] = Decimal::parse(kind_ == Kind::String ? text_ : digits());
+  const Decimal decimal = Decimal::parse(kind_ == Kind::String ? text_ : digits());
+  i128 value = decimal.significand;
+  int exponent = decimal.exponent;
   for (; exponent > 0 && value >= least && value <= most; --exponent) value *= 10;
   if (exponent != 0 || value < least || value > most) {
     throw FormatError(format("expected a whole number from {} to {}, found {}", least, most, text_));

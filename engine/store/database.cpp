@@ -60,8 +60,7 @@ std::optional<u64> segmentId(std::string_view name, const std::string& prefix) {
 void mergePartition(std::span<const std::shared_ptr<const Segment>> segments, bool bottom, const Table& table,
                     size_t partition, SegmentWriter& merged) {
   PartitionWriter writer(merged, table, partition);
-  Cursor cursor(segments, table, startOfPartition(partition));
-  while (cursor.next() && partitionOf(cursor.entry().key) == partition) {
+  for (Cursor cursor(segments, table, startOfPartition(partition), partition); cursor.next();) {
     Entry entry = cursor.entry();
     const bool hidesNothing = bottom || cursor.startsHere();
     if (entry.kind != Entry::Kind::Delete) {

@@ -26,6 +26,14 @@ size_t Run::pagesUpTo(const Table& table, ByteView key) const {
   return low;
 }
 
+size_t Run::pagesBefore(const Table& table, size_t partition) const {
+  if (partition == 0) return 0;
+  std::array<u8, kMaxKeySize> lastKeyBefore;
+  lastKeyBefore.fill(0xff);
+  lastKeyBefore[0] = static_cast<u8>(partition * (256 / kPartitions) - 1);
+  return pagesUpTo(table, lastKeyBefore);
+}
+
 void Run::extend(const Run& later) {
   pages.insert(pages.end(), later.pages.begin(), later.pages.end());
   append(firstKeys, later.firstKeys);

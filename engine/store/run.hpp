@@ -21,6 +21,8 @@ struct Run {
 
   /// How many pages start at or before `key`, which may be a prefix.
   size_t pagesUpTo(const Table& table, ByteView key) const;
+  /// How many pages lie in partitions before this one. No page spans two.
+  size_t pagesBefore(const Table& table, size_t partition) const;
   /// False if the page surely lacks the key with this `checksum`.
   bool mayHold(size_t page, u64 keyHash) const;
   /// Gives the last page a Bloom filter, which is wrong about one absent key in a hundred.

@@ -6,12 +6,13 @@ namespace {
 constexpr size_t kLargestRead = 256 << 10;
 /// Reading this many unwanted bytes costs less than a second read.
 constexpr size_t kLargestGap = 32 << 10;
-constexpr size_t kWriteSize = 4 << 20;
+/// A segment that fits in one write is also kept in memory. There are at most three of each tier.
+constexpr size_t kWriteSize = 8 << 20;
 
 }  // namespace
 
-Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs)
-    : info_(info), file_(std::move(file)), runs_(std::move(runs)) {}
+Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs, Bytes contents)
+    : info_(info), file_(std::move(file)), runs_(std::move(runs)), contents_(std::move(contents)) {}
 
 Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
     : info_(info),
@@ -21,6 +22,9 @@ Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
 PageReader PageLoader::open(std::span<const size_t> pages) {
   const std::vector<Extent>& extents = segment_->run(table_).pages;
   const Extent& wanted = extents[pages.front()];
+  if (const ByteView contents = segment_->contents(); !contents.empty()) {
+    return {contents.subspan(static_cast<size_t>(wanted.offset), wanted.size), table_.keySize};
+  }
   if (wanted.offset < offset_ || wanted.end() > offset_ + buffer_.size()) {
     u64 end = wanted.end();
     for (const size_t page : pages.subspan(1)) {
@@ -66,8 +70,9 @@ std::unique_ptr<Segment> SegmentWriter::finish() {
   }
   const Bytes directory = codec::encode(runs);
   info_.directory = Extent::of(appendBytes(directory), directory);
+  Bytes contents = written_ == 0 ? unwritten_ : Bytes();
   writeOut();
-  return std::make_unique<Segment>(info_, std::move(file_), std::move(runs));
+  return std::make_unique<Segment>(info_, std::move(file_), std::move(runs), std::move(contents));
 }
 
 void PartitionWriter::add(const Entry& entry) {

@@ -20,18 +20,22 @@ struct SegmentInfo {
 
 class Segment {
  public:
-  Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs);
+  /// `contents` are the whole file, or empty.
+  Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs, Bytes contents);
   /// Reads the directory.
   Segment(const SegmentInfo& info, std::unique_ptr<File> file);
 
   const SegmentInfo& info() const { return info_; }
   const Run& run(const Table& table) const { return runs_.at(table.id); }
   File& file() const { return *file_; }
+  /// A small segment stays in memory once written, since the next joins and a merge are about to read it.
+  ByteView contents() const { return contents_; }
 
  private:
   SegmentInfo info_;
   std::unique_ptr<File> file_;
   std::vector<Run> runs_;
+  Bytes contents_;
 };
 
 /// Reads a run's pages. Each read crosses threads, so pages that lie close together come in one.

@@ -18,12 +18,14 @@ void Cursor::Source::advance() {
   }
 }
 
-Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from) {
+Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from,
+               size_t lastPartition) {
   sources_.reserve(segments.size());
   for (const auto& segment : segments) {
     const Run& run = segment->run(table);
-    const size_t firstPage = std::max<size_t>(run.pagesUpTo(table, from), 1) - 1;
-    sources_.push_back({PageLoader(*segment, table), firstPage, run.pages.size()});
+    const size_t earlier = from.empty() ? 0 : run.pagesBefore(table, partitionOf(from));
+    const size_t firstPage = std::max(run.pagesUpTo(table, from), earlier + 1) - 1;
+    sources_.push_back({PageLoader(*segment, table), firstPage, run.pagesBefore(table, lastPartition + 1)});
     Source& source = sources_.back();
     do {
       source.advance();
@@ -107,15 +109,14 @@ void Tables::scan(const Table& table, ByteView from, const std::function<bool(co
 }
 
 void Tables::scanPrefix(const Table& table, ByteView prefix, const std::function<void(const Entry&)>& visit) const {
-  for (Cursor cursor(segments, table, prefix);
-       cursor.next() && equal(cursor.entry().key.first(prefix.size()), prefix);) {
+  Cursor cursor(segments, table, prefix, prefix.empty() ? kPartitions - 1 : partitionOf(prefix));
+  while (cursor.next() && equal(cursor.entry().key.first(prefix.size()), prefix)) {
     if (cursor.entry().kind != Entry::Kind::Delete) visit(cursor.entry());
   }
 }
 
 void Tables::scanPartition(const Table& table, size_t partition, const std::function<void(const Entry&)>& visit) const {
-  Cursor cursor(segments, table, startOfPartition(partition));
-  while (cursor.next() && partitionOf(cursor.entry().key) == partition) {
+  for (Cursor cursor(segments, table, startOfPartition(partition), partition); cursor.next();) {
     if (cursor.entry().kind != Entry::Kind::Delete) visit(cursor.entry());
   }
 }

@@ -11,8 +11,10 @@ namespace perdix::store {
 /// Walks the entries of several segments as one sorted sequence, deletions too.
 class Cursor {
  public:
-  /// `segments` are oldest first, and must outlive the cursor. `from` may be a prefix.
-  Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from);
+  /// `segments` are oldest first, and must outlive the cursor. It walks from `from`, which may be a prefix, to the end
+  /// of `lastPartition`.
+  Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from,
+         size_t lastPartition = kPartitions - 1);
 
   /// Moves to the first key at or after `from`, and then on. False after the last.
   bool next();

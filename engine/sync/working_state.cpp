@@ -54,6 +54,7 @@ void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChange
 }
 
 void WorkingState::add(ledger::State& state, const std::vector<GenesisOutput>& outputs) {
+  if (outputs.empty()) return;
   std::vector<UtxoChanges> changes(1, UtxoChanges(indexing()));
   for (const auto& [ref, output] : outputs) {
     changes[0].add(ref, decodeStoredOutput(output));

@@ -40,8 +40,8 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
   std::mt19937 random(1);
   Model model;
   {
-    Database database(disk, kTwoTables);
-    CHECK(!database.load());
+    std::optional<Database> database(std::in_place, disk, kTwoTables);
+    CHECK(!database->load());
     Tables tables;
     for (int round = 0; round < 37; ++round) {
       std::vector<Batch> batches(2);
@@ -59,9 +59,14 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
         model.contains(key) ? batch.replace(kFiltered, key, value) : batch.insert(kFiltered, key, value);
         model[key] = value;
       }
-      tables = database.extend(tables, batches, scheduler);
-      database.commit({tables, Bytes{static_cast<u8>(round)}});
-      database.collectGarbage();
+      tables = database->extend(tables, batches, scheduler);
+      database->commit({tables, Bytes{static_cast<u8>(round)}});
+      database->collectGarbage();
+      // Segments just written are read from memory, and those loaded from the disk.
+      if (round % 3 == 0) {
+        tables = {};
+        tables = database.emplace(disk, kTwoTables).load().value().tables;
+      }
 
       std::vector<ByteView> keys;
       for (int i = 0; i < 50; ++i) touched[randomKey(random)];
