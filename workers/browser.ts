@@ -84,7 +84,7 @@ export async function openClient(options: OpenOptions): Promise<Client> {
       return worker.call('sync', [{ ...rest, sources }], { signal, onProgress });
     },
     raise: (controls) => worker.call('raise', [], controls),
-    epochs: () => worker.call('epochs', []),
+    epochs: (...args) => worker.call('epochs', args),
     search: (...args) => worker.call('search', args),
     balance: (...args) => worker.call('balance', args),
     historyPage: (...args) => worker.call('historyPage', args),

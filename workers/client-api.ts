@@ -2,6 +2,7 @@
 import type {
   Balance,
   Block,
+  EpochQuery,
   EpochRow,
   ErrorKind,
   GenesisFiles,
@@ -82,7 +83,7 @@ export interface Client {
   sync(options: SyncOptions): Promise<SyncResult>;
   /** Checks in full, from the store's own chunks, what it holds at `consensus`. */
   raise(options?: Pick<SyncOptions, 'signal' | 'onProgress'>): Promise<SyncResult>;
-  epochs(): Promise<EpochRow[]>;
+  epochs(query?: EpochQuery): Promise<EpochRow[]>;
   search(text: string): Promise<SearchResult>;
   balance(id: string, options?: { gap?: number }): Promise<Balance>;
   historyPage(id: string, options: { gap?: number; cursor?: string; limit: number }): Promise<HistoryPage>;

@@ -26,7 +26,7 @@ export async function createClient(engine: Engine, openSource: OpenSource): Prom
     sync: (options) =>
       runAlone((signal) => sync({ engine, store, openSource }, { ...options, signal }), options.signal),
     raise: (options = {}) => runAlone((signal) => raise(engine, { ...options, signal }), options.signal),
-    epochs: () => engine.call('epochs', {}),
+    epochs: (query = {}) => engine.call('epochs', query),
     search: (text) => engine.call('search', { text }),
     balance: (id, options) => engine.call('balance', { id, ...options }),
     historyPage: (id, options) => engine.call('historyPage', { id, ...options }),

@@ -76,10 +76,19 @@ export interface EpochRow {
   treasury: Amount;
   protocolMajor: number;
   activeStake: Amount;
+  /** Empty if the query left them out. */
   pools: Record<string, Amount>;
+  poolCount: number;
   blocks: number;
   transactions: number;
   fees: Amount;
+}
+
+export interface EpochQuery {
+  /** One epoch's row, or none if the chain has not reached it. */
+  only?: number;
+  /** False leaves out each pool's stake, which is most of the answer. */
+  pools?: boolean;
 }
 
 export type OwnerKind = 'stake' | 'payment' | 'address' | 'account';

@@ -66,7 +66,7 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
     sync,
     raise: (options) => run('raise', options),
     status: () => call('status'),
-    epochs: () => call('epochs'),
+    epochs: (...args) => call('epochs', ...args),
     search: (...args) => call('search', ...args),
     balance: (...args) => call('balance', ...args),
     historyPage: (...args) => call('historyPage', ...args),

@@ -70,7 +70,7 @@ export function describeEpochs(epochs: EpochRow[]): string {
     number(row.blocks),
     number(row.transactions),
     ...[row.fees, row.reserves, row.treasury, row.activeStake].map((lovelace) => ada(lovelace)),
-    number(Object.keys(row.pools).length),
+    number(row.poolCount),
     row.nonce ? `${row.nonce.slice(0, 12)}…` : '',
   ]);
   return `${table([head, ...rows], 'rlrrrrrrrrl')}\n\nAmounts are in ada. --json has whole nonces, and each pool's stake.`;

@@ -66,7 +66,12 @@ Json status(Call& call) {
   });
 }
 
-Json epochs(Call& call) { return wallet::describeEpochs(readerFor(call)); }
+Json epochs(Call& call) {
+  const Json* only = call.params.find("only");
+  const Json* pools = call.params.find("pools");
+  return wallet::describeEpochs(readerFor(call), only ? std::optional(only->unsignedInteger()) : std::nullopt,
+                                !pools || pools->boolean());
+}
 
 Json search(Call& call) {
   ChainReader reader = readerFor(call);

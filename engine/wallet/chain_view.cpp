@@ -61,16 +61,18 @@ Json describeBlock(const Block& block, const ChainReader& reader) {
   return json;
 }
 
-Json describeEpochs(const ChainReader& reader) {
+Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool withPools) {
   Json rows = Json::array();
-  reader.tables().scanPrefix(index::kOpenings, {}, [&](const store::Entry& entry) {
+  if (only > reader.summary().position.epoch) return rows;
+  const Bytes prefix = only ? copyOf(index::numberKey<4>(*only)) : Bytes();
+  reader.tables().scanPrefix(index::kOpenings, prefix, [&](const store::Entry& entry) {
     const auto opening = codec::decode<ledger::EpochOpening>(entry.value);
     const std::optional<Bytes> stored = reader.tables().find(index::kTallies, entry.key);
     const auto tally = stored ? codec::decode<index::EpochTally>(*stored) : index::EpochTally();
     Json pools = Json::object();
     i128 activeStake = 0;
     for (const auto& [pool, stake] : opening.poolStake) {
-      pools.add(toHex(pool), toText(stake));
+      if (withPools) pools.add(toHex(pool), toText(stake));
       activeStake += stake;
     }
     Json row = Json::object({{"epoch", opening.epoch},
@@ -80,6 +82,7 @@ Json describeEpochs(const ChainReader& reader) {
                              {"treasury", toText(opening.treasury)},
                              {"protocolMajor", opening.params.version.major},
                              {"activeStake", toText(activeStake)},
+                             {"poolCount", opening.poolStake.size()},
                              {"blocks", tally.blocks},
                              {"transactions", tally.transactions},
                              {"fees", toText(tally.fees)}});

@@ -9,7 +9,8 @@ namespace perdix::wallet {
 /// When a block was made, how deep it lies and how it was checked: what its transactions share with it.
 Json describePlace(const Header& header, const ChainReader& reader);
 Json describeBlock(const Block& block, const ChainReader& reader);
-Json describeEpochs(const ChainReader& reader);
+/// All of them, or `only` one. On mainnet the pools of every epoch are millions of entries.
+Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool withPools);
 
 // Null if the chain has none. Where a Byron boundary block shares a height, the ordinary block is meant.
 std::shared_ptr<const StoredBlock> blockByHash(const Hash32& hash, ChainReader& reader);

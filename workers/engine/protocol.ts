@@ -4,6 +4,7 @@ import type {
   Balance,
   Block,
   BlockCheck,
+  EpochQuery,
   EpochRow,
   GenesisFiles,
   HistoryEntry,
@@ -63,7 +64,7 @@ export interface Methods extends BenchMethods {
   interrupt: { params: None; result: None };
 
   status: { params: None; result: Status };
-  epochs: { params: None; result: EpochRow[] };
+  epochs: { params: EpochQuery; result: EpochRow[] };
   /** A text that is mistyped, or for another network, fails with `input` and says why. */
   search: { params: { text: string }; result: SearchResult };
   /** `gap` is the address gap of an account key, 20 unless given. */

@@ -13,7 +13,7 @@
 
   const { epoch }: { epoch: number } = $props();
   const session = useSession();
-  const query = new Query(async (client) => (await client.epochs()).find((row) => row.epoch === epoch) ?? null);
+  const query = new Query(async (client) => (await client.epochs({ only: epoch }))[0] ?? null);
 </script>
 
 <Heading title="Epoch {epoch}">

@@ -8,7 +8,7 @@
   import { Query } from '../../state/query.svelte';
 
   const session = useSession();
-  const query = new Query((client) => client.epochs());
+  const query = new Query((client) => client.epochs({ pools: false }));
 </script>
 
 <Heading title="Epochs">
@@ -42,7 +42,7 @@
                   <td class="number">{formatInteger(row.blocks)}</td>
                   <td class="number">{formatInteger(row.transactions)}</td>
                   <td class="number wide-only">{adaParts(row.fees).whole}</td>
-                  <td class="number wide-only">{formatInteger(Object.keys(row.pools).length)}</td>
+                  <td class="number wide-only">{formatInteger(row.poolCount)}</td>
                   <td class="number wide-only">{adaParts(row.activeStake).whole}</td>
                   <td class="number wide-only">{adaParts(row.reserves).whole}</td>
                   <td class="number wide-only">{adaParts(row.treasury).whole}</td>
