@@ -45,7 +45,8 @@ void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChange
   });
   for (UtxoChanges& part : changes) {
     for (const auto& [pointer, delta] : part.pointerStake) {
-      if ((state.pointerStake[pointer] += delta) == 0) state.pointerStake.erase(pointer);
+      const Lovelace stake = state.pointerStake[pointer] += delta;
+      if (stake == 0) state.pointerStake.erase(pointer);
     }
     position.utxos += part.count;
     position.utxoLovelace += part.lovelace;

@@ -26,7 +26,8 @@ struct Value {
   void add(const Value& other, int sign = 1) {
     lovelace += sign * other.lovelace;
     for (const auto& [asset, quantity] : other.assets) {
-      if ((assets[asset] += sign * quantity) == 0) assets.erase(asset);
+      const i128 sum = assets[asset] += sign * quantity;
+      if (sum == 0) assets.erase(asset);
     }
   }
 

@@ -159,8 +159,8 @@ TEST_CASE(
   CHECK(verdictAfter([&](Header& h) { h.praos.issuer = byPools[0].praos.issuer; }) == "WrongGenesisColdKeyOVERLAY");
   CHECK(verdictAfter([](Header& h) { h.praos.vrfKey[0] ^= 1; }) == "WrongGenesisVRFKeyOVERLAY");
   CHECK(verdictAfter([&](Header& h) {
-          do ++h.slot;
-          while (!ledger::isOverlaySlot(run.ledger, h.slot));
+          h.slot += 1;
+          while (!ledger::isOverlaySlot(run.ledger, h.slot)) h.slot += 1;
         }) == "NotActiveSlotOVERLAY");
   CHECK(verdictAfter([](Header& h) { h.praos.nonceVrf->output[0] ^= 1; }) == "VRFKeyBadNonce");
   CHECK(verdictAfter([](Header& h) { h.praos.leaderVrf.output[0] ^= 1; }) == "VRFKeyBadLeaderValue");
