@@ -8,10 +8,12 @@ import type {
   GenesisFiles,
   HistoryEntry,
   HistoryPage,
+  Keeping,
   NetworkName,
   SearchResult,
   StageProgress,
   Status,
+  StorageTrouble,
   Transaction,
   Validation,
 } from './types';
@@ -19,11 +21,13 @@ import type {
 /** Every failure of the client. The message is written for the user. */
 export class PerdixError extends Error {
   readonly kind: ErrorKind;
+  readonly trouble: StorageTrouble | undefined;
 
-  constructor(kind: ErrorKind, message: string) {
+  constructor(kind: ErrorKind, message: string, trouble?: StorageTrouble) {
     super(message);
     this.name = 'PerdixError';
     this.kind = kind;
+    this.trouble = trouble;
   }
 
   /** Passes a `PerdixError` on. Anything else that was thrown is given a kind, and told after `context`. */
@@ -37,7 +41,25 @@ export class PerdixError extends Error {
  * A public network, or a private one by the text of the user's own config.json. Genesis files that are not given come
  * from a source, and only if the configuration pins their hashes.
  */
-export type Network = { name: NetworkName } | { config: string; genesis?: Partial<GenesisFiles> };
+export type Network = ({ name: NetworkName } | { config: string; genesis?: Partial<GenesisFiles> }) & {
+  /** The text of the network's checkpoints file. It must have the hash that the configuration pins, if it pins one. */
+  checkpoints?: string;
+  /** Where to look for genesis and checkpoints files that the source lacks. The public locations unless given. */
+  genesisUrls?: string[];
+};
+
+export interface SourceReport {
+  source: string;
+  /**
+   * `serving`: it has the chain that the store follows, or more of it. `behind`: it has only a part. `outweighed`: its
+   * fork lost by the protocol's rules. `unreachable`: it will be tried again. `setAside`: it served damaged or invalid
+   * data.
+   */
+  state: 'asking' | 'serving' | 'behind' | 'outweighed' | 'unreachable' | 'setAside';
+  reason?: string;
+  /** Bytes that came from it. */
+  transferred: number;
+}
 
 export interface SyncProgress {
   source: string;
@@ -46,6 +68,7 @@ export interface SyncProgress {
   /** `bytes` are raw chain bytes, like those of `stages`; `transferred` is what crossed the network. */
   downloaded: { slot: number; bytes: number; transferred: number };
   stages: StageProgress;
+  sources?: SourceReport[];
   seconds: number;
 }
 
@@ -58,8 +81,14 @@ export interface SyncOptions {
   sourceNames?: string[];
   /** `full` unless given. */
   validation?: Validation;
+  /** For a new store; `archive` unless given. After the first sync, it must be the store's. */
+  keeping?: Keeping;
   /** Applies no block after this slot. */
   toSlot?: number;
+  /** Stays at the tip and takes new blocks as they come, until `signal` stops it. */
+  follow?: boolean;
+  /** Called whenever the store has caught up with its sources, and its tip or a source's state has changed. */
+  onCaughtUp?: (result: SyncResult) => void;
   /** Stops soon and resolves with what was committed. */
   signal?: AbortSignal;
   /** Called a few times a second. */
@@ -73,6 +102,7 @@ export interface SyncResult extends Status {
   outcome: 'done' | 'stopped' | 'refused';
   /** The sources that failed, where another did not. If all fail, the sync does. */
   failures?: { source: string; kind: ErrorKind; message: string }[];
+  sources?: SourceReport[];
 }
 
 /** Queries see committed state only, and can be made while a sync runs. */
@@ -99,4 +129,6 @@ export interface OpenOptions {
   store: string;
   /** One for each core unless given. */
   threads?: number;
+  /** The most that the engine's memory may grow to, in MiB: from 256 to 4096, which it is unless given. */
+  memory?: number;
 }

@@ -15,6 +15,12 @@ export type Era = 'Byron' | 'Shelley' | 'Allegra' | 'Mary' | 'Alonzo' | 'Babbage
  */
 export type Validation = 'full' | 'consensus';
 
+/**
+ * `archive` keeps the compressed chain and answers for any address. `wallet` validates all of it, but keeps only the
+ * ledger's state, the newest blocks and the transactions of the wallets that were added.
+ */
+export type Keeping = 'archive' | 'wallet';
+
 /** The exact text of each genesis file. */
 export interface GenesisFiles {
   byron: string;
@@ -23,10 +29,13 @@ export interface GenesisFiles {
   conway: string;
 }
 
-export interface Tip {
+export interface Point {
   slot: number;
-  height: number;
   hash: string;
+}
+
+export interface Tip extends Point {
+  height: number;
 }
 
 export interface Refusal {
@@ -44,6 +53,19 @@ export interface Status {
   /** Null until the first block. */
   tip: Tip | null;
   tipTime: number | null;
+  /** The newest block on which a majority of the stake, or of the genesis delegates, has built. */
+  coreTip: { slot: number; height: number } | null;
+  /** The block k before the tip. Only a denser chain, not a merely longer one, can take it back. */
+  immutableTip: { slot: number; height: number } | null;
+  /** k. */
+  securityParam: number;
+  /** The blocks in the 3k/f slots (in Byron 2k) up to the tip, and how many a healthy network makes in as many. */
+  density: { blocks: number; expected: number };
+  /** The last switch to another fork: how many blocks it dropped, and the slot of the last block that it kept. */
+  rollback: { blocks: number; toSlot: number | null } | null;
+  keeping: Keeping;
+  /** What a check has found damaged, until a sync has mended it. */
+  damage: string | null;
   epoch: number;
   era: Era;
   /** `full` if every block was checked in full. */
@@ -60,6 +82,8 @@ export interface Status {
   /** The raw size of the chain, and the size of the store's files. */
   chainBytes: number;
   storeBytes: number;
+  /** `storeBytes`, by what they hold. `restorePoints` are files that only older states still need. */
+  storage: { chain: number; ledger: number; indices: number; restorePoints: number };
   /** What the last sync refused. */
   refused: Refusal[];
 }
@@ -135,6 +159,23 @@ export interface HistoryPage {
   transactions: HistoryEntry[];
   /** The cursor of the next page, if there may be one. */
   next: string | null;
+  /** On the first page: what recent switches of fork took back, and the chain has not included again. Newest first. */
+  rolledBack?: HistoryEntry[];
+  /** In a `wallet` store: transactions before this slot are missing until a rescan. Absent if none are. */
+  missingBefore?: number;
+}
+
+/** An ID whose transactions a `wallet` store keeps. */
+export interface Watched {
+  id: string;
+  /** Transactions before this slot are missing until a rescan. Null if none are. */
+  missingBefore: number | null;
+}
+
+/** A block that every valid chain has at its height. */
+export interface Checkpoint {
+  height: number;
+  hash: string;
 }
 
 export interface OutputView {
@@ -222,3 +263,10 @@ export interface BlockCheck {
  * `storage`: the disk. `unsupported`: the chain or store needs a newer app, or the browser lacks something.
  */
 export type ErrorKind = 'input' | 'source' | 'storage' | 'unsupported' | 'internal';
+
+/**
+ * What a `storage` failure is, where that decides what to do next. `full`: the disk or the quota; nothing is lost, and
+ * a sync resumes once there is room. `damaged`: a checksum failed; the next sync mends it. `evicted`: the browser has
+ * deleted the store.
+ */
+export type StorageTrouble = 'full' | 'damaged' | 'evicted';

@@ -1,0 +1,24 @@
+// The engine's methods that read the committed store (engine/api/query_methods.cpp).
+import type {
+  Balance,
+  Block,
+  EpochQuery,
+  EpochRow,
+  HistoryEntry,
+  HistoryPage,
+  SearchResult,
+  Transaction,
+} from '../types';
+
+export interface QueryMethods {
+  epochs: { params: EpochQuery; result: EpochRow[] };
+  /** A text that is mistyped, or for another network, fails with `input` and says why. */
+  search: { params: { text: string }; result: SearchResult };
+  /** `gap` is the address gap of an account key, 20 unless given. */
+  balance: { params: { id: string; gap?: number }; result: Balance };
+  historyPage: { params: { id: string; gap?: number; cursor?: string; limit: number }; result: HistoryPage };
+  /** The balance and the whole history, oldest first, from one state of the store. */
+  history: { params: { id: string; gap?: number }; result: Balance & { transactions: HistoryEntry[] } };
+  transaction: { params: { id: string; viewer?: string; gap?: number }; result: Transaction | null };
+  block: { params: { hash: string } | { height: number }; result: Block | null };
+}
