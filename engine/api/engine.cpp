@@ -14,14 +14,18 @@ const Method& methodNamed(const std::string& name) {
   throw Error(Fault::Input, format("The engine has no method \"{}\".", name));
 }
 
-Message failure(std::string_view kind, std::string_view message) {
-  return {Json::object({{"error", Json::object({{"kind", kind}, {"message", message}})}}).dump()};
+Message failure(std::string_view kind, std::string_view message, std::string_view trouble = {}) {
+  Json error = Json::object({{"kind", kind}, {"message", message}});
+  if (!trouble.empty()) error.add("trouble", trouble);
+  return {Json::object({{"error", error}}).dump()};
 }
 
 /// The reply to the exception that is being handled.
 Message currentFailure() {
   try {
     throw;
+  } catch (const store::StorageError& error) {
+    return failure("storage", error.what(), error.trouble() == store::Trouble::Full ? "full" : "damaged");
   } catch (const Error& error) {
     constexpr const char* kinds[] = {"input", "source", "storage", "unsupported"};
     return failure(kinds[static_cast<size_t>(error.fault())], error.what());

@@ -20,8 +20,8 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-inline Error damaged(std::string_view how) {
-  return {Fault::Storage, format("The store is damaged: {}. Delete its chain data and sync again.", how)};
+inline StorageError damaged(std::string_view how) {
+  return {Trouble::Damaged, format("The store is damaged: {}. The next sync mends it.", how)};
 }
 
 inline void expectIntact(ByteView bytes, const Extent& extent, std::string_view fileName) {

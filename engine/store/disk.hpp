@@ -1,13 +1,25 @@
 // The engine's only way to storage: one flat folder of files. OPFS in a browser, a real folder under Node.
 // Any thread may call any method. Each blocks until done, and every failure, a short read or write too, is an
-// `Error` of `Fault::Storage`.
+// `Error` of `Fault::Storage`: a `StorageError` if the disk is full, or a file ends before what is read.
 #pragma once
 
 #include <memory>
 
-#include "base/bytes.hpp"
+#include "base/error.hpp"
 
 namespace perdix::store {
+
+/// The failures of storage that have a remedy: making room, or mending.
+enum class Trouble : u8 { Full, Damaged };
+
+class StorageError : public Error {
+ public:
+  StorageError(Trouble trouble, const std::string& message) : Error(Fault::Storage, message), trouble_(trouble) {}
+  Trouble trouble() const { return trouble_; }
+
+ private:
+  Trouble trouble_;
+};
 
 class File {
  public:
