@@ -92,6 +92,9 @@ class Publisher {
       version: MANIFEST_VERSION,
       config: await this.#addText(config),
       genesis: await forEachEra((era) => this.#addText(genesis[era])),
+      checkpoints: null,
+      live: false,
+      submit: false,
       chunks: [...(earlier?.chunks ?? [])],
     };
     await this.#append(manifest, spansAfter(files, rawEnd(manifest.chunks)));

@@ -1,14 +1,16 @@
 // A mirror's manifest.json (docs/mirrors.md). It comes from a stranger and only schedules downloads, so it is checked
-// for form and size here, and nothing in it is believed: its hashes become paths, and its sizes become allocations.
-import { PerdixError } from '../client-api';
+// for form and size here, and nothing in it is believed.
 import { MAX_CHUNK_BYTES } from '../engine/protocol';
 import { GENESIS_ERAS, MAX_GENESIS_BYTES, type GenesisEra } from '../network';
+import { Malformed, count, flag, hash, object, parseFile, type FileKind } from './fields';
 
 export const MANIFEST_PATH = 'manifest.json';
 export const MANIFEST_FORMAT = 'perdix-mirror';
 export const MANIFEST_VERSION = 1;
 /** Mainnet's would be about 4 MB. */
 export const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
+/** Room for 30,000 checkpoints. */
+export const MAX_CHECKPOINTS_BYTES = 4 * 1024 * 1024;
 
 /** A file of the mirror, named by its Blake2b-256 hash. */
 export interface FileEntry {
@@ -33,6 +35,12 @@ export interface Manifest {
   version: typeof MANIFEST_VERSION;
   config: FileEntry;
   genesis: Record<GenesisEra, FileEntry>;
+  /** The file that the configuration names as `CheckpointsFile`. */
+  checkpoints: FileEntry | null;
+  /** Whether it has a tip file, with the blocks that follow `chunks`. */
+  live: boolean;
+  /** Whether its server takes transactions. */
+  submit: boolean;
   chunks: ChunkEntry[];
 }
 
@@ -44,26 +52,6 @@ export const headersPath = ({ hash }: FileEntry) => `headers/${hash}.zst`;
 export function rawEnd(chunks: ChunkEntry[]): number {
   const last = chunks.at(-1);
   return last ? last.offset + last.rawSize : 0;
-}
-
-const wrong = (problem: string) => new PerdixError('source', `The manifest is wrong: ${problem}.`);
-
-function object(value: unknown, where: string): Record<string, unknown> {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw wrong(`${where} is not an object`);
-  return value as Record<string, unknown>;
-}
-
-function count(value: unknown, where: string, most = Number.MAX_SAFE_INTEGER): number {
-  if (typeof value !== 'number' || !Number.isSafeInteger(value) || value < 0) {
-    throw wrong(`${where} is not a whole number`);
-  }
-  if (value > most) throw wrong(`${where} is ${value}, over the limit of ${most}`);
-  return value;
-}
-
-function hash(value: unknown, where: string): string {
-  if (typeof value !== 'string' || !/^[0-9a-f]{64}$/.test(value)) throw wrong(`${where} is not 64 hex digits`);
-  return value;
 }
 
 function fileEntry(value: unknown, where: string, mostBytes: number): FileEntry {
@@ -87,52 +75,40 @@ function chunkEntry(value: unknown, where: string): ChunkEntry {
   };
 }
 
-function chunkEntries(value: unknown): ChunkEntry[] {
-  if (!Array.isArray(value)) throw wrong('chunks is not a list');
-  const chunks: ChunkEntry[] = [];
-  for (const [index, item] of value.entries()) {
+/** A list of chunks that starts at byte `start` of the raw chain. */
+export function chunkEntries(value: unknown, start: number): ChunkEntry[] {
+  if (!Array.isArray(value)) throw new Malformed('chunks is not a list');
+  let end = start;
+  return value.map((item, index) => {
     const chunk = chunkEntry(item, `chunks[${index}]`);
-    if (chunk.offset !== rawEnd(chunks)) {
-      throw wrong(`chunks[${index}] starts at byte ${chunk.offset}, but the chunks before it end at ${rawEnd(chunks)}`);
+    if (chunk.offset !== end) {
+      throw new Malformed(`chunks[${index}] starts at byte ${chunk.offset}, but the chunks before it end at ${end}`);
     }
-    chunks.push(chunk);
-  }
-  return chunks;
+    end += chunk.rawSize;
+    return chunk;
+  });
 }
 
-/** Megabytes of bare brackets would take the JSON parser seconds and a gigabyte. A chunk's entry has one in 150 bytes. */
-function isMostlyBrackets(bytes: Uint8Array): boolean {
-  const [openList, openObject] = [0x5b, 0x7b];
-  let allowance = 1000 + bytes.length / 50;
-  for (const byte of bytes) if (byte === openList || byte === openObject) allowance--;
-  return allowance < 0;
-}
+const MANIFEST: FileKind = {
+  title: 'manifest',
+  path: MANIFEST_PATH,
+  format: MANIFEST_FORMAT,
+  version: MANIFEST_VERSION,
+  mostBytes: MAX_MANIFEST_BYTES,
+};
 
 /** Fields that it does not know are dropped, so that later publishers can add some. */
 export function parseManifest(bytes: Uint8Array): Manifest {
-  if (bytes.length > MAX_MANIFEST_BYTES) throw wrong(`it is over the limit of ${MAX_MANIFEST_BYTES} bytes`);
-  if (isMostlyBrackets(bytes)) throw wrong('it has far more lists and objects than a manifest of its size can');
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    throw wrong(`${MANIFEST_PATH} is not JSON, so this may not be a mirror`);
-  }
-  const manifest = object(json, MANIFEST_PATH);
-  if (manifest.format !== MANIFEST_FORMAT) throw wrong(`its format is not "${MANIFEST_FORMAT}"`);
-  const version = count(manifest.version, 'version');
-  if (version !== MANIFEST_VERSION) {
-    const advice = `this app reads version ${MANIFEST_VERSION}. Update the app, or use another source`;
-    throw new PerdixError('unsupported', `The manifest has version ${version}, and ${advice}.`);
-  }
-  const genesis = object(manifest.genesis, 'genesis');
-  return {
+  return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, chunks }) => ({
     format: MANIFEST_FORMAT,
-    version,
-    config: fileEntry(manifest.config, 'config', MAX_GENESIS_BYTES),
+    version: MANIFEST_VERSION,
+    config: fileEntry(config, 'config', MAX_GENESIS_BYTES),
     genesis: Object.fromEntries(
-      GENESIS_ERAS.map((era) => [era, fileEntry(genesis[era], `genesis.${era}`, MAX_GENESIS_BYTES)]),
+      GENESIS_ERAS.map((era) => [era, fileEntry(object(genesis, 'genesis')[era], `genesis.${era}`, MAX_GENESIS_BYTES)]),
     ) as Manifest['genesis'],
-    chunks: chunkEntries(manifest.chunks),
-  };
+    checkpoints: checkpoints === null ? null : fileEntry(checkpoints, 'checkpoints', MAX_CHECKPOINTS_BYTES),
+    live: flag(live, 'live'),
+    submit: flag(submit, 'submit'),
+    chunks: chunkEntries(chunks, 0),
+  }));
 }

@@ -19,6 +19,9 @@ const SOUND = {
   version: 1,
   config: file('0'),
   genesis: { byron: file('1'), shelley: file('2'), alonzo: file('3'), conway: file('4') },
+  checkpoints: file('5'),
+  live: true,
+  submit: false,
   chunks: [
     chunk(0, { firstSlot: 0, lastSlot: 40, lastHash: 'e'.repeat(64) }),
     chunk(5000, { firstSlot: null, lastSlot: null, lastHash: null }),
