@@ -69,11 +69,8 @@ void openEpoch(State& state) {
                 format("epoch {} runs protocol {}, and this version knows them up to {}: update the app", state.epoch,
                        state.protocol(), kLatestProtocol));
   }
-  EpochOpening opening{state.epoch, state.era, state.pots.reserves, state.pots.treasury, state.params};
-  for (const auto& [id, pool] : state.leaders->pools) {
-    if (pool.stake != 0) opening.poolStake.emplace_hint(opening.poolStake.end(), id, pool.stake);
-  }
-  state.journal.epochs.push_back(std::move(opening));
+  state.journal.epochs.push_back(
+      {state.epoch, state.era, state.pots.reserves, state.pots.treasury, state.params, *state.leaders});
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 // What the ledger reports as it goes, for the history that wallets show.
 #pragma once
 
-#include "chain/params.hpp"
+#include "ledger/pool_distribution.hpp"
 
 namespace perdix::ledger {
-
-using namespace chain;
 
 /// Ada paid into a reward account.
 struct Credit {
@@ -25,10 +23,18 @@ struct EpochOpening {
   Lovelace treasury = 0;
   /// In Byron only the version is set.
   ProtocolParams params;
-  /// The stake that elects its leaders, without the pools that have none.
-  std::map<PoolId, Lovelace> poolStake;
+  PoolDistribution leaders;
 
-  static auto fields(auto& e) { return std::tie(e.epoch, e.era, e.reserves, e.treasury, e.params, e.poolStake); }
+  /// The stake that elects its leaders, without the pools that have none.
+  std::map<PoolId, Lovelace> poolStake() const {
+    std::map<PoolId, Lovelace> stake;
+    for (const auto& [id, pool] : leaders.pools) {
+      if (pool.stake != 0) stake.emplace_hint(stake.end(), id, pool.stake);
+    }
+    return stake;
+  }
+
+  static auto fields(auto& e) { return std::tie(e.epoch, e.era, e.reserves, e.treasury, e.params, e.leaders); }
 };
 
 struct Journal {

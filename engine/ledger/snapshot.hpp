@@ -6,6 +6,7 @@
 #include "base/scheduler.hpp"
 #include "chain/certificate.hpp"
 #include "ledger/accounts.hpp"
+#include "ledger/pool_distribution.hpp"
 
 namespace perdix::ledger {
 
@@ -14,20 +15,6 @@ struct State;
 /// Rows that each have an `account`, in the partitions of `Accounts`, and sorted by account inside each.
 template <class Row>
 using ByAccount = std::array<std::vector<Row>, Accounts::kPartitions>;
-
-/// Who may lead, and with what chance.
-struct PoolDistribution {
-  struct Entry {
-    Lovelace stake = 0;
-    Hash32 vrfKeyHash{};
-    static auto fields(auto& self) { return std::tie(self.stake, self.vrfKeyHash); }
-  };
-  /// The pools that have a delegator, even one without stake.
-  std::map<PoolId, Entry> pools;
-  Lovelace totalStake = 0;
-
-  static auto fields(auto& self) { return std::tie(self.pools, self.totalStake); }
-};
 
 struct Snapshot {
   struct Pool {

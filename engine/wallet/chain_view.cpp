@@ -14,7 +14,7 @@ using index::Label;
 Json issuerOf(const Header& header, const ChainReader& reader) {
   if (header.boundary) return {};
   if (header.era == Era::Byron) return toHex(ledger::byron::signerOf(header));
-  const bool pool = reader.opening(header.slot).poolStake.contains(header.praos.issuer);
+  const bool pool = reader.opening(header.slot).leaders.pools.contains(header.praos.issuer);
   return pool ? poolName(header.praos.issuer) : toHex(header.praos.issuer);
 }
 
@@ -71,7 +71,8 @@ Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool w
     const auto tally = stored ? codec::decode<index::EpochTally>(*stored) : index::EpochTally();
     Json pools = Json::object();
     i128 activeStake = 0;
-    for (const auto& [pool, stake] : opening.poolStake) {
+    const std::map<PoolId, Lovelace> poolStake = opening.poolStake();
+    for (const auto& [pool, stake] : poolStake) {
       if (withPools) pools.add(toHex(pool), toText(stake));
       activeStake += stake;
     }
@@ -82,7 +83,7 @@ Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool w
                              {"treasury", toText(opening.treasury)},
                              {"protocolMajor", opening.params.version.major},
                              {"activeStake", toText(activeStake)},
-                             {"poolCount", opening.poolStake.size()},
+                             {"poolCount", poolStake.size()},
                              {"blocks", tally.blocks},
                              {"transactions", tally.transactions},
                              {"fees", toText(tally.fees)}});

@@ -42,7 +42,7 @@ void checkEpoch(const EpochOpening& opening, const Json& expected) {
   CHECK(opening.params.version.major == expected["protocolMajor"].unsignedInteger());
   std::map<PoolId, Lovelace> stake;
   for (const auto& [id, amount] : expected["pools"].members()) stake[PoolId::fromHex(id)] = amount.unsignedInteger();
-  CHECK(opening.poolStake == stake);
+  CHECK(opening.poolStake() == stake);
 }
 
 void checkWallet(const State& state, const std::string& address, const Json& expected) {

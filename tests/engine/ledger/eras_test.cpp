@@ -102,7 +102,7 @@ TEST_CASE("genesis staking pays no deposits, leads at once, and Conway's genesis
   genesis.initialStake = {{hashOf(1), hashOf(8)}};
   genesis.initialDelegations[key(1)] = {hashOf(9), DRep{DRep::Kind::AlwaysAbstain}};
   Network net(genesis);
-  CHECK(net.state.journal.epochs.at(0).poolStake == std::map<PoolId, Lovelace>{{hashOf(9), 600}});
+  CHECK(net.state.journal.epochs.at(0).poolStake() == std::map<PoolId, Lovelace>{{hashOf(9), 600}});
   CHECK(net.state.pots.reserves == kSupply / 2 - 600);
   CHECK(net.account(1).drep == DRep{DRep::Kind::AlwaysAbstain});
   CHECK(net.state.vrfKeyCounts.size() == 2);

@@ -184,7 +184,7 @@ TEST_CASE("an epoch with no block past 4k/f pays no rewards, and a gap opens eve
   REQUIRE(net.state.journal.epochs.size() == 8);
   for (const EpochOpening& opening : net.state.journal.epochs) {
     CHECK(&opening == &net.state.journal.epochs.at(opening.epoch));
-    CHECK(opening.poolStake.size() == (opening.epoch >= 2 && opening.epoch <= 6 ? 1 : 0));
+    CHECK(opening.poolStake().size() == (opening.epoch >= 2 && opening.epoch <= 6 ? 1 : 0));
   }
 }
 
@@ -212,7 +212,7 @@ TEST_CASE("a pool is in the distribution if it has a delegator, and in the journ
   net.passTo(2);
   CHECK(net.state.leaders->pools.size() == 1);
   CHECK(net.state.leaders->pools.at(hashOf(9)).stake == 0);
-  CHECK(net.state.journal.epochs.back().poolStake.empty());
+  CHECK(net.state.journal.epochs.back().poolStake().empty());
 }
 
 }  // namespace
