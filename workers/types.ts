@@ -127,6 +127,11 @@ export interface Balance {
   assets: Assets;
   /** The stake address that goes with a base address or an account key. */
   stakeAddress?: string;
+  /**
+   * For an account key whose history a `wallet` store lacks. Emptied addresses then look unused, so funds that lie
+   * beyond a long run of them are not counted until a rescan.
+   */
+  mayLackAddresses?: true;
   /** The rest is for a registered stake address; one that was registered keeps `rewards` and `otherCredits`. */
   rewardBalance?: Amount;
   rewards?: { earnedEpoch: number; lovelace: Amount }[];
@@ -152,6 +157,13 @@ export interface HistoryEntry {
   withdrawn: Amount;
   /** False where a script failed and collateral was taken. */
   valid: boolean;
+}
+
+export interface History extends Balance {
+  /** Oldest first. */
+  transactions: HistoryEntry[];
+  /** As in a page. */
+  missingBefore?: number;
 }
 
 export interface HistoryPage {

@@ -1,16 +1,8 @@
 // The engine's methods that read the committed store (engine/api/query_methods.cpp).
-import type {
-  Balance,
-  Block,
-  EpochQuery,
-  EpochRow,
-  HistoryEntry,
-  HistoryPage,
-  SearchResult,
-  Transaction,
-} from '../types';
+import type { Balance, Block, EpochQuery, EpochRow, History, HistoryPage, SearchResult, Transaction } from '../types';
+import type { WatchMethods } from './watch-methods';
 
-export interface QueryMethods {
+export interface QueryMethods extends WatchMethods {
   epochs: { params: EpochQuery; result: EpochRow[] };
   /** A text that is mistyped, or for another network, fails with `input` and says why. */
   search: { params: { text: string }; result: SearchResult };
@@ -18,7 +10,7 @@ export interface QueryMethods {
   balance: { params: { id: string; gap?: number }; result: Balance };
   historyPage: { params: { id: string; gap?: number; cursor?: string; limit: number }; result: HistoryPage };
   /** The balance and the whole history, oldest first, from one state of the store. */
-  history: { params: { id: string; gap?: number }; result: Balance & { transactions: HistoryEntry[] } };
+  history: { params: { id: string; gap?: number }; result: History };
   transaction: { params: { id: string; viewer?: string; gap?: number }; result: Transaction | null };
   block: { params: { hash: string } | { height: number }; result: Block | null };
 }
