@@ -41,6 +41,8 @@ export interface Manifest {
   live: boolean;
   /** Whether its server takes transactions. */
   submit: boolean;
+  /** Set if its blocks are in Mithril's layout instead (docs/mithril.md). */
+  mithril?: true;
   chunks: ChunkEntry[];
 }
 
@@ -99,7 +101,7 @@ const MANIFEST: FileKind = {
 
 /** Fields that it does not know are dropped, so that later publishers can add some. */
 export function parseManifest(bytes: Uint8Array): Manifest {
-  return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, chunks }) => ({
+  return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, mithril, chunks }) => ({
     format: MANIFEST_FORMAT,
     version: MANIFEST_VERSION,
     config: fileEntry(config, 'config', MAX_GENESIS_BYTES),
@@ -109,6 +111,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     checkpoints: checkpoints === null ? null : fileEntry(checkpoints, 'checkpoints', MAX_CHECKPOINTS_BYTES),
     live: flag(live, 'live'),
     submit: flag(submit, 'submit'),
+    ...(flag(mithril, 'mithril') && { mithril: true as const }),
     chunks: chunkEntries(chunks, 0),
   }));
 }
