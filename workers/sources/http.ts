@@ -1,22 +1,37 @@
-// A mirror's files over HTTP. A server may be slow, dead or hostile, so a reply that stalls, trickles or runs past its
-// promised size is cut off. Only a failure that may pass is tried again.
+// Files over HTTP. A server may be slow, dead or hostile, so a reply that stalls, trickles or runs past its promised
+// size is cut off. Only a failure that may pass is tried again, from the byte at which it stopped.
 import { PerdixError } from '../client-api';
-import { mostBytes, sizeProblem, type ReadFile, type Size } from './source';
+import { concatenate } from './bytes';
+import { Unreachable, mostBytes, sizeProblem, type OnBytes, type ReadFile, type Size } from './source';
+import { pause, scoped } from './waiting';
 
 export interface Patience {
   /** How long a server may send nothing. */
   stallMs: number;
   /** Beyond `stallMs`, the time that each byte received earns a download. */
   msPerByte: number;
-  /** One for each retry. */
+  /** One for each retry. A try that brings a download well forward earns them all back. */
   retryDelaysMs: number[];
+}
+
+export interface HttpOptions extends Partial<Patience> {
+  /** A `PerdixError` that it throws is passed on, with no retry. */
+  fetch?: (url: URL, init: RequestInit) => Promise<Response>;
 }
 
 /** A download must average 4 kB/s. */
 const PATIENCE: Patience = { stallMs: 15_000, msPerByte: 0.25, retryDelaysMs: [200, 800] };
 
-/** A failure that another try would meet too. */
-class LastingFailure extends Error {}
+/** So many new bytes are progress. Fewer would let a server drag a file out by dropping it again and again. */
+const PROGRESS_BYTES = 16 * 1024;
+
+const ANONYMOUS = { credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
+
+/** The server's answer, which another try would get too. */
+class Declined extends Error {}
+
+/** The server sent a whole reply that is not the file. */
+class WrongSize extends Error {}
 
 function mirrorRoot(location: string): URL {
   const root = URL.canParse(location) ? new URL(location) : undefined;
@@ -28,57 +43,6 @@ function mirrorRoot(location: string): URL {
   return root;
 }
 
-async function readBody(response: Response, size: Size, onBytes: (total: number) => void): Promise<Uint8Array> {
-  const pieces: Uint8Array[] = [];
-  let length = 0;
-  const reader = response.body?.getReader();
-  while (reader && length <= mostBytes(size)) {
-    const { done, value } = await reader.read();
-    if (done) break;
-    pieces.push(value);
-    onBytes((length += value.length));
-  }
-  const problem = sizeProblem(length, size);
-  if (problem) throw length > mostBytes(size) ? new LastingFailure(problem) : new Error(problem);
-  const bytes = new Uint8Array(length);
-  let filled = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, filled);
-    filled += piece.length;
-  }
-  return bytes;
-}
-
-async function download(url: URL, size: Size, signal: AbortSignal, patience: Patience): Promise<Uint8Array> {
-  const request = new AbortController();
-  const stop = () => request.abort(signal.reason);
-  const began = performance.now();
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const watch = (received: number) => {
-    const earned = began + patience.stallMs + received * patience.msPerByte - performance.now();
-    const tooSlow = () => request.abort(new Error('the server stopped answering, or is too slow'));
-    clearTimeout(timer);
-    timer = setTimeout(tooSlow, Math.min(patience.stallMs, earned));
-  };
-  signal.throwIfAborted();
-  signal.addEventListener('abort', stop);
-  try {
-    watch(0);
-    // The store is the cache: the browser's would hold the chain a second time.
-    const options = { cache: 'no-store', credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
-    const response = await fetch(url, { ...options, signal: request.signal });
-    if (response.ok) return await readBody(response, size, watch);
-    const mayPass = response.status >= 500 || response.status === 408 || response.status === 429;
-    throw new (mayPass ? Error : LastingFailure)(`the server answered HTTP ${response.status}`);
-  } catch (error) {
-    throw request.signal.aborted ? request.signal.reason : error;
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
-    request.abort();
-  }
-}
-
 /** `fetch` fails with a bare TypeError. Node puts the cause inside it, and a browser keeps it to itself. */
 function causeOf(error: unknown): string {
   if (!(error instanceof TypeError)) return error instanceof Error ? error.message : String(error);
@@ -87,20 +51,131 @@ function causeOf(error: unknown): string {
   return 'the connection failed, or the server does not allow requests from other origins (CORS)';
 }
 
-export function httpFiles(location: string, patience = PATIENCE): ReadFile {
-  const root = mirrorRoot(location);
-  return async (path, size, signal) => {
-    for (let attempt = 0; ; attempt++) {
+/** What has come of one file, over all tries. */
+class Received {
+  pieces: Uint8Array[] = [];
+  length = 0;
+
+  constructor(
+    readonly size: Size,
+    readonly onBytes?: OnBytes,
+  ) {}
+
+  get overflowed(): boolean {
+    return this.length > mostBytes(this.size);
+  }
+
+  add(piece: Uint8Array) {
+    this.pieces.push(piece);
+    this.length += piece.length;
+    this.onBytes?.(piece.length);
+  }
+
+  clear() {
+    this.pieces = [];
+    this.length = 0;
+  }
+}
+
+/** One request. `accept` sees the reply first, and throws if its body is not wanted. */
+function exchange(
+  url: URL,
+  init: RequestInit,
+  accept: (response: Response) => void,
+  received: Received,
+  signal: AbortSignal,
+  options: Patience & HttpOptions,
+): Promise<void> {
+  return scoped(signal, async (request) => {
+    const tooSlow = () => request.abort(new Error('the server stopped answering, or is too slow'));
+    let deadline = performance.now() + options.stallMs;
+    let timer = setTimeout(tooSlow, options.stallMs);
+    try {
+      const response = await (options.fetch ?? fetch)(url, { ...init, ...ANONYMOUS, signal: request.signal });
+      accept(response);
+      for (const reader = response.body?.getReader(); reader && !received.overflowed;) {
+        const { done, value } = await reader.read();
+        if (done) break;
+        received.add(value);
+        deadline += value.length * options.msPerByte;
+        clearTimeout(timer);
+        timer = setTimeout(tooSlow, Math.min(options.stallMs, deadline - performance.now()));
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+    const problem = sizeProblem(received.length, received.size);
+    if (problem) throw new WrongSize(problem);
+  });
+}
+
+/** Asks for what is missing. A server that knows no ranges sends it all again. */
+function getRest(url: URL, received: Received, signal: AbortSignal, options: Patience & HttpOptions): Promise<void> {
+  const changes = 'changes' in received.size && received.size.changes;
+  if (changes || received.length === mostBytes(received.size)) received.clear();
+  const from = received.length;
+  // The store is the cache: the browser's would hold the chain a second time. A file that changes is only revalidated.
+  const cache = changes ? 'no-cache' : 'no-store';
+
+  function accept({ status, headers }: Response) {
+    // A page can read this header only if the server exposes it. Without it, the file's hash will tell.
+    const range = headers.get('Content-Range') ?? `bytes ${from}-`;
+    if (status === 206 && range.startsWith(`bytes ${from}-`)) return;
+    const mayPass = status >= 500 || status === 408 || status === 429;
+    if (!mayPass) received.clear();
+    if (status === 200) return;
+    throw new (mayPass || from > 0 ? Error : Declined)(`the server answered HTTP ${status}`);
+  }
+  const headers = from > 0 ? { Range: `bytes=${from}-` } : undefined;
+  return exchange(url, { cache, headers }, accept, received, signal, options);
+}
+
+/** A path is taken from `location`, unless it is a whole URL. */
+export function httpFiles(location: string, given: HttpOptions = {}): ReadFile {
+  const [root, options] = [mirrorRoot(location), { ...PATIENCE, ...given }];
+  return async (path, size, signal, onBytes) => {
+    const received = new Received(size, onBytes);
+    for (let retries = 0, furthest = 0; ; retries++) {
       try {
-        return await download(new URL(path, root), size, signal, patience);
+        await getRest(new URL(path, root), received, signal, options);
+        return concatenate(received.pieces);
       } catch (error) {
         signal.throwIfAborted();
-        const delay = patience.retryDelaysMs[attempt];
-        if (delay === undefined || error instanceof LastingFailure) {
-          throw new PerdixError('source', `Could not download ${path}: ${causeOf(error)}.`);
+        if (error instanceof PerdixError) throw error;
+        if (error instanceof WrongSize && !received.overflowed) received.clear();
+        if (received.length >= furthest + PROGRESS_BYTES) [retries, furthest] = [0, received.length];
+        const delay = options.retryDelaysMs[retries];
+        if (delay === undefined || received.overflowed || error instanceof Declined) {
+          const message = `Could not download ${path}: ${causeOf(error)}.`;
+          throw error instanceof WrongSize ? new PerdixError('source', message) : new Unreachable(message);
         }
-        await new Promise((resume) => setTimeout(resume, delay));
+        await pause(delay, signal);
       }
     }
+  };
+}
+
+export type Post = (
+  path: string,
+  body: { type: string; bytes: Uint8Array },
+  signal: AbortSignal,
+) => Promise<{ status: number; reply: Uint8Array }>;
+
+const MAX_REPLY_BYTES = 64 * 1024;
+
+/** Sends once: only the caller knows whether twice would do harm. */
+export function httpPost(location: string, given: HttpOptions = {}): Post {
+  const [root, options] = [mirrorRoot(location), { ...PATIENCE, ...given }];
+  return async (path, { type, bytes }, signal) => {
+    const received = new Received({ atMost: MAX_REPLY_BYTES });
+    const init = { method: 'POST', headers: { 'Content-Type': type }, body: bytes.slice(), redirect: 'error' } as const;
+    let status = 0;
+    try {
+      await exchange(new URL(path, root), init, (response) => (status = response.status), received, signal, options);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw error instanceof PerdixError ? error : new Unreachable(`Could not post to ${path}: ${causeOf(error)}.`);
+    }
+    return { status, reply: concatenate(received.pieces) };
   };
 }

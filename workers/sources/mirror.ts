@@ -5,76 +5,166 @@ import {
   MANIFEST_PATH,
   MAX_MANIFEST_BYTES,
   chunkPath,
+  headersPath,
   networkPath,
   parseManifest,
   type ChunkEntry,
   type FileEntry,
   type Manifest,
 } from '../mirror/manifest';
+import { SUBMIT_PATH, SUBMIT_TYPE, type SubmitAnswer } from '../mirror/submit';
+import { MAX_TIP_BYTES, TIP_PATH, joinTip, parseTip, type TipFile } from '../mirror/tip';
 import { eraTitle, exactText, type GenesisEra } from '../network';
-import type { Tip } from '../types';
-import type { ReadFile, Source, SourceChunk, Wanted } from './source';
+import type { Point } from '../types';
+import type { Post } from './http';
+import { Unreachable, type OnBytes, type ReadFile, type Source, type SourceChunk, type SourceFile } from './source';
 
-/** A Byron boundary block shares its slot with the next block, so at the tip's own slot the hash decides. */
-const endsBy = ({ lastSlot, lastHash }: ChunkEntry, tip: Tip) =>
-  lastHash === tip.hash || (lastSlot !== null && lastSlot < tip.slot);
+/** A tip file is small. A manifest is megabytes, and changes only when someone publishes. */
+const POLL_MS = { live: 500, still: 60_000 };
+
+/** A publisher replaces the manifest and the tip file together, so a second look finds a pair that fits. */
+const LOOKS = 3;
+
+const MAX_REASON_LENGTH = 2000;
+
+function readAnswer(status: number, reply: Uint8Array): SubmitAnswer {
+  let fields: Record<string, unknown> = {};
+  try {
+    fields = Object(JSON.parse(new TextDecoder().decode(reply)));
+  } catch {
+    // A proxy's error page. The status is all that there is to tell.
+  }
+  const text = (value: unknown) => (typeof value === 'string' ? value.slice(0, MAX_REASON_LENGTH) : undefined);
+  const [id, reason, rule] = [text(fields.id), text(fields.reason), text(fields.rule)];
+  if (status === 202 && id && /^[0-9a-f]{64}$/.test(id)) return { id };
+  if (status === 400 && reason) return { reason, rule };
+  throw new Unreachable(`The server answered HTTP ${status}${reason ? `: ${reason}` : '.'}`);
+}
 
 export class MirrorSource implements Source {
   readonly #read: ReadFile;
   readonly #hasher: Pick<Engine, 'call'>;
-  #manifest: Promise<Manifest> | undefined;
-  readonly #texts = new Map<string, Promise<string>>();
+  readonly #post: Post | undefined;
+  #manifest: Manifest | undefined;
+  #reading: { manifest: Promise<Manifest>; signal: AbortSignal } | undefined;
+  /** Whether the next listing must read the manifest again. A live mirror's serves as long as its tip file fits. */
+  #spent = false;
+  readonly #chunks = new WeakMap<ChunkEntry, SourceChunk>();
+  readonly #texts = new Map<string, string>();
 
-  constructor(read: ReadFile, hasher: Pick<Engine, 'call'>) {
+  /** Without `post` it takes no transactions. */
+  constructor(read: ReadFile, hasher: Pick<Engine, 'call'>, post?: Post) {
     this.#read = read;
     this.#hasher = hasher;
+    this.#post = post;
+  }
+
+  get pollMs(): number {
+    return this.#manifest?.live ? POLL_MS.live : POLL_MS.still;
+  }
+
+  /** As it was last read. Callers with one signal share one download. */
+  async manifest(signal: AbortSignal, onBytes?: OnBytes): Promise<Manifest> {
+    if (this.#manifest) return this.#manifest;
+    if (this.#reading?.signal !== signal) {
+      const manifest = this.#readManifest(signal, onBytes).finally(() => (this.#reading = undefined));
+      this.#reading = { manifest, signal };
+    }
+    return this.#reading.manifest;
   }
 
   async config(signal: AbortSignal): Promise<string> {
-    return this.#text((await this.#readManifest(signal)).config, 'configuration', signal);
+    return this.#text((await this.manifest(signal)).config, 'configuration', signal);
   }
 
   async genesis(era: GenesisEra, signal: AbortSignal): Promise<string> {
-    return this.#text((await this.#readManifest(signal)).genesis[era], `${eraTitle(era)} genesis`, signal);
+    return this.#text((await this.manifest(signal)).genesis[era], `${eraTitle(era)} genesis`, signal);
   }
 
-  async chunks({ tip, toSlot = Infinity }: Wanted, signal: AbortSignal): Promise<SourceChunk[]> {
+  async checkpoints(signal: AbortSignal): Promise<string | undefined> {
+    const { checkpoints } = await this.manifest(signal);
+    return checkpoints ? this.#text(checkpoints, 'checkpoints file', signal) : undefined;
+  }
+
+  async list(signal: AbortSignal, onBytes?: OnBytes): Promise<SourceChunk[]> {
+    for (let look = 0; look < LOOKS; look++) {
+      const manifest = await (this.#spent ? this.#readManifest(signal, onBytes) : this.manifest(signal, onBytes));
+      this.#spent = true;
+      const entries = manifest.live ? joinTip(manifest, await this.#readTip(signal, onBytes)) : manifest.chunks;
+      if (!entries) continue;
+      this.#spent = !manifest.live;
+      return entries.map((entry) => this.#chunk(entry));
+    }
+    throw new Unreachable(`Its ${TIP_PATH} does not continue its manifest.`);
+  }
+
+  async submit(bytes: Uint8Array, signal: AbortSignal): Promise<SubmitAnswer | undefined> {
+    if (!this.#post || !(await this.manifest(signal)).submit) return undefined;
+    const { status, reply } = await this.#post(SUBMIT_PATH, { type: SUBMIT_TYPE, bytes }, signal);
+    return readAnswer(status, reply);
+  }
+
+  async chunks(
+    { tip, toSlot = Infinity }: { tip: Point | null; toSlot?: number; byronEpochSlots?: unknown },
+    signal: AbortSignal,
+  ): Promise<(SourceChunk & { lastSlot: number | null })[]> {
     if (tip && tip.slot > toSlot) return [];
-    const { chunks } = await this.#readManifest(signal);
-    const ahead = chunks.slice(tip ? chunks.findLastIndex((chunk) => endsBy(chunk, tip)) + 1 : 0);
+    const { chunks } = await this.manifest(signal);
+    const ahead = chunks.slice(
+      tip
+        ? chunks.findLastIndex((chunk) => chunk.lastHash === tip.hash || (chunk.lastSlot ?? Infinity) < tip.slot) + 1
+        : 0,
+    );
     const end = ahead.findIndex(({ firstSlot }) => firstSlot !== null && firstSlot > toSlot);
     return ahead.slice(0, end < 0 ? undefined : end).map((chunk) => ({
-      name: chunkPath(chunk),
-      hash: chunk.hash,
-      size: chunk.size,
-      rawSize: chunk.rawSize,
+      ...this.#chunk(chunk),
       lastSlot: chunk.lastSlot,
-      load: (stop) => this.#read(chunkPath(chunk), { exactly: chunk.size }, stop),
     }));
   }
 
-  async endsChunkWith({ tip }: { tip: Tip }, signal: AbortSignal): Promise<boolean> {
-    return (await this.#readManifest(signal)).chunks.some(({ lastHash }) => lastHash === tip.hash);
+  async endsChunkWith({ tip }: { tip: Point }, signal: AbortSignal): Promise<boolean> {
+    return (await this.manifest(signal)).chunks.some(({ lastHash }) => lastHash === tip.hash);
   }
 
-  #readManifest(signal: AbortSignal): Promise<Manifest> {
-    return (this.#manifest ??= this.#read(MANIFEST_PATH, { atMost: MAX_MANIFEST_BYTES }, signal).then(parseManifest));
+  async #readManifest(signal: AbortSignal, onBytes?: OnBytes): Promise<Manifest> {
+    const bytes = await this.#read(MANIFEST_PATH, { atMost: MAX_MANIFEST_BYTES, changes: true }, signal, onBytes);
+    return (this.#manifest = parseManifest(bytes));
   }
 
-  #text(entry: FileEntry, what: string, signal: AbortSignal): Promise<string> {
-    const text = this.#texts.get(entry.hash) ?? this.#download(entry, what, signal);
-    this.#texts.set(entry.hash, text);
-    return text;
+  async #readTip(signal: AbortSignal, onBytes?: OnBytes): Promise<TipFile> {
+    return parseTip(await this.#read(TIP_PATH, { atMost: MAX_TIP_BYTES, changes: true }, signal, onBytes));
+  }
+
+  #file(name: string, { hash, size }: FileEntry): SourceFile {
+    return { name, hash, size, load: (signal, onBytes) => this.#read(name, { exactly: size }, signal, onBytes) };
+  }
+
+  /** Made once for each entry, since a live mirror's thousands are listed twice a second. */
+  #chunk(entry: ChunkEntry): SourceChunk {
+    const { rawSize, firstSlot, lastSlot, lastHash } = entry;
+    const chunk = this.#chunks.get(entry) ?? {
+      ...this.#file(chunkPath(entry), entry),
+      rawSize,
+      last: lastSlot === null || lastHash === null ? undefined : { slot: lastSlot, hash: lastHash },
+      headers: this.#file(headersPath(entry.headers), entry.headers),
+      firstSlot: async () => firstSlot,
+    };
+    this.#chunks.set(entry, chunk);
+    return chunk;
   }
 
   /** The manifest's hash only tells a damaged download from the wrong network: the pinned hashes decide. */
-  async #download(entry: FileEntry, what: string, signal: AbortSignal): Promise<string> {
+  async #text(entry: FileEntry, what: string, signal: AbortSignal): Promise<string> {
+    const known = this.#texts.get(entry.hash);
+    if (known !== undefined) return known;
     const bytes = await this.#read(networkPath(entry), { exactly: entry.size }, signal);
     const damaged = `The ${what} (${networkPath(entry)}) is damaged`;
     const { hash } = await this.#hasher.call('hash', {}, bytes);
     if (hash !== entry.hash) throw new PerdixError('source', `${damaged}: it has not the hash that names it.`);
     try {
-      return exactText(bytes);
+      const text = exactText(bytes);
+      this.#texts.set(hash, text);
+      return text;
     } catch (error) {
       throw PerdixError.from(error, 'source', damaged);
     }

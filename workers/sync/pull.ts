@@ -1,11 +1,14 @@
 // Syncs from one source: lists what it has beyond the tip, downloads that in order, and hands it to the engine.
 import { PerdixError, type SyncOptions } from '../client-api';
 import type { Engine } from '../engine/engine';
-import type { Source, SourceChunk, Wanted } from '../sources/source';
+import type { MirrorSource } from '../sources/mirror';
+import type { Source } from '../sources/source';
 import type { Refusal, Tip } from '../types';
 import { checkSameNetwork, claimedNetwork, completeNetwork } from './network';
 import { prefetch } from './prefetch';
 import { withProgress, type Downloads } from './progress';
+
+type SourceChunk = Awaited<ReturnType<MirrorSource['chunks']>>[number];
 
 const LIMITS = { loads: 4, bytes: 64 * 1024 * 1024 };
 
@@ -91,8 +94,8 @@ export async function pull(engine: Engine, source: Source, options: PullOptions)
     const own = network && 'config' in network ? completeNetwork(network, source, signal) : undefined;
     return (await engine.call('describeNetwork', await (own ?? claimedNetwork(source, signal)))).byronEpochSlots;
   }
-  const wanted: Wanted = { tip: before.tip, toSlot, byronEpochSlots };
-  const chunks = await source.chunks(wanted, signal);
+  const wanted = { tip: before.tip, toSlot, byronEpochSlots };
+  const chunks = await (source as MirrorSource).chunks(wanted, signal);
   const { refusal, unusable, resumed } = await feed(engine, chunks, options);
   if (unusable && unusable.kind !== 'source') throw unusable;
   if (signal.aborted) return refusal;
@@ -101,7 +104,8 @@ export async function pull(engine: Engine, source: Source, options: PullOptions)
   if (tip?.hash === before.tip?.hash) {
     // It gave nothing. That needs no explaining if it shares our chain, or if nothing was asked of it.
     const asked = toSlot === undefined || refusal !== null || unusable !== undefined;
-    const sharesChain = async () => resumed || (tip !== null && source.endsChunkWith({ ...wanted, tip }, signal));
+    const sharesChain = async () =>
+      resumed || (tip !== null && (source as MirrorSource).endsChunkWith({ ...wanted, tip }, signal));
     if (asked && !(await sharesChain())) await checkSameNetwork(engine, source, before.network, signal);
   }
   if (unusable) throw unusable;
