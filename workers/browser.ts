@@ -56,7 +56,7 @@ class EngineWorker {
     const pending = this.#pending.get(reply.id);
     if ('progress' in reply) return pending?.onProgress?.(reply.progress);
     this.#pending.delete(reply.id);
-    if ('error' in reply) pending?.reject(new PerdixError(reply.error.kind, reply.error.message));
+    if ('error' in reply) pending?.reject(new PerdixError(reply.error.kind, reply.error.message, reply.error.trouble));
     else pending?.resolve(reply.result as never);
   }
 }

@@ -9,10 +9,10 @@ import { lockFolder } from './node/lock';
 import { openSource } from './node/sources';
 import { openStoreFolder } from './node/store';
 
-export async function openClient({ store, threads = availableParallelism() }: OpenOptions): Promise<Client> {
+export async function openClient({ store, threads = availableParallelism(), memory }: OpenOptions): Promise<Client> {
   const unlock = await lockFolder(store, 'store');
   try {
-    const engine = await Engine.start(openStoreFolder(store), threads);
+    const engine = await Engine.start(openStoreFolder(store), threads, memory);
     const client = await createClient(engine, (location) => openSource(location, engine));
     return { ...client, close: () => client.close().finally(unlock) };
   } catch (error) {

@@ -1,6 +1,6 @@
 // What passes between the page and the engine's worker.
 import type { Client, OpenOptions, SyncProgress } from '../client-api';
-import type { ErrorKind } from '../types';
+import type { ErrorKind, StorageTrouble } from '../types';
 
 export interface WorkerMethods extends Client {
   open(options: OpenOptions): Promise<void>;
@@ -10,5 +10,7 @@ export interface WorkerMethods extends Client {
 export type Request = { id: number; method: keyof WorkerMethods; args: unknown[] } | { stop: number };
 
 export type Reply = { id: number } & (
-  { result: unknown } | { error: { kind: ErrorKind; message: string } } | { progress: SyncProgress }
+  | { result: unknown }
+  | { error: { kind: ErrorKind; message: string; trouble?: StorageTrouble } }
+  | { progress: SyncProgress }
 );

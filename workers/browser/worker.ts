@@ -12,8 +12,8 @@ const running = new Map<number, AbortController>();
 
 const reply = (message: Reply) => self.postMessage(message);
 
-async function open({ store, threads = navigator.hardwareConcurrency }: OpenOptions) {
-  const engine = await Engine.start(await openOpfsFolder(store), threads);
+async function open({ store, threads = navigator.hardwareConcurrency, memory }: OpenOptions) {
+  const engine = await Engine.start(await openOpfsFolder(store), threads, memory);
   client = await createClient(engine, async (url) => new MirrorSource(httpFiles(url), engine));
 }
 
@@ -35,8 +35,8 @@ self.onmessage = async ({ data: request }: MessageEvent<Request>) => {
   try {
     reply({ id, result: await perform(request, controller.signal) });
   } catch (error) {
-    const { kind, message } = PerdixError.from(error);
-    reply({ id, error: { kind, message } });
+    const { kind, message, trouble } = PerdixError.from(error);
+    reply({ id, error: { kind, message, trouble } });
   } finally {
     running.delete(id);
   }

@@ -33,21 +33,42 @@ export const OPERATIONS: Operation[] = [
   'list',
 ];
 
+/** In the order of the enumeration in proxy_disk.cpp. */
+export const OUTCOMES = ['done', 'failed', 'full', 'damaged'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
 /** A file's number or size, or names with a slash after each. */
 export type Answer = number | string | void;
 
-const FULL = 'the disk or the storage quota is full';
+/** Its message is the cause alone; the engine adds the file's name. */
+export class DiskError extends Error {
+  readonly outcome: Exclude<Outcome, 'done'>;
 
-function causeOf(thrown: unknown): string {
-  if (!(thrown instanceof Error)) return String(thrown);
-  return thrown.name === 'QuotaExceededError' ? FULL : thrown.message;
+  constructor(outcome: Exclude<Outcome, 'done'>, message: string) {
+    super(message);
+    this.outcome = outcome;
+  }
+
+  static from(thrown: unknown): DiskError {
+    if (thrown instanceof DiskError) return thrown;
+    if (!(thrown instanceof Error)) return new DiskError('failed', String(thrown));
+    return isFull(thrown) ? full() : new DiskError('failed', thrown.message);
+  }
+}
+
+const full = () => new DiskError('full', 'the disk or the storage quota is full');
+const cutShort = () => new DiskError('damaged', 'it is shorter than it should be');
+
+/** As a browser says it, and as Node does. */
+export function isFull(error: Error & { code?: unknown }): boolean {
+  return error.name === 'QuotaExceededError' || error.code === 'ENOSPC' || error.code === 'EDQUOT';
 }
 
 /** Repeats a read or write until every byte has moved. */
-function moveAll(bytes: Uint8Array, move: (done: number, rest: Uint8Array) => number, shortfall: string) {
+function moveAll(bytes: Uint8Array, move: (done: number, rest: Uint8Array) => number, shortfall: () => DiskError) {
   for (let done = 0; done < bytes.length;) {
     const count = move(done, bytes.subarray(done));
-    if (!(count > 0 && count <= bytes.length - done)) throw new Error(shortfall);
+    if (!(count > 0 && count <= bytes.length - done)) throw shortfall();
     done += count;
   }
 }
@@ -64,7 +85,7 @@ export class Disk {
 
   /**
    * `bytes` are the engine's own memory: a name for `open` and `remove`, the data for `read` and `write`. Rejects with
-   * the cause alone, as text; the engine adds the file's name.
+   * a `DiskError`.
    */
   async perform(operation: Operation, file: number, offset: number, bytes: Uint8Array): Promise<Answer> {
     try {
@@ -74,7 +95,7 @@ export class Disk {
       if (operation === 'remove') return await this.#folder.remove(nameIn(bytes));
       return this.#use(operation, file, offset, bytes);
     } catch (error) {
-      throw new Error(causeOf(error), { cause: error });
+      throw DiskError.from(error);
     }
   }
 
@@ -98,12 +119,12 @@ export class Disk {
       case 'size':
         return file.size();
       case 'read':
-        return moveAll(bytes, (done, rest) => file.read(offset + done, rest), 'it is shorter than it should be');
+        return moveAll(bytes, (done, rest) => file.read(offset + done, rest), cutShort);
       case 'write':
-        return moveAll(bytes, (done, rest) => file.write(offset + done, rest), FULL);
+        return moveAll(bytes, (done, rest) => file.write(offset + done, rest), full);
       case 'truncate':
         file.truncate(offset);
-        if (file.size() !== offset) throw new Error(FULL);
+        if (file.size() !== offset) throw full();
         return;
       case 'flush':
         return file.flush();

@@ -1,8 +1,17 @@
 // Loads the WASM engine and calls it (engine/api/wasm/exports.cpp). The thread that does so serves the engine's files,
 // so it must never block, and in a browser it must be a worker.
 import { PerdixError } from '../client-api';
-import type { ErrorKind } from '../types';
-import { Disk, OPERATIONS, type Answer, type Folder, type Operation } from './disk';
+import type { ErrorKind, StorageTrouble } from '../types';
+import {
+  Disk,
+  OPERATIONS,
+  OUTCOMES,
+  type Answer,
+  type DiskError,
+  type Folder,
+  type Operation,
+  type Outcome,
+} from './disk';
 import type { Methods } from './protocol';
 
 // Bundling a page turns these into assets. The command's bundle is as deep as this file, so it keeps them as they are.
@@ -13,6 +22,13 @@ const WASM_URL = new URL('../../dist/engine/perdix.wasm', import.meta.url);
 const EXTRA_THREADS = 1;
 export const MAX_THREADS = 64;
 
+/** In MiB. The most is all that a 32-bit pointer can reach. */
+export const MIN_MEMORY = 256;
+export const MAX_MEMORY = 4096;
+/** `INITIAL_MEMORY` in engine/api/wasm/link.cmake. */
+const INITIAL_MEMORY = 64;
+const PAGES_PER_MIB = 16;
+
 /** Pointers and sizes cross as 32-bit integers, which JavaScript reads as signed. */
 type Pointer = number;
 
@@ -22,15 +38,16 @@ interface WasmModule {
   _malloc(size: number): Pointer;
   _free(pointer: Pointer): void;
   _perdix_start(threads: number, workers: number): number;
+  _perdix_out_of_memory(): number;
   _perdix_new_request(jsonSize: number, bytesSize: number): Pointer;
   _perdix_request_json(request: Pointer): Pointer;
   _perdix_request_bytes(request: Pointer): Pointer;
   _perdix_call(request: Pointer, id: number): void;
-  _perdix_finish_io(io: Pointer, failed: boolean, number: number, text: Pointer, textSize: number): void;
+  _perdix_finish_io(io: Pointer, outcome: number, number: number, text: Pointer, textSize: number): void;
 }
 
 type Result<Method extends keyof Methods> = Methods[Method]['result'];
-type Reply = { result: unknown } | { error: { kind: ErrorKind; message: string } };
+type Reply = { result: unknown } | { error: { kind: ErrorKind; message: string; trouble?: StorageTrouble } };
 
 interface Pending {
   resolve(reply: { result: never; bytes: Uint8Array }): void;
@@ -41,7 +58,17 @@ const NO_BYTES = new Uint8Array();
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+function outOfMemory(limit: number): PerdixError {
+  const remedy = limit < MAX_MEMORY ? 'Raise the memory setting (--memory), or use fewer threads' : 'Use fewer threads';
+  return new PerdixError(
+    'internal',
+    `The engine ran out of memory, with the memory setting at ${limit} MiB. What was committed is safe. ${remedy}.`,
+  );
+}
+
 export class Engine {
+  /** The most that its memory may grow to, in MiB. */
+  readonly memory: number;
   readonly #disk: Disk;
   readonly #pending = new Map<number, Pending>();
   #module!: WasmModule;
@@ -50,18 +77,23 @@ export class Engine {
   /** Node does not wait for the engine's threads, but it waits for a timer. */
   #keepAlive: ReturnType<typeof setInterval> | undefined;
 
-  private constructor(folder: Folder) {
+  private constructor(folder: Folder, memory: number) {
+    this.memory = memory;
     this.#disk = new Disk(folder);
   }
 
-  static async start(folder: Folder, threads: number): Promise<Engine> {
+  static async start(folder: Folder, threads: number, memory = MAX_MEMORY): Promise<Engine> {
     if (!Number.isInteger(threads) || threads < 1) {
       throw new PerdixError('input', `The number of threads must be 1 or more, not ${threads}.`);
     }
-    const engine = new Engine(folder);
+    if (!Number.isInteger(memory) || memory < MIN_MEMORY || memory > MAX_MEMORY) {
+      throw new PerdixError('input', `The memory setting must be ${MIN_MEMORY} to ${MAX_MEMORY} MiB, not ${memory}.`);
+    }
+    const engine = new Engine(folder, memory);
     await engine.#load(Math.min(threads, MAX_THREADS)).catch((error: unknown) => {
+      const reason = engine.#ended ?? PerdixError.from(error, 'unsupported', 'The engine could not start');
       engine.close();
-      throw PerdixError.from(error, 'unsupported', 'The engine could not start');
+      throw reason;
     });
     return engine;
   }
@@ -83,15 +115,21 @@ export class Engine {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const json = encoder.encode(JSON.stringify({ method, params }));
-      const request = this.#module._perdix_new_request(json.length, bytes.length);
-      if (!request) throw new PerdixError('internal', 'The engine is out of memory.');
-      this.#view(this.#module._perdix_request_json(request), json.length).set(json);
-      this.#view(this.#module._perdix_request_bytes(request), bytes.length).set(bytes);
       const id = this.#nextId++;
       this.#pending.set(id, { resolve, reject });
       this.#keepAlive ??= setInterval(() => {}, 60_000);
-      this.#module._perdix_call(request, id);
+      this.#enter((module) => {
+        const request = module._perdix_new_request(json.length, bytes.length);
+        this.#view(module._perdix_request_json(request), json.length).set(json);
+        this.#view(module._perdix_request_bytes(request), bytes.length).set(bytes);
+        module._perdix_call(request, id);
+      });
     });
+  }
+
+  /** Whether it was closed, or has crashed. Every call then fails. */
+  get ended(): boolean {
+    return this.#ended !== undefined;
   }
 
   /** WASM memory never shrinks, so this is also the most that it has been. */
@@ -110,22 +148,40 @@ export class Engine {
   }
 
   async #load(threads: number) {
-    const crashed = (cause: unknown) => this.close(new PerdixError('internal', `The engine crashed: ${String(cause)}`));
     const workers = threads + EXTRA_THREADS;
     const { default: createModule } = await import(/* @vite-ignore */ SCRIPT_URL.href);
     this.#module = await createModule({
       workers,
+      wasmMemory: new WebAssembly.Memory({
+        initial: INITIAL_MEMORY * PAGES_PER_MIB,
+        maximum: this.memory * PAGES_PER_MIB,
+        shared: true,
+      }),
       locateFile: () => WASM_URL.href,
       // A bundler renames the script, which its threads load too. Under Node it keeps its name.
       mainScriptUrlOrBlob: SCRIPT_URL.protocol === 'file:' ? undefined : SCRIPT_URL.href,
       // Or else the runtime, which has no main(), ends its threads after the first reply.
       noExitRuntime: true,
-      onAbort: crashed,
+      onAbort: this.#onCrash.bind(this),
       onReply: this.#onReply.bind(this),
       onIo: this.#onIo.bind(this),
     });
-    for (const worker of this.#module.PThread.unusedWorkers) worker.onerror = (event) => crashed(event.message);
+    for (const worker of this.#module.PThread.unusedWorkers) worker.onerror = (event) => this.#onCrash(event.message);
     if (!this.#module._perdix_start(threads, workers)) throw new Error('its threads could not be made.');
+  }
+
+  /** Runs the engine's code on this thread, where a crash is an exception. */
+  #enter(action: (module: WasmModule) => void) {
+    try {
+      if (!this.#ended) action(this.#module);
+    } catch (error) {
+      this.#onCrash(error);
+    }
+  }
+
+  #onCrash(cause: unknown) {
+    if (this.#module?._perdix_out_of_memory()) this.close(outOfMemory(this.memory));
+    else this.close(new PerdixError('internal', `The engine crashed: ${String(cause)}`));
   }
 
   /** Views are never kept: other threads grow the memory, and this one may not have heard of it yet. */
@@ -150,7 +206,7 @@ export class Engine {
     const pending = this.#take(id);
     try {
       const reply: Reply = JSON.parse(decoder.decode(this.#view(json, jsonSize).slice()));
-      if ('error' in reply) throw new PerdixError(reply.error.kind, reply.error.message);
+      if ('error' in reply) throw new PerdixError(reply.error.kind, reply.error.message, reply.error.trouble);
       pending?.resolve({ result: reply.result as never, bytes: this.#view(bytes, bytesSize).slice() });
     } catch (error) {
       pending?.reject(PerdixError.from(error));
@@ -159,19 +215,20 @@ export class Engine {
 
   #onIo(io: Pointer, operation: number, file: number, offset: number, bytes: Pointer, size: number) {
     this.#disk.perform(OPERATIONS[operation] as Operation, file, offset, this.#view(bytes, size)).then(
-      (answer) => this.#finishIo(io, false, answer),
-      (error: Error) => this.#finishIo(io, true, error.message),
+      (answer) => this.#finishIo(io, 'done', answer),
+      (error: DiskError) => this.#finishIo(io, error.outcome, error.message),
     );
   }
 
-  #finishIo(io: Pointer, failed: boolean, answer: Answer) {
-    if (this.#ended) return;
-    if (typeof answer !== 'string') return this.#module._perdix_finish_io(io, failed, answer ?? 0, 0, 0);
-    const text = encoder.encode(answer);
-    const copy = this.#module._malloc(text.length + 1);
-    if (!copy) return this.close(new PerdixError('internal', 'The engine is out of memory.'));
-    this.#view(copy, text.length).set(text);
-    this.#module._perdix_finish_io(io, failed, 0, copy, text.length);
-    this.#module._free(copy);
+  #finishIo(io: Pointer, outcome: Outcome, answer: Answer) {
+    const code = OUTCOMES.indexOf(outcome);
+    this.#enter((module) => {
+      if (typeof answer !== 'string') return module._perdix_finish_io(io, code, answer ?? 0, 0, 0);
+      const text = encoder.encode(answer);
+      const copy = module._malloc(text.length + 1);
+      this.#view(copy, text.length).set(text);
+      module._perdix_finish_io(io, code, 0, copy, text.length);
+      module._free(copy);
+    });
   }
 }

@@ -2,16 +2,30 @@
 // never destroyed, since its destructor would wait for threads that wait for the host: the host ends their workers.
 #include <emscripten/em_macros.h>
 
+#include <atomic>
+#include <cerrno>
 #include <cstdlib>
 
 #include "api/engine.hpp"
 #include "api/wasm/host.hpp"
 #include "api/wasm/proxy_disk.hpp"
 
+// Emscripten links mimalloc, but does not install its header.
+extern "C" void mi_register_error(void (*handler)(int error, void* argument), void* argument);
+
 namespace perdix::api {
 namespace {
 
 Engine* engine = nullptr;
+std::atomic<bool> outOfMemory = false;
+
+/// A failed allocation ends the engine, which a store survives as it survives a crash. Going on would need memory to
+/// unwind and to reply, and a library that got none could report it as bad data.
+void onAllocatorError(int error, void* /*argument*/) {
+  if (error != ENOMEM && error != EOVERFLOW) return;
+  outOfMemory = true;
+  std::abort();
+}
 
 struct Reply {
   u32 id;
@@ -36,6 +50,7 @@ extern "C" {
 /// `workers` is how many the host has loaded for threads to run on.
 EMSCRIPTEN_KEEPALIVE bool perdix_start(unsigned threads, unsigned workers) {
   if (engine || workers < threads + Engine::kExtraThreads) return false;
+  mi_register_error(onAllocatorError, nullptr);
   static ProxyDisk disk;
   try {
     engine = new Engine(disk, threads);
@@ -45,13 +60,12 @@ EMSCRIPTEN_KEEPALIVE bool perdix_start(unsigned threads, unsigned workers) {
   }
 }
 
-/// For the host to fill in place, and pass to `perdix_call`. Null if there is no memory for it.
+/// Whether that is why the engine aborted.
+EMSCRIPTEN_KEEPALIVE bool perdix_out_of_memory() { return outOfMemory; }
+
+/// For the host to fill in place, and pass to `perdix_call`.
 EMSCRIPTEN_KEEPALIVE Message* perdix_new_request(size_t jsonSize, size_t bytesSize) {
-  try {
-    return new Message{std::string(jsonSize, ' '), Bytes(bytesSize)};
-  } catch (const std::exception&) {
-    return nullptr;
-  }
+  return new Message{std::string(jsonSize, ' '), Bytes(bytesSize)};
 }
 
 EMSCRIPTEN_KEEPALIVE char* perdix_request_json(Message* request) { return request->json.data(); }

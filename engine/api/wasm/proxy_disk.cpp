@@ -11,6 +11,9 @@ namespace {
 /// In the order of `OPERATIONS` in workers/engine/disk.ts.
 enum class Operation { Open, Close, Size, Read, Write, Truncate, Flush, Remove, List };
 
+/// In the order of `OUTCOMES` in workers/engine/disk.ts.
+enum class Outcome { Done, Failed, Full, Damaged };
+
 /// One operation and its outcome. It lives on the stack of the thread that waits for it.
 struct Io {
   Operation operation;
@@ -19,7 +22,7 @@ struct Io {
   ByteView bytes;
 
   em_proxying_ctx* waiter = nullptr;
-  bool failed = true;
+  Outcome outcome = Outcome::Failed;
   u64 number = 0;
   /// The cause of a failure, or the names that `List` found.
   std::string text;
@@ -40,8 +43,10 @@ void submit(Io& io) {
 
 Io perform(const char* verb, std::string_view name, Io io) {
   submit(io);
-  if (io.failed) throw Error(Fault::Storage, format("Could not {} {}: {}.", verb, name, io.text));
-  return io;
+  if (io.outcome == Outcome::Done) return io;
+  const std::string message = format("Could not {} {}: {}.", verb, name, io.text);
+  if (io.outcome == Outcome::Failed) throw Error(Fault::Storage, message);
+  throw store::StorageError(io.outcome == Outcome::Full ? store::Trouble::Full : store::Trouble::Damaged, message);
 }
 
 class ProxyFile final : public store::File {
@@ -83,10 +88,10 @@ std::vector<std::string> ProxyDisk::list() {
   return names;
 }
 
-extern "C" EMSCRIPTEN_KEEPALIVE void perdix_finish_io(void* operation, bool failed, double number, const char* text,
+extern "C" EMSCRIPTEN_KEEPALIVE void perdix_finish_io(void* operation, int outcome, double number, const char* text,
                                                       size_t textSize) {
   auto* io = static_cast<Io*>(operation);
-  io->failed = failed;
+  io->outcome = static_cast<Outcome>(outcome);
   io->number = static_cast<u64>(number);
   io->text.assign(text, textSize);
   emscripten_proxy_finish(io->waiter);
