@@ -6,6 +6,8 @@ export default defineConfig({
   plugins: [svelte()],
   test: {
     include: ['tests/**/*.test.js'],
+    // No test may reach a public default.
+    env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy.
     maxWorkers: 2,
     // Only to end a test that hangs: speed is the benchmark's business.

@@ -166,14 +166,23 @@ export class Engine {
       onReply: this.#onReply.bind(this),
       onIo: this.#onIo.bind(this),
     });
-    for (const worker of this.#module.PThread.unusedWorkers) worker.onerror = (event) => this.#onCrash(event.message);
+    for (const worker of this.#module.PThread.unusedWorkers) {
+      worker.onerror = (event) => {
+        // In a browser the error would go on to the page. Under Node it is no event.
+        event.preventDefault?.();
+        this.#onCrash(event.message);
+      };
+    }
     if (!this.#module._perdix_start(threads, workers)) throw new Error('its threads could not be made.');
   }
 
   /** Runs the engine's code on this thread, where a crash is an exception. */
   #enter(action: (module: WasmModule) => void) {
+    if (this.#ended) return;
+    // The thread that ran out may hold a lock, for which this one would wait without ever hearing of the crash.
+    if (this.#module._perdix_out_of_memory()) return this.close(outOfMemory(this.memory));
     try {
-      if (!this.#ended) action(this.#module);
+      action(this.#module);
     } catch (error) {
       this.#onCrash(error);
     }

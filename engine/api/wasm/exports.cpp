@@ -24,7 +24,7 @@ std::atomic<bool> outOfMemory = false;
 void onAllocatorError(int error, void* /*argument*/) {
   if (error != ENOMEM && error != EOVERFLOW) return;
   outOfMemory = true;
-  std::abort();
+  __builtin_trap();
 }
 
 struct Reply {
@@ -60,7 +60,7 @@ EMSCRIPTEN_KEEPALIVE bool perdix_start(unsigned threads, unsigned workers) {
   }
 }
 
-/// Whether that is why the engine aborted.
+/// Whether that is why the engine stopped.
 EMSCRIPTEN_KEEPALIVE bool perdix_out_of_memory() { return outOfMemory; }
 
 /// For the host to fill in place, and pass to `perdix_call`.
