@@ -7,7 +7,7 @@ namespace {
 
 const Method& methodNamed(const std::string& name) {
   for (const std::span<const Method> methods :
-       {syncMethods(), queryMethods(), toolMethods(), forgeMethods(), benchMethods()}) {
+       {syncMethods(), queryMethods(), toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }

@@ -65,6 +65,7 @@ struct Method {
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> toolMethods();
+std::span<const Method> relayMethods();
 std::span<const Method> forgeMethods();
 std::span<const Method> benchMethods();
 

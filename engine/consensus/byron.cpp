@@ -49,19 +49,24 @@ void checkCertificate(const ByronHeader& header, const ByronGenesis& genesis) {
 
 }  // namespace
 
+void checkByronBody(const Block& block) {
+  if (block.header.boundary) {
+    // No rule reads this list, so the node ignores its hash. We would rather not store bytes that a source made up.
+    checkHash("BoundaryProofValidationError", "slot leaders", block.header.byron->boundaryProof,
+              crypto::blake2b256(block.byron->boundaryLeaders));
+  } else {
+    checkProofs(block);
+  }
+}
+
 void checkByronBlock(const Block& block, const Genesis& genesis) {
   const ByronHeader& header = *block.header.byron;
   if (header.protocolMagic != genesis.byron->protocolMagic) {
     refuse("ChainValidationProtocolMagicMismatch", "the block's protocol magic is {}, and the network's is {}",
            header.protocolMagic, genesis.byron->protocolMagic);
   }
-  if (block.header.boundary) {
-    // No rule reads this list, so the node ignores its hash. We would rather not store bytes that a source made up.
-    checkHash("BoundaryProofValidationError", "slot leaders", header.boundaryProof,
-              crypto::blake2b256(block.byron->boundaryLeaders));
-    return;
-  }
-  checkProofs(block);
+  checkByronBody(block);
+  if (block.header.boundary) return;
   if (!isSignedBy(header.delegation.delegate, header.signedMessage, header.signature)) {
     refuse("PBftInvalidSignature", "{} has not signed the header", header.signer);
   }

@@ -7,6 +7,9 @@
 
 namespace perdix::consensus {
 
+/// Its body must have the hashes that its header states.
+void checkByronBody(const chain::Block& block);
+
 /// Its protocol magic, its body's proofs, its signature and the certificate that ties the signer to a genesis key.
 void checkByronBlock(const chain::Block& block, const chain::Genesis& genesis);
 

@@ -1,0 +1,60 @@
+// The transactions that wait for the relay, oldest first, since a later one may spend from an earlier. They outlast a
+// connection, but not the process.
+import { EventEmitter, once } from 'node:events';
+import { PerdixError } from '../../workers/client-api';
+
+const MOST_WAITING = 100;
+/** A connection may break just after a transaction went. If two do, the transaction may be what breaks them. */
+const MOST_DELIVERIES = 2;
+
+export interface Transaction {
+  id: string;
+  /** As in a block stream. */
+  era: number;
+  bytes: Uint8Array;
+}
+
+export class Outbox {
+  readonly #waiting = new Map<Transaction, { deliveries: number; expiry: NodeJS.Timeout }>();
+  readonly #events = new EventEmitter();
+  readonly #lifetime: number;
+  readonly #onExpiry: (transaction: Transaction) => void;
+
+  constructor(lifetime: number, onExpiry: (transaction: Transaction) => void) {
+    this.#lifetime = lifetime;
+    this.#onExpiry = onExpiry;
+  }
+
+  get waiting(): Transaction[] {
+    return [...this.#waiting.keys()];
+  }
+
+  add(transaction: Transaction) {
+    // Not by id, which is the same when a missing witness has been added.
+    if (this.waiting.some(({ bytes }) => Buffer.compare(bytes, transaction.bytes) === 0)) return;
+    if (this.#waiting.size >= MOST_WAITING) {
+      throw new PerdixError('source', `${MOST_WAITING} transactions are waiting for the relay. Try again later.`);
+    }
+    const expire = () => {
+      this.remove(transaction);
+      this.#onExpiry(transaction);
+    };
+    this.#waiting.set(transaction, { deliveries: 0, expiry: setTimeout(expire, this.#lifetime).unref() });
+    this.#events.emit('added');
+  }
+
+  /** Resolves once it holds something. */
+  async filled(signal: AbortSignal) {
+    while (this.#waiting.size === 0) await once(this.#events, 'added', { signal });
+  }
+
+  noteDelivery(transaction: Transaction) {
+    const entry = this.#waiting.get(transaction);
+    if (entry && ++entry.deliveries === MOST_DELIVERIES) this.remove(transaction);
+  }
+
+  remove(transaction: Transaction) {
+    clearTimeout(this.#waiting.get(transaction)?.expiry);
+    this.#waiting.delete(transaction);
+  }
+}

@@ -1,0 +1,66 @@
+// What following a relay needs to know of headers, blocks and transactions. None of it needs a store.
+#include "api/methods.hpp"
+#include "consensus/byron.hpp"
+#include "consensus/envelope.hpp"
+
+namespace perdix::api {
+namespace {
+
+Json describeHeader(const chain::Header& header) {
+  return Json::object({{"era", header.boundary ? 0 : static_cast<int>(header.era)},
+                       {"slot", header.slot},
+                       {"height", header.height},
+                       {"hash", toHex(header.hash)},
+                       {"previous", header.previous ? Json(toHex(*header.previous)) : Json()},
+                       {"bodySize", header.praos.bodySize}});
+}
+
+chain::Header headerOfWholeBlock(ByteView item, u64 byronEpochSlots) {
+  const chain::Block block = chain::decodeBlock(item, byronEpochSlots);
+  block.header.era == chain::Era::Byron ? consensus::checkByronBody(block) : consensus::checkBody(block);
+  return block.header;
+}
+
+Json readHeaders(Call& call) {
+  const u64 byronEpochSlots = call.params["byronEpochSlots"].unsignedInteger();
+  const auto read = call.params["bodies"].boolean() ? headerOfWholeBlock : chain::decodeHeader;
+  Json headers = Json::array();
+  ByteView rest = call.input;
+  for (const Json& stated : call.params["sizes"].items()) {
+    if (stated.unsignedInteger() > rest.size()) throw Error(Fault::Input, "The sizes add up to more than the bytes.");
+    const auto size = static_cast<size_t>(stated.unsignedInteger());
+    try {
+      headers.push(describeHeader(read(rest.first(size), byronEpochSlots)));
+    } catch (const RuleViolation& violation) {
+      return Json::object({{"headers", headers}, {"problem", violation.what()}});
+    } catch (const Error& error) {
+      return Json::object({{"headers", headers}, {"problem", error.what()}});
+    }
+    rest = rest.subspan(size);
+  }
+  return Json::object({{"headers", headers}});
+}
+
+Json transactionId(Call& call) {
+  const u64 number = call.params["era"].unsignedInteger();
+  if (number < static_cast<u64>(chain::Era::Byron) || number > static_cast<u64>(chain::Era::Conway)) {
+    throw Error(Fault::Unsupported, format("Transactions of era {} need a newer version of the app.", number));
+  }
+  const auto era = static_cast<chain::Era>(number);
+  try {
+    return Json::object({{"id", toHex(chain::decodeTx(call.input, era).id)}});
+  } catch (const FormatError& error) {
+    throw Error(Fault::Input, format("This is not a transaction of the {} era: {}.", era, error.what()));
+  }
+}
+
+constexpr Method kRelayMethods[] = {
+    {"readHeaders", Method::Lane::Pool, readHeaders},
+    {"transactionId", Method::Lane::Pool, transactionId},
+};
+
+}  // namespace
+
+std::span<const Method> relayMethods() { return kRelayMethods; }
+
+}  // namespace perdix::api
