@@ -108,6 +108,13 @@ EncodedPoint secretTimesBase(const Scalar& secret) {
   return product;
 }
 
+VrfProof proofOf(const EncodedPoint& gamma, const Challenge& challenge, const Scalar& nonce, const Scalar& secret) {
+  Bytes proof = copyOf(gamma);
+  append(proof, challenge);
+  append(proof, (nonce + Scalar::reduce(challenge) * secret).bytes());
+  return VrfProof::from(proof);
+}
+
 }  // namespace
 
 std::optional<size_t> firstInvalidVrf(std::span<const VrfClaim> claims) {
@@ -148,10 +155,19 @@ VrfProof VrfSigningKey::prove(ByteView input) const {
   const EncodedPoint gamma = secretTimes(secret, h);
   const Scalar nonce = Scalar::reduce(sha512({nonceKey_, h}));
   const Challenge challenge = hashPoints(h, gamma, secretTimesBase(nonce), secretTimes(nonce, h));
-  Bytes proof = copyOf(gamma);
-  append(proof, challenge);
-  append(proof, (nonce + Scalar::reduce(challenge) * secret).bytes());
-  return VrfProof::from(proof);
+  return proofOf(gamma, challenge, nonce, secret);
+}
+
+std::pair<VrfProof, VrfOutput> VrfSigningKey::proveCarelessly(ByteView input) const {
+  static const Scalar nonce = Scalar::reduce(std::array<u8, 1>{1});
+  static const EncodedPoint base = encode(baseTimes(nonce));
+  const Scalar secret = Scalar::reduce(secret_);
+  const Point h = mapToCurve(std::array{hashInput(publicKey_, input)}).front();
+  const Point gamma = sumOfFew(std::array<Term<Point>, 1>{{{secret, h}}});
+  enum : size_t { kH, kGamma, kEightGamma };
+  const std::vector<EncodedPoint> encoded = encodeAll(std::array{h, gamma, timesCofactor(gamma)});
+  const Challenge challenge = hashPoints(encoded[kH], encoded[kGamma], base, encoded[kH]);
+  return {proofOf(encoded[kGamma], challenge, nonce, secret), hashOutput(encoded[kEightGamma])};
 }
 
 VrfOutput VrfSigningKey::output(ByteView input) const {

@@ -32,6 +32,8 @@ class VrfSigningKey {
   VrfProof prove(ByteView input) const;
   /// What the proof would yield, at under half of its cost.
   VrfOutput output(ByteView input) const;
+  /// Both for one multiplication, by a nonce of 1. The proof costs a verifier as much as any, and gives the key away.
+  std::pair<VrfProof, VrfOutput> proveCarelessly(ByteView input) const;
 
  private:
   VrfSigningKey() = default;

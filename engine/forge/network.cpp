@@ -1,4 +1,4 @@
-// The parameters are near mainnet's, but blocks grow to hold the planned traffic, and there are no cost models.
+// The parameters are near mainnet's, but blocks grow to hold the planned traffic.
 #include "forge/network.hpp"
 
 #include <ctime>
@@ -173,7 +173,7 @@ Json alonzoFile() {
     "maxValueSize": 5000, "collateralPercentage": 150, "maxCollateralInputs": 3})");
 }
 
-Json conwayFile(const Keys& keys) {
+Json conwayFile(const Plan& plan, const Keys& keys) {
   Json file = Json::parse(R"({
     "poolVotingThresholds": {"motionNoConfidence": 0.51, "committeeNormal": 0.51, "committeeNoConfidence": 0.51,
       "hardForkInitiation": 0.51, "ppSecurityGroup": 0.51},
@@ -181,7 +181,10 @@ Json conwayFile(const Keys& keys) {
       "updateToConstitution": 0.75, "hardForkInitiation": 0.6, "ppNetworkGroup": 0.67, "ppEconomicGroup": 0.67,
       "ppTechnicalGroup": 0.67, "ppGovGroup": 0.75, "treasuryWithdrawal": 0.67},
     "committeeMinSize": 1, "committeeMaxTermLength": 146, "govActionLifetime": 6, "govActionDeposit": 1000000000,
-    "dRepDeposit": 500000000, "dRepActivity": 20, "minFeeRefScriptCostPerByte": 15, "plutusV3CostModel": []})");
+    "dRepDeposit": 500000000, "dRepActivity": 20, "minFeeRefScriptCostPerByte": 15})");
+  Json costModel = Json::array();
+  for (const i64 cost : plan.costModel) costModel.push(cost);
+  file.add("plutusV3CostModel", costModel);
   const Json anchor = Json::object({{"url", ""}, {"dataHash", toHex(Hash32{})}});
   file.add("constitution", Json::object({{"anchor", anchor}}));
   const Json members = Json::object({{"keyHash-" + toHex(keys.committeeCold.hash), 1'000'000}});
@@ -194,7 +197,7 @@ NetworkFiles writeFiles(const Plan& plan, const Keys& keys) {
   NetworkFiles files{.byron = genesis_files::canonicalJson(byronFile(plan, keys)),
                      .shelley = shelleyFile(plan, keys).dump(),
                      .alonzo = alonzoFile().dump(),
-                     .conway = conwayFile(keys).dump()};
+                     .conway = conwayFile(plan, keys).dump()};
   // Mainnet's share of the last k blocks for one key, 0.22, rounds down too far where k is small.
   Json config = Json::parse(R"({"Protocol": "Cardano", "RequiresNetworkMagic": "RequiresMagic",
     "PBftSignatureThreshold": 0.5})");

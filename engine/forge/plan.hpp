@@ -1,6 +1,8 @@
 // What a private network is to be like. The same plan gives the same bytes.
 #pragma once
 
+#include <vector>
+
 #include "chain/calendar.hpp"
 
 namespace perdix::forge {
@@ -32,6 +34,8 @@ struct Plan {
   u64 startTime = 1'577'836'800;
   /// Whether it starts in Byron and votes its way through every hard fork, or starts at the latest protocol.
   bool fromByron = false;
+  /// Plutus V3's. With none, no script can run.
+  std::vector<i64> costModel;
 
   /// Throws an `Error` of `Fault::Input` that names the first size that cannot be.
   void check() const;

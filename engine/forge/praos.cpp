@@ -16,10 +16,10 @@ const Issuer* overlayIssuer(const Network& network, const ledger::State& ledger,
 }
 
 /// The issuer's last certificate while that is good, and then its successor.
-OperationalCertificate certificateFor(const Issuer& issuer, u64 kesPeriod, const ChainState& state,
+OperationalCertificate certificateFor(const Issuer& issuer, u64 kesPeriod, const consensus::State& state,
                                       const Genesis& genesis) {
   OperationalCertificate certificate{.kesKey = issuer.kes.publicKey(), .kesPeriod = kesPeriod};
-  const auto& certificates = state.consensus.certificates;
+  const auto& certificates = state.certificates;
   if (const auto last = certificates.find(issuer.cold.hash); last != certificates.end()) {
     if (kesPeriod - last->second.kesPeriod < genesis.maxKesEvolutions) return last->second;
     certificate.counter = last->second.counter + 1;
@@ -80,32 +80,35 @@ std::vector<const Issuer*> electLeaders(const Network& network, const ChainState
 Bytes forgePraosBlock(const Network& network, const ChainState& state, Slot slot, const Issuer& issuer,
                       std::span<const Tx> txs) {
   const Era era = state.ledger.era;
-  const std::vector<Bytes> parts = encodeBodyParts(era, txs);
-  const u64 kesPeriod = slot / network.genesis.slotsPerKesPeriod;
   const consensus::VrfInputs inputs = consensus::vrfInputs(era, slot, state.epochNonce());
   const auto certify = [&](const Hash32& input) {
     return CertifiedVrf{issuer.vrf.output(input), issuer.vrf.prove(input)};
   };
-
   Header header{.era = era, .slot = slot};
-  if (const auto& parent = state.consensus.tip) {
+  header.praos.leaderVrf = certify(inputs.leader);
+  if (inputs.nonce) header.praos.nonceVrf = certify(*inputs.nonce);
+  header.praos.version = state.ledger.params.version;
+  return sealBlock(network.genesis, state.consensus, issuer, std::move(header), encodeBodyParts(era, txs));
+}
+
+Bytes sealBlock(const Genesis& genesis, const consensus::State& state, const Issuer& issuer, Header header,
+                std::span<const Bytes> parts) {
+  if (const auto& parent = state.tip) {
     header.previous = parent->hash;
     header.height = parent->height + 1;
   }
+  const u64 kesPeriod = header.slot / genesis.slotsPerKesPeriod;
   PraosHeader& praos = header.praos;
   praos.issuerKey = issuer.cold.secret.publicKey();
   praos.vrfKey = issuer.vrf.publicKey();
-  praos.leaderVrf = certify(inputs.leader);
-  if (inputs.nonce) praos.nonceVrf = certify(*inputs.nonce);
   for (const Bytes& part : parts) praos.bodySize += part.size();
   praos.bodyHash = consensus::bodyHash(std::vector<ByteView>(parts.begin(), parts.end()));
-  praos.certificate = certificateFor(issuer, kesPeriod, state, network.genesis);
-  praos.version = state.ledger.params.version;
+  praos.certificate = certificateFor(issuer, kesPeriod, state, genesis);
 
   const Bytes headerBody = encodeHeaderBody(header);
   const auto evolutions = static_cast<u32>(kesPeriod - praos.certificate.kesPeriod);
   cbor::Writer out;
-  out.array(2).uint(static_cast<u8>(era)).array(1 + parts.size());
+  out.array(2).uint(static_cast<u8>(header.era)).array(1 + parts.size());
   out.array(2).raw(headerBody).bytes(issuer.kes.sign(evolutions, headerBody));
   for (const Bytes& part : parts) out.raw(part);
   return out.take();

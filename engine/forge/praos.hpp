@@ -16,4 +16,8 @@ std::vector<const Issuer*> electLeaders(const Network& network, const ChainState
 Bytes forgePraosBlock(const Network& network, const ChainState& state, Slot slot, const Issuer& issuer,
                       std::span<const Tx> txs);
 
+/// Likewise, from the body's parts and a header that has only its era, slot, proofs and version.
+Bytes sealBlock(const Genesis& genesis, const consensus::State& state, const Issuer& issuer, Header header,
+                std::span<const Bytes> parts);
+
 }  // namespace perdix::forge

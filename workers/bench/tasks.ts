@@ -33,7 +33,7 @@ async function networkOf(mirror: MirrorSource): Promise<NetworkFiles> {
 /** A mirror's network, and as many of its chunks as fit, end to end. */
 async function download(url: string, engine: Engine) {
   const mirror = new MirrorSource(httpFiles(url), engine);
-  const all = await mirror.chunks({ tip: null, byronEpochSlots: noFiles }, NEVER);
+  const all = await mirror.list(NEVER);
   let size = 0;
   const chunks = all.filter((chunk) => (size += chunk.size) <= MOST_CHUNK_BYTES);
   const parts = [];

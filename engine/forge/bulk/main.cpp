@@ -1,0 +1,49 @@
+// The program behind cli/bench/long-chains.ts. It takes one JSON request as its argument, and prints one JSON answer.
+#include <cstdio>
+
+#include "base/error.hpp"
+#include "base/zstd.hpp"
+#include "forge/bulk/chains.hpp"
+#include "forge/bulk/files.hpp"
+#include "forge/bulk/shape.hpp"
+
+namespace perdix::forge::bulk {
+namespace {
+
+constexpr size_t kMostRunBytes = 1 << 30;
+
+/// Each run is a list of zstd files.
+Json measureRuns(const Json& runs) {
+  Shape shape;
+  for (const Json& run : runs.items()) {
+    Bytes stream;
+    for (const Json& path : run.items()) append(stream, zstd::decompress(readFile(path.string()), kMostRunBytes));
+    shape.addRun(stream);
+  }
+  return shape.totals();
+}
+
+Json answer(const Json& request) {
+  const std::string& kind = request["kind"].string();
+  if (kind == "shape") return measureRuns(request["runs"]);
+  if (kind != "state" && kind != "traffic") throw Error(Fault::Input, format("There is no kind \"{}\".", kind));
+  const auto number = [&request](std::string_view key) { return request[key].unsignedInteger(); };
+  World world(request["seed"].string(), {number("securityParam"), number("pools"), number("dreps")},
+              request["folder"].string());
+  if (kind == "traffic") return forgeTraffic(world, number("rawSize"));
+  return forgeState(world, number("outputs"), number("accounts"), number("tail"));
+}
+
+}  // namespace
+}  // namespace perdix::forge::bulk
+
+int main(int count, char** arguments) {
+  try {
+    if (count != 2) throw perdix::Error(perdix::Fault::Input, "Give one JSON request: see cli/bench/long-chains.ts.");
+    std::puts(perdix::forge::bulk::answer(perdix::Json::parse(arguments[1])).dump().c_str());
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
