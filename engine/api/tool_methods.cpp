@@ -1,5 +1,6 @@
 // The methods that need no store.
 #include "api/methods.hpp"
+#include "base/zstd.hpp"
 #include "crypto/hash.hpp"
 #include "sync/check_blocks.hpp"
 #include "sync/chunk.hpp"
@@ -18,6 +19,20 @@ Json network(Call& call) {
   Json json = describeNetwork(genesis);
   json.add("byronEpochSlots", genesis.calendar.byronEpochSlots);
   return json;
+}
+
+Json publicConfig(Call& call) {
+  return Json::object({{"config", chain::publicNetworkConfig(call.params["name"].string())}});
+}
+
+Json unzstd(Call& call) {
+  const u64 limit = std::min<u64>(call.params["limit"].unsignedInteger(), sync::kMaxChunkSize);
+  try {
+    call.output = zstd::decompress(call.input, static_cast<size_t>(limit));
+  } catch (const FormatError& error) {
+    throw Error(Fault::Source, error.what());
+  }
+  return Json::object();
 }
 
 Json pack(Call& call) {
@@ -62,8 +77,10 @@ Json checkBlocks(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kToolMethods[] = {
-    {"describeNetwork", Pool, network}, {"pack", Pool, pack}, {"firstSlot", Pool, firstSlot}, {"hash", Pool, hash},
-    {"checkBlocks", Pool, checkBlocks},
+    {"describeNetwork", Pool, network}, {"pack", Pool, pack},
+    {"firstSlot", Pool, firstSlot},     {"hash", Pool, hash},
+    {"checkBlocks", Pool, checkBlocks}, {"publicConfig", Pool, publicConfig},
+    {"unzstd", Pool, unzstd},
 };
 
 }  // namespace

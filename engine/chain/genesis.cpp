@@ -20,6 +20,8 @@ struct PublicNetwork {
   std::array<std::string_view, 4> hashes;
   bool requiresMagic;
   Era firstEra;
+  /// Of its checkpoints file, if it has one.
+  std::string_view checkpointsHash;
 };
 
 constexpr std::string_view kPublicAlonzoHash = "7e94a15f55d1e82d10f09203fa1d40f8eede58fd8066542cf6566008068ed874";
@@ -29,19 +31,22 @@ constexpr PublicNetwork kPublicNetworks[] = {
       "1a3be38bcbb7911969283716ad7aa550250226b76a61fc51cc9a9a35d9276d81", kPublicAlonzoHash,
       "15a199f895e461ec0ffc6dd4e4028af28a492ab4e806d39cb674c88f7643ef62"},
      false,
-     Era::Byron},
+     Era::Byron,
+     "3e6dee5bae7acc6d870187e72674b37c929be8c66e62a552cf6a876b1af31ade"},
     {"preprod",
      {"d4b8de7a11d929a323373cbab6c1a9bdc931beffff11db111cf9d57356ee1937",
       "162d29c4e1cf6b8a84f2d692e67a3ac6bc7851bc3e6e4afe64d15778bed8bd86", kPublicAlonzoHash,
       "0eb6adaec3fcb1fe286c1b4ae0da2a117eafc3add51e17577d36dd39eddfc3db"},
      true,
-     Era::Byron},
+     Era::Byron,
+     ""},
     {"preview",
      {"83de1d7302569ad56cf9139a41e2e11346d4cb4a31c00142557b6ab3fa550761",
       "363498d1024f84bb39d3fa9593ce391483cb40d479b87233f868d6e57c3a400d", kPublicAlonzoHash,
       "9cc5084f02e27210eacba47af0872e3dba8946ad9460b6072d793e1d2f3987ef"},
      true,
-     Era::Alonzo},
+     Era::Alonzo,
+     "bb5056ff1ced9d68dd99720695789664f6bf6f0cb02a4010df09b813e225ac51"},
 };
 
 std::string forkKey(Era era) { return format("Test{}HardForkAtEpoch", era); }
@@ -151,6 +156,10 @@ std::string publicNetworkConfig(std::string_view name) {
   for (const File file : {ByronFile, ShelleyFile, AlonzoFile, ConwayFile}) {
     config.add(format("{}GenesisFile", kFileEras[file]), kFileNames[file]);
     config.add(format("{}GenesisHash", kFileEras[file]), network->hashes[file]);
+  }
+  if (!network->checkpointsHash.empty()) {
+    config.add("CheckpointsFile", "checkpoints.json");
+    config.add("CheckpointsFileHash", network->checkpointsHash);
   }
   for (const auto& [era, epoch] : forcedForksOf(*network)) config.add(forkKey(era), epoch);
   return config.dump();

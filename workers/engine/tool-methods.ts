@@ -1,8 +1,15 @@
 // The engine's methods that need no store (engine/api/tool_methods.cpp).
-import type { BlockCheck } from '../types';
+import type { BlockCheck, NetworkName } from '../types';
 import type { NetworkParams, None } from './params';
 
 export interface ToolMethods {
+  /** The built-in config.json of a public network, which pins the hashes of its genesis and checkpoints files. */
+  publicConfig: { params: { name: NetworkName }; result: { config: string } };
+  /**
+   * Fails with `source` on damage, and as soon as the output passes `limit` or `MAX_CHUNK_BYTES`.
+   * bytes in: zstd frames, which need not state their size. bytes out: what they hold.
+   */
+  unzstd: { params: { limit: number }; result: None };
   /**
    * Makes a mirror's chunk of some blocks, without judging them. Bytes that are not whole
    * CBOR items are counted in `trailingBytes`, and packed too unless `dropTrailing`. Slots are null if no header reads.
