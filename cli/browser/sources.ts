@@ -1,12 +1,17 @@
-// A browser reads only mirrors over HTTP, so for --browser each folder among the sources is served on loopback.
+// A page reads only mirrors over HTTP, so for --browser each folder among the sources is served on loopback, and each
+// Mithril source through a gateway.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { PerdixError, type Network, type SyncOptions } from '../../workers/client-api';
+import { mithrilChoice } from '../../workers/mithril/open';
 import { GENESIS_ERAS } from '../../workers/network';
+import { chosenAggregator } from '../../workers/node/aggregators';
 import { readNetwork } from '../../workers/node/node-folder';
 import { folderKind, isUrl } from '../../workers/node/sources';
 import type { Failure } from '../../workers/sync/sync';
 import type { GenesisFiles } from '../../workers/types';
+import { Gateway } from '../mithril/gateway';
+import { gatewayRoute } from '../mithril/gateways';
 import { publishTemporarily } from '../publish/temporary';
 import { startServer, type RunningServer } from '../serve/server';
 
@@ -20,6 +25,13 @@ async function mirrorOf(folder: string, own?: Network): Promise<string> {
   return publishTemporarily({ node: folder, network, verbatim: true });
 }
 
+async function contentOf(source: string, network?: Network) {
+  const choice = mithrilChoice(source);
+  if (choice === undefined) return { mirror: await mirrorOf(source, network) };
+  if (!network) throw new PerdixError('input', 'A Mithril source needs a network.');
+  return { route: gatewayRoute(new Map([['', new Gateway(chosenAggregator(choice), network)]])) };
+}
+
 /** A folder that cannot be served is a failure of that source alone. */
 export async function serveSources(options: SyncOptions) {
   const sources: string[] = [];
@@ -29,7 +41,7 @@ export async function serveSources(options: SyncOptions) {
 
   async function urlOf(source: string) {
     if (isUrl(source)) return source;
-    const server = await startServer({ mirror: await mirrorOf(source, options.network), port: 0 });
+    const server = await startServer({ ...(await contentOf(source, options.network)), port: 0 });
     servers.push(server);
     return server.url;
   }

@@ -1,11 +1,20 @@
-// A cardano-node's folder: config.json, the genesis files that it names, and the block streams in immutable/.
+// A cardano-node's folder: config.json, the files that it names, and the block streams in immutable/.
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { PerdixError, type Network } from '../client-api';
 import { MAX_CHUNK_BYTES } from '../engine/protocol';
-import { MAX_GENESIS_BYTES, eraTitle, exactText, forEachEra, genesisEntry, type GenesisEra } from '../network';
-import type { GenesisFiles } from '../types';
+import { MAX_CHECKPOINTS_BYTES } from '../mirror/manifest';
+import {
+  MAX_GENESIS_BYTES,
+  checkpointsEntry,
+  eraTitle,
+  exactText,
+  forEachEra,
+  genesisEntry,
+  type GenesisEra,
+  type NetworkFiles,
+} from '../network';
 import { readWhole, systemCause } from './files';
 
 export interface ChunkFile {
@@ -17,8 +26,8 @@ export interface ChunkFile {
 
 export const isNodeFolder = (folder: string) => existsSync(join(folder, 'immutable'));
 
-export async function readText(path: string): Promise<string> {
-  const bytes = await readWhole(path, { atMost: MAX_GENESIS_BYTES }, 'input');
+export async function readText(path: string, atMost = MAX_GENESIS_BYTES): Promise<string> {
+  const bytes = await readWhole(path, { atMost }, 'input');
   try {
     return exactText(bytes);
   } catch {
@@ -40,10 +49,18 @@ export async function readGenesis(configPath: string, config: string, era: Genes
   );
 }
 
-/** A configuration and all four of its genesis files. */
-export async function readNetwork(configPath: string): Promise<{ config: string; genesis: GenesisFiles }> {
+/** Resolves with nothing if the configuration names no checkpoints file, or the file is missing. */
+export async function readCheckpoints(configPath: string, config: string): Promise<string | undefined> {
+  const { file } = checkpointsEntry(config);
+  const path = file && resolve(dirname(configPath), file);
+  return path && existsSync(path) ? readText(path, MAX_CHECKPOINTS_BYTES) : undefined;
+}
+
+/** A configuration, all four of its genesis files, and its checkpoints file if that is there. */
+export async function readNetwork(configPath: string): Promise<NetworkFiles> {
   const config = await readText(configPath);
-  return { config, genesis: await forEachEra((era) => readGenesis(configPath, config, era)) };
+  const genesis = await forEachEra((era) => readGenesis(configPath, config, era));
+  return { config, genesis, checkpoints: await readCheckpoints(configPath, config) };
 }
 
 /** As `readNetwork`, but a missing file whose hash is pinned is left for a source to supply. */
@@ -53,7 +70,7 @@ export async function readNetworkToSync(configPath: string): Promise<Network> {
     const missing = !existsSync(genesisPath(configPath, config, era) ?? '');
     return missing && genesisEntry(config, era).pinned ? undefined : readGenesis(configPath, config, era);
   });
-  return { config, genesis };
+  return { config, genesis, checkpoints: await readCheckpoints(configPath, config) };
 }
 
 /** The files that hold any bytes, in chain order. A node leaves one empty where no block was made in its slots. */

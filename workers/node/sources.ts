@@ -1,16 +1,29 @@
-// The sources that Node can read: a mirror's URL, a mirror folder, and a cardano-node's own folder.
+// The sources that Node can read: those on the web, a mirror folder, and a cardano-node's own folder.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { PerdixError } from '../client-api';
 import type { Engine } from '../engine/engine';
 import { MANIFEST_PATH } from '../mirror/manifest';
+import { nodeFetchFor } from '../mithril/node-fetch';
+import { mithrilChoice, openRemoteSource } from '../mithril/open';
+import { MithrilSource } from '../mithril/source';
 import type { GenesisEra } from '../network';
-import { httpFiles } from '../sources/http';
 import { MirrorSource } from '../sources/mirror';
-import type { Source, SourceChunk, Wanted } from '../sources/source';
+import type { Source, SourceChunk } from '../sources/source';
 import type { Tip } from '../types';
+import { chosenAggregator } from './aggregators';
 import { readRange, readWhole } from './files';
-import { checkChunkSize, isNodeFolder, listChunkFiles, readGenesis, readText, type ChunkFile } from './node-folder';
+import {
+  checkChunkSize,
+  isNodeFolder,
+  listChunkFiles,
+  readCheckpoints,
+  readGenesis,
+  readText,
+  type ChunkFile,
+} from './node-folder';
+
+type Wanted = { tip: Tip | null; toSlot?: number; byronEpochSlots(): Promise<number> };
 
 /** Enough for any header. */
 const HEAD_BYTES = 16 * 1024;
@@ -27,7 +40,9 @@ export function folderKind(folder: string): 'mirror' | 'node' {
 }
 
 export async function openSource(location: string, engine: Engine): Promise<Source> {
-  if (isUrl(location)) return new MirrorSource(httpFiles(location), engine);
+  const choice = mithrilChoice(location);
+  if (choice !== undefined) return new MithrilSource(chosenAggregator(choice), engine, nodeFetchFor);
+  if (isUrl(location)) return openRemoteSource(location, engine, nodeFetchFor);
   if (folderKind(location) === 'node') return new NodeSource(location, engine);
   return new MirrorSource((path, size) => readWhole(join(location, path), size, 'source'), engine);
 }
@@ -39,23 +54,38 @@ async function readChunkFile(file: ChunkFile): Promise<Uint8Array> {
 
 /** A node's folder has no manifest, so the files that are wanted are found by the slots that they start with. */
 class NodeSource implements Source {
+  readonly pollMs = 5000;
+  readonly config?: () => Promise<string>;
+  readonly genesis?: (era: GenesisEra) => Promise<string>;
+  readonly checkpoints?: () => Promise<string | undefined>;
   readonly #folder: string;
   readonly #engine: Engine;
 
   constructor(folder: string, engine: Engine) {
     this.#folder = folder;
     this.#engine = engine;
+    // A node's database is often kept apart from its configuration.
+    const path = join(folder, 'config.json');
+    if (!existsSync(path)) return;
+    this.config = () => readText(path);
+    this.genesis = async (era) => readGenesis(path, await readText(path), era);
+    this.checkpoints = async () => readCheckpoints(path, await readText(path));
   }
 
-  config(): Promise<string> {
-    return readText(join(this.#folder, 'config.json'));
+  async list(): Promise<SourceChunk[]> {
+    return (await listChunkFiles(this.#folder)).map((file) => ({
+      name: file.name,
+      size: file.size,
+      rawSize: file.size,
+      load: () => readChunkFile(file),
+      firstSlot: async (byronEpochSlots) => {
+        const head = await readRange(file.path, { offset: 0, length: Math.min(file.size, HEAD_BYTES) }, 'source');
+        return (await this.#engine.call('firstSlot', { byronEpochSlots }, head)).slot;
+      },
+    }));
   }
 
-  async genesis(era: GenesisEra): Promise<string> {
-    return readGenesis(join(this.#folder, 'config.json'), await this.config(), era);
-  }
-
-  async chunks(wanted: Wanted): Promise<SourceChunk[]> {
+  async chunks(wanted: Wanted) {
     const { tip, toSlot } = wanted;
     let files = await listChunkFiles(this.#folder);
     if (tip || toSlot !== undefined) {

@@ -2,49 +2,54 @@
 // other claims serve only to explain why it was of no use.
 import { PerdixError, type Network } from '../client-api';
 import type { Engine } from '../engine/engine';
-import type { Methods } from '../engine/protocol';
-import { GENESIS_ERAS, eraTitle, forEachEra, genesisEntry } from '../network';
+import type { NetworkParams } from '../engine/params';
+import { MithrilSource } from '../mithril/source';
+import { forEachEra } from '../network';
+import { publicGenesis } from '../public-files';
 import type { Source } from '../sources/source';
 import type { Status } from '../types';
 
-type NetworkFiles = Methods['create']['params'];
+export { checkPinned } from '../public-files';
 
-/** Fails if a source could choose any part of the network. */
-export function checkPinned(network: Network) {
-  if ('name' in network) return;
-  for (const era of GENESIS_ERAS) {
-    if (network.genesis?.[era] !== undefined || genesisEntry(network.config, era).pinned) continue;
-    throw new PerdixError(
-      'input',
-      `The ${eraTitle(era)} genesis file is missing, and a source's cannot be trusted, because the configuration ` +
-        `has no ${eraTitle(era)}GenesisHash. Supply the file, or add its hash.`,
-    );
-  }
-}
+type Tools = Pick<Engine, 'call'>;
 
-/** The user's files, and the source's for those that are missing. The engine checks them against the pinned hashes. */
-export async function completeNetwork(network: Network, source: Source, signal: AbortSignal): Promise<NetworkFiles> {
+/**
+ * The user's files, and for those that are missing the source's, or if it has only blocks a public location's. The engine
+ * checks them against the pinned hashes.
+ */
+export async function completeNetwork(
+  engine: Tools,
+  network: Network,
+  source: Source,
+  signal: AbortSignal,
+): Promise<NetworkParams> {
   const own = 'config' in network ? network.genesis : undefined;
-  const genesis = await forEachEra(async (era) => own?.[era] ?? source.genesis(era, signal));
+  const theirs = source.genesis?.bind(source);
+  const genesis = theirs
+    ? await forEachEra(async (era) => own?.[era] ?? theirs(era, signal))
+    : await publicGenesis(engine, network, signal);
   return 'name' in network ? { name: network.name, genesis } : { config: network.config, genesis };
 }
 
-export async function claimedNetwork(source: Source, signal: AbortSignal): Promise<NetworkFiles> {
-  return completeNetwork({ config: await source.config(signal) }, source, signal);
-}
-
-export const networkTitle = ({ name, magic }: Status['network']) =>
+export const networkTitle = ({ name, magic }: Pick<Status['network'], 'name' | 'magic'>) =>
   name === 'private' ? `a private network (magic ${magic})` : name;
 
-/** Fails if the source's own files are those of another network than `ours`. Files that cannot be read say nothing. */
-export async function checkSameNetwork(engine: Engine, source: Source, ours: Status['network'], signal: AbortSignal) {
-  const theirs = await claimedNetwork(source, signal)
-    .then((files) => engine.call('describeNetwork', files))
-    .catch(() => ours);
-  if (theirs.identity === ours.identity) return;
-  const detail =
-    networkTitle(theirs) === networkTitle(ours)
-      ? "its genesis files or hard forks differ from the store's"
-      : `${networkTitle(theirs)}, while the store is on ${networkTitle(ours)}`;
-  throw new PerdixError('input', `This source serves another network: ${detail}.`);
+/** How the network that a source claims differs from `ours`, if it does. */
+async function difference(engine: Tools, source: Source, ours: Status['network'], signal: AbortSignal) {
+  const instead = (title: string) => `${title}, while the store is on ${networkTitle(ours)}`;
+  if (!source.config || !source.genesis) {
+    const name = source instanceof MithrilSource && (await source.networkName(signal));
+    return name && name !== ours.name ? instead(name) : undefined;
+  }
+  const files = await completeNetwork(engine, { config: await source.config(signal) }, source, signal);
+  const theirs = await engine.call('describeNetwork', files);
+  if (theirs.identity === ours.identity) return undefined;
+  if (networkTitle(theirs) !== networkTitle(ours)) return instead(networkTitle(theirs));
+  return "its genesis files or hard forks differ from the store's";
+}
+
+/** Fails if the source says that it is of another network than `ours`. Files that cannot be read say nothing. */
+export async function checkSameNetwork(engine: Tools, source: Source, ours: Status['network'], signal: AbortSignal) {
+  const detail = await difference(engine, source, ours, signal).catch(() => undefined);
+  if (detail) throw new PerdixError('input', `This source serves another network: ${detail}.`);
 }

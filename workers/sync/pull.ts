@@ -4,7 +4,7 @@ import type { Engine } from '../engine/engine';
 import type { MirrorSource } from '../sources/mirror';
 import type { Source } from '../sources/source';
 import type { Refusal, Tip } from '../types';
-import { checkSameNetwork, claimedNetwork, completeNetwork } from './network';
+import { checkSameNetwork, completeNetwork } from './network';
 import { prefetch } from './prefetch';
 import { withProgress, type Downloads } from './progress';
 
@@ -91,8 +91,9 @@ export async function pull(engine: Engine, source: Source, options: PullOptions)
   const { network, toSlot, signal } = options;
   const before = await engine.call('status', {});
   async function byronEpochSlots() {
-    const own = network && 'config' in network ? completeNetwork(network, source, signal) : undefined;
-    return (await engine.call('describeNetwork', await (own ?? claimedNetwork(source, signal)))).byronEpochSlots;
+    const chosen = network ?? { config: (await source.config?.(signal)) ?? '' };
+    return (await engine.call('describeNetwork', await completeNetwork(engine, chosen, source, signal)))
+      .byronEpochSlots;
   }
   const wanted = { tip: before.tip, toSlot, byronEpochSlots };
   const chunks = await (source as MirrorSource).chunks(wanted, signal);

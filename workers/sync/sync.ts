@@ -61,7 +61,7 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
   let keepRefusals = false;
 
   async function syncFrom(source: Source, name: string) {
-    if (unsettled) await engine.call('create', await completeNetwork(unsettled, source, signal));
+    if (unsettled) await engine.call('create', await completeNetwork(engine, unsettled, source, signal));
     unsettled = undefined;
     store.exists = true;
     return pull(engine, source, { ...options, name, seconds, keepRefusals, onBegin: () => (keepRefusals = true) });
