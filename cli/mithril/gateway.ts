@@ -12,7 +12,7 @@ import { GATEWAY_AGGREGATOR_PATH } from '../../workers/mithril/open';
 import { httpFiles } from '../../workers/sources/http';
 import { warn } from '../output/progress';
 import { INERT_HEADERS } from '../serve/headers';
-import { gatewayFiles } from './gateway-files';
+import { GatewayFiles } from './gateway-files';
 
 const FILE_PATH = /^network\/[0-9a-f]{64}\.json$/;
 const LIST = `${GATEWAY_AGGREGATOR_PATH}${LIST_PATH}`;
@@ -62,16 +62,15 @@ function send({ response, headers }: Exchange, status: number, body?: Uint8Array
 /** Contacts nothing until a client asks for something. */
 export class Gateway {
   readonly #url: URL;
-  readonly #network: Network;
   readonly #fetch: ReturnType<typeof nodeFetchFor>;
   readonly #aggregator: Aggregator;
-  #files: Promise<Map<string, Uint8Array>> | undefined;
+  readonly #files: GatewayFiles;
   #transfers = 0;
   #lastWarning = '';
 
   constructor(aggregator: URL, network: Network) {
     this.#url = aggregator;
-    this.#network = network;
+    this.#files = new GatewayFiles(network);
     this.#fetch = nodeFetchFor(aggregator);
     this.#aggregator = new Aggregator(aggregator, httpFiles(aggregator.href, { fetch: this.#fetch }));
   }
@@ -96,7 +95,7 @@ export class Gateway {
     // That is how a page finds a mirror, before its user has chosen one.
     if (exchange.request.method === 'HEAD') return send(exchange, path === MANIFEST_PATH ? 200 : 405);
     if (!path.startsWith(GATEWAY_AGGREGATOR_PATH)) {
-      const file = (await this.#loadFiles()).get(path);
+      const file = await this.#files.get(path);
       return send(exchange, file ? 200 : 404, file);
     }
     const snapshot = await this.#aggregator.snapshot(exchange.signal);
@@ -110,13 +109,6 @@ export class Gateway {
     const url = this.#aggregator.archiveUrl(template, Number(number));
     this.#transfers++;
     await this.#passThrough(exchange, url).finally(() => this.#transfers--);
-  }
-
-  #loadFiles() {
-    return (this.#files ??= gatewayFiles(this.#network).catch((error: unknown) => {
-      this.#files = undefined;
-      throw error;
-    }));
   }
 
   async #passThrough(exchange: Exchange, url: URL) {
