@@ -151,6 +151,17 @@ describe('an archive', () => {
     const refusal = { kind: 'source', message: expect.stringContaining(cause) };
     await expect(unpackChunk(engine, archive(), number)).rejects.toMatchObject(refusal);
   });
+
+  test('with any one byte of its headers changed, gives the same chunk or is refused as damaged', async () => {
+    const [sound, outcomes] = [zstdFrame(tar(7)), new Set()];
+    for (let place = 0; place < 9 + 512; place++) {
+      const changed = Buffer.from(sound);
+      changed[place] ^= 0x55;
+      outcomes.add(await unpackChunk(engine, changed, 7).then(sha256, ({ kind }) => kind));
+    }
+    outcomes.delete(sha256(Buffer.alloc(5000, 7)));
+    expect([...outcomes]).toEqual(['source']);
+  });
 });
 
 describeWithData('several locations', () => {
