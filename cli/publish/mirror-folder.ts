@@ -1,45 +1,89 @@
 // Writes a mirror's files so that a reader, or a crash, never meets half of one, or a manifest that names a missing one.
 import { existsSync } from 'node:fs';
-import { mkdir, open, rename } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { PerdixError } from '../../workers/client-api';
-import { MANIFEST_PATH, MAX_MANIFEST_BYTES, parseManifest, type Manifest } from '../../workers/mirror/manifest';
+import {
+  MANIFEST_PATH,
+  MAX_MANIFEST_BYTES,
+  chunkPath,
+  parseManifest,
+  type ChunkEntry,
+  type Manifest,
+} from '../../workers/mirror/manifest';
+import { MAX_TIP_BYTES, TIP_PATH, parseTip, type TipFile } from '../../workers/mirror/tip';
 import { readWhole, systemCause } from '../../workers/node/files';
 import { flushFolder } from '../../workers/node/store';
 
+const PACKED_FILE = /^[0-9a-f]{64}\.zst(\.draft)?$/;
+
+/** One chunk a line, so that it can be read and compared. */
+function listing({ chunks, ...head }: Manifest | TipFile): string {
+  const lines = chunks.map((chunk) => `\n${JSON.stringify(chunk)}`);
+  return `${JSON.stringify(head).slice(0, -1)},"chunks":[${lines.join(',')}\n]}\n`;
+}
+
 export class MirrorFolder {
-  readonly #path: string;
+  readonly path: string;
   readonly #durable: boolean;
 
   /** Unless `durable`, nothing is flushed. */
   constructor(path: string, durable: boolean) {
-    this.#path = path;
+    this.path = path;
     this.#durable = durable;
   }
 
   async readManifest(): Promise<Manifest | undefined> {
-    const path = join(this.#path, MANIFEST_PATH);
+    const path = join(this.path, MANIFEST_PATH);
     if (!existsSync(path)) return undefined;
     try {
       return parseManifest(await readWhole(path, { atMost: MAX_MANIFEST_BYTES }, 'input'));
     } catch (error) {
-      throw new PerdixError('input', `${this.#path} is not a mirror that can be extended. ${systemCause(error)}`);
+      throw new PerdixError('input', `${this.path} is not a mirror that can be extended. ${systemCause(error)}`);
     }
   }
 
-  /** One chunk a line, so that it can be read and compared. */
-  async writeManifest({ chunks, ...head }: Manifest) {
-    const lines = chunks.map((chunk) => `\n${JSON.stringify(chunk)}`);
-    await this.#write(MANIFEST_PATH, `${JSON.stringify(head).slice(0, -1)},"chunks":[${lines.join(',')}\n]}\n`);
+  /** Nothing if it is missing or damaged: the blocks that it listed can be had again. */
+  readTip(): Promise<TipFile | undefined> {
+    const bytes = readWhole(join(this.path, TIP_PATH), { atMost: MAX_TIP_BYTES }, 'storage');
+    return bytes.then(parseTip).catch(() => undefined);
+  }
+
+  readChunk(chunk: ChunkEntry): Promise<Uint8Array> {
+    return readWhole(join(this.path, chunkPath(chunk)), { exactly: chunk.size }, 'storage');
+  }
+
+  /** The names of the chunks and headers files that it has, and of any that a crash left half written. */
+  async listPacked(): Promise<string[]> {
+    const list = async (folder: string) => {
+      const names = existsSync(join(this.path, folder)) ? await readdir(join(this.path, folder)) : [];
+      return names.filter((name) => PACKED_FILE.test(name)).map((name) => `${folder}/${name}`);
+    };
+    return [...(await list('chunks')), ...(await list('headers'))];
+  }
+
+  writeManifest(manifest: Manifest) {
+    return this.#write(MANIFEST_PATH, listing(manifest));
+  }
+
+  writeTip(tip: TipFile) {
+    return this.#write(TIP_PATH, listing(tip));
   }
 
   /** A file that is named by its hash is written once. */
   async add(name: string, bytes: Uint8Array) {
-    if (!existsSync(join(this.#path, name))) await this.#write(name, bytes);
+    if (!existsSync(join(this.path, name))) await this.#write(name, bytes);
+  }
+
+  async remove(name: string) {
+    const path = join(this.path, name);
+    await rm(path, { force: true }).catch((error: unknown) => {
+      throw new PerdixError('storage', `Could not remove ${path}: ${systemCause(error)}.`);
+    });
   }
 
   async #write(name: string, content: Uint8Array | string) {
-    const path = join(this.#path, name);
+    const path = join(this.path, name);
     const draft = `${path}.draft`;
     try {
       await mkdir(dirname(path), { recursive: true });

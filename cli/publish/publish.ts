@@ -1,34 +1,22 @@
 // Turns a cardano-node's folder into a mirror (docs/mirrors.md), or appends to one. It does not judge blocks.
 import { availableParallelism } from 'node:os';
 import { PerdixError } from '../../workers/client-api';
-import type { Engine } from '../../workers/engine/engine';
-import type { Methods } from '../../workers/engine/protocol';
-import {
-  MANIFEST_FORMAT,
-  MANIFEST_VERSION,
-  chunkPath,
-  headersPath,
-  networkPath,
-  rawEnd,
-  type ChunkEntry,
-  type FileEntry,
-  type Manifest,
-} from '../../workers/mirror/manifest';
-import { GENESIS_ERAS, eraTitle, forEachEra } from '../../workers/network';
+import { rawEnd, type Manifest } from '../../workers/mirror/manifest';
+import { TIP_PATH } from '../../workers/mirror/tip';
 import { withEngine } from '../../workers/node';
 import { lockFolder } from '../../workers/node/lock';
 import { isNodeFolder, listChunkFiles, type ChunkFile } from '../../workers/node/node-folder';
 import { prefetch } from '../../workers/sync/prefetch';
-import type { GenesisFiles } from '../../workers/types';
 import { ProgressLine, warn } from '../output/progress';
 import { bytes as showBytes, number } from '../output/text';
 import { MirrorFolder } from './mirror-folder';
+import { MirrorMismatch, Packer, blocksOf, type NetworkFiles } from './packer';
 import { placeBeforeEnd, readSpan, spanAt, spansAfter, type Span } from './spans';
 
 export interface PublishOptions {
   node: string;
   out: string;
-  network: { config: string; genesis: GenesisFiles };
+  network: NetworkFiles;
   level: number;
   /** For a mirror that ends with this process. */
   temporary?: boolean;
@@ -44,8 +32,6 @@ export interface MirrorSummary {
   size: number;
   rawSize: number;
 }
-
-type Packed = Methods['pack']['result'];
 
 const PACKING_BYTES = 512 * 1024 * 1024;
 /** How much work an interrupted run can lose. */
@@ -63,42 +49,25 @@ function couldBeHalfABlock(bytes: Uint8Array): boolean {
   return bytes.length < MAX_BLOCK_BYTES && pair === 0x82 && era < 24 && block >= 0x83 && block <= 0x9f;
 }
 
-/** Where a chunk ends in bytes that are not blocks, its end is unknown, and so no client passes over it. */
-function blocksOf({ blocks, firstSlot, lastSlot, lastHash, trailingBytes }: Packed) {
-  const whole = trailingBytes === 0;
-  return { blocks, firstSlot, lastSlot: whole ? lastSlot : null, lastHash: whole ? lastHash : null };
-}
-
 class Publisher {
-  readonly #engine: Engine;
   readonly #options: PublishOptions;
-  readonly #byronEpochSlots: number;
   readonly #folder: MirrorFolder;
+  readonly #packer: Packer;
 
-  constructor(engine: Engine, options: PublishOptions, byronEpochSlots: number) {
-    this.#engine = engine;
+  constructor(options: PublishOptions, folder: MirrorFolder, packer: Packer) {
     this.#options = options;
-    this.#byronEpochSlots = byronEpochSlots;
-    this.#folder = new MirrorFolder(options.out, !options.temporary);
+    this.#folder = folder;
+    this.#packer = packer;
   }
 
   async publish(): Promise<MirrorSummary> {
     const files = await listChunkFiles(this.#options.node);
-    const earlier = await this.#folder.readManifest();
+    const earlier = await this.#packer.earlierManifest();
     if (earlier) await this.#checkExtends(earlier, files);
-    const { config, genesis } = this.#options.network;
-    const manifest: Manifest = {
-      format: MANIFEST_FORMAT,
-      version: MANIFEST_VERSION,
-      config: await this.#addText(config),
-      genesis: await forEachEra((era) => this.#addText(genesis[era])),
-      checkpoints: null,
-      live: false,
-      submit: false,
-      chunks: [...(earlier?.chunks ?? [])],
-    };
+    const manifest = { ...(await this.#packer.addNetwork()), chunks: [...(earlier?.chunks ?? [])] };
     await this.#append(manifest, spansAfter(files, rawEnd(manifest.chunks)));
     await this.#folder.writeManifest(manifest);
+    if (earlier?.live) await this.#folder.remove(TIP_PATH);
 
     const { chunks } = manifest;
     return {
@@ -112,19 +81,14 @@ class Publisher {
   }
 
   /** Blocks name their parents, so the same last block in the same place means the same chain. */
-  async #checkExtends({ genesis, chunks }: Manifest, files: ChunkFile[]) {
-    const { node, out, network } = this.#options;
-    const mismatch = (problem: string) =>
-      new PerdixError('input', `The mirror in ${out} ${problem}. It is left as it was; publish to another folder.`);
-    for (const era of GENESIS_ERAS) {
-      const { hash } = await this.#entryFor(Buffer.from(network.genesis[era]));
-      if (hash !== genesis[era].hash) throw mismatch(`is of another network: its ${eraTitle(era)} genesis differs`);
-    }
+  async #checkExtends({ chunks }: Manifest, files: ChunkFile[]) {
+    const { node, out } = this.#options;
+    const mismatch = (problem: string) => new MirrorMismatch(out, problem);
     const last = chunks.at(-1);
     if (!last) return;
     const span = spanAt(files, last.offset, last.rawSize);
     if (span.size < last.rawSize) throw mismatch(`holds a different chain, or more of it, than ${node}`);
-    const { blocks, lastHash } = blocksOf((await this.#pack(await readSpan(span), 1)).result);
+    const { blocks, lastHash } = blocksOf((await this.#packer.pack(await readSpan(span), 1)).result);
     if (blocks !== last.blocks || lastHash !== last.lastHash) throw mismatch(`holds a different chain than ${node}`);
   }
 
@@ -136,7 +100,7 @@ class Publisher {
     let checkpoint = performance.now();
     try {
       for await (const [, packed] of prefetch(spans, packSpan, limits, new AbortController().signal)) {
-        if (packed) manifest.chunks.push(await this.#addChunk(packed.result, packed.bytes, rawEnd(manifest.chunks)));
+        if (packed) manifest.chunks.push(await this.#packer.addChunk(packed, rawEnd(manifest.chunks)));
         line.show(`Publishing: ${showBytes(rawEnd(manifest.chunks))} of ${showBytes(end)}`);
         if (performance.now() - checkpoint < CHECKPOINT_MS) continue;
         await this.#folder.writeManifest(manifest);
@@ -151,7 +115,7 @@ class Publisher {
   async #packSpan(span: Span, endsChain: boolean) {
     const { level, verbatim } = this.#options;
     const bytes = await readSpan(span);
-    const packed = await this.#pack(bytes, level);
+    const packed = await this.#packer.pack(bytes, level);
     const { trailingBytes } = packed.result;
     if (trailingBytes === 0) return packed;
 
@@ -162,36 +126,14 @@ class Publisher {
       return packed;
     }
     warn(`The ${number(trailingBytes)} bytes from ${place} on are not a whole block yet, so they are left out.`);
-    return trailingBytes < bytes.length ? this.#pack(bytes.subarray(0, -trailingBytes), level) : undefined;
-  }
-
-  #pack(bytes: Uint8Array, level: number) {
-    return this.#engine.exchange('pack', { byronEpochSlots: this.#byronEpochSlots, level, dropTrailing: false }, bytes);
-  }
-
-  async #addChunk(packed: Packed, files: Uint8Array, offset: number): Promise<ChunkEntry> {
-    const { chunk, headers, rawSize } = packed;
-    await this.#folder.add(chunkPath(chunk), files.subarray(0, chunk.size));
-    await this.#folder.add(headersPath(headers), files.subarray(chunk.size));
-    return { ...chunk, headers, offset, rawSize, ...blocksOf(packed) };
-  }
-
-  async #entryFor(bytes: Uint8Array): Promise<FileEntry> {
-    return { ...(await this.#engine.call('hash', {}, bytes)), size: bytes.length };
-  }
-
-  async #addText(text: string): Promise<FileEntry> {
-    const bytes = Buffer.from(text);
-    const entry = await this.#entryFor(bytes);
-    await this.#folder.add(networkPath(entry), bytes);
-    return entry;
+    return trailingBytes < bytes.length ? this.#packer.pack(bytes.subarray(0, -trailingBytes), level) : undefined;
   }
 }
 
 export async function publishMirror(options: PublishOptions): Promise<MirrorSummary> {
   const unlock = await lockFolder(options.out, 'mirror');
   return withEngine(async (engine) => {
-    const { byronEpochSlots } = await engine.call('describeNetwork', options.network);
-    return new Publisher(engine, options, byronEpochSlots).publish();
+    const folder = new MirrorFolder(options.out, !options.temporary);
+    return new Publisher(options, folder, await Packer.for(engine, folder, options.network)).publish();
   }).finally(unlock);
 }

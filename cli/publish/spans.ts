@@ -4,7 +4,7 @@ import { readRange } from '../../workers/node/files';
 import { checkChunkSize, type ChunkFile } from '../../workers/node/node-folder';
 
 /** Large enough to compress well and to be worth a request, and small enough to download in parallel. */
-const TARGET_BYTES = 4 * 1024 * 1024;
+export const TARGET_BYTES = 4 * 1024 * 1024;
 
 interface Piece {
   file: ChunkFile;

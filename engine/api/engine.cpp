@@ -7,7 +7,7 @@ namespace {
 
 const Method& methodNamed(const std::string& name) {
   for (const std::span<const Method> methods :
-       {syncMethods(), queryMethods(), toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
+       {syncMethods(), queryMethods(), mirrorMethods(), toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }

@@ -34,10 +34,30 @@ forge::Plan readPlan(const Json& params) {
   }
   if (const Json* seed = params.find("seed")) plan.seed = seed->string();
   if (const Json* fromByron = params.find("fromByron")) plan.fromByron = fromByron->boolean();
+  if (const Json* endsAt = params.find("endsAt")) {
+    plan.startTime = 0;
+    plan.check();
+    const chain::Calendar calendar = plan.calendar();
+    const auto seconds =
+        static_cast<u64>(calendar.timeOf(calendar.firstSlot(params["epochs"].unsignedInteger()))) / 1000;
+    if (seconds > endsAt->unsignedInteger()) throw Error(Fault::Input, "So many epochs would have begun before 1970.");
+    plan.startTime = endsAt->unsignedInteger() - seconds;
+  }
   return plan;
 }
 
+forge::Forger& forgerOf(Call& call) {
+  if (!call.context.forger) throw Error(Fault::Input, "There is no network to forge blocks for: begin one first.");
+  return *call.context.forger;
+}
+
+Json forgedTip(const forge::Forger& forger) {
+  const auto& tip = forger.state().consensus.tip;
+  return tip ? Json::object({{"slot", tip->slot}, {"height", tip->height}, {"hash", toHex(tip->hash)}}) : Json();
+}
+
 Json forgeBegin(Call& call) {
+  call.context.keptForgers.clear();
   const forge::Forger& forger = call.context.forger.emplace(readPlan(call.params), call.context.scheduler);
   const forge::Network& network = forger.network();
   const chain::NetworkFiles& files = network.files;
@@ -54,35 +74,120 @@ Json forgeBegin(Call& call) {
 }
 
 Json forgeBlocks(Call& call) {
-  if (!call.context.forger) throw Error(Fault::Input, "There is no network to forge blocks for: begin one first.");
-  forge::Forger& forger = *call.context.forger;
+  forge::Forger& forger = forgerOf(call);
   const chain::Slot end = call.params["beforeSlot"].unsignedInteger();
+  const Json* asked = call.params.find("mostBlocks");
+  const u64 most = std::min(asked != nullptr ? asked->unsignedInteger() : kForgedBlocksPerReply, kForgedBlocksPerReply);
+  Json included = Json::array();
   u64 blocks = 0;
   u64 transactions = 0;
-  for (; blocks < kForgedBlocksPerReply && call.output.size() < kForgedBytesPerReply; ++blocks) {
+  for (; blocks < most && call.output.size() < kForgedBytesPerReply; ++blocks) {
     const std::optional<forge::ForgedBlock> block = forger.next(end);
     if (!block) break;
     append(call.output, block->item);
     transactions += block->txs.size();
+    for (size_t i = 0; i < block->offered; ++i) included.push(toHex(block->txs[i]));
   }
 
   const forge::ChainState& state = forger.state();
-  Json tip;
-  if (const auto& last = state.consensus.tip) {
-    tip = Json::object({{"slot", last->slot}, {"height", last->height}, {"hash", toHex(last->hash)}});
-  }
   return Json::object({{"blocks", blocks},
                        {"transactions", transactions},
                        {"nextSlot", forger.slot()},
-                       {"tip", tip},
+                       {"included", included},
+                       {"tip", forgedTip(forger)},
                        {"protocolMajor", state.ledger.protocol()},
                        {"utxos", state.utxo.size()},
                        {"utxoLovelace", toText(state.utxo.total())}});
 }
 
+Json forgeKeep(Call& call) {
+  forge::Forger copy = forgerOf(call);
+  copy.dropOffers();
+  call.context.keptForgers.insert_or_assign(call.params["name"].string(), std::move(copy));
+  return Json::object();
+}
+
+Json forgeRestore(Call& call) {
+  const std::string& name = call.params["name"].string();
+  const auto kept = call.context.keptForgers.find(name);
+  if (kept == call.context.keptForgers.end()) throw Error(Fault::Input, format("No chain is kept as \"{}\".", name));
+  const forge::Forger& forger = call.context.forger.emplace(kept->second);
+  return Json::object({{"tip", forgedTip(forger)}, {"nextSlot", forger.slot()}});
+}
+
+Json forgeForget(Call& call) {
+  call.context.keptForgers.erase(call.params["name"].string());
+  return Json::object();
+}
+
+Json forgeLimit(Call& call) {
+  forge::Forger& forger = forgerOf(call);
+  std::vector<size_t> pools;
+  for (const Json& item : call.params["pools"].items()) {
+    const u64 pool = item.unsignedInteger();
+    if (pool >= forger.network().keys.pools.size()) throw Error(Fault::Input, format("There is no pool {}.", pool));
+    pools.push_back(static_cast<size_t>(pool));
+  }
+  forger.limitTo(pools);
+  return Json::object();
+}
+
+Json forgeSkip(Call& call) {
+  forgerOf(call).skipTo(call.params["toSlot"].unsignedInteger());
+  return Json::object();
+}
+
+Json describeViolation(const RuleViolation& violation) {
+  return Json::object({{"rule", violation.rule()}, {"reason", violation.what()}});
+}
+
+Json forgeSubmit(Call& call) {
+  try {
+    return Json::object({{"id", toHex(forgerOf(call).offer(std::move(call.input)))}});
+  } catch (const RuleViolation& violation) {
+    return describeViolation(violation);
+  }
+}
+
+forge::Draft readPayment(const Json& params) {
+  const std::string& text = params["address"].string();
+  const bool hex = text.find_first_not_of("0123456789abcdef") == std::string::npos;
+  Bytes address;
+  try {
+    address = hex ? fromHex(text) : chain::decodeBech32(text).data;
+    chain::checkAddress(address, chain::Era::Conway);
+  } catch (const FormatError& error) {
+    throw Error(Fault::Input, format("That is not an address that can be paid: {}.", error.what()));
+  }
+  const chain::Lovelace lovelace = params["lovelace"].unsignedInteger();
+  if (lovelace > forge::kMaxSupply) throw Error(Fault::Input, "That is more ada than there is.");
+  return {.payments = {{std::move(address), lovelace}}};
+}
+
+Json forgePay(Call& call) {
+  forge::Forger& forger = forgerOf(call);
+  try {
+    call.output = forger.pay(readPayment(call.params));
+  } catch (const RuleViolation& violation) {
+    return describeViolation(violation);
+  }
+  const forge::ChainState& state = forger.state();
+  const chain::Tx tx = chain::decodeTx(call.output, std::max(state.ledger.era, chain::Era::Shelley));
+  const chain::Output input = state.utxo.resolve(tx.inputs).front();
+  return Json::object({{"id", toHex(tx.id)}, {"payer", chain::toText(chain::Address::parse(input.address))}});
+}
+
+Json forgeSpoil(Call& call) {
+  forgerOf(call).submit(forge::Draft{.witnessed = false});
+  return Json::object();
+}
+
 constexpr Method kForgeMethods[] = {
-    {"forgeBegin", Method::Lane::Driver, forgeBegin},
-    {"forgeBlocks", Method::Lane::Driver, forgeBlocks},
+    {"forgeBegin", Method::Lane::Driver, forgeBegin},   {"forgeBlocks", Method::Lane::Driver, forgeBlocks},
+    {"forgeKeep", Method::Lane::Driver, forgeKeep},     {"forgeRestore", Method::Lane::Driver, forgeRestore},
+    {"forgeForget", Method::Lane::Driver, forgeForget}, {"forgeLimit", Method::Lane::Driver, forgeLimit},
+    {"forgeSkip", Method::Lane::Driver, forgeSkip},     {"forgeSubmit", Method::Lane::Driver, forgeSubmit},
+    {"forgePay", Method::Lane::Driver, forgePay},       {"forgeSpoil", Method::Lane::Driver, forgeSpoil},
 };
 
 }  // namespace

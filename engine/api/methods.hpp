@@ -40,6 +40,7 @@ class Context {
   /// For the driver's methods only. Last, because it uses all of the above.
   std::optional<sync::Session> session;
   std::optional<forge::Forger> forger;
+  std::map<std::string, forge::Forger> keptForgers;
 };
 
 struct Call {
@@ -64,6 +65,7 @@ struct Method {
 
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
+std::span<const Method> mirrorMethods();
 std::span<const Method> toolMethods();
 std::span<const Method> relayMethods();
 std::span<const Method> forgeMethods();

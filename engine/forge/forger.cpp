@@ -24,7 +24,8 @@ Forger::Forger(Plan plan, Scheduler& scheduler)
     : network_(std::make_shared<const Network>(std::move(plan))),
       scheduler_(&scheduler),
       state_(network_->genesis, scheduler),
-      traffic_(*network_) {
+      traffic_(*network_),
+      mempool_(network_->genesis) {
   for (const Issuer& pool : network_->keys.pools) pools_.push_back(&pool);
 }
 
@@ -32,6 +33,23 @@ void Forger::limitTo(const std::vector<size_t>& pools) {
   pools_.clear();
   for (const size_t number : pools) pools_.push_back(&network_->keys.pools.at(number));
   leaders_.clear();
+}
+
+void Forger::skipTo(Slot slot) {
+  if (slot <= slot_) return;
+  const Slot opening = firstSlot(network_->plan.calendar().epochOf(slot));
+  if (opening >= slot_) state_.tick(opening);
+  slot_ = slot;
+  leaders_.clear();
+}
+
+Bytes Forger::pay(const Draft& draft) {
+  // A refusal must leave the wallet its coins.
+  Traffic payer = traffic_;
+  Bytes tx = payer.complete(draft, state_, slot_);
+  ownOffers_.insert(offer(tx));
+  traffic_ = std::move(payer);
+  return tx;
 }
 
 std::optional<ForgedBlock> Forger::next(Slot end) {
@@ -69,16 +87,30 @@ ForgedBlock Forger::forge(Slot slot, const Issuer* issuer) {
   const Era era = state_.ledger.era;
   std::deque<Bytes> encoded;
   std::vector<Tx> txs;
-  for (u64 size = 0; size <= roomForTransactions(state_.ledger); size += encoded.back().size()) {
-    std::optional<Bytes> offered = traffic_.next(state_, slot, txs.size());
-    if (!offered) break;
-    const Bytes& bytes = encoded.emplace_back(std::move(*offered));
-    const Tx& tx = txs.emplace_back(era == Era::Byron ? decodeByronTx(bytes) : decodeTx(bytes, era));
+  u64 size = 0;
+  const auto include = [&](Bytes bytes) -> const Tx& {
+    const Bytes& kept = encoded.emplace_back(std::move(bytes));
+    size += kept.size();
+    const Tx& tx = txs.emplace_back(era == Era::Byron ? decodeByronTx(kept) : decodeTx(kept, era));
     state_.applyTx(tx, slot, txs.size() - 1);
-    traffic_.observe(tx, state_.ledger);
+    return tx;
+  };
+
+  const u64 room = roomForTransactions(state_.ledger);
+  for (Bytes& offer : mempool_.take(state_, slot, room)) {
+    const Tx& tx = include(std::move(offer));
+    if (ownOffers_.erase(tx.id) != 0) traffic_.observe(tx, state_.ledger);
   }
-  return adopt(issuer == nullptr ? forgeByronBlock(*network_, state_, slot, txs)
-                                 : forgePraosBlock(*network_, state_, slot, *issuer, txs));
+  const size_t offered = txs.size();
+  while (size <= room) {
+    std::optional<Bytes> next = traffic_.next(state_, slot, txs.size());
+    if (!next) break;
+    traffic_.observe(include(std::move(*next)), state_.ledger);
+  }
+  ForgedBlock block = adopt(issuer == nullptr ? forgeByronBlock(*network_, state_, slot, txs)
+                                              : forgePraosBlock(*network_, state_, slot, *issuer, txs));
+  block.offered = offered;
+  return block;
 }
 
 ForgedBlock Forger::adopt(Bytes item) {

@@ -5,6 +5,9 @@
 // rules, and a chain from it is never evidence that they are right.
 #pragma once
 
+#include <set>
+
+#include "forge/mempool.hpp"
 #include "forge/traffic.hpp"
 
 namespace perdix::forge {
@@ -13,6 +16,7 @@ struct ForgedBlock {
   Bytes item;  ///< As in a block stream.
   Slot slot = 0;
   std::vector<TxId> txs;
+  size_t offered = 0;  ///< How many of them, at the start, come from `offer` or `pay`.
 };
 
 /// A copy goes on from the same tip, and is a fork once the two are treated differently. After an exception from
@@ -34,11 +38,21 @@ class Forger {
 
   /// From now on only these pools make blocks, numbered as in `Keys`. Genesis delegates keep their slots.
   void limitTo(const std::vector<size_t>& pools);
+  /// Leaves the slots before this one empty.
+  void skipTo(Slot slot);
 
   /// For the next block that has room. It is not checked, beyond what the ledger's sequential path does.
   void submit(Draft draft) { traffic_.submit(std::move(draft)); }
   /// Likewise, for a whole transaction as wallets encode it.
   void submit(Bytes tx) { traffic_.submit(std::move(tx)); }
+
+  /// For a stranger's transaction, which gets into a block only if it is valid there. Throws a `RuleViolation` if it
+  /// is not valid now.
+  TxId offer(Bytes tx) { return mempool_.add(std::move(tx), state_, slot_); }
+  /// Has the network's wallet fund and sign a draft, offers it, and returns it.
+  Bytes pay(const Draft& draft);
+  /// Forgets the offers that no block has taken yet.
+  void dropOffers() { mempool_.clear(); }
 
  private:
   const Issuer* takeLeader();
@@ -50,6 +64,9 @@ class Forger {
   Scheduler* scheduler_;
   ChainState state_;
   Traffic traffic_;
+  Mempool mempool_;
+  /// Of the offers, the wallet takes in the outputs of these only: a stranger could make one that it would misspend.
+  std::set<TxId> ownOffers_;
   std::vector<const Issuer*> pools_;
   Slot slot_ = 0;
   /// Of `slot_` and some after it in its epoch.

@@ -15,6 +15,10 @@ class Traffic {
   /// Each of these goes into the next block that has room, before any other.
   void submit(Draft draft) { submitted_.emplace_back(std::move(draft)); }
   void submit(Bytes tx) { submitted_.emplace_back(std::move(tx)); }
+  /// Funds a draft now, with coins that no later transaction of the traffic's will spend.
+  Bytes complete(const Draft& draft, const ChainState& state, Slot slot) {
+    return wallet_.complete(draft, state, slot);
+  }
 
   /// The transaction at `index` in the block at `slot`, or nothing if that block has enough.
   std::optional<Bytes> next(const ChainState& state, Slot slot, size_t index);

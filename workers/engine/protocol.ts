@@ -3,12 +3,13 @@
 import type { BenchMethods } from '../bench/methods';
 import type { Checkpoint, Keeping, Point, Refusal, StageProgress, Status, Validation } from '../types';
 import type { ForgeMethods } from './forge-methods';
+import type { MirrorMethods } from './mirror-methods';
 import type { NetworkParams, None } from './params';
 import type { QueryMethods } from './query-methods';
 import type { RelayMethods } from './relay-methods';
 import type { ToolMethods } from './tool-methods';
 
-export interface Methods extends QueryMethods, ToolMethods, RelayMethods, ForgeMethods, BenchMethods {
+export interface Methods extends QueryMethods, MirrorMethods, ToolMethods, RelayMethods, ForgeMethods, BenchMethods {
   /**
    * Opens the store, if there is one. Until it has, or `create` has, the methods that need a store fail. `memory` is
    * the budget in MiB, by which buffers are sized.

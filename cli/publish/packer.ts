@@ -1,0 +1,128 @@
+// Makes the files that a manifest names, and their entries in it.
+import { PerdixError } from '../../workers/client-api';
+import type { Engine } from '../../workers/engine/engine';
+import type { Methods } from '../../workers/engine/protocol';
+import {
+  MANIFEST_FORMAT,
+  MANIFEST_VERSION,
+  MAX_CHECKPOINTS_BYTES,
+  chunkPath,
+  headersPath,
+  networkPath,
+  type ChunkEntry,
+  type FileEntry,
+  type Manifest,
+} from '../../workers/mirror/manifest';
+import { GENESIS_ERAS, eraTitle, forEachEra } from '../../workers/network';
+import type { GenesisFiles } from '../../workers/types';
+import type { MirrorFolder } from './mirror-folder';
+
+export interface NetworkFiles {
+  config: string;
+  genesis: GenesisFiles;
+  checkpoints?: string;
+}
+
+export interface Packed {
+  result: Methods['pack']['result'];
+  bytes: Uint8Array;
+}
+
+/** The folder has a mirror that what is to be published does not continue. */
+export class MirrorMismatch extends PerdixError {
+  constructor(folder: string, problem: string) {
+    super('input', `The mirror in ${folder} ${problem}. It is left as it was; publish to another folder.`);
+  }
+}
+
+/** Where a chunk ends in bytes that are not blocks, its end is unknown, and so no client passes over it. */
+export function blocksOf({ blocks, firstSlot, lastSlot, lastHash, trailingBytes }: Packed['result']) {
+  const whole = trailingBytes === 0;
+  return { blocks, firstSlot, lastSlot: whole ? lastSlot : null, lastHash: whole ? lastHash : null };
+}
+
+export class Packer {
+  readonly byronEpochSlots: number;
+  readonly #engine: Engine;
+  readonly #folder: MirrorFolder;
+  readonly #network: NetworkFiles;
+
+  private constructor(engine: Engine, folder: MirrorFolder, network: NetworkFiles, byronEpochSlots: number) {
+    this.#engine = engine;
+    this.#folder = folder;
+    this.#network = network;
+    this.byronEpochSlots = byronEpochSlots;
+  }
+
+  /** Checks the network's files against the hashes in its configuration. */
+  static async for(engine: Engine, folder: MirrorFolder, network: NetworkFiles): Promise<Packer> {
+    const { config, genesis } = network;
+    const { byronEpochSlots } = await engine.call('describeNetwork', { config, genesis });
+    const packer = new Packer(engine, folder, network, byronEpochSlots);
+    await packer.#checkCheckpoints();
+    return packer;
+  }
+
+  /** The folder's manifest, if it has one, which must be of this network. */
+  async earlierManifest(): Promise<Manifest | undefined> {
+    const manifest = await this.#folder.readManifest();
+    if (!manifest) return undefined;
+    for (const era of GENESIS_ERAS) {
+      const { hash } = await this.entryFor(Buffer.from(this.#network.genesis[era]));
+      if (hash === manifest.genesis[era].hash) continue;
+      throw new MirrorMismatch(this.#folder.path, `is of another network: its ${eraTitle(era)} genesis differs`);
+    }
+    return manifest;
+  }
+
+  /** Writes the network's files, and gives the manifest of a static mirror that has only them. */
+  async addNetwork(): Promise<Manifest> {
+    const { config, genesis, checkpoints } = this.#network;
+    return {
+      format: MANIFEST_FORMAT,
+      version: MANIFEST_VERSION,
+      config: await this.#addText(config),
+      genesis: await forEachEra((era) => this.#addText(genesis[era])),
+      checkpoints: checkpoints === undefined ? null : await this.#addText(checkpoints),
+      live: false,
+      submit: false,
+      chunks: [],
+    };
+  }
+
+  pack(stream: Uint8Array, level: number): Promise<Packed> {
+    return this.#engine.exchange('pack', { byronEpochSlots: this.byronEpochSlots, level, dropTrailing: false }, stream);
+  }
+
+  async addChunk({ result, bytes }: Packed, offset: number): Promise<ChunkEntry> {
+    const { chunk, headers, rawSize } = result;
+    await Promise.all([
+      this.#folder.add(chunkPath(chunk), bytes.subarray(0, chunk.size)),
+      this.#folder.add(headersPath(headers), bytes.subarray(chunk.size)),
+    ]);
+    return { ...chunk, headers, offset, rawSize, ...blocksOf(result) };
+  }
+
+  async entryFor(bytes: Uint8Array): Promise<FileEntry> {
+    return { ...(await this.#engine.call('hash', {}, bytes)), size: bytes.length };
+  }
+
+  async #checkCheckpoints() {
+    const { config, checkpoints } = this.#network;
+    if (checkpoints === undefined) return;
+    const { hash, size } = await this.entryFor(Buffer.from(checkpoints));
+    const wrong = (problem: string) => new PerdixError('input', `The checkpoints file ${problem}.`);
+    if (size > MAX_CHECKPOINTS_BYTES) throw wrong(`is over the limit of ${MAX_CHECKPOINTS_BYTES} bytes`);
+    const pinned: unknown = JSON.parse(config).CheckpointsFileHash;
+    if (typeof pinned === 'string' && pinned.toLowerCase() !== hash) {
+      throw wrong(`has the hash ${hash}, but the configuration says ${pinned}`);
+    }
+  }
+
+  async #addText(text: string): Promise<FileEntry> {
+    const bytes = Buffer.from(text);
+    const entry = await this.entryFor(bytes);
+    await this.#folder.add(networkPath(entry), bytes);
+    return entry;
+  }
+}
