@@ -1,23 +1,24 @@
 // perdix devnet
-import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { PerdixError } from '../../workers/client-api';
-import type { Engine } from '../../workers/engine/engine';
+import { resolve } from 'node:path';
 import type { DevnetPlan } from '../../workers/engine/forge-methods';
 import type { Methods } from '../../workers/engine/protocol';
 import { withEngine } from '../../workers/node';
-import { systemCause } from '../../workers/node/files';
-import { UsageError, type Arguments, type Command } from '../command';
-import { ProgressLine, warn } from '../output/progress';
-import { ada, bytes, fields, number, time } from '../output/text';
+import { UsageError, type Arguments, type Command, type Outcome } from '../command';
+import { TYPED_ORDERS, controlRoute, takeTypedOrders } from '../devnet/control';
+import { checkEmpty, writeNetworkFiles, writeNodeFolder } from '../devnet/folder';
+import { LiveNetwork } from '../devnet/live-network';
+import { ProgressLine } from '../output/progress';
+import { ada, bytes, fields, number } from '../output/text';
+import { LiveMirror } from '../publish/live-mirror';
+import { temporaryFolder } from '../publish/temporary';
+import { ADDRESS_OPTIONS, appServer } from '../serve/address';
+import { runService, type Lifetime } from '../serve/service';
 
 const DEFAULT_EPOCHS = 5;
 /** The fewest that take a network from Byron to protocol 11. */
 const DEFAULT_EPOCHS_FROM_BYRON = 14;
 const MAX_EPOCHS = 100_000;
-
-type ForgedNetwork = Methods['forgeBegin']['result'];
+const BYRON_EPOCHS = 2;
 
 function coefficient(text: string | undefined): DevnetPlan['activeSlotCoefficient'] {
   if (text === undefined) return undefined;
@@ -44,63 +45,74 @@ function readPlan(args: Arguments): DevnetPlan & { epochs: number } {
   };
 }
 
-async function checkEmpty(folder: string) {
-  if (!existsSync(folder)) return;
-  const names = await readdir(folder).catch((error: unknown) => {
-    throw new PerdixError('input', `Could not use ${folder} as a folder: ${systemCause(error)}.`);
+async function forgeFolder(args: Arguments): Promise<Outcome> {
+  const misplaced = Object.keys(ADDRESS_OPTIONS).find((name) => args.has(name));
+  if (misplaced) throw new UsageError(`--${misplaced} needs --live.`);
+  const out = args.required('out');
+  const plan = readPlan(args);
+  await checkEmpty(out);
+  const chain = await withEngine((engine) => writeNodeFolder(engine, out, plan));
+  const text = fields([
+    ['Node folder', out],
+    ['Blocks', number(chain.blocks) + (chain.tip ? `, to slot ${number(chain.tip.slot)}` : '')],
+    ['Transactions', number(chain.transactions)],
+    ['Size', bytes(chain.size)],
+    ['Last protocol', String(chain.protocolMajor)],
+    ['Unspent', `${ada(chain.utxoLovelace)} ada in ${number(chain.utxos)} outputs`],
+    ['An account', chain.stakeAddress],
+  ]);
+  return { json: chain, text };
+}
+
+function readLivePlan(args: Arguments): Methods['forgeBegin']['params'] {
+  const plan = readPlan(args);
+  if (plan.startTime !== undefined && args.has('epochs')) {
+    throw new UsageError('With --live, give --start-time or --epochs, not both: either says when the network began.');
+  }
+  if (plan.fromByron && plan.epochs < BYRON_EPOCHS) {
+    throw new UsageError(`With --live and --from-byron, --epochs must be ${BYRON_EPOCHS} or more, to leave Byron.`);
+  }
+  return plan.startTime === undefined ? { ...plan, endsAt: Math.floor(Date.now() / 1000) } : plan;
+}
+
+async function runLive(args: Arguments, { signal, ready }: Lifetime) {
+  const [plan, serve] = [readLivePlan(args), appServer(args)];
+  const folder = args.text('out') ?? temporaryFolder();
+  await checkEmpty(folder);
+  await withEngine(async (engine) => {
+    const forged = await engine.call('forgeBegin', plan);
+    // The forger's state ends with this process, so there is nothing to flush for.
+    const mirror = await LiveMirror.open({ folder, engine, network: forged, submit: true, temporary: true });
+    const network = new LiveNetwork(engine, forged, mirror);
+    const line = new ProgressLine();
+    await network.forgePast((slot, of) => line.show(`Forging the past: slot ${number(slot)} of ${number(of)}`));
+    line.clear();
+    await writeNetworkFiles(folder, forged);
+
+    const server = await serve({ mirror: folder, submit: (tx) => network.submit(tx), control: controlRoute(network) });
+    const { stakeAddress } = forged;
+    const json = { url: server.url, config: resolve(folder, 'config.json'), tip: network.tip, stakeAddress };
+    const summary = fields([
+      ['App and mirror', json.url],
+      ['Configuration', json.config],
+      ['An account', stakeAddress],
+    ]);
+    ready({ json, text: `${summary}\nType ${TYPED_ORDERS}. Press Ctrl-C to stop.` });
+    takeTypedOrders(network);
+    await network.run(signal).finally(() => server.close());
+    await mirror.close();
   });
-  if (names.length > 0) throw new PerdixError('input', `${folder} is not empty. Give --out a new or empty folder.`);
-}
-
-async function append(path: string, content: string | Uint8Array) {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await appendFile(path, content);
-  } catch (error) {
-    throw new PerdixError('storage', `Could not write ${path}: ${systemCause(error)}.`);
-  }
-}
-
-/** As a node does, it gives each chunk the slots of a Byron epoch, and leaves one empty if they have no block. */
-async function writeChunks(engine: Engine, out: string, network: ForgedNetwork, line: ProgressLine) {
-  const { byronEpochSlots: chunkSlots, endSlot } = network;
-  const totals = { blocks: 0, transactions: 0, size: 0 };
-  for (let slot = 0; ;) {
-    const chunk = Math.floor(slot / chunkSlots);
-    const beforeSlot = Math.min((chunk + 1) * chunkSlots, endSlot);
-    const { result, bytes: stream } = await engine.exchange('forgeBlocks', { beforeSlot });
-    await append(join(out, 'immutable', `${String(chunk).padStart(5, '0')}.chunk`), stream);
-
-    const { blocks, transactions, nextSlot, ...chain } = result;
-    totals.blocks += blocks;
-    totals.transactions += transactions;
-    totals.size += stream.length;
-    slot = nextSlot;
-    if (slot === endSlot) return { ...chain, ...totals };
-    line.show(`${Math.floor((100 * slot) / endSlot)}%  slot ${number(slot)}  ${bytes(totals.size)}`);
-  }
-}
-
-async function writeNodeFolder(engine: Engine, out: string, plan: Methods['forgeBegin']['params']) {
-  const network = await engine.call('forgeBegin', plan);
-  if (network.endTime > Date.now()) {
-    warn(`The chain runs until ${time(network.endTime)}, and a sync refuses a block before its time.`);
-  }
-  for (const [era, text] of Object.entries(network.genesis)) await append(join(out, `${era}-genesis.json`), text);
-  const line = new ProgressLine();
-  const chain = await writeChunks(engine, out, network, line).finally(() => line.clear());
-  // Last, so that a folder which has it is complete.
-  await append(join(out, 'config.json'), network.config);
-  return { ...chain, stakeAddress: network.stakeAddress };
 }
 
 export const devnet: Command = {
   name: 'devnet',
-  usage: '--out DIR [options]',
-  summary: 'Forge a private network from a seed, as a node folder',
+  usage: '(--out DIR | --live) [options]',
+  summary: 'Forge a private network from a seed: as a node folder, or live',
   operands: { least: 0, most: 0 },
   options: {
     out: { value: 'DIR', help: 'A new or empty folder' },
+    live: { help: 'Start --epochs ago, forge as time passes, and serve the mirror and the app' },
+    ...ADDRESS_OPTIONS,
     seed: { value: 'TEXT', help: 'The same seed and options give the same bytes (default: perdix)' },
     'from-byron': { help: 'Start in Byron and vote through every hard fork, instead of starting in Conway' },
     epochs: { value: 'N', help: `How many (default: ${DEFAULT_EPOCHS}, or ${DEFAULT_EPOCHS_FROM_BYRON} from Byron)` },
@@ -113,20 +125,5 @@ export const devnet: Command = {
     'epoch-length': { value: 'SLOTS', help: 'At least 10k/f, which is the default' },
     'start-time': { value: 'SECONDS', help: 'When slot 0 begins, since 1970 (default: the start of 2020)' },
   },
-  async run(args) {
-    const out = args.required('out');
-    const plan = readPlan(args);
-    await checkEmpty(out);
-    const chain = await withEngine((engine) => writeNodeFolder(engine, out, plan));
-    const text = fields([
-      ['Node folder', out],
-      ['Blocks', number(chain.blocks) + (chain.tip ? `, to slot ${number(chain.tip.slot)}` : '')],
-      ['Transactions', number(chain.transactions)],
-      ['Size', bytes(chain.size)],
-      ['Last protocol', String(chain.protocolMajor)],
-      ['Unspent', `${ada(chain.utxoLovelace)} ada in ${number(chain.utxos)} outputs`],
-      ['An account', chain.stakeAddress],
-    ]);
-    return { json: chain, text };
-  },
+  run: (args) => (args.has('live') ? runService((lifetime) => runLive(args, lifetime)) : forgeFolder(args)),
 };

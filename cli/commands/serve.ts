@@ -1,41 +1,89 @@
 // perdix serve
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { withEngine } from '../../workers/node';
 import { readNetwork } from '../../workers/node/node-folder';
 import { folderKind } from '../../workers/node/sources';
-import { interruption, type Command } from '../command';
+import { UsageError, type Arguments, type Command } from '../command';
 import { warn } from '../output/progress';
-import { APP_FOLDER } from '../paths';
-import { publishTemporarily } from '../publish/temporary';
-import { startServer } from '../serve/server';
+import { cachedMirror, mirrorOfNode } from '../publish/cache';
+import { LiveMirror } from '../publish/live-mirror';
+import { publishMirror } from '../publish/publish';
+import { QUICK_LEVEL } from '../publish/temporary';
+import { followRelay, parseAddress } from '../relay/relay';
+import { ADDRESS_OPTIONS, appServer } from '../serve/address';
+import type { RunningServer, Site } from '../serve/server';
+import { runService, type Lifetime } from '../serve/service';
 
-/** A browser keeps a store for each origin, so the port should be the same every time. */
-const DEFAULT_PORT = 4747;
+/** Starts the server, and says what it serves besides the app. */
+type Open = (site: Site, chain?: string) => Promise<RunningServer>;
+
+function opener(args: Arguments, { ready }: Lifetime): Open {
+  const serve = appServer(args);
+  return async (site, chain) => {
+    const server = await serve(site);
+    const { url } = server;
+    const lines = [`Serving the app${chain ? ` and ${chain}` : ''} at ${url}`];
+    ready({ json: { url }, text: [...lines, 'Press Ctrl-C to stop.'].join('\n') });
+    return server;
+  };
+}
+
+async function mirrorOf(folder: string, args: Arguments): Promise<string> {
+  const out = args.text('out');
+  if (folderKind(folder) === 'mirror') {
+    if (out !== undefined) throw new UsageError(`${folder} is a mirror already, so --out has no use.`);
+    return folder;
+  }
+  const network = await readNetwork(args.text('config') ?? join(folder, 'config.json'));
+  if (out === undefined) return mirrorOfNode(folder, network);
+  await publishMirror({ node: folder, network, out, level: QUICK_LEVEL });
+  return out;
+}
+
+async function serveFolder(folder: string | undefined, args: Arguments, open: Open, { stopped }: Lifetime) {
+  if (args.has('network')) throw new UsageError('--network needs --node.');
+  if (folder === undefined && args.has('out')) throw new UsageError('--out needs --node or a node folder.');
+  await (folder === undefined ? open({}) : open({ mirror: await mirrorOf(folder, args) }, `the chain in ${folder}`));
+  await stopped;
+}
+
+async function serveRelay(relay: string, args: Arguments, open: Open, { signal }: Lifetime) {
+  if (args.operands.length > 0) throw new UsageError('Give DIR or --node, not both. --out says where its mirror goes.');
+  if (args.has('network') === args.has('config')) throw new UsageError('--node needs --network NAME or --config FILE.');
+  const address = parseAddress(relay);
+  await withEngine(async (engine) => {
+    const network = await readNetwork(args.required('config'));
+    const { name, identity, magic, byronEpochSlots } = await engine.call('describeNetwork', network);
+    const folder = args.text('out') ?? cachedMirror(name, identity);
+    const mirror = await LiveMirror.open({ folder, engine, network, submit: true });
+    try {
+      // The relay is contacted only once the port has proved free.
+      const site: Site = { mirror: folder, submit: (transaction) => link.submit(transaction) };
+      await open(site, `the chain of ${relay}, kept in ${folder},`);
+      const link = followRelay({ address, magic, byronEpochSlots, engine, mirror, signal, warn });
+      await link.done;
+    } finally {
+      await mirror.close();
+    }
+  });
+}
 
 export const serve: Command = {
   name: 'serve',
-  usage: '[DIR] [options]',
-  summary: 'Serve the app on loopback, and with it a mirror or a node folder',
+  usage: '[DIR | --node HOST:PORT] [options]',
+  summary: "Serve the app, and with it a mirror, a node folder, a relay's chain or Mithril's archives",
   operands: { least: 0, most: 1 },
   options: {
-    port: { value: 'N', help: `The port, or 0 for any that is free (default: ${DEFAULT_PORT})` },
-    config: { value: 'FILE', help: "A node folder's configuration (default: DIR/config.json)" },
+    ...ADDRESS_OPTIONS,
+    node: { value: 'HOST:PORT', help: 'Follow this Cardano relay, and pass submitted transactions on to it' },
+    network: { value: 'NAME', help: "The relay's network: mainnet, preprod or preview" },
+    config: { value: 'FILE', help: "The configuration of the relay's network, or DIR's (default: DIR/config.json)" },
+    out: { value: 'DIR', help: 'Where to keep the mirror of a relay or a node folder (default: in the cache)' },
   },
-  async run(args) {
-    const [folder] = args.operands;
-    const port = args.integer('port', 0, 65535) ?? DEFAULT_PORT;
-    const stopped = interruption();
-    // Exiting, unlike being ended by the signal, removes the temporary mirror.
-    stopped.addEventListener('abort', () => process.exit());
-
-    let mirror = folder;
-    if (folder !== undefined && folderKind(folder) === 'node') {
-      const network = await readNetwork(args.text('config') ?? join(folder, 'config.json'));
-      mirror = await publishTemporarily({ node: folder, network });
-    }
-    if (!existsSync(APP_FOLDER)) warn('The app is not built, so it is not served. "npm run build" builds it.');
-    const { url } = await startServer({ app: APP_FOLDER, mirror, port });
-    const what = folder === undefined ? 'the app' : `the app and the chain in ${folder}`;
-    return { json: { url }, text: `Serving ${what} at ${url}\nPress Ctrl-C to stop.` };
-  },
+  run: (args) =>
+    runService(async (lifetime) => {
+      const [relay, open] = [args.text('node'), opener(args, lifetime)];
+      if (relay === undefined) await serveFolder(args.operands[0], args, open, lifetime);
+      else await serveRelay(relay, args, open, lifetime);
+    }),
 };

@@ -9,6 +9,7 @@ import { chunkPath, rawEnd, type ChunkEntry, type Manifest } from '../../workers
 import { joinTip, tipAfter } from '../../workers/mirror/tip';
 import { lockFolder } from '../../workers/node/lock';
 import type { Point } from '../../workers/types';
+import { Turns } from '../turns';
 import { recentCuts, settledCut, sizeOf, type Block } from './cuts';
 import { MirrorFolder } from './mirror-folder';
 import { MirrorMismatch, Packer, type NetworkFiles } from './packer';
@@ -61,13 +62,13 @@ export class LiveMirror {
   readonly #packer: Packer;
   readonly #sweeper: Sweeper;
   readonly #unlock: () => Promise<void>;
+  readonly #turns = new Turns();
   #settled: ChunkEntry[] = [];
   #unsettled: Block[] = [];
   /** What readers see. */
   #manifest!: Manifest;
   #recent: ChunkEntry[] = [];
   #publishedAt = performance.now();
-  #lastCall: Promise<unknown> = Promise.resolve();
 
   private constructor(
     options: LiveMirrorOptions,
@@ -108,7 +109,7 @@ export class LiveMirror {
 
   /** Takes a block stream, and keeps it. Fails with `source`, having taken none of it, unless it follows the tip. */
   rollForward(stream: Uint8Array): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       this.#unsettled = this.#unsettled.concat(await this.#blocksAfter(this.tip, stream));
       await this.#settle();
       // Far from the chain's end, the newest blocks would be packed only to be replaced.
@@ -119,7 +120,7 @@ export class LiveMirror {
 
   /** How many blocks follow a point, or genesis. Undefined if the mirror has no such block. */
   depthOf(point: Point | null): Promise<number | undefined> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const chain = await this.#chainUpTo(point);
       return chain && lengthOf({ settled: this.#settled, unsettled: this.#unsettled }) - lengthOf(chain);
     });
@@ -127,7 +128,7 @@ export class LiveMirror {
 
   /** Fails with `source`, and changes nothing, if the mirror has no such block. */
   rollBack(point: Point | null): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const chain = await this.#chainUpTo(point);
       if (!chain) throw new PerdixError('source', `The mirror has no block ${point?.hash} to roll back to.`);
       [this.#settled, this.#unsettled] = [chain.settled, chain.unsettled];
@@ -136,7 +137,7 @@ export class LiveMirror {
 
   /** Shows readers, in one step, all that has changed. */
   publish(): Promise<void> {
-    return this.#inTurn(async () => this.#commit(await this.#packRecent()));
+    return this.#turns.take(async () => this.#commit(await this.#packRecent()));
   }
 
   async close() {
@@ -146,12 +147,6 @@ export class LiveMirror {
     } finally {
       await this.#unlock();
     }
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#lastCall.then(work);
-    this.#lastCall = done.catch(() => {});
-    return done;
   }
 
   async #resume() {

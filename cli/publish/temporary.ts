@@ -4,14 +4,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { publishMirror, type PublishOptions } from './publish';
 
-const QUICK_LEVEL = 3;
+export const QUICK_LEVEL = 3;
+
+/** An empty folder that is removed when this process exits. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'perdix-mirror-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
 
 /** Resolves with the mirror's folder. */
 export async function publishTemporarily(
   options: Pick<PublishOptions, 'node' | 'network' | 'verbatim'>,
 ): Promise<string> {
-  const out = mkdtempSync(join(tmpdir(), 'perdix-mirror-'));
-  process.once('exit', () => rmSync(out, { recursive: true, force: true, maxRetries: 3 }));
+  const out = temporaryFolder();
   await publishMirror({ ...options, out, level: QUICK_LEVEL, temporary: true });
   return out;
 }

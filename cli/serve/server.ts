@@ -1,17 +1,27 @@
-// A static server on loopback, for the app and a mirror. A path is a mirror's only if it has exactly the form of one
-// of its files, and those are served as inert bytes, so a stranger's mirror can never put code on the app's origin.
-import { open } from 'node:fs/promises';
-import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { extname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+// The server of the app and a mirror (docs/mirrors.md): it holds clients to their limits, and picks a route.
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
 import { PerdixError } from '../../workers/client-api';
-import { MANIFEST_PATH } from '../../workers/mirror/manifest';
-import { INERT_HEADERS, ISOLATION_HEADERS, SHARING_HEADERS } from './headers';
+import { SUBMIT_PATH, type Submit } from '../../workers/mirror/submit';
+import { isLoopback, pathOf, turnAway, type Route } from './exchange';
+import { serveFile, type Folders } from './files';
+import { COMMON_HEADERS, PREFLIGHT_HEADERS } from './headers';
+import { LOOPBACK_LIMITS, MAX_CONNECTIONS, PUBLIC_LIMITS, RateLimiter, clientOf, type Limits } from './limits';
+import { takeSubmission } from './submission';
 
-export interface Folders {
-  app?: string;
-  mirror?: string;
+export interface Site extends Folders {
+  submit?: Submit;
+  /** Is asked about a GET or a HEAD before the folders are. */
+  route?: Route;
+  /** Is asked about a POST, unless it is a submission. */
+  control?: Route;
+}
+
+export interface ServerOptions extends Site {
+  port: number;
+  /** Loopback, unless given. */
+  host?: string;
+  limits?: Partial<Limits>;
 }
 
 export interface RunningServer {
@@ -20,76 +30,76 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-const CONTENT_ADDRESSED = /^((chunks|headers)\/[0-9a-f]{64}\.zst|network\/[0-9a-f]{64}\.json)$/;
-/** No part starts with a dot, and nothing is escaped, so no path leads out of the folder. */
-const APP_PATH = /^(\w[\w.-]*\/)*\w[\w.-]*$/;
+const ALLOWED = { Allow: 'GET, HEAD, OPTIONS' };
 
-const APP_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.mjs': 'text/javascript; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.wasm': 'application/wasm',
-  '.json': 'application/json',
-  '.webmanifest': 'application/manifest+json',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-  '.woff2': 'font/woff2',
-};
+const isSubmission = (request: IncomingMessage) => request.method === 'POST' && pathOf(request) === SUBMIT_PATH;
 
-const FOREVER = { 'Cache-Control': 'public, max-age=31536000, immutable' };
-const ALWAYS = {
-  ...ISOLATION_HEADERS,
-  ...SHARING_HEADERS,
-  'X-Content-Type-Options': 'nosniff',
-  'Cache-Control': 'no-cache',
-};
-
-function locate(target: string, { app, mirror }: Folders): { file: string; headers: OutgoingHttpHeaders } | undefined {
-  const path = target.replace(/\?.*/, '').slice(1) || 'index.html';
-  if (mirror && path === MANIFEST_PATH) return { file: join(mirror, path), headers: INERT_HEADERS };
-  if (mirror && CONTENT_ADDRESSED.test(path))
-    return { file: join(mirror, path), headers: { ...INERT_HEADERS, ...FOREVER } };
-  if (!app || !APP_PATH.test(path)) return undefined;
-  const type = { 'Content-Type': APP_TYPES[extname(path)] ?? 'application/octet-stream' };
-  return { file: join(app, path), headers: { ...type, ...(path.startsWith('assets/') && FOREVER) } };
-}
-
-export async function respond(request: IncomingMessage, response: ServerResponse, folders: Folders) {
-  const allowed = { Allow: 'GET, HEAD, OPTIONS' };
-  if (request.method === 'OPTIONS') return void response.writeHead(204, { ...ALWAYS, ...allowed }).end();
-  if (request.method !== 'GET' && request.method !== 'HEAD') {
-    return void response.writeHead(405, { ...ALWAYS, ...allowed }).end();
-  }
-  const found = locate(request.url ?? '/', folders);
-  const file = found && (await open(found.file).catch(() => undefined));
-  try {
-    const stats = await file?.stat();
-    if (!found || !file || !stats?.isFile()) {
-      return void response.writeHead(404, { ...ALWAYS, 'Content-Type': 'text/plain' }).end('Not found\n');
-    }
-    response.writeHead(200, { ...ALWAYS, ...found.headers, 'Content-Length': stats.size });
-    if (request.method === 'HEAD') response.end();
-    else await pipeline(file.createReadStream({ autoClose: false, highWaterMark: 1 << 20 }), response);
-  } finally {
-    await file?.close();
+export async function respond(
+  request: IncomingMessage,
+  response: ServerResponse,
+  site: Site,
+  arrivalMs = PUBLIC_LIMITS.arrivalMs,
+) {
+  const { method } = request;
+  if (method === 'GET' || method === 'HEAD') {
+    if (!(await site.route?.(request, response, COMMON_HEADERS))) await serveFile(request, response, site);
+  } else if (method === 'OPTIONS') {
+    response.writeHead(204, { ...COMMON_HEADERS, ...PREFLIGHT_HEADERS, ...ALLOWED }).end();
+  } else if (isSubmission(request)) {
+    await takeSubmission(request, response, site.submit, arrivalMs);
+  } else if (method !== 'POST' || !(await site.control?.(request, response, COMMON_HEADERS))) {
+    turnAway(response, 405, `Nothing here takes a ${method}.`, ALLOWED);
   }
 }
 
-export async function startServer({ port, ...folders }: Folders & { port: number }): Promise<RunningServer> {
-  const server = createServer((request, response) => {
-    respond(request, response, folders).catch(() => response.destroy());
-  });
-  await new Promise<void>((listening, failed) => {
-    server.once('error', (error: NodeJS.ErrnoException) => {
-      const cause = error.code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : error.message;
-      failed(new PerdixError('source', `Could not listen on port ${port}: ${cause}.`));
+function limitConnections(server: Server, { connectionsPerClient, idleMs }: Limits) {
+  server.maxConnections = MAX_CONNECTIONS;
+  server.timeout = idleMs;
+  const open = new Map<string, number>();
+  server.on('connection', (socket) => {
+    const client = clientOf(socket.remoteAddress);
+    const others = open.get(client) ?? 0;
+    if (others >= connectionsPerClient) return void socket.destroy();
+    open.set(client, others + 1);
+    socket.once('close', () => {
+      const left = (open.get(client) as number) - 1;
+      if (left > 0) open.set(client, left);
+      else open.delete(client);
     });
-    server.listen(port, '127.0.0.1', listening);
+  });
+}
+
+function limitedServer(site: Site, limits: Limits): Server {
+  const requests = limits.requests && new RateLimiter(limits.requests);
+  const submissions = new RateLimiter(limits.submissions);
+  const { arrivalMs } = limits;
+  const timeouts = { headersTimeout: arrivalMs, requestTimeout: 3 * arrivalMs };
+  const server = createServer({ ...timeouts, connectionsCheckingInterval: arrivalMs / 10 }, (request, response) => {
+    const delay = (isSubmission(request) ? submissions : requests)?.delay(clientOf(request.socket.remoteAddress));
+    if (delay) return turnAway(response, 429, 'Too many requests. Try again soon.', { 'Retry-After': delay });
+    respond(request, response, site, arrivalMs).catch(() => response.destroy());
+  });
+  limitConnections(server, limits);
+  return server;
+}
+
+function listenFailure({ code, message }: NodeJS.ErrnoException, host: string, port: number): PerdixError {
+  if (code === 'EADDRNOTAVAIL' || code === 'ENOTFOUND') {
+    return new PerdixError('input', `Could not listen on ${host}: it is not an address of this machine.`);
+  }
+  const cause = code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : message;
+  return new PerdixError('source', `Could not listen on port ${port}: ${cause}.`);
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { host = '127.0.0.1', port, limits } = options;
+  const server = limitedServer(options, { ...(isLoopback(host) ? LOOPBACK_LIMITS : PUBLIC_LIMITS), ...limits });
+  await new Promise<void>((listening, failed) => {
+    server.on('error', (error) => failed(listenFailure(error, host, port))).listen(port, host, listening);
   });
   const address = server.address() as AddressInfo;
   return {
-    url: `http://127.0.0.1:${address.port}/`,
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${address.port}/`,
     port: address.port,
     close: () =>
       new Promise((closed) => {

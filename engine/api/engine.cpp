@@ -6,8 +6,8 @@ namespace perdix::api {
 namespace {
 
 const Method& methodNamed(const std::string& name) {
-  for (const std::span<const Method> methods :
-       {syncMethods(), queryMethods(), mirrorMethods(), toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
+  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), mirrorMethods(), toolMethods(),
+                                                relayMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }

@@ -63,11 +63,13 @@ Json forgeBegin(Call& call) {
   const chain::NetworkFiles& files = network.files;
   const chain::Calendar calendar = network.plan.calendar();
   const chain::Slot endSlot = calendar.firstSlot(call.params["epochs"].unsignedInteger());
+  const auto [numerator, denominator] = network.plan.activeSlotCoefficient;
   const Json genesis = Json::object(
       {{"byron", files.byron}, {"shelley", files.shelley}, {"alonzo", files.alonzo}, {"conway", files.conway}});
   return Json::object({{"config", files.config},
                        {"genesis", genesis},
                        {"byronEpochSlots", calendar.byronEpochSlots},
+                       {"slotsPerBlock", (denominator + numerator - 1) / numerator},
                        {"endSlot", endSlot},
                        {"endTime", static_cast<i64>(calendar.timeOf(endSlot))},
                        {"stakeAddress", chain::toText(network.keys.accounts.front().rewardAccount())}});

@@ -13,6 +13,8 @@ export interface ForgeMethods {
       config: string;
       genesis: GenesisFiles;
       byronEpochSlots: number;
+      /** 1/f, rounded up. */
+      slotsPerBlock: number;
       endSlot: number;
       endTime: number;
       stakeAddress: string;

@@ -1,0 +1,36 @@
+// The mirrors that `serve` keeps between runs, when it is not told where to.
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { listChunkFiles } from '../../workers/node/node-folder';
+import { warn } from '../output/progress';
+import { MirrorMismatch, type NetworkFiles } from './packer';
+import { publishMirror } from './publish';
+import { QUICK_LEVEL, publishTemporarily } from './temporary';
+
+/** A smaller chain is published in a second or two, which is not worth leaving files behind for. */
+const LEAST_CACHED_BYTES = 256 * 1024 * 1024;
+
+/** One folder for each `key`. `kind` starts its name, for whoever tidies up. */
+export function cachedMirror(kind: string, key: string): string {
+  const { PERDIX_CACHE, XDG_CACHE_HOME = join(homedir(), '.cache') } = process.env;
+  const digest = createHash('sha256').update(key).digest('hex').slice(0, 16);
+  return join(PERDIX_CACHE ?? join(XDG_CACHE_HOME, 'perdix'), 'mirrors', `${kind}-${digest}`);
+}
+
+/** Resolves with the folder of a mirror that has all of a node's blocks. */
+export async function mirrorOfNode(node: string, network: NetworkFiles, leastCachedBytes = LEAST_CACHED_BYTES) {
+  const size = (await listChunkFiles(node)).reduce((sum, file) => sum + file.size, 0);
+  if (size < leastCachedBytes) return publishTemporarily({ node, network });
+  const options = { node, network, out: cachedMirror('node', realpathSync(node)), level: QUICK_LEVEL };
+  warn(`The mirror is kept in ${options.out}, so that the next start publishes only what is new.`);
+  await publishMirror(options).catch(async (error: unknown) => {
+    if (!(error instanceof MirrorMismatch)) throw error;
+    // The node's folder now holds another chain.
+    await rm(options.out, { recursive: true });
+    await publishMirror(options);
+  });
+  return options.out;
+}

@@ -1,0 +1,25 @@
+// What the server's routes share.
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { COMMON_HEADERS } from './headers';
+
+/** Resolves with whether it has answered. `headers` are those that every answer has. */
+export type Route = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  headers: OutgoingHttpHeaders,
+) => Promise<boolean>;
+
+/** Without its first slash, and with no escape undone. */
+export const pathOf = ({ url = '/' }: IncomingMessage) => url.replace(/\?.*/, '').slice(1);
+
+export const isLoopback = (address = '') => /^(localhost|::1|(::ffff:)?127(\.\d+){3})$/.test(address);
+
+export function answer(response: ServerResponse, status: number, value: unknown, headers?: OutgoingHttpHeaders) {
+  response.writeHead(status, { ...COMMON_HEADERS, 'Content-Type': 'application/json', ...headers });
+  response.end(`${JSON.stringify(value)}\n`);
+}
+
+/** Also ends the connection, so that what is left of the request is never read. */
+export function turnAway(response: ServerResponse, status: number, reason: string, headers?: OutgoingHttpHeaders) {
+  answer(response, status, { reason }, { Connection: 'close', ...headers });
+}
