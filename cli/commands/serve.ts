@@ -1,9 +1,13 @@
 // perdix serve
 import { join } from 'node:path';
+import { NETWORK_NAMES } from '../../workers/network';
 import { withEngine } from '../../workers/node';
 import { readNetwork } from '../../workers/node/node-folder';
 import { folderKind } from '../../workers/node/sources';
+import { publicNetworkFiles } from '../../workers/public-files';
 import { UsageError, type Arguments, type Command } from '../command';
+import { genesisUrls } from '../genesis-urls';
+import { MITHRIL_OPTIONS, mithrilGateways } from '../mithril/gateways';
 import { warn } from '../output/progress';
 import { cachedMirror, mirrorOfNode } from '../publish/cache';
 import { LiveMirror } from '../publish/live-mirror';
@@ -19,10 +23,12 @@ type Open = (site: Site, chain?: string) => Promise<RunningServer>;
 
 function opener(args: Arguments, { ready }: Lifetime): Open {
   const serve = appServer(args);
+  const mithril = mithrilGateways(args, { atRoot: args.operands.length === 0 && !args.has('node') });
   return async (site, chain) => {
-    const server = await serve(site);
+    const server = await serve({ ...site, route: mithril.respond });
     const { url } = server;
     const lines = [`Serving the app${chain ? ` and ${chain}` : ''} at ${url}`];
+    for (const offer of mithril.offered) lines.push(`Mithril's archives of ${offer.network} are at ${url}${offer.url}`);
     ready({ json: { url }, text: [...lines, 'Press Ctrl-C to stop.'].join('\n') });
     return server;
   };
@@ -51,8 +57,11 @@ async function serveRelay(relay: string, args: Arguments, open: Open, { signal }
   if (args.operands.length > 0) throw new UsageError('Give DIR or --node, not both. --out says where its mirror goes.');
   if (args.has('network') === args.has('config')) throw new UsageError('--node needs --network NAME or --config FILE.');
   const address = parseAddress(relay);
+  const [publicName, urls] = [args.choice('network', NETWORK_NAMES), genesisUrls(args)];
   await withEngine(async (engine) => {
-    const network = await readNetwork(args.required('config'));
+    const network = publicName
+      ? await publicNetworkFiles(engine, publicName, urls, signal)
+      : await readNetwork(args.required('config'));
     const { name, identity, magic, byronEpochSlots } = await engine.call('describeNetwork', network);
     const folder = args.text('out') ?? cachedMirror(name, identity);
     const mirror = await LiveMirror.open({ folder, engine, network, submit: true });
@@ -78,6 +87,7 @@ export const serve: Command = {
     node: { value: 'HOST:PORT', help: 'Follow this Cardano relay, and pass submitted transactions on to it' },
     network: { value: 'NAME', help: "The relay's network: mainnet, preprod or preview" },
     config: { value: 'FILE', help: "The configuration of the relay's network, or DIR's (default: DIR/config.json)" },
+    ...MITHRIL_OPTIONS,
     out: { value: 'DIR', help: 'Where to keep the mirror of a relay or a node folder (default: in the cache)' },
   },
   run: (args) =>

@@ -4,9 +4,10 @@ import { realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { NetworkFiles } from '../../workers/network';
 import { listChunkFiles } from '../../workers/node/node-folder';
 import { warn } from '../output/progress';
-import { MirrorMismatch, type NetworkFiles } from './packer';
+import { MirrorMismatch } from './packer';
 import { publishMirror } from './publish';
 import { QUICK_LEVEL, publishTemporarily } from './temporary';
 

@@ -7,12 +7,13 @@ import { PerdixError } from '../../workers/client-api';
 import type { Engine } from '../../workers/engine/engine';
 import { chunkPath, rawEnd, type ChunkEntry, type Manifest } from '../../workers/mirror/manifest';
 import { joinTip, tipAfter } from '../../workers/mirror/tip';
+import type { NetworkFiles } from '../../workers/network';
 import { lockFolder } from '../../workers/node/lock';
 import type { Point } from '../../workers/types';
 import { Turns } from '../turns';
 import { recentCuts, settledCut, sizeOf, type Block } from './cuts';
 import { MirrorFolder } from './mirror-folder';
-import { MirrorMismatch, Packer, type NetworkFiles } from './packer';
+import { MirrorMismatch, Packer } from './packer';
 import { TARGET_BYTES } from './spans';
 import { Sweeper } from './sweeper';
 

@@ -1,11 +1,11 @@
 // Makes the files that a manifest names, and their entries in it.
+import { checkCheckpointsHash } from '../../workers/checkpoints';
 import { PerdixError } from '../../workers/client-api';
 import type { Engine } from '../../workers/engine/engine';
 import type { Methods } from '../../workers/engine/protocol';
 import {
   MANIFEST_FORMAT,
   MANIFEST_VERSION,
-  MAX_CHECKPOINTS_BYTES,
   chunkPath,
   headersPath,
   networkPath,
@@ -13,15 +13,8 @@ import {
   type FileEntry,
   type Manifest,
 } from '../../workers/mirror/manifest';
-import { GENESIS_ERAS, eraTitle, forEachEra } from '../../workers/network';
-import type { GenesisFiles } from '../../workers/types';
+import { GENESIS_ERAS, checkpointsEntry, eraTitle, forEachEra, type NetworkFiles } from '../../workers/network';
 import type { MirrorFolder } from './mirror-folder';
-
-export interface NetworkFiles {
-  config: string;
-  genesis: GenesisFiles;
-  checkpoints?: string;
-}
 
 export interface Packed {
   result: Methods['pack']['result'];
@@ -56,11 +49,11 @@ export class Packer {
 
   /** Checks the network's files against the hashes in its configuration. */
   static async for(engine: Engine, folder: MirrorFolder, network: NetworkFiles): Promise<Packer> {
-    const { config, genesis } = network;
+    const { config, genesis, checkpoints } = network;
     const { byronEpochSlots } = await engine.call('describeNetwork', { config, genesis });
-    const packer = new Packer(engine, folder, network, byronEpochSlots);
-    await packer.#checkCheckpoints();
-    return packer;
+    const pinned = checkpointsEntry(config).hash;
+    if (checkpoints !== undefined && pinned) await checkCheckpointsHash(engine, checkpoints, pinned, 'input');
+    return new Packer(engine, folder, network, byronEpochSlots);
   }
 
   /** The folder's manifest, if it has one, which must be of this network. */
@@ -105,18 +98,6 @@ export class Packer {
 
   async entryFor(bytes: Uint8Array): Promise<FileEntry> {
     return { ...(await this.#engine.call('hash', {}, bytes)), size: bytes.length };
-  }
-
-  async #checkCheckpoints() {
-    const { config, checkpoints } = this.#network;
-    if (checkpoints === undefined) return;
-    const { hash, size } = await this.entryFor(Buffer.from(checkpoints));
-    const wrong = (problem: string) => new PerdixError('input', `The checkpoints file ${problem}.`);
-    if (size > MAX_CHECKPOINTS_BYTES) throw wrong(`is over the limit of ${MAX_CHECKPOINTS_BYTES} bytes`);
-    const pinned: unknown = JSON.parse(config).CheckpointsFileHash;
-    if (typeof pinned === 'string' && pinned.toLowerCase() !== hash) {
-      throw wrong(`has the hash ${hash}, but the configuration says ${pinned}`);
-    }
   }
 
   async #addText(text: string): Promise<FileEntry> {

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { PerdixError } from '../../workers/client-api';
 import { rawEnd, type Manifest } from '../../workers/mirror/manifest';
 import { TIP_PATH } from '../../workers/mirror/tip';
+import type { NetworkFiles } from '../../workers/network';
 import { withEngine } from '../../workers/node';
 import { lockFolder } from '../../workers/node/lock';
 import { isNodeFolder, listChunkFiles, type ChunkFile } from '../../workers/node/node-folder';
@@ -10,7 +11,7 @@ import { prefetch } from '../../workers/sync/prefetch';
 import { ProgressLine, warn } from '../output/progress';
 import { bytes as showBytes, number } from '../output/text';
 import { MirrorFolder } from './mirror-folder';
-import { MirrorMismatch, Packer, blocksOf, type NetworkFiles } from './packer';
+import { MirrorMismatch, Packer, blocksOf } from './packer';
 import { placeBeforeEnd, readSpan, spanAt, spansAfter, type Span } from './spans';
 
 export interface PublishOptions {
