@@ -1,10 +1,10 @@
 // What `serve --mithril` adds to a server: a gateway for each network, and the list of them that the page reads.
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { NETWORK_NAMES } from '../../workers/network';
 import { chosenAggregator } from '../../workers/node/aggregators';
 import type { NetworkName } from '../../workers/types';
 import { UsageError, type Arguments, type Option } from '../command';
 import { GENESIS_URL_OPTION, genesisUrls } from '../genesis-urls';
+import { pathOf, type Route } from '../serve/exchange';
 import { Gateway, isGatewayPath } from './gateway';
 
 export const MITHRIL_OPTIONS: Record<string, Option> = {
@@ -19,11 +19,9 @@ export const MITHRIL_OPTIONS: Record<string, Option> = {
 const SOURCES_PATH = 'sources.json';
 const SOURCES_VERSION = 1;
 
-const pathOf = ({ url = '/' }: IncomingMessage) => url.replace(/\?.*/, '').slice(1);
-
 /** Answers the requests that are for one of these gateways, each of which has the paths that start with its key. */
-export function gatewayRoute(gateways: Map<string, Gateway>) {
-  return async (request: IncomingMessage, response: ServerResponse, headers: OutgoingHttpHeaders) => {
+export function gatewayRoute(gateways: Map<string, Gateway>): Route {
+  return async (request, response, headers) => {
     const path = pathOf(request);
     for (const [prefix, gateway] of gateways) {
       if (!path.startsWith(prefix) || !isGatewayPath(path.slice(prefix.length))) continue;
@@ -56,7 +54,7 @@ export function mithrilGateways(args: Arguments, { atRoot }: { atRoot: boolean }
   }
 
   const toGateway = gatewayRoute(gateways);
-  const respond: typeof toGateway = async (request, response, headers) => {
+  const respond: Route = async (request, response, headers) => {
     if (pathOf(request) !== SOURCES_PATH) return toGateway(request, response, headers);
     const list = JSON.stringify({ version: SOURCES_VERSION, sources: offered });
     response.writeHead(200, { ...headers, 'Content-Type': 'application/json' }).end(list);

@@ -1,4 +1,5 @@
-// npm start -- [--from NODE_DIR] [--config FILE] [--port N]: builds, then serves the app, and a chain if one is given.
+// npm start -- [--from NODE_DIR] [--config FILE] [--port N]: builds, then serves the app, a chain if one is given, and
+// Mithril's archives of the public networks, which are contacted only once a page asks for one of them.
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildProduct, command } from './product.mjs';
@@ -14,5 +15,8 @@ await main(async (args) => {
   if (from) process.argv.push(given(from));
   if (config) process.argv.push('--config', given(config));
   if (port) process.argv.push('--port', port);
+  if (process.env.PERDIX_MITHRIL_URL !== 'none') {
+    for (const network of ['mainnet', 'preprod', 'preview']) process.argv.push('--mithril', network);
+  }
   await import(pathToFileURL(command).href);
 });
