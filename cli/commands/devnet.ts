@@ -76,9 +76,10 @@ function readLivePlan(args: Arguments): Methods['forgeBegin']['params'] {
 }
 
 async function runLive(args: Arguments, { signal, ready }: Lifetime) {
-  const [plan, serve] = [readLivePlan(args), appServer(args)];
+  const plan = readLivePlan(args);
   const folder = args.text('out') ?? temporaryFolder();
   await checkEmpty(folder);
+  const serve = await appServer(args);
   await withEngine(async (engine) => {
     const forged = await engine.call('forgeBegin', plan);
     // The forger's state ends with this process, so there is nothing to flush for.

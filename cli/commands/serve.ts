@@ -21,9 +21,21 @@ import { runService, type Lifetime } from '../serve/service';
 /** Starts the server, and says what it serves besides the app. */
 type Open = (site: Site, chain?: string) => Promise<RunningServer>;
 
-function opener(args: Arguments, { ready }: Lifetime): Open {
-  const serve = appServer(args);
+function checkUsage(args: Arguments) {
+  const hasFolder = args.operands.length > 0;
+  if (args.has('node')) {
+    if (hasFolder) throw new UsageError('Give DIR or --node, not both. --out says where its mirror goes.');
+    if (args.has('network') === args.has('config'))
+      throw new UsageError('--node needs --network NAME or --config FILE.');
+  } else {
+    if (args.has('network')) throw new UsageError('--network needs --node.');
+    if (args.has('out') && !hasFolder) throw new UsageError('--out needs --node or a node folder.');
+  }
+}
+
+async function opener(args: Arguments, { ready }: Lifetime): Promise<Open> {
   const mithril = mithrilGateways(args, { atRoot: args.operands.length === 0 && !args.has('node') });
+  const serve = await appServer(args);
   return async (site, chain) => {
     const server = await serve({ ...site, route: mithril.respond });
     const { url } = server;
@@ -47,15 +59,11 @@ async function mirrorOf(folder: string, args: Arguments): Promise<string> {
 }
 
 async function serveFolder(folder: string | undefined, args: Arguments, open: Open, { stopped }: Lifetime) {
-  if (args.has('network')) throw new UsageError('--network needs --node.');
-  if (folder === undefined && args.has('out')) throw new UsageError('--out needs --node or a node folder.');
   await (folder === undefined ? open({}) : open({ mirror: await mirrorOf(folder, args) }, `the chain in ${folder}`));
   await stopped;
 }
 
 async function serveRelay(relay: string, args: Arguments, open: Open, { signal }: Lifetime) {
-  if (args.operands.length > 0) throw new UsageError('Give DIR or --node, not both. --out says where its mirror goes.');
-  if (args.has('network') === args.has('config')) throw new UsageError('--node needs --network NAME or --config FILE.');
   const address = parseAddress(relay);
   const [publicName, urls] = [args.choice('network', NETWORK_NAMES), genesisUrls(args)];
   await withEngine(async (engine) => {
@@ -66,7 +74,6 @@ async function serveRelay(relay: string, args: Arguments, open: Open, { signal }
     const folder = args.text('out') ?? cachedMirror(name, identity);
     const mirror = await LiveMirror.open({ folder, engine, network, submit: true });
     try {
-      // The relay is contacted only once the port has proved free.
       const site: Site = { mirror: folder, submit: (transaction) => link.submit(transaction) };
       await open(site, `the chain of ${relay}, kept in ${folder},`);
       const link = followRelay({ address, magic, byronEpochSlots, engine, mirror, signal, warn });
@@ -92,7 +99,8 @@ export const serve: Command = {
   },
   run: (args) =>
     runService(async (lifetime) => {
-      const [relay, open] = [args.text('node'), opener(args, lifetime)];
+      checkUsage(args);
+      const [relay, open] = [args.text('node'), await opener(args, lifetime)];
       if (relay === undefined) await serveFolder(args.operands[0], args, open, lifetime);
       else await serveRelay(relay, args, open, lifetime);
     }),

@@ -63,7 +63,7 @@ export class LiveNetwork {
   async forgePast(onProgress: (slot: number, of: number) => void) {
     let { result } = await this.#engine.exchange('forgeBlocks', { beforeSlot: 0 });
     // Only the last blocks are forged one at a time, with a copy for each.
-    const beforeSlot = this.#slotNow() - 3 * this.#reach(result.utxos) * this.#network.slotsPerBlock;
+    const beforeSlot = this.#slotsBegun() - 3 * this.#reach(result.utxos) * this.#network.slotsPerBlock;
     while (result.nextSlot < beforeSlot) {
       const batch = await this.#engine.exchange('forgeBlocks', { beforeSlot });
       await this.#mirror.rollForward(batch.bytes);
@@ -133,7 +133,7 @@ export class LiveNetwork {
   }
 
   async #catchUp() {
-    const params = { beforeSlot: this.#slotNow() + 1, mostBlocks: 1 };
+    const params = { beforeSlot: this.#slotsBegun(), mostBlocks: 1 };
     const blocks: Uint8Array[] = this.#rival?.blocks ?? [];
     for (;;) {
       const { result, bytes } = await this.#engine.exchange('forgeBlocks', params);
@@ -171,8 +171,9 @@ export class LiveNetwork {
     return Math.max(Math.min(this.#network.byronEpochSlots / 10, Math.floor(MOST_KEPT_OUTPUTS / outputs)), 1);
   }
 
-  #slotNow(): number {
+  /** In Byron's longer slots it would count too few, which is safe. */
+  #slotsBegun(): number {
     const { endSlot, endTime } = this.#network;
-    return Math.max(endSlot + Math.floor((Date.now() - endTime) / SLOT_MS), 0);
+    return Math.max(endSlot + 1 + Math.floor((Date.now() - endTime) / SLOT_MS), 0);
   }
 }

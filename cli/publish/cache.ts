@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { PerdixError } from '../../workers/client-api';
 import type { NetworkFiles } from '../../workers/network';
 import { listChunkFiles } from '../../workers/node/node-folder';
 import { warn } from '../output/progress';
@@ -21,17 +22,25 @@ export function cachedMirror(kind: string, key: string): string {
   return join(PERDIX_CACHE ?? join(XDG_CACHE_HOME, 'perdix'), 'mirrors', `${kind}-${digest}`);
 }
 
-/** Resolves with the folder of a mirror that has all of a node's blocks. */
-export async function mirrorOfNode(node: string, network: NetworkFiles, leastCachedBytes = LEAST_CACHED_BYTES) {
-  const size = (await listChunkFiles(node)).reduce((sum, file) => sum + file.size, 0);
-  if (size < leastCachedBytes) return publishTemporarily({ node, network });
+async function publishToCache(node: string, network: NetworkFiles): Promise<string> {
   const options = { node, network, out: cachedMirror('node', realpathSync(node)), level: QUICK_LEVEL };
-  warn(`The mirror is kept in ${options.out}, so that the next start publishes only what is new.`);
   await publishMirror(options).catch(async (error: unknown) => {
     if (!(error instanceof MirrorMismatch)) throw error;
     // The node's folder now holds another chain.
     await rm(options.out, { recursive: true });
     await publishMirror(options);
   });
+  warn(`The mirror is kept in ${options.out}, so that the next start publishes only what is new.`);
   return options.out;
+}
+
+/** Resolves with the folder of a mirror that has all of a node's blocks. */
+export async function mirrorOfNode(node: string, network: NetworkFiles, leastCachedBytes = LEAST_CACHED_BYTES) {
+  const size = (await listChunkFiles(node)).reduce((sum, file) => sum + file.size, 0);
+  if (size < leastCachedBytes) return publishTemporarily({ node, network });
+  return publishToCache(node, network).catch((error: unknown) => {
+    if (!(error instanceof PerdixError) || error.kind !== 'storage') throw error;
+    warn(`${error.message} A temporary folder will do instead.`);
+    return publishTemporarily({ node, network });
+  });
 }

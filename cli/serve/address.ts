@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Arguments, Option } from '../command';
 import { warn } from '../output/progress';
 import { APP_FOLDER } from '../paths';
+import { isLoopback } from './exchange';
 import { startServer, type RunningServer, type Site } from './server';
 
 /** A browser keeps a store for each origin, so the port should be the same every time. */
@@ -13,11 +14,15 @@ export const ADDRESS_OPTIONS: Record<string, Option> = {
   host: { value: 'ADDRESS', help: 'The address to listen on, such as 0.0.0.0 for all (default: 127.0.0.1)' },
 };
 
-/** Serves the app with a site, at the address that the arguments give. */
-export function appServer(args: Arguments): (site: Site) => Promise<RunningServer> {
+export type Serve = (site: Site) => Promise<RunningServer>;
+
+/** Tries the address that the arguments give, so that no long work is done before it proves to be taken. */
+export async function appServer(args: Arguments): Promise<Serve> {
   const address = { port: args.integer('port', 0, 65535) ?? DEFAULT_PORT, host: args.text('host') };
-  return (site) => {
-    if (!existsSync(APP_FOLDER)) warn('The app is not built, so it is not served. "npm run build" builds it.');
-    return startServer({ ...site, ...address, app: APP_FOLDER });
-  };
+  await (await startServer(address)).close();
+  if (!existsSync(APP_FOLDER)) warn('The app is not built, so it is not served. "npm run build" builds it.');
+  if (address.host !== undefined && !isLoopback(address.host)) {
+    warn('Other machines can read the mirror. Their browsers will run the app only over HTTPS.');
+  }
+  return (site) => startServer({ ...site, ...address, app: APP_FOLDER });
 }

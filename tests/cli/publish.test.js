@@ -89,6 +89,23 @@ describeWithData('perdix publish', () => {
     expect(readdirSync(site)).toEqual(['manifest.json']);
   });
 
+  test('copies the checkpoints file that the configuration names, unless its hash is another', async () => {
+    const node = copyOf(sound);
+    const checkpoints = Buffer.from('{"checkpoints": []}');
+    const hash = blake2b256(checkpoints);
+    const config = JSON.parse(readFileSync(join(node, 'config.json')));
+    const names = { CheckpointsFile: 'points.json', CheckpointsFileHash: hash };
+    writeFileSync(join(node, 'config.json'), JSON.stringify({ ...config, ...names }));
+    writeFileSync(join(node, 'points.json'), checkpoints);
+    const mirror = await publish(node);
+    expect(manifestOf(mirror).checkpoints).toEqual({ hash, size: checkpoints.length });
+    expect(readFileSync(join(mirror, 'network', `${hash}.json`))).toEqual(checkpoints);
+
+    writeFileSync(join(node, 'points.json'), '{}');
+    const result = await perdix('publish', node, '--out', mirror);
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(`should have ${hash}`) });
+  });
+
   test('takes the configuration from --config', async () => {
     const node = copyOf(sound);
     rmSync(join(node, 'config.json'));

@@ -1,12 +1,15 @@
 // perdix serve.
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { mirrorOfNode } from '../../cli/publish/cache.ts';
+import { readNetwork } from '../../workers/node/node-folder.ts';
 import { perdix, serve, storeFor } from '../support/command.js';
 import { describeWithData, refusalCases, refusalChain } from '../support/data.js';
-import { scratch } from '../support/scratch.js';
+import { manifestOf, nodeChunkFiles } from '../support/mirror.js';
+import { copyOf, scratch } from '../support/scratch.js';
 
 describe('serving a mirror', () => {
   const chunk = `chunks/${'0'.repeat(64)}.zst`;
@@ -70,6 +73,15 @@ describe('serving a mirror', () => {
   });
 });
 
+test.each([
+  [['--node', '127.0.0.1:1'], '--node needs --network NAME or --config FILE'],
+  [['folder', '--node', '127.0.0.1:1', '--network', 'preview'], 'DIR or --node, not both'],
+  [['--network', 'preview'], '--network needs --node'],
+  [['--out', 'folder'], '--out needs --node or a node folder'],
+])('serve %j is refused: %s', async (args, words) => {
+  expect(await perdix('serve', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+});
+
 describeWithData('serving a node folder', () => {
   test('makes it a mirror, and writes nothing into it', async () => {
     const node = refusalChain('sound');
@@ -78,5 +90,24 @@ describeWithData('serving a node folder', () => {
     const result = await storeFor(node).sync(server.url).finally(server.stop);
     expect(result).toMatchObject({ code: 0, json: { tip: refusalCases().sound.tip } });
     expect(readdirSync(node, { recursive: true })).toEqual(before);
+  });
+
+  test('keeps the mirror of a long chain in the cache, adds to it, and replaces it if the chain changes', async () => {
+    vi.stubEnv('PERDIX_CACHE', scratch());
+    const node = copyOf(refusalChain('sound'));
+    const network = await readNetwork(join(node, 'config.json'));
+    const last = nodeChunkFiles(node).findLast((file) => statSync(file).size > 0);
+    const chunksNow = async () => {
+      const mirror = await mirrorOfNode(node, network, 0);
+      expect(mirror).toContain(process.env.PERDIX_CACHE);
+      return manifestOf(mirror).chunks;
+    };
+    renameSync(last, `${last}.later`);
+    const first = await chunksNow();
+    renameSync(`${last}.later`, last);
+    expect(await chunksNow()).toMatchObject([...first, { lastHash: refusalCases().sound.tip.hash }]);
+    rmSync(last);
+    expect(await chunksNow()).toEqual(first);
+    vi.unstubAllEnvs();
   });
 });
