@@ -49,7 +49,7 @@ export interface Refusal {
 }
 
 export interface Status {
-  network: { name: NetworkName | 'private'; magic: number; identity: string };
+  network: { name: NetworkName | 'private'; magic: number; identity: string; byronEpochSlots: number };
   /** Null until the first block. */
   tip: Tip | null;
   tipTime: number | null;
@@ -63,6 +63,8 @@ export interface Status {
   density: { blocks: number; expected: number };
   /** The last switch to another fork: how many blocks it dropped, and the slot of the last block that it kept. */
   rollback: { blocks: number; toSlot: number | null } | null;
+  /** How many of the network's checkpoints the store has been given, and holds its chain to. */
+  checkpoints: number;
   keeping: Keeping;
   /** What a check has found damaged, until a sync has mended it. */
   damage: string | null;

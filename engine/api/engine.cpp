@@ -6,8 +6,9 @@ namespace perdix::api {
 namespace {
 
 const Method& methodNamed(const std::string& name) {
-  for (const std::span<const Method> methods : {syncMethods(), queryMethods(), mirrorMethods(), toolMethods(),
-                                                relayMethods(), forgeMethods(), benchMethods()}) {
+  for (const std::span<const Method> methods :
+       {storeMethods(), selectionMethods(), syncMethods(), queryMethods(), mirrorMethods(), toolMethods(),
+        relayMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }
@@ -63,6 +64,9 @@ class Engine::Implementation {
       Call call{context_, envelope["params"], std::move(input)};
       std::string json = "{\"result\":" + method.run(call).dump() + "}";
       return {std::move(json), std::move(call.output)};
+    } catch (const store::StorageError& error) {
+      if (error.trouble() == store::Trouble::Damaged && context_.openStore()) context_.store().noteDamage(error);
+      return currentFailure();
     } catch (...) {
       return currentFailure();
     }

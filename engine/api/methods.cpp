@@ -13,6 +13,10 @@ Json describeNetwork(const chain::Genesis& genesis) {
   return Json::object({{"name", genesis.name}, {"magic", genesis.networkMagic}, {"identity", toHex(genesis.identity)}});
 }
 
+Json describePoint(const std::optional<consensus::Tip>& block) {
+  return block ? Json::object({{"slot", block->slot}, {"hash", toHex(block->hash)}}) : Json();
+}
+
 Json describeRefusal(const sync::Refusal& refusal) {
   Json json = Json::object(
       {{"source", refusal.source}, {"slot", refusal.slot}, {"rule", refusal.rule}, {"message", refusal.message}});

@@ -4,6 +4,7 @@
 #include "api/engine.hpp"
 #include "base/json.hpp"
 #include "forge/forger.hpp"
+#include "sync/mend.hpp"
 #include "sync/session.hpp"
 #include "wallet/chain_reader.hpp"
 
@@ -22,7 +23,15 @@ class Context {
   }
   void adopt(std::unique_ptr<sync::ChainStore> opened) {
     store_ = std::move(opened);
+    if (store_) store_->windowLimit = static_cast<size_t>(memoryBudget / kWindowsPerBudget);
     published_ = store_.get();
+  }
+  /// For a driver's method that is about to change the store. Throws if a sync is running.
+  sync::Job beginJob() {
+    if (session) throw Error(Fault::Input, "A sync is running already.");
+    mender.reset();
+    progress.interrupted = false;
+    return {store(), scheduler, progress};
   }
 
   store::Disk& disk;
@@ -31,14 +40,19 @@ class Context {
   const Scheduler* driver = nullptr;
   wallet::FrameCache frames;
   sync::Progress progress;
+  /// In bytes.
+  u64 memoryBudget = u64{4} << 30;
 
  private:
+  /// Decoded, a window is several times its raw size, several are in memory at once, and the ledger needs the most.
+  static constexpr u64 kWindowsPerBudget = 128;
   std::unique_ptr<sync::ChainStore> store_;
   std::atomic<sync::ChainStore*> published_ = nullptr;
 
  public:
   /// For the driver's methods only. Last, because it uses all of the above.
   std::optional<sync::Session> session;
+  std::optional<sync::Mender> mender;
   std::optional<forge::Forger> forger;
   std::map<std::string, forge::Forger> keptForgers;
 };
@@ -63,6 +77,8 @@ struct Method {
   Json (*run)(Call&);
 };
 
+std::span<const Method> storeMethods();
+std::span<const Method> selectionMethods();
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> mirrorMethods();
@@ -74,6 +90,8 @@ std::span<const Method> benchMethods();
 /// The network that a request names, with its genesis files.
 chain::NetworkFiles networkFiles(const Json& params);
 Json describeNetwork(const chain::Genesis& genesis);
+/// Null for genesis.
+Json describePoint(const std::optional<consensus::Tip>& block);
 Json describeRefusal(const sync::Refusal& refusal);
 
 }  // namespace perdix::api

@@ -3,7 +3,6 @@
 #include "wallet/balance.hpp"
 #include "wallet/chain_view.hpp"
 #include "wallet/history.hpp"
-#include "wallet/names.hpp"
 #include "wallet/transaction_view.hpp"
 
 namespace perdix::api {
@@ -18,52 +17,6 @@ ChainReader readerFor(const Call& call) { return {call.context.store(), call.con
 wallet::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
   const Json* gap = call.params.find("gap");
   return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap);
-}
-
-Json validationRanges(const sync::Summary& summary) {
-  Json ranges = Json::array();
-  const auto add = [&](chain::Slot from, chain::Slot to) {
-    if (from > to) return;
-    ranges.push(Json::object(
-        {{"validation", wallet::validationName(summary.validationAt(to))}, {"fromSlot", from}, {"toSlot", to}}));
-  };
-  if (summary.consensusThrough) add(0, *summary.consensusThrough);
-  if (summary.position.tip)
-    add(summary.consensusThrough ? *summary.consensusThrough + 1 : 0, summary.position.tip->slot);
-  return ranges;
-}
-
-Json status(Call& call) {
-  const ChainReader reader = readerFor(call);
-  const sync::Summary& summary = reader.summary();
-  const sync::Position& position = summary.position;
-  const auto& tip = position.tip;
-  u64 storeBytes = summary.archiveLength();
-  for (const auto& segment : reader.tables().segments) storeBytes += segment->info().directory.end();
-  Json refused = Json::array();
-  for (const sync::Refusal& refusal : summary.refused) refused.push(describeRefusal(refusal));
-
-  return Json::object({
-      {"network", describeNetwork(reader.genesis())},
-      {"tip", tip ? Json::object({{"slot", tip->slot}, {"height", tip->height}, {"hash", toHex(tip->hash)}}) : Json()},
-      {"tipTime", tip ? Json(reader.timeOf(tip->slot)) : Json()},
-      {"epoch", position.epoch},
-      {"era", toText(position.era)},
-      {"validation", wallet::validationName(summary.validationAt(0))},
-      {"ranges", validationRanges(summary)},
-      {"threads", call.context.scheduler.threads()},
-      {"blocks", position.blocks},
-      {"transactions", position.transactions},
-      {"utxos", position.utxos},
-      {"utxoLovelace", toText(position.utxoLovelace)},
-      {"verified", Json::object({{"vrfProofs", summary.verified.vrfProofs},
-                                 {"headerSignatures", summary.verified.headerSignatures},
-                                 {"witnesses", summary.verified.witnesses},
-                                 {"scripts", summary.verified.scripts}})},
-      {"chainBytes", position.chainBytes},
-      {"storeBytes", storeBytes},
-      {"refused", refused},
-  });
 }
 
 Json epochs(Call& call) {
@@ -119,9 +72,9 @@ Json block(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kQueryMethods[] = {
-    {"status", Pool, status},           {"epochs", Pool, epochs},   {"search", Pool, search},
-    {"balance", Pool, balance},         {"history", Pool, history}, {"historyPage", Pool, historyPage},
-    {"transaction", Pool, transaction}, {"block", Pool, block},
+    {"epochs", Pool, epochs},   {"search", Pool, search},           {"balance", Pool, balance},
+    {"history", Pool, history}, {"historyPage", Pool, historyPage}, {"transaction", Pool, transaction},
+    {"block", Pool, block},
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The methods that change the store, and those that watch them.
+// The methods that validate blocks into the store, and those that watch them.
 #include "api/methods.hpp"
 #include "sync/raise.hpp"
 
@@ -9,47 +9,26 @@ Json outcome(const std::optional<sync::Refusal>& refusal) {
   return Json::object({{"refusal", refusal ? describeRefusal(*refusal) : Json()}});
 }
 
-void expectIdle(Context& context) {
-  if (context.session) throw Error(Fault::Input, "A sync is running already.");
-  context.progress.interrupted = false;
-}
-
 sync::Session& sessionOf(Context& context) {
   if (!context.session) throw Error(Fault::Input, "No sync is running.");
   return *context.session;
 }
 
-Json open(Call& call) {
-  if (!call.context.openStore()) call.context.adopt(sync::ChainStore::open(call.context.disk));
-  return Json::object({{"exists", call.context.openStore() != nullptr}});
-}
-
-Json create(Call& call) {
-  Context& context = call.context;
-  open(call);
-  const chain::NetworkFiles files = networkFiles(call.params);
-  if (!context.openStore()) {
-    context.adopt(sync::ChainStore::create(context.disk, files, context.scheduler));
-  } else if (const chain::Genesis& own = context.store().genesis();
-             chain::parseGenesis(files).identity != own.identity) {
-    throw Error(Fault::Input, format("This store holds another network ({}, magic {}).", own.name, own.networkMagic));
-  }
-  return Json::object();
-}
-
 Json syncBegin(Call& call) {
-  expectIdle(call.context);
+  Context& context = call.context;
+  const sync::Job job = context.beginJob();
   sync::Session::Options options{call.params["source"].string(), call.params["keepRefusals"].boolean()};
   if (call.params["validation"].string() == "consensus") options.pipeline.validation = sync::Validation::Consensus;
   if (const Json* toSlot = call.params.find("toSlot")) options.pipeline.toSlot = toSlot->unsignedInteger();
-
-  Context& context = call.context;
-  Json held = Json::array();
-  for (const sync::HeldChunk& chunk :
-       context.session.emplace(context.store(), context.scheduler, context.progress, options).held()) {
-    held.push(toHex(chunk.hash));
+  if (std::ranges::count(call.params.members(), "after", &Json::Member::key) != 0) {
+    const Json* after = call.params.find("after");
+    options.fork = {after ? std::optional(Hash32::fromHex((*after)["hash"].string())) : std::nullopt};
   }
-  return Json::object({{"held", held}});
+
+  const sync::Session& session = context.session.emplace(job.store, job.scheduler, job.progress, options);
+  Json held = Json::array();
+  for (const sync::HeldChunk& chunk : session.held()) held.push(toHex(chunk.hash));
+  return Json::object({{"held", held}, {"after", describePoint(session.after())}});
 }
 
 Json syncOffer(Call& call) {
@@ -68,13 +47,33 @@ Json syncEnd(Call& call) {
   sync::Session& session = sessionOf(call.context);
   if (call.params["abort"].boolean()) call.context.progress.interrupted = true;
   const std::shared_ptr<void> release(nullptr, [&call](void*) { call.context.session.reset(); });
-  return outcome(session.finish());
+  Json result = outcome(session.finish());
+  result.add("elsewhere", session.elsewhere());
+  return result;
+}
+
+sync::Refusal readRefusal(const Json& json) {
+  const auto hash = [&json](std::string_view key) {
+    const Json* hex = json.find(key);
+    return hex ? std::optional(Hash32::fromHex(hex->string())) : std::nullopt;
+  };
+  return {json["source"].string(), json["slot"].unsignedInteger(),
+          json["rule"].string(),   json["message"].string(),
+          hash("block"),           hash("transaction")};
+}
+
+Json syncNote(Call& call) {
+  sync::ChainStore& store = call.context.beginJob().store;
+  sync::Snapshot next = *store.replica().committed();
+  const Bytes before = codec::encode(std::exchange(next.summary.refused, {}));
+  for (const Json& refusal : call.params["refused"].items()) next.summary.refused.push_back(readRefusal(refusal));
+  if (codec::encode(next.summary.refused) != before) store.commit(std::move(next));
+  return Json::object();
 }
 
 Json syncRaise(Call& call) {
-  Context& context = call.context;
-  expectIdle(context);
-  return outcome(sync::raiseToFull(context.store(), context.scheduler, context.progress));
+  const sync::Job job = call.context.beginJob();
+  return outcome(sync::raiseToFull(job.store, job.scheduler, job.progress));
 }
 
 Json interrupt(Call& call) {
@@ -95,9 +94,9 @@ Json progress(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kSyncMethods[] = {
-    {"open", Driver, open},           {"create", Driver, create},     {"syncBegin", Driver, syncBegin},
-    {"syncOffer", Driver, syncOffer}, {"syncEnd", Driver, syncEnd},   {"syncRaise", Driver, syncRaise},
-    {"interrupt", Caller, interrupt}, {"progress", Caller, progress},
+    {"syncBegin", Driver, syncBegin}, {"syncNote", Driver, syncNote},   {"syncOffer", Driver, syncOffer},
+    {"syncEnd", Driver, syncEnd},     {"syncRaise", Driver, syncRaise}, {"interrupt", Caller, interrupt},
+    {"progress", Caller, progress},
 };
 
 }  // namespace

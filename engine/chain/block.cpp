@@ -175,4 +175,10 @@ Header decodeHeader(ByteView item, u64 byronEpochSlots) {
   return era == Era::Byron ? decodeByronHeader(in.rest(), boundary, byronEpochSlots) : readHeader(in);
 }
 
+Header decodeBareHeader(ByteView item, u64 byronEpochSlots) {
+  const auto [era, boundary, bytes] = openEnvelope(item);
+  Decoder in(bytes, era);
+  return era == Era::Byron ? decodeByronHeader(bytes, boundary, byronEpochSlots) : readHeader(in);
+}
+
 }  // namespace perdix::chain

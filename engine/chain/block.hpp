@@ -69,6 +69,8 @@ struct Block {
 Block decodeBlock(ByteView item, u64 byronEpochSlots);
 /// Reads no further than the header, so the rest of the item may be missing or malformed.
 Header decodeHeader(ByteView item, u64 byronEpochSlots);
+/// For an `[era, header]` item, as a mirror's headers files hold.
+Header decodeBareHeader(ByteView item, u64 byronEpochSlots);
 
 /// What the issuer of a header signs, from Shelley on.
 Bytes encodeHeaderBody(const Header& header);

@@ -18,11 +18,22 @@ const GenesisDelegate* overlayLeader(const ledger::State& ledger, const Genesis&
               ->second;
 }
 
-std::optional<Lovelace> checkIssuer(const Header& header, const ledger::State& ledger, const Genesis& genesis) {
+Lovelace checkPool(const Header& header, const ledger::PoolDistribution& leaders, Epoch epoch) {
   const KeyHash& issuer = header.praos.issuer;
-  const Hash32 vrfKeyHash = crypto::blake2b256(header.praos.vrfKey);
+  const auto pool = leaders.pools.find(issuer);
+  if (pool == leaders.pools.end())
+    refuse("VRFKeyUnknown", "pool {} is not in the stake distribution of epoch {}", issuer, epoch);
+  if (const Hash32 vrfKeyHash = crypto::blake2b256(header.praos.vrfKey); vrfKeyHash != pool->second.vrfKeyHash) {
+    refuse("VRFKeyWrongVRFKey", "pool {} registered the VRF key {}, not {}", issuer, pool->second.vrfKeyHash,
+           vrfKeyHash);
+  }
+  return pool->second.stake;
+}
 
+std::optional<Lovelace> checkIssuer(const Header& header, const ledger::State& ledger, const Genesis& genesis) {
   if (isTransitional(header.era) && ledger::isOverlaySlot(ledger, header.slot)) {
+    const KeyHash& issuer = header.praos.issuer;
+    const Hash32 vrfKeyHash = crypto::blake2b256(header.praos.vrfKey);
     const GenesisDelegate* delegate = overlayLeader(ledger, genesis, header.slot);
     if (!delegate) refuse("NotActiveSlotOVERLAY", "the overlay schedule leaves slot {} empty", header.slot);
     if (issuer != delegate->key) {
@@ -34,15 +45,7 @@ std::optional<Lovelace> checkIssuer(const Header& header, const ledger::State& l
     return std::nullopt;
   }
 
-  const auto pool = ledger.leaders->pools.find(issuer);
-  if (pool == ledger.leaders->pools.end()) {
-    refuse("VRFKeyUnknown", "pool {} is not in the stake distribution of epoch {}", issuer, ledger.epoch);
-  }
-  if (vrfKeyHash != pool->second.vrfKeyHash) {
-    refuse("VRFKeyWrongVRFKey", "pool {} registered the VRF key {}, not {}", issuer, pool->second.vrfKeyHash,
-           vrfKeyHash);
-  }
-  return pool->second.stake;
+  return checkPool(header, *ledger.leaders, ledger.epoch);
 }
 
 }  // namespace perdix::consensus

@@ -39,6 +39,12 @@ void checkLink(const Header& header, const std::optional<Tip>& parent, const Gen
   }
 }
 
+void checkCheckpoint(const Header& header, const Checkpoints& checkpoints) {
+  const auto checkpoint = checkpoints.find(header.height);
+  if (header.boundary || checkpoint == checkpoints.end() || checkpoint->second == header.hash) return;
+  refuse("CheckpointMismatch", "the network's checkpoint at height {} is block {}", header.height, checkpoint->second);
+}
+
 void checkNotFromFuture(const Header& header, const Calendar& calendar, UnixTime now) {
   const i128 early = calendar.timeOf(header.slot) - now;
   if (early > kClockSkew) {

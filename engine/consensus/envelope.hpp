@@ -21,6 +21,10 @@ struct Tip {
 /// Hash, height and slot must follow the parent's. With no parent, the block must be the chain's first.
 void checkLink(const Header& header, const std::optional<Tip>& parent, const Genesis& genesis);
 
+/// By height, the blocks that every valid chain has.
+using Checkpoints = std::map<u64, Hash32>;
+void checkCheckpoint(const Header& header, const Checkpoints& checkpoints);
+
 void checkNotFromFuture(const Header& header, const Calendar& calendar, UnixTime now);
 
 /// The limits that the protocol parameters put on a header, from Shelley on.

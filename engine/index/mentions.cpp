@@ -15,14 +15,6 @@ std::vector<Credential> accountsNamedBy(const Tx& tx) {
   return accounts;
 }
 
-void indexBlock(store::Batch& batch, const Block& block, Ref ref) {
-  batch.insert(kBlocks, keyOf(Ref{ref.offset + block.raw.size()}), codec::encode(block.raw.size()));
-  for (const Label label :
-       {Label::block(block.header.hash), Label::height(block.header.height), Label::slot(block.header.slot)}) {
-    batch.insert(kMentions, mentionKey(label, ref));
-  }
-}
-
 void indexTx(store::Batch& batch, const Tx& tx, const ResolvedInputs& resolved, Ref ref) {
   const auto mention = [&](Label label) { batch.insert(kMentions, mentionKey(label, ref)); };
   mention(Label::transaction(tx.id));

@@ -1,4 +1,4 @@
-// The entries by which a block or a transaction can be found again.
+// The entries by which a transaction can be found again.
 #pragma once
 
 #include "chain/block.hpp"
@@ -14,7 +14,6 @@ inline Ref refOf(const Tx& tx, const Block& block, Ref blockRef) {
 /// The accounts that a valid transaction's certificates and withdrawals are about.
 std::vector<Credential> accountsNamedBy(const Tx& tx);
 
-void indexBlock(store::Batch& batch, const Block& block, Ref ref);
 void indexTx(store::Batch& batch, const Tx& tx, const ResolvedInputs& resolved, Ref ref);
 
 }  // namespace perdix::index

@@ -45,7 +45,7 @@ constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first)
 constexpr store::Table kHoldings{5, 42, 16384};   ///< Label, OutRef → `Holding`, while it is unspent.
 constexpr store::Table kCredits{6, 37, 16384};    ///< Credential, epoch, serial number → `CreditRecord`.
 constexpr store::Table kDeposits{7, 5, 4096};     ///< Ref → `DepositRecord`, unless both are zero.
-constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → its size.
+constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → `BlockRecord` (blocks.hpp).
 constexpr store::Table kFrames{9, 5, 4096};       ///< The offset of a piece's end → `FramePiece`.
 constexpr store::Table kOpenings{10, 4, 4096};    ///< Epoch → `ledger::EpochOpening`.
 constexpr store::Table kTallies{11, 4, 4096};     ///< Epoch → `EpochTally`.

@@ -1,5 +1,10 @@
-// The compressed chain: one append-only file of zstd frames, as they came from the source.
+// The compressed chain: zstd frames as they came from the source, appended at offsets that only grow. It lies in a few
+// files, each named by the offset at which it starts, so that the oldest can be deleted.
 #pragma once
+
+#include <map>
+#include <mutex>
+#include <shared_mutex>
 
 #include "store/checked_read.hpp"
 
@@ -7,30 +12,40 @@ namespace perdix::store {
 
 class Archive {
  public:
-  /// `length` is how much of the file the last commit covers.
-  Archive(Disk& disk, u64 length) : file_(disk.open(kName)), length_(length) {}
+  /// `length` is how much the last commit covers. A new file is begun once the last has reached `fileSize`.
+  Archive(Disk& disk, u64 length, u64 fileSize);
 
-  Bytes read(const Extent& extent) const { return readChecked(*file_, extent, kName); }
+  Bytes read(const Extent& extent) const;
+  /// The offset of the first byte that is still kept.
+  u64 start() const;
 
   // The rest are for the one thread that syncs.
 
-  Extent append(ByteView bytes) {
-    const Extent extent = Extent::of(length_, bytes);
-    file_->write(length_, bytes);
-    length_ = extent.end();
-    return extent;
-  }
-  void flush() { file_->flush(); }
+  Extent append(ByteView bytes);
+  void flush();
   /// Drops what no commit covers.
-  void truncate(u64 length) {
-    length_ = length;
-    if (file_->size() > length) file_->truncate(length);
-  }
+  void truncate(u64 length);
+  /// Deletes the files that lie wholly before `offset`.
+  void prune(u64 offset);
 
  private:
-  static constexpr const char* kName = "chain";
-  std::unique_ptr<File> file_;
+  struct Part {
+    /// Opened on first use: a browser takes milliseconds for each.
+    mutable std::unique_ptr<File> file;
+    bool unflushed = false;
+  };
+  using Parts = std::map<u64, Part>;
+
+  File& fileOf(const Parts::value_type& part) const;
+  void remove(Parts::iterator part);
+
+  Disk& disk_;
   u64 length_;
+  u64 fileSize_;
+  /// Shared while a file is read, and held alone to change `parts_`.
+  mutable std::shared_mutex partsMutex_;
+  mutable std::mutex openingMutex_;
+  Parts parts_;
 };
 
 }  // namespace perdix::store

@@ -22,15 +22,18 @@ void Batch::add(const Table& table, const Entry& entry) {
   writeEntry(partition, entry, 0);
 }
 
-void Batch::writePartition(std::span<const Batch> batches, size_t partition, Schema schema, SegmentWriter& segment) {
+void Batch::writePartition(std::span<const Batch> batches, const Batch& another, size_t partition, Schema schema,
+                           SegmentWriter& segment) {
   std::vector<std::vector<Sortable>> tables(schema.size());
-  for (const Batch& batch : batches) {
+  const auto take = [&](const Batch& batch) {
     for (ByteView rest = batch.partitions_[partition]; !rest.empty();) {
       const Table& table = schema[codec::take(rest, 2)[0]];
       const Entry entry = readValue(codec::take(rest, table.keySize), rest);
       tables[table.id].push_back({readBigEndian(entry.key.first(std::min<size_t>(8, table.keySize))), entry});
     }
-  }
+  };
+  std::ranges::for_each(batches, take);
+  take(another);
   for (const Table& table : schema) {
     std::vector<Sortable>& entries = tables[table.id];
     std::sort(entries.begin(), entries.end());

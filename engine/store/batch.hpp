@@ -12,7 +12,8 @@ class Batch {
   void erase(const Table& table, ByteView key) { add(table, {key, {}, Entry::Kind::Delete}); }
 
   /// Sorts and writes one partition of several batches. Entries with the same key must be the same; one is kept.
-  static void writePartition(std::span<const Batch> batches, size_t partition, Schema schema, SegmentWriter& segment);
+  static void writePartition(std::span<const Batch> batches, const Batch& another, size_t partition, Schema schema,
+                             SegmentWriter& segment);
 
  private:
   void add(const Table& table, const Entry& entry);

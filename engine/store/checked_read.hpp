@@ -24,6 +24,17 @@ inline StorageError damaged(std::string_view how) {
   return {Trouble::Damaged, format("The store is damaged: {}. The next sync mends it.", how)};
 }
 
+/// Runs `use`, and says what damage it met, if any. Other failures pass.
+std::optional<StorageError> damageIn(const auto& use) {
+  try {
+    use();
+    return std::nullopt;
+  } catch (const StorageError& error) {
+    if (error.trouble() != Trouble::Damaged) throw;
+    return error;
+  }
+}
+
 inline void expectIntact(ByteView bytes, const Extent& extent, std::string_view fileName) {
   if (checksum(bytes) != extent.checksum)
     throw damaged(format("{} fails its checksum at byte {}", fileName, extent.offset));

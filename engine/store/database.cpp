@@ -1,59 +1,24 @@
 #include "store/database.hpp"
 
-#include <charconv>
+#include <bit>
 
 namespace perdix::store {
 namespace {
 
 constexpr size_t kSegmentsPerMerge = 4;
-constexpr std::array<const char*, 2> kCommitFiles = {"commit-a", "commit-b"};
-constexpr std::string_view kMagic = "perdix";
 
-/// On disk: the magic, the format version (2 bytes), this record's size (4 bytes) and checksum (8 bytes), the record.
-struct CommitRecord {
-  static constexpr size_t kHeaderSize = 20;
-  u64 sequence = 0;
-  std::vector<SegmentInfo> segments;
-  Bytes summary;
-
-  static auto fields(auto& record) { return std::tie(record.sequence, record.segments, record.summary); }
-};
-
-Bytes seal(const CommitRecord& record) {
-  const Bytes body = codec::encode(record);
-  Bytes bytes = copyOf(asBytes(kMagic));
-  bytes.resize(CommitRecord::kHeaderSize);
-  writeBigEndian(std::span(bytes).subspan(6, 2), kFormatVersion);
-  writeBigEndian(std::span(bytes).subspan(8, 4), body.size());
-  writeBigEndian(std::span(bytes).subspan(12, 8), checksum(body));
-  append(bytes, body);
-  return bytes;
+/// Each tier's segments are four times the size of the one below. All under 64 KiB are of the first.
+unsigned tierOf(const Segment& segment) {
+  return (static_cast<unsigned>(std::bit_width(segment.info().size() >> 16)) + 1) / 2;
 }
 
-/// Empty if the file is torn or damaged.
-std::optional<CommitRecord> unseal(File& file) {
-  Bytes bytes(static_cast<size_t>(std::min<u64>(file.size(), 16 << 20)));
-  if (bytes.size() < CommitRecord::kHeaderSize) return std::nullopt;
-  file.read(0, bytes);
-  ByteView rest = bytes;
-  if (asText(codec::take(rest, 6)) != kMagic) return std::nullopt;
-  const u64 version = readBigEndian(codec::take(rest, 2));
-  const u64 size = readBigEndian(codec::take(rest, 4));
-  const u64 sum = readBigEndian(codec::take(rest, 8));
-  if (size > rest.size()) return std::nullopt;
-  const ByteView body = codec::take(rest, size);
-  if (checksum(body) != sum) return std::nullopt;
-  if (version != kFormatVersion) {
-    throw Error(Fault::Unsupported, format("This store has format {}, and this app reads format {}: update the app.",
-                                           version, kFormatVersion));
-  }
-  return codec::decode<CommitRecord>(body);
-}
-
-std::optional<u64> segmentId(std::string_view name, const std::string& prefix) {
-  SegmentInfo info;
-  std::from_chars(name.data() + (name.rfind('-') + 1), name.data() + name.size(), info.id);
-  return name == prefix + info.fileName() ? std::optional(info.id) : std::nullopt;
+/// The newest segments, as far back as none is of a higher tier than the last. Tiers go by size, not by how often a
+/// segment was merged, so that the small commits at the tip do not stir the large segments of the first sync.
+std::span<const std::shared_ptr<const Segment>> newestTier(const Tables& tables) {
+  const unsigned tier = tierOf(*tables.segments.back());
+  size_t first = tables.segments.size();
+  while (first > 0 && tierOf(*tables.segments[first - 1]) <= tier) --first;
+  return std::span(tables.segments).subspan(first);
 }
 
 /// `bottom`: no segment lies beneath these.
@@ -75,128 +40,138 @@ void mergePartition(std::span<const std::shared_ptr<const Segment>> segments, bo
 
 }  // namespace
 
-Database::Database(Disk& disk, Schema schema, std::string prefix)
-    : disk_(disk), schema_(schema), prefix_(std::move(prefix)) {}
-
-std::optional<Commit> Database::load() {
-  const std::vector<std::string> names = disk_.list();
-  const auto exists = [&names](const std::string& name) { return std::ranges::find(names, name) != names.end(); };
-  for (const std::string& name : names) {
-    if (const auto id = segmentId(name, prefix_)) {
-      closedIds_.push_back(*id);
-      nextId_ = std::max(nextId_, *id + 1);
-    }
-  }
-
-  std::optional<CommitRecord> newest;
-  for (size_t copy = 0; copy < kCommitFiles.size(); ++copy) {
-    if (!exists(prefix_ + kCommitFiles[copy])) continue;
-    commitFiles_[copy] = disk_.open(prefix_ + kCommitFiles[copy]);
-    std::optional<CommitRecord> record = unseal(*commitFiles_[copy]);
-    if (!record || (newest && record->sequence <= newest->sequence)) continue;
-    newest = std::move(record);
-    olderCopy_ = 1 - copy;
-  }
-  // The second copy is first written when the first is whole, so without it nothing was ever committed.
-  if (!newest && !commitFiles_[1]) return std::nullopt;
-  if (!newest) throw damaged("neither copy of its commit record can be read");
-
-  sequence_ = newest->sequence;
-  Commit commit{{}, std::move(newest->summary)};
-  for (const SegmentInfo& info : newest->segments) {
-    if (!exists(prefix_ + info.fileName())) throw damaged(format("{} is missing", info.fileName()));
-    std::erase(closedIds_, info.id);
-    durableIds_.push_back(info.id);
-    commit.tables.segments.push_back(adopt(std::make_unique<Segment>(info, disk_.open(prefix_ + info.fileName()))));
-  }
-  return commit;
+SavedTables saved(const Tables& tables) {
+  SavedTables infos;
+  for (const auto& segment : tables.segments) infos.push_back(segment->info());
+  return infos;
 }
 
-Tables Database::extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler) {
-  auto& segments = base.segments;
-  segments.push_back(write(0, scheduler, [&](size_t partition, SegmentWriter& writer) {
-    Batch::writePartition(batches, partition, schema_, writer);
-  }));
+Database::Database(Disk& disk, Schema schema, const std::string& prefix)
+    : disk_(disk), schema_(schema), prefix_(prefix), record_(disk, prefix + "commit") {}
 
-  while (segments.size() >= kSegmentsPerMerge) {
-    const auto newest = std::span(segments).last(kSegmentsPerMerge);
-    const u32 tier = newest.back()->info().tier;
-    if (newest.front()->info().tier != tier) break;
-    auto merged = write(tier + 1, scheduler, [&](size_t partition, SegmentWriter& writer) {
+std::optional<Commit> Database::load() {
+  std::vector<SavedState> states = loadSaved();
+  if (states.empty()) return std::nullopt;
+  SavedState last = std::move(states.back());
+  states.pop_back();
+  return Commit{open(last.tables), std::move(last.summary), std::move(states)};
+}
+
+std::vector<SavedState> Database::loadSaved() {
+  for (const std::string& name : disk_.list()) {
+    if (const auto id = numberInName(name, prefix_ + SegmentInfo::kFilePrefix)) files_.insert(*id);
+  }
+  if (!files_.empty()) nextId_ = *files_.rbegin() + 1;
+
+  const std::optional<Bytes> record = record_.read();
+  if (!record) return {};
+  auto states = codec::decode<std::vector<SavedState>>(*record);
+  for (const SavedState& state : states) {
+    for (const SegmentInfo& info : state.tables) {
+      durable_.insert(info.id);
+      nextId_ = std::max(nextId_, info.id + 1);
+    }
+  }
+  return states;
+}
+
+Tables Database::open(const SavedTables& tables) {
+  Tables result;
+  for (const SegmentInfo& info : tables) {
+    std::shared_ptr<const Segment> segment = opened(info.id);
+    if (!segment) {
+      if (!files_.contains(info.id)) throw damaged(format("{} is missing", info.fileName()));
+      segment = adopt(std::make_unique<Segment>(info, disk_.open(prefix_ + info.fileName())));
+    }
+    result.segments.push_back(std::move(segment));
+  }
+  return result;
+}
+
+Tables Database::extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler, const MoreEntries& more) {
+  auto& segments = base.segments;
+  segments.push_back(write(scheduler, [&](size_t partition, SegmentWriter& writer) {
+    Batch own;
+    if (more) more(partition, own);
+    Batch::writePartition(batches, own, partition, schema_, writer);
+  }));
+  for (auto newest = newestTier(base); newest.size() >= kSegmentsPerMerge; newest = newestTier(base)) {
+    auto merged = write(scheduler, [&](size_t partition, SegmentWriter& writer) {
       for (const Table& table : schema_)
         mergePartition(newest, newest.size() == segments.size(), table, partition, writer);
     });
-    segments.resize(segments.size() - kSegmentsPerMerge);
+    segments.resize(segments.size() - newest.size());
     segments.push_back(std::move(merged));
   }
   return base;
 }
 
 void Database::commit(const Commit& commit) {
-  CommitRecord record{++sequence_, {}, commit.summary};
-  std::vector<u64> ids;
-  for (const auto& segment : commit.tables.segments) {
-    record.segments.push_back(segment->info());
-    ids.push_back(segment->info().id);
-    if (std::ranges::find(durableIds_, ids.back()) != durableIds_.end()) continue;
-    segment->file().flush();
-    // Should this commit fail half way, either it or the last one may be found.
-    durableIds_.push_back(ids.back());
+  std::vector<SavedState> states = commit.older;
+  states.push_back({saved(commit.tables), commit.summary});
+  std::set<u64> ids;
+  for (const SavedState& state : states) {
+    for (const SegmentInfo& info : state.tables) {
+      ids.insert(info.id);
+      if (durable_.contains(info.id)) continue;
+      open({info}).segments.front()->file().flush();
+      // Should this commit fail half way, either it or the last one may be found.
+      durable_.insert(info.id);
+    }
   }
-  const Bytes sealed = seal(record);
-  for (const size_t copy : {olderCopy_, 1 - olderCopy_}) {
-    if (!commitFiles_[copy]) commitFiles_[copy] = disk_.open(prefix_ + kCommitFiles[copy]);
-    commitFiles_[copy]->write(0, sealed);
-    commitFiles_[copy]->flush();
-  }
-  durableIds_ = std::move(ids);
+  record_.write(codec::encode(states));
+  durable_ = std::move(ids);
 }
 
 void Database::collectGarbage() {
   std::vector<u64> garbage;
   {
-    const std::lock_guard lock(garbageMutex_);
-    std::erase_if(closedIds_, [&](u64 id) {
-      const bool unnamed = std::ranges::find(durableIds_, id) == durableIds_.end();
-      if (unnamed) garbage.push_back(id);
-      return unnamed;
-    });
+    const std::lock_guard lock(openMutex_);
+    std::ranges::copy_if(files_, std::back_inserter(garbage),
+                         [this](u64 id) { return !durable_.contains(id) && !open_.contains(id); });
   }
-  for (const u64 id : garbage) disk_.remove(prefix_ + SegmentInfo{id}.fileName());
+  for (const u64 id : garbage) {
+    disk_.remove(prefix_ + SegmentInfo{id}.fileName());
+    files_.erase(id);
+  }
 }
 
 void Database::destroy() {
-  for (size_t copy = kCommitFiles.size(); copy-- > 0;) {
-    if (!commitFiles_[copy]) continue;
-    commitFiles_[copy].reset();
-    disk_.remove(prefix_ + kCommitFiles[copy]);
-  }
-  durableIds_.clear();
+  record_.remove();
+  durable_.clear();
   collectGarbage();
 }
 
-std::shared_ptr<const Segment> Database::write(u32 tier, Scheduler& scheduler,
+std::shared_ptr<const Segment> Database::write(Scheduler& scheduler,
                                                const std::function<void(size_t, SegmentWriter&)>& fill) {
-  const SegmentInfo info{nextId_++, tier};
-  std::unique_ptr<File> file = disk_.open(prefix_ + info.fileName());
-  try {
-    SegmentWriter writer(schema_, info, std::move(file));
-    scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, writer); });
-    return adopt(writer.finish());
-  } catch (...) {
-    const std::lock_guard lock(garbageMutex_);
-    closedIds_.push_back(info.id);
-    throw;
+  const SegmentInfo info{nextId_++};
+  SegmentWriter writer(schema_, info, disk_.open(prefix_ + info.fileName()));
+  files_.insert(info.id);
+  scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, writer); });
+  return adopt(writer.finish());
+}
+
+std::shared_ptr<const Segment> Database::opened(u64 id) {
+  std::unique_lock lock(openMutex_);
+  // A file can be open only once, so one that is being closed has to be waited for.
+  for (auto entry = open_.find(id); entry != open_.end(); entry = open_.find(id)) {
+    if (std::shared_ptr<const Segment> segment = entry->second.lock()) return segment;
+    closed_.wait(lock);
   }
+  return nullptr;
 }
 
 std::shared_ptr<const Segment> Database::adopt(std::unique_ptr<Segment> segment) {
-  return {segment.release(), [this](const Segment* released) {
-            const u64 id = released->info().id;
-            delete released;
-            const std::lock_guard lock(garbageMutex_);
-            closedIds_.push_back(id);
-          }};
+  std::shared_ptr<const Segment> shared(segment.release(), [this](const Segment* released) {
+    const u64 id = released->info().id;
+    delete released;
+    const std::lock_guard lock(openMutex_);
+    open_.erase(id);
+    closed_.notify_all();
+  });
+  const std::lock_guard lock(openMutex_);
+  open_[shared->info().id] = shared;
+  return shared;
 }
 
 }  // namespace perdix::store

@@ -1,37 +1,60 @@
 // Sorted tables on disk, changed by adding segments and made durable by one small commit record.
 //
-// Segments are merged in tiers, four at a time, so adding costs what is added (times a logarithm) and a look-up meets
-// a few dozen segments at most. A segment that no commit names is garbage, which is all that a crash can leave.
-// The commit record is written to two files in turn, so that one is always whole.
+// Segments of like size are merged, four at a time, so adding costs what is added (times a logarithm) and a look-up
+// meets a few dozen segments at most. A segment that no commit names is garbage, which is all that a crash can leave.
+// Segments never change, so an older state is kept by naming its segments too.
 //
-// One thread at a time may extend and commit. Any thread may read.
+// One thread at a time may open, extend and commit. Any thread may read.
 #pragma once
+
+#include <map>
+#include <set>
 
 #include "base/scheduler.hpp"
 #include "store/batch.hpp"
 #include "store/tables.hpp"
+#include "store/twin_file.hpp"
 
 namespace perdix::store {
 
-/// Covers everything in a store: these files, the tables' entries and the ledger's records.
-constexpr u32 kFormatVersion = 1;
+/// Tables by name: they take no memory and no open file.
+using SavedTables = std::vector<SegmentInfo>;
+SavedTables saved(const Tables& tables);
+
+struct SavedState {
+  SavedTables tables;
+  /// Whatever the owner wants kept with them.
+  Bytes summary;
+
+  static auto fields(auto& state) { return std::tie(state.tables, state.summary); }
+};
 
 struct Commit {
   Tables tables;
-  /// Whatever the owner wants kept with them.
   Bytes summary;
+  /// Earlier states, whose files are kept.
+  std::vector<SavedState> older;
 };
 
 class Database {
  public:
   /// Every file's name starts with `prefix`. Every `Tables` made by this database must go before it does.
-  Database(Disk& disk, Schema schema, std::string prefix = "");
+  Database(Disk& disk, Schema schema, const std::string& prefix = "");
 
-  /// The last commit, if there has been one. Changes nothing on disk. Call it once, first.
+  // Call one of these two once, first. They change nothing on disk. If they report damage, the database can still be
+  // committed to or destroyed.
+
+  /// The last commit, if there has been one.
   std::optional<Commit> load();
+  /// Its older states and then its own, none of them opened.
+  std::vector<SavedState> loadSaved();
 
+  Tables open(const SavedTables& tables);
+
+  /// Makes a partition's entries when that partition is written, so that they never all exist at once.
+  using MoreEntries = std::function<void(size_t partition, Batch&)>;
   /// `base` with the batches' entries on top, merged as due. Nothing is durable until it is committed.
-  Tables extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler);
+  Tables extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler, const MoreEntries& more = {});
 
   /// Makes this the state that `load` finds.
   void commit(const Commit& commit);
@@ -43,23 +66,25 @@ class Database {
   void destroy();
 
  private:
-  std::shared_ptr<const Segment> write(u32 tier, Scheduler& scheduler,
+  std::shared_ptr<const Segment> write(Scheduler& scheduler,
                                        const std::function<void(size_t partition, SegmentWriter&)>& fill);
+  /// Null if it is not open.
+  std::shared_ptr<const Segment> opened(u64 id);
   std::shared_ptr<const Segment> adopt(std::unique_ptr<Segment> segment);
 
   Disk& disk_;
   Schema schema_;
   std::string prefix_;
-  std::array<std::unique_ptr<File>, 2> commitFiles_;
-  /// Written first, so that the only good copy is never the one at risk.
-  size_t olderCopy_ = 0;
-  u64 sequence_ = 0;
+  TwinFile record_;
   u64 nextId_ = 0;
-  std::vector<u64> durableIds_;
+  /// The segments that have a file, and those that a commit on disk may name.
+  std::set<u64> files_;
+  std::set<u64> durable_;
 
-  std::mutex garbageMutex_;
-  /// Files that are closed, and garbage unless they are in `durableIds_`.
-  std::vector<u64> closedIds_;
+  /// The last reader of a segment closes it, on any thread.
+  std::mutex openMutex_;
+  std::condition_variable closed_;
+  std::map<u64, std::weak_ptr<const Segment>> open_;
 };
 
 }  // namespace perdix::store

@@ -3,7 +3,9 @@
 // `Error` of `Fault::Storage`: a `StorageError` if the disk is full, or a file ends before what is read.
 #pragma once
 
+#include <charconv>
 #include <memory>
+#include <optional>
 
 #include "base/error.hpp"
 
@@ -42,5 +44,12 @@ class Disk {
   virtual void remove(const std::string& name) = 0;
   virtual std::vector<std::string> list() = 0;
 };
+
+/// The number in a name that is `prefix` and a number.
+inline std::optional<u64> numberInName(const std::string& name, std::string_view prefix) {
+  u64 number = 0;
+  if (name.starts_with(prefix)) std::from_chars(name.data() + prefix.size(), name.data() + name.size(), number);
+  return name == format("{}{}", prefix, number) ? std::optional(number) : std::nullopt;
+}
 
 }  // namespace perdix::store

@@ -9,15 +9,45 @@ constexpr size_t kLargestGap = 32 << 10;
 /// A segment that fits in one write is also kept in memory. There are at most three of each tier.
 constexpr size_t kWriteSize = 8 << 20;
 
+std::vector<u64> sizesOf(std::span<const Run> runs) {
+  std::vector<u64> sizes(runs.size());
+  for (size_t table = 0; table < runs.size(); ++table) {
+    for (const Extent& page : runs[table].pages) sizes[table] += page.size;
+  }
+  return sizes;
+}
+
 }  // namespace
 
 Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vector<Run> runs, Bytes contents)
-    : info_(info), file_(std::move(file)), runs_(std::move(runs)), contents_(std::move(contents)) {}
+    : info_(info),
+      file_(std::move(file)),
+      runs_(std::move(runs)),
+      sizes_(sizesOf(runs_)),
+      contents_(std::move(contents)) {}
 
 Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
     : info_(info),
       file_(std::move(file)),
-      runs_(codec::decode<std::vector<Run>>(readChecked(*file_, info.directory, info.fileName()))) {}
+      runs_(codec::decode<std::vector<Run>>(readChecked(*file_, info.directory, info.fileName()))),
+      sizes_(sizesOf(runs_)) {}
+
+void Segment::check() const {
+  std::vector<Extent> extents{info_.directory};
+  for (const Run& run : runs_) extents.insert(extents.end(), run.pages.begin(), run.pages.end());
+  std::ranges::sort(extents, {}, &Extent::offset);
+  Bytes buffer;
+  u64 start = 0;
+  for (const Extent& extent : extents) {
+    if (extent.end() > start + buffer.size()) {
+      start = extent.offset;
+      buffer.resize(static_cast<size_t>(std::clamp<u64>(kWriteSize, extent.size, info_.size() - start)));
+      file_->read(start, buffer);
+    }
+    expectIntact(ByteView(buffer).subspan(static_cast<size_t>(extent.offset - start), extent.size), extent,
+                 info_.fileName());
+  }
+}
 
 PageReader PageLoader::open(std::span<const size_t> pages) {
   const std::vector<Extent>& extents = segment_->run(table_).pages;

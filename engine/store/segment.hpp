@@ -9,13 +9,14 @@ namespace perdix::store {
 
 /// How a commit names a segment.
 struct SegmentInfo {
+  static constexpr const char* kFilePrefix = "segment-";
   u64 id = 0;
-  /// How many rounds of merging its entries have been through.
-  u32 tier = 0;
   Extent directory;
 
-  std::string fileName() const { return format("segment-{}", id); }
-  static auto fields(auto& info) { return std::tie(info.id, info.tier, info.directory); }
+  u64 size() const { return directory.end(); }
+  std::string fileName() const { return format("{}{}", kFilePrefix, id); }
+  static auto fields(auto& info) { return std::tie(info.id, info.directory); }
+  bool operator==(const SegmentInfo&) const = default;
 };
 
 class Segment {
@@ -30,11 +31,17 @@ class Segment {
   File& file() const { return *file_; }
   /// A small segment stays in memory once written, since the next joins and a merge are about to read it.
   ByteView contents() const { return contents_; }
+  /// The size of a table's pages.
+  u64 sizeOf(const Table& table) const { return sizes_.at(table.id); }
+
+  /// Reads the whole file from the disk, and throws if any of it is damaged.
+  void check() const;
 
  private:
   SegmentInfo info_;
   std::unique_ptr<File> file_;
   std::vector<Run> runs_;
+  std::vector<u64> sizes_;
   Bytes contents_;
 };
 

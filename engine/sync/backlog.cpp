@@ -5,34 +5,37 @@
 namespace perdix::sync {
 namespace {
 
-/// How much of the chain may be held in memory while waiting for the core tip.
-constexpr u64 kLookAheadBytes = 96 << 20;
+/// How much of the chain may be held in memory while waiting for the core tip, in full windows.
+constexpr u64 kLookAheadWindows = 6;
 
 }  // namespace
 
-Backlog::Backlog(const Summary& committed, WorkingState& state, Validation validation, bool verify, Progress& progress)
+Backlog::Backlog(const Summary& start, WorkingState& state, const Options& options, Progress& progress)
     : genesis_(state.context().genesis),
       scheduler_(state.context().scheduler),
       progress_(progress),
-      summary_(committed),
-      verify_(verify) {
-  if (validation == Validation::Consensus)
+      summary_(start),
+      options_(options) {
+  if (options.validation == Validation::Consensus)
     coreTip_.emplace(state.position.blocks, consensus::Electorate::of(state.ledger));
 }
 
-void Backlog::add(std::unique_ptr<const Window> window, const WorkingState& state) {
+void Backlog::add(std::unique_ptr<const Window> window, const WorkingState& state, bool exact) {
   if (coreTip_) {
     u64 block = state.position.blocks - window->blocks.size();
     for (const WindowBlock& placed : window->blocks)
       coreTip_->observe(++block, placed.block->header, window->electorate);
   }
   Entry& entry = entries_.emplace_back(Entry{state.tables, state.position, window->pieces});
-  if (!verify_) {
+  if (!options_.verify) {
+    for (const WindowBlock& placed : window->blocks)
+      entry.verified += checksOf(*placed.block, summary_.validationAt(placed.block->header.slot));
     entry.transactionsDecided = true;
     return;
   }
   entry.reliesOn = state.position.blocks + genesis_.securityParam;
-  entry.verification = std::make_unique<Verification>(std::move(window), scheduler_);
+  entry.exact = exact;
+  entry.verification = std::make_unique<Verification>(std::move(window), scheduler_, exact);
 }
 
 std::optional<Snapshot> Backlog::settle() {
@@ -44,7 +47,13 @@ std::optional<Snapshot> Backlog::settle() {
 
 std::optional<Snapshot> Backlog::settleAll(const store::Archive& archive) {
   decideTransactions(true);
-  if (verify_) verifyExactly(pieces(), genesis_.securityParam, archive, genesis_, scheduler_);
+  std::vector<PlacedPiece> batched = pieces();
+  u64 count = options_.verify ? genesis_.securityParam : 0;
+  for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->exact && !entry->consensusThrough; ++entry) {
+    for (const PlacedPiece& piece : entry->pieces) count -= std::min<u64>(count, piece.blocks);
+    batched.resize(batched.size() - entry->pieces.size());
+  }
+  verifyExactly(batched, count, archive, genesis_, scheduler_);
   awaitChecks(0);
   return release(std::numeric_limits<u64>::max());
 }
@@ -64,7 +73,7 @@ void Backlog::decideTransactions(bool atEnd) {
       const Position& end = entry.position;
       const Position& front = entries_.back().position;
       const bool mayWait = !atEnd && front.blocks - end.blocks < genesis_.securityParam &&
-                           front.chainBytes - end.chainBytes < kLookAheadBytes;
+                           front.chainBytes - end.chainBytes < kLookAheadWindows * options_.windowSize;
       if (coreTip_->block() < end.blocks && mayWait) return;
 
       const u64 before = end.blocks - window.blocks.size();

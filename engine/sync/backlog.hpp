@@ -12,11 +12,17 @@ namespace perdix::sync {
 
 class Backlog {
  public:
-  /// `state` is that of `committed`.
-  Backlog(const Summary& committed, WorkingState& state, Validation validation, bool verify, Progress& progress);
+  struct Options {
+    Validation validation = Validation::Full;
+    bool verify = true;
+    size_t windowSize = 0;
+  };
+  /// `state` is that of `start`.
+  Backlog(const Summary& start, WorkingState& state, const Options& options, Progress& progress);
 
-  /// `state` is as the window left it.
-  void add(std::unique_ptr<const Window> window, const WorkingState& state);
+  /// `state` is as the window left it. A window that is known to lie within the chain's last k blocks is `exact`: its
+  /// signatures are verified at once as libsodium does, and not in batches first.
+  void add(std::unique_ptr<const Window> window, const WorkingState& state, bool exact);
 
   /// Waits for as many checks as keeps memory bounded, and returns the newest state that may now be committed, if
   /// there is one. Throws `BlockFailure`.
@@ -35,6 +41,7 @@ class Backlog {
     /// Null once it has passed.
     std::unique_ptr<Verification> verification;
     VerifiedCounts verified;
+    bool exact = false;
     bool transactionsDecided = false;
     std::optional<Slot> consensusThrough;
     /// How many of the chain's blocks must be verified before this is committed.
@@ -49,7 +56,7 @@ class Backlog {
   Scheduler& scheduler_;
   Progress& progress_;
   Summary summary_;
-  bool verify_;
+  Options options_;
   /// Only at `consensus`.
   std::optional<consensus::CoreTip> coreTip_;
   std::deque<Entry> entries_;

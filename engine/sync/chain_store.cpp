@@ -2,28 +2,154 @@
 
 #include "base/zstd.hpp"
 #include "sync/chunk.hpp"
-#include "sync/working_state.hpp"
+#include "sync/front.hpp"
+#include "sync/pieces.hpp"
 
 namespace perdix::sync {
+namespace {
 
-std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk) {
+/// An empty file, so that the next process to sync knows what a query has found.
+constexpr const char* kDamageMark = "damaged";
+
+/// A wallet store deletes its blocks a file at a time.
+u64 archiveFileSize(Keeping keeping, const Genesis& genesis) {
+  constexpr u64 kBytesPerBlock = 8 << 10;
+  return keeping == Keeping::Archive ? 1 << 30 : std::min<u64>(genesis.securityParam * kBytesPerBlock, 16 << 20);
+}
+
+bool belongsToChain(const std::string& name) {
+  return name.starts_with("chain") || name.starts_with(store::SegmentInfo::kFilePrefix) ||
+         name.starts_with("commit-") || name.starts_with("raise-") || name.starts_with("network-") ||
+         name == kDamageMark;
+}
+
+}  // namespace
+
+std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& scheduler) {
   std::unique_ptr<ChainStore> store(new ChainStore(disk));
-  const auto snapshot = store->replica_.committed();
-  if (!snapshot) return nullptr;
-  const Bytes files = store->archive_.emplace(disk, snapshot->summary.archiveLength()).read(snapshot->summary.network);
-  store->genesis_ = parseGenesis(codec::decode<NetworkFiles>(zstd::decompress(files, kMaxChunkSize)));
+  std::optional<Bytes> record;
+  // Without its genesis nothing else in a store means anything, and the next sync starts it anew.
+  if (store::damageIn([&] { record = store->networkFile_.read(); }) || !record) return nullptr;
+  store->network_ = codec::decode<NetworkRecord>(*record);
+  store->genesis_ = parseGenesis(codec::decode<NetworkFiles>(zstd::decompress(store->network_.files, kMaxChunkSize)));
+  if (std::ranges::count(disk.list(), kDamageMark) != 0)
+    store->damage_ = store::damaged("a check failed when it was last used").what();
+  store->openChain(scheduler);
   return store;
 }
 
-std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler) {
-  Genesis genesis = parseGenesis(files);
+std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler,
+                                               Keeping keeping) {
   std::unique_ptr<ChainStore> store(new ChainStore(disk));
-  store->genesis_ = std::move(genesis);
-  const store::Extent network =
-      store->archive_.emplace(disk, 0).append(zstd::compress(codec::encode(files), kQuickLevel));
-  store->archive_->flush();
-  commitGenesis(store->replica_, store->genesis_, network, scheduler);
+  store->genesis_ = parseGenesis(files);
+  store->network_ = {zstd::compress(codec::encode(files), kQuickLevel), keeping};
+  for (const std::string& name : disk.list()) {
+    if (belongsToChain(name)) disk.remove(name);
+  }
+  store->networkFile_.write(codec::encode(store->network_));
+  store->openChain(scheduler);
   return store;
+}
+
+void ChainStore::openChain(Scheduler& scheduler) {
+  checkpoints_ = std::make_shared<consensus::Checkpoints>(network_.checkpoints);
+  Replica& replica = replica_.emplace(disk_, index::Indexing::Everything);
+  if (replica.damage()) noteDamage(*replica.damage());
+  if (!replica.committed()) replica.commit(genesisSnapshot(replica, genesis_, scheduler));
+  archive_.emplace(disk_, replica.committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis_));
+}
+
+std::shared_ptr<const consensus::Checkpoints> ChainStore::checkpoints() const {
+  const std::lock_guard lock(mutex_);
+  return checkpoints_;
+}
+
+void ChainStore::setCheckpoints(consensus::Checkpoints checkpoints) {
+  networkFile_.write(codec::encode(NetworkRecord{network_.files, network_.keeping, checkpoints}));
+  network_.checkpoints = checkpoints;
+  const std::lock_guard lock(mutex_);
+  checkpoints_ = std::make_shared<consensus::Checkpoints>(std::move(checkpoints));
+}
+
+bool ChainStore::mendNetworkRecord() {
+  if (!store::damageIn([this] { networkFile_.read(); }) && networkFile_.whole()) return false;
+  networkFile_.write(codec::encode(network_));
+  return true;
+}
+
+std::optional<std::string> ChainStore::damage() const {
+  const std::lock_guard lock(mutex_);
+  return damage_;
+}
+
+void ChainStore::noteDamage(const store::StorageError& damage) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(damage_, damage.what())) return;
+  try {
+    disk_.open(kDamageMark)->flush();
+  } catch (const Error&) {
+    return;  // Without the mark, the damage is found again by whatever next reads those bytes.
+  }
+}
+
+void ChainStore::forgetDamage() {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::count(disk_.list(), kDamageMark) != 0) disk_.remove(kDamageMark);
+  damage_.reset();
+}
+
+Snapshot ChainStore::successor(Snapshot state) const {
+  Snapshot next = *replica_->committed();
+  next.restorePoints.push_back({store::saved(next.tables), next.summary});
+  next.tables = std::move(state.tables);
+  static_cast<Validated&>(next.summary) = state.summary;
+  return next;
+}
+
+void ChainStore::commit(Snapshot next) {
+  const Position& position = next.summary.position;
+  thin(next.restorePoints, position, genesis_.securityParam, keeping());
+  std::erase_if(next.summary.abandoned, [&](const AbandonedPiece& piece) { return piece.keptUntil < position.blocks; });
+  archive_->flush();
+  if (beforeCommit) beforeCommit(next);
+  const u64 neededFrom = prune(next);
+  replica_->commit(std::move(next));
+  archive_->prune(neededFrom);
+}
+
+u64 ChainStore::prune(Snapshot& next) const {
+  Summary& summary = next.summary;
+  if (keeping() == Keeping::Archive || next.restorePoints.empty()) return 0;
+  const Position& oldest = next.restorePoints.front().state.position;
+  if (oldest.chainBytes <= summary.prunedBefore || summary.position.blocks - oldest.blocks < genesis_.securityParam)
+    return 0;
+
+  summary.prunedBefore = oldest.chainBytes;
+  u64 neededFrom = summary.archiveLength();
+  const auto need = [&neededFrom](const store::Extent& extent) { neededFrom = std::min(neededFrom, extent.offset); };
+  for (const StoredPiece& stored : piecesOf(next.tables, oldest.chainBytes, summary.position.chainBytes))
+    need(stored.piece.frame);
+  for (const HeldChunk& chunk : summary.held) need(chunk.extent);
+  for (const AbandonedPiece& piece : summary.abandoned) need(piece.frame);
+  return neededFrom;
+}
+
+void ChainStore::tidy() {
+  const std::shared_ptr<const Snapshot> committed = replica_->committed();
+  replica_->keepFront(replica_->takeFront(committed->tables));
+  replica_->database().collectGarbage();
+  // The archive must not be cut while the disk may hold a commit that covers more of it.
+  if (replica_->inDoubt()) replica_->commit(*committed);
+  archive_->truncate(committed->summary.archiveLength());
+}
+
+Snapshot genesisSnapshot(Replica& replica, const Genesis& genesis, Scheduler& scheduler) {
+  replica.dropFront();
+  WorkingState state(replica, genesis, scheduler, nullptr);
+  state.writeSegment({});
+  Snapshot snapshot{state.tables};
+  snapshot.summary.position = state.position;
+  return snapshot;
 }
 
 }  // namespace perdix::sync

@@ -1,4 +1,5 @@
 // Everything that is kept of one network: its genesis, the compressed chain, and the state and indices.
+// Unless it says otherwise, a method is for the one thread that syncs.
 #pragma once
 
 #include "store/archive.hpp"
@@ -8,23 +9,68 @@ namespace perdix::sync {
 
 class ChainStore {
  public:
-  /// Null if the disk holds no store.
-  static std::unique_ptr<ChainStore> open(store::Disk& disk);
+  /// Null if the disk holds no store. Damage does not keep it from opening: it then stands at the newest state that
+  /// can be read, at worst genesis, and `damage` says why.
+  static std::unique_ptr<ChainStore> open(store::Disk& disk, Scheduler& scheduler);
   /// Makes a store at genesis, on a disk that holds none.
-  static std::unique_ptr<ChainStore> create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler);
+  static std::unique_ptr<ChainStore> create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler,
+                                            Keeping keeping = Keeping::Archive);
 
+  // Any thread may use these.
   store::Disk& disk() { return disk_; }
   const Genesis& genesis() const { return genesis_; }
+  Keeping keeping() const { return network_.keeping; }
   store::Archive& archive() { return *archive_; }
-  Replica& replica() { return replica_; }
+  Replica& replica() { return *replica_; }
+  std::shared_ptr<const consensus::Checkpoints> checkpoints() const;
+  /// What was found damaged, by this process or an earlier one, and is not yet mended.
+  std::optional<std::string> damage() const;
+  void noteDamage(const store::StorageError& damage);
+
+  void forgetDamage();
+  void setCheckpoints(consensus::Checkpoints checkpoints);
+  /// Writes the network's record again if a copy is not whole, and says whether it did.
+  bool mendNetworkRecord();
+
+  /// The last commit, moved on to a state of its chain or of a fork, with itself as a restore point.
+  Snapshot successor(Snapshot state) const;
+  /// Also thins the restore points, and in a wallet store deletes the blocks before the oldest.
+  void commit(Snapshot next);
+  /// Deletes what an interrupted or failed sync has left.
+  void tidy();
+
+  /// Hears of every commit while all its new blocks can still be read. If it throws, nothing is committed.
+  std::function<void(const Snapshot&)> beforeCommit;
+  /// The most raw bytes that a window may hold. The pipeline's memory is a multiple of it.
+  size_t windowLimit = SIZE_MAX;
 
  private:
-  explicit ChainStore(store::Disk& disk) : disk_(disk), replica_(disk, index::Indexing::Everything) {}
+  struct NetworkRecord {
+    /// The `NetworkFiles`, compressed.
+    Bytes files;
+    Keeping keeping = Keeping::Archive;
+    consensus::Checkpoints checkpoints;
+    static auto fields(auto& record) { return std::tie(record.files, record.keeping, record.checkpoints); }
+  };
+
+  explicit ChainStore(store::Disk& disk) : disk_(disk), networkFile_(disk, "network") {}
+  void openChain(Scheduler& scheduler);
+  /// Moves `prunedBefore` on, if it can, and returns the first byte of the archive that is still needed.
+  u64 prune(Snapshot& next) const;
 
   store::Disk& disk_;
-  Replica replica_;
-  std::optional<store::Archive> archive_;
+  store::TwinFile networkFile_;
+  NetworkRecord network_;
   Genesis genesis_;
+  std::optional<Replica> replica_;
+  std::optional<store::Archive> archive_;
+
+  mutable std::mutex mutex_;
+  std::shared_ptr<const consensus::Checkpoints> checkpoints_;
+  std::optional<std::string> damage_;
 };
+
+/// The state before the first block, not yet committed.
+Snapshot genesisSnapshot(Replica& replica, const Genesis& genesis, Scheduler& scheduler);
 
 }  // namespace perdix::sync

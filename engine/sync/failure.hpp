@@ -8,10 +8,11 @@
 
 namespace perdix::sync {
 
-/// Either a refusal or an error.
+/// One of a refusal, an error, or blocks that belong to another fork.
 struct Stop {
   std::optional<Refusal> refusal;
   std::exception_ptr error;
+  bool elsewhere = false;
 };
 
 inline Refusal refusalOf(const RuleViolation& violation, const Header& header, const Tx* tx = nullptr) {

@@ -1,5 +1,7 @@
 #include "sync/feed.hpp"
 
+#include "index/blocks.hpp"
+
 namespace perdix::sync {
 
 Feed::Feed(store::Archive& archive, const Genesis& genesis, Scheduler& scheduler,
@@ -54,18 +56,18 @@ bool Feed::alreadyStored(const Header& header) {
   const consensus::Tip tip = *storedTip_;
   const bool follows = header.previous == tip.hash;
   if (!follows && header.slot <= tip.slot) {
-    passedOver_ = true;
+    lastPassedOver_ = header.hash;
     if (header.hash == tip.hash) storedTip_.reset();
     return true;
   }
-  if (!follows && passedOver_) {
-    const Error fork(
-        Fault::Source,
-        format("The source is on another chain: it lacks this store's tip, block {} at slot {}.", tip.hash, tip.slot));
-    end(Stop{std::nullopt, std::make_exception_ptr(fork)});
-  }
+  if (!follows) end(Stop{.elsewhere = true});
   storedTip_.reset();
   return false;
+}
+
+std::optional<Stop> Feed::stop(const store::Tables& tables) const {
+  const bool endsElsewhere = !stop_ && storedTip_ && lastPassedOver_ && !index::recordOf(tables, *lastPassedOver_);
+  return endsElsewhere ? Stop{.elsewhere = true} : stop_;
 }
 
 void Feed::end(std::optional<Stop> stop) {

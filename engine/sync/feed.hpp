@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/scheduler.hpp"
+#include "store/tables.hpp"
 #include "sync/frame.hpp"
 
 namespace perdix::sync {
@@ -27,9 +28,10 @@ class Feed {
   /// The new blocks of the next frame. Waits for it to be parsed.
   std::vector<FedBlock> take();
 
-  /// Whether it takes no more, and if something is wrong, what.
+  /// Whether it takes no more.
   bool ended() const { return ended_; }
-  const std::optional<Stop>& stop() const { return stop_; }
+  /// What is wrong, if anything, once all is taken. `tables` are those of the chain that it fed.
+  std::optional<Stop> stop(const store::Tables& tables) const;
 
  private:
   struct Pending {
@@ -47,7 +49,7 @@ class Feed {
   size_t parseAhead_;
   /// Until the source has caught up with it.
   std::optional<consensus::Tip> storedTip_;
-  bool passedOver_ = false;
+  std::optional<Hash32> lastPassedOver_;
   std::optional<Slot> toSlot_;
   std::deque<Pending> frames_;
   bool ended_ = false;

@@ -2,75 +2,73 @@
 
 namespace perdix::sync {
 
-Pipeline::Pipeline(Replica& replica, store::Archive& archive, const Genesis& genesis, Scheduler& scheduler,
-                   Progress& progress, Options options)
-    : replica_(replica),
-      archive_(archive),
-      genesis_(genesis),
-      scheduler_(scheduler),
-      progress_(progress),
-      options_(std::move(options)) {
+Pipeline::Pipeline(const Job& job, Replica& replica, Snapshot start, const Options& options, Release release)
+    : job_(job), replica_(replica), options_(options), release_(std::move(release)), released_(std::move(start)) {
+  options_.windowSize = std::min(options_.windowSize, job.store.windowLimit);
   restart();
-  const Position& position = state_->position;
-  progress_.begin(position.tip ? position.tip->slot : 0, position.chainBytes);
+  const Position& position = released_.summary.position;
+  job_.progress.begin(position.tip ? position.tip->slot : 0, position.chainBytes);
 }
 
 bool Pipeline::add(FrameSource source, UnixTime now) {
   now_ = now;
   guarded([&] {
     feed_->add(std::move(source));
-    while (feed_->due() && !progress_.interrupted) takeFrame();
-    commit(backlog_->settle());
+    while (feed_->due() && !job_.progress.interrupted) takeFrame();
+    release(backlog_->settle());
   });
-  return !failure_ && !feed_->ended() && !progress_.interrupted;
+  return !failure_ && !feed_->ended() && !job_.progress.interrupted;
 }
 
 std::optional<Stop> Pipeline::finish() {
   guarded([&] { drain(true); });
-  return failure_ ? failure_ : progress_.interrupted ? std::nullopt : feed_->stop();
+  replica_.keepFront(std::move(front_));
+  if (failure_ || job_.progress.interrupted) return failure_;
+  return feed_->stop(released_.tables);
 }
 
 void Pipeline::takeFrame() {
+  const WorkingState& state = front_->state;
   for (FedBlock& fed : feed_->take()) {
     const Block& block = *fed.block;
-    const Calendar& calendar = state_->ledger.calendar;
+    const Calendar& calendar = state.ledger.calendar;
     if (!waiting_.empty() &&
         (waitingSize_ >= options_.windowSize ||
          calendar.epochOf(block.header.slot) != calendar.epochOf(waiting_.front().block->header.slot))) {
-      closeWindow();
+      closeWindow(false);
     }
     waitingSize_ += block.raw.size();
     waiting_.push_back(std::move(fed));
   }
   if (waiting_.empty()) return;
-  progress_.reach(Progress::Parsed, waiting_.back().block->header.slot, state_->position.chainBytes + waitingSize_);
+  job_.progress.reach(Progress::Parsed, waiting_.back().block->header.slot, state.position.chainBytes + waitingSize_);
 }
 
-void Pipeline::closeWindow() {
-  const u64 start = state_->position.chainBytes;
+void Pipeline::closeWindow(bool exact) {
+  const Position& position = front_->state.position;
+  const u64 start = position.chainBytes;
   window_ = std::make_unique<Window>();
-  applyWindow(*window_, waiting_, *state_, now_);
-  waitingSize_ -= static_cast<size_t>(state_->position.chainBytes - start);
-  progress_.reach(Progress::Applied, state_->position.tip->slot, state_->position.chainBytes);
+  applyWindow(*window_, waiting_, *front_, {now_, job_.store.keeping(), *job_.store.checkpoints()});
+  waitingSize_ -= static_cast<size_t>(position.chainBytes - start);
+  job_.progress.reach(Progress::Applied, position.tip->slot, position.chainBytes);
 
-  backlog_->add(std::move(window_), *state_);
-  commit(backlog_->settle());
+  backlog_->add(std::move(window_), front_->state, exact);
+  release(backlog_->settle());
 }
 
 void Pipeline::drain(bool interruptible) {
-  const auto goOn = [&] { return !interruptible || !progress_.interrupted; };
+  const auto goOn = [&] { return !interruptible || !job_.progress.interrupted; };
   while (!feed_->empty() && goOn()) takeFrame();
-  while (!waiting_.empty() && goOn()) closeWindow();
-  commit(backlog_->settleAll(archive_));
+  while (!waiting_.empty() && goOn()) closeWindow(waiting_.size() <= job_.store.genesis().securityParam);
+  release(backlog_->settleAll(job_.store.archive()));
 }
 
-void Pipeline::commit(std::optional<Snapshot> snapshot) {
+void Pipeline::release(std::optional<Snapshot> snapshot) {
   if (!snapshot) return;
-  if (options_.amend) options_.amend(snapshot->summary);
-  const Position position = snapshot->summary.position;
-  archive_.flush();
-  replica_.commit(std::move(*snapshot));
-  progress_.reach(Progress::Committed, position.tip->slot, position.chainBytes);
+  released_ = std::move(*snapshot);
+  release_(released_);
+  const Position& position = released_.summary.position;
+  job_.progress.reach(Progress::Committed, position.tip->slot, position.chainBytes);
 }
 
 void Pipeline::guarded(const std::function<void()>& step) {
@@ -102,10 +100,13 @@ void Pipeline::restart() {
   waiting_.clear();
   waitingSize_ = 0;
 
-  const std::shared_ptr<const Snapshot> committed = replica_.committed();
-  state_.emplace(replica_, genesis_, scheduler_, committed.get());
-  backlog_.emplace(committed->summary, *state_, options_.validation, options_.verify, progress_);
-  feed_.emplace(archive_, genesis_, scheduler_, state_->position.tip, options_.toSlot);
+  const Genesis& genesis = job_.store.genesis();
+  // The old one goes before another is loaded, since two may not fit.
+  front_ = replica_.takeFront(released_.tables);
+  if (!front_) front_ = std::make_unique<Front>(replica_, genesis, job_.scheduler, released_);
+  backlog_.emplace(released_.summary, front_->state,
+                   Backlog::Options{options_.validation, options_.verify, options_.windowSize}, job_.progress);
+  feed_.emplace(job_.store.archive(), genesis, job_.scheduler, released_.summary.position.tip, options_.toSlot);
 }
 
 }  // namespace perdix::sync

@@ -1,17 +1,25 @@
-// From frames to commits. One thread drives it, and all the work is done on the pool:
+// From frames to validated states. One thread drives it, and all the work is done on the pool:
 //
 //   feed     parses frames, a few ahead                          (feed.hpp, frame.hpp)
 //   window   joins inputs, applies blocks, writes a segment      (window.hpp)
-//   backlog  verifies in the background, and releases commits    (backlog.hpp, verify.hpp)
+//   backlog  verifies in the background, and releases states     (backlog.hpp, verify.hpp)
 //
 // The state runs ahead of verification, so when a block fails, later ones may have been applied already. Nothing is
-// undone: the pipeline loads the last commit and runs again over the stored blocks before the one that failed. That
-// run can find an earlier failure, which then takes its place, so the block refused is always the first invalid one.
+// undone: the pipeline loads the last state released and runs again over the stored blocks before the one that failed.
+// That run can find an earlier failure, which then takes its place, so the block refused is always the first invalid.
 #pragma once
 
 #include "sync/backlog.hpp"
+#include "sync/chain_store.hpp"
 
 namespace perdix::sync {
+
+/// What any work on a store's chain needs.
+struct Job {
+  ChainStore& store;
+  Scheduler& scheduler;
+  Progress& progress;
+};
 
 class Pipeline {
  public:
@@ -20,47 +28,50 @@ class Pipeline {
     std::optional<Slot> toSlot;
     /// A window closes at this many raw bytes, or at the epoch's end.
     size_t windowSize = 16 << 20;
-    /// False only to time indexing alone, in a store that is then deleted (api/bench/indexing.cpp).
+    /// False for blocks that this store has validated before, and to time indexing alone (api/bench/indexing.cpp).
     bool verify = true;
-    /// May add to a summary just before it is committed.
-    std::function<void(Summary&)> amend;
   };
+  /// Is given each state whose checks have all passed, to commit or not.
+  using Release = std::function<void(const Snapshot&)>;
 
-  Pipeline(Replica& replica, store::Archive& archive, const Genesis& genesis, Scheduler& scheduler, Progress& progress,
-           Options options);
-  ~Pipeline() { progress_.end(); }
+  /// `start` is a state in `replica`.
+  Pipeline(const Job& job, Replica& replica, Snapshot start, const Options& options, Release release);
+  ~Pipeline() { job_.progress.end(); }
 
   /// Returns when there is room for more, or false if no more is wanted. `now` is the local clock.
   bool add(FrameSource source, UnixTime now);
 
-  /// Commits every valid block that was added, or if interrupted, those already applied. Says why it stopped short.
+  /// Releases every valid block that was added, or if interrupted, those already applied. Says why it stopped short.
+  /// Call it once.
   std::optional<Stop> finish();
+
+  /// The last state released, or else the start.
+  const Snapshot& released() const { return released_; }
 
  private:
   /// Runs `step`, and if a block fails, ends the chain before it.
   void guarded(const std::function<void()>& step);
   void restart();
   void takeFrame();
-  void closeWindow();
+  void closeWindow(bool exact);
   void drain(bool interruptible);
-  void commit(std::optional<Snapshot> snapshot);
+  void release(std::optional<Snapshot> snapshot);
 
+  Job job_;
   Replica& replica_;
-  store::Archive& archive_;
-  const Genesis& genesis_;
-  Scheduler& scheduler_;
-  Progress& progress_;
   Options options_;
+  Release release_;
+  Snapshot released_;
   UnixTime now_ = 0;
 
-  std::optional<WorkingState> state_;
+  std::unique_ptr<Front> front_;
   std::optional<Backlog> backlog_;
   std::optional<Feed> feed_;
   std::deque<FedBlock> waiting_;
   size_t waitingSize_ = 0;
   /// The window being applied.
   std::unique_ptr<Window> window_;
-  /// Set by a failure, when all that could be committed has been.
+  /// Set by a failure, when all that could be released has been.
   std::optional<Stop> failure_;
 };
 

@@ -1,67 +1,63 @@
 #include "sync/raise.hpp"
 
-#include <limits>
-
-#include "sync/pipeline.hpp"
+#include "sync/rewind.hpp"
 
 namespace perdix::sync {
 namespace {
 
-/// Brings `replica` forward to the offset `end` of the chain that `chain` describes.
-std::optional<Stop> replay(Replica& replica, const Snapshot& chain, u64 end, ChainStore& store, Scheduler& scheduler,
-                           Progress& progress) {
-  const u64 start = replica.committed()->summary.position.chainBytes;
-  const std::optional<consensus::Tip> tip = replica.committed()->summary.position.tip;
-  Pipeline pipeline(replica, store.archive(), store.genesis(), scheduler, progress, {});
+constexpr const char* kShadowPrefix = "raise-";
+
+/// Whether an earlier run left a state that is still on the chain.
+bool canResume(const Replica& shadow, const Snapshot& chain) {
+  if (shadow.damage() || !shadow.committed()) return false;
+  const Position& position = shadow.committed()->summary.position;
+  const auto block = position.tip ? index::recordOf(chain.tables, position.tip->hash) : std::nullopt;
+  return block && block->end().offset == position.chainBytes;
+}
+
+std::optional<Stop> checkInFull(const Job& job, Replica& shadow, const Snapshot& chain) {
+  if (!canResume(shadow, chain)) shadow.commit(genesisSnapshot(shadow, job.store.genesis(), job.scheduler));
+  const Position start = shadow.committed()->summary.position;
+  Pipeline pipeline(job, shadow, *shadow.committed(), {}, [&shadow](const Snapshot& state) { shadow.commit(state); });
   // Progress counts from genesis, however often the replay was resumed.
-  progress.begin(0, 0);
+  job.progress.begin(0, 0);
   for (const auto stage : {Progress::Parsed, Progress::Applied, Progress::Verified, Progress::Committed}) {
-    progress.reach(stage, tip ? tip->slot : 0, start);
+    job.progress.reach(stage, start.tip ? start.tip->slot : 0, start.chainBytes);
   }
-  chain.tables.scan(index::kFrames, keyOf(index::Ref{start + 1}), [&](const store::Entry& entry) {
-    auto piece = codec::decode<index::FramePiece>(entry.value);
-    const u64 pieceEnd = readBigEndian(entry.key);
-    const u64 pieceStart = pieceEnd - piece.size;
-    const u64 from = std::max(start, pieceStart);
-    if (from >= end) return false;
-    piece.start += static_cast<u32>(from - pieceStart);
-    piece.size = static_cast<u32>(std::min(end, pieceEnd) - from);
-    // These blocks were not from the future when they came, whatever the clock says now.
-    return pipeline.add({"the store", piece}, std::numeric_limits<UnixTime>::max());
-  });
-  return pipeline.finish();
+  return replay(pipeline, piecesOf(chain.tables, start.chainBytes, chain.summary.position.chainBytes));
 }
 
 }  // namespace
 
 std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress) {
+  const Job job{store, scheduler, progress};
   const std::shared_ptr<const Snapshot> chain = store.replica().committed();
   if (!chain->summary.consensusThrough) return std::nullopt;
+  if (chain->summary.prunedBefore != 0) {
+    throw Error(Fault::Input,
+                "This store keeps only the newest blocks, so it cannot check the older ones again. To have all of "
+                "them checked in full, sync a new store at that level.");
+  }
 
-  Replica shadow(store.disk(), index::Indexing::LedgerOnly, "raise-");
-  if (!shadow.committed()) commitGenesis(shadow, store.genesis(), chain->summary.network, scheduler);
-  std::optional<Stop> stop = replay(shadow, *chain, chain->summary.position.chainBytes, store, scheduler, progress);
-  if (stop && stop->error) std::rethrow_exception(stop->error);
-
+  store.replica().dropFront();
+  Replica shadow(store.disk(), index::Indexing::LedgerOnly, kShadowPrefix);
+  std::optional<Stop> stop = checkInFull(job, shadow, *chain);
   const Summary checked = shadow.committed()->summary;
   if (!stop && checked.position.chainBytes < chain->summary.position.chainBytes) return std::nullopt;
   shadow.destroy();
 
-  if (stop) {
-    commitGenesis(store.replica(), store.genesis(), chain->summary.network, scheduler);
-    const auto again = replay(store.replica(), *chain, checked.position.chainBytes, store, scheduler, progress);
-    if (again && again->error) std::rethrow_exception(again->error);
-  }
+  if (stop) cutBack(job, checked.position.chainBytes);
   Snapshot raised = *store.replica().committed();
+  raised.summary.consensusThrough.reset();
+  if (raised.summary.position.blocks == checked.position.blocks) raised.summary.verified = checked.verified;
   if (stop) {
     stop->refusal->source = "the store";
     raised.summary.refused = {*stop->refusal};
-  } else {
-    raised.summary.consensusThrough.reset();
-    raised.summary.verified = checked.verified;
   }
-  store.replica().commit(std::move(raised));
+  store.commit(std::move(raised));
   return stop ? stop->refusal : std::nullopt;
 }
+
+void dropRaise(ChainStore& store) { Replica(store.disk(), index::Indexing::LedgerOnly, kShadowPrefix).destroy(); }
 
 }  // namespace perdix::sync

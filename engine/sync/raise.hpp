@@ -9,7 +9,10 @@
 
 namespace perdix::sync {
 
-/// If a block is refused, the store is rebuilt to end at its parent.
+/// If a block is refused, the store is cut back to its parent.
 std::optional<Refusal> raiseToFull(ChainStore& store, Scheduler& scheduler, Progress& progress);
+
+/// Deletes what an unfinished run has left.
+void dropRaise(ChainStore& store);
 
 }  // namespace perdix::sync

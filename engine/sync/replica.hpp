@@ -2,56 +2,54 @@
 #pragma once
 
 #include "index/utxo_changes.hpp"
-#include "store/database.hpp"
-#include "sync/summary.hpp"
+#include "sync/restore_points.hpp"
 
 namespace perdix::sync {
+
+struct Front;
 
 struct Snapshot {
   store::Tables tables;
   Summary summary;
+  /// Of a commit, oldest first.
+  std::vector<RestorePoint> restorePoints;
 };
 
 class Replica {
  public:
-  Replica(store::Disk& disk, index::Indexing indexing, std::string filePrefix = "")
-      : database_(disk, index::kSchema, std::move(filePrefix)), indexing_(indexing) {
-    if (std::optional<store::Commit> commit = database_.load()) {
-      committed_ =
-          std::make_shared<Snapshot>(Snapshot{std::move(commit->tables), codec::decode<Summary>(commit->summary)});
-    }
-  }
+  /// If the last commit's files are damaged, it takes the newest restore point that opens.
+  Replica(store::Disk& disk, index::Indexing indexing, const std::string& filePrefix = "");
+  ~Replica();
 
   store::Database& database() { return database_; }
   index::Indexing indexing() const { return indexing_; }
+  /// What kept the last commit from being opened.
+  const std::optional<store::StorageError>& damage() const { return damage_; }
 
-  /// Null before the first commit. Any thread may ask.
-  std::shared_ptr<const Snapshot> committed() const {
-    const std::lock_guard lock(mutex_);
-    return committed_;
-  }
+  /// Null if there is no commit. Any thread may ask.
+  std::shared_ptr<const Snapshot> committed() const;
 
-  void commit(Snapshot snapshot) {
-    database_.commit({snapshot.tables, codec::encode(snapshot.summary)});
-    publish(std::make_shared<Snapshot>(std::move(snapshot)));
-    database_.collectGarbage();
-  }
+  void commit(Snapshot snapshot);
+  /// Whether the last commit failed, so that the disk may have it or the one before.
+  bool inDoubt() const { return inDoubt_; }
+  void destroy();
 
-  void destroy() {
-    publish(nullptr);
-    database_.destroy();
-  }
+  /// Loading a large ledger takes seconds, so the state that a pipeline ends with waits here for the next.
+  void keepFront(std::unique_ptr<Front> front);
+  /// Null unless it is that of these tables.
+  std::unique_ptr<Front> takeFront(const store::Tables& tables);
+  void dropFront();
 
  private:
-  void publish(std::shared_ptr<const Snapshot> snapshot) {
-    const std::lock_guard lock(mutex_);
-    committed_.swap(snapshot);
-  }
+  void publish(std::shared_ptr<const Snapshot> snapshot);
 
   store::Database database_;
   index::Indexing indexing_;
+  std::optional<store::StorageError> damage_;
+  bool inDoubt_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> committed_;
+  std::unique_ptr<Front> front_;
 };
 
 }  // namespace perdix::sync

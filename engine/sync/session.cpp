@@ -3,6 +3,8 @@
 #include "base/zstd.hpp"
 #include "crypto/hash.hpp"
 #include "sync/chunk.hpp"
+#include "sync/parting.hpp"
+#include "sync/rewind.hpp"
 
 namespace perdix::sync {
 namespace {
@@ -21,25 +23,35 @@ std::vector<zstd::Frame> framesOf(ByteView chunk, const std::string& name) {
   return frames;
 }
 
+u64 offsetOf(const Session::Fork& fork, const Snapshot& chain) {
+  if (!fork.after) return 0;
+  const std::optional<index::BlockRecord> block = index::recordOf(chain.tables, *fork.after);
+  if (!block) throw Error(Fault::Input, format("Block {} is not on the store's chain.", *fork.after));
+  return block->end().offset;
+}
+
 }  // namespace
 
 Session::Session(ChainStore& store, Scheduler& scheduler, Progress& progress, Options options)
-    : store_(store), scheduler_(scheduler), progress_(progress), source_(std::move(options.source)) {
+    : job_{store, scheduler, progress}, source_(std::move(options.source)) {
+  store.tidy();
   const auto committed = store.replica().committed();
   unoffered_ = committed->summary.held;
   if (options.keepRefusals) refused_ = committed->summary.refused;
-  store.archive().truncate(committed->summary.archiveLength());
-  store.replica().database().collectGarbage();
 
-  options.pipeline.amend = [this](Summary& summary) { noteHeld(summary); };
-  pipeline_.emplace(store.replica(), store.archive(), store.genesis(), scheduler, progress,
-                    std::move(options.pipeline));
+  const u64 end = committed->summary.position.chainBytes;
+  const u64 offset = options.fork ? offsetOf(*options.fork, *committed) : end;
+  if (offset != end) course_ = Course::Contending;
+  Snapshot start = stateAt(job_, offset);
+  after_ = start.summary.position.tip;
+  pipeline_.emplace(job_, store.replica(), std::move(start), options.pipeline,
+                    [this](const Snapshot& state) { adopt(state); });
 }
 
 bool Session::offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now) {
   return attempt([&] {
     Hash32 actual;
-    scheduler_.run(Work::Parse, [&] { actual = crypto::blake2b256(chunk); });
+    job_.scheduler.run(Work::Parse, [&] { actual = crypto::blake2b256(chunk); });
     if (actual != hash)
       throw damagedChunk(name, format("its hash is {}, not the {} that the manifest gives", actual, hash));
     return feedChunk(name, hash, std::move(chunk), std::nullopt, now);
@@ -52,7 +64,7 @@ bool Session::offerHeld(const std::string& name, const Hash32& hash, UnixTime no
     if (held == unoffered_.end()) throw Error(Fault::Source, format("The manifest lists {} twice.", name));
     const store::Extent extent = held->extent;
     unoffered_.erase(held);
-    return feedChunk(name, hash, store_.archive().read(extent), extent, now);
+    return feedChunk(name, hash, job_.store.archive().read(extent), extent, now);
   });
 }
 
@@ -60,7 +72,7 @@ bool Session::offerBlocks(const std::string& name, Bytes stream, UnixTime now) {
   return attempt([&] {
     const auto owner = std::make_shared<const Bytes>(std::move(stream));
     CutStream cut;
-    scheduler_.run(Work::Parse, [&] { cut = cutIntoFrames(*owner); });
+    job_.scheduler.run(Work::Parse, [&] { cut = cutIntoFrames(*owner); });
     // Parsing these will stop the sync, in their turn, and say what is wrong with them.
     if (!cut.trailing.empty()) cut.frames.push_back(cut.trailing);
     return std::ranges::all_of(cut.frames,
@@ -72,7 +84,7 @@ bool Session::feedChunk(const std::string& name, const Hash32& hash, Bytes bytes
                         UnixTime now) {
   const auto chunk = std::make_shared<const Bytes>(std::move(bytes));
   const std::vector<zstd::Frame> frames = framesOf(*chunk, name);
-  if (!stored) stored = store_.archive().append(*chunk);
+  if (!stored) stored = job_.store.archive().append(*chunk);
   offered_.push_back({hash, *stored});
   return std::ranges::all_of(frames, [&](const zstd::Frame& frame) {
     const auto extent =
@@ -84,7 +96,7 @@ bool Session::feedChunk(const std::string& name, const Hash32& hash, Bytes bytes
 
 bool Session::attempt(const std::function<bool()>& offer) {
   try {
-    wantsMore_ = wantsMore_ && offer();
+    wantsMore_ = wantsMore_ && offer() && course_ != Course::Lost;
   } catch (const Error& error) {
     wantsMore_ = false;
     error_ = std::current_exception();
@@ -95,6 +107,24 @@ bool Session::attempt(const std::function<bool()>& offer) {
     pipeline_.reset();
   }
   return wantsMore_;
+}
+
+void Session::adopt(const Snapshot& state) {
+  ChainStore& store = job_.store;
+  std::optional<u64> parting;
+  if (course_ != Course::Extending) {
+    const Contest result = contest(state, *store.replica().committed(), store.genesis());
+    if (result.outcome != Contest::Outcome::Won) {
+      if (result.outcome == Contest::Outcome::Lost) course_ = Course::Lost;
+      store.replica().database().collectGarbage();
+      return;
+    }
+    parting = result.parting;
+  }
+  Snapshot next = parting ? switchTo(store, state, *parting) : store.successor(state);
+  noteHeld(next.summary);
+  store.commit(std::move(next));
+  course_ = Course::Extending;
 }
 
 void Session::noteHeld(Summary& summary) {
@@ -108,33 +138,43 @@ void Session::noteHeld(Summary& summary) {
 }
 
 std::optional<Refusal> Session::finish() {
-  // Without a pipeline, the disk or the memory has failed, and nothing more can be committed.
-  if (!pipeline_) std::rethrow_exception(error_);
+  Stop stop;
+  try {
+    // Without a pipeline, the disk or the memory has failed, and nothing more can be committed.
+    if (!pipeline_) std::rethrow_exception(error_);
+    stop = conclude();
+  } catch (const store::StorageError& error) {
+    pipeline_.reset();
+    // What was written in vain may be much of a quota.
+    if (error.trouble() == store::Trouble::Full) job_.store.tidy();
+    throw;
+  }
+  if (stop.error) std::rethrow_exception(stop.error);
+  return stop.refusal;
+}
+
+Stop Session::conclude() {
+  // What a source did not offer again will not be needed.
+  if (wantsMore_ && !job_.progress.interrupted && !offered_.empty()) unoffered_.clear();
   Stop stop = pipeline_->finish().value_or(Stop{std::nullopt, error_});
   pipeline_.reset();
+  elsewhere_ = stop.elsewhere;
 
   if (stop.refusal) {
     stop.refusal->source = source_;
     refused_.push_back(*stop.refusal);
   }
-  // What a source sent after a bad block or chunk is worthless, and what it did not offer again will not be needed.
+  // What it sent after a bad block or chunk is worthless, and so is a fork that did not win.
   const bool faulty = stop.refusal || (stop.error && stop.error != error_);
-  if (faulty) offered_.clear();
-  if (faulty || (wantsMore_ && !progress_.interrupted && !offered_.empty())) unoffered_.clear();
+  if (faulty || elsewhere_ || course_ != Course::Extending) offered_.clear();
+  if (faulty) unoffered_.clear();
 
-  Snapshot last = *store_.replica().committed();
+  Snapshot last = *job_.store.replica().committed();
   const Bytes before = codec::encode(last.summary);
   noteHeld(last.summary);
-  const u64 archiveLength = last.summary.archiveLength();
-  if (codec::encode(last.summary) != before) {
-    store_.archive().flush();
-    store_.replica().commit(std::move(last));
-  }
-  store_.archive().truncate(archiveLength);
-  store_.replica().database().collectGarbage();
-
-  if (stop.error) std::rethrow_exception(stop.error);
-  return stop.refusal;
+  if (codec::encode(last.summary) != before) job_.store.commit(std::move(last));
+  job_.store.tidy();
+  return stop;
 }
 
 }  // namespace perdix::sync

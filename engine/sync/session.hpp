@@ -1,23 +1,33 @@
-// One sync from one source: takes its chunks in order, stores them as they came, and feeds their frames to the
+// One run of blocks into the store: takes chunks in order, stores them as they came, and feeds their frames to the
 // pipeline.
+//
+// The blocks either extend the chain or are a fork of it. A fork is validated beside the chain, which queries go on
+// seeing, and takes its place in one commit, only once its valid blocks outweigh it. So no promise of a better chain
+// can make a store give up a block.
 #pragma once
 
-#include "sync/chain_store.hpp"
 #include "sync/pipeline.hpp"
 
 namespace perdix::sync {
 
 class Session {
  public:
+  struct Fork {
+    /// A block of the committed chain, or none for genesis.
+    std::optional<Hash32> after;
+  };
   struct Options {
     std::string source;
     /// Whether the store's refusals are from this same sync, through an earlier source.
     bool keepRefusals = false;
     Pipeline::Options pipeline;
+    std::optional<Fork> fork;
   };
 
   Session(ChainStore& store, Scheduler& scheduler, Progress& progress, Options options);
 
+  /// The block whose successors are to be offered. Earlier ones are passed over.
+  const std::optional<consensus::Tip>& after() const { return after_; }
   /// The chunks that can be offered without their bytes.
   const std::vector<HeldChunk>& held() const { return unoffered_; }
 
@@ -28,17 +38,24 @@ class Session {
 
   /// Commits all that is valid. Then returns the refusal that stopped the sync, or throws the error that did.
   std::optional<Refusal> finish();
+  /// After `finish`: whether the blocks offered were of a fork that does not pass through `after`.
+  bool elsewhere() const { return elsewhere_; }
 
  private:
+  /// Where the blocks offered stand against the committed chain.
+  enum class Course : u8 { Extending, Contending, Lost };
+
   bool attempt(const std::function<bool()>& offer);
   bool feedChunk(const std::string& name, const Hash32& hash, Bytes bytes, std::optional<store::Extent> stored,
                  UnixTime now);
+  void adopt(const Snapshot& state);
   void noteHeld(Summary& summary);
+  Stop conclude();
 
-  ChainStore& store_;
-  Scheduler& scheduler_;
-  Progress& progress_;
+  Job job_;
   std::string source_;
+  std::optional<consensus::Tip> after_;
+  Course course_ = Course::Extending;
   std::vector<Refusal> refused_;
   /// Chunks in the archive: those that an earlier sync left, and in order, those offered that are not yet behind the
   /// tip.
@@ -46,6 +63,7 @@ class Session {
   std::vector<HeldChunk> offered_;
   std::optional<Pipeline> pipeline_;
   bool wantsMore_ = true;
+  bool elsewhere_ = false;
   /// An offer that failed. What came before it still counts.
   std::exception_ptr error_;
 };

@@ -10,9 +10,12 @@ namespace {
 // A task should be long enough for batching to pay, and short enough that urgent work does not wait behind it.
 constexpr size_t kHeadersPerTask = 256;
 constexpr u64 kTxCostPerTask = 512 << 10;
+constexpr u64 kLeastTxCostPerTask = 8 << 10;
 constexpr size_t kExactBlocksPerTask = 32;
 
 using SignatureMode = crypto::SignatureBatch::Mode;
+
+SignatureMode modeFor(bool exact) { return exact ? SignatureMode::Exact : SignatureMode::Cofactored; }
 
 /// Verifies the signatures of transactions from Shelley on.
 class WitnessBatch {
@@ -70,31 +73,43 @@ size_t WitnessBatch::verify() {
   return origins_.size();
 }
 
-/// Roughly what checking a block's transactions costs, in the bytes of plain payments that would cost as much.
-u64 costOf(const Block& block) {
+/// Roughly what checking a transaction costs, in the bytes of plain payments that would cost as much.
+u64 costOf(const Tx& tx) {
   constexpr u64 kStepsPerByte = 20'000;
-  u64 cost = block.raw.size();
-  for (const Tx& tx : block.txs) {
-    for (const Redeemer& redeemer : tx.witnesses.redeemers)
-      cost += std::min(redeemer.budget.steps / kStepsPerByte, kTxCostPerTask);
-  }
+  constexpr u64 kBytesPerWitness = 100;
+  u64 cost = tx.body.size() + kBytesPerWitness * (1 + tx.witnesses.keys.size() + tx.witnesses.bootstraps.size());
+  for (const Redeemer& redeemer : tx.witnesses.redeemers)
+    cost += std::min(redeemer.budget.steps / kStepsPerByte, kTxCostPerTask);
   return cost;
 }
 
-VerifiedCounts verifyTransactions(const Window& window, std::span<const WindowBlock> blocks) {
-  VerifiedCounts counts;
-  WitnessBatch witnesses(SignatureMode::Cofactored);
-  std::vector<ResolvedInputs> resolved;
-  for (const WindowBlock& placed : blocks) {
-    const Block& block = *placed.block;
-    resolved.clear();
-    for (size_t i = 0; i < block.txs.size(); ++i) resolved.push_back(window.join->resolved(placed.firstTx + i));
+/// Some of a block's transactions. One block can so keep every thread busy.
+struct TxRun {
+  const WindowBlock* placed;
+  size_t first;
+  size_t end;
+};
 
-    for (size_t i = 0; i < block.txs.size(); ++i) {
+void checkLimitsOf(const WindowBlock& placed, const Window& window) {
+  const Block& block = *placed.block;
+  if (block.header.era == Era::Byron) return;
+  std::vector<ResolvedInputs> resolved;
+  resolved.reserve(block.txs.size());
+  for (size_t i = 0; i < block.txs.size(); ++i) resolved.push_back(window.join->resolved(placed.firstTx + i));
+  placed.blame(nullptr, [&] { rules::checkBlockLimits(*window.environment, block.txs, resolved); });
+}
+
+VerifiedCounts verifyTransactions(const Window& window, std::span<const TxRun> runs, SignatureMode mode) {
+  VerifiedCounts counts;
+  WitnessBatch witnesses(mode);
+  for (const TxRun& run : runs) {
+    const WindowBlock& placed = *run.placed;
+    const Block& block = *placed.block;
+    for (size_t i = run.first; i < run.end; ++i) {
       const Tx& tx = block.txs[i];
-      const rules::TxContext context{*window.environment, tx,
-                                     resolved[i],         window.effects[placed.firstTx + i],
-                                     block.header.slot,   placed.timeHorizon};
+      const ResolvedInputs resolved = window.join->resolved(placed.firstTx + i);
+      const rules::TxContext context{
+          *window.environment, tx, resolved, window.effects[placed.firstTx + i], block.header.slot, placed.timeHorizon};
       placed.blame(&tx, [&] {
         if (tx.era == Era::Byron) {
           rules::checkByronTx(context);
@@ -107,9 +122,7 @@ VerifiedCounts verifyTransactions(const Window& window, std::span<const WindowBl
         witnesses.add(placed, tx);
       });
     }
-    if (block.header.era != Era::Byron) {
-      placed.blame(nullptr, [&] { rules::checkBlockLimits(*window.environment, block.txs, resolved); });
-    }
+    if (run.end == block.txs.size()) checkLimitsOf(placed, window);
   }
   counts.witnesses += witnesses.verify();
   return counts;
@@ -117,23 +130,45 @@ VerifiedCounts verifyTransactions(const Window& window, std::span<const WindowBl
 
 }  // namespace
 
-Verification::Verification(std::unique_ptr<const Window> window, Scheduler& scheduler)
-    : window_(std::move(window)), headers_(scheduler, Work::Headers), transactions_(scheduler, Work::Transactions) {
+Verification::Verification(std::unique_ptr<const Window> window, Scheduler& scheduler, bool exact)
+    : window_(std::move(window)),
+      exact_(exact),
+      threads_(scheduler.threads()),
+      headers_(scheduler, Work::Headers),
+      transactions_(scheduler, Work::Transactions) {
   for (std::span<const WindowBlock> rest = window_->blocks; !rest.empty();) {
-    const auto blocks = rest.first(std::min(kHeadersPerTask, rest.size()));
-    start(headers_,
-          [this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, SignatureMode::Cofactored); });
+    const auto blocks = rest.first(std::min(exact ? kExactBlocksPerTask : kHeadersPerTask, rest.size()));
+    start(headers_, [this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, modeFor(exact_)); });
     rest = rest.subspan(blocks.size());
   }
 }
 
 void Verification::checkTransactions(size_t firstBlock) {
-  for (auto rest = std::span(window_->blocks).subspan(firstBlock); !rest.empty();) {
-    size_t count = 0;
-    for (u64 cost = 0; cost < kTxCostPerTask && count < rest.size(); ++count) cost += costOf(*rest[count].block);
-    start(transactions_, [this, blocks = rest.first(count)] { return verifyTransactions(*window_, blocks); });
-    rest = rest.subspan(count);
+  const auto blocks = std::span(window_->blocks).subspan(firstBlock);
+  u64 perTask = kTxCostPerTask;
+  // Nothing follows an exact window to fill the pool, and small tasks lose nothing where there are no batches.
+  if (exact_) {
+    u64 bytes = 0;
+    for (const WindowBlock& placed : blocks) bytes += placed.block->raw.size();
+    perTask = std::clamp(bytes / 4 / threads_, kLeastTxCostPerTask, kTxCostPerTask);
   }
+
+  std::vector<TxRun> runs;
+  u64 cost = 0;
+  const auto startTask = [&] {
+    start(transactions_,
+          [this, task = std::exchange(runs, {})] { return verifyTransactions(*window_, task, modeFor(exact_)); });
+    cost = 0;
+  };
+  for (const WindowBlock& placed : blocks) {
+    for (size_t i = 0; i < placed.block->txs.size(); ++i) {
+      if (runs.empty() || runs.back().placed != &placed) runs.push_back({&placed, i, i});
+      ++runs.back().end;
+      cost += costOf(placed.block->txs[i]);
+      if (cost >= perTask) startTask();
+    }
+  }
+  if (!runs.empty()) startTask();
 }
 
 void Verification::start(TaskGroup& group, std::function<VerifiedCounts()> check) {
@@ -148,6 +183,19 @@ VerifiedCounts Verification::wait() {
   headers_.wait();
   transactions_.wait();
   return counts_;
+}
+
+VerifiedCounts checksOf(const Block& block, Validation validation) {
+  const Header& header = block.header;
+  VerifiedCounts counts{.headerSignatures = header.boundary ? 0U : 1U};
+  if (header.era != Era::Byron) counts.vrfProofs = header.praos.nonceVrf ? 2 : 1;
+  if (validation == Validation::Consensus) return counts;
+  for (const Tx& tx : block.txs) {
+    counts.witnesses +=
+        tx.era == Era::Byron ? tx.inputs.size() : tx.witnesses.keys.size() + tx.witnesses.bootstraps.size();
+    counts.scripts += tx.witnesses.redeemers.size();
+  }
+  return counts;
 }
 
 void verifyWithoutState(std::span<const WindowBlock> blocks, const Genesis& genesis, Scheduler& scheduler) {

@@ -9,8 +9,8 @@ namespace perdix::sync {
 /// The checks of one window, as they run on the pool.
 class Verification {
  public:
-  /// Starts on the headers.
-  Verification(std::unique_ptr<const Window> window, Scheduler& scheduler);
+  /// Starts on the headers. Signatures are verified in batches, or if `exact`, as libsodium does.
+  Verification(std::unique_ptr<const Window> window, Scheduler& scheduler, bool exact = false);
 
   const Window& window() const { return *window_; }
   /// Starts on the transactions of the window's blocks from `firstBlock` on.
@@ -23,11 +23,16 @@ class Verification {
   void start(TaskGroup& group, std::function<VerifiedCounts()> check);
 
   std::unique_ptr<const Window> window_;
+  bool exact_;
+  unsigned threads_;
   std::mutex mutex_;
   VerifiedCounts counts_;
   TaskGroup headers_;
   TaskGroup transactions_;
 };
+
+/// What was checked of a block when it was validated at this level.
+VerifiedCounts checksOf(const Block& block, Validation validation);
 
 /// Verifies headers as far as their claims go, and every witness's signature, exactly as libsodium does.
 void verifyWithoutState(std::span<const WindowBlock> blocks, const Genesis& genesis, Scheduler& scheduler);

@@ -1,6 +1,7 @@
 #include "sync/window.hpp"
 
 #include "index/mentions.hpp"
+#include "ledger/byron/byron.hpp"
 
 namespace perdix::sync {
 namespace {
@@ -17,13 +18,14 @@ Calendar calendarFor(const Header& header, const ledger::State& ledger) {
 }
 
 /// Checks that a block follows the tip, and brings the ledger to its slot.
-void arrive(WindowBlock& placed, WorkingState& state, UnixTime now) {
+void arrive(WindowBlock& placed, WorkingState& state, const Circumstances& circumstances) {
   const ledger::Context context = state.context();
   const Header& header = placed.block->header;
   const std::optional<consensus::Tip>& tip = state.consensus.tip;
   placed.blame(nullptr, [&] {
     consensus::checkLink(header, tip, context.genesis);
-    consensus::checkNotFromFuture(header, calendarFor(header, state.ledger), now);
+    consensus::checkCheckpoint(header, circumstances.checkpoints);
+    consensus::checkNotFromFuture(header, calendarFor(header, state.ledger), circumstances.now);
     ledger::tick(state.ledger, context, header.slot);
     placed.timeHorizon =
         ledger::timeHorizon(state.ledger, context.genesis, tip ? std::optional(tip->slot) : std::nullopt);
@@ -55,9 +57,9 @@ void place(Window& window, std::deque<FedBlock>& waiting, Position& position) {
 
 /// The first block decides the epoch. Its boundary is crossed before the join, because a hard fork can edit the UTxO
 /// set, and with the stake as the last window left it.
-void open(Window& window, std::deque<FedBlock>& waiting, WorkingState& state, UnixTime now) {
+void open(Window& window, std::deque<FedBlock>& waiting, WorkingState& state, const Circumstances& circumstances) {
   place(window, waiting, state.position);
-  arrive(window.blocks.front(), state, now);
+  arrive(window.blocks.front(), state, circumstances);
   const ledger::State& ledger = state.ledger;
   if (ledger.epoch != state.position.epoch) state.tally = {};
   window.environment.emplace(
@@ -103,25 +105,38 @@ void applyBlock(Window& window, WindowBlock& placed, WorkingState& state) {
   state.tally.transactions += block.txs.size();
 }
 
-void indexBlock(store::Batch& batch, const Window& window, const WindowBlock& placed) {
-  index::indexBlock(batch, *placed.block, placed.ref);
+index::BlockRecord recordFor(const WindowBlock& placed) {
+  const Header& header = placed.block->header;
+  const bool signedInByron = header.era == Era::Byron && !header.boundary;
+  return index::BlockRecord::of(*placed.block, placed.ref,
+                                signedInByron ? ledger::byron::signerOf(header) : header.praos.issuer);
+}
+
+void indexTransactions(store::Batch& batch, const Window& window, const WindowBlock& placed, Keeping keeping) {
   size_t number = placed.firstTx;
   for (const Tx& tx : placed.block->txs) {
     const Ref ref = index::refOf(tx, *placed.block, placed.ref);
-    index::indexTx(batch, tx, window.join->resolved(number), ref);
+    if (keeping == Keeping::Archive) index::indexTx(batch, tx, window.join->resolved(number), ref);
     const ledger::TxEffects& effects = window.effects[number++];
     if (effects.deposits == 0 && effects.refunds == 0) continue;
     batch.insert(index::kDeposits, keyOf(ref), codec::encode(index::DepositRecord{effects.deposits, effects.refunds}));
   }
 }
 
-std::vector<store::Batch> indexWindow(const Window& window, Scheduler& scheduler) {
+std::vector<store::Batch> indexWindow(const Window& window, Front& front, Keeping keeping) {
+  const ledger::Context context = front.state.context();
+  Scheduler& scheduler = context.scheduler;
+  std::vector<index::BlockRecord> records(window.blocks.size());
   std::vector<store::Batch> batches(std::min((window.blocks.size() + kBlocksPerIndexTask - 1) / kBlocksPerIndexTask,
                                              size_t{4} * scheduler.threads()));
   scheduler.forEach(Work::Index, batches.size(), [&](size_t task) {
-    for (size_t i = task; i < window.blocks.size(); i += batches.size())
-      indexBlock(batches[task], window, window.blocks[i]);
+    for (size_t i = task; i < window.blocks.size(); i += batches.size()) {
+      records[i] = recordFor(window.blocks[i]);
+      index::indexBlock(batches[task], records[i]);
+      indexTransactions(batches[task], window, window.blocks[i], keeping);
+    }
   });
+  front.state.position.finality = front.recent.extend(records, front.state.ledger, *window.electorate, context.genesis);
   for (const auto& [piece, start, blocks] : window.pieces) {
     batches.front().insert(index::kFrames, keyOf(Ref{start.offset + piece.size}), codec::encode(piece));
   }
@@ -130,18 +145,20 @@ std::vector<store::Batch> indexWindow(const Window& window, Scheduler& scheduler
 
 }  // namespace
 
-void applyWindow(Window& window, std::deque<FedBlock>& waiting, WorkingState& state, UnixTime now) {
+void applyWindow(Window& window, std::deque<FedBlock>& waiting, Front& front, const Circumstances& circumstances) {
+  WorkingState& state = front.state;
   Scheduler& scheduler = state.context().scheduler;
-  scheduler.run(Work::Sequential, [&] { open(window, waiting, state, now); });
+  scheduler.run(Work::Sequential, [&] { open(window, waiting, state, circumstances); });
   joinInputs(window, state);
   scheduler.run(Work::Sequential, [&] {
     for (WindowBlock& placed : window.blocks) {
-      if (&placed != &window.blocks.front()) arrive(placed, state, now);
+      if (&placed != &window.blocks.front()) arrive(placed, state, circumstances);
       applyBlock(window, placed, state);
     }
   });
+  state.position.tipView = consensus::TipView::of(window.blocks.back().block->header);
   state.applyUtxoChanges(state.ledger, window.join->takeChanges());
-  state.writeSegment(state.indexing() == index::Indexing::Everything ? indexWindow(window, scheduler)
+  state.writeSegment(state.indexing() == index::Indexing::Everything ? indexWindow(window, front, circumstances.keeping)
                                                                      : std::vector<store::Batch>());
 }
 

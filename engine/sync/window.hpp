@@ -5,7 +5,7 @@
 #include "index/join.hpp"
 #include "rules/context.hpp"
 #include "sync/feed.hpp"
-#include "sync/working_state.hpp"
+#include "sync/front.hpp"
 
 namespace perdix::sync {
 
@@ -34,8 +34,15 @@ struct Window {
   std::shared_ptr<const consensus::Electorate> electorate;
 };
 
+/// What applying blocks depends on, besides the chain.
+struct Circumstances {
+  UnixTime now = 0;
+  Keeping keeping = Keeping::Archive;
+  const consensus::Checkpoints& checkpoints;
+};
+
 /// Takes a window from the front of `waiting`, and applies it to the state, verifying nothing that can be verified
 /// later. Throws `BlockFailure`, after which the state is unusable, and `window.pieces` covers the block that failed.
-void applyWindow(Window& window, std::deque<FedBlock>& waiting, WorkingState& state, UnixTime now);
+void applyWindow(Window& window, std::deque<FedBlock>& waiting, Front& front, const Circumstances& circumstances);
 
 }  // namespace perdix::sync

@@ -136,10 +136,4 @@ void WorkingState::writeQueued() {
   tables = replica_.database().extend(std::move(tables), std::exchange(queued_, {}), scheduler_);
 }
 
-void commitGenesis(Replica& replica, const Genesis& genesis, const store::Extent& network, Scheduler& scheduler) {
-  WorkingState state(replica, genesis, scheduler, nullptr);
-  state.writeSegment({});
-  replica.commit({state.tables, {.network = network, .position = state.position}});
-}
-
 }  // namespace perdix::sync

@@ -42,7 +42,4 @@ class WorkingState final : public ledger::UtxoEditor {
   std::vector<store::Batch> queued_;
 };
 
-/// Makes the state before the first block the replica's last commit.
-void commitGenesis(Replica& replica, const Genesis& genesis, const store::Extent& network, Scheduler& scheduler);
-
 }  // namespace perdix::sync

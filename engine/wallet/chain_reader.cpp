@@ -1,6 +1,7 @@
 #include "wallet/chain_reader.hpp"
 
 #include "base/zstd.hpp"
+#include "index/blocks.hpp"
 #include "index/mentions.hpp"
 #include "sync/chunk.hpp"
 
@@ -63,7 +64,7 @@ std::shared_ptr<const StoredBlock> ChainReader::blockAt(Ref ref) {
   }
   const auto [blockEnd, blockValue] = rangeAt(index::kBlocks, ref);
   const auto [pieceEnd, pieceValue] = rangeAt(index::kFrames, ref);
-  const auto size = codec::decode<size_t>(blockValue);
+  const auto size = codec::decode<index::BlockRecord>(blockValue).size;
   const auto piece = codec::decode<index::FramePiece>(pieceValue);
 
   auto stored =

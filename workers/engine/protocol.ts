@@ -18,7 +18,7 @@ export interface Methods extends QueryMethods, MirrorMethods, ToolMethods, Relay
   /** Makes the store, or fails with `input` if it exists for another network or with another `keeping`. */
   create: { params: NetworkParams & { keeping?: Keeping }; result: None };
   /** Needs no store. `identity` is equal only for the same network. */
-  describeNetwork: { params: NetworkParams; result: Status['network'] & { byronEpochSlots: number } };
+  describeNetwork: { params: NetworkParams; result: Status['network'] };
   status: { params: None; result: Status };
 
   /** Which of these blocks the committed chain has. */

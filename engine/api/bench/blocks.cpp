@@ -75,7 +75,7 @@ class BlockTimer {
   static void emitRecords(const sync::Window& window) {
     index::UtxoChanges changes(index::Indexing::Everything);
     for (const sync::WindowBlock& placed : window.blocks) {
-      index::indexBlock(changes.batch, *placed.block, placed.ref);
+      index::indexBlock(changes.batch, index::BlockRecord::of(*placed.block, placed.ref, {}));
       for (const chain::Tx& tx : placed.block->txs) {
         index::indexTx(changes.batch, tx, {}, index::refOf(tx, *placed.block, placed.ref));
         size_t number = tx.firstProducedIndex();

@@ -62,7 +62,8 @@ class MemoryDisk final : public store::Disk {
     }
     void read(u64 offset, std::span<u8> into) override {
       const std::lock_guard lock(disk_.mutex_);
-      if (offset + into.size() > contents_.current.size()) throw Error(Fault::Storage, "a short read");
+      if (offset + into.size() > contents_.current.size())
+        throw store::StorageError(store::Trouble::Damaged, "a short read");
       std::memcpy(into.data(), contents_.current.data() + offset, into.size());
     }
     void write(u64 offset, ByteView bytes) override {
@@ -91,7 +92,7 @@ class MemoryDisk final : public store::Disk {
     if (!condition) throw std::logic_error(std::string("a file was ") + misuse);
   }
   void change() {
-    if (changesLeft == 0) throw Error(Fault::Storage, "the disk is full");
+    if (changesLeft == 0) throw store::StorageError(store::Trouble::Full, "the disk is full");
     --changesLeft;
   }
 

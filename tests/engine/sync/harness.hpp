@@ -26,7 +26,7 @@ struct TestStore {
 
   void reopen() {
     store.reset();
-    store = sync::ChainStore::open(disk);
+    store = sync::ChainStore::open(disk, scheduler);
   }
 
   sync::Summary summary() const { return store->replica().committed()->summary; }

@@ -142,12 +142,12 @@ TEST_CASE("a chunk that is stored but not wholly applied is not needed again") {
     session.finish();
   }
   store.reopen();
-  const size_t archiveSize = store.disk.files.at("chain").current.size();
+  const size_t archiveSize = store.disk.files.at("chain-0").current.size();
   sync::Session session(*store.store, store.scheduler, store.progress, {});
   REQUIRE(session.held().size() == 1);
   session.offerHeld("all", hash, kFarFuture);
   CHECK(!session.finish());
-  CHECK(store.disk.files.at("chain").current.size() == archiveSize);
+  CHECK(store.disk.files.at("chain-0").current.size() == archiveSize);
   CHECK(bool(knowledge(store) == soundKnowledge()));
 }
 

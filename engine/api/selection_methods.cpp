@@ -1,0 +1,65 @@
+// The methods by which a sync chooses among chains.
+#include "api/methods.hpp"
+#include "sync/weigh.hpp"
+
+namespace perdix::api {
+namespace {
+
+Json holds(Call& call) {
+  const std::shared_ptr<const sync::Snapshot> chain = call.context.store().replica().committed();
+  const std::optional<consensus::Tip>& tip = chain->summary.position.tip;
+  Json held = Json::array();
+  for (const Json& point : call.params["points"].items()) {
+    const auto hash = Hash32::fromHex(point["hash"].string());
+    const chain::Slot slot = point["slot"].unsignedInteger();
+    const bool needsLookUp = tip && slot <= tip->slot && hash != tip->hash;
+    const auto block = needsLookUp ? sync::tipOf(index::recordOf(chain->tables, hash)) : tip;
+    held.push(block && block->hash == hash && block->slot == slot);
+  }
+  return Json::object({{"held", held}});
+}
+
+Json describeEntry(const sync::Weighing::Entry& entry) {
+  constexpr const char* verdicts[] = {"held", "earlier", "more", "worse", "damaged", "better"};
+  Json json = Json::object({{"verdict", verdicts[static_cast<size_t>(entry.verdict)]},
+                            {"refusal", entry.refusal ? describeRefusal(*entry.refusal) : Json()}});
+  if (entry.verdict != sync::Weighing::Verdict::Better) return json;
+  json.add("after", describePoint(entry.after));
+  json.add("drops", entry.drops);
+  return json;
+}
+
+Json weigh(Call& call) {
+  std::vector<sync::Offer> offers;
+  ByteView rest = call.input;
+  for (const Json& candidate : call.params["candidates"].items()) {
+    if (candidate["size"].unsignedInteger() > rest.size())
+      throw Error(Fault::Input, "The candidates' sizes add up to more than their bytes.");
+    offers.push_back({codec::take(rest, candidate["size"].unsignedInteger()), candidate["kind"].string() == "blocks",
+                      candidate["complete"].boolean()});
+  }
+  const sync::Weighing weighing =
+      sync::weigh(offers, call.context.store(), call.params["now"].integer(), call.context.scheduler);
+  Json verdicts = Json::array();
+  for (const sync::Weighing::Entry& entry : weighing.entries) verdicts.push(describeEntry(entry));
+  return Json::object({{"verdicts", verdicts},
+                       {"best", weighing.best ? Json(*weighing.best) : Json()},
+                       {"toSlot", weighing.toSlot ? Json(*weighing.toSlot) : Json()}});
+}
+
+Json syncPin(Call& call) {
+  consensus::Checkpoints checkpoints;
+  for (const Json& checkpoint : call.params["checkpoints"].items())
+    checkpoints[checkpoint["height"].unsignedInteger()] = Hash32::fromHex(checkpoint["hash"].string());
+  sync::pinCheckpoints(call.context.beginJob(), std::move(checkpoints));
+  return Json::object();
+}
+
+using enum Method::Lane;
+constexpr Method kSelectionMethods[] = {{"holds", Pool, holds}, {"weigh", Pool, weigh}, {"syncPin", Driver, syncPin}};
+
+}  // namespace
+
+std::span<const Method> selectionMethods() { return kSelectionMethods; }
+
+}  // namespace perdix::api

@@ -1,0 +1,172 @@
+// The methods that open the store, say how it stands, and mend it.
+#include "api/methods.hpp"
+#include "sync/parting.hpp"
+#include "wallet/names.hpp"
+
+namespace perdix::api {
+namespace {
+
+const char* keepingName(sync::Keeping keeping) { return keeping == sync::Keeping::Archive ? "archive" : "wallet"; }
+
+Json open(Call& call) {
+  Context& context = call.context;
+  if (const Json* memory = call.params.find("memory")) context.memoryBudget = memory->unsignedInteger() << 20;
+  if (!context.openStore()) context.adopt(sync::ChainStore::open(context.disk, context.scheduler));
+  return Json::object({{"exists", context.openStore() != nullptr}});
+}
+
+Json create(Call& call) {
+  Context& context = call.context;
+  open(call);
+  const chain::NetworkFiles files = networkFiles(call.params);
+  const Json* asked = call.params.find("keeping");
+  if (asked && asked->string() != "archive" && asked->string() != "wallet")
+    throw Error(Fault::Input, format("A store keeps \"archive\" or \"wallet\", not \"{}\".", asked->string()));
+  const auto keeping = asked && asked->string() == "wallet" ? sync::Keeping::Wallet : sync::Keeping::Archive;
+  if (!context.openStore()) {
+    context.adopt(sync::ChainStore::create(context.disk, files, context.scheduler, keeping));
+  } else if (const chain::Genesis& own = context.store().genesis();
+             chain::parseGenesis(files).identity != own.identity) {
+    throw Error(Fault::Input, format("This store holds another network ({}, magic {}).", own.name, own.networkMagic));
+  } else if (asked && keeping != context.store().keeping()) {
+    throw Error(Fault::Input, format("This store was made in {} mode, which cannot be changed: sync a new one.",
+                                     keepingName(context.store().keeping())));
+  }
+  return Json::object();
+}
+
+Json validationRanges(const sync::Summary& summary) {
+  Json ranges = Json::array();
+  const auto add = [&](chain::Slot from, chain::Slot to) {
+    if (from > to) return;
+    ranges.push(Json::object(
+        {{"validation", wallet::validationName(summary.validationAt(to))}, {"fromSlot", from}, {"toSlot", to}}));
+  };
+  if (summary.consensusThrough) add(0, *summary.consensusThrough);
+  if (summary.position.tip)
+    add(summary.consensusThrough ? *summary.consensusThrough + 1 : 0, summary.position.tip->slot);
+  return ranges;
+}
+
+Json describeMark(const std::optional<sync::Finality::Mark>& mark) {
+  return mark ? Json::object({{"slot", mark->slot}, {"height", mark->height}}) : Json();
+}
+
+Json describeDensity(const sync::Position& position, const chain::Genesis& genesis) {
+  const u64 slots =
+      std::min(consensus::densityWindow(position.era, genesis), position.tip ? position.tip->slot + 1 : 0);
+  const auto [numerator, denominator] = genesis.activeSlotCoefficient;
+  const u64 expected =
+      position.era == chain::Era::Byron ? slots : static_cast<u64>(u128{slots} * numerator / denominator);
+  return Json::object({{"blocks", position.finality.density}, {"expected", expected}});
+}
+
+struct StorageSizes {
+  u64 chain = 0;
+  u64 ledger = 0;
+  u64 indices = 0;
+  u64 restorePoints = 0;
+};
+
+StorageSizes storageOf(const sync::Snapshot& snapshot, Context& context) {
+  const u64 length = snapshot.summary.archiveLength();
+  StorageSizes sizes{length - std::min(length, context.store().archive().start())};
+  std::set<u64> counted;
+  for (const auto& segment : snapshot.tables.segments) {
+    counted.insert(segment->info().id);
+    u64 ledger = 0;
+    for (const store::Table& table : {index::kUtxo, index::kAccounts, index::kLedger, index::kConsensus})
+      ledger += segment->sizeOf(table);
+    sizes.ledger += ledger;
+    sizes.indices += segment->info().size() - ledger;
+  }
+  for (const sync::RestorePoint& point : snapshot.restorePoints) {
+    for (const store::SegmentInfo& info : point.tables)
+      sizes.restorePoints += counted.insert(info.id).second ? info.size() : 0;
+  }
+  return sizes;
+}
+
+Json status(Call& call) {
+  sync::ChainStore& store = call.context.store();
+  const std::shared_ptr<const sync::Snapshot> snapshot = store.replica().committed();
+  const sync::Summary& summary = snapshot->summary;
+  const sync::Position& position = summary.position;
+  const auto& tip = position.tip;
+  const auto& rollback = summary.rollback;
+  const std::optional<std::string> damage = store.damage();
+  const StorageSizes sizes = storageOf(*snapshot, call.context);
+  Json refused = Json::array();
+  for (const sync::Refusal& refusal : summary.refused) refused.push(describeRefusal(refusal));
+  Json network = describeNetwork(store.genesis());
+  network.add("byronEpochSlots", store.genesis().calendar.byronEpochSlots);
+
+  return Json::object({
+      {"network", network},
+      {"tip", tip ? Json::object({{"slot", tip->slot}, {"height", tip->height}, {"hash", toHex(tip->hash)}}) : Json()},
+      {"tipTime", tip ? Json(static_cast<chain::UnixTime>(position.calendar.timeOf(tip->slot))) : Json()},
+      {"coreTip", describeMark(position.finality.coreTip)},
+      {"immutableTip", describeMark(position.finality.immutableTip)},
+      {"securityParam", store.genesis().securityParam},
+      {"density", describeDensity(position, store.genesis())},
+      {"rollback", rollback ? Json::object({{"blocks", rollback->blocks},
+                                            {"toSlot", rollback->toSlot ? Json(*rollback->toSlot) : Json()}})
+                            : Json()},
+      {"checkpoints", store.checkpoints()->size()},
+      {"keeping", keepingName(store.keeping())},
+      {"damage", damage ? Json(*damage) : Json()},
+      {"epoch", position.epoch},
+      {"era", toText(position.era)},
+      {"validation", wallet::validationName(summary.validationAt(0))},
+      {"ranges", validationRanges(summary)},
+      {"threads", call.context.scheduler.threads()},
+      {"blocks", position.blocks},
+      {"transactions", position.transactions},
+      {"utxos", position.utxos},
+      {"utxoLovelace", toText(position.utxoLovelace)},
+      {"verified", Json::object({{"vrfProofs", summary.verified.vrfProofs},
+                                 {"headerSignatures", summary.verified.headerSignatures},
+                                 {"witnesses", summary.verified.witnesses},
+                                 {"scripts", summary.verified.scripts}})},
+      {"chainBytes", position.chainBytes},
+      {"storeBytes", sizes.chain + sizes.ledger + sizes.indices + sizes.restorePoints},
+      {"storage", Json::object({{"chain", sizes.chain},
+                                {"ledger", sizes.ledger},
+                                {"indices", sizes.indices},
+                                {"restorePoints", sizes.restorePoints}})},
+      {"refused", refused},
+  });
+}
+
+Json wantedBy(const sync::Mender& mender) {
+  Json wanted = Json::array();
+  for (const auto& [after, toSlot] : mender.wanted())
+    wanted.push(Json::object({{"after", describePoint(after)}, {"toSlot", toSlot}}));
+  return wanted;
+}
+
+Json syncMend(Call& call) {
+  Context& context = call.context;
+  const sync::Mender& mender = context.mender.emplace(context.beginJob());
+  const std::optional<std::string> found = mender.found();
+  return Json::object({{"found", found ? Json(*found) : Json()}, {"wanted", wantedBy(mender)}});
+}
+
+Json syncPatch(Call& call) {
+  std::optional<sync::Mender>& mender = call.context.mender;
+  if (!mender) throw Error(Fault::Input, "Nothing is being mended.");
+  mender->patch(call.params["name"].string(), call.input);
+  return Json::object({{"wanted", wantedBy(*mender)}});
+}
+
+using enum Method::Lane;
+constexpr Method kStoreMethods[] = {
+    {"open", Driver, open},         {"create", Driver, create},       {"status", Pool, status},
+    {"syncMend", Driver, syncMend}, {"syncPatch", Driver, syncPatch},
+};
+
+}  // namespace
+
+std::span<const Method> storeMethods() { return kStoreMethods; }
+
+}  // namespace perdix::api

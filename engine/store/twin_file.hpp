@@ -1,0 +1,44 @@
+// One small record that is replaced whole, kept in two checksummed files so that neither a crash nor damage to one of
+// them loses it. One thread at a time may use it.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "store/disk.hpp"
+
+namespace perdix::store {
+
+/// Covers everything in a store: its files, the tables' entries and the ledger's records.
+constexpr u32 kFormatVersion = 1;
+
+class TwinFile {
+ public:
+  /// The files are `name-a` and `name-b`.
+  TwinFile(Disk& disk, const std::string& name) : disk_(disk), names_{name + "-a", name + "-b"} {}
+
+  /// The newest whole copy, or nothing if none was ever written. Throws if both are damaged, or of a later format.
+  /// Call it before the first `write`.
+  std::optional<Bytes> read();
+  /// Whether the last `read` found two good copies.
+  bool whole() const { return whole_; }
+
+  /// If it throws, a later `read` may find either this record or the one before.
+  void write(ByteView record);
+  void remove();
+
+ private:
+  File& file(size_t copy);
+
+  Disk& disk_;
+  std::array<std::string, 2> names_;
+  std::array<std::unique_ptr<File>, 2> files_;
+  u64 sequence_ = 0;
+  /// The copy that holds the last record, and is left alone until the other holds the next.
+  size_t safe_ = 1;
+  /// False after `read`, since whoever wrote that copy may not have flushed it.
+  bool flushed_ = true;
+  bool whole_ = false;
+};
+
+}  // namespace perdix::store

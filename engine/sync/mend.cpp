@@ -1,0 +1,176 @@
+#include "sync/mend.hpp"
+
+#include "base/zstd.hpp"
+#include "consensus/byron.hpp"
+#include "sync/chunk.hpp"
+#include "sync/parting.hpp"
+#include "sync/raise.hpp"
+
+namespace perdix::sync {
+
+Mender::Mender(const Job& job) : job_(job), found_(job.store.damage()) {
+  ChainStore& store = job.store;
+  if (store.mendNetworkRecord() && !found_) found_ = store::damaged("a copy of its genesis fails its checksum").what();
+  if (found_) dropRaise(store);
+  if (const auto chain = store.replica().committed(); !isWhole(store::saved(chain->tables))) rebuild(*chain);
+
+  Snapshot next = *store.replica().committed();
+  Summary& summary = next.summary;
+  std::erase_if(next.restorePoints, [this](const RestorePoint& point) { return !isWhole(point.tables); });
+  std::erase_if(summary.held, [this](const HeldChunk& chunk) { return !isWhole(chunk.extent); });
+  std::erase_if(summary.abandoned, [this](const AbandonedPiece& piece) { return !isWhole(piece.frame); });
+  const std::vector<StoredPiece> pieces = piecesOf(next.tables, summary.prunedBefore, summary.position.chainBytes);
+  job.progress.begin(0, summary.prunedBefore);
+  for (const StoredPiece& stored : pieces) {
+    if (!isWhole(stored.piece.frame)) damaged_.push_back(stored);
+    job.progress.reach(Progress::Verified, 0, stored.end().offset);
+  }
+  job.progress.end();
+
+  // This also writes both copies of the commit record anew.
+  store.replica().commit(std::move(next));
+  store.tidy();
+  if (damaged_.empty() && !job.progress.interrupted) store.forgetDamage();
+}
+
+bool Mender::passes(const std::function<void()>& check) {
+  if (job_.progress.interrupted) return true;
+  const std::optional<store::StorageError> damage = store::damageIn(check);
+  if (!damage) return true;
+  job_.store.noteDamage(*damage);
+  if (!found_) found_ = damage->what();
+  return false;
+}
+
+bool Mender::isWhole(const store::SavedTables& tables) {
+  return std::ranges::all_of(tables, [this](const store::SegmentInfo& info) {
+    const auto [verdict, isNew] = wholeSegments_.try_emplace(info.id);
+    if (isNew) verdict->second = passes([&] { job_.store.replica().database().open({info}).segments[0]->check(); });
+    return verdict->second;
+  });
+}
+
+bool Mender::isWhole(const store::Extent& frame) {
+  const auto [verdict, isNew] = wholeFrames_.try_emplace({frame.offset, frame.size});
+  if (isNew) verdict->second = passes([&] { job_.store.archive().read(frame); });
+  return verdict->second;
+}
+
+void Mender::rebuild(const Snapshot& chain) {
+  ChainStore& store = job_.store;
+  const RestorePoint* newestWhole = nullptr;
+  for (const RestorePoint& point : chain.restorePoints) {
+    if (isWhole(point.tables)) newestWhole = &point;
+  }
+  Snapshot start = restore(job_, chain.summary, newestWhole);
+  const u64 from = start.summary.position.chainBytes;
+
+  std::vector<StoredPiece> pieces;
+  // The list of the chain's pieces is in the damaged tables, and may end early.
+  passes([&] {
+    if (from < chain.summary.prunedBefore) return;
+    scanPieces(chain.tables, from, chain.summary.position.chainBytes, [&](const StoredPiece& stored) {
+      if (!isWhole(stored.piece.frame)) return false;
+      pieces.push_back(stored);
+      return true;
+    });
+  });
+
+  Snapshot next = store.successor(start);
+  std::erase_if(next.restorePoints, [&](const RestorePoint& point) {
+    return point.state.position.chainBytes >= from || !isWhole(point.tables);
+  });
+  next.summary.prunedBefore = start.summary.prunedBefore;
+  next.summary.held.clear();
+  next.summary.abandoned.clear();
+  store.commit(std::move(next));
+  // A wallet store prunes at each commit, and the blocks yet to be applied must outlast these.
+  const bool commitsOnTheWay = store.keeping() == Keeping::Archive;
+  const Snapshot rebuilt = reapply(job_, chain.summary, std::move(start), pieces, [&](const Snapshot& state) {
+    if (commitsOnTheWay) store.commit(store.successor(state));
+  });
+  if (!commitsOnTheWay) store.commit(store.successor(rebuilt));
+}
+
+std::vector<Mender::Stretch> Mender::wanted() const {
+  const std::shared_ptr<const Snapshot> chain = job_.store.replica().committed();
+  std::vector<Stretch> stretches;
+  for (size_t first = 0, last = 0; first < damaged_.size(); first = ++last) {
+    while (last + 1 < damaged_.size() && damaged_[last + 1].start == damaged_[last].end()) ++last;
+    const u64 start = damaged_[first].start.offset;
+    stretches.push_back({tipOf(start == 0 ? std::nullopt : index::recordAt(chain->tables, {start - 1})),
+                         index::recordAt(chain->tables, {damaged_[last].end().offset - 1}).value().slot});
+  }
+  return stretches;
+}
+
+void Mender::patch(const std::string& name, ByteView stream) {
+  Bytes unpacked;
+  try {
+    if (zstd::startsWithFrame(stream)) stream = unpacked = zstd::decompress(stream, kMaxChunkSize);
+  } catch (const FormatError& error) {
+    throw damagedChunk(name, format("it holds {}", error.what()));
+  }
+  std::vector<StoredPiece> mended;
+  std::exception_ptr failure;
+  try {
+    cutIntoFrames(stream, [&](ByteView item) {
+      const std::optional<Bytes> blocks = damaged_.empty() ? std::nullopt : collect(name, item);
+      if (!blocks) return;
+      const store::Extent frame = job_.store.archive().append(zstd::compress(*blocks, kQuickLevel));
+      mended.push_back({{frame, 0, damaged_.front().piece.size}, damaged_.front().start});
+      damaged_.pop_front();
+    });
+  } catch (const Error& error) {
+    if (error.fault() != Fault::Source) throw;
+    failure = std::current_exception();
+  }
+  if (!mended.empty()) replacePieces(mended);
+  if (failure) std::rethrow_exception(failure);
+  if (!mended.empty() && damaged_.empty()) job_.store.forgetDamage();
+}
+
+std::optional<Bytes> Mender::collect(const std::string& name, ByteView item) {
+  const Genesis& genesis = job_.store.genesis();
+  const StoredPiece& stored = damaged_.front();
+  const index::BlockRecord expected =
+      index::recordAt(job_.store.replica().committed()->tables, {stored.start.offset + collected_.size()}).value();
+  const std::optional<Header> header = readableHeader(item, genesis.calendar.byronEpochSlots);
+  if (!header || header->hash != expected.hash) return std::nullopt;
+
+  std::vector<Block> blocks;
+  bool intact = item.size() == expected.size && !parseBlocks(item, name, genesis, blocks);
+  try {
+    if (intact && header->era == Era::Byron) consensus::checkByronBlock(blocks.front(), genesis);
+  } catch (const RuleViolation&) {
+    intact = false;
+  }
+  if (!intact) throw damagedChunk(name, format("the body of block {} is not the one that was validated", header->hash));
+  append(collected_, item);
+  if (collected_.size() < stored.piece.size) return std::nullopt;
+  return std::exchange(collected_, {});
+}
+
+// Restore points name the damaged frames too.
+void Mender::replacePieces(std::span<const StoredPiece> pieces) {
+  store::Database& database = job_.store.replica().database();
+  const auto patched = [&](store::Tables tables, Position& position) {
+    store::Batch batch;
+    if (pieces.front().end().offset > position.chainBytes) return tables;
+    for (const StoredPiece& stored : pieces) {
+      if (stored.end().offset > position.chainBytes) break;
+      batch.replace(index::kFrames, keyOf(stored.end()), codec::encode(stored.piece));
+      position.archiveEnd = std::max(position.archiveEnd, stored.piece.frame.end());
+    }
+    return database.extend(std::move(tables), {&batch, 1}, job_.scheduler);
+  };
+  Snapshot next = *job_.store.replica().committed();
+  next.tables = patched(std::move(next.tables), next.summary.position);
+  for (RestorePoint& point : next.restorePoints) {
+    point.tables = store::saved(patched(database.open(point.tables), point.state.position));
+  }
+  job_.store.archive().flush();
+  job_.store.replica().commit(std::move(next));
+}
+
+}  // namespace perdix::sync

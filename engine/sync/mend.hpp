@@ -1,0 +1,48 @@
+// Finds damage by checksum, and mends it.
+//
+// Tables are rebuilt: the store returns to its newest whole restore point, at worst genesis, and applies its own blocks
+// again for as far as it can find and read them. A sync brings the rest. Damaged blocks are fetched again from any
+// source, and taken only if they have the hashes that were validated.
+#pragma once
+
+#include "sync/rewind.hpp"
+
+namespace perdix::sync {
+
+class Mender {
+ public:
+  /// Reads the whole store, and does all that needs no source.
+  explicit Mender(const Job& job);
+
+  /// The first damage met.
+  const std::optional<std::string>& found() const { return found_; }
+
+  struct Stretch {
+    std::optional<consensus::Tip> after;
+    Slot toSlot = 0;
+  };
+  /// The blocks that are to be fetched, in order.
+  std::vector<Stretch> wanted() const;
+  /// Takes what is wanted from a block stream, plain or zstd. Streams must come in chain order.
+  void patch(const std::string& name, ByteView stream);
+
+ private:
+  /// Runs a check, and notes any damage that it meets.
+  bool passes(const std::function<void()>& check);
+  bool isWhole(const store::SavedTables& tables);
+  bool isWhole(const store::Extent& frame);
+  void rebuild(const Snapshot& chain);
+  /// The blocks of the first damaged piece, if this item completes them.
+  std::optional<Bytes> collect(const std::string& name, ByteView item);
+  void replacePieces(std::span<const StoredPiece> pieces);
+
+  Job job_;
+  std::optional<std::string> found_;
+  std::map<u64, bool> wholeSegments_;
+  std::map<std::pair<u64, u32>, bool> wholeFrames_;
+  std::deque<StoredPiece> damaged_;
+  /// The start of the first of them, as far as it has been fetched again.
+  Bytes collected_;
+};
+
+}  // namespace perdix::sync

@@ -1,0 +1,115 @@
+#include "sync/rewind.hpp"
+
+#include <limits>
+
+namespace perdix::sync {
+namespace {
+
+// A query reads all that is abandoned, and each commit lists it.
+constexpr u64 kMostAbandonedBytes = 16 << 20;
+constexpr size_t kMostAbandonedPieces = 512;
+/// About a day on mainnet.
+constexpr u64 kAbandonedForBlocks = 5000;
+
+/// The level of a block is that which the whole chain now has for it.
+Snapshot withLevelsOf(const Summary& chain, Snapshot state) {
+  const std::optional<consensus::Tip>& tip = state.summary.position.tip;
+  state.summary.consensusThrough =
+      chain.consensusThrough && tip ? std::optional(std::min(*chain.consensusThrough, tip->slot)) : std::nullopt;
+  return state;
+}
+
+void abandon(Summary& next, const Snapshot& left, u64 from) {
+  const u64 keptUntil = next.position.blocks + kAbandonedForBlocks;
+  for (const StoredPiece& stored :
+       piecesOf(left.tables, std::max(from, left.summary.prunedBefore), left.summary.position.chainBytes)) {
+    next.abandoned.push_back({stored.piece, keptUntil});
+  }
+  size_t kept = 0;
+  u64 bytes = 0;
+  for (auto piece = next.abandoned.rbegin(); piece != next.abandoned.rend() && kept < kMostAbandonedPieces; ++piece) {
+    bytes += piece->size;
+    if (bytes > kMostAbandonedBytes) break;
+    ++kept;
+  }
+  next.abandoned.erase(next.abandoned.begin(), next.abandoned.end() - static_cast<ptrdiff_t>(kept));
+}
+
+}  // namespace
+
+std::optional<Stop> replay(Pipeline& pipeline, std::span<const StoredPiece> pieces) {
+  for (const StoredPiece& stored : pieces) {
+    // These blocks were not from the future when they came, whatever the clock says now.
+    if (!pipeline.add({"the store", stored.piece}, std::numeric_limits<UnixTime>::max())) break;
+  }
+  std::optional<Stop> stop = pipeline.finish();
+  if (stop && stop->error) std::rethrow_exception(stop->error);
+  return stop;
+}
+
+Snapshot restore(const Job& job, const Summary& chain, const RestorePoint* point) {
+  Replica& replica = job.store.replica();
+  if (!point) return genesisSnapshot(replica, job.store.genesis(), job.scheduler);
+  Snapshot state{replica.database().open(point->tables), {point->state}};
+  state.summary.prunedBefore = chain.prunedBefore;
+  return withLevelsOf(chain, std::move(state));
+}
+
+Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces,
+                 const Pipeline::Release& release) {
+  if (pieces.empty()) return start;
+  start.summary.consensusThrough = chain.consensusThrough;
+  Pipeline pipeline(job, job.store.replica(), std::move(start), {.verify = false},
+                    [&](const Snapshot& state) { release(withLevelsOf(chain, state)); });
+  replay(pipeline, pieces);
+  return withLevelsOf(chain, pipeline.released());
+}
+
+Snapshot stateAt(const Job& job, u64 offset) {
+  const std::shared_ptr<const Snapshot> chain = job.store.replica().committed();
+  if (offset == chain->summary.position.chainBytes) return *chain;
+  const RestorePoint* newest = nullptr;
+  for (const RestorePoint& point : chain->restorePoints) {
+    if (point.state.position.chainBytes <= offset) newest = &point;
+  }
+  Snapshot start = restore(job, chain->summary, newest);
+  const u64 from = start.summary.position.chainBytes;
+  if (from < chain->summary.prunedBefore) return start;
+  return reapply(job, chain->summary, std::move(start), piecesOf(chain->tables, from, offset),
+                 [&job](const Snapshot&) { job.store.replica().database().collectGarbage(); });
+}
+
+Snapshot switchTo(ChainStore& store, const Snapshot& state, u64 parting) {
+  const std::shared_ptr<const Snapshot> left = store.replica().committed();
+  Snapshot next = store.successor(state);
+  std::erase_if(next.restorePoints, [&](const RestorePoint& point) {
+    return point.state.position.chainBytes > parting || point.state.position.chainBytes < state.summary.prunedBefore;
+  });
+  next.summary.prunedBefore = state.summary.prunedBefore;
+  if (parting == left->summary.position.chainBytes) return next;
+
+  const auto last = parting == 0 ? std::nullopt : index::recordAt(left->tables, {parting - 1});
+  const Position& tip = left->summary.position;
+  next.summary.rollback = last ? Rollback{tip.tip->height - last->height, last->slot} : Rollback{tip.blocks};
+  abandon(next.summary, *left, parting);
+  return next;
+}
+
+void cutBack(const Job& job, u64 offset) {
+  const Snapshot state = stateAt(job, offset);
+  job.store.commit(switchTo(job.store, state, state.summary.position.chainBytes));
+}
+
+void pinCheckpoints(const Job& job, consensus::Checkpoints checkpoints) {
+  if (checkpoints == *job.store.checkpoints()) return;
+  job.store.tidy();
+  for (const auto& [height, hash] : checkpoints) {
+    const auto block = index::recordAtHeight(job.store.replica().committed()->tables, height);
+    if (!block || block->hash == hash) continue;
+    cutBack(job, block->ref.offset);
+    break;
+  }
+  job.store.setCheckpoints(std::move(checkpoints));
+}
+
+}  // namespace perdix::sync

@@ -1,0 +1,33 @@
+// Going back along the store's own chain: from a restore point, the stored blocks are applied again.
+#pragma once
+
+#include "sync/pieces.hpp"
+#include "sync/pipeline.hpp"
+
+namespace perdix::sync {
+
+/// Runs stored blocks through a pipeline, to its finish.
+std::optional<Stop> replay(Pipeline& pipeline, std::span<const StoredPiece> pieces);
+
+/// A restore point of `chain`, or with none genesis, as a state to go on from.
+Snapshot restore(const Job& job, const Summary& chain, const RestorePoint* point);
+
+/// `start`, with stored blocks of `chain` applied to it. They were validated when they came, and are not again.
+/// `release` hears of the states on the way.
+Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces,
+                 const Pipeline::Release& release);
+
+/// The committed chain's state at an offset between two blocks, not itself committed. It is an earlier one if the job
+/// is interrupted, and genesis if the blocks needed are no longer kept.
+Snapshot stateAt(const Job& job, u64 offset);
+
+/// What to commit in order to leave the committed chain at `parting`, for a state that shares the blocks before that.
+Snapshot switchTo(ChainStore& store, const Snapshot& state, u64 parting);
+
+/// Ends the committed chain at an offset between two blocks, or where `stateAt` cannot, earlier.
+void cutBack(const Job& job, u64 offset);
+
+/// Replaces the store's checkpoints, and cuts its chain back to before the first that it contradicts.
+void pinCheckpoints(const Job& job, consensus::Checkpoints checkpoints);
+
+}  // namespace perdix::sync
