@@ -33,7 +33,7 @@ export interface LiveMirrorOptions {
   graceMs?: number;
 }
 
-const SETTLED_LEVEL = 6;
+const SETTLED_LEVEL = 3;
 /** These chunks last minutes, and someone waits for them. */
 const RECENT_LEVEL = 1;
 const GRACE_MS = 10 * 60_000;
