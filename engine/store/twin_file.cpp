@@ -1,5 +1,7 @@
 #include "store/twin_file.hpp"
 
+#include <utility>
+
 #include "store/checked_read.hpp"
 
 namespace perdix::store {
