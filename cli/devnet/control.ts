@@ -53,9 +53,9 @@ export function controlRoute(network: LiveNetwork): Route {
 
 async function obey(network: LiveNetwork, [order, first, second, ...rest]: string[]): Promise<string> {
   if (order === 'fork' && (second ?? 'again') === 'again' && rest.length === 0) {
-    const { tip, dropped } = await fork(network, first, second !== undefined);
-    const fate = second === undefined ? 'dropped' : 'offered again';
-    return `Forked, to slot ${number(tip.slot)}. Submitted transactions ${fate}: ${dropped.join(', ') || 'none'}.`;
+    const { tip, dropped, resubmitted } = await fork(network, first, second !== undefined);
+    const fates = dropped.map((id) => `\n  ${id} is ${resubmitted.includes(id) ? 'submitted again' : 'dropped'}.`);
+    return `Forked, to slot ${number(tip.slot)}.${fates.join('')}`;
   }
   if (order === 'pay' && rest.length === 0) {
     const result = await pay(network, first, second);

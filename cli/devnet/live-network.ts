@@ -29,13 +29,16 @@ export interface Fork {
   tip: Tip;
   /** The ids of the submitted transactions that the replaced blocks had. */
   dropped: string[];
+  /** Those of them that were offered again and taken. The others have lost an input to the fork. */
+  resubmitted: string[];
 }
 
 /** A fork that is not yet longer than the mirror's chain. */
-interface Rival extends Omit<Fork, 'tip'> {
+interface Rival {
+  after: Tip | null;
   heightToPass: number;
   blocks: Uint8Array[];
-  adopted(fork: Fork): void;
+  adopted(tip: Tip): void;
 }
 
 export class LiveNetwork {
@@ -100,13 +103,12 @@ export class LiveNetwork {
    * Replaces the last `depth` blocks by more than as many, and resolves when readers see that. Their submitted
    * transactions are dropped, unless they are to be offered `again`.
    */
-  fork(depth: number, again: boolean): Promise<Fork> {
-    return new Promise((adopted, failed) => {
-      this.#turns.take(() => this.#startFork(depth, again, adopted)).catch(failed);
-    });
+  async fork(depth: number, again: boolean): Promise<Fork> {
+    const { adoption, ...fork } = await this.#turns.take(() => this.#startFork(depth, again));
+    return { ...fork, tip: await adoption };
   }
 
-  async #startFork(depth: number, again: boolean, adopted: Rival['adopted']) {
+  async #startFork(depth: number, again: boolean) {
     if (this.#rival) throw new PerdixError('input', 'The last fork is not yet the longer chain. Wait for it.');
     const [base, deepest] = [this.#kept.at(-1 - depth), this.#kept.length - 1];
     if (depth < 1 || !base) throw new PerdixError('input', `A fork's depth must now be from 1 to ${deepest} blocks.`);
@@ -118,12 +120,27 @@ export class LiveNetwork {
     await this.#engine.call('forgeSkip', { toSlot: (replaced[0]?.tip as Tip).slot + 1 });
 
     const dropped = new Map(replaced.flatMap(({ submitted }) => [...submitted]));
-    const offers = [...(again ? dropped.values() : []), ...this.#waiting.values()];
+    const offers = new Map([...(again ? dropped : []), ...this.#waiting]);
     this.#waiting.clear();
-    this.#rival = { after: base.tip, dropped: [...dropped.keys()], heightToPass, blocks: [], adopted };
+    const adoption = new Promise<Tip>((adopted) => {
+      this.#rival = { after: base.tip, heightToPass, blocks: [], adopted };
+    });
+    // First before the fork's own traffic can spend their inputs, and then for those that were not yet valid.
+    const early = await this.#offerEach(offers);
     await this.#catchUp();
-    // Some may have lost an input to the fork, or find no room.
-    for (const transaction of offers) await this.#offer(transaction).catch(() => {});
+    const refused = await this.#offerEach(early);
+    const ids = [...dropped.keys()];
+    return { after: base.tip, dropped: ids, resubmitted: ids.filter((id) => again && !refused.has(id)), adoption };
+  }
+
+  /** Resolves with those that were refused, or found no room. */
+  async #offerEach(transactions: Map<string, Uint8Array>) {
+    const refused = new Map<string, Uint8Array>();
+    for (const [id, transaction] of transactions) {
+      const answer = await this.#offer(transaction).catch(() => ({}));
+      if (!('id' in answer)) refused.set(id, transaction);
+    }
+    return refused;
   }
 
   async #offer(transaction: Uint8Array): Promise<SubmitAnswer> {
@@ -147,7 +164,7 @@ export class LiveNetwork {
     await this.#mirror.rollForward(Buffer.concat(blocks));
     await this.#mirror.publish();
     this.#rival = undefined;
-    rival?.adopted({ after: rival.after, tip: tip as Tip, dropped: rival.dropped });
+    rival?.adopted(tip as Tip);
   }
 
   #takeWaiting(ids: string[]): Kept['submitted'] {

@@ -53,7 +53,10 @@ describe('files', () => {
     const { ask, mirror } = await serving();
     const { headers } = await ask('tip.json');
     const tag = headers.get('ETag');
-    expect([headers.get('Cache-Control'), headers.get('Content-Type')]).toEqual(['no-cache', 'application/octet-stream']);
+    expect([headers.get('Cache-Control'), headers.get('Content-Type')]).toEqual([
+      'no-cache',
+      'application/octet-stream',
+    ]);
     expect((await ask('tip.json', { headers: { 'If-None-Match': tag } })).status).toBe(304);
     expect((await ask('tip.json', { headers: { 'If-Range': tag, Range: 'bytes=4-' } })).status).toBe(206);
     writeFileSync(join(mirror, 'draft'), '9876543210');
@@ -127,6 +130,11 @@ describe('limits', () => {
   test('a client is an IPv4 address, or an IPv6 /64', () => {
     const addresses = ['192.0.2.1', '::ffff:192.0.2.1', '2001:db8::1', '2001:db8:0:0:5:6:7:8', '2001:db8::1:2:3:4:5'];
     expect(addresses.map(clientOf)).toEqual(['192.0.2.1', '192.0.2.1', '2001:db8:0:0', '2001:db8:0:0', '2001:db8:0:1']);
+  });
+
+  test('a connection on which nothing moves is closed', async () => {
+    const { open } = await serving({ route: () => new Promise(() => {}), limits: { idleMs: 100 } });
+    expect(await text(await open('GET / HTTP/1.1\r\nHost: x\r\n\r\n'))).toBe('');
   });
 
   test('a connection too many is closed, until another ends', async () => {
