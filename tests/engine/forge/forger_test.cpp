@@ -143,6 +143,32 @@ TEST_CASE("a copy is a fork, which can be limited to some pools and given transa
   CHECK(trunk.next(50).value().txs.at(0) == decodeTx(tx, Era::Conway).id);
 }
 
+TEST_CASE("an offer is checked when it comes, and again for its block") {
+  Scheduler scheduler(2);
+  Forger forger(kSmall, scheduler);
+  forgeUntil(forger, 5);
+  const Bytes payee = forger.network().keys.enterpriseAddress(0);
+  const Draft unwitnessed{.payments = {{payee, 7 * kAda}}, .witnessed = false};
+  CHECK_THROWS_AS(forger.pay(unwitnessed), RuleViolation);
+
+  std::vector<TxId> paid;
+  for (const Lovelace ada : {Lovelace{8}, Lovelace{9}}) {
+    const Bytes tx = forger.pay({.payments = {{payee, ada * kAda}}});
+    paid.push_back(decodeTx(tx, Era::Conway).id);
+  }
+  Forger late = forger;
+  const ForgedBlock block = forger.next(50).value();
+  CHECK(block.offered == 2);
+  CHECK(block.txs == paid);
+
+  // The wallet's transactions last 600 slots.
+  late.skipTo(700);
+  const ForgedBlock afterGap = late.next(750).value();
+  CHECK(afterGap.slot >= 700);
+  CHECK(afterGap.offered == 0);
+  CHECK(late.state().supply() == 45'000'000'000'000'000);
+}
+
 TEST_CASE("chores that overflow a block go on in the next") {
   Scheduler scheduler(2);
   Plan plan = kSmall;
