@@ -12,13 +12,13 @@ namespace perdix::consensus {
 struct State {
   std::optional<Tip> tip;
   Nonces nonces;
-  /// The counter of each issuer's latest operational certificate.
-  std::map<KeyHash, u64> counters;
+  /// The counter of each issuer's latest operational certificate. Saved entry by entry, beside `fields`.
+  ledger::TrackedMap<KeyHash, u64> counters;
 
   /// Not saved. The certificate that each issuer was last seen with: it repeats for months, and is verified once.
   std::map<KeyHash, OperationalCertificate> certificates;
 
-  static auto fields(auto& state) { return std::tie(state.tip, state.nonces, state.counters); }
+  static auto fields(auto& state) { return std::tie(state.tip, state.nonces); }
 };
 
 /// What is left to verify of a header, besides its KES signature. An empty field is not verified.

@@ -56,8 +56,8 @@ void MemoryUtxo::spend(ledger::State& state, const OutRef& ref) {
 void MemoryUtxo::count(ledger::State& state, const Output& output, Lovelace change) {
   total_ += change;
   const Address address = Address::parse(output.address);
-  if (address.stake) state.accounts.edit(*address.stake).utxoStake += change;
-  if (address.pointer) state.pointerStake[*address.pointer] += change;
+  if (address.stake) state.accounts.addStake(*address.stake, change);
+  if (address.pointer) state.addPointerStake(*address.pointer, change);
 }
 
 ChainState::ChainState(const Genesis& genesis, Scheduler& scheduler)
@@ -99,7 +99,8 @@ Lovelace ChainState::supply() const {
   const ledger::Pots& pots = ledger.pots;
   Lovelace sum = utxo.total() + pots.reserves + pots.treasury + pots.fees + pots.deposits + pots.donations;
   for (size_t partition = 0; partition < ledger::Accounts::kPartitions; ++partition) {
-    for (const auto& [credential, account] : ledger.accounts.partition(partition)) sum += account.rewards;
+    ledger.accounts.forEach(partition,
+                            [&sum](const Credential&, const ledger::Account& account) { sum += account.rewards; });
   }
   return sum;
 }

@@ -94,8 +94,8 @@ void Traffic::planWithdrawals(const ledger::State& ledger) {
   const u64 accounts = keys.accounts.size();
   for (u64 turn = 0; turn < std::min(accounts, kWithdrawalsPerEpoch); ++turn) {
     const Key& key = keys.accounts[static_cast<size_t>((ledger.epoch * kWithdrawalsPerEpoch + turn) % accounts)];
-    const ledger::Account* const account = ledger.accounts.registered(key.credential());
-    if (account == nullptr) continue;
+    const auto account = ledger.accounts.registered(key.credential());
+    if (!account) continue;
     // From protocol 10 an account must have delegated its vote before it withdraws.
     if (ledger.era >= Era::Conway && !account->drep) chores_.emplace_back().delegateVote(key, keys.drep);
     if (account->rewards != 0) chores_.emplace_back().withdraw(key, account->rewards);
@@ -120,7 +120,7 @@ void Traffic::planStaking(const ledger::State& ledger) {
   }
   for (size_t number = 0; number < keys.accounts.size(); ++number) {
     const Key& account = keys.accounts[number];
-    if (ledger.accounts.registered(account.credential()) != nullptr) continue;
+    if (ledger.accounts.registered(account.credential())) continue;
     Draft& draft = chores_.emplace_back().registerAccount(account);
     if (keys.ownsPool(number)) draft.registerPool(keys.poolOf(number), account);
     draft.delegateStake(account, keys.poolOf(number));
@@ -136,8 +136,8 @@ Draft Traffic::randomPayment(const ledger::State& ledger) {
 
   // One in eight goes to an address without stake, and until Conway, one in eight to a pointer.
   const u64 kind = random_.below(8);
-  const ledger::Account* const account = ledger.accounts.registered(keys.accounts[keys.accountOf(payee)].credential());
-  const bool points = kind == 1 && ledger.era < Era::Conway && account != nullptr && account->pointer;
+  const auto account = ledger.accounts.registered(keys.accounts[keys.accountOf(payee)].credential());
+  const bool points = kind == 1 && ledger.era < Era::Conway && account && account->pointer;
   Bytes address = kind == 0 ? keys.enterpriseAddress(payee)
                   : points  ? keys.pointerAddress(payee, *account->pointer)
                             : keys.baseAddress(payee);

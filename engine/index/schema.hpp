@@ -38,7 +38,7 @@ struct Label {
 // clang-format off
 constexpr store::Table kUtxo{0, 34, 4096, true};  ///< OutRef → the output's CBOR.
 constexpr store::Table kAccounts{1, 29, 4096};    ///< Credential → `ledger::Account`.
-constexpr store::Table kLedger{2, 8, 4096};       ///< Number → a record of ledger/persistence.hpp.
+constexpr store::Table kLedger{2, 30, 4096};      ///< `ledger::RecordKey` → a record of ledger/persistence.hpp.
 constexpr store::Table kConsensus{3, 1, 4096};    ///< Zero → `consensus::State`.
 // Validation needs only those. The rest answer look-ups.
 constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first) → nothing.

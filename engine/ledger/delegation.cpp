@@ -43,21 +43,22 @@ void registerAccount(State& state, const cert::Stake& certificate, const Pointer
     refuse(failureNames(state).wrongDeposit, "the certificate states a deposit of {}, but an account costs {}",
            *certificate.deposit, deposit);
   }
-  Account& account = state.accounts.edit(certificate.account);
+  Account account = state.accounts.get(certificate.account);
   if (account.registered) {
     refuse("AccountAlreadyRegistered", "the account of {} is already registered", certificate.account);
   }
   account.registered = true;
   account.deposit = deposit;
   if (state.era < Era::Conway) account.pointer = position;
+  state.accounts.put(certificate.account, account);
 }
 
 }  // namespace
 
 void applyWithdrawals(State& state, const Genesis& genesis, const std::vector<Withdrawal>& withdrawals) {
   for (const auto& [from, amount] : withdrawals) {
-    const Account* account = from.network == genesis.network ? state.accounts.registered(from.credential) : nullptr;
-    if (account == nullptr) {
+    const auto account = from.network == genesis.network ? state.accounts.registered(from.credential) : std::nullopt;
+    if (!account) {
       refuse(failureNames(state).missingAccount,
              "it withdraws from the account of {}, which is not registered on network {}", from.credential,
              from.network);
@@ -67,7 +68,7 @@ void applyWithdrawals(State& state, const Genesis& genesis, const std::vector<Wi
              from.credential, account->rewards);
     }
     // Contracts withdraw nothing, in a great many transactions, just to have a script run.
-    if (amount != 0) state.accounts.edit(from.credential).rewards = 0;
+    if (amount != 0) state.accounts.edit(from.credential, [](Account& emptied) { emptied.rewards = 0; });
   }
 }
 
@@ -76,17 +77,19 @@ void applyStake(State& state, const cert::Stake& certificate, const Pointer& pos
   if (certificate.pool && !state.pools.contains(*certificate.pool)) {
     refuse(failureNames(state).unknownPool, "it delegates to pool {}, which is not registered", *certificate.pool);
   }
-  if (state.accounts.registered(certificate.account) == nullptr) {
+  if (!state.accounts.registered(certificate.account)) {
     refuse(failureNames(state).unknownDelegator, "it delegates the account of {}, which is not registered",
            certificate.account);
   }
-  if (certificate.pool) state.accounts.edit(certificate.account).pool = certificate.pool;
+  if (certificate.pool) {
+    state.accounts.edit(certificate.account, [&](Account& account) { account.pool = certificate.pool; });
+  }
   if (certificate.drep) governance::delegateVote(state, certificate.account, certificate.drep);
 }
 
 void applyDeregistration(State& state, const cert::Deregister& certificate) {
-  const Account* found = state.accounts.registered(certificate.account);
-  if (found == nullptr) {
+  const auto found = state.accounts.registered(certificate.account);
+  if (!found) {
     refuse("StakeKeyNotRegisteredDELEG", "it deregisters the account of {}, which is not registered",
            certificate.account);
   }
@@ -99,8 +102,7 @@ void applyDeregistration(State& state, const cert::Deregister& certificate) {
            certificate.account, found->rewards);
   }
   if (state.era >= Era::Conway) governance::delegateVote(state, certificate.account, std::nullopt);
-  Account& account = state.accounts.edit(certificate.account);
-  account = Account{.utxoStake = account.utxoStake};
+  state.accounts.put(certificate.account, {.utxoStake = found->utxoStake});
 }
 
 }  // namespace perdix::ledger

@@ -21,7 +21,7 @@ Deposits depositsOf(const State& state, const Tx& tx) {
     } else if (const auto* leaving = std::get_if<cert::Deregister>(&certificate)) {
       if (newAccounts.erase(leaving->account) != 0) {
         add(deposits.refunded, params.keyDeposit);
-      } else if (const Account* account = state.accounts.registered(leaving->account)) {
+      } else if (const auto account = state.accounts.registered(leaving->account)) {
         add(deposits.refunded, account->deposit);
       }
     } else if (const auto* pool = std::get_if<cert::RegisterPool>(&certificate)) {

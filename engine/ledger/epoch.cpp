@@ -16,15 +16,15 @@ namespace {
 void registerGenesisStaking(State& state, const Genesis& genesis) {
   for (const PoolParams& params : genesis.initialPools) state.pools[params.id] = {.params = params};
   for (const auto& [key, pool] : genesis.initialStake) {
-    Account& account = state.accounts.edit({Credential::Kind::Key, key});
-    account.registered = true;
-    account.pool = pool;
+    state.accounts.edit({Credential::Kind::Key, key}, [&pool](Account& account) {
+      account.registered = true;
+      account.pool = pool;
+    });
   }
   if (state.era < Era::Conway) return;
   for (const auto& [credential, delegation] : genesis.initialDelegations) {
-    if (state.accounts.registered(credential) == nullptr) continue;
-    Account& account = state.accounts.edit(credential);
-    if (delegation.pool) account.pool = delegation.pool;
+    if (!state.accounts.registered(credential)) continue;
+    if (delegation.pool) state.accounts.edit(credential, [&](Account& account) { account.pool = delegation.pool; });
     if (delegation.drep) governance::setDRep(state, credential, delegation.drep);
   }
 }
@@ -47,7 +47,9 @@ void rotateSnapshots(State& state, Scheduler& scheduler) {
   snapshots.mark = std::make_shared<Snapshot>(takeSnapshot(state, scheduler));
   snapshots.fees = state.pots.fees;
   state.leaders = std::make_shared<PoolDistribution>(snapshots.set->distribution());
-  state.previousBlocksMade = std::exchange(state.blocksMade, {});
+  state.previousBlocksMade.clear();
+  for (const auto& [pool, blocks] : state.blocksMade) state.previousBlocksMade[pool] = blocks;
+  state.blocksMade.clear();
 }
 
 /// The boundary that opens Conway adopts the last vote of the genesis keys, and is governance's first.
@@ -96,8 +98,7 @@ void crossEpoch(State& state, const Context& context) {
   if (state.era == Era::Byron) byron::crossEpoch(state, context.genesis);
   // Shelley's state is born inside its first epoch, with no boundary to cross.
   if (!wasByron) {
-    if (const auto rewards = std::exchange(state.pendingRewards, nullptr))
-      payRewards(state, *rewards, context.scheduler);
+    if (const auto rewards = std::exchange(state.pendingRewards, nullptr)) payRewards(state, *rewards, context);
     payInstantRewards(state);
     rotateSnapshots(state, context.scheduler);
     reapPools(state, context.scheduler);

@@ -57,8 +57,9 @@ void leaveByron(State& state, const Context& context) {
 
 void leaveBabbage(State& state, const Context& context) {
   // Conway's boundary has no MIR or NEWPP, so what was waiting for them is lost.
-  state.instantRewards = {};
+  state.instantRewards.clear();
   state.updates = {};
+  state.pointerStake.clear();
   governance::begin(state, context);
 }
 

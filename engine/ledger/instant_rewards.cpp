@@ -57,7 +57,7 @@ void promiseTransfer(const Source& source, Lovelace amount) {
 i128 balanceAfter(const Accounts& accounts, Lovelace pot, const InstantRewards::Pot& orders) {
   i128 balance = i128{pot} + orders.transfer;
   for (const auto& [account, amount] : orders.rewards) {
-    if (accounts.registered(account) != nullptr) balance -= amount;
+    if (accounts.registered(account)) balance -= amount;
   }
   return balance;
 }
@@ -83,15 +83,17 @@ void promiseInstantRewards(State& state, const Genesis& genesis, const cert::Ins
 }
 
 void payInstantRewards(State& state) {
-  const InstantRewards orders = std::exchange(state.instantRewards, {});
+  InstantRewards& orders = state.instantRewards;
   const i128 reserves = balanceAfter(state.accounts, state.pots.reserves, orders.reserves);
   const i128 treasury = balanceAfter(state.accounts, state.pots.treasury, orders.treasury);
-  if (reserves < 0 || treasury < 0) return;
-  state.pots.reserves = static_cast<Lovelace>(reserves);
-  state.pots.treasury = static_cast<Lovelace>(treasury);
-  for (const InstantRewards::Pot* pot : {&orders.reserves, &orders.treasury}) {
-    for (const auto& [account, amount] : pot->rewards) state.credit(account, Credit::Kind::InstantReward, amount);
+  if (reserves >= 0 && treasury >= 0) {
+    state.pots.reserves = static_cast<Lovelace>(reserves);
+    state.pots.treasury = static_cast<Lovelace>(treasury);
+    for (const InstantRewards::Pot* pot : {&orders.reserves, &orders.treasury}) {
+      for (const auto& [account, amount] : pot->rewards) state.credit(account, Credit::Kind::InstantReward, amount);
+    }
   }
+  orders.clear();
 }
 
 }  // namespace perdix::ledger

@@ -1,6 +1,7 @@
 // What the ledger reports as it goes, for the history that wallets show.
 #pragma once
 
+#include "ledger/accounts.hpp"
 #include "ledger/pool_distribution.hpp"
 
 namespace perdix::ledger {
@@ -38,7 +39,8 @@ struct EpochOpening {
 };
 
 struct Journal {
-  std::vector<Credit> credits;
+  /// By the partition of the account, in the order of payment.
+  std::array<std::vector<Credit>, Accounts::kPartitions> credits;
   std::vector<EpochOpening> epochs;
 };
 

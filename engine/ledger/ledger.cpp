@@ -71,7 +71,7 @@ void tick(State& state, const Context& context, Slot slot) {
   // An epoch that has no block this late pays no rewards. If this is its first block, the node would work from the
   // state before the boundary; but it cannot follow a chain with a gap that long.
   if (!state.pendingRewards && slot > state.calendar.firstSlot(state.epoch) + context.genesis.randomnessWindow()) {
-    state.pendingRewards = std::make_shared<RewardUpdate>(calculateRewards(state, context.genesis, context.scheduler));
+    state.pendingRewards = std::make_shared<RewardUpdate>(calculateRewards(state, context));
   }
 }
 

@@ -27,6 +27,8 @@ struct Context {
   const Genesis& genesis;
   Scheduler& scheduler;  ///< For work that fans out, as `Work::Accounts`.
   UtxoEditor& utxo;
+  /// What has been saved of the state. Null for one that is never saved.
+  const Records* records = nullptr;
 };
 
 /// What the state says about a transaction, for the checks that run without it.

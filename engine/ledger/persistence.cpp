@@ -1,194 +1,135 @@
-// Most of the state is in a few records, each written again only when its bytes differ. Snapshots and pending rewards
-// are large and never change, so their rows are cut into pieces that are written once, and deleted when the state
-// lets go of them. The record `kTables` says how many pieces each has.
+// The state has three kinds of part, and each has a cheap way to tell what changed. Small ones are encoded, and
+// compared with what was saved. Maps that grow with the chain know their changed entries. The rest are shared and
+// constant, and are replaced at most twice in an epoch, so their pointers are compared.
 #include "ledger/persistence.hpp"
-
-#include "base/codec.hpp"
-#include "crypto/hash.hpp"
 
 namespace perdix::ledger {
 namespace {
 
-constexpr size_t kPieceBytes = 1 << 20;
-
-enum RecordKey : u8 { kCore, kTables, kLeaders, kPools, kInstantRewards, kPointerStake, kByron, kGovernance };
-
-/// Calls `visit(key, fields...)` for each record that holds plain fields of the state.
-void forEachRecord(State& s, const auto& visit) {
-  visit(kCore, s.era, s.epoch, s.calendar, s.params, s.previousParams, s.pots, s.snapshots.fees, s.blocksMade,
-        s.previousBlocksMade, s.delegates, s.futureDelegates, s.updates);
-  visit(kPools, s.pools, s.vrfKeyCounts);
-  visit(kInstantRewards, s.instantRewards);
-  visit(kPointerStake, s.pointerStake);
-  visit(kByron, s.byron);
-  visit(kGovernance, s.governance);
+/// Calls `visit(kind, fields...)`. A struct's own list of fields leaves out its tracked maps.
+void forEachSmallPart(State& s, const auto& visit) {
+  visit(RecordKind::Core, s.era, s.epoch, s.calendar, s.params, s.previousParams, s.snapshots.fees);
+  visit(RecordKind::Pots, s.pots);
+  visit(RecordKind::GenesisKeys, s.delegates, s.futureDelegates, s.updates, s.instantRewards);
+  visit(RecordKind::Byron, s.byron);
+  visit(RecordKind::Governance, s.governance);
 }
 
-enum class TableKind : u8 { Pools = 1, Delegators, Rewards };
+void forEachMap(State& s, const auto& visit) {
+  visit(RecordKind::Pool, s.pools);
+  visit(RecordKind::VrfKey, s.vrfKeyCounts);
+  visit(RecordKind::PointerStake, s.pointerStake);
+  visit(RecordKind::BlocksMade, s.blocksMade);
+  visit(RecordKind::PreviousBlocksMade, s.previousBlocksMade);
+  visit(RecordKind::RewardFromReserves, s.instantRewards.reserves.rewards);
+  visit(RecordKind::RewardFromTreasury, s.instantRewards.treasury.rewards);
+  visit(RecordKind::DRep, s.governance.dreps);
+  visit(RecordKind::Proposal, s.governance.proposals);
+  visit(RecordKind::Vote, s.governance.votes);
+  visit(RecordKind::LingeringDelegator, s.governance.delegatorErrors.lingering);
+  visit(RecordKind::UnlistedDelegator, s.governance.delegatorErrors.unlisted);
+}
 
-/// Rows saved in pieces, under consecutive keys.
-struct Table {
-  u64 firstKey = 0;
-  u64 pieces = 0;
-  static auto fields(auto& self) { return std::tie(self.firstKey, self.pieces); }
-};
+/// Calls `visit(kind, part, saved)`. `saved` is empty before the first save.
+void forEachSharedPart(State& s, const auto& visit) {
+  visit(RecordKind::Leaders, s.leaders, s.saved.leaders);
+  visit(RecordKind::Mark, s.snapshots.mark, s.saved.mark);
+  visit(RecordKind::Set, s.snapshots.set, s.saved.set);
+  visit(RecordKind::Go, s.snapshots.go, s.saved.go);
+  visit(RecordKind::PendingRewards, s.pendingRewards, s.saved.pendingRewards);
+}
 
-struct SavedSnapshot {
-  Epoch epoch = 0;
-  Table pools;
-  Table delegators;
-  static auto fields(auto& self) { return std::tie(self.epoch, self.pools, self.delegators); }
-};
+void saveRows(PoolDistribution&, std::vector<RecordChange>&) {}
+void saveRows(Snapshot& snapshot, std::vector<RecordChange>& changes) {
+  snapshot.delegators.save(RecordKind::Delegators, snapshot.epoch, changes);
+}
+void saveRows(RewardUpdate& update, std::vector<RecordChange>& changes) {
+  update.rewards.save(RecordKind::Rewards, update.epoch, changes);
+}
 
-struct SavedRewards {
-  Epoch epoch = 0;
-  Lovelace fromReserves = 0;
-  Lovelace fromFees = 0;
-  Lovelace toTreasury = 0;
-  Table rewards;
-  static auto fields(auto& r) { return std::tie(r.epoch, r.fromReserves, r.fromFees, r.toTreasury, r.rewards); }
-};
+std::set<RecordKey> keysOfRows(const State& state) {
+  std::set<RecordKey> keys;
+  for (const auto& snapshot : {state.snapshots.mark, state.snapshots.set, state.snapshots.go}) {
+    snapshot->delegators.addKeysTo(keys);
+  }
+  if (state.pendingRewards) state.pendingRewards->rewards.addKeysTo(keys);
+  return keys;
+}
 
-struct Tables {
-  SavedSnapshot mark;
-  SavedSnapshot set;
-  SavedSnapshot go;
-  std::optional<SavedRewards> rewards;
-  static auto fields(auto& self) { return std::tie(self.mark, self.set, self.go, self.rewards); }
-};
-
-class Saver {
- public:
-  explicit Saver(SavedRecords& saved) : saved_(saved), unused_(std::exchange(saved.pieceCounts, {})) {}
-
-  void saveRecord(u64 key, const auto&... fields) {
+void saveSmallParts(State& state, std::vector<RecordChange>& changes) {
+  forEachSmallPart(state, [&](RecordKind kind, const auto&... fields) {
     Bytes bytes;
     (codec::write(bytes, fields), ...);
-    const Hash32 digest = crypto::blake2b256(bytes);
-    if (std::exchange(saved_.digests[key], digest) != digest) changes_.push_back({key, std::move(bytes)});
-  }
+    Bytes& saved = state.saved.small[kind];
+    if (bytes == saved) return;
+    saved = bytes;
+    changes.push_back({recordKey(kind), std::make_shared<Bytes>(std::move(bytes))});
+  });
+}
 
-  SavedSnapshot save(const Snapshot& snapshot) {
-    return {snapshot.epoch, saveTable(snapshot.epoch, TableKind::Pools, std::span(&snapshot.pools, 1)),
-            saveTable(snapshot.epoch, TableKind::Delegators, snapshot.delegators)};
-  }
-
-  SavedRewards save(const RewardUpdate& update) {
-    return {update.epoch, update.fromReserves, update.fromFees, update.toTreasury,
-            saveTable(update.epoch, TableKind::Rewards, update.rewards)};
-  }
-
-  std::vector<RecordChange> finish() {
-    for (const auto& [firstKey, pieces] : unused_) {
-      for (u64 piece = 0; piece < pieces; ++piece) changes_.push_back({firstKey + piece, std::nullopt});
+/// The record of a null part is empty.
+void saveSharedParts(State& state, std::vector<RecordChange>& changes) {
+  const size_t before = changes.size();
+  forEachSharedPart(state, [&]<class Part>(RecordKind kind, std::shared_ptr<const Part>& part, auto& saved) {
+    if (saved && *saved == part) return;
+    Bytes bytes;
+    if (part) {
+      const auto withoutRows = std::make_shared<Part>(*part);
+      saveRows(*withoutRows, changes);
+      part = withoutRows;
+      bytes = codec::encode(*part);
     }
-    return std::move(changes_);
+    saved = part;
+    changes.push_back({recordKey(kind), std::make_shared<Bytes>(std::move(bytes))});
+  });
+  if (changes.size() == before) return;
+  for (const RecordKey& key : std::exchange(state.saved.rows, keysOfRows(state))) {
+    if (!state.saved.rows.contains(key)) changes.push_back({key, nullptr});
   }
+}
 
- private:
-  /// An epoch has at most one table of each kind that has rows, so the two name it.
-  Table saveTable(Epoch epoch, TableKind kind, const auto& partitions) {
-    if (std::ranges::all_of(partitions, [](const auto& rows) { return rows.empty(); })) return {};
-    const u64 firstKey = epoch << 24 | u64{static_cast<u8>(kind)} << 20;
-    const auto known = unused_.extract(firstKey);
-    const u64 pieces = known ? known.mapped() : writePieces(firstKey, partitions);
-    saved_.pieceCounts[firstKey] = pieces;
-    return {firstKey, pieces};
-  }
-
-  u64 writePieces(u64 firstKey, const auto& partitions) {
-    u64 pieces = 0;
-    for (const auto& rows : partitions) {
-      for (const auto& row : rows) {
-        if (pieces == 0 || changes_.back().value->size() >= kPieceBytes)
-          changes_.push_back({firstKey + pieces++, Bytes()});
-        codec::write(*changes_.back().value, row);
-      }
-    }
-    return pieces;
-  }
-
-  SavedRecords& saved_;
-  /// The tables saved before that the state has not been seen to hold still.
-  std::map<u64, u64> unused_;
-  std::vector<RecordChange> changes_;
-};
-
-class Restorer {
- public:
-  Restorer(SavedRecords& saved, const std::function<Bytes(u64 key)>& record) : saved_(saved), record_(record) {}
-
-  void restoreRecord(u64 key, auto&... fields) {
-    const Bytes bytes = record_(key);
-    ByteView rest = bytes;
-    (codec::read(rest, fields), ...);
-    if (!rest.empty()) throw Error(Fault::Storage, "a stored ledger record is longer than its fields");
-    saved_.digests[key] = crypto::blake2b256(bytes);
-  }
-
-  std::shared_ptr<const Snapshot> restore(const SavedSnapshot& saved) {
-    auto snapshot = std::make_shared<Snapshot>();
-    snapshot->epoch = saved.epoch;
-    readTable(saved.pools, [&](ByteView& rest) { snapshot->pools.push_back(codec::read<Snapshot::Pool>(rest)); });
-    readByAccount(saved.delegators, snapshot->delegators);
-    return snapshot;
-  }
-
-  std::shared_ptr<const RewardUpdate> restore(const SavedRewards& saved) {
-    auto update =
-        std::make_shared<RewardUpdate>(RewardUpdate{saved.epoch, saved.fromReserves, saved.fromFees, saved.toTreasury});
-    readByAccount(saved.rewards, update->rewards);
-    return update;
-  }
-
- private:
-  void readTable(const Table& table, const auto& readRow) {
-    for (u64 piece = 0; piece < table.pieces; ++piece) {
-      const Bytes bytes = record_(table.firstKey + piece);
-      for (ByteView rest = bytes; !rest.empty();) readRow(rest);
-    }
-    if (table.pieces != 0) saved_.pieceCounts[table.firstKey] = table.pieces;
-  }
-
-  template <class Row>
-  void readByAccount(const Table& table, ByAccount<Row>& partitions) {
-    readTable(table, [&](ByteView& rest) {
-      const Row row = codec::read<Row>(rest);
-      partitions[Accounts::partitionOf(row.account)].push_back(row);
-    });
-    for (std::vector<Row>& rows : partitions) rows.shrink_to_fit();
-  }
-
-  SavedRecords& saved_;
-  const std::function<Bytes(u64 key)>& record_;
-};
+Accounts restoreAccounts(const State& state, const Records& records) {
+  std::vector<PoolId> pools;
+  pools.reserve(state.pools.size());
+  for (const auto& [id, pool] : state.pools) pools.push_back(id);
+  std::vector<DRep> dreps = {{DRep::Kind::AlwaysAbstain}, {DRep::Kind::AlwaysNoConfidence}};
+  for (const auto& [credential, drep] : state.governance.dreps) dreps.push_back(governance::drepNamed(credential));
+  return Accounts::restore(pools, dreps, [&records](const Accounts::Visitor& visit) { records.forEachAccount(visit); });
+}
 
 }  // namespace
 
 std::vector<RecordChange> takeChanges(State& state) {
-  Saver saver(state.saved);
-  forEachRecord(state, [&](u64 key, const auto&... fields) { saver.saveRecord(key, fields...); });
-  saver.saveRecord(kLeaders, *state.leaders);
-  const Snapshots& snapshots = state.snapshots;
-  Tables tables{saver.save(*snapshots.mark), saver.save(*snapshots.set), saver.save(*snapshots.go)};
-  if (state.pendingRewards) tables.rewards = saver.save(*state.pendingRewards);
-  saver.saveRecord(kTables, tables);
-  return saver.finish();
+  std::vector<RecordChange> changes;
+  saveSmallParts(state, changes);
+  forEachMap(state, [&changes](RecordKind kind, auto& map) { saveEntries(kind, map, changes); });
+  saveSharedParts(state, changes);
+  return changes;
 }
 
-State restoreState(const std::function<Bytes(u64 key)>& record) {
+State restoreState(const Records& records, Scheduler& scheduler) {
   State state;
-  Restorer restorer(state.saved, record);
-  forEachRecord(state, [&](u64 key, auto&... fields) { restorer.restoreRecord(key, fields...); });
-  const auto leaders = std::make_shared<PoolDistribution>();
-  restorer.restoreRecord(kLeaders, *leaders);
-  state.leaders = leaders;
-  Tables tables;
-  restorer.restoreRecord(kTables, tables);
-  state.snapshots.mark = restorer.restore(tables.mark);
-  state.snapshots.set = restorer.restore(tables.set);
-  state.snapshots.go = restorer.restore(tables.go);
-  if (tables.rewards) state.pendingRewards = restorer.restore(*tables.rewards);
+  forEachSmallPart(state, [&](RecordKind kind, auto&... fields) {
+    ByteView rest = state.saved.small[kind] = records.record(recordKey(kind));
+    (codec::read(rest, fields), ...);
+    if (!rest.empty()) throw Error(Fault::Storage, "a stored ledger record is longer than its fields");
+  });
+
+  TaskGroup tasks(scheduler, Work::Accounts);
+  forEachMap(state, [&](RecordKind kind, auto& map) {
+    tasks.run([kind, &map, &records] { restoreEntries(kind, map, records); });
+  });
+  forEachSharedPart(state, [&]<class Part>(RecordKind kind, std::shared_ptr<const Part>& part, auto& saved) {
+    tasks.run([kind, &part, &saved, &records] {
+      const Bytes bytes = records.record(recordKey(kind));
+      if (!bytes.empty()) part = std::make_shared<Part>(codec::decode<Part>(bytes));
+      saved = part;
+    });
+  });
+  tasks.wait();
+
+  state.saved.rows = keysOfRows(state);
+  state.accounts = restoreAccounts(state, records);
   return state;
 }
 

@@ -1,21 +1,14 @@
-// The state as numbered records, so that a commit writes only what changed. Accounts are saved apart, one by one.
+// The state as records, so that a commit writes only what changed. Accounts are saved apart, one by one.
 #pragma once
-
-#include <functional>
 
 #include "ledger/state.hpp"
 
 namespace perdix::ledger {
 
-struct RecordChange {
-  u64 key = 0;
-  std::optional<Bytes> value;  ///< Empty to delete the record.
-};
-
-/// The records that changed since the last call, or since `restoreState`. Each key appears once.
+/// The records that changed since the last call, or since `restoreState`. Each key appears once. The state lets go of
+/// its snapshots' and rewards' rows, so it must be able to read them from its `Context` before it is next ticked.
 std::vector<RecordChange> takeChanges(State& state);
 
-/// The state without its accounts. `record` throws if there is no such record.
-State restoreState(const std::function<Bytes(u64 key)>& record);
+State restoreState(const Records& records, Scheduler& scheduler);
 
 }  // namespace perdix::ledger

@@ -37,12 +37,11 @@ void claimVrfKey(State& state, const Pool* known, const PoolParams& params) {
 }
 
 void releaseVrfKey(State& state, const Hash32& key) {
-  const auto found = state.vrfKeyCounts.find(key);
-  if (found != state.vrfKeyCounts.end() && --found->second == 0) state.vrfKeyCounts.erase(found);
+  if (!state.vrfKeyCounts.contains(key)) return;
+  if (--state.vrfKeyCounts[key] == 0) state.vrfKeyCounts.erase(key);
 }
 
 void adoptFutureParams(State& state, Pool& pool) {
-  if (!pool.futureParams) return;
   if (pool.futureParams->vrfKeyHash != pool.params.vrfKeyHash) state.vrfKeyCounts.erase(pool.params.vrfKeyHash);
   pool.params = *std::exchange(pool.futureParams, std::nullopt);
 }
@@ -50,9 +49,10 @@ void adoptFutureParams(State& state, Pool& pool) {
 /// A pool that registers again later starts without delegators.
 void endDelegations(Accounts& accounts, const std::set<PoolId>& retired, Scheduler& scheduler) {
   scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
-    for (const auto& [credential, account] : accounts.partition(partition)) {
-      if (account.pool && retired.contains(*account.pool)) accounts.edit(credential).pool.reset();
-    }
+    accounts.forEach(partition, [&](const Credential& credential, const Account& account) {
+      if (!account.pool || !retired.contains(*account.pool)) return;
+      accounts.edit(credential, [](Account& released) { released.pool.reset(); });
+    });
   });
 }
 
@@ -60,11 +60,10 @@ void endDelegations(Accounts& accounts, const std::set<PoolId>& retired, Schedul
 
 void registerPool(State& state, const Genesis& genesis, const PoolParams& params) {
   checkParams(state, genesis, params);
-  const auto found = state.pools.find(params.id);
-  Pool* known = found == state.pools.end() ? nullptr : &found->second;
+  Pool* known = state.pools.contains(params.id) ? &state.pools[params.id] : nullptr;
   if (state.protocol() >= 11) claimVrfKey(state, known, params);
   if (known == nullptr) {
-    state.pools.emplace(params.id, Pool{.params = params, .deposit = state.params.poolDeposit});
+    state.pools[params.id] = {.params = params, .deposit = state.params.poolDeposit};
   } else {
     known->futureParams = params;
     known->retiring.reset();
@@ -72,30 +71,30 @@ void registerPool(State& state, const Genesis& genesis, const PoolParams& params
 }
 
 void scheduleRetirement(State& state, const cert::RetirePool& certificate) {
-  const auto found = state.pools.find(certificate.pool);
-  if (found == state.pools.end()) {
+  if (!state.pools.contains(certificate.pool)) {
     refuse("StakePoolNotRegisteredOnKeyPOOL", "it retires pool {}, which is not registered", certificate.pool);
   }
   if (certificate.epoch <= state.epoch || certificate.epoch - state.epoch > state.params.maxRetirementEpochs) {
     refuse("StakePoolRetirementWrongEpochPOOL", "pool {} would retire in epoch {}, which is not one of the {} after {}",
            certificate.pool, certificate.epoch, state.params.maxRetirementEpochs, state.epoch);
   }
-  found->second.retiring = certificate.epoch;
+  state.pools[certificate.pool].retiring = certificate.epoch;
 }
 
 void reapPools(State& state, Scheduler& scheduler) {
   std::set<PoolId> retired;
-  for (auto& [id, pool] : state.pools) {
-    adoptFutureParams(state, pool);
+  for (const auto& [id, pool] : state.pools) {
+    if (pool.futureParams) adoptFutureParams(state, state.pools[id]);
     if (pool.retiring == state.epoch) retired.insert(id);
   }
   for (const PoolId& id : retired) {
-    const Pool pool = std::move(state.pools.extract(id).mapped());
+    const Pool& pool = state.pools.at(id);
     releaseVrfKey(state, pool.params.vrfKeyHash);
     state.pots.deposits -= pool.deposit;
     if (!state.credit(pool.params.rewardAccount.credential, Credit::Kind::PoolDepositRefund, pool.deposit)) {
       state.pots.treasury += pool.deposit;
     }
+    state.pools.erase(id);
   }
   if (!retired.empty()) endDelegations(state.accounts, retired, scheduler);
 }

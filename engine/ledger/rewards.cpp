@@ -2,13 +2,17 @@
 // exact fractions of big integers. Sharing that part among a million members needs only 128 bits.
 #include "ledger/rewards.hpp"
 
+#include <atomic>
+
 #include "base/big_int.hpp"
-#include "ledger/state.hpp"
+#include "ledger/ledger.hpp"
 
 namespace perdix::ledger {
 namespace {
 
 using Reward = RewardUpdate::Reward;
+
+constexpr size_t kPoolsPerTask = 64;
 
 /// With a positive denominator. The formulas are short, so it is not worth keeping in lowest terms.
 struct Fraction {
@@ -109,11 +113,27 @@ class Sharing {
   u128 remainder_ = 0;
 };
 
-/// Leaves one reward for each account, sorted. An account's rewards come in the ledger's order: as a leader, by pool,
-/// and then as a member.
-std::vector<Reward> settle(std::vector<Reward> earned, const State& state) {
+/// By the pool's place in the snapshot. Only pools that made a block earn anything.
+std::vector<std::optional<Sharing>> shareOut(const Terms& terms, const State& state, Scheduler& scheduler) {
+  const std::span pools = state.snapshots.go->pools;
+  std::vector<std::optional<Sharing>> sharings(pools.size());
+  scheduler.forEachSlice(Work::Accounts, pools, kPoolsPerTask, [&](std::span<const Snapshot::Pool> slice) {
+    for (const Snapshot::Pool& pool : slice) {
+      const auto made = state.previousBlocksMade.find(pool.params.id);
+      if (made == state.previousBlocksMade.end()) continue;
+      sharings[static_cast<size_t>(&pool - pools.data())].emplace(pool, poolReward(terms, pool, made->second));
+    }
+  });
+  return sharings;
+}
+
+/// Leaves one reward for each account, sorted. An account's rewards count in the ledger's order: as a leader, by pool,
+/// and then as a member. The members' are sorted already.
+std::vector<Reward> settle(std::vector<Reward> asLeader, const std::vector<Reward>& asMember, const State& state) {
   const u32 protocol = state.previousParams.version.major;
-  std::ranges::stable_sort(earned, {}, &Reward::account);
+  std::ranges::stable_sort(asLeader, {}, &Reward::account);
+  std::vector<Reward> earned(asLeader.size() + asMember.size());
+  std::ranges::merge(asLeader, asMember, earned.begin(), {}, &Reward::account, &Reward::account);
   std::vector<Reward> settled;
   for (const Reward& reward : earned) {
     if (settled.empty() || settled.back().account != reward.account) {
@@ -125,15 +145,15 @@ std::vector<Reward> settle(std::vector<Reward> earned, const State& state) {
   }
   // Through protocol 6 an account must be registered now, as well as when it is paid.
   std::erase_if(settled, [&](const Reward& reward) {
-    return reward.amount == 0 || (protocol <= 6 && state.accounts.registered(reward.account) == nullptr);
+    return reward.amount == 0 || (protocol <= 6 && !state.accounts.registered(reward.account));
   });
-  settled.shrink_to_fit();
   return settled;
 }
 
 }  // namespace
 
-RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Scheduler& scheduler) {
+RewardUpdate calculateRewards(const State& state, const Context& context) {
+  const Genesis& genesis = context.genesis;
   const Snapshot& snapshot = *state.snapshots.go;
   Terms terms{.params = state.previousParams,
               .activeStake = snapshot.totalStake(),
@@ -147,54 +167,42 @@ RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Schedu
   update.toTreasury = (Fraction(terms.params.treasuryCut) * wholePot).floor();
   terms.pot = wholePot - update.toTreasury;
 
-  // Only pools that made a block earn anything.
-  std::vector<std::optional<Sharing>> sharings(snapshot.pools.size());
-  for (size_t index = 0; index < snapshot.pools.size(); ++index) {
-    const Snapshot::Pool& pool = snapshot.pools[index];
-    const auto made = state.previousBlocksMade.find(pool.params.id);
-    if (made == state.previousBlocksMade.end()) continue;
-    const Sharing& sharing = sharings[index].emplace(pool, poolReward(terms, pool, made->second));
-    const Credential& leader = pool.params.rewardAccount.credential;
-    update.rewards[Accounts::partitionOf(leader)].push_back({leader, sharing.leaderReward()});
+  const std::vector<std::optional<Sharing>> sharings = shareOut(terms, state, context.scheduler);
+  std::vector<std::vector<Reward>> asLeader(Accounts::kPartitions);
+  for (size_t index = 0; index < sharings.size(); ++index) {
+    const Credential& leader = snapshot.pools[index].params.rewardAccount.credential;
+    if (sharings[index]) asLeader[Accounts::partitionOf(leader)].push_back({leader, sharings[index]->leaderReward()});
   }
 
-  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
-    std::vector<Reward>& rewards = update.rewards[partition];
-    for (const Snapshot::Delegator& member : snapshot.delegators[partition]) {
-      if (const auto& sharing = sharings[member.pool])
-        rewards.push_back({member.account, sharing->memberReward(member)});
+  context.scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
+    std::vector<Reward> asMember;
+    for (const Snapshot::Delegator& member : snapshot.delegators.read(partition, context.records)) {
+      if (const auto& sharing = sharings.at(member.pool)) {
+        asMember.push_back({member.account, sharing->memberReward(member)});
+      }
     }
-    rewards = settle(std::move(rewards), state);
+    update.rewards.assign(partition, settle(std::move(asLeader[partition]), asMember, state));
   });
   return update;
 }
 
-void payRewards(State& state, const RewardUpdate& update, Scheduler& scheduler) {
-  ByAccount<Credit> credits;
-  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
-    credits[partition].reserve(update.rewards[partition].size());
-    for (const auto& [account, amount] : update.rewards[partition]) {
-      if (state.accounts.registered(account) == nullptr) continue;
-      state.accounts.edit(account).rewards += amount;
-      credits[partition].push_back({account, Credit::Kind::Reward, state.epoch, amount});
+void payRewards(State& state, const RewardUpdate& update, const Context& context) {
+  std::atomic<Lovelace> earned = 0;
+  std::atomic<Lovelace> unclaimed = 0;
+  context.scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
+    const std::vector<Reward> rewards = update.rewards.read(partition, context.records);
+    std::vector<Credit>& credits = state.journal.credits[partition];
+    credits.reserve(credits.size() + rewards.size());
+    Lovelace sum = 0;
+    for (const auto& [account, amount] : rewards) {
+      sum += amount;
+      if (!state.credit(account, Credit::Kind::Reward, amount)) unclaimed += amount;
     }
+    earned += sum;
   });
-
-  Lovelace earned = 0;
-  Lovelace paid = 0;
-  size_t count = 0;
-  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
-    for (const Reward& reward : update.rewards[partition]) earned += reward.amount;
-    for (const Credit& credit : credits[partition]) paid += credit.amount;
-    count += credits[partition].size();
-  }
   state.pots.fees -= update.fromFees;
-  state.pots.treasury += update.toTreasury + (earned - paid);
+  state.pots.treasury += update.toTreasury + unclaimed;
   state.pots.reserves += update.fromFees - update.toTreasury - earned;
-
-  std::vector<Credit>& journal = state.journal.credits;
-  journal.reserve(journal.size() + count);
-  for (const std::vector<Credit>& part : credits) journal.insert(journal.end(), part.begin(), part.end());
 }
 
 }  // namespace perdix::ledger

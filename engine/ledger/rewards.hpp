@@ -1,10 +1,11 @@
 // Staking rewards: worked out part of the way through an epoch (RUPD), and paid as the next one opens.
 #pragma once
 
-#include "chain/genesis.hpp"
 #include "ledger/snapshot.hpp"
 
 namespace perdix::ledger {
+
+struct Context;
 
 struct RewardUpdate {
   struct Reward {
@@ -20,12 +21,14 @@ struct RewardUpdate {
   Lovelace fromFees = 0;
   Lovelace toTreasury = 0;
   ByAccount<Reward> rewards;
+
+  static auto fields(auto& r) { return std::tie(r.epoch, r.fromReserves, r.fromFees, r.toTreasury, r.rewards); }
 };
 
 /// The rewards for the blocks of the epoch before the state's.
-RewardUpdate calculateRewards(const State& state, const Genesis& genesis, Scheduler& scheduler);
+RewardUpdate calculateRewards(const State& state, const Context& context);
 
 /// With `state.epoch` already the new epoch. The rewards of accounts that are not registered go to the treasury.
-void payRewards(State& state, const RewardUpdate& update, Scheduler& scheduler);
+void payRewards(State& state, const RewardUpdate& update, const Context& context);
 
 }  // namespace perdix::ledger

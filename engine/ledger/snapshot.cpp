@@ -24,13 +24,11 @@ Lovelace stakeOf(const State& state, const Account& account) {
   return stake;
 }
 
-Lovelace ownerStake(const Snapshot& snapshot, u32 pool) {
+Lovelace ownerStake(const State& state, const PoolParams& pool) {
   Lovelace stake = 0;
-  for (const KeyHash& key : snapshot.pools[pool].params.owners) {
-    const Credential owner{Credential::Kind::Key, key};
-    const auto& rows = snapshot.delegators[Accounts::partitionOf(owner)];
-    const auto found = std::ranges::lower_bound(rows, owner, {}, &Snapshot::Delegator::account);
-    if (found != rows.end() && found->account == owner && found->pool == pool) stake += found->stake;
+  for (const KeyHash& key : pool.owners) {
+    const Account owner = state.accounts.get({Credential::Kind::Key, key});
+    if (owner.pool == pool.id) stake += stakeOf(state, owner);
   }
   return stake;
 }
@@ -46,14 +44,15 @@ Lovelace Snapshot::totalStake() const {
 PoolDistribution Snapshot::distribution() const {
   PoolDistribution result{.totalStake = totalStake()};
   for (const Pool& pool : pools) {
-    if (pool.delegatorCount != 0) result.pools[pool.params.id] = {pool.stake, pool.params.vrfKeyHash};
+    if (pool.delegatorCount == 0) continue;
+    result.pools.insert(result.pools.end(), {pool.params.id, {pool.stake, pool.params.vrfKeyHash}});
   }
   return result;
 }
 
 Snapshot takeSnapshot(const State& state, Scheduler& scheduler) {
   Snapshot snapshot{.epoch = state.epoch};
-  std::unordered_map<PoolId, u32, BytesHasher> indices;
+  std::unordered_map<PoolId, u32, SecretHasher> indices;
   for (const auto& [id, pool] : state.pools) {
     indices.emplace(id, static_cast<u32>(snapshot.pools.size()));
     snapshot.pools.push_back({.params = pool.params});
@@ -61,24 +60,24 @@ Snapshot takeSnapshot(const State& state, Scheduler& scheduler) {
 
   std::vector<Tally> tallies(snapshot.pools.size());
   scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
-    auto& rows = snapshot.delegators[partition];
-    for (const auto& [credential, account] : state.accounts.partition(partition)) {
+    std::vector<Snapshot::Delegator> rows;
+    state.accounts.forEach(partition, [&](const Credential& credential, const Account& account) {
       const auto found = account.pool ? indices.find(*account.pool) : indices.end();
-      if (found == indices.end()) continue;
+      if (found == indices.end()) return;
       const Lovelace stake = stakeOf(state, account);
       tallies[found->second].stake.fetch_add(stake, std::memory_order_relaxed);
       tallies[found->second].delegators.fetch_add(1, std::memory_order_relaxed);
       if (stake != 0) rows.push_back({credential, found->second, stake});
-    }
+    });
     std::ranges::sort(rows, {}, &Snapshot::Delegator::account);
-    rows.shrink_to_fit();
+    snapshot.delegators.assign(partition, rows);
   });
 
   for (u32 index = 0; index < snapshot.pools.size(); ++index) {
     Snapshot::Pool& pool = snapshot.pools[index];
     pool.stake = tallies[index].stake;
     pool.delegatorCount = tallies[index].delegators;
-    pool.ownerStake = ownerStake(snapshot, index);
+    pool.ownerStake = ownerStake(state, pool.params);
   }
   return snapshot;
 }

@@ -5,16 +5,12 @@
 
 #include "base/scheduler.hpp"
 #include "chain/certificate.hpp"
-#include "ledger/accounts.hpp"
+#include "ledger/by_account.hpp"
 #include "ledger/pool_distribution.hpp"
 
 namespace perdix::ledger {
 
 struct State;
-
-/// Rows that each have an `account`, in the partitions of `Accounts`, and sorted by account inside each.
-template <class Row>
-using ByAccount = std::array<std::vector<Row>, Accounts::kPartitions>;
 
 struct Snapshot {
   struct Pool {
@@ -43,6 +39,8 @@ struct Snapshot {
   /// At least 1, so that it can be divided by.
   Lovelace totalStake() const;
   PoolDistribution distribution() const;
+
+  static auto fields(auto& self) { return std::tie(self.epoch, self.pools, self.delegators); }
 };
 
 /// The last three, none of them null.

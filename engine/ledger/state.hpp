@@ -35,15 +35,22 @@ struct Pool {
 /// What instant-reward certificates have promised for the epoch's end.
 struct InstantRewards {
   struct Pot {
-    std::map<Credential, Lovelace> rewards;
+    TrackedMap<Credential, Lovelace> rewards;
     Lovelace promised = 0;  ///< The sum of `rewards`.
     /// What the other pot is to give this one, less what this one is to give it.
     i64 transfer = 0;
-    static auto fields(auto& self) { return std::tie(self.rewards, self.promised, self.transfer); }
+    static auto fields(auto& self) { return std::tie(self.promised, self.transfer); }
   };
   Pot reserves;
   Pot treasury;
 
+  void clear() {
+    for (Pot* pot : {&reserves, &treasury}) {
+      pot->rewards.clear();
+      pot->promised = 0;
+      pot->transfer = 0;
+    }
+  }
   static auto fields(auto& self) { return std::tie(self.reserves, self.treasury); }
 };
 
@@ -58,12 +65,16 @@ struct UpdateProposals {
 };
 
 /// By pool, without the blocks of overlay slots.
-using BlocksMade = std::map<PoolId, u64>;
+using BlocksMade = TrackedMap<PoolId, u64>;
 
-/// What persistence.hpp has already handed out, by record key.
+/// What persistence.hpp has already handed out.
 struct SavedRecords {
-  std::map<u64, Hash32> digests;   ///< Of the records that can change.
-  std::map<u64, u64> pieceCounts;  ///< Of those that cannot, by the first piece's key.
+  std::map<RecordKind, Bytes> small;
+  std::optional<std::shared_ptr<const PoolDistribution>> leaders;
+  std::optional<std::shared_ptr<const Snapshot>> mark, set, go;
+  std::optional<std::shared_ptr<const RewardUpdate>> pendingRewards;
+  /// The records that hold the rows of those.
+  std::set<RecordKey> rows;
 };
 
 struct State {
@@ -75,11 +86,12 @@ struct State {
   Pots pots;
 
   Accounts accounts;
-  /// The ada in unspent outputs at pointer addresses. The pipeline's join keeps it, as it does `utxoStake`.
-  std::map<Pointer, Lovelace> pointerStake;
-  std::map<PoolId, Pool> pools;
+  /// The ada in unspent outputs at pointer addresses, until Conway. The pipeline's join keeps it, as it does
+  /// `utxoStake`.
+  TrackedMap<Pointer, Lovelace> pointerStake;
+  TrackedMap<PoolId, Pool> pools;
   /// From protocol 11, how many registrations use each VRF key. This module fills it at that hard fork.
-  std::map<Hash32, u64> vrfKeyCounts;
+  TrackedMap<Hash32, u64> vrfKeyCounts;
 
   Snapshots snapshots;
   /// Elects this epoch's leaders. Never null.
@@ -105,12 +117,17 @@ struct State {
 
   u32 protocol() const { return params.version.major; }
 
+  /// `change` wraps around for a loss.
+  void addPointerStake(const Pointer& pointer, Lovelace change) {
+    if (era >= Era::Conway) return;
+    const Lovelace stake = pointerStake[pointer] += change;
+    if (stake == 0) pointerStake.erase(pointer);
+  }
+
   /// Pays into a reward account as `epoch` opens, and journals it. False, with nothing paid, if it is not registered.
   bool credit(const Credential& account, Credit::Kind kind, Lovelace amount) {
-    if (accounts.registered(account) == nullptr) return false;
-    if (amount == 0) return true;
-    accounts.edit(account).rewards += amount;
-    journal.credits.push_back({account, kind, epoch, amount});
+    if (!accounts.addRewards(account, amount)) return false;
+    if (amount != 0) journal.credits[Accounts::partitionOf(account)].push_back({account, kind, epoch, amount});
     return true;
   }
 };

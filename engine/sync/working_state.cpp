@@ -7,12 +7,33 @@ namespace {
 
 using namespace index;
 
-constexpr size_t kCreditsPerTask = 1 << 16;
+constexpr size_t kGenesisOutputsPerSegment = 1 << 16;
 // So that tasks which keep to one of the store's partitions never share one of the accounts'.
 constexpr size_t kAccountPartitionsPerTask = ledger::Accounts::kPartitions / store::kPartitions;
 static_assert(ledger::Accounts::kPartitions % store::kPartitions == 0);
+static_assert(kLedger.keySize == sizeof(ledger::RecordKey));
 
 }  // namespace
+
+Bytes StoredRecords::record(const ledger::RecordKey& key) const { return tables_.require(kLedger, key); }
+
+void StoredRecords::forEachRecord(ByteView keyPrefix, const std::function<void(ByteView)>& visit) const {
+  tables_.scanPrefix(kLedger, keyPrefix, [&visit](const store::Entry& entry) { visit(entry.value); });
+}
+
+void StoredRecords::forEachAccount(const ledger::Accounts::Visitor& visit) const {
+  scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
+    tables_.scanPartition(kAccounts, partition, [&visit](const store::Entry& entry) {
+      visit(credentialOf(entry.key), codec::decode<ledger::Account>(entry.value));
+    });
+  });
+}
+
+consensus::State loadConsensus(const store::Tables& tables, Scheduler& scheduler) {
+  auto state = codec::decode<consensus::State>(tables.require(kConsensus, kConsensusKey));
+  ledger::restoreEntries(ledger::RecordKind::CertificateCounter, state.counters, StoredRecords(tables, scheduler));
+  return state;
+}
 
 WorkingState::WorkingState(Replica& replica, const Genesis& genesis, Scheduler& scheduler, const Snapshot* snapshot)
     : replica_(replica), genesis_(genesis), scheduler_(scheduler) {
@@ -27,27 +48,19 @@ WorkingState::WorkingState(Replica& replica, const Genesis& genesis, Scheduler& 
 }
 
 void WorkingState::load() {
-  consensus = codec::decode<consensus::State>(tables.require(kConsensus, kConsensusKey));
-  ledger = ledger::restoreState([this](u64 key) { return tables.require(kLedger, numberKey<8>(key)); });
+  consensus = loadConsensus(tables, scheduler_);
+  ledger = ledger::restoreState(records_, scheduler_);
   if (const auto stored = tables.find(kTallies, numberKey<4>(ledger.epoch))) tally = codec::decode<EpochTally>(*stored);
-  scheduler_.forEach(Work::Accounts, store::kPartitions, [this](size_t partition) {
-    tables.scanPartition(kAccounts, partition, [this](const store::Entry& entry) {
-      ledger.accounts.restore(credentialOf(entry.key), codec::decode<ledger::Account>(entry.value));
-    });
-  });
 }
 
 void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChanges> changes) {
   scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     for (const UtxoChanges& part : changes) {
-      for (const auto& [credential, delta] : part.stake[partition]) state.accounts.edit(credential).utxoStake += delta;
+      for (const auto& [credential, delta] : part.stake[partition]) state.accounts.addStake(credential, delta);
     }
   });
   for (UtxoChanges& part : changes) {
-    for (const auto& [pointer, delta] : part.pointerStake) {
-      const Lovelace stake = state.pointerStake[pointer] += delta;
-      if (stake == 0) state.pointerStake.erase(pointer);
-    }
+    for (const auto& [pointer, delta] : part.pointerStake) state.addPointerStake(pointer, delta);
     position.utxos += part.count;
     position.utxoLovelace += part.lovelace;
     queued_.push_back(std::move(part.batch));
@@ -55,14 +68,17 @@ void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChange
 }
 
 void WorkingState::add(ledger::State& state, const std::vector<GenesisOutput>& outputs) {
-  if (outputs.empty()) return;
-  std::vector<UtxoChanges> changes(1, UtxoChanges(indexing()));
-  for (const auto& [ref, output] : outputs) {
-    changes[0].add(ref, decodeStoredOutput(output));
-    changes[0].batch.insert(kGenesis, keyOf(ref), output);
+  for (std::span rest = outputs; !rest.empty();) {
+    const std::span slice = rest.first(std::min(rest.size(), kGenesisOutputsPerSegment));
+    rest = rest.subspan(slice.size());
+    std::vector<UtxoChanges> changes(1, UtxoChanges(indexing()));
+    for (const auto& [ref, output] : slice) {
+      changes[0].add(ref, decodeStoredOutput(output));
+      changes[0].batch.insert(kGenesis, keyOf(ref), output);
+    }
+    applyUtxoChanges(state, std::move(changes));
+    writeQueued();
   }
-  applyUtxoChanges(state, std::move(changes));
-  writeQueued();
 }
 
 Lovelace WorkingState::removeIf(ledger::State& state, const std::function<bool(const Output&)>& doomed) {
@@ -86,54 +102,61 @@ void WorkingState::writeSegment(std::vector<store::Batch> batches) {
   position.calendar = ledger.calendar;
   if (ledger.era != Era::Byron) tally.nonce = consensus.nonces.active;
 
-  // One batch for each partition of accounts, and one for the rest.
-  const size_t first = batches.size();
-  batches.resize(first + 1 + store::kPartitions);
-  store::Batch& rest = batches.back();
+  std::vector<ledger::RecordChange> records;
   scheduler_.run(Work::Sequential, [&] {
-    for (const auto& [key, value] : ledger::takeChanges(ledger)) {
-      value ? rest.replace(kLedger, numberKey<8>(key), *value) : rest.erase(kLedger, numberKey<8>(key));
-    }
-    rest.replace(kConsensus, kConsensusKey, codec::encode(consensus));
-    rest.replace(kTallies, numberKey<4>(ledger.epoch), codec::encode(tally));
+    records = ledger::takeChanges(ledger);
+    ledger::saveEntries(ledger::RecordKind::CertificateCounter, consensus.counters, records);
+    batches.push_back(saveSmallTables());
   });
-  scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
-    store::Batch& batch = batches[first + partition];
-    for (size_t i = 0; i < kAccountPartitionsPerTask; ++i) {
-      ledger.accounts.takeChanges(partition * kAccountPartitionsPerTask + i,
-                                  [&](const Credential& credential, const ledger::Account* account) {
-                                    account ? batch.replace(kAccounts, keyOf(credential), codec::encode(*account))
-                                            : batch.erase(kAccounts, keyOf(credential));
-                                  });
-    }
-  });
-  saveJournal(batches);
-
   std::ranges::move(batches, std::back_inserter(queued_));
-  writeQueued();
-}
 
-void WorkingState::saveJournal(std::vector<store::Batch>& batches) {
-  const ledger::Journal journal = std::exchange(ledger.journal, {});
-  if (indexing() == Indexing::LedgerOnly) return;
-  for (const ledger::EpochOpening& opening : journal.epochs) {
-    batches.back().insert(kOpenings, numberKey<4>(opening.epoch), codec::encode(opening));
-  }
-  // All of an epoch's credits are paid at its boundary, and so are in one journal: their places in it tell them apart.
-  const size_t first = batches.size();
-  batches.resize(first + (journal.credits.size() + kCreditsPerTask - 1) / kCreditsPerTask);
-  scheduler_.forEach(Work::Index, batches.size() - first, [&](size_t task) {
-    for (size_t i = task * kCreditsPerTask; i < std::min((task + 1) * kCreditsPerTask, journal.credits.size()); ++i) {
-      const ledger::Credit& credit = journal.credits[i];
-      batches[first + task].insert(kCredits,
-                                   joinKey(keyOf(credit.account), numberKey<4>(credit.epoch), numberKey<4>(i)),
-                                   codec::encode(CreditRecord{static_cast<u8>(credit.kind), credit.amount}));
+  // An epoch's boundary changes every account. So each partition's entries are made as it is written, and then dropped.
+  writeQueued([&](size_t partition, store::Batch& batch) {
+    for (auto& [key, value] : records) {
+      if (store::partitionOf(key) != partition) continue;
+      value ? batch.replace(kLedger, key, *value) : batch.erase(kLedger, key);
+      value.reset();
     }
+    for (size_t i = 0; i < kAccountPartitionsPerTask; ++i)
+      saveAccounts(partition * kAccountPartitionsPerTask + i, batch);
   });
 }
 
-void WorkingState::writeQueued() {
-  tables = replica_.database().extend(std::move(tables), std::exchange(queued_, {}), scheduler_);
+store::Batch WorkingState::saveSmallTables() {
+  store::Batch batch;
+  batch.replace(kConsensus, kConsensusKey, codec::encode(consensus));
+  batch.replace(kTallies, numberKey<4>(ledger.epoch), codec::encode(tally));
+  for (const ledger::EpochOpening& opening : std::exchange(ledger.journal.epochs, {})) {
+    if (indexing() != Indexing::LedgerOnly)
+      batch.insert(kOpenings, numberKey<4>(opening.epoch), codec::encode(opening));
+  }
+  return batch;
+}
+
+/// `partition` is one of the accounts'.
+void WorkingState::saveAccounts(size_t partition, store::Batch& batch) {
+  Bytes buffer;
+  const auto encode = [&buffer](const auto& value) {
+    buffer.clear();
+    codec::write(buffer, value);
+    return ByteView(buffer);
+  };
+  ledger.accounts.takeChanges(partition, [&](const Credential& credential, const ledger::Account* account) {
+    account ? batch.replace(kAccounts, keyOf(credential), encode(*account)) : batch.erase(kAccounts, keyOf(credential));
+  });
+
+  const std::vector<ledger::Credit> credits = std::exchange(ledger.journal.credits[partition], {});
+  if (indexing() == Indexing::LedgerOnly) return;
+  // All of an epoch's credits are paid at its boundary, and so are in one journal: their places in it tell them apart.
+  for (size_t i = 0; i < credits.size(); ++i) {
+    const auto& [account, kind, epoch, amount] = credits[i];
+    batch.insert(kCredits, joinKey(keyOf(account), numberKey<4>(epoch), numberKey<4>(i)),
+                 encode(CreditRecord{static_cast<u8>(kind), amount}));
+  }
+}
+
+void WorkingState::writeQueued(const std::function<void(size_t, store::Batch&)>& more) {
+  tables = replica_.database().extend(std::move(tables), std::exchange(queued_, {}), scheduler_, more);
 }
 
 }  // namespace perdix::sync

@@ -8,12 +8,29 @@
 
 namespace perdix::sync {
 
+/// The ledger's records and accounts, in some tables.
+class StoredRecords final : public ledger::Records {
+ public:
+  StoredRecords(const store::Tables& tables, Scheduler& scheduler) : tables_(tables), scheduler_(scheduler) {}
+
+  Bytes record(const ledger::RecordKey& key) const override;
+  void forEachRecord(ByteView keyPrefix, const std::function<void(ByteView value)>& visit) const override;
+  void forEachAccount(const ledger::Accounts::Visitor& visit) const override;
+
+ private:
+  const store::Tables& tables_;
+  Scheduler& scheduler_;
+};
+
+/// With its certificate counters, which `index::kConsensus` does not hold.
+consensus::State loadConsensus(const store::Tables& tables, Scheduler& scheduler);
+
 class WorkingState final : public ledger::UtxoEditor {
  public:
   /// As of `snapshot`, or with none, at genesis.
   WorkingState(Replica& replica, const Genesis& genesis, Scheduler& scheduler, const Snapshot* snapshot);
 
-  ledger::Context context() { return {genesis_, scheduler_, *this}; }
+  ledger::Context context() { return {genesis_, scheduler_, *this, &records_}; }
   index::Indexing indexing() const { return replica_.indexing(); }
 
   /// Brings stake and totals up to date, and queues the entries for `writeSegment`.
@@ -33,12 +50,14 @@ class WorkingState final : public ledger::UtxoEditor {
 
  private:
   void load();
-  void saveJournal(std::vector<store::Batch>& batches);
-  void writeQueued();
+  store::Batch saveSmallTables();
+  void saveAccounts(size_t partition, store::Batch& batch);
+  void writeQueued(const std::function<void(size_t partition, store::Batch&)>& more = {});
 
   Replica& replica_;
   const Genesis& genesis_;
   Scheduler& scheduler_;
+  StoredRecords records_{tables, scheduler_};
   std::vector<store::Batch> queued_;
 };
 

@@ -86,6 +86,15 @@ Ratio drepThreshold(const Action& action, const ProtocolParams& params, bool hav
   return of(isOneOf<action::HardFork>(action) ? DRepThreshold::HardFork : DRepThreshold::TreasuryWithdrawal);
 }
 
+Votes votesOn(const State& state, const ActionId& id) {
+  Votes votes;
+  auto entry = state.votes.entries().lower_bound({id, {Voter::Role::Committee, kLeastCredential}});
+  for (; entry != state.votes.end() && entry->first.first == id; ++entry) {
+    votes.emplace_hint(votes.end(), entry->first.second, entry->second);
+  }
+  return votes;
+}
+
 std::vector<const std::pair<const ActionId, ActionState>*> inOrderOfSubmission(const State& state) {
   std::vector<const std::pair<const ActionId, ActionState>*> ordered;
   ordered.reserve(state.proposals.size());

@@ -36,6 +36,9 @@ bool mayVote(Voter::Role role, const Action& action);
 Ratio poolThreshold(const Action& action, const ProtocolParams& params, bool haveCommittee);
 Ratio drepThreshold(const Action& action, const ProtocolParams& params, bool haveCommittee);
 
+using Votes = std::map<Voter, Vote>;
+Votes votesOn(const State& state, const ActionId& id);
+
 /// The proposals, oldest first, so that a parent comes before its children.
 std::vector<const std::pair<const ActionId, ActionState>*> inOrderOfSubmission(const State& state);
 

@@ -16,8 +16,8 @@ Epoch renewedExpiry(const ledger::State& state) {
 void endDormancy(State& governance, Epoch epoch) {
   const u64 dormant = std::exchange(governance.dormantEpochs, 0);
   if (dormant == 0) return;
-  for (auto& [credential, drep] : governance.dreps) {
-    if (drep.expiry + dormant >= epoch) drep.expiry += dormant;
+  for (const auto& [credential, drep] : governance.dreps) {
+    if (drep.expiry + dormant >= epoch) governance.dreps[credential].expiry += dormant;
   }
 }
 
@@ -25,7 +25,7 @@ void checkWithdrawalsDelegated(const ledger::State& state, const Tx& tx) {
   for (const Withdrawal& withdrawal : tx.withdrawals) {
     const Credential& credential = withdrawal.account.credential;
     // An account that is not registered breaks the rule on withdrawals too, which says so more plainly.
-    const Account* account = state.accounts.registered(credential);
+    const auto account = state.accounts.registered(credential);
     if (account && !account->drep && !credential.isScript()) {
       refuse("ConwayWdrlNotDelegatedToDRep", "it withdraws from {}, which has not delegated its vote", credential);
     }
@@ -33,9 +33,10 @@ void checkWithdrawalsDelegated(const ledger::State& state, const Tx& tx) {
 }
 
 DRepState& registeredDRep(State& governance, const Credential& credential) {
-  const auto found = governance.dreps.find(credential);
-  if (found == governance.dreps.end()) refuse("ConwayDRepNotRegistered", "the DRep {} is not registered", credential);
-  return found->second;
+  if (!governance.dreps.contains(credential)) {
+    refuse("ConwayDRepNotRegistered", "the DRep {} is not registered", credential);
+  }
+  return governance.dreps[credential];
 }
 
 void registerDRep(ledger::State& state, const cert::RegisterDRep& certificate) {
@@ -93,9 +94,8 @@ void beforeCertificates(ledger::State& state, const Tx& tx) {
   State& governance = state.governance;
   if (!tx.proposals.empty()) endDormancy(governance, state.epoch);
   for (const auto& [voter, votes] : tx.votes) {
-    if (voter.role != Voter::Role::DRep) continue;
-    const auto drep = governance.dreps.find(voter.credential);
-    if (drep != governance.dreps.end()) drep->second.expiry = renewedExpiry(state);
+    if (voter.role != Voter::Role::DRep || !governance.dreps.contains(voter.credential)) continue;
+    governance.dreps[voter.credential].expiry = renewedExpiry(state);
   }
 }
 

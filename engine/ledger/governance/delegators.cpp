@@ -5,35 +5,17 @@
 namespace perdix::ledger::governance {
 namespace {
 
-using AccountsByDRep = std::map<Credential, std::set<Credential>>;
-
 /// None for the two predefined DReps, which keep no list.
 std::optional<Credential> credentialOf(const std::optional<DRep>& drep) {
   return drep ? drep->credential() : std::nullopt;
 }
 
-void remove(AccountsByDRep& lists, const Credential& drep, const Credential& account) {
-  const auto list = lists.find(drep);
-  if (list == lists.end()) return;
-  list->second.erase(account);
-  if (list->second.empty()) lists.erase(list);
-}
-
-std::set<Credential> copyOfList(const AccountsByDRep& lists, const Credential& drep) {
-  const auto list = lists.find(drep);
-  return list == lists.end() ? std::set<Credential>() : list->second;
-}
-
-const AccountsByDRep& delegatorIndex(ledger::State& state) {
-  std::optional<AccountsByDRep>& index = state.governance.delegatorIndex;
-  if (index) return *index;
-  index.emplace();
-  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
-    for (const auto& [credential, account] : state.accounts.partition(partition)) {
-      if (const auto drep = credentialOf(account.drep)) (*index)[*drep].insert(credential);
-    }
-  }
-  return *index;
+std::vector<Credential> lingeringOn(const DelegatorErrors& errors, const Credential& drep) {
+  std::vector<Credential> accounts;
+  auto entry = errors.lingering.entries().lower_bound({drep, kLeastCredential});
+  for (; entry != errors.lingering.end() && entry->first.first == drep; ++entry)
+    accounts.push_back(entry->first.second);
+  return accounts;
 }
 
 /// What becomes of an account's place on the list of the DRep that it leaves.
@@ -42,15 +24,15 @@ enum class OldEntry : u8 { Removed, Lingers };
 void move(ledger::State& state, const Credential& account, const std::optional<DRep>& drep, OldEntry oldEntry) {
   State& governance = state.governance;
   DelegatorErrors& errors = governance.delegatorErrors;
-  if (const auto from = credentialOf(std::exchange(state.accounts.edit(account).drep, drep))) {
-    const bool wasListed = errors.unlisted.erase(account) == 0;
-    if (wasListed && oldEntry == OldEntry::Lingers) errors.lingering[*from].insert(account);
-    if (governance.delegatorIndex) remove(*governance.delegatorIndex, *from, account);
+  std::optional<DRep> former;
+  state.accounts.edit(account, [&](Account& moved) { former = std::exchange(moved.drep, drep); });
+  if (const auto from = credentialOf(former)) {
+    const bool wasListed = !errors.unlisted.erase(account);
+    if (wasListed && oldEntry == OldEntry::Lingers) errors.lingering.insert({*from, account});
   }
   if (const auto to = credentialOf(drep)) {
-    remove(errors.lingering, *to, account);
+    errors.lingering.erase({*to, account});
     if (!governance.dreps.contains(*to)) errors.unlisted.insert(account);
-    if (governance.delegatorIndex) (*governance.delegatorIndex)[*to].insert(account);
   }
 }
 
@@ -63,23 +45,26 @@ void setDRep(ledger::State& state, const Credential& account, const std::optiona
 
 void releaseDelegators(ledger::State& state, const Credential& drep) {
   DelegatorErrors& errors = state.governance.delegatorErrors;
-  for (const Credential& account : copyOfList(delegatorIndex(state), drep)) {
+  for (const Credential& account : state.accounts.delegatorsOf(drepNamed(drep))) {
     if (!errors.unlisted.contains(account)) move(state, account, std::nullopt, OldEntry::Removed);
   }
   // These lose whichever DRep they have now, and that DRep's list is not told.
-  for (const Credential& account : copyOfList(errors.lingering, drep)) {
+  for (const Credential& account : lingeringOn(errors, drep)) {
     if (state.accounts.registered(account)) move(state, account, std::nullopt, OldEntry::Lingers);
   }
-  errors.lingering.erase(drep);
+  for (const Credential& account : lingeringOn(errors, drep)) errors.lingering.erase({drep, account});
 }
 
-void repairDelegations(ledger::State& state) {
-  std::vector<Credential> dangling;
-  for (const auto& [drep, accounts] : delegatorIndex(state)) {
-    if (!state.governance.dreps.contains(drep)) dangling.insert(dangling.end(), accounts.begin(), accounts.end());
-  }
-  for (const Credential& account : dangling) move(state, account, std::nullopt, OldEntry::Removed);
-  state.governance.delegatorErrors = {};
+void repairDelegations(ledger::State& state, Scheduler& scheduler) {
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&state](size_t partition) {
+    state.accounts.forEach(partition, [&state](const Credential& credential, const Account& account) {
+      const auto drep = credentialOf(account.drep);
+      if (!drep || state.governance.dreps.contains(*drep)) return;
+      state.accounts.edit(credential, [](Account& dangling) { dangling.drep.reset(); });
+    });
+  });
+  state.governance.delegatorErrors.lingering.clear();
+  state.governance.delegatorErrors.unlisted.clear();
 }
 
 }  // namespace perdix::ledger::governance

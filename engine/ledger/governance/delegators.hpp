@@ -15,6 +15,6 @@ void setDRep(ledger::State& state, const Credential& account, const std::optiona
 void releaseDelegators(ledger::State& state, const Credential& drep);
 
 /// HARDFORK to protocol 10: ends delegations to DReps that are not registered, and forgets protocol 9's errors.
-void repairDelegations(ledger::State& state);
+void repairDelegations(ledger::State& state, Scheduler& scheduler);
 
 }  // namespace perdix::ledger::governance

@@ -38,6 +38,7 @@ void closeProposals(ledger::State& state) {
     if (!state.credit(proposal.returnAccount.credential, Credit::Kind::ProposalRefund, proposal.deposit)) {
       state.pots.treasury += proposal.deposit;
     }
+    for (const auto& [voter, vote] : votesOn(governance, id)) governance.votes.erase({id, voter});
     governance.proposals.erase(id);
   }
 }
@@ -45,7 +46,8 @@ void closeProposals(ledger::State& state) {
 }  // namespace
 
 void begin(ledger::State& state, const Context& context) {
-  state.governance = {.committee = context.genesis.committee, .constitution = context.genesis.constitution};
+  state.governance.committee = context.genesis.committee;
+  state.governance.constitution = context.genesis.constitution;
   // Only a network that starts in Conway has initial DReps.
   if (state.epoch != 0) return;
   for (const auto& [credential, drep] : context.genesis.initialDReps) {
@@ -66,7 +68,7 @@ void crossEpoch(ledger::State& state, const Context& context, const PoolDistribu
     return !governance.committee || !governance.committee->members.contains(entry.first);
   });
   if (state.params.version != state.previousParams.version && state.protocol() == 10) {
-    repairDelegations(state);
+    repairDelegations(state, context.scheduler);
   }
   governance.ratification = ratify(state, context.scheduler, mark);
 }

@@ -164,7 +164,7 @@ void castVote(ledger::State& state, const Voter& voter, const ActionId& id, Vote
   if (found == state.governance.proposals.end()) {
     refuse("GovActionsDoNotExist", "{} votes on {}, which is not an open proposal", describeVoter(voter), id);
   }
-  ActionState& open = found->second;
+  const ActionState& open = found->second;
   const Action& action = open.proposal.action;
   if (isBootstrap(state.params) &&
       !(voter.role == Voter::Role::DRep ? isOneOf<action::Info>(action) : existsInBootstrap(action))) {
@@ -178,7 +178,7 @@ void castVote(ledger::State& state, const Voter& voter, const ActionId& id, Vote
   if (!mayVote(voter.role, action)) {
     refuse("DisallowedVoters", "{} has no vote on {}, {}", describeVoter(voter), id, describe(action));
   }
-  open.votes[voter] = vote;
+  state.governance.votes[{id, voter}] = vote;
 }
 
 }  // namespace
@@ -204,7 +204,8 @@ void applyProcedures(ledger::State& state, const Genesis& genesis, const Tx& tx)
   for (const Certificate& certificate : tx.certificates) {
     const auto* leaving = std::get_if<cert::DeregisterDRep>(&certificate);
     if (!leaving) continue;
-    for (auto& [action, open] : governance.proposals) open.votes.erase({Voter::Role::DRep, leaving->drep});
+    const Voter voter{Voter::Role::DRep, leaving->drep};
+    for (const auto& [action, open] : governance.proposals) governance.votes.erase({action, voter});
   }
 }
 

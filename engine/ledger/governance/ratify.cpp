@@ -40,24 +40,23 @@ bool isEnactable(const Proposal& proposal, const EnactState& enacted, Epoch epoc
   });
 }
 
-bool committeeAccepts(const ledger::State& state, const EnactState& enacted, const ActionState& open) {
+bool committeeAccepts(const ledger::State& state, const EnactState& enacted, const Votes& votes) {
   if (!enacted.committee) return false;
   const std::vector<Credential> active = activeMembers(state, *enacted.committee);
   if (!isBootstrap(enacted.params) && active.size() < enacted.params.committeeMinSize) return false;
-  return tallyCommittee(active, open).reaches(enacted.committee->threshold);
+  return tallyCommittee(active, votes).reaches(enacted.committee->threshold);
 }
 
 /// The thresholds are those that the actions enacted before this one leave.
-bool isAccepted(const ledger::State& state, const VotingStake& stake, const EnactState& enacted,
-                const ActionState& open) {
-  const Action& action = open.proposal.action;
+bool isAccepted(const ledger::State& state, const VotingStake& stake, const EnactState& enacted, const Action& action,
+                const Votes& votes) {
   const bool haveCommittee = enacted.committee.has_value();
-  if (mayVote(Voter::Role::Committee, action) && !committeeAccepts(state, enacted, open)) return false;
+  if (mayVote(Voter::Role::Committee, action) && !committeeAccepts(state, enacted, votes)) return false;
   if (mayVote(Voter::Role::Pool, action) &&
-      !tallyPools(state, stake, open).reaches(poolThreshold(action, enacted.params, haveCommittee))) {
+      !tallyPools(state, stake, action, votes).reaches(poolThreshold(action, enacted.params, haveCommittee))) {
     return false;
   }
-  return tallyDReps(state, stake, open).reaches(drepThreshold(action, enacted.params, haveCommittee));
+  return tallyDReps(state, stake, action, votes).reaches(drepThreshold(action, enacted.params, haveCommittee));
 }
 
 }  // namespace
@@ -98,7 +97,7 @@ Ratification ratify(const ledger::State& state, Scheduler& scheduler, const Pool
     const auto& [id, open] = *entry;
     const Action& action = open.proposal.action;
     if (!delayed && isEnactable(open.proposal, enacted, state.epoch) && withdrawnBy(action) <= treasury &&
-        isAccepted(state, stake, enacted, open)) {
+        isAccepted(state, stake, enacted, action, votesOn(state.governance, id))) {
       enacted.enact(id, action);
       treasury -= withdrawnBy(action);
       delayed = delaysOthers(action);

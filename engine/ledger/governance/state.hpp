@@ -1,11 +1,19 @@
-// Conway's governance state. It is saved whole at each commit, so whom an account delegates to is kept in the account.
+// Conway's governance state. Whom an account delegates to is kept in the account.
 #pragma once
 
 #include "chain/governance.hpp"
+#include "ledger/tracked_map.hpp"
 
 namespace perdix::ledger::governance {
 
 using namespace chain;
+
+/// Sorts before every other.
+constexpr Credential kLeastCredential{Credential::Kind::Script};
+
+inline DRep drepNamed(const Credential& credential) {
+  return {credential.isScript() ? DRep::Kind::Script : DRep::Kind::Key, credential.hash};
+}
 
 struct DRepState {
   /// The last epoch in which it counts, before `State::dormantEpochs` are added.
@@ -24,9 +32,8 @@ struct ActionState {
   Epoch expiresAfter = 0;
   /// Rises with each proposal submitted. Of two rivals that both pass, the earlier is enacted.
   u64 order = 0;
-  std::map<Voter, Vote> votes;
 
-  static auto fields(auto& a) { return std::tie(a.proposal, a.proposedIn, a.expiresAfter, a.order, a.votes); }
+  static auto fields(auto& a) { return std::tie(a.proposal, a.proposedIn, a.expiresAfter, a.order); }
   bool operator==(const ActionState&) const = default;
 };
 
@@ -55,17 +62,14 @@ struct Ratification {
 /// A DRep that deregisters ends the delegations of the accounts on its list. At protocol 9 that list is not quite
 /// its delegators, and these are the differences. Empty from protocol 10.
 struct DelegatorErrors {
-  /// By DRep: accounts that have gone elsewhere, but are still on its list.
-  std::map<Credential, std::set<Credential>> lingering;
+  /// A DRep, and an account that has gone elsewhere but is still on its list.
+  TrackedSet<std::pair<Credential, Credential>> lingering;
   /// Accounts that are not on their DRep's list, because they chose it before it registered.
-  std::set<Credential> unlisted;
-
-  static auto fields(auto& self) { return std::tie(self.lingering, self.unlisted); }
-  bool operator==(const DelegatorErrors&) const = default;
+  TrackedSet<Credential> unlisted;
 };
 
 struct State {
-  std::map<Credential, DRepState> dreps;
+  TrackedMap<Credential, DRepState> dreps;
   /// Epochs that have opened with nothing to vote on since the last proposal.
   u64 dormantEpochs = 0;
   DelegatorErrors delegatorErrors;
@@ -76,17 +80,16 @@ struct State {
   std::map<Credential, std::optional<Credential>> hotCredentials;
   Constitution constitution;
 
-  std::map<ActionId, ActionState> proposals;
+  TrackedMap<ActionId, ActionState> proposals;
+  /// On the open proposals.
+  TrackedMap<std::pair<ActionId, Voter>, Vote> votes;
   u64 nextOrder = 0;
   Roots roots;
   Ratification ratification;
 
-  /// Each DRep's delegators. Not saved: it is built from the accounts when it is first needed.
-  std::optional<std::map<Credential, std::set<Credential>>> delegatorIndex;
-
   static auto fields(auto& s) {
-    return std::tie(s.dreps, s.dormantEpochs, s.delegatorErrors, s.committee, s.hotCredentials, s.constitution,
-                    s.proposals, s.nextOrder, s.roots, s.ratification);
+    return std::tie(s.dormantEpochs, s.committee, s.hotCredentials, s.constitution, s.nextOrder, s.roots,
+                    s.ratification);
   }
 };
 

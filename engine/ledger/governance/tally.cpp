@@ -1,27 +1,31 @@
 #include "ledger/governance/tally.hpp"
 
-#include "ledger/governance/actions.hpp"
+#include <atomic>
 
 namespace perdix::ledger::governance {
 namespace {
 
-std::map<DRep, Lovelace> delegatedStake(const Accounts& accounts, Scheduler& scheduler) {
-  std::vector<std::map<DRep, Lovelace>> parts(Accounts::kPartitions);
-  scheduler.forEach(Work::Accounts, parts.size(), [&](size_t partition) {
-    for (const auto& [credential, account] : accounts.partition(partition)) {
-      if (account.registered && account.drep) parts[partition][*account.drep] += account.utxoStake + account.rewards;
-    }
+std::map<DRep, Lovelace> delegatedStake(const ledger::State& state, Scheduler& scheduler) {
+  std::unordered_map<DRep, std::atomic<Lovelace>, SecretHasher> sums;
+  sums.try_emplace({DRep::Kind::AlwaysAbstain});
+  sums.try_emplace({DRep::Kind::AlwaysNoConfidence});
+  for (const auto& [credential, drep] : state.governance.dreps) sums.try_emplace(drepNamed(credential));
+  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
+    state.accounts.forEach(partition, [&sums](const Credential&, const Account& account) {
+      const auto sum = account.registered && account.drep ? sums.find(*account.drep) : sums.end();
+      if (sum != sums.end()) sum->second.fetch_add(account.utxoStake + account.rewards, std::memory_order_relaxed);
+    });
   });
-  std::map<DRep, Lovelace> whole;
-  for (const auto& part : parts) {
-    for (const auto& [drep, stake] : part) whole[drep] += stake;
+  std::map<DRep, Lovelace> stake;
+  for (const auto& [drep, sum] : sums) {
+    if (sum != 0) stake.emplace(drep, sum);
   }
-  return whole;
+  return stake;
 }
 
-std::optional<Vote> voteOf(const ActionState& open, Voter::Role role, const Credential& credential) {
-  const auto found = open.votes.find({role, credential});
-  return found == open.votes.end() ? std::nullopt : std::optional(found->second);
+std::optional<Vote> voteOf(const Votes& votes, Voter::Role role, const Credential& credential) {
+  const auto found = votes.find({role, credential});
+  return found == votes.end() ? std::nullopt : std::optional(found->second);
 }
 
 /// The standing vote of a predefined DRep. For any other, the vote that silence means.
@@ -36,17 +40,17 @@ Vote defaultPoolVote(const ledger::State& state, const PoolId& id, const Action&
   if (isBootstrap(state.params)) return Vote::Abstain;
   const auto pool = state.pools.find(id);
   if (pool == state.pools.end()) return Vote::No;
-  const Account* account = state.accounts.registered(pool->second.params.rewardAccount.credential);
+  const auto account = state.accounts.registered(pool->second.params.rewardAccount.credential);
   return account && account->drep ? standingVote(account->drep->kind, action) : Vote::No;
 }
 
 }  // namespace
 
 VotingStake weighVoters(const ledger::State& state, Scheduler& scheduler, const PoolDistribution& mark) {
-  VotingStake stake{delegatedStake(state.accounts, scheduler), mark};
+  VotingStake stake{delegatedStake(state, scheduler), mark};
   stake.pools.totalStake = std::max<Lovelace>(mark.totalStake, 1);  // The Haskell ledger's total is never zero.
   for (const auto& [id, open] : state.governance.proposals) {
-    const Account* account = state.accounts.registered(open.proposal.returnAccount.credential);
+    const auto account = state.accounts.registered(open.proposal.returnAccount.credential);
     if (!account) continue;
     if (account->drep) stake.dreps[*account->drep] += open.proposal.deposit;
     const auto pool = account->pool ? stake.pools.pools.find(*account->pool) : stake.pools.pools.end();
@@ -70,31 +74,31 @@ std::vector<Credential> activeMembers(const ledger::State& state, const Committe
   return active;
 }
 
-Tally tallyCommittee(const std::vector<Credential>& active, const ActionState& open) {
+Tally tallyCommittee(const std::vector<Credential>& active, const Votes& votes) {
   Tally tally;
-  for (const Credential& hot : active) tally.add(voteOf(open, Voter::Role::Committee, hot).value_or(Vote::No), 1);
+  for (const Credential& hot : active) tally.add(voteOf(votes, Voter::Role::Committee, hot).value_or(Vote::No), 1);
   return tally;
 }
 
-Tally tallyDReps(const ledger::State& state, const VotingStake& stake, const ActionState& open) {
+Tally tallyDReps(const ledger::State& state, const VotingStake& stake, const Action& action, const Votes& votes) {
   Tally tally;
   for (const auto& [drep, weight] : stake.dreps) {
     const auto credential = drep.credential();
     if (!credential) {
-      tally.add(standingVote(drep.kind, open.proposal.action), weight);
+      tally.add(standingVote(drep.kind, action), weight);
     } else if (state.epoch <= state.governance.dreps.at(*credential).expiry) {
-      tally.add(voteOf(open, Voter::Role::DRep, *credential).value_or(Vote::No), weight);
+      tally.add(voteOf(votes, Voter::Role::DRep, *credential).value_or(Vote::No), weight);
     }
   }
   return tally;
 }
 
-Tally tallyPools(const ledger::State& state, const VotingStake& stake, const ActionState& open) {
+Tally tallyPools(const ledger::State& state, const VotingStake& stake, const Action& action, const Votes& votes) {
   Tally tally;
   Lovelace unclaimed = stake.pools.totalStake;
   for (const auto& [id, pool] : stake.pools.pools) {
-    const auto vote = voteOf(open, Voter::Role::Pool, {Credential::Kind::Key, id});
-    tally.add(vote ? *vote : defaultPoolVote(state, id, open.proposal.action), pool.stake);
+    const auto vote = voteOf(votes, Voter::Role::Pool, {Credential::Kind::Key, id});
+    tally.add(vote ? *vote : defaultPoolVote(state, id, action), pool.stake);
     unclaimed -= pool.stake;
   }
   tally.add(Vote::No, unclaimed);

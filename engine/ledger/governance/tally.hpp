@@ -1,13 +1,14 @@
 // The weight of each voter as an epoch opens, and the count of a proposal's votes.
 #pragma once
 
+#include "ledger/governance/actions.hpp"
 #include "ledger/ledger.hpp"
 
 namespace perdix::ledger::governance {
 
 /// A proposal's deposit counts as stake of the account that it will return to.
 struct VotingStake {
-  /// Of the predefined DReps and the registered ones.
+  /// Of the predefined DReps and the registered ones, if they have any.
   std::map<DRep, Lovelace> dreps;
   PoolDistribution pools;
 };
@@ -33,8 +34,8 @@ struct Tally {
 /// The hot credential of each member whose term has not ended, and who has one. Two members may share one.
 std::vector<Credential> activeMembers(const ledger::State& state, const Committee& committee);
 
-Tally tallyCommittee(const std::vector<Credential>& active, const ActionState& open);
-Tally tallyDReps(const ledger::State& state, const VotingStake& stake, const ActionState& open);
-Tally tallyPools(const ledger::State& state, const VotingStake& stake, const ActionState& open);
+Tally tallyCommittee(const std::vector<Credential>& active, const Votes& votes);
+Tally tallyDReps(const ledger::State& state, const VotingStake& stake, const Action& action, const Votes& votes);
+Tally tallyPools(const ledger::State& state, const VotingStake& stake, const Action& action, const Votes& votes);
 
 }  // namespace perdix::ledger::governance

@@ -32,7 +32,7 @@ TEST_CASE("a withdrawal takes the whole balance of a registered account") {
     };
     CHECK(net.refusal(withdraw(0)) == named.missing);
     net.certify({cert::Stake{.account = script, .registers = true}});
-    net.state.accounts.edit(script).rewards = 70;
+    net.state.accounts.edit(script, [&](Account& edited) { edited.rewards = 70; });
     CHECK(net.refusal(withdraw(70, 1)) == named.missing);
     CHECK(net.refusal(withdraw(69)) == named.incomplete);
     CHECK(net.refusal(withdraw(71)) == named.incomplete);
@@ -53,7 +53,7 @@ TEST_CASE("an account is registered once, and must be to delegate or deregister"
           (conway ? "DelegateeStakePoolNotRegisteredDELEG" : "DelegateeNotRegisteredDELEG"));
 
     net.certify({delegation(1, 9)});
-    net.state.accounts.edit(key(1)).rewards = 5;
+    net.state.accounts.edit(key(1), [&](Account& edited) { edited.rewards = 5; });
     CHECK(net.refusal({deregistration(1)}) ==
           (conway ? "StakeKeyHasNonZeroAccountBalanceDELEG" : "StakeKeyNonZeroAccountBalanceDELEG"));
     Tx leave = withdrawal(1, 5);
@@ -108,7 +108,7 @@ TEST_CASE("a failed script pays its collateral and changes nothing else, yet mus
   CHECK(effects.deposits == kKeyDeposit);
   CHECK(net.state.pots.fees == 70);
   CHECK(net.state.pots.deposits + net.state.pots.donations == 0);
-  CHECK(net.state.accounts.registered(key(1)) == nullptr);
+  CHECK(net.state.accounts.registered(key(1)) == std::nullopt);
 }
 
 TEST_CASE("a donation reaches the treasury at the epoch's end") {

@@ -48,14 +48,14 @@ void checkEpoch(const EpochOpening& opening, const Json& expected) {
 void checkWallet(const State& state, const std::string& address, const Json& expected) {
   CAPTURE(address);
   const Credential credential = parseRewardAccount(decodeBech32(address).data).credential;
-  const Account* account = state.accounts.registered(credential);
+  const auto account = state.accounts.registered(credential);
   const Json* balance = expected.find("rewardBalance");
-  REQUIRE((account != nullptr) == (balance != nullptr));
-  if (account == nullptr) return;
+  REQUIRE(account.has_value() == (balance != nullptr));
+  if (!account) return;
   CHECK(account->rewards == balance->unsignedInteger());
 
   std::map<Epoch, Lovelace> paid;
-  for (const Credit& credit : state.journal.credits) {
+  for (const Credit& credit : creditsOf(state)) {
     if (credit.account == credential && credit.kind == Credit::Kind::Reward) paid[credit.epoch - 2] += credit.amount;
   }
   std::map<Epoch, Lovelace> earned;
@@ -129,11 +129,9 @@ struct Item {
 void checkSnapshot(const Snapshot& snapshot, const Item& expected) {
   std::map<Hash28, Lovelace> stake;
   std::map<Hash28, PoolId> delegations;
-  for (const auto& rows : snapshot.delegators) {
-    for (const Snapshot::Delegator& row : rows) {
-      stake[row.account.hash] = row.stake;
-      delegations[row.account.hash] = snapshot.pools.at(row.pool).params.id;
-    }
+  for (const Snapshot::Delegator& row : allRows(snapshot.delegators, nullptr)) {
+    stake[row.account.hash] = row.stake;
+    delegations[row.account.hash] = snapshot.pools.at(row.pool).params.id;
   }
   CHECK(stake == expected[0].numbers());
   CHECK(delegations == expected[1].byHash<PoolId>(&Item::hash));
@@ -143,9 +141,7 @@ void checkSnapshot(const Snapshot& snapshot, const Item& expected) {
 void checkRewards(const RewardUpdate& update, const Item& expected) {
   std::map<Hash28, Lovelace> rewards;
   Lovelace spent = update.toTreasury;
-  for (const auto& rows : update.rewards) {
-    for (const auto& [account, amount] : rows) spent += rewards[account.hash] = amount;
-  }
+  for (const auto& [account, amount] : allRows(update.rewards, nullptr)) spent += rewards[account.hash] = amount;
   CHECK(update.toTreasury == expected[0].number());
   CHECK(spent - update.fromFees == expected[1].number());
   CHECK(update.fromFees == expected[3].number());
@@ -158,8 +154,8 @@ void checkRewards(const RewardUpdate& update, const Item& expected) {
 
 void checkState(const State& state, const Item& expected) {
   CHECK(state.epoch == expected[0].number());
-  CHECK(state.previousBlocksMade == expected[1].numbers());
-  CHECK(state.blocksMade == expected[2].numbers());
+  CHECK(state.previousBlocksMade.entries() == expected[1].numbers());
+  CHECK(state.blocksMade.entries() == expected[2].numbers());
   const Item epochState = expected[3];
   CHECK(state.pots.treasury == epochState[0][0].number());
   CHECK(state.pots.reserves == epochState[0][1].number());

@@ -11,8 +11,8 @@ namespace {
 /// `change` wraps around for a loss.
 void moveStake(State& state, const Output& output, Lovelace change) {
   const Address address = Address::parse(output.address);
-  if (address.stake) state.accounts.edit(*address.stake).utxoStake += change;
-  if (address.pointer) state.pointerStake[*address.pointer] += change;
+  if (address.stake) state.accounts.addStake(*address.stake, change);
+  if (address.pointer) state.addPointerStake(*address.pointer, change);
 }
 
 void writeAll(Bytes& out, const auto&... values) { (codec::write(out, values), ...); }
@@ -58,6 +58,69 @@ std::vector<Output> MapUtxo::resolve(const std::vector<OutRef>& refs) const {
   return resolved;
 }
 
+size_t MapRecords::save(State& state) {
+  size_t bytes = 0;
+  std::set<RecordKey> keys;
+  for (const auto& [key, value] : takeChanges(state)) {
+    REQUIRE(keys.insert(key).second);
+    bytes += key.size() + (value ? value->size() : 0);
+    if (value) {
+      records[key] = *value;
+    } else {
+      REQUIRE(records.erase(key) == 1);
+    }
+  }
+  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
+    state.accounts.takeChanges(partition, [&](const Credential& credential, const Account* account) {
+      accounts.erase(credential);
+      if (account != nullptr) bytes += (accounts[credential] = codec::encode(*account)).size();
+    });
+  }
+  return bytes;
+}
+
+void MapRecords::forEachRecord(ByteView keyPrefix, const std::function<void(ByteView)>& visit) const {
+  for (const auto& [key, value] : records) {
+    if (asText(key).starts_with(asText(keyPrefix))) visit(value);
+  }
+}
+
+void MapRecords::forEachAccount(const Accounts::Visitor& visit) const {
+  for (const auto& [credential, bytes] : accounts) visit(credential, codec::decode<Account>(bytes));
+}
+
+std::vector<Credit> creditsOf(const State& state) {
+  std::vector<Credit> credits;
+  for (const auto& partition : state.journal.credits) credits.insert(credits.end(), partition.begin(), partition.end());
+  return credits;
+}
+
+Bytes fingerprintOf(const State& s, const Records& records) {
+  Bytes out;
+  writeAll(out, s.era, s.epoch, s.calendar, s.params, s.previousParams, s.pots, s.pointerStake, s.pools, s.vrfKeyCounts,
+           s.snapshots.fees, *s.leaders, s.blocksMade, s.previousBlocksMade, s.delegates, s.futureDelegates,
+           s.instantRewards, s.instantRewards.reserves.rewards, s.instantRewards.treasury.rewards, s.updates, s.byron,
+           s.journal.epochs);
+  const governance::State& g = s.governance;
+  writeAll(out, g, g.dreps, g.proposals, g.votes, g.delegatorErrors.lingering, g.delegatorErrors.unlisted);
+  for (const auto& snapshot : {s.snapshots.mark, s.snapshots.set, s.snapshots.go}) {
+    writeAll(out, snapshot->epoch, snapshot->pools, allRows(snapshot->delegators, &records));
+  }
+  if (const auto& update = s.pendingRewards) {
+    writeAll(out, update->epoch, update->fromReserves, update->fromFees, update->toTreasury,
+             allRows(update->rewards, &records));
+  }
+  for (const Credit& credit : creditsOf(s)) writeAll(out, credit.account, credit.kind, credit.epoch, credit.amount);
+  std::map<Credential, Account> accounts;
+  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
+    s.accounts.forEach(partition, [&accounts](const Credential& credential, const Account& account) {
+      if (account.registered || account.utxoStake != 0) accounts.emplace(credential, account);
+    });
+  }
+  writeAll(out, accounts);
+  return out;
+}
+
 Replay::Replay(Genesis network, unsigned threads)
     : genesis(std::move(network)), scheduler(threads), state(initialState(context)) {}
 
@@ -83,28 +146,10 @@ TxEffects Replay::apply(const Tx& tx, size_t index) {
   return effects;
 }
 
-void Replay::save() {
-  for (RecordChange& change : takeChanges(state)) {
-    if (change.value) {
-      records[change.key] = std::move(*change.value);
-    } else {
-      REQUIRE(records.erase(change.key) == 1);
-    }
-  }
-  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
-    state.accounts.takeChanges(partition, [this](const Credential& credential, const Account* account) {
-      savedAccounts_.erase(credential);
-      if (account != nullptr) savedAccounts_.emplace(credential, codec::encode(*account));
-    });
-  }
-}
-
 void Replay::restart() {
   save();
   Journal journal = std::move(state.journal);
-  state = restoreState([this](u64 key) { return records.at(key); });
-  for (const auto& [credential, bytes] : savedAccounts_)
-    state.accounts.restore(credential, codec::decode<Account>(bytes));
+  state = restoreState(saved, scheduler);
   state.journal = std::move(journal);
 }
 
@@ -112,33 +157,9 @@ Lovelace Replay::supply() const {
   const Pots& pots = state.pots;
   Lovelace sum = utxo.total() + pots.reserves + pots.treasury + pots.fees + pots.deposits + pots.donations;
   for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
-    for (const auto& [credential, account] : state.accounts.partition(partition)) sum += account.rewards;
+    state.accounts.forEach(partition, [&sum](const Credential&, const Account& account) { sum += account.rewards; });
   }
   return sum;
-}
-
-Bytes Replay::fingerprint() const {
-  const State& s = state;
-  Bytes out;
-  writeAll(out, s.era, s.epoch, s.calendar, s.params, s.previousParams, s.pots, s.pointerStake, s.pools, s.vrfKeyCounts,
-           s.snapshots.fees, *s.leaders, s.blocksMade, s.previousBlocksMade, s.delegates, s.futureDelegates,
-           s.instantRewards, s.updates, s.byron, s.governance, s.journal.epochs);
-  for (const auto& snapshot : {s.snapshots.mark, s.snapshots.set, s.snapshots.go}) {
-    writeAll(out, snapshot->epoch, snapshot->pools, snapshot->delegators);
-  }
-  if (const auto& update = s.pendingRewards) {
-    writeAll(out, update->epoch, update->fromReserves, update->fromFees, update->toTreasury, update->rewards);
-  }
-  for (const Credit& credit : s.journal.credits)
-    writeAll(out, credit.account, credit.kind, credit.epoch, credit.amount);
-  std::map<Credential, Account> accounts;
-  for (size_t partition = 0; partition < Accounts::kPartitions; ++partition) {
-    for (const auto& entry : s.accounts.partition(partition)) {
-      if (entry.second.registered || entry.second.utxoStake != 0) accounts.insert(entry);
-    }
-  }
-  writeAll(out, accounts);
-  return out;
 }
 
 }  // namespace perdix::ledger

@@ -80,15 +80,15 @@ void Network::passTo(Epoch epoch) {
   }
 }
 
-const Account& Network::account(unsigned number) const {
-  const Account* found = state.accounts.registered(key(number));
-  REQUIRE(found != nullptr);
+Account Network::account(unsigned number) const {
+  const auto found = state.accounts.registered(key(number));
+  REQUIRE(found);
   return *found;
 }
 
 Lovelace Network::credited(unsigned number, Credit::Kind kind) const {
   Lovelace sum = 0;
-  for (const Credit& credit : state.journal.credits) {
+  for (const Credit& credit : creditsOf(state)) {
     if (credit.account == key(number) && credit.kind == kind && credit.epoch == state.epoch) sum += credit.amount;
   }
   return sum;

@@ -70,7 +70,7 @@ class Network : public Replay {
   /// Passes the last slot of each epoch with no block, and stops in the first slot of `epoch`.
   void passTo(Epoch epoch);
 
-  const Account& account(unsigned number) const;
+  Account account(unsigned number) const;
   /// The sum of what the journal says that the account was paid as the state's epoch opened.
   Lovelace credited(unsigned number, Credit::Kind kind) const;
 

@@ -1,7 +1,6 @@
 // Seeded random traffic through every era, and what must hold whatever it is.
 #include <random>
 
-#include "ledger/persistence.hpp"
 #include "ledger/sandbox.hpp"
 
 namespace perdix::ledger::sandbox {
@@ -20,7 +19,7 @@ class Traffic {
     net.forge(below(kPools), 2);
     Tx tx{.fee = below(1000), .donation = net.state.era == Era::Conway ? below(50) : 0};
     const Credential withdrawing = key(below(kAccounts));
-    if (const Account* account = net.state.accounts.registered(withdrawing); account != nullptr && below(3) == 0) {
+    if (const auto account = net.state.accounts.registered(withdrawing); account && below(3) == 0) {
       tx.withdrawals = {{{0, withdrawing}, account->rewards}};
     }
     for (unsigned count = below(3); count > 0; --count) tx.certificates.push_back(certificate());
@@ -84,7 +83,7 @@ Lovelace depositsHeld(const State& state) {
   Lovelace sum = 0;
   for (const auto& [id, pool] : state.pools) sum += pool.deposit;
   for (unsigned number = 0; number < kAccounts; ++number) {
-    if (const Account* account = state.accounts.registered(key(number))) sum += account->deposit;
+    if (const auto account = state.accounts.registered(key(number))) sum += account->deposit;
   }
   return sum;
 }
@@ -100,7 +99,7 @@ TEST_CASE("the supply is conserved, and the deposit pot is what is owed") {
       REQUIRE(net.supply() == kSupply);
       REQUIRE(net.state.pots.deposits == depositsHeld(net.state));
     }
-    for (const Credit& credit : net.state.journal.credits) kindsPaid.insert(credit.kind);
+    for (const Credit& credit : creditsOf(net.state)) kindsPaid.insert(credit.kind);
   }
   CHECK(kindsPaid == std::set{Credit::Kind::Reward, Credit::Kind::PoolDepositRefund, Credit::Kind::InstantReward});
 }
@@ -115,29 +114,8 @@ TEST_CASE("neither restarts nor the number of threads change anything") {
     REQUIRE(restarted.net.fingerprint() == steady.net.fingerprint());
   }
   steady.net.save();
-  CHECK(restarted.net.records == steady.net.records);
-}
-
-TEST_CASE("a large snapshot is saved once, in pieces, and deleted when it is dropped") {
-  Network net(Era::Mary, 4);
-  net.save();
-  const size_t fixedRecords = net.records.size();
-
-  // All in one partition, as someone could contrive.
-  const auto snapshot = std::make_shared<Snapshot>(Snapshot{.pools = {{.params = poolParams(9)}}});
-  for (unsigned number = 0; number < 40'000; ++number) snapshot->delegators[0].push_back({key(number << 8), 0, 1});
-  net.state.snapshots.mark = snapshot;
-  net.restart();
-  CHECK(net.state.snapshots.mark->delegators[0].size() == 40'000);
-  CHECK(net.records.size() == fixedRecords + 3);
-  for (const auto& [key, bytes] : net.records) CHECK(bytes.size() < 1'100'000);
-  CHECK(takeChanges(net.state).empty());
-
-  net.passTo(2);
-  for (const RecordChange& change : takeChanges(net.state)) CHECK(change.value.value().size() < 1000);
-  net.passTo(3);
-  net.save();
-  CHECK(net.records.size() == fixedRecords);
+  CHECK(restarted.net.saved.records == steady.net.saved.records);
+  CHECK(restarted.net.saved.accounts == steady.net.saved.accounts);
 }
 
 }  // namespace

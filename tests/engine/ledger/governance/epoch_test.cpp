@@ -25,16 +25,17 @@ TEST_CASE("a treasury withdrawal and its deposit are paid and journalled at the 
   f.addAccount(kSecond);
   proposeWithCommittee(f, action::TreasuryWithdrawals{{{{0, kFirst}, 60}, {{0, kSecond}, 30}}});
   f.passEpochs(1);
-  CHECK(f.state.journal.credits.empty());
-  f.state.accounts.edit(kSecond).registered = false;
+  CHECK(creditsOf(f.state).empty());
+  f.state.accounts.edit(kSecond, [&](Account& edited) { edited.registered = false; });
   f.passEpochs(1);
 
   CHECK(f.state.pots.treasury == 40);
   CHECK(f.state.pots.deposits == 0);
   CHECK(f.account(kFirst).rewards == 60);
   std::vector<std::tuple<Credential, Credit::Kind, Epoch, Lovelace>> credits;
-  credits.reserve(f.state.journal.credits.size());
-  for (const Credit& c : f.state.journal.credits) credits.emplace_back(c.account, c.kind, c.epoch, c.amount);
+  const std::vector<Credit> paid = creditsOf(f.state);
+  credits.reserve(paid.size());
+  for (const Credit& c : paid) credits.emplace_back(c.account, c.kind, c.epoch, c.amount);
   CHECK(credits == decltype(credits){{kFirst, Credit::Kind::TreasuryWithdrawal, 102, 60},
                                      {Fixture::kProposer, Credit::Kind::ProposalRefund, 102, 1000}});
 }
@@ -58,7 +59,7 @@ TEST_CASE("an expired proposal takes its children with it, and a deposit with no
   const ActionId parent = f.propose(securityChange());
   f.passEpochs(3);
   f.propose(securityChange(), parent);
-  f.state.accounts.edit(Fixture::kProposer).registered = false;
+  f.state.accounts.edit(Fixture::kProposer, [&](Account& edited) { edited.registered = false; });
   f.passEpochs(3);
   CHECK(f.state.governance.proposals.size() == 2);
   f.passEpochs(1);
@@ -184,12 +185,12 @@ TEST_CASE("a DRep weighs its delegators' outputs, rewards and proposal deposits,
   SUBCASE("exactly half") {
     delegateVote(f.state, Fixture::kProposer, drepOf(kFirst));
     CHECK_FALSE(f.wouldPass(id));
-    f.state.accounts.edit(kFirst).rewards = 1;
+    f.state.accounts.edit(kFirst, [&](Account& edited) { edited.rewards = 1; });
   }
   SUBCASE("the other expires") {
-    f.state.governance.dreps.at(kSecond).expiry = 101;
+    f.state.governance.dreps[kSecond].expiry = 101;
     CHECK_FALSE(f.wouldPass(id));
-    f.state.governance.dreps.at(kSecond).expiry = 100;
+    f.state.governance.dreps[kSecond].expiry = 100;
   }
   SUBCASE("the other's delegator always abstains") {
     delegateVote(f.state, kSecond, DRep{DRep::Kind::AlwaysNoConfidence});
@@ -207,7 +208,7 @@ TEST_CASE("a pool weighs the proposal deposits of its delegators") {
   const ActionId id = proposeWithCommittee(f, securityChange());
   f.vote(asPool(kFirst), id);
   CHECK_FALSE(f.wouldPass(id));
-  f.state.accounts.edit(Fixture::kProposer).pool = kFirst.hash;
+  f.state.accounts.edit(Fixture::kProposer, [&](Account& edited) { edited.pool = kFirst.hash; });
   CHECK(f.wouldPass(id));
   ++f.mark.pools.at(kSecond.hash).stake;
   ++f.mark.totalStake;
@@ -247,7 +248,7 @@ TEST_CASE("what was ratified is enacted after a restart, whatever votes come lat
   const ActionId id = proposeWithCommittee(f, securityChange());
   f.passEpochs(1);
   f.vote(kMember, id, Vote::No);
-  f.state.governance = codec::decode<State>(codec::encode(f.state.governance));
+  f.restart();
   f.passEpochs(1);
   CHECK(f.state.params.minFeeA == 7);
   CHECK(f.state.governance.roots[ActionPurpose::Parameters] == id);

@@ -3,6 +3,8 @@
 
 #include "ledger/deposits.hpp"
 #include "ledger/governance/governance.hpp"
+#include "ledger/persistence.hpp"
+#include "ledger/replay.hpp"
 #include "support/test.hpp"
 
 namespace perdix::ledger::governance {
@@ -49,12 +51,12 @@ struct Fixture : UtxoEditor {
   }
 
   void addAccount(const Credential& account, Lovelace stake = 0) {
-    state.accounts.edit(account) = {.utxoStake = stake, .registered = true};
+    state.accounts.put(account, {.utxoStake = stake, .registered = true});
   }
   /// Its delegator has the same key, and is its reward account.
   void addPool(const Credential& pool, Lovelace stake) {
     addAccount(pool, stake);
-    state.accounts.edit(pool).pool = pool.hash;
+    state.accounts.edit(pool, [&](Account& edited) { edited.pool = pool.hash; });
     state.pools[pool.hash].params.rewardAccount.credential = pool;
     mark.pools[pool.hash].stake = stake;
     mark.totalStake += stake;
@@ -103,8 +105,13 @@ struct Fixture : UtxoEditor {
     vote(asMember(kHot), propose(action));
     passEpochs(2);
   }
+  /// Saves, and goes on with a state read back from what was saved.
+  void restart() {
+    saved.save(state);
+    state = restoreState(saved, scheduler);
+  }
 
-  const Account& account(const Credential& credential) const { return *state.accounts.registered(credential); }
+  Account account(const Credential& credential) const { return state.accounts.registered(credential).value(); }
   Ratio& threshold(PoolThreshold which) { return state.params.poolThresholds[static_cast<size_t>(which)]; }
   Ratio& threshold(DRepThreshold which) { return state.params.drepThresholds[static_cast<size_t>(which)]; }
 
@@ -115,7 +122,8 @@ struct Fixture : UtxoEditor {
 
   Genesis genesis;
   Scheduler scheduler{2};
-  Context context{genesis, scheduler, *this};
+  MapRecords saved;
+  Context context{genesis, scheduler, *this, &saved};
   ledger::State state;
   PoolDistribution mark;
   u64 txCount = 0;

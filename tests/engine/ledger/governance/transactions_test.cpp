@@ -59,7 +59,7 @@ TEST_CASE("a DRep that leaves takes its delegations with it, and at protocol 9 t
     f.addAccount(kAlice);
     delegateVote(f.state, kAlice, drepOf(kOne));
     delegateVote(f.state, kAlice, drepOf(kOther));
-    f.state.governance = codec::decode<State>(codec::encode(f.state.governance));
+    f.restart();
     f.deregisterDRep(kOne);
     CHECK_FALSE(f.account(kOne).drep);
     CHECK(f.account(kAlice).drep.has_value() == (protocol == 10));
@@ -190,7 +190,7 @@ TEST_CASE("a DRep that leaves and returns in one transaction loses the votes tha
   f.submit({.certificates = {cert::DeregisterDRep{kOne, Fixture::kDRepDeposit},
                              cert::RegisterDRep{kOne, Fixture::kDRepDeposit}},
             .votes = {{asDRep(kOne), {{id, Vote::Yes}}}}});
-  CHECK(f.state.governance.proposals.at(id).votes.empty());
+  CHECK(f.state.governance.votes.empty());
 }
 
 }  // namespace

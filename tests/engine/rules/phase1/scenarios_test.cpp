@@ -174,11 +174,11 @@ ledger::State stateOf(const Json& json, const Trial& trial) {
     state.pools[id].params.id = id;
   }
   for (const Json& entry : itemsOf(json, "accounts")) {
-    ledger::Account& account = state.accounts.edit(credentialOf(entry["credential"]));
-    account.registered = true;
+    ledger::Account account{.registered = true};
     account.deposit = numberOf(entry, "deposit");
     account.rewards = numberOf(entry, "rewards");
     if (const Json* drep = entry.find("drep")) account.drep = drepOf((*drep)["id"]);
+    state.accounts.put(credentialOf(entry["credential"]), account);
   }
   loadGovernance(state.governance, json);
   return state;

@@ -26,8 +26,9 @@ void addOutput(Parts& parts, const OutRef& ref, const Output& output) {
 void addSnapshot(Parts& parts, const char* name, const ledger::Snapshot& snapshot) {
   for (const auto& pool : snapshot.pools)
     parts.add(format("{} pool {}", name, pool.params.id), pool.params, pool.stake);
-  for (const auto& partition : snapshot.delegators) {
-    for (const auto& delegator : partition) parts.add(format("{} stake {}", name, delegator.account), delegator);
+  for (size_t partition = 0; partition < ledger::Accounts::kPartitions; ++partition) {
+    for (const auto& delegator : snapshot.delegators.read(partition, nullptr))
+      parts.add(format("{} stake {}", name, delegator.account), delegator);
   }
 }
 
@@ -36,7 +37,7 @@ void addGovernance(Parts& parts, const ledger::governance::State& governance) {
   for (const auto* entry : inOrderOfSubmission(governance)) {
     const auto& [id, open] = *entry;
     parts.add(format("proposal {}", id), open.proposal, open.proposedIn, open.expiresAfter);
-    parts.add(format("votes on {}", id), open.votes);
+    parts.add(format("votes on {}", id), votesOn(governance, id));
     parts.add("order of proposals", id);
   }
   parts.add("dormant epochs", governance.dormantEpochs);
@@ -60,9 +61,9 @@ std::map<std::string, Bytes> partsOf(const World& world) {
   parts.add("donations", state.pots.donations);
   for (const auto& [ref, output] : world.utxo) addOutput(parts, ref, decodeStoredOutput(output));
   for (size_t partition = 0; partition < ledger::Accounts::kPartitions; ++partition) {
-    for (const auto& [credential, account] : state.accounts.partition(partition)) {
+    state.accounts.forEach(partition, [&parts](const Credential& credential, const ledger::Account& account) {
       if (account.registered) parts.add(format("account {}", credential), account);
-    }
+    });
   }
   for (const auto& [id, pool] : state.pools) parts.add(format("pool {}", id), pool);
   addSnapshot(parts, "mark", *state.snapshots.mark);

@@ -9,8 +9,6 @@
 namespace perdix::vectors {
 namespace {
 
-using ledger::governance::ActionState;
-
 Ratio ratio(Item item) {
   const u64 divisor = std::gcd(item[0].uint(), item[1].uint());
   return {item[0].uint() / divisor, item[1].uint() / divisor};
@@ -69,14 +67,14 @@ PoolParams poolParams(Item item) {
 
 void readPools(ledger::State& state, Item pools) {
   for (const auto& [id, value] : pools[0].entries()) state.pools[hash28(id)].params = poolParams(value);
-  for (const auto& [id, value] : pools[1].entries()) state.pools.at(hash28(id)).futureParams = poolParams(value);
-  for (const auto& [id, epoch] : pools[2].entries()) state.pools.at(hash28(id)).retiring = epoch.uint();
-  for (const auto& [id, deposit] : pools[3].entries()) state.pools.at(hash28(id)).deposit = deposit.uint();
+  for (const auto& [id, value] : pools[1].entries()) state.pools[hash28(id)].futureParams = poolParams(value);
+  for (const auto& [id, epoch] : pools[2].entries()) state.pools[hash28(id)].retiring = epoch.uint();
+  for (const auto& [id, deposit] : pools[3].entries()) state.pools[hash28(id)].deposit = deposit.uint();
 }
 
 void readAccounts(ledger::State& state, Item accounts) {
   for (const auto& [key, value] : accounts.entries()) {
-    ledger::Account& account = state.accounts.edit(credential(key));
+    ledger::Account account;
     for (const Item balance : value[0].items()) {
       account.registered = true;
       account.rewards = balance[0].uint();
@@ -84,6 +82,7 @@ void readAccounts(ledger::State& state, Item accounts) {
     }
     account.pool = value[2].maybe(hash28);
     account.drep = value[3].maybe(drep);
+    state.accounts.put(credential(key), account);
   }
 }
 
@@ -98,25 +97,26 @@ void readVoters(ledger::governance::State& governance, Item voters) {
   governance.dormantEpochs = voters[2].uint();
 }
 
-ActionState actionState(Item item, u64 order) {
+void readProposal(ledger::governance::State& governance, Item item) {
   const std::vector<Item> fields = item.items();
-  ActionState open{decodeProposal(fields[4].raw), fields[5].uint(), fields[6].uint(), order};
-  const auto record = [&open](Voter voter, Item vote) { open.votes[voter] = static_cast<Vote>(vote.uint()); };
+  const ActionId action = actionId(fields[0]);
+  governance.proposals[action] = {decodeProposal(fields[4].raw), fields[5].uint(), fields[6].uint(),
+                                  governance.nextOrder++};
+  const auto record = [&](Voter voter, Item vote) {
+    governance.votes[{action, voter}] = static_cast<Vote>(vote.uint());
+  };
   for (const auto& [hot, vote] : fields[1].entries()) record({Voter::Role::Committee, credential(hot)}, vote);
   for (const auto& [key, vote] : fields[2].entries()) record({Voter::Role::DRep, credential(key)}, vote);
   for (const auto& [id, vote] : fields[3].entries()) {
     record({Voter::Role::Pool, {Credential::Kind::Key, hash28(id)}}, vote);
   }
-  return open;
 }
 
 void readGovernance(World& world, Item item, const Files& files) {
   const std::vector<Item> fields = item.items();
   ledger::governance::State& governance = world.state.governance;
   for (size_t i = 0; i < governance.roots.ids.size(); ++i) governance.roots.ids[i] = fields[0][0][i].maybe(actionId);
-  for (const Item open : fields[0][1].items()) {
-    governance.proposals[actionId(open[0])] = actionState(open, governance.nextOrder++);
-  }
+  for (const Item open : fields[0][1].items()) readProposal(governance, open);
   governance.committee = fields[1].maybe(committee);
   governance.constitution.anchor = anchor(fields[2][0]);
   if (!fields[2][1].isNull()) governance.constitution.guardrails = hash28(fields[2][1]);
@@ -140,13 +140,15 @@ std::shared_ptr<const ledger::Snapshot> snapshot(Item item) {
   }
   std::map<Credential, PoolId> delegations;
   for (const auto& [account, pool] : item[1].entries()) delegations[credential(account)] = hash28(pool);
+  std::map<size_t, std::vector<ledger::Snapshot::Delegator>> rows;
   for (const auto& [key, stake] : item[0].entries()) {
     const Credential account = credential(key);
     if (stake.uint() == 0) continue;
     const u32 pool = indices.at(delegations.at(account));
     result->pools[pool].stake += stake.uint();
-    result->delegators[ledger::Accounts::partitionOf(account)].push_back({account, pool, stake.uint()});
+    rows[ledger::Accounts::partitionOf(account)].push_back({account, pool, stake.uint()});
   }
+  for (const auto& [partition, delegators] : rows) result->delegators.assign(partition, delegators);
   return result;
 }
 
@@ -154,14 +156,12 @@ std::shared_ptr<const ledger::Snapshot> snapshot(Item item) {
 
 void World::produce(const OutRef& ref, ByteView output) {
   const Output decoded = decodeStoredOutput(utxo[ref] = copyOf(output));
-  if (const auto stake = Address::parse(decoded.address).stake)
-    state.accounts.edit(*stake).utxoStake += decoded.lovelace;
+  if (const auto stake = Address::parse(decoded.address).stake) state.accounts.addStake(*stake, decoded.lovelace);
 }
 
 void World::spend(const OutRef& ref) {
   const Output decoded = decodeStoredOutput(utxo.at(ref));
-  if (const auto stake = Address::parse(decoded.address).stake)
-    state.accounts.edit(*stake).utxoStake -= decoded.lovelace;
+  if (const auto stake = Address::parse(decoded.address).stake) state.accounts.addStake(*stake, 0 - decoded.lovelace);
   utxo.erase(ref);
 }
 
