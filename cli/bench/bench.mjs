@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installBrowser } from '../scripts/browser.mjs';
+import { buildEngine } from '../scripts/engine.mjs';
 import { buildWasm, command, installPackages, packageProgram } from '../scripts/product.mjs';
 import { cache, main, output, root, run } from '../scripts/shell.mjs';
 
@@ -19,6 +20,7 @@ await main(async (args) => {
     command,
     commit: output('git', ['describe', '--always', '--dirty']).trim(),
     installBrowser,
+    buildForger: () => join(buildEngine('wasm', ['bulk']), 'bulk.cjs'),
     build() {
       buildWasm();
       bundle('command');

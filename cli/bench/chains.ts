@@ -1,5 +1,4 @@
 // Finds or forges the chains to measure, and publishes each as a mirror with the `perdix` command.
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -7,6 +6,7 @@ import { decompress } from 'fzstd';
 import type { Chain, MainnetRun } from '../../web/bench/plan';
 import { PerdixError } from '../../workers/client-api';
 import type { MirrorSummary } from '../publish/publish';
+import { runProgram } from './program';
 
 /** About 400 blocks an epoch, and enough epochs to catch up 36. Forging costs a VRF for each pool and slot. */
 const FORGED = ['--epochs', '40', '--pools', '3', '--k', '40', '--f', '0.5', '--txs-per-block', '2'];
@@ -83,9 +83,6 @@ export class Chains {
   }
 
   #perdix(args: string[]) {
-    const all = [this.#places.command, ...args, '--json'];
-    const { status, stdout, stderr } = spawnSync(process.execPath, all, { encoding: 'utf8' });
-    if (status !== 0) throw new PerdixError('input', `perdix ${args[0]} failed.\n${stderr || stdout}`);
-    return JSON.parse(stdout);
+    return runProgram(this.#places.command, [...args, '--json']);
   }
 }

@@ -1,13 +1,16 @@
 // The benchmark's command line.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { SUITES, type SuiteName } from '../../web/bench/plan';
+import { LONG_SUITES, SHORT_SUITES, SUITES, type SuiteName } from '../../web/bench/plan';
 import { PerdixError } from '../../workers/client-api';
 
 export const USAGE = `Usage: npm run bench -- [options]
 
-  --only A,B                    Only these suites: ${SUITES.join(', ')}
-  --runs N                      Samples for each median (default: 3)
+  --only A,B                    Only these suites: ${SHORT_SUITES.join(', ')},
+                                or the long ones, which run only when named: ${LONG_SUITES.join(', ')}
+  --runs N                      Samples for each median (default: 3, or 1 with a long suite)
+  --percent N                   The size of the long suites' chains (default: 100)
+  --prepare                     Build, forge what the suites need, and measure nothing
   --from NODE_DIR               Your own chain: a folder with config.json and immutable/
   --out DIR                     Where results.json and report.html go (default: build/bench)
   --compare OLD.json            Print this run beside an older one
@@ -16,7 +19,8 @@ export const USAGE = `Usage: npm run bench -- [options]
 
 function parse(args: string[]) {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-  const options = { only: text, runs: text, from: text, out: text, compare: text, port: text, serve: flag, help: flag };
+  const texts = { only: text, runs: text, percent: text, from: text, out: text, compare: text, port: text };
+  const options = { ...texts, serve: flag, prepare: flag, help: flag };
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
@@ -45,15 +49,19 @@ export function readOptions(args: string[], folder: string) {
     throw new PerdixError('input', '--serve takes neither --compare nor --out: the page offers its results to save.');
   }
   const path = (given?: string) => (given === undefined ? undefined : resolve(folder, given));
+  const suites: SuiteName[] = values.only === undefined ? [...SHORT_SUITES] : suitesNamed(values.only);
+  const long = LONG_SUITES.some((suite) => suites.includes(suite));
   return {
-    suites: values.only === undefined ? [...SUITES] : suitesNamed(values.only),
-    runs: wholeNumber('runs', values.runs ?? '3', 1, 100),
+    suites,
+    runs: wholeNumber('runs', values.runs ?? (long ? '1' : '3'), 1, 100),
+    scale: wholeNumber('percent', values.percent ?? '100', 1, 100) / 100,
     port: wholeNumber('port', values.port ?? '0', 0, 65535),
     from: path(values.from),
     out: path(values.out),
     older: path(values.compare),
     newer: path(positionals[0]),
     serve: values.serve ?? false,
+    prepare: values.prepare ?? false,
     help: values.help ?? false,
   };
 }

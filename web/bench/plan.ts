@@ -1,6 +1,6 @@
 // What the server tells the page: which chains there are, and what to measure.
 
-export const SUITES = [
+export const SHORT_SUITES = [
   'sync',
   'indexing',
   'threads',
@@ -10,6 +10,9 @@ export const SUITES = [
   'primitives',
   'plutus',
 ] as const;
+/** These need chains of gigabytes, and run only when they are named. */
+export const LONG_SUITES = ['report', 'large', 'long', 'shape'] as const;
+export const SUITES = [...SHORT_SUITES, ...LONG_SUITES] as const;
 export type SuiteName = (typeof SUITES)[number];
 
 export interface Chain {
@@ -29,6 +32,48 @@ export interface MainnetRun {
   nonce: string;
 }
 
+/** What a client must find at some block of a bulk chain, as its forger counted it. */
+export interface Milestone {
+  slot: number;
+  hash: string;
+  blocks: number;
+  transactions: number;
+  rawSize: number;
+  utxos: number;
+  utxoLovelace: string;
+  /** Those that are registered. */
+  accounts: number;
+}
+
+/** A chain with a large state. Its mirror stops at `end`, and the blocks up to `afterTail` are kept apart. */
+export interface StateFacts {
+  end: Milestone;
+  afterTail: Milestone;
+  /** From all over the accounts. */
+  stakeAddresses: string[];
+}
+
+/** A chain shaped like mainnet. */
+export interface TrafficFacts {
+  tenth: Milestone;
+  end: Milestone;
+  /** The busiest contract's, and the busiest key's. */
+  busy: { address: string; transactions: number }[];
+  addresses: string[];
+}
+
+/** Sums over some runs of blocks (engine/forge/bulk/shape.cpp). */
+export type ShapeTotals = Record<string, number>;
+
+export interface BulkChains {
+  /** The part of their full size that the chains have. */
+  scale: number;
+  report?: StateFacts & { path: string };
+  large?: StateFacts & { path: string };
+  long?: TrafficFacts & { path: string };
+  shapes?: { forged: ShapeTotals; mainnet?: ShapeTotals };
+}
+
 export interface Plan {
   runs: number;
   suites: SuiteName[];
@@ -36,6 +81,7 @@ export interface Plan {
   /** Has enough epochs to catch up 36. */
   longChain?: Chain;
   mainnetRuns: MainnetRun[];
+  bulk: BulkChains;
   /** The server's processor. */
   processor: string;
   commit: string;

@@ -1,5 +1,5 @@
 // The two kinds of long chain (docs/benchmarks.md). Each function writes one, and returns what a benchmark must know of
-// it (`LongChainFacts` in web/bench/plan.ts).
+// it (`StateFacts` and `TrafficFacts` in web/bench/plan.ts).
 #pragma once
 
 #include "forge/bulk/world.hpp"

@@ -84,7 +84,7 @@ Bytes drawScript(Random& random, size_t size) {
   constexpr u8 kPiece = 255;
   while (flat.size() < size) {
     flat.push_back(kPiece);
-    for (u8 at = 0; at < kPiece; ++at) flat.push_back(static_cast<u8>(drawRank(random, 5)));
+    for (u8 at = 0; at < kPiece; ++at) flat.push_back(static_cast<u8>(drawRank(random, 4)));
   }
   append(flat, fromHex("0001"));
   return cbor::Writer().bytes(flat).take();

@@ -1,4 +1,4 @@
-// The program behind cli/bench/long-chains.ts. It takes one JSON request as its argument, and prints one JSON answer.
+// The program behind cli/bench/bulk.ts. It takes one JSON request as its argument, and prints one JSON answer.
 #include <cstdio>
 
 #include "base/error.hpp"
@@ -39,7 +39,7 @@ Json answer(const Json& request) {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 2) throw perdix::Error(perdix::Fault::Input, "Give one JSON request: see cli/bench/long-chains.ts.");
+    if (count != 2) throw perdix::Error(perdix::Fault::Input, "Give one JSON request: see cli/bench/bulk.ts.");
     std::puts(perdix::forge::bulk::answer(perdix::Json::parse(arguments[1])).dump().c_str());
     return 0;
   } catch (const std::exception& error) {

@@ -5,6 +5,6 @@ add_executable(bulk EXCLUDE_FROM_ALL ${bulk_sources})
 target_link_libraries(bulk forge)
 if(EMSCRIPTEN)
   set_target_properties(bulk PROPERTIES SUFFIX .cjs)
-  target_link_options(bulk PRIVATE -O1 -sASSERTIONS=0 -sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH
+  target_link_options(bulk PRIVATE -O1 -sASSERTIONS=0 --profiling-funcs -sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH
     -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=mimalloc -Wno-pthreads-mem-growth -Wno-version-check)
 endif()

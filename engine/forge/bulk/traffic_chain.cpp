@@ -26,9 +26,9 @@ constexpr u32 kScriptBytes[] = {4036, 8048, 3034, 4699, 1728, 8830, 4036};
 constexpr u32 kRunScripts = 108;
 constexpr u32 kCarryMetadata = 179;
 constexpr u32 kMint = 84;
-constexpr u32 kWithdraw = 140;
+constexpr u32 kWithdraw = 150;
 constexpr u32 kRegister = 40;
-constexpr u32 kRedelegate = 25;
+constexpr u32 kRedelegate = 75;
 constexpr u32 kLeave = 8;
 constexpr u32 kNewOutputs = 165;
 /// In a thousand that run scripts.
@@ -38,14 +38,14 @@ constexpr u32 kTokens = 2970;
 
 enum Payee : u32 { kContract, kSameAgain, kChange, kBusy, kRecent, kAnyKnown, kNewcomer };
 constexpr Band kPayees[] = {{112, kContract, kContract}, {200, kSameAgain, kSameAgain}, {170, kChange, kChange},
-                            {110, kBusy, kBusy},         {60, kRecent, kRecent},        {108, kAnyKnown, kAnyKnown},
-                            {240, kNewcomer, kNewcomer}};
+                            {140, kBusy, kBusy},         {60, kRecent, kRecent},        {88, kAnyKnown, kAnyKnown},
+                            {230, kNewcomer, kNewcomer}};
 /// In a thousand new addresses.
 constexpr u32 kUnstaked = 250;
 /// Addresses also name stake keys that are never registered, which a ledger must keep track of all the same.
 constexpr size_t kStakeKeysPerAccount = 3;
-constexpr u32 kContractOctaves = 6;
-constexpr u32 kBusyOctaves = 10;
+constexpr u32 kContractOctaves = 5;
+constexpr u32 kBusyOctaves = 9;
 
 // Upper bounds, by which a transaction is kept within its limit.
 constexpr size_t kFixedBytes = 900 + Teller::kTopUpBytes;
