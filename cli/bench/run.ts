@@ -1,25 +1,20 @@
 // The benchmark's command (docs/benchmarks.md). It prepares the chains, serves the page in web/bench, has headless
 // Chromium run it, and writes down what the page measured.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Plan } from '../../web/bench/plan';
 import { reportPage } from '../../web/bench/report/html';
 import { comparisonText, reportText } from '../../web/bench/report/text';
 import { parseResults, type Results } from '../../web/bench/results';
 import { PerdixError } from '../../workers/client-api';
 import { isNodeFolder } from '../../workers/node/node-folder';
-import { launchChromium } from '../browser/chromium';
-import { Chains } from './chains';
+import { measureInChromium } from './browser';
 import { USAGE, readOptions, type Options } from './options';
-import { serveBenchmark, type Site } from './server';
+import { serveBenchmark } from './server';
+import { prepareSite, type SitePlaces } from './site';
 
 /** What the build's scripts know and do. */
-export interface Checkout {
-  root: string;
-  cache: string;
-  command: string;
-  commit: string;
+export interface Checkout extends SitePlaces {
   installBrowser(): void;
   build(): void;
 }
@@ -38,39 +33,6 @@ function scratchFolder(): string {
   // Or else a signal would end the process without that.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
   return folder;
-}
-
-function prepareSite(
-  { suites, runs, from }: Options,
-  { root, cache, command, commit }: Checkout,
-  scratch: string,
-): Site {
-  console.error('Publishing the chains');
-  const chains = new Chains({ command, cache, scratch, data: join(root, '../shared/data') });
-  const plan: Plan = {
-    runs,
-    suites,
-    chain: chains.main(from),
-    longChain: suites.includes('incremental') ? chains.forged() : undefined,
-    mainnetRuns: suites.includes('mainnet') ? chains.mainnetRuns() : [],
-    processor: cpus()[0]?.model.trim() ?? 'An unknown processor',
-    commit,
-  };
-  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors };
-}
-
-async function measureInChromium(url: string, profile: string): Promise<Results> {
-  const browser = await launchChromium(profile);
-  try {
-    const page = browser.pages()[0] ?? (await browser.newPage());
-    await page.exposeFunction('perdixStep', (step: string) => console.error(step));
-    await page.goto(url, { timeout: 0 });
-    return await page.evaluate(() => globalThis.perdixBench());
-  } catch (error) {
-    throw PerdixError.from(error, 'internal', 'The benchmark stopped');
-  } finally {
-    await browser.close();
-  }
 }
 
 function makeFolder(path: string): string {
@@ -104,9 +66,11 @@ async function perform(options: Options, checkout: Checkout) {
   checkout.build();
 
   const scratch = scratchFolder();
-  const server = await serveBenchmark(prepareSite(options, checkout, scratch), options.port);
+  const site = await prepareSite(options, checkout, scratch);
+  if (options.prepare) return;
+  const server = await serveBenchmark(site, options.port);
   if (options.serve) return console.log(`Open ${server.url} in a browser on this machine. Ctrl-C stops the server.`);
-  report(await measureInChromium(server.url, join(scratch, 'profile')).finally(server.close), older, out);
+  report(await measureInChromium(server.url, scratch).finally(server.close), older, out);
 }
 
 /** Resolves with the exit code. */

@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PLAN_PATH, YARDSTICK_PATH, type Plan } from '../../web/bench/plan';
+import { PLAN_PATH, TAIL_STEPS, YARDSTICK_PATH, type Plan } from '../../web/bench/plan';
 import { PerdixError } from '../../workers/client-api';
 import { respond } from '../serve/server';
+import type { Tail } from './tail';
 import { measureVerifyTime } from './yardstick';
 
 /** The browser is still freeing the last sample's threads and files when it asks for the next yardstick. */
@@ -16,9 +17,11 @@ export interface Site {
   plan: Plan;
   /** Folders, by their paths in the plan. */
   mirrors: Map<string, string>;
+  /** Of some of the mirrors, by the same paths. */
+  tails: Map<string, Tail>;
 }
 
-async function route(request: IncomingMessage, response: ServerResponse, { page, plan, mirrors }: Site) {
+async function route(request: IncomingMessage, response: ServerResponse, { page, plan, mirrors, tails }: Site) {
   const path = (request.url ?? '/').slice(1);
   const send = (value: unknown) =>
     response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
@@ -26,7 +29,12 @@ async function route(request: IncomingMessage, response: ServerResponse, { page,
   if (path === YARDSTICK_PATH && request.method === 'POST') return send(await sleep(SETTLE_MS).then(measureVerifyTime));
   for (const [prefix, mirror] of mirrors) {
     if (!path.startsWith(prefix)) continue;
-    request.url = `/${path.slice(prefix.length)}`;
+    const [file, tail] = [path.slice(prefix.length), tails.get(prefix)];
+    const step = TAIL_STEPS.find((known) => known === file);
+    if (tail && step && request.method === 'POST') return send((await tail[step]()) ?? null);
+    const content = await tail?.read(file);
+    if (content !== undefined) return response.writeHead(200, { 'Cache-Control': 'no-store' }).end(content);
+    request.url = `/${file}`;
     return respond(request, response, { mirror });
   }
   return respond(request, response, { app: page });

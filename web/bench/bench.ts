@@ -2,7 +2,7 @@
 import { runTask } from '../../workers/bench/run-task';
 import { deleteStore } from '../../workers/browser';
 import type { SyncOptions } from '../../workers/client-api';
-import type { Chain, Plan } from './plan';
+import type { BulkChains, Chain, Plan } from './plan';
 import { surveyStore, type Survey } from './survey';
 import type { Yardstick } from './yardstick';
 
@@ -40,6 +40,19 @@ export class Bench {
     const verifyTime = await this.#yardstick.measure();
     this.verifyTimes.push(verifyTime);
     return { ...(await work()), verifyTime };
+  }
+
+  /** For work of minutes: also measures the yardstick after it, and takes the faster, which flatters less. */
+  async sampleLong<T>(work: () => Promise<T>): Promise<T & { verifyTime: number }> {
+    const result = await this.sample(work);
+    const after = await this.sample(async () => ({}));
+    return { ...result, verifyTime: Math.min(result.verifyTime, after.verifyTime) };
+  }
+
+  bulkChain<Name extends keyof BulkChains>(name: Name): NonNullable<BulkChains[Name]> {
+    const chain = this.plan.bulk[name];
+    if (!chain) throw new Error(`The server has not prepared "${name}".`);
+    return chain;
   }
 
   /** The store is empty at first, and deleted at the end. */

@@ -5,12 +5,18 @@ import { describeChain, describeYardstick } from './report/format';
 import { reportBody, reportPage } from './report/html';
 import './report/report.css';
 import type { Results } from './results';
+import { performTrial, type TrialRequest } from './trials/trial';
 import { chooseYardstick } from './yardstick';
 
 declare global {
   var perdixBench: () => Promise<Results>;
-  /** The command provides it. */
+  var perdixTrial: typeof performTrial;
+  // The command provides the rest (cli/bench/browser.ts).
   var perdixStep: ((step: string) => void) | undefined;
+  /** Performs a trial in a new browser. */
+  var perdixApart: ((request: TrialRequest) => Promise<unknown>) | undefined;
+  /** Of this page's renderer, in bytes. */
+  var perdixPeakMemory: (() => Promise<number | undefined>) | undefined;
 }
 
 const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
@@ -35,6 +41,8 @@ const ready = (async () => {
   element<HTMLButtonElement>('start').disabled = false;
   return { plan, yardstick };
 })();
+
+globalThis.perdixTrial = performTrial;
 
 globalThis.perdixBench = async () => {
   const { plan, yardstick } = await ready;

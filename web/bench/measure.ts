@@ -1,12 +1,16 @@
 // Runs a plan's suites, in the page.
 import { Bench } from './bench';
 import type { Plan, SuiteName } from './plan';
+import { projectionTables } from './projection';
 import { RESULTS_FORMAT, figureOf, type Results, type Table } from './results';
 import { incremental } from './suites/incremental';
 import { indexing } from './suites/indexing';
+import { long } from './suites/long';
 import { mainnet } from './suites/mainnet';
 import { plutus } from './suites/plutus';
 import { primitives } from './suites/primitives';
+import { shape } from './suites/shape';
+import { large, report } from './suites/state';
 import { store } from './suites/store';
 import { sync } from './suites/sync';
 import { threads } from './suites/threads';
@@ -21,6 +25,10 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   mainnet,
   primitives,
   plutus,
+  report,
+  large,
+  long,
+  shape,
 };
 
 function browserName(): string {
@@ -48,9 +56,10 @@ export async function measure(plan: Plan, yardstick: Yardstick, announce: (step:
     commit: plan.commit,
     machine: { processor: plan.processor, cores: bench.cores, browser: browserName() },
     chain: { name, kind, blocks, rawSize },
+    scale: plan.bulk.scale,
     runs: plan.runs,
     yardstick: { library: yardstick.library, microseconds: figureOf(verifyTimes.map((seconds) => seconds * 1e6)) },
-    tables,
+    tables: [...tables, ...projectionTables(tables)],
     failures,
   };
 }

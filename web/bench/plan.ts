@@ -19,8 +19,8 @@ export interface Chain {
   name: string;
   /** Its mirror, relative to the page. */
   path: string;
-  /** `preview` is the chain that the target for a whole sync is set on. */
-  kind: 'preview' | 'own' | 'forged';
+  /** `preview` is the chain that the target for a whole sync is set on. A run of long suites alone has a `bulk` one. */
+  kind: 'preview' | 'own' | 'forged' | 'bulk';
   blocks: number;
   rawSize: number;
 }
@@ -59,6 +59,9 @@ export interface TrafficFacts {
   end: Milestone;
   /** The busiest contract's, and the busiest key's. */
   busy: { address: string; transactions: number }[];
+  /** With hundreds of transactions each, far apart. */
+  middling: string[];
+  /** Drawn from all that there are. */
   addresses: string[];
 }
 
@@ -86,6 +89,10 @@ export interface Plan {
   processor: string;
   commit: string;
 }
+
+/** A POST to one of these paths of a mirror steers its tail (cli/bench/tail.ts). */
+export const TAIL_STEPS = ['rewind', 'hold', 'release'] as const;
+export type TailStep = (typeof TAIL_STEPS)[number];
 
 export const PLAN_PATH = 'plan.json';
 /** A POST there measures the yardstick in native libsodium, and answers with its seconds. */

@@ -40,6 +40,8 @@ export interface Results {
   commit: string;
   machine: { processor: string; cores: number; browser: string };
   chain: Omit<Chain, 'path'>;
+  /** The part of their full size that the long suites' chains have. Absent from older results. */
+  scale?: number;
   runs: number;
   yardstick: { library: 'sodium-native' | 'libsodium.js'; microseconds: Figure };
   tables: Table[];
@@ -72,7 +74,7 @@ export function rowOf(key: string, label: string, samples: Sample[]): Row {
 }
 
 /** A figure's path is `table/row/column`. */
-export function figureAt({ tables }: Results, path: string): Figure | undefined {
+export function figureAt({ tables }: Pick<Results, 'tables'>, path: string): Figure | undefined {
   const [table, row, column = ''] = path.split('/');
   return tables.find(({ key }) => key === table)?.rows.find(({ key }) => key === row)?.cells[column];
 }

@@ -72,6 +72,8 @@ void Shape::addTx(const chain::Tx& tx) {
   totals_["stateChanges"] += tx.certificates.size() + tx.withdrawals.size();
   totals_["metadataBytes"] += tx.auxiliary.size();
   totals_["datumBytes"] += tx.witnesses.rawDatums.size() + tx.witnesses.rawRedeemers.size();
+  for (const chain::Redeemer& redeemer : tx.witnesses.redeemers)
+    totals_["megasteps"] += redeemer.budget.steps / 1'000'000;
   for (const chain::Script& script : tx.witnesses.scripts) totals_["scriptBytes"] += script.bytes.size();
   for (const chain::Output& output : tx.produced()) {
     totals_["outputBytes"] += output.raw.size();

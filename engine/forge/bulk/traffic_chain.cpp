@@ -55,6 +55,7 @@ constexpr size_t kMostTokensInOutput = 80;
 /// The first input may be any coin at all.
 constexpr size_t kFirstInputBytes = kInputBytes + kMostTokensInOutput * kMostTokenBytes;
 
+constexpr size_t kMiddlingAddresses = 20;
 constexpr size_t kSampledAddresses = 200;
 
 class TrafficChain {
@@ -83,6 +84,14 @@ class TrafficChain {
     for (const auto& [owner, transactions] : busy_) {
       list.push(Json::object({{"address", textOf(owner)}, {"transactions", transactions}}));
     }
+    return list;
+  }
+
+  /// The least of the busy ones. They have pages of transactions, but seldom two in one frame.
+  Json middlingAddresses() const {
+    Json list = Json::array();
+    const size_t end = (1U << kBusyOctaves) - 1;
+    for (size_t rank = end - kMiddlingAddresses; rank < end; ++rank) list.push(textOf(owners_[rank]));
     return list;
   }
 
@@ -291,6 +300,7 @@ Json forgeTraffic(World& world, u64 rawSize) {
   facts.add("end", growTo(rawSize));
   world.producer.beginTail();
   facts.add("busy", chain.busyAddresses());
+  facts.add("middling", chain.middlingAddresses());
   facts.add("addresses", chain.sampleAddresses());
   return facts;
 }

@@ -18,6 +18,7 @@ export const showAmount = (value: number, unit: string) =>
 export const columnTitle = ({ label, unit }: Column) => (unit ? `${label}, ${unit}` : label);
 
 export function describeChain({ name, kind, blocks, rawSize }: Results['chain']): string {
+  if (kind === 'bulk') return 'Measured on forged chains, which the tables describe.';
   const size = `${showNumber(blocks)} blocks, ${showAmount(rawSize / 1e6, 'MB')}`;
   return kind === 'forged'
     ? `No real chain was at hand, so this is a forged one: ${size}.`

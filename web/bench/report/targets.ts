@@ -1,4 +1,4 @@
-// The project's targets for speed, and how a run stands against them.
+// The project's targets for speed and size, and how a run stands against them.
 import { figureAt, type Results } from '../results';
 import { showAmount } from './format';
 
@@ -14,6 +14,7 @@ interface Target {
 
 const native = ({ yardstick }: Results) => yardstick.library === 'sodium-native';
 const previewOnTwoCores = (run: Results) => native(run) && run.chain.kind === 'preview' && run.machine.cores === 2;
+const fullSize = ({ scale }: Results) => scale === 1;
 
 // prettier-ignore
 const TARGETS: Target[] = [
@@ -24,6 +25,13 @@ const TARGETS: Target[] = [
   { label: 'Babbage and Conway, a thread', path: 'mainnet/recent/scaled', unit: 'MB/s', rule: 'at least', limit: 70, appliesTo: native },
   { label: 'Catching up an epoch, to its share', path: 'incremental/1/ratio', unit: '×', rule: 'at most', limit: 1.3 },
   { label: 'Reopening to a first answer', path: 'reopen/first/total', unit: 'ms', rule: 'under', limit: 1000 },
+  { label: "Peak memory on the report's state", path: 'report/full/resident', unit: 'MB', rule: 'at most', limit: 1000, appliesTo: fullSize },
+  { label: 'Peak memory on the larger state', path: 'large/full/resident', unit: 'MB', rule: 'under', limit: 2000, appliesTo: fullSize },
+  { label: 'A full block at the tip', path: 'tip/full/median', unit: 'ms', rule: 'at most', limit: 44, appliesTo: fullSize },
+  { label: 'The long chain at consensus, a thread', path: 'long/whole/scaled', unit: 'MB/s', rule: 'at least', limit: 35, appliesTo: (run) => fullSize(run) && native(run) },
+  { label: "A byte's time, to that in a tenth", path: 'long/whole/growth', unit: '×', rule: 'at most', limit: 1.2, appliesTo: fullSize },
+  { label: 'Indices, to the raw chain', path: 'longStore/whole/indices', unit: '%', rule: 'at most', limit: 10, appliesTo: fullSize },
+  { label: 'The slowest first page of history', path: 'history/all/worst', unit: 'ms', rule: 'under', limit: 100, appliesTo: fullSize },
 ];
 
 export interface Standing {

@@ -3,6 +3,11 @@ import type { Stage } from '../../../workers/bench/methods';
 import { sum, type Column, type Sample } from '../results';
 
 export const MEGA = 1e6;
+/** Rows of history. */
+export const PAGE_LENGTH = 20;
+
+/** A speed, as it would be where the yardstick takes 65 µs. */
+export const scaledSpeed = (speed: number, verifyTime: number) => (speed * verifyTime) / 65e-6;
 
 export const lower = (key: string, label: string, unit: string): Column => ({ key, label, unit, better: 'lower' });
 export const higher = (key: string, label: string, unit: string): Column => ({ key, label, unit, better: 'higher' });
@@ -21,6 +26,12 @@ export function chainSample(run: { seconds: number; verifyTime: number; chainByt
     speed: run.chainBytes / run.seconds / MEGA,
     memory: run.memoryBytes / MEGA,
   } satisfies Sample;
+}
+
+export const MEMORY_COLUMNS = [lower('resident', "The renderer's peak", 'MB'), lower('memory', "WASM's size", 'MB')];
+
+export function memorySample({ residentBytes = NaN, memoryBytes }: { residentBytes?: number; memoryBytes: number }) {
+  return { resident: residentBytes / MEGA, memory: memoryBytes / MEGA } satisfies Sample;
 }
 
 /** The driver runs beside the pool, and mostly waits for the disk. */

@@ -3,14 +3,16 @@ import type { ScriptRun } from '../../../workers/bench/methods';
 import { runTask } from '../../../workers/bench/run-task';
 import type { Bench } from '../bench';
 import { rowOf, sum, type Sample, type Table } from '../results';
-import { higher, lower } from './columns';
+import { MEGA, higher, lower, scaledSpeed } from './columns';
 
 const TRANSACTIONS = 500;
 const HEADING = { key: 'plutus', title: 'Plutus scripts' };
 
 function figures({ runs, verifyTime }: { runs: ScriptRun[]; verifyTime: number }): Sample {
   const each = sum(runs.map((run) => run.nanoseconds)) / 1e9 / runs.length;
-  return { rate: 1 / each, microseconds: each * 1e6, verifyTimes: each / verifyTime };
+  const steps = sum(runs.map((run) => Number(run.steps))) / runs.length;
+  const scaled = scaledSpeed(steps / MEGA / each, verifyTime);
+  return { rate: 1 / each, microseconds: each * 1e6, verifyTimes: each / verifyTime, scaled };
 }
 
 /** Throws unless both evaluators gave every script the same outcome. */
@@ -50,6 +52,7 @@ export async function plutus(bench: Bench): Promise<Table[]> {
         higher('rate', 'Scripts', 'a second'),
         lower('microseconds', 'Each', 'µs'),
         lower('verifyTimes', 'Each', 'verify-times'),
+        higher('scaled', 'Steps, at 65 µs', 'million/s'),
       ],
       rows: [rowOf('ours', 'Perdix', samplesOf('ours')), rowOf('peer', '@lucid-evolution/uplc', samplesOf('theirs'))],
       chart: { columns: ['rate'] },

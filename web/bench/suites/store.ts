@@ -4,9 +4,7 @@ import type { Client } from '../../../workers/client-api';
 import type { Bench } from '../bench';
 import { quantile, rowOf, type Sample, type Table } from '../results';
 import type { Survey } from '../survey';
-import { lower } from './columns';
-
-const PAGE_LENGTH = 20;
+import { PAGE_LENGTH, lower } from './columns';
 
 interface LookUp {
   key: string;

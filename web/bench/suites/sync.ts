@@ -1,44 +1,11 @@
 // Whole syncs at each level, and where their time, memory and disk space go.
-import type { Stage } from '../../../workers/bench/methods';
 import type { TaskResult } from '../../../workers/bench/run-task';
 import type { Bench } from '../bench';
 import { rowOf, type Table } from '../results';
-import { CHAIN_COLUMNS, MEGA, chainSample, higher, lower, poolTime, shareOf } from './columns';
+import { CHAIN_COLUMNS, MEGA, chainSample, higher, lower, poolTime } from './columns';
+import { stagesTable } from './stages';
 
 type Run = TaskResult<'sync'>;
-
-const STAGES: [Stage, string][] = [
-  ['parse', 'Unpacking, parsing, hashing'],
-  ['join', 'Joining inputs to outputs'],
-  ['sequential', 'The sequential path'],
-  ['accounts', 'Stake and rewards'],
-  ['index', 'Making index entries'],
-  ['store', 'Sorting, writing, merging'],
-  ['headers', 'Verifying headers'],
-  ['transactions', 'Verifying transactions'],
-  ['driver', 'The driver: commits, archive'],
-];
-
-function stagesTable(rounds: { full: Run; consensus: Run }[]): Table {
-  const samplesOf = (stage: Stage) =>
-    rounds.map(({ full, consensus }) => ({
-      full: full.stages[stage] / 1e9,
-      consensus: consensus.stages[stage] / 1e9,
-      share: stage === 'driver' ? undefined : 100 * shareOf(stage, full.stages),
-    }));
-  return {
-    key: 'stages',
-    title: 'Time by stage',
-    note: 'Summed over all threads, with waits for the disk and without waits for other tasks.',
-    columns: [
-      lower('full', 'At full', 's'),
-      lower('consensus', 'At consensus', 's'),
-      { key: 'share', label: 'Of the pool, at full', unit: '%' },
-    ],
-    rows: STAGES.map(([stage, label]) => rowOf(stage, label, samplesOf(stage))),
-    chart: { columns: ['full', 'consensus'] },
-  };
-}
 
 function sizeTable(runs: Run[]): Table {
   const row = (key: string, label: string, bytes: (run: Run) => number) =>
@@ -80,5 +47,11 @@ export async function sync(bench: Bench): Promise<Table[]> {
     rows: [rowOf('full', 'At full', samplesAt('full')), rowOf('consensus', 'At consensus', samplesAt('consensus'))],
     chart: { columns: ['verifyTimes'] },
   };
-  return [whole, stagesTable(rounds), sizeTable(rounds.map(({ full }) => full))];
+  const kindAt = (level: 'full' | 'consensus') => ({
+    key: level,
+    label: `At ${level}`,
+    runs: rounds.map((round) => round[level]),
+  });
+  const stages = stagesTable('stages', 'Time by stage', [kindAt('full'), kindAt('consensus')]);
+  return [whole, stages, sizeTable(kindAt('full').runs)];
 }

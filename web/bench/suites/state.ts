@@ -1,0 +1,65 @@
+// A mainnet-size ledger: the memory that its sync takes, and the time that a full block then takes.
+import type { Bench } from '../bench';
+import type { StateFacts } from '../plan';
+import { showNumber } from '../report/format';
+import { quantile, rowOf, type Table } from '../results';
+import { runTrial } from '../trials/trial';
+import { MEGA, MEMORY_COLUMNS, lower, memorySample } from './columns';
+import { stagesTable } from './stages';
+
+const CENTILES = [10, 25, 75, 90, 99];
+
+function tipTable({ end, afterTail }: StateFacts, runs: number[][]): Table {
+  const blocks = afterTail.blocks - end.blocks;
+  const each = (key: 'rawSize' | 'transactions') => showNumber(Math.round((afterTail[key] - end[key]) / blocks));
+  const samples = runs.map((times) => ({
+    median: quantile(times, 0.5),
+    ...Object.fromEntries(CENTILES.map((centile) => [`centile${centile}`, quantile(times, centile / 100)])),
+    worst: Math.max(...times),
+  }));
+  return {
+    key: 'tip',
+    title: 'A full block at the tip',
+    note:
+      `${blocks} blocks of ${each('rawSize')} bytes and ${each('transactions')} transactions, offered one at a time to ` +
+      "the app's client as it follows a live mirror. From the mirror's answer until a query finds the block.",
+    columns: [
+      lower('median', 'Median', 'ms'),
+      ...CENTILES.map((centile) => lower(`centile${centile}`, `${centile}th centile`, 'ms')),
+      lower('worst', 'Worst', 'ms'),
+    ],
+    rows: [rowOf('full', 'At full', samples)],
+  };
+}
+
+async function measureState(bench: Bench, key: 'report' | 'large', title: string): Promise<Table[]> {
+  const chain = bench.bulkChain(key);
+  const runs = await bench.repeat(title, () => bench.sample(() => runTrial('state', chain)));
+  const { utxos, accounts, rawSize } = chain.end;
+  const samples = runs.map((run) => ({
+    ...memorySample(run),
+    seconds: run.seconds,
+    ledger: run.storage.ledger / MEGA,
+    paid: run.answers.paid,
+  }));
+  const memory: Table = {
+    key,
+    title,
+    note:
+      `${showNumber(utxos)} outputs and ${showNumber(accounts)} accounts, in ${showNumber(rawSize / MEGA)} MB of ` +
+      'blocks, synced from genesis past their first rewards. The suite fails unless every sampled account was paid.',
+    columns: [
+      ...MEMORY_COLUMNS,
+      lower('seconds', 'Time', 's'),
+      lower('ledger', 'The ledger on disk', 'MB'),
+      { key: 'paid', label: 'Sampled and paid', unit: 'accounts' },
+    ],
+    rows: [rowOf('full', 'At full', samples)],
+  };
+  const blockTimes = runs.map(({ answers }) => answers.blockTimes).filter((times) => times.length > 0);
+  const stages = stagesTable(`${key}Stages`, `${title}, by stage`, [{ key: 'full', label: 'At full', runs }]);
+  return [memory, stages, ...(blockTimes.length > 0 ? [tipTable(chain, blockTimes)] : [])];
+}
+
+export const report = (bench: Bench) => measureState(bench, 'report', "The UTxO-HD report's state");
+export const large = (bench: Bench) => measureState(bench, 'large', 'A larger state');
