@@ -2,12 +2,10 @@
 import { runTask, type TaskResult } from '../../../workers/bench/run-task';
 import { mirrorUrl, type Bench } from '../bench';
 import { rowOf, sum, type Sample, type Table } from '../results';
-import { MEGA, higher, lower } from './columns';
+import { MEGA, higher, lower, scaledSpeed } from './columns';
 
 type Run = TaskResult<'blocks'>[number];
 
-/** The yardstick that the target in MB/s is set for, in seconds. */
-const REFERENCE_VERIFY_TIME = 65e-6;
 const RECENT_ERAS = ['Babbage', 'Conway'];
 
 const secondsOf = (runs: Run[], step: keyof Run['nanoseconds']) => sum(runs.map((run) => run.nanoseconds[step])) / 1e9;
@@ -21,7 +19,7 @@ function throughput(runs: Run[], verifyTime: number): Sample {
   return {
     ...Object.fromEntries(steps.map(([step, seconds]) => [step, (1000 * seconds) / megabytes])),
     speed,
-    scaled: (speed * verifyTime) / REFERENCE_VERIFY_TIME,
+    scaled: scaledSpeed(speed, verifyTime),
   };
 }
 
