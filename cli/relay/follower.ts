@@ -4,34 +4,26 @@
 // blocks link up and match their headers, and that a relay cannot take away what the mirror has: blocks go only when
 // their replacements are here, and never more than the k that Ouroboros allows. So a relay that is behind the mirror,
 // or only says that it rolled back, changes nothing.
+import { PerdixError } from '../../workers/client-api';
 import type { Engine } from '../../workers/engine/engine';
 import type { Header } from '../../workers/engine/relay-methods';
-import type { Point } from '../../workers/types';
+import type { LiveMirror } from '../publish/live-mirror';
 import { RANGE_BYTES, fetchRange } from './block-fetch';
 import { ChainSync, type Update, type WireHeader } from './chain-sync';
 import { BYRON, placeText, samePlace, type Place, type RelayTip } from './codec';
 import { RelayFailure } from './failure';
-import { MOST_HEADERS_IN_FLIGHT } from './limits';
 import type { Connection } from './mux';
-
-/** What following needs of a `LiveMirror`. */
-export interface Mirror {
-  readonly tip: Place;
-  points(): Point[];
-  depthOf(place: Place): Promise<number | undefined>;
-  rollBack(place: Place): Promise<void>;
-  rollForward(blocks: Uint8Array): Promise<void>;
-  publish(): Promise<void>;
-}
 
 export interface FollowerOptions {
   engine: Engine;
-  mirror: Mirror;
+  mirror: LiveMirror;
   byronEpochSlots: number;
 }
 
 /** A Byron epoch has 10k slots. */
 const BYRON_EPOCH_SLOTS_PER_K = 10;
+/** A relay that has left a fork no longer serves it, and says so after the answers that were already on their way. */
+const MOST_UNSERVED_ROUNDS = 3;
 
 /** The start of an `[era, [header, …]]` item, which is as much as the engine needs to read a header. */
 const asBlockStart = ({ era, bytes }: WireHeader) => Buffer.concat([Uint8Array.of(0x82, 0x18, era, 0x81), bytes]);
@@ -46,7 +38,7 @@ function checkFollows(header: Header, parent: Place) {
 
 export class Follower {
   readonly #engine: Engine;
-  readonly #mirror: Mirror;
+  readonly #mirror: LiveMirror;
   readonly #byronEpochSlots: number;
   /** How many blocks shorter the mirror is than it has been. Many small rollbacks may not add up to more than k. */
   #shortfall = 0;
@@ -56,6 +48,7 @@ export class Follower {
   #base: Place = null;
   /** The headers that the relay has announced after it. */
   #announced: Header[] = [];
+  #unservedRounds = 0;
   #era: number | undefined;
 
   constructor({ engine, mirror, byronEpochSlots }: FollowerOptions) {
@@ -74,7 +67,9 @@ export class Follower {
     try {
       const chainSync = new ChainSync(connection);
       const { point, tip } = await chainSync.intersect(this.#mirror.points());
-      [this.#base, this.#announced] = [point, []];
+      this.#base = point;
+      this.#announced = [];
+      this.#unservedRounds = 0;
       this.#era = await this.#eraAt(connection, tip);
       chainSync.ask(1);
       for (;;) await this.#advance(connection, chainSync, onProgress);
@@ -93,9 +88,8 @@ export class Follower {
     await this.#passOverHeld();
     while (this.#announced.length > 0 && (await this.#copyRange(connection)));
     if (problem) throw new RelayFailure(`announced a header that cannot be read: ${problem}`);
-    // A relay that has left a fork no longer serves it, and says so within the answers that are on their way.
-    if (this.#announced.length > 2 * MOST_HEADERS_IN_FLIGHT)
-      throw new RelayFailure('withholds the blocks it announced');
+    this.#unservedRounds = this.#announced.length > 0 ? this.#unservedRounds + 1 : 0;
+    if (this.#unservedRounds === MOST_UNSERVED_ROUNDS) throw new RelayFailure('withholds the blocks that it announced');
 
     if (remaining === 0 && (head || chainSync.waiting)) {
       if (head) this.#era = Math.max(head.era, BYRON);
@@ -161,7 +155,10 @@ export class Follower {
 
     if (undone > 0) await this.#mirror.rollBack(this.#base);
     this.#shortfall += undone;
-    await this.#mirror.rollForward(Buffer.concat(blocks));
+    await this.#mirror.rollForward(Buffer.concat(blocks)).catch((error: unknown) => {
+      const theirs = error instanceof PerdixError && error.kind === 'source';
+      throw theirs ? new RelayFailure(`sent blocks that the mirror refuses (${error.message})`) : error;
+    });
     this.#shortfall = Math.max(this.#shortfall - blocks.length, 0);
     this.#base = this.#announced.splice(0, blocks.length).at(-1) ?? this.#base;
     return blocks.length === range.length;
