@@ -97,7 +97,7 @@ module(api wallet forge)
 
 if(PERDIX_FLAVOUR STREQUAL sanitized)
   # Optimising instrumented code takes longer than these modules' tests gain from it.
-  foreach(name ledger rules consensus store index sync wallet forge api)
+  foreach(name ledger rules consensus index sync wallet forge api)
     target_compile_options(${name} PRIVATE -O0)
   endforeach()
 endif()

@@ -36,6 +36,7 @@ void Batch::writePartition(std::span<const Batch> batches, const Batch& another,
   take(another);
   for (const Table& table : schema) {
     std::vector<Sortable>& entries = tables[table.id];
+    if (entries.empty()) continue;
     std::sort(entries.begin(), entries.end());
     entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
     PartitionWriter writer(segment, table, partition);

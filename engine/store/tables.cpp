@@ -23,6 +23,7 @@ Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const T
   sources_.reserve(segments.size());
   for (const auto& segment : segments) {
     const Run& run = segment->run(table);
+    if (run.pages.empty()) continue;
     const size_t earlier = from.empty() ? 0 : run.pagesBefore(table, partitionOf(from));
     const size_t firstPage = std::max(run.pagesUpTo(table, from), earlier + 1) - 1;
     sources_.push_back({PageLoader(*segment, table), firstPage, run.pagesBefore(table, lastPartition + 1)});

@@ -77,9 +77,8 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
         REQUIRE(bool(found[i] == (expected == model.end() ? std::nullopt : std::optional(expected->second))));
       }
     }
-    // 37 is 211 in base 4.
-    CHECK(tables.segments.size() == 4);
-    CHECK(disk.files.size() == 4 + 2);
+    CHECK(tables.segments.size() <= 6);
+    CHECK(disk.files.size() == tables.segments.size() + 2);
   }
   Database database(disk, kTwoTables);
   const std::optional<Commit> commit = database.load();
@@ -100,6 +99,39 @@ TEST_CASE("a reader keeps its segments while later commits merge them away") {
   database.collectGarbage();
   CHECK(first.find(kPlain, Bytes{1, 2}) == Bytes{0});
   CHECK(tables.find(kPlain, Bytes{1, 2}) == Bytes{3});
+}
+
+TEST_CASE("small segments are merged among themselves, and leave a large one alone") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(1);
+  Database database(disk, kTwoTables);
+  Batch batch;
+  batch.insert(kPlain, Bytes{9, 9}, Bytes(1 << 20));
+  Tables tables = database.extend({}, {&batch, 1}, scheduler);
+  const auto large = tables.segments.front();
+  for (u8 value = 0; value < 40; ++value) {
+    tables = withEntry(database, tables, value, scheduler);
+    REQUIRE(tables.segments.size() <= 4);
+  }
+  CHECK(bool(tables.segments.front() == large));
+}
+
+TEST_CASE("an older state that a commit names outlives merges and reopening") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(1);
+  {
+    Database database(disk, kTwoTables);
+    Tables tables = withEntry(database, {}, 0, scheduler);
+    const SavedState older{saved(tables), Bytes{7}};
+    for (u8 value = 1; value < 9; ++value) tables = withEntry(database, tables, value, scheduler);
+    database.commit({tables, {}, {older}});
+    database.collectGarbage();
+  }
+  Database database(disk, kTwoTables);
+  const Commit commit = database.load().value();
+  CHECK(commit.tables.find(kPlain, Bytes{1, 2}) == Bytes{8});
+  CHECK(commit.older.at(0).summary == Bytes{7});
+  CHECK(database.open(commit.older.at(0).tables).find(kPlain, Bytes{1, 2}) == Bytes{0});
 }
 
 TEST_CASE("a commit cut short at any step leaves the old state or the new") {
@@ -146,10 +178,13 @@ TEST_CASE("damage is reported, never served, and a newer format asks for a newer
     disk.files.at("commit-a").current.back() ^= 1;
     CHECK(read() == Bytes{1});
     disk.files.at("commit-b").current.back() ^= 1;
-    CHECK_THROWS_WITH(read(), doctest::Contains("neither copy"));
+    CHECK_THROWS_WITH(read(), doctest::Contains("neither commit-a nor commit-b"));
   }
   SUBCASE("the version") {
-    disk.files.at("commit-a").current[7] = kFormatVersion + 1;
+    Bytes& record = disk.files.at("commit-a").current;
+    record[15] = kFormatVersion + 1;
+    CHECK(read() == Bytes{1});
+    writeBigEndian(std::span(record).subspan(6, 8), checksum(ByteView(record).subspan(14)));
     CHECK_THROWS_WITH(read(), doctest::Contains("update the app"));
   }
 }

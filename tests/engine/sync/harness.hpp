@@ -11,8 +11,9 @@ namespace perdix::test {
 constexpr chain::UnixTime kFarFuture = 4'102'444'800'000;
 
 struct TestStore {
-  explicit TestStore(const chain::NetworkFiles& network, unsigned threads = 2)
-      : scheduler(threads), store(sync::ChainStore::create(disk, network, scheduler)) {}
+  explicit TestStore(const chain::NetworkFiles& network, unsigned threads = 2,
+                     sync::Keeping keeping = sync::Keeping::Archive)
+      : scheduler(threads), store(sync::ChainStore::create(disk, network, scheduler, keeping)) {}
 
   /// Offers block streams, and returns the refusal if there is one.
   std::optional<sync::Refusal> sync(std::span<const Bytes> chunks, const sync::Pipeline::Options& options = {},
