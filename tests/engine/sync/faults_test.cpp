@@ -166,7 +166,8 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
   };
 
   SUBCASE("a page") {
-    const sync::Mender mender = spoil(store.store->replica().committed()->tables.segments[0]->info().fileName(), 0);
+    const std::string file = store.store->replica().committed()->tables.segments[0]->info().fileName();
+    const sync::Mender mender = spoil(file, 0);
     CHECK(mender.found().has_value());
     CHECK(mender.wanted().empty());
   }
