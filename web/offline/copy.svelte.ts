@@ -1,5 +1,6 @@
 // The page's side of the service worker. A new version installs beside the running one, and takes over only when the
 // user says so or every tab is closed: a page never runs with another version's workers or WASM.
+import { WORKER_URL } from './isolation';
 
 export class OfflineCopy {
   /** Whether the app would load with its host gone. */
@@ -23,7 +24,7 @@ export class OfflineCopy {
       this.ready = true;
       this.#watch(registration);
     });
-    await workers.register('./service-worker.js').catch(() => null);
+    await workers.register(WORKER_URL).catch(() => null);
   }
 
   applyUpdate(): void {

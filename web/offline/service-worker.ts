@@ -1,5 +1,5 @@
 // Keeps one whole build of the app, and answers for its files and nothing else: a mirror's files, even on this
-// origin, always come from the network. Responses are kept with their headers, so the page stays isolated offline.
+// origin, always come from the network. It adds the headers that the app needs and a plain host leaves out.
 
 /** Written by ./plugin.ts. `files` holds an integrity hash for each path. */
 declare const BUILD: { version: string; files: Record<string, string> };
@@ -41,8 +41,24 @@ async function activate(): Promise<void> {
   await worker.clients.claim();
 }
 
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+/** A browser will not run these under another type, and many hosts do not know them. */
+const TYPES: Record<string, string> = { mjs: 'text/javascript', wasm: 'application/wasm' };
+
+function withHeaders(response: Response, key: string): Response {
+  const type = TYPES[key.slice(key.lastIndexOf('.') + 1)];
+  const needed = Object.entries({ ...ISOLATION, ...(type && { 'Content-Type': type }) });
+  const lacking = needed.filter(([name, value]) => response.headers.get(name) !== value);
+  // A browser caches compiled code only for a response that is passed on as it is.
+  if (lacking.length === 0 || !response.ok) return response;
+  const headers = new Headers(response.headers);
+  for (const [name, value] of lacking) headers.set(name, value);
+  return new Response(response.body, { headers });
+}
+
 async function answer(request: Request): Promise<Response> {
-  return (await caches.match(keyOf(request.url), { cacheName, ignoreVary: true })) ?? fetch(request);
+  const key = keyOf(request.url);
+  return withHeaders((await caches.match(key, { cacheName, ignoreVary: true })) ?? (await fetch(request)), key);
 }
 
 worker.addEventListener('install', (event) => event.waitUntil(install()));
