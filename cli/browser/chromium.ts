@@ -18,7 +18,7 @@ const DISABLED_FEATURES = [
 ];
 
 /** The browser makes no request of its own. */
-const QUIET_FLAGS = [
+export const QUIET_FLAGS = [
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',

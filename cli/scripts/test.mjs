@@ -2,10 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installBrowser } from './browser.mjs';
+import { firefox, installBrowser } from './browser.mjs';
 import { buildEngine } from './engine.mjs';
 import { buildProduct, packageProgram } from './product.mjs';
 import { SetupError, capture, inParallel, jobs, main, root } from './shell.mjs';
+import { nginx } from './toolchain.mjs';
 
 /** @typedef {{ passed: number, failed: number, skipped: number }} Count */
 
@@ -57,7 +58,10 @@ function engineTests() {
  * @returns {Count}
  */
 function vitest(args) {
+  // Here, so that no two test files fetch one program at once.
   installBrowser();
+  firefox();
+  nginx();
   buildProduct();
   mkdirSync(join(root, 'build'), { recursive: true });
   const report = join(root, 'build/vitest.json');

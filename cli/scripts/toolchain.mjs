@@ -73,6 +73,9 @@ export const clangTool = (program) =>
     `${program} ${LLVM}`,
   );
 
+export const nginx = () =>
+  which('nginx') ?? ['/usr/sbin/nginx'].find(existsSync) ?? join(condaPrefix(['nginx=1.31.1'], 'nginx'), 'bin/nginx');
+
 /** @returns {string | undefined} the compiler cache, which builds can do without */
 export const ccache = () => (condaClient() ? tool('ccache', /version 4/, ['ccache=4.14'], 'ccache') : which('ccache'));
 

@@ -1,5 +1,4 @@
-// What only a browser can get wrong: isolation, locks between tabs, the quota, and reading folders through --browser.
-import { readFileSync } from 'node:fs';
+// What only a browser can get wrong: what it lacks, and reading folders through --browser.
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../cli/browser/chromium.ts';
@@ -41,43 +40,6 @@ describe('the client API in a page', () => {
     expect((await call('open', { store: 'any' })).error).toEqual({
       kind: 'unsupported',
       message: expect.stringContaining('OPFS'),
-    });
-  });
-
-  test('lets one tab have a store, and the next when that one closes', async () => {
-    const [first, second] = [await openTab(), await openTab()];
-    const store = { store: 'shared', threads: 1 };
-    expect(await first.call('open', store)).toEqual({});
-    expect((await second.call('open', store)).error.message).toContain('open in another tab');
-    await first.page.close();
-    expect(await second.call('open', store)).toEqual({});
-    expect(await second.call('status')).toEqual({ result: null });
-  });
-
-  describeWithData('with a chain', () => {
-    test('reports a full quota, and goes on once there is room', async () => {
-      const node = refusalChain('sound');
-      const mirror = await host(await publish(node));
-      onTestFinished(mirror.stop);
-      const read = (name) => readFileSync(join(node, name), 'utf8');
-      const eras = ['byron', 'shelley', 'alonzo', 'conway'];
-      const genesis = Object.fromEntries(eras.map((era) => [era, read(`${era}-genesis.json`)]));
-      const options = { sources: [mirror.url], network: { config: read('config.json'), genesis } };
-
-      const { page, call } = await openTab();
-      const devTools = await browser.newCDPSession(page);
-      const origin = new URL(server.url).origin;
-      await devTools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 200_000 });
-      await call('open', { store: 'cramped', threads: 2 });
-      expect((await call('sync', options)).error).toEqual({
-        kind: 'storage',
-        message: expect.stringContaining('quota'),
-      });
-
-      await devTools.send('Storage.overrideQuotaForOrigin', { origin });
-      await page.reload();
-      expect(await call('open', { store: 'cramped', threads: 2 })).toEqual({});
-      expect(await call('sync', options)).toMatchObject({ result: { tip: refusalCases().sound.tip } });
     });
   });
 });

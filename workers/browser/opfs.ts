@@ -2,7 +2,7 @@
 // allows, so only a worker can use this.
 import { PerdixError } from '../client-api';
 import type { Folder, OpenFile } from '../engine/disk';
-import { storesFolder } from './store';
+import { findStore, makeStore, unlessMissing, whenFree } from './store';
 
 /** TypeScript declares it only for programs that have no DOM. */
 interface SyncAccessHandle {
@@ -15,32 +15,20 @@ interface SyncAccessHandle {
 }
 type WorkerFileHandle = FileSystemFileHandle & { createSyncAccessHandle(): Promise<SyncAccessHandle> };
 
-const BUSY_RETRIES = 50;
-const BUSY_RETRY_MS = 100;
-
-/** After a reload, the worker of the page before can hold its files for a moment longer than its lock. */
-async function whenFree<T>(action: () => Promise<T>): Promise<T> {
-  for (let retries = 0; ; retries++) {
-    try {
-      return await action();
-    } catch (error) {
-      const busy = error instanceof DOMException && error.name === 'NoModificationAllowedError';
-      if (!busy || retries === BUSY_RETRIES) throw error;
-      await new Promise((resume) => setTimeout(resume, BUSY_RETRY_MS));
-    }
-  }
-}
-
-export async function openOpfsFolder(store: string): Promise<Folder> {
+/** The folder is made with its first file, and never again: if the browser deletes it, every `open` fails. */
+export async function openOpfsFolder(store: string, onMade?: () => void): Promise<Folder> {
   if (!('createSyncAccessHandle' in FileSystemFileHandle.prototype)) {
     throw new PerdixError('unsupported', 'This browser has no synchronous access to its private file system (OPFS).');
   }
-  const folder = await (await storesFolder()).getDirectoryHandle(store, { create: true }).catch((error: unknown) => {
-    throw PerdixError.from(error, 'storage', `Could not open the store "${store}"`);
-  });
+  let folder = await findStore(store);
   return {
     async open(name): Promise<OpenFile> {
-      const file = (await folder.getFileHandle(name, { create: true })) as WorkerFileHandle;
+      if (!folder) {
+        folder = await makeStore(store);
+        onMade?.();
+      }
+      const parent = folder;
+      const file = (await parent.getFileHandle(name, { create: true })) as WorkerFileHandle;
       const handle = await whenFree(() => file.createSyncAccessHandle());
       return {
         size: () => handle.getSize(),
@@ -48,13 +36,16 @@ export async function openOpfsFolder(store: string): Promise<Folder> {
         write: (at, bytes) => handle.write(bytes, { at }),
         truncate: (size) => handle.truncate(size),
         flush: () => handle.flush(),
-        close: () => handle.close(),
+        async close() {
+          // Once Chromium has deleted the origin's files, closing a handle blocks the thread for ever.
+          if (await parent.getFileHandle(name).catch(unlessMissing)) handle.close();
+        },
       };
     },
-    remove: (name) => whenFree(() => folder.removeEntry(name)),
+    remove: (name) => whenFree(async () => folder?.removeEntry(name)).catch(unlessMissing),
     async list() {
       const names = [];
-      for await (const name of folder.keys()) names.push(name);
+      for await (const name of folder?.keys() ?? []) names.push(name);
       return names;
     },
   };

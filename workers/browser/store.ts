@@ -1,8 +1,8 @@
-// Where stores live in a browser, what the browser must offer for them, and who may have one open.
+// Where stores live in a browser, and what the browser must offer for them.
 import { PerdixError } from '../client-api';
 
-/** Long enough for the page that is being reloaded to let go. */
-const LOCK_WAIT_MS = 2000;
+const BUSY_RETRIES = 300;
+const BUSY_RETRY_MS = 100;
 
 export function checkBrowser() {
   const lacking = (message: string) => new PerdixError('unsupported', message);
@@ -21,7 +21,7 @@ export function checkBrowser() {
   if (!navigator.locks) throw lacking('This browser has no Web Locks, which keep two tabs from writing one store.');
 }
 
-export async function storesFolder(): Promise<FileSystemDirectoryHandle> {
+async function storesFolder(): Promise<FileSystemDirectoryHandle> {
   try {
     return await navigator.storage.getDirectory();
   } catch (error) {
@@ -30,24 +30,46 @@ export async function storesFolder(): Promise<FileSystemDirectoryHandle> {
   }
 }
 
-/** Resolves with the function that unlocks it. The browser unlocks it too, when the page goes away. */
-export function lockStore(name: string): Promise<() => Promise<void>> {
-  return new Promise((locked, failed) => {
-    const released: Promise<void> = navigator.locks
-      .request(`perdix-store:${name}`, { signal: AbortSignal.timeout(LOCK_WAIT_MS) }, () => {
-        return new Promise<void>((release) =>
-          locked(() => {
-            release();
-            return released;
-          }),
-        );
-      })
-      .catch((error: Error) =>
-        failed(
-          error.name === 'TimeoutError'
-            ? new PerdixError('storage', 'This store is open in another tab or window. Close that one, and try again.')
-            : PerdixError.from(error, 'unsupported', 'The browser would not lock the store'),
-        ),
-      );
-  });
+const isMissing = (error: unknown) => error instanceof DOMException && error.name === 'NotFoundError';
+
+/** For a `catch`: what does not exist is undefined. */
+export function unlessMissing(error: unknown): undefined {
+  if (!isMissing(error)) throw error;
+}
+
+/**
+ * A store's folder is `NAME~` and a random ending. If Chromium deletes files that are open, their paths stay locked
+ * until it is restarted, so a store that starts again needs others.
+ */
+export async function makeStore(name: string): Promise<FileSystemDirectoryHandle> {
+  return (await storesFolder()).getDirectoryHandle(`${name}~${crypto.randomUUID()}`, { create: true });
+}
+
+export async function findStore(name: string): Promise<FileSystemDirectoryHandle | undefined> {
+  try {
+    for await (const entry of (await storesFolder()).values()) {
+      if (entry.kind === 'directory' && /^(.*)~/s.exec(entry.name)?.[1] === name) return entry;
+    }
+  } catch (error) {
+    if (!isMissing(error)) throw PerdixError.from(error, 'storage', `Could not open the store "${name}"`);
+  }
+  return undefined;
+}
+
+export async function removeStore(name: string): Promise<void> {
+  const [stores, folder] = [await storesFolder(), await findStore(name)];
+  if (folder) await whenFree(() => stores.removeEntry(folder.name, { recursive: true })).catch(unlessMissing);
+}
+
+/** A worker that has been ended can hold its files for a few seconds longer than its tab held the lock. */
+export async function whenFree<T>(action: () => Promise<T>): Promise<T> {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await action();
+    } catch (error) {
+      const busy = error instanceof DOMException && error.name === 'NoModificationAllowedError';
+      if (!busy || retries === BUSY_RETRIES) throw error;
+      await new Promise((resume) => setTimeout(resume, BUSY_RETRY_MS));
+    }
+  }
 }

@@ -1,43 +1,60 @@
-// The engine's own worker. It owns the WASM module, every file of the store and the downloads.
-import { createClient } from '../client';
-import { PerdixError, type Client, type OpenOptions, type SyncProgress } from '../client-api';
-import { Engine } from '../engine/engine';
-import { httpFiles } from '../sources/http';
-import { MirrorSource } from '../sources/mirror';
-import type { Reply, Request } from './messages';
-import { openOpfsFolder } from './opfs';
+// The engine's own worker, of which a store has one, in the tab that leads. It owns the WASM module, every file of the
+// store and the downloads, and it serves all tabs alike, over their channel.
+import type { OpenOptions } from '../client-api';
+import { JobQueue, type JobHost } from './jobs';
+import {
+  isJob,
+  outcomeOf,
+  sharedName,
+  type Call,
+  type EngineMessage,
+  type Job,
+  type JobMethod,
+  type Message,
+  type Start,
+} from './messages';
+import { OpenStore } from './open-store';
 
-let client: Client | undefined;
-const running = new Map<number, AbortController>();
+function serve({ version, tab, options, mark, jobs }: Start) {
+  const engine = crypto.randomUUID();
+  const channel = new BroadcastChannel(sharedName(options.store));
+  const store = new OpenStore(options, mark, (changed) => self.postMessage(changed));
+  /** Set once this tab is closing. Other tabs' calls then go unanswered, and are made again to the next engine. */
+  let leaving = false;
 
-const reply = (message: Reply) => self.postMessage(message);
+  const post = (message: EngineMessage) => channel.postMessage({ ...message, version, engine } satisfies Message);
+  const postState = () => post({ type: 'state', jobs: queues.flatMap((queue) => queue.unfinished) });
+  const host: JobHost = { perform: (method, options) => store.call(method, [options]), post, changed: postState };
 
-async function open({ store, threads = navigator.hardwareConcurrency, memory }: OpenOptions) {
-  const engine = await Engine.start(await openOpfsFolder(store), threads, memory);
-  client = await createClient(engine, async (url) => new MirrorSource(httpFiles(url), engine));
+  // A rescan can run beside the other jobs.
+  const queues = [new JobQueue(host), new JobQueue(host)] as const;
+  const queueFor = (method: JobMethod) => queues[method === 'rescan' ? 1 : 0];
+
+  async function leave() {
+    leaving = true;
+    await Promise.all(queues.map((queue) => queue.leave(tab)));
+    await store.close();
+  }
+
+  async function answer({ id, method, args }: Call) {
+    if (isJob(method)) return queueFor(method).ask(id, method, args[0] as Job['options']);
+    const isOwn = id.startsWith(`${tab}:`);
+    const outcome = await outcomeOf(async () => {
+      if (method === 'open') return store.open(args[0] as OpenOptions);
+      if (method === 'close') return isOwn ? leave() : undefined;
+      return store.call(method, args);
+    });
+    if (isOwn || !leaving) post({ type: 'reply', to: [id], outcome });
+  }
+
+  channel.onmessage = ({ data: message }: MessageEvent<Message>) => {
+    if (message.type === 'hello') return postState();
+    if (message.version !== version || leaving) return;
+    if (message.type === 'call') void answer(message);
+    if (message.type === 'stop') for (const queue of queues) queue.stop(message.id);
+  };
+  for (const job of jobs) queueFor(job.method).resume(job);
+  postState();
 }
 
-function perform({ id, method, args }: Extract<Request, { id: number }>, signal: AbortSignal): Promise<unknown> {
-  if (method === 'open') return open(args[0] as OpenOptions);
-  if (!client) throw new PerdixError('internal', 'The store is not open.');
-  if (method === 'sync' || method === 'raise') {
-    const onProgress = (progress: SyncProgress) => reply({ id, progress });
-    args = [{ ...(args[0] as object), signal, onProgress }];
-  }
-  return Reflect.apply(client[method], client, args);
-}
-
-self.onmessage = async ({ data: request }: MessageEvent<Request>) => {
-  if ('stop' in request) return running.get(request.stop)?.abort();
-  const { id } = request;
-  const controller = new AbortController();
-  running.set(id, controller);
-  try {
-    reply({ id, result: await perform(request, controller.signal) });
-  } catch (error) {
-    const { kind, message, trouble } = PerdixError.from(error);
-    reply({ id, error: { kind, message, trouble } });
-  } finally {
-    running.delete(id);
-  }
-};
+self.onmessage = ({ data }: MessageEvent<Start>) => serve(data);

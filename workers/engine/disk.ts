@@ -8,7 +8,7 @@ export interface OpenFile {
   write(offset: number, bytes: Uint8Array): number;
   truncate(size: number): void;
   flush(): void;
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 export interface Folder {
@@ -60,7 +60,7 @@ const full = () => new DiskError('full', 'the disk or the storage quota is full'
 const cutShort = () => new DiskError('damaged', 'it is shorter than it should be');
 
 /** As a browser says it, and as Node does. */
-export function isFull(error: Error & { code?: unknown }): boolean {
+function isFull(error: Error & { code?: unknown }): boolean {
   return error.name === 'QuotaExceededError' || error.code === 'ENOSPC' || error.code === 'EDQUOT';
 }
 
@@ -93,22 +93,24 @@ export class Disk {
       if (operation === 'list') return (await this.#folder.list()).map((name) => `${name}/`).join('');
       if (operation === 'open') return await this.#open(nameIn(bytes));
       if (operation === 'remove') return await this.#folder.remove(nameIn(bytes));
-      return this.#use(operation, file, offset, bytes);
+      return await this.#use(operation, file, offset, bytes);
     } catch (error) {
       throw DiskError.from(error);
     }
   }
 
-  close() {
+  /** Whatever had to last was flushed, so a failure to close loses nothing. */
+  async close(): Promise<void> {
     this.#closed = true;
-    for (const file of this.#files.values()) file.close();
+    const files = [...this.#files.values()];
     this.#files.clear();
+    await Promise.allSettled(files.map(async (file) => file.close()));
   }
 
   async #open(name: string): Promise<number> {
     const file = await this.#folder.open(name);
     this.#files.set(this.#nextFile, file);
-    if (this.#closed) this.close();
+    if (this.#closed) await this.close();
     return this.#nextFile++;
   }
 

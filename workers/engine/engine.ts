@@ -58,6 +58,12 @@ const NO_BYTES = new Uint8Array();
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+export function checkMemory(memory = MAX_MEMORY) {
+  if (!Number.isInteger(memory) || memory < MIN_MEMORY || memory > MAX_MEMORY) {
+    throw new PerdixError('input', `The memory setting must be ${MIN_MEMORY} to ${MAX_MEMORY} MiB, not ${memory}.`);
+  }
+}
+
 function outOfMemory(limit: number): PerdixError {
   const remedy = limit < MAX_MEMORY ? 'Raise the memory setting (--memory), or use fewer threads' : 'Use fewer threads';
   return new PerdixError(
@@ -74,6 +80,7 @@ export class Engine {
   #module!: WasmModule;
   #nextId = 0;
   #ended: PerdixError | undefined;
+  #filesClosed = Promise.resolve();
   /** Node does not wait for the engine's threads, but it waits for a timer. */
   #keepAlive: ReturnType<typeof setInterval> | undefined;
 
@@ -86,9 +93,7 @@ export class Engine {
     if (!Number.isInteger(threads) || threads < 1) {
       throw new PerdixError('input', `The number of threads must be 1 or more, not ${threads}.`);
     }
-    if (!Number.isInteger(memory) || memory < MIN_MEMORY || memory > MAX_MEMORY) {
-      throw new PerdixError('input', `The memory setting must be ${MIN_MEMORY} to ${MAX_MEMORY} MiB, not ${memory}.`);
-    }
+    checkMemory(memory);
     const engine = new Engine(folder, memory);
     await engine.#load(Math.min(threads, MAX_THREADS)).catch((error: unknown) => {
       const reason = engine.#ended ?? PerdixError.from(error, 'unsupported', 'The engine could not start');
@@ -132,6 +137,11 @@ export class Engine {
     return this.#ended !== undefined;
   }
 
+  /** After `close`. In a browser, closing files takes a moment. */
+  get filesClosed(): Promise<void> {
+    return this.#filesClosed;
+  }
+
   /** WASM memory never shrinks, so this is also the most that it has been. */
   memoryBytes(): number {
     this.#module.wasmMemory.grow(0);
@@ -143,7 +153,7 @@ export class Engine {
     if (this.#ended) return;
     this.#ended = reason;
     this.#module?.PThread.terminateAllThreads();
-    this.#disk.close();
+    this.#filesClosed = this.#disk.close();
     for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(reason);
   }
 

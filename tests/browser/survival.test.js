@@ -1,0 +1,139 @@
+// A store in OPFS loses nothing when its browser is killed or its quota runs out: it ends as an undisturbed sync does.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launchChromium } from '../../cli/browser/chromium.ts';
+import { startServer } from '../../cli/serve/server.ts';
+import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState } from '../support/forged.js';
+import { scratch } from '../support/scratch.js';
+import { buildTabPage, Tab } from '../support/tabs.js';
+
+const KILLS = 20;
+/** Each is a chunk, a window, and so a commit. */
+const EPOCHS = 150;
+/** How many chunks past its last commit the engine needs to be sure of making another. */
+const AHEAD = 11;
+
+let server, chain, mirror, undisturbed;
+
+beforeAll(async () => {
+  const app = buildTabPage();
+  chain = await forgeShortEpochs(EPOCHS);
+  mirror = await publishInPieces(chain.node, 1);
+  undisturbed = await undisturbedState(chain, mirror);
+  server = await startServer({ app: await app, port: 0 });
+});
+
+afterAll(() => server?.close());
+
+async function visit(profile) {
+  const browser = await launchChromium(profile);
+  onTestFinished(() => browser.close());
+  const tab = new Tab(browser.pages()[0]);
+  await tab.page.goto(server.url);
+  return { browser, tab };
+}
+
+async function hostChain() {
+  const source = await gatedHost(mirror);
+  onTestFinished(source.stop);
+  return { source, options: { sources: [source.url], network: chain.network } };
+}
+
+const open = (tab) => tab.call('open', { store: 'chain', threads: 2 });
+const stateIn = (tab) => stateOf((...call) => tab.call(...call), chain);
+
+/** The browser's own list of its processes. Renderers come first, since they are the ones that write. */
+async function processesOf(browser) {
+  const session = await browser.browser().newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  expect(processInfo.map(({ type }) => type)).toEqual(expect.arrayContaining(['browser', 'renderer']));
+  return processInfo.sort((a, b) => (b.type === 'renderer') - (a.type === 'renderer')).map(({ id }) => id);
+}
+
+function kill(id) {
+  try {
+    process.kill(id, 'SIGKILL');
+  } catch (error) {
+    // A helper process can end on its own.
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
+test(`${KILLS} kills of the browser in mid-sync`, { timeout: 900_000 }, async () => {
+  const profile = scratch();
+  const { source, options } = await hostChain();
+  let { browser, tab } = await visit(profile);
+  let [height, epoch] = [-1, 0];
+
+  await open(tab);
+  for (let round = 0; round < KILLS; round++) {
+    const processes = await processesOf(browser);
+    // The source holds the rest back, so no sync can finish however fast it is.
+    const released = epoch + AHEAD;
+    expect(released).toBeLessThan(source.chunks.length);
+    source.release(released);
+    await tab.call('begin', 'sync', options);
+    const seen = await tab.call('commitAbove', height);
+    expect(await tab.call('heard', 'sync')).toMatchObject({ ended: false });
+    // So that the kills do not all fall at one point of a commit.
+    await sleep((round * 7) % 20);
+    const died = browser.waitForEvent('close');
+    processes.forEach(kill);
+    await died;
+
+    ({ browser, tab } = await visit(profile));
+    await open(tab);
+    const status = await tab.call('status');
+    expect(status.damage).toBeNull();
+    expect(seen.height).toBeGreaterThan(height);
+    expect(status.tip.height).toBeGreaterThanOrEqual(seen.height);
+    [height, epoch] = [status.tip.height, status.epoch];
+    // There was still work to lose.
+    expect(status.tip.slot).toBeLessThan(source.chunks[released - 1].lastSlot);
+  }
+
+  source.release();
+  expect(await tab.call('sync', options)).toMatchObject({ outcome: 'done' });
+  expect(await stateIn(tab)).toEqual(undisturbed);
+});
+
+test('a quota that runs out, again and again', async () => {
+  const { source, options } = await hostChain();
+  const { browser, tab } = await visit(scratch());
+  const session = await browser.newCDPSession(tab.page);
+  const origin = new URL(server.url).origin;
+  const allow = (quotaSize) => session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize });
+  const full = { kind: 'storage', trouble: 'full', message: expect.stringContaining('quota is full') };
+  source.release();
+
+  // Not even the genesis files fit.
+  await allow(2000);
+  await open(tab);
+  await expect(tab.call('sync', options)).rejects.toMatchObject(full);
+  expect(await tab.call('status')).toBeNull();
+
+  const { transactions } = undisturbed.histories[chain.stakeAddress];
+  const heights = [];
+  for (const share of [0.5, 0.75, 1]) {
+    await allow(Math.round(share * source.chunks.reduce((sum, { size }) => sum + size, 0)));
+    await expect(tab.call('sync', options)).rejects.toMatchObject(full);
+    const status = await tab.call('status');
+    heights.push(status.tip.height);
+    const past = transactions.filter(({ slot }) => slot <= status.tip.slot);
+    expect(past).not.toEqual([]);
+    expect((await tab.call('history', chain.stakeAddress)).transactions).toEqual(past);
+
+    // It opens and answers with no room at all.
+    await allow(1);
+    await tab.page.reload();
+    await open(tab);
+    expect((await tab.call('status')).tip).toEqual(status.tip);
+    expect((await tab.call('history', chain.stakeAddress)).transactions).toEqual(past);
+    await expect(tab.call('sync', options)).rejects.toMatchObject(full);
+  }
+  expect(heights.at(-1)).toBeGreaterThan(heights[0]);
+
+  await allow(undefined);
+  expect(await tab.call('sync', options)).toMatchObject({ outcome: 'done' });
+  expect(await stateIn(tab)).toEqual(undisturbed);
+});

@@ -1,0 +1,46 @@
+// A page with nothing but the browser's client API, for ../tabs.js to call.
+import * as api from '../../../workers/browser';
+
+let client;
+const begun = new Map();
+
+const told = (promise) =>
+  promise.then(
+    (result) => ({ result }),
+    ({ kind, message, trouble }) => ({ error: { kind, message, trouble } }),
+  );
+
+const own = {
+  open: async (options) => void (client = await api.openClient(options)),
+
+  /** Makes a call and does not wait for it. A job is given a signal and listeners. */
+  async begin(method, options) {
+    const stop = new AbortController();
+    const heard = { ended: false, progress: null, caughtUp: null };
+    const controls = {
+      signal: stop.signal,
+      onProgress: (progress) => (heard.progress = progress),
+      onCaughtUp: (result) => (heard.caughtUp = result),
+    };
+    const outcome = told(client[method]({ ...options, ...controls })).finally(() => (heard.ended = true));
+    begun.set(method, { stop, heard, outcome });
+  },
+  heard: async (method) => begun.get(method).heard,
+  stop: async (method) => begun.get(method).stop.abort(),
+  async end(method) {
+    const { result, error } = await begun.get(method).outcome;
+    if (error) throw error;
+    return result;
+  },
+
+  /** Resolves with the tip as soon as it is above `height`, or the sync has ended. */
+  async commitAbove(height) {
+    for (;;) {
+      const tip = (await client.status())?.tip;
+      if (tip?.height > height || begun.get('sync').heard.ended) return tip;
+      await new Promise((resume) => setTimeout(resume, 5));
+    }
+  },
+};
+
+globalThis.perform = (method, args) => told((own[method] ?? api[method] ?? client[method])(...args));

@@ -1,0 +1,112 @@
+// The store as the engine's worker has it: a client that is started when it is needed, and again after a crash, and a
+// watch for the browser deleting the store's files under it.
+import { createClient } from '../client';
+import { PerdixError, type Client, type OpenOptions } from '../client-api';
+import { checkMemory, Engine } from '../engine/engine';
+import { openRemoteSource } from '../mithril/open';
+import type { Mark } from './marks';
+import { isJob } from './messages';
+import { openOpfsFolder } from './opfs';
+import { findStore } from './store';
+
+interface Started {
+  engine: Engine;
+  client: Client;
+}
+
+const evicted = () =>
+  new PerdixError(
+    'storage',
+    'The browser has deleted the chain data, as it may when the disk is nearly full. The next sync starts it again.',
+    'evicted',
+  );
+
+export class OpenStore {
+  readonly #onMark: (mark: Mark) => void;
+  #options: OpenOptions;
+  #mark: Mark;
+  #started: Started | undefined;
+  /** Starts are made in turn, so that there is never a second engine. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #calls = 0;
+
+  constructor(options: OpenOptions, mark: Mark, onMark: (mark: Mark) => void) {
+    this.#options = options;
+    this.#mark = mark;
+    this.#onMark = onMark;
+  }
+
+  /** A tab has come. Its memory setting applies once the engine is idle. An evicted store opens, to be synced again. */
+  async open({ memory = this.#options.memory }: OpenOptions): Promise<void> {
+    checkMemory(memory);
+    this.#options = { ...this.#options, memory };
+    if (await this.#isMissing()) return;
+    await this.#use(async () => {});
+  }
+
+  async call(method: keyof Client, args: unknown[]): Promise<unknown> {
+    if (method === 'sync' && this.#mark === 'evicted') this.#setMark('none');
+    try {
+      const result = await this.#use((client) => Reflect.apply(client[method], client, args));
+      // Files that are open can outlive their deletion, and would hide it until the next visit.
+      if (method === 'status' || isJob(method)) await this.#checkPresent();
+      return result;
+    } catch (error) {
+      await this.#checkPresent();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#turn;
+    await this.#started?.client.close();
+    await this.#started?.engine.filesClosed;
+  }
+
+  async #use<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const turn = this.#turn.then(async () => {
+      const { client } = await this.#current();
+      this.#calls++;
+      return client;
+    });
+    this.#turn = turn.catch(() => {});
+    const client = await turn;
+    try {
+      return await work(client);
+    } finally {
+      this.#calls--;
+    }
+  }
+
+  async #current(): Promise<Started> {
+    const { store, threads = navigator.hardwareConcurrency, memory } = this.#options;
+    const running = this.#started?.engine;
+    if (this.#calls === 0 && memory !== undefined && running?.memory !== memory) running?.close();
+    if (this.#started && !running?.ended) return this.#started;
+
+    await running?.filesClosed;
+    await this.#checkPresent();
+    const engine = await Engine.start(await openOpfsFolder(store, () => this.#setMark('kept')), threads, memory);
+    const client = await createClient(engine, async (location) => openRemoteSource(location, engine), { memory });
+    return (this.#started = { engine, client });
+  }
+
+  async #isMissing(): Promise<boolean> {
+    // The mark counts only if it stood all through the look: a sync may be making the store, or starting it again.
+    const before = this.#mark;
+    const found = await findStore(this.#options.store);
+    if (found) this.#setMark('kept');
+    return !found && before !== 'none' && this.#mark !== 'none';
+  }
+
+  async #checkPresent(): Promise<void> {
+    if (!(await this.#isMissing())) return;
+    this.#setMark('evicted');
+    this.#started?.engine.close(evicted());
+    throw evicted();
+  }
+
+  #setMark(mark: Mark) {
+    if (mark !== this.#mark) this.#onMark((this.#mark = mark));
+  }
+}
