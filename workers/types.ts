@@ -215,14 +215,17 @@ export interface Transaction {
   valid: boolean;
   /** The level at which it was checked. */
   validation: Validation;
-  /** What it paid: for a failed script, the collateral lost. */
-  fee: Amount;
+  /** What it paid: for a failed script, the collateral lost. Null if that depends on `unknownInputs`. */
+  fee: Amount | null;
   deposits: Amount;
   refunds: Amount;
   donation: Amount;
   /** What it really spent and made: for a failed script, its collateral and the collateral return. */
   inputs: (OutputView & { fromGenesis: boolean })[];
-  outputs: (OutputView & { spentBy: string | null })[];
+  /** In a `wallet` store: the strangers' inputs that it never saw, which are not among `inputs`. */
+  unknownInputs?: { tx: string; index: number }[];
+  /** `spentElsewhere`: in a `wallet` store, it was spent by a transaction that is not kept. */
+  outputs: (OutputView & { spentBy: string | null; spentElsewhere?: true })[];
   withdrawals: { stakeAddress: string; lovelace: Amount }[];
   mint: Assets;
   /** `action` is a phrase such as "Register and delegate". The subject is a stake address, a pool or a DRep. */
@@ -236,7 +239,9 @@ export interface Transaction {
     used: { memory: Amount; steps: Amount };
     failure: string | null;
   }[];
-  /** Present if a `viewer` was named. */
+  /** In a `wallet` store: how many scripts it has, where they cannot be run again for lack of an input. */
+  unknownScripts?: number;
+  /** Present if a `viewer` was named, it concerns the viewer, and the store knows which inputs are the viewer's. */
   change?: HistoryEntry;
 }
 

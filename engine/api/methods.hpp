@@ -6,7 +6,8 @@
 #include "forge/forger.hpp"
 #include "sync/mend.hpp"
 #include "sync/session.hpp"
-#include "wallet/chain_reader.hpp"
+#include "wallet/kept/keeper.hpp"
+#include "wallet/orphans.hpp"
 
 namespace perdix::api {
 
@@ -24,6 +25,7 @@ class Context {
   void adopt(std::unique_ptr<sync::ChainStore> opened) {
     store_ = std::move(opened);
     if (store_) store_->windowLimit = static_cast<size_t>(memoryBudget / kWindowsPerBudget);
+    if (store_ && store_->keeping() == sync::Keeping::Wallet) keeper.emplace(*store_, scheduler);
     published_ = store_.get();
   }
   /// For a driver's method that is about to change the store. Throws if a sync is running.
@@ -39,6 +41,7 @@ class Context {
   /// The thread of the driver's methods, for its clock.
   const Scheduler* driver = nullptr;
   wallet::FrameCache frames;
+  wallet::Orphans orphans;
   sync::Progress progress;
   /// In bytes.
   u64 memoryBudget = u64{4} << 30;
@@ -50,6 +53,8 @@ class Context {
   std::atomic<sync::ChainStore*> published_ = nullptr;
 
  public:
+  /// Of a wallet store.
+  std::optional<wallet::Keeper> keeper;
   /// For the driver's methods only. Last, because it uses all of the above.
   std::optional<sync::Session> session;
   std::optional<sync::Mender> mender;
@@ -82,10 +87,15 @@ std::span<const Method> selectionMethods();
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> mirrorMethods();
+std::span<const Method> watchMethods();
 std::span<const Method> toolMethods();
 std::span<const Method> relayMethods();
 std::span<const Method> forgeMethods();
 std::span<const Method> benchMethods();
+
+wallet::ChainReader readerFor(const Call& call);
+/// With the request's `gap`.
+wallet::Owner ownerIn(const Call& call, const Json& id, const wallet::ChainReader& reader);
 
 /// The network that a request names, with its genesis files.
 chain::NetworkFiles networkFiles(const Json& params);

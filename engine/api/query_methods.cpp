@@ -12,11 +12,10 @@ using wallet::ChainReader;
 
 constexpr u64 kLargestPage = 1000;
 
-ChainReader readerFor(const Call& call) { return {call.context.store(), call.context.frames}; }
-
-wallet::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
-  const Json* gap = call.params.find("gap");
-  return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap);
+Json withReach(Json answer, const wallet::Owner& owner, const ChainReader& reader) {
+  if (const auto missingBefore = wallet::reachOf(owner, reader).missingBefore)
+    answer.add("missingBefore", *missingBefore);
+  return answer;
 }
 
 Json epochs(Call& call) {
@@ -27,7 +26,7 @@ Json epochs(Call& call) {
 }
 
 Json search(Call& call) {
-  ChainReader reader = readerFor(call);
+  const ChainReader reader = readerFor(call);
   return wallet::search(call.params["text"].string(), reader);
 }
 
@@ -37,25 +36,29 @@ Json balance(Call& call) {
 }
 
 Json history(Call& call) {
-  ChainReader reader = readerFor(call);
+  const ChainReader reader = readerFor(call);
   const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
   Json result = wallet::balanceOf(owner, reader);
   result.add("transactions", wallet::wholeHistory(owner, reader));
-  return result;
+  return withReach(std::move(result), owner, reader);
 }
 
 Json historyPage(Call& call) {
-  ChainReader reader = readerFor(call);
+  const ChainReader reader = readerFor(call);
   std::optional<index::Ref> before;
   if (const Json* cursor = call.params.find("cursor"))
     before = {std::min(cursor->unsignedInteger(), index::Ref::kLimit)};
   const auto limit = static_cast<size_t>(std::clamp<u64>(call.params["limit"].unsignedInteger(), 1, kLargestPage));
-  return wallet::historyPage(ownerIn(call, call.params["id"], reader), reader, before, limit);
+  const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
+  Json page = wallet::historyPage(owner, reader, before, limit);
+  if (Json lost = before ? Json::array() : call.context.orphans.of(owner, reader); !lost.items().empty())
+    page.add("rolledBack", std::move(lost));
+  return withReach(std::move(page), owner, reader);
 }
 
 Json transaction(Call& call) {
-  ChainReader reader = readerFor(call);
-  const auto stored = reader.findTx(Hash32::fromHex(call.params["id"].string()));
+  const ChainReader reader = readerFor(call);
+  const auto stored = wallet::transactionById(Hash32::fromHex(call.params["id"].string()), reader);
   if (!stored) return {};
   std::optional<wallet::Owner> viewer;
   if (const Json* id = call.params.find("viewer")) viewer = ownerIn(call, *id, reader);
@@ -63,11 +66,11 @@ Json transaction(Call& call) {
 }
 
 Json block(Call& call) {
-  ChainReader reader = readerFor(call);
+  const ChainReader reader = readerFor(call);
   const Json* hash = call.params.find("hash");
-  const auto stored = hash ? wallet::blockByHash(Hash32::fromHex(hash->string()), reader)
+  const auto record = hash ? index::recordOf(reader.tables(), Hash32::fromHex(hash->string()))
                            : wallet::blockByHeight(call.params["height"].unsignedInteger(), reader);
-  return stored ? wallet::describeBlock(stored->block, reader) : Json();
+  return record ? wallet::describeBlock(reader.blockAt(record->ref)->block, reader) : Json();
 }
 
 using enum Method::Lane;
@@ -78,6 +81,17 @@ constexpr Method kQueryMethods[] = {
 };
 
 }  // namespace
+
+ChainReader readerFor(const Call& call) {
+  Context& context = call.context;
+  sync::ChainStore& store = context.store();
+  return {store, context.frames, &context.scheduler, context.keeper ? &*context.keeper : nullptr};
+}
+
+wallet::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
+  const Json* gap = call.params.find("gap");
+  return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap);
+}
 
 std::span<const Method> queryMethods() { return kQueryMethods; }
 

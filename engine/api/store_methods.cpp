@@ -71,6 +71,7 @@ struct StorageSizes {
 StorageSizes storageOf(const sync::Snapshot& snapshot, Context& context) {
   const u64 length = snapshot.summary.archiveLength();
   StorageSizes sizes{length - std::min(length, context.store().archive().start())};
+  if (context.keeper) sizes.indices = context.keeper->bytes();
   std::set<u64> counted;
   for (const auto& segment : snapshot.tables.segments) {
     counted.insert(segment->info().id);
@@ -147,7 +148,9 @@ Json wantedBy(const sync::Mender& mender) {
 
 Json syncMend(Call& call) {
   Context& context = call.context;
-  const sync::Mender& mender = context.mender.emplace(context.beginJob());
+  const sync::Job job = context.beginJob();
+  if (context.keeper) context.keeper->mend();
+  const sync::Mender& mender = context.mender.emplace(job);
   const std::optional<std::string> found = mender.found();
   return Json::object({{"found", found ? Json(*found) : Json()}, {"wanted", wantedBy(mender)}});
 }

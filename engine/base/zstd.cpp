@@ -61,6 +61,17 @@ Bytes decompress(ByteView compressed, size_t limit) {
   return out;
 }
 
+Bytes decompressFront(ByteView frame, size_t size) {
+  ZSTD_DCtx* const context = decompressor();
+  Bytes out(size);
+  ZSTD_inBuffer input{frame.data(), frame.size(), 0};
+  for (ZSTD_outBuffer output{out.data(), size, 0}; output.pos < size;) {
+    const bool frameEnded = checked(ZSTD_decompressStream(context, &output, &input)) == 0;
+    if (output.pos < size && (frameEnded || input.pos == input.size)) throw FormatError("zstd data that is cut short");
+  }
+  return out;
+}
+
 std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit) {
   std::vector<Frame> frames;
   while (!compressed.empty()) {

@@ -15,6 +15,9 @@ Bytes compress(ByteView raw, int level);
 /// Unpacks any number of frames. Throws `FormatError` on damage, and as soon as the output passes `limit`.
 Bytes decompress(ByteView compressed, size_t limit);
 
+/// Unpacks one frame no further than it must for its first `size` bytes.
+Bytes decompressFront(ByteView frame, size_t size);
+
 struct Frame {
   ByteView compressed;
   size_t rawSize;

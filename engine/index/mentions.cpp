@@ -1,7 +1,5 @@
 #include "index/mentions.hpp"
 
-#include <utility>
-
 namespace perdix::index {
 
 std::vector<Credential> accountsNamedBy(const Tx& tx) {
@@ -15,21 +13,61 @@ std::vector<Credential> accountsNamedBy(const Tx& tx) {
   return accounts;
 }
 
-void indexTx(store::Batch& batch, const Tx& tx, const ResolvedInputs& resolved, Ref ref) {
-  const auto mention = [&](Label label) { batch.insert(kMentions, mentionKey(label, ref)); };
-  mention(Label::transaction(tx.id));
-  for (const OutRef& input : tx.spent()) mention(Label::spenderOf(input));
-  for (const Credential& account : accountsNamedBy(tx)) mention(Label::stake(account));
+std::optional<Label> secondLabel(const Address& address) {
+  if (address.stake) return Label::stake(*address.stake);
+  return address.payment.isScript() ? std::optional(Label::stakeless(address.payment)) : std::nullopt;
+}
 
-  ByteView previous;
-  for (const std::span<const Output> outputs : {resolved.spentBy(tx), tx.produced()}) {
-    for (const Output& output : outputs) {
-      if (equal(std::exchange(previous, output.address), output.address)) continue;
-      const Address address = Address::parse(output.address);
-      mention(Label::payment(address.payment));
-      if (address.stake) mention(Label::stake(*address.stake));
-    }
+void InputSet::add(size_t input) {
+  bits.resize(std::max(bits.size(), input / 8 + 1));
+  bits[input / 8] |= 1 << input % 8;
+}
+
+void InputSet::unite(const InputSet& other) {
+  bits.resize(std::max(bits.size(), other.bits.size()));
+  for (size_t i = 0; i < other.bits.size(); ++i) bits[i] |= other.bits[i];
+}
+
+void InputSet::intersect(const InputSet& other) {
+  bits.resize(std::min(bits.size(), other.bits.size()));
+  for (size_t i = 0; i < bits.size(); ++i) bits[i] &= other.bits[i];
+  while (!bits.empty() && bits.back() == 0) bits.pop_back();
+}
+
+void forEachMention(const Tx& tx, std::span<const Output> spent,
+                    const std::function<void(Label, const InputSet&)>& visit) {
+  constexpr size_t kNoInput = SIZE_MAX;
+  std::vector<std::pair<u64, size_t>> uses;
+  uses.reserve(1 + 3 * spent.size() + 2 * tx.produced().size());
+  const auto use = [&uses](Label label, size_t input) { uses.emplace_back(label.hash, input); };
+  const auto useAddress = [&use](ByteView bytes, size_t input) {
+    const Address address = Address::parse(bytes);
+    use(Label::payment(address.payment), input);
+    if (const std::optional<Label> second = secondLabel(address)) use(*second, input);
+  };
+  use(Label::transaction(tx.id), kNoInput);
+  for (const Credential& account : accountsNamedBy(tx)) use(Label::stake(account), kNoInput);
+  for (const Output& output : tx.produced()) useAddress(output.address, kNoInput);
+  for (size_t input = 0; input < spent.size(); ++input) {
+    use(Label::transaction(tx.spent()[input].tx), input);
+    if (!spent[input].address.empty()) useAddress(spent[input].address, input);
   }
+
+  std::ranges::sort(uses);
+  InputSet inputs;
+  for (size_t i = 0; i < uses.size(); ++i) {
+    const auto [hash, input] = uses[i];
+    if (input != kNoInput) inputs.add(input);
+    if (i + 1 < uses.size() && uses[i + 1].first == hash) continue;
+    visit({hash}, inputs);
+    inputs.bits.clear();
+  }
+}
+
+void indexTx(store::Batch& batch, const Tx& tx, const ResolvedInputs& resolved, Ref ref) {
+  forEachMention(tx, resolved.spentBy(tx), [&](Label label, const InputSet& inputs) {
+    batch.insert(kMentions, mentionKey(label, ref), inputs.bits);
+  });
 }
 
 }  // namespace perdix::index

@@ -12,8 +12,8 @@ Label labelOf(char kind, const FixedBytes<N>& subject) {
 
 Label Label::payment(const Credential& credential) { return labelOf('p', keyOf(credential)); }
 Label Label::stake(const Credential& credential) { return labelOf('s', keyOf(credential)); }
+Label Label::stakeless(const Credential& script) { return labelOf('n', keyOf(script)); }
 Label Label::transaction(const TxId& id) { return labelOf('t', id); }
-Label Label::spenderOf(const OutRef& output) { return labelOf('o', keyOf(output)); }
 Label Label::block(const Hash32& hash) { return labelOf('b', hash); }
 Label Label::height(u64 height) { return labelOf('h', numberKey<8>(height)); }
 Label Label::slot(Slot slot) { return labelOf('l', numberKey<8>(slot)); }

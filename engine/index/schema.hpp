@@ -26,8 +26,10 @@ struct Label {
 
   static Label payment(const Credential& credential);
   static Label stake(const Credential& credential);
+  /// A script's addresses that have no stake credential, which may be few among very many.
+  static Label stakeless(const Credential& script);
+  /// The transaction, and those that spend its outputs. Under one label, their entries share most of their bytes.
   static Label transaction(const TxId& id);
-  static Label spenderOf(const OutRef& output);
   static Label block(const Hash32& hash);
   static Label height(u64 height);
   static Label slot(Slot slot);
@@ -41,8 +43,8 @@ constexpr store::Table kAccounts{1, 29, 4096};    ///< Credential → `ledger::A
 constexpr store::Table kLedger{2, 30, 4096};      ///< `ledger::RecordKey` → a record of ledger/persistence.hpp.
 constexpr store::Table kConsensus{3, 1, 4096};    ///< Zero → `consensus::State`.
 // Validation needs only those. The rest answer look-ups.
-constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first) → nothing.
-constexpr store::Table kHoldings{5, 42, 16384};   ///< Label, OutRef → `Holding`, while it is unspent.
+constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first) → `InputSet`.
+constexpr store::Table kHoldings{5, 42, 16384};   ///< Label, OutRef → nothing, while it is unspent.
 constexpr store::Table kCredits{6, 37, 16384};    ///< Credential, epoch, serial number → `CreditRecord`.
 constexpr store::Table kDeposits{7, 5, 4096};     ///< Ref → `DepositRecord`, unless both are zero.
 constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → `BlockRecord` (blocks.hpp).
@@ -86,14 +88,6 @@ inline Credential credentialOf(ByteView key) {
   return {static_cast<Credential::Kind>(key[28]), Hash28::from(key.first(28))};
 }
 inline Ref refOfMention(ByteView key) { return {~readBigEndian(key.last(Ref::kSize)) % Ref::kLimit}; }
-
-/// As much of an output as a balance needs.
-struct Holding {
-  ByteView address;
-  Lovelace lovelace = 0;
-  ByteView assets;
-  static auto fields(auto& self) { return std::tie(self.address, self.lovelace, self.assets); }
-};
 
 struct CreditRecord {
   u8 kind = 0;  ///< A `ledger::Credit::Kind`.

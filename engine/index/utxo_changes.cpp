@@ -17,9 +17,8 @@ void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
   record(kUtxo, keyOf(ref), output.raw);
   if (indexing_ == Indexing::LedgerOnly) return;
 
-  const Bytes holding = added ? codec::encode(Holding{output.address, output.lovelace, output.assets}) : Bytes();
-  record(kHoldings, joinKey(Label::payment(address.payment).prefix(), keyOf(ref)), holding);
-  if (address.stake) record(kHoldings, joinKey(Label::stake(*address.stake).prefix(), keyOf(ref)), holding);
+  record(kHoldings, joinKey(Label::payment(address.payment).prefix(), keyOf(ref)), {});
+  if (address.stake) record(kHoldings, joinKey(Label::stake(*address.stake).prefix(), keyOf(ref)), {});
 }
 
 }  // namespace perdix::index

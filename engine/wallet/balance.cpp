@@ -2,6 +2,7 @@
 
 #include "ledger/accounts.hpp"
 #include "ledger/journal.hpp"
+#include "wallet/holdings.hpp"
 #include "wallet/names.hpp"
 #include "wallet/value.hpp"
 
@@ -51,14 +52,10 @@ void addAccount(Json& balance, const Credential& credential, const ChainReader& 
 Json balanceOf(const Owner& owner, const ChainReader& reader) {
   Value total;
   u64 utxos = 0;
-  for (const index::Label label : owner.holdingLabels()) {
-    reader.tables().scanPrefix(index::kHoldings, label.prefix(), [&](const store::Entry& entry) {
-      const auto holding = codec::decode<index::Holding>(entry.value);
-      if (!owner.owns(holding.address)) return;
-      total.add(Value::of(holding.lovelace, holding.assets));
-      ++utxos;
-    });
-  }
+  forEachHolding(owner, reader.tables(), [&](const OutRef&, const Output& output) {
+    total.add(Value::of(output));
+    ++utxos;
+  });
 
   constexpr const char* kinds[] = {"stake", "payment", "address", "account"};
   Json balance = Json::object({{"id", owner.id},
@@ -68,6 +65,7 @@ Json balanceOf(const Owner& owner, const ChainReader& reader) {
                                {"assets", total.assetsJson()}});
   if (owner.stake && owner.kind != Owner::Kind::Stake)
     balance.add("stakeAddress", stakeName(*owner.stake, reader.genesis()));
+  if (owner.mayLackKeys) balance.add("mayLackAddresses", true);
   if (owner.hasAccount()) addAccount(balance, *owner.stake, reader);
   return balance;
 }

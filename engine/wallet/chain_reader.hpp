@@ -1,84 +1,50 @@
-// Finds blocks, transactions and outputs in a committed store.
+// Finds blocks, transactions and outputs in a committed store, whatever it keeps.
 #pragma once
 
-#include <list>
-
-#include "ledger/journal.hpp"
-#include "sync/chain_store.hpp"
+#include "wallet/block_reader.hpp"
+#include "wallet/transactions.hpp"
 
 namespace perdix::wallet {
 
-using namespace chain;
+class Keeper;
+struct Kept;
 
-/// The frames most recently unpacked, shared by all queries.
-class FrameCache {
+/// An output, and the transaction that names it.
+struct Use {
+  OutRef output;
+  index::Ref user{index::Ref::kLimit};
+};
+
+/// For one query. It sees the store as it was committed when the reader was made.
+class ChainReader : public BlockReader {
  public:
-  std::shared_ptr<const Bytes> get(const store::Archive& archive, const store::Extent& frame);
+  /// Without a `scheduler` it works on the caller's thread alone. A `wallet` store needs its `keeper`.
+  ChainReader(sync::ChainStore& store, FrameCache& frames, Scheduler* scheduler = nullptr,
+              const Keeper* keeper = nullptr);
+  ChainReader(const ChainReader&) = delete;
+
+  const Transactions& transactions() const { return *transactions_; }
+
+  /// Runs `body(0)` to `body(count - 1)`, in parallel if it can.
+  void forEach(size_t count, const std::function<void(size_t)>& body) const;
+
+  /// `refs` are in order, rising or falling. The answer holds a frame in memory for each, so ask for a few dozen.
+  std::vector<StoredTx> txsAt(std::span<const index::Ref> refs) const;
+  StoredTx txAt(index::Ref ref) const { return txsAt({&ref, 1}).front(); }
+
+  /// Those of the outputs that the store has, spent or not.
+  std::map<OutRef, StoredOutput> findOutputs(std::vector<Use> uses) const;
+  /// For an output whose absence means damage.
+  StoredOutput output(const OutRef& ref) const;
 
  private:
-  std::mutex mutex_;
-  std::list<std::pair<store::Extent, std::shared_ptr<const Bytes>>> frames_;
+  using View = std::pair<std::shared_ptr<const sync::Snapshot>, std::shared_ptr<const Kept>>;
+  ChainReader(sync::ChainStore& store, FrameCache& frames, Scheduler* scheduler, View view);
+
+  Scheduler* scheduler_;
+  std::unique_ptr<const Transactions> transactions_;
 };
 
-struct StoredBlock {
-  std::shared_ptr<const Bytes> frame;
-  index::Ref ref;
-  Block block;
-};
-
-struct StoredTx {
-  std::shared_ptr<const StoredBlock> block;
-  const Tx* tx = nullptr;
-  index::Ref ref;
-
-  const Header& header() const { return block->block.header; }
-};
-
-struct StoredOutput {
-  std::shared_ptr<const void> owner;
-  Output output;
-  bool fromGenesis = false;
-};
-
-/// For one query on one thread. It sees the store as it was committed when the reader was made.
-class ChainReader {
- public:
-  ChainReader(sync::ChainStore& store, FrameCache& frames)
-      : store_(store), frames_(frames), snapshot_(store.replica().committed()) {}
-
-  const Genesis& genesis() const { return store_.genesis(); }
-  const store::Tables& tables() const { return snapshot_->tables; }
-  const sync::Summary& summary() const { return snapshot_->summary; }
-  const Calendar& calendar() const { return summary().position.calendar; }
-  UnixTime timeOf(Slot slot) const { return static_cast<UnixTime>(calendar().timeOf(slot)); }
-
-  /// Of the epoch that holds this slot.
-  ledger::EpochOpening opening(Slot slot) const;
-
-  /// What may mention the label, newest first: at most `limit`, all older than `before`.
-  std::vector<index::Ref> mentions(index::Label label, size_t limit = SIZE_MAX,
-                                   index::Ref before = {index::Ref::kLimit}) const;
-
-  /// The block that holds this offset.
-  std::shared_ptr<const StoredBlock> blockAt(index::Ref ref);
-  /// Its `tx` is null if none starts there, as when a label is shared with a block.
-  StoredTx txAt(index::Ref ref);
-
-  /// The newest block under the label that `matches`, or null.
-  std::shared_ptr<const StoredBlock> findBlock(index::Label label, const std::function<bool(const Header&)>& matches);
-  std::optional<StoredTx> findTx(const TxId& id);
-  std::optional<StoredTx> findSpender(const OutRef& output);
-  /// An output that the chain has made, spent or not.
-  StoredOutput output(const OutRef& ref);
-
- private:
-  /// The first entry of a table keyed by ends whose range holds the offset: its end and its value.
-  std::pair<u64, Bytes> rangeAt(const store::Table& table, index::Ref ref) const;
-
-  sync::ChainStore& store_;
-  FrameCache& frames_;
-  std::shared_ptr<const sync::Snapshot> snapshot_;
-  std::list<std::shared_ptr<const StoredBlock>> recentBlocks_;
-};
+[[noreturn]] void throwLostOutput(const OutRef& ref);
 
 }  // namespace perdix::wallet

@@ -26,14 +26,23 @@ std::optional<u64> numberIn(std::string text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-Json found(const std::shared_ptr<const StoredBlock>& stored) {
-  if (!stored) return Json::object({{"kind", "nothing"}});
-  return Json::object({{"kind", "block"}, {"hash", toHex(stored->block.header.hash)}});
+Json found(const std::optional<index::BlockRecord>& block) {
+  if (!block) return Json::object({{"kind", "nothing"}});
+  return Json::object({{"kind", "block"}, {"hash", toHex(block->hash)}});
+}
+
+/// The newest block under the label that `matches`.
+std::optional<index::BlockRecord> findBlock(Label label, const ChainReader& reader, const auto& matches) {
+  std::optional<index::BlockRecord> block;
+  reader.tables().scanPrefix(index::kMentions, label.prefix(), [&](const store::Entry& entry) {
+    if (const auto record = reader.recordAt(index::refOfMention(entry.key)); !block && matches(record)) block = record;
+  });
+  return block;
 }
 
 }  // namespace
 
-Json describePlace(const Header& header, const ChainReader& reader) {
+Json describePlace(const BriefHeader& header, const ChainReader& reader) {
   return Json::object({{"slot", header.slot},
                        {"time", reader.timeOf(header.slot)},
                        {"epoch", reader.calendar().epochOf(header.slot)},
@@ -51,7 +60,7 @@ Json describeBlock(const Block& block, const ChainReader& reader) {
   }
   const Header& header = block.header;
   const bool first = !header.previous || header.previous == reader.genesis().byronHash;
-  Json json = describePlace(header, reader);
+  Json json = describePlace(BriefHeader::of(header), reader);
   json.add("hash", toHex(header.hash));
   json.add("previous", first ? Json() : Json(toHex(*header.previous)));
   json.add("height", header.height);
@@ -93,20 +102,25 @@ Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool w
   return rows;
 }
 
-std::shared_ptr<const StoredBlock> blockByHash(const Hash32& hash, ChainReader& reader) {
-  return reader.findBlock(Label::block(hash), [&](const Header& header) { return header.hash == hash; });
-}
-
-std::shared_ptr<const StoredBlock> blockByHeight(u64 height, ChainReader& reader) {
-  return reader.findBlock(Label::height(height), [&](const Header& header) {
-    return header.height == height && (!header.boundary || height == 0);
+std::optional<index::BlockRecord> blockByHeight(u64 height, const ChainReader& reader) {
+  return findBlock(Label::height(height), reader, [&](const index::BlockRecord& block) {
+    return block.height == height && (!block.boundary || height == 0);
   });
 }
 
-Json search(std::string_view text, ChainReader& reader) {
+std::optional<StoredTx> transactionById(const TxId& id, const ChainReader& reader) {
+  std::optional<StoredTx> stored = reader.transactions().find(id);
+  if (stored || reader.transactions().all()) return stored;
+  throw Error(Fault::Input,
+              format("A store in wallet mode keeps only the transactions of the IDs that it watches, and has none with "
+                     "the id {}.",
+                     id));
+}
+
+Json search(std::string_view text, const ChainReader& reader) {
   const std::string query = withoutSpaces(text);
   const auto blockInSlot = [&](Slot slot) {
-    return reader.findBlock(Label::slot(slot), [&](const Header& header) { return header.slot == slot; });
+    return findBlock(Label::slot(slot), reader, [&](const index::BlockRecord& block) { return block.slot == slot; });
   };
   if (query.starts_with("slot") || query.starts_with("Slot")) {
     if (const auto slot = numberIn(query.substr(4))) return found(blockInSlot(*slot));
@@ -124,8 +138,9 @@ Json search(std::string_view text, ChainReader& reader) {
                   format("A transaction id or block hash has 64 hexadecimal digits, and this has {}.", hex.size()));
     }
     const Hash32 hash = Hash32::fromHex(hex);
-    if (reader.findTx(hash)) return Json::object({{"kind", "transaction"}, {"id", toHex(hash)}});
-    return found(blockByHash(hash, reader));
+    const auto block = index::recordOf(reader.tables(), hash);
+    if (!block && transactionById(hash, reader)) return Json::object({{"kind", "transaction"}, {"id", toHex(hash)}});
+    return found(block);
   }
   return Json::object({{"kind", "owner"}, {"id", identify(query, reader).id}});
 }

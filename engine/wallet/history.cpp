@@ -1,47 +1,167 @@
 #include "wallet/history.hpp"
 
-#include "index/mentions.hpp"
 #include "wallet/value.hpp"
 
 namespace perdix::wallet {
 namespace {
 
+using index::Label;
 using index::Ref;
 
-/// Newest first.
-std::vector<Ref> candidates(const Owner& owner, const ChainReader& reader, size_t limit, Ref before) {
-  std::vector<Ref> refs;
-  for (const index::Label label : owner.historyLabels()) {
-    const std::vector<Ref> more = reader.mentions(label, limit, before);
-    refs.insert(refs.end(), more.begin(), more.end());
+/// Each may hold a frame in memory.
+constexpr size_t kRowsAtOnce = 32;
+constexpr size_t kMentionsPerStride = 1024;
+
+/// What mentions any of the labels, newest first.
+std::vector<Mention> mentionsOfAny(std::span<const Label> labels, const ChainReader& reader, size_t limit, Ref before) {
+  std::vector<std::vector<Mention>> lists(labels.size());
+  reader.forEach(labels.size(), [&](size_t i) { lists[i] = reader.transactions().mentions(labels[i], limit, before); });
+  if (lists.size() == 1) return std::move(lists.front());
+  std::map<Ref, index::InputSet, std::greater<>> merged;
+  for (const std::vector<Mention>& list : lists) {
+    for (const auto& [ref, inputs] : list) merged[ref].unite(inputs);
   }
-  std::ranges::sort(refs, std::greater());
-  refs.erase(std::unique(refs.begin(), refs.end()), refs.end());
-  refs.resize(std::min(refs.size(), limit));
-  return refs;
+  std::vector<Mention> found;
+  for (auto at = merged.begin(); at != merged.end() && found.size() < limit; ++at)
+    found.push_back({at->first, std::move(at->second)});
+  return found;
 }
 
-/// `spend` gives the value of an input if it is the owner's. `make` hears of each output that is.
-std::optional<Json> entryFor(const Owner& owner, const ChainReader& reader, const StoredTx& stored,
-                             const std::function<std::optional<Value>(const OutRef&)>& spend,
-                             const std::function<void(const OutRef&, Value)>& make) {
-  if (!stored.tx) return std::nullopt;
+/// What mentions both labels, newest first. Each list leaps to where the other stands, so a busy label costs no more
+/// than a rare one.
+std::vector<Mention> mentionsOfBoth(std::array<Label, 2> labels, const ChainReader& reader, size_t limit, Ref before) {
+  std::vector<Mention> found;
+  std::array<std::vector<Mention>, 2> lists;
+  std::array<size_t, 2> at{};
+  while (found.size() < limit) {
+    for (size_t side = 0; side < 2; ++side) {
+      while (at[side] < lists[side].size() && lists[side][at[side]].ref >= before) ++at[side];
+      if (at[side] == lists[side].size()) {
+        lists[side] = reader.transactions().mentions(labels[side], kMentionsPerStride, before);
+        at[side] = 0;
+        if (lists[side].empty()) return found;
+      }
+      before.offset = lists[side][at[side]].ref.offset + 1;
+    }
+    Mention& first = lists[0][at[0]];
+    if (first.ref != lists[1][at[1]].ref) continue;
+    first.inputs.intersect(lists[1][at[1]].inputs);
+    before = first.ref;
+    found.push_back(first);
+  }
+  return found;
+}
+
+/// Newest first.
+std::vector<Mention> candidates(const Owner& owner, const ChainReader& reader, size_t limit, Ref before) {
+  const Ref from = reachOf(owner, reader).from;
+  const std::vector<Label> labels = owner.historyLabels();
+  std::vector<Mention> found = owner.kind == Owner::Kind::Address && labels.size() == 2
+                                   ? mentionsOfBoth({labels[0], labels[1]}, reader, limit, before)
+                                   : mentionsOfAny(labels, reader, limit, before);
+  std::erase_if(found, [&](const Mention& mention) { return mention.ref < from; });
+  return found;
+}
+
+/// Turns candidates into entries. It remembers the owner's outputs that it has met and not seen spent, so a walk
+/// forward looks up next to no input.
+class Rows {
+ public:
+  Rows(const Owner& owner, const ChainReader& reader) : owner_(owner), reader_(reader) {}
+
+  void append(std::span<const Mention> mentions, Json& entries) {
+    std::vector<Ref> refs(mentions.size());
+    std::ranges::transform(mentions, refs.begin(), &Mention::ref);
+    const std::vector<StoredTx> txs = reader_.txsAt(refs);
+    for (const StoredTx& stored : txs) {
+      if (stored.tx) rememberOutputs(*stored.tx);
+    }
+    lookUpInputs(mentions, txs);
+    for (const StoredTx& stored : txs) {
+      if (!stored.tx) continue;
+      if (auto entry = historyEntry(owner_, reader_, stored, outputs_)) entries.push(std::move(*entry));
+      for (const OutRef& input : stored.tx->spent()) outputs_.erase(input);
+    }
+  }
+
+ private:
+  void rememberOutputs(const Tx& tx) {
+    forEachProduced(tx, [this](const OutRef& ref, const Output& output) {
+      if (owner_.owns(output.address)) outputs_.emplace(ref, StoredOutput::of(output.raw));
+    });
+  }
+
+  void lookUpInputs(std::span<const Mention> mentions, std::span<const StoredTx> txs) {
+    std::vector<Use> wanted;
+    for (size_t row = 0; row < txs.size(); ++row) {
+      for (size_t i = 0; txs[row].tx && i < txs[row].tx->spent().size(); ++i) {
+        const OutRef& input = txs[row].tx->spent()[i];
+        if (mentions[row].inputs.has(i) && !outputs_.contains(input)) wanted.push_back({input, txs[row].ref});
+      }
+    }
+    outputs_.merge(reader_.findOutputs(wanted));
+    for (const Use& use : wanted) {
+      if (!outputs_.contains(use.output)) throwLostOutput(use.output);
+    }
+  }
+
+  const Owner& owner_;
+  const ChainReader& reader_;
+  std::map<OutRef, StoredOutput> outputs_;
+};
+
+}  // namespace
+
+Reach reachOf(const Owner& owner, const ChainReader& reader) {
+  if (const auto reach = reader.transactions().reachOf(owner)) return *reach;
+  throw Error(Fault::Input,
+              format("A store in wallet mode keeps the history only of the IDs that it watches: add this one{}.",
+                     owner.kind == Owner::Kind::Account ? format(", with an address gap of {}", owner.gap) : ""));
+}
+
+Json wholeHistory(const Owner& owner, const ChainReader& reader) {
+  std::vector<Mention> mentions = candidates(owner, reader, SIZE_MAX, {Ref::kLimit});
+  std::ranges::reverse(mentions);
+  Json entries = Json::array();
+  Rows rows(owner, reader);
+  for (size_t first = 0; first < mentions.size(); first += kRowsAtOnce)
+    rows.append(std::span(mentions).subspan(first, std::min(kRowsAtOnce, mentions.size() - first)), entries);
+  return entries;
+}
+
+Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Ref> before, size_t limit) {
+  Json entries = Json::array();
+  Rows rows(owner, reader);
+  const auto page = [&](Json next) { return Json::object({{"transactions", entries}, {"next", std::move(next)}}); };
+  Ref last = before.value_or(Ref{Ref::kLimit});
+  while (true) {
+    // The one more tells whether there is a next page.
+    const std::vector<Mention> mentions = candidates(owner, reader, limit + 1, last);
+    for (std::span<const Mention> rest = mentions; !rest.empty();) {
+      const size_t count = std::min({limit - entries.items().size(), kRowsAtOnce, rest.size()});
+      if (count == 0) return page(toText(last.offset));
+      rows.append(rest.first(count), entries);
+      last = rest[count - 1].ref;
+      rest = rest.subspan(count);
+    }
+    if (mentions.size() <= limit) return page(Json());
+  }
+}
+
+std::optional<Json> historyEntry(const Owner& owner, const ChainReader& reader, const StoredTx& stored,
+                                 const std::map<OutRef, StoredOutput>& outputs) {
   const Tx& tx = *stored.tx;
-  bool concerned = owner.hasAccount() && std::ranges::count(index::accountsNamedBy(tx), *owner.stake) != 0;
+  bool concerned = owner.isNamedBy(tx);
   Value change;
+  const auto count = [&](const Output& output, int sign) {
+    if (!owner.owns(output.address)) return;
+    change.add(Value::of(output), sign);
+    concerned = true;
+  };
   for (const OutRef& input : tx.spent()) {
-    const std::optional<Value> value = spend(input);
-    if (!value) continue;
-    change.add(*value, -1);
-    concerned = true;
+    if (const auto spent = outputs.find(input); spent != outputs.end()) count(spent->second.output, -1);
   }
-  for (size_t i = 0; i < tx.produced().size(); ++i) {
-    if (!owner.owns(tx.produced()[i].address)) continue;
-    Value value = Value::of(tx.produced()[i]);
-    change.add(value);
-    make({tx.id, static_cast<u16>(tx.firstProducedIndex() + i)}, std::move(value));
-    concerned = true;
-  }
+  for (const Output& output : tx.produced()) count(output, 1);
   if (!concerned) return std::nullopt;
 
   Lovelace withdrawn = 0;
@@ -55,52 +175,6 @@ std::optional<Json> entryFor(const Owner& owner, const ChainReader& reader, cons
                        {"assets", change.assetsJson()},
                        {"withdrawn", toText(withdrawn)},
                        {"valid", tx.valid}});
-}
-
-}  // namespace
-
-// Walking forward, every output that the owner spends has been seen before, so no input needs looking up.
-Json wholeHistory(const Owner& owner, ChainReader& reader) {
-  std::map<OutRef, Value> unspent;
-  reader.tables().scanPrefix(index::kGenesis, {}, [&](const store::Entry& entry) {
-    const Output output = decodeStoredOutput(entry.value);
-    if (owner.owns(output.address)) unspent.emplace(index::outRefOf(entry.key), Value::of(output));
-  });
-  const auto spend = [&](const OutRef& input) {
-    auto node = unspent.extract(input);
-    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
-  };
-  const auto make = [&](const OutRef& ref, Value value) { unspent.emplace(ref, std::move(value)); };
-
-  Json entries = Json::array();
-  const std::vector<Ref> refs = candidates(owner, reader, SIZE_MAX, {Ref::kLimit});
-  for (auto ref = refs.rbegin(); ref != refs.rend(); ++ref) {
-    if (auto entry = entryFor(owner, reader, reader.txAt(*ref), spend, make)) entries.push(std::move(*entry));
-  }
-  return entries;
-}
-
-std::optional<Json> historyEntry(const Owner& owner, ChainReader& reader, const StoredTx& stored) {
-  const auto spend = [&](const OutRef& input) {
-    const StoredOutput spent = reader.output(input);
-    return owner.owns(spent.output.address) ? std::optional(Value::of(spent.output)) : std::nullopt;
-  };
-  return entryFor(owner, reader, stored, spend, [](const OutRef&, const Value&) {});
-}
-
-Json historyPage(const Owner& owner, ChainReader& reader, std::optional<Ref> before, size_t limit) {
-  Json entries = Json::array();
-  const auto page = [&](Json next) { return Json::object({{"transactions", entries}, {"next", std::move(next)}}); };
-  Ref last = before.value_or(Ref{Ref::kLimit});
-  while (true) {
-    const std::vector<Ref> refs = candidates(owner, reader, limit + 1, last);
-    if (refs.empty()) return page(Json());
-    for (const Ref ref : refs) {
-      if (entries.items().size() == limit) return page(toText(last.offset));
-      if (auto entry = historyEntry(owner, reader, reader.txAt(ref))) entries.push(std::move(*entry));
-      last = ref;
-    }
-  }
 }
 
 }  // namespace perdix::wallet

@@ -1,8 +1,7 @@
 #include "wallet/owner.hpp"
 
 #include "chain/address_text.hpp"
-#include "crypto/bip32.hpp"
-#include "crypto/hash.hpp"
+#include "wallet/account_keys.hpp"
 
 namespace perdix::wallet {
 namespace {
@@ -11,8 +10,6 @@ using index::Label;
 
 constexpr size_t kLongestId = 1000;
 constexpr u64 kLargestGap = 100'000;
-/// CIP-1852's roles.
-enum Role : u8 { kExternal, kInternal, kStaking };
 
 void expectNetwork(u8 network, const Genesis& genesis) {
   if (network == genesis.network) return;
@@ -20,29 +17,34 @@ void expectNetwork(u8 network, const Genesis& genesis) {
                            genesis.name == "private" ? "a private network" : genesis.name));
 }
 
-crypto::ExtendedPublicKey child(const crypto::ExtendedPublicKey& parent, u32 index) {
-  const auto derived = crypto::deriveChild(parent, index);
-  if (!derived) throw FormatError("it is not a public key");
-  return *derived;
-}
-
-Credential credentialOf(const crypto::ExtendedPublicKey& key) {
-  return {Credential::Kind::Key, crypto::blake2b224(key.key)};
+bool isUsed(const Credential& credential, const ChainReader& reader) {
+  const Label label = Label::payment(credential);
+  return !reader.transactions().mentions(label, 1, {index::Ref::kLimit}).empty() ||
+         reader.tables().hasPrefix(index::kHoldings, label.prefix());
 }
 
 Owner accountOwner(ByteView bytes, const ChainReader& reader, u64 gap) {
-  if (bytes.size() != 64) throwWrongSize(64, bytes.size());
-  const crypto::ExtendedPublicKey account{Hash32::from(bytes.first(32)), Hash32::from(bytes.last(32))};
   Owner owner{Owner::Kind::Account, encodeBech32("acct_xvk", bytes)};
-  owner.stake = credentialOf(child(child(account, kStaking), 0));
-  for (const Role role : {kExternal, kInternal}) {
-    const crypto::ExtendedPublicKey chain = child(account, role);
-    for (u32 index = 0, unused = 0; unused < gap; ++index) {
-      const Credential credential = credentialOf(child(chain, index));
-      const bool used = reader.tables().hasPrefix(index::kMentions, Label::payment(credential).prefix()) ||
-                        reader.tables().hasPrefix(index::kHoldings, Label::payment(credential).prefix());
-      if (used) owner.paymentCredentials.insert(credential);
-      unused = used ? 0 : unused + 1;
+  owner.stake = KeyChain(bytes, Role::Staking).credential(0);
+  owner.gap = gap;
+  const std::optional<Reach> reach = reader.transactions().reachOf(owner);
+  owner.mayLackKeys = !reach || reach->missingBefore;
+  const u64 run = gap + (owner.mayLackKeys ? kSpareKeys : 0);
+
+  for (const Role role : {Role::External, Role::Internal}) {
+    const KeyChain chain(bytes, role);
+    // Each round tries all the keys that the used ones have brought within reach.
+    for (u64 tried = 0, end = run; tried < end;) {
+      std::vector<std::optional<Credential>> used(static_cast<size_t>(end - tried));
+      reader.forEach(used.size(), [&](size_t i) {
+        if (const Credential key = chain.credential(static_cast<u32>(tried + i)); isUsed(key, reader)) used[i] = key;
+      });
+      for (const std::optional<Credential>& key : used) {
+        ++tried;
+        if (!key) continue;
+        owner.paymentCredentials.insert(*key);
+        end = tried + run;
+      }
     }
   }
   return owner;
@@ -90,21 +92,31 @@ bool looksLikeBech32(const std::string& text) {
 
 }  // namespace
 
-bool Owner::owns(ByteView outputAddress) const {
-  const Address parsed = Address::parse(outputAddress);
-  if (kind == Kind::Stake) return parsed.stake == stake;
-  if (kind == Kind::Address) return equal(parsed.bytes, address);
-  return !parsed.byron && paymentCredentials.contains(parsed.payment);
+bool Owner::owns(const Address& output) const {
+  if (kind == Kind::Stake) return output.stake == stake;
+  if (kind == Kind::Address) return equal(output.bytes, address);
+  return !output.byron && paymentCredentials.contains(output.payment);
+}
+
+bool Owner::isNamedBy(const Tx& tx) const {
+  return hasAccount() && std::ranges::count(index::accountsNamedBy(tx), *stake) != 0;
 }
 
 std::vector<Label> Owner::holdingLabels() const {
   if (kind == Kind::Stake) return {Label::stake(*stake)};
+  // One script's addresses can have a great many outputs, each with its user's stake credential.
+  if (kind == Kind::Address && stake && paymentCredentials.begin()->isScript()) return {Label::stake(*stake)};
   std::vector<Label> labels(paymentCredentials.size());
   std::ranges::transform(paymentCredentials, labels.begin(), Label::payment);
   return labels;
 }
 
 std::vector<Label> Owner::historyLabels() const {
+  if (kind == Kind::Address) {
+    const Address parsed = Address::parse(address);
+    const std::optional<Label> second = index::secondLabel(parsed);
+    return second ? std::vector{Label::payment(parsed.payment), *second} : std::vector{Label::payment(parsed.payment)};
+  }
   std::vector<Label> labels = holdingLabels();
   if (kind == Kind::Account) labels.push_back(Label::stake(*stake));
   return labels;

@@ -21,14 +21,23 @@ struct Owner {
   /// The stake credential that goes with it. Its certificates and rewards are an owner's only where `hasAccount`.
   std::optional<Credential> stake;
   Bytes address;
+  /// Of an account.
+  u64 gap = 0;
+  /// Set for an account whose keys were found without its whole history, in which emptied addresses look unused.
+  bool mayLackKeys = false;
 
   bool hasAccount() const { return kind == Kind::Stake || kind == Kind::Account; }
-  bool owns(ByteView outputAddress) const;
+  bool owns(const Address& output) const;
+  bool owns(ByteView outputAddress) const { return owns(Address::parse(outputAddress)); }
+  /// Whether the transaction carries a certificate or withdrawal of its account.
+  bool isNamedBy(const Tx& tx) const;
 
   /// Under which its outputs are indexed.
   std::vector<index::Label> holdingLabels() const;
-  /// Under which its transactions are.
+  /// Under which its transactions are: an address's under all of them, and the other kinds' under any.
   std::vector<index::Label> historyLabels() const;
+
+  static auto fields(auto& o) { return std::tie(o.kind, o.id, o.paymentCredentials, o.stake, o.address, o.gap); }
 };
 
 constexpr u32 kDefaultGap = 20;

@@ -11,15 +11,32 @@
 namespace perdix::wallet {
 namespace {
 
-/// Some of a transaction's inputs, looked up.
-struct Resolved {
-  std::vector<StoredOutput> stored;
-  std::vector<Output> outputs;
+using Outputs = std::map<OutRef, StoredOutput>;
 
-  Resolved(const std::vector<OutRef>& refs, ChainReader& reader) {
-    for (const OutRef& ref : refs) outputs.push_back(stored.emplace_back(reader.output(ref)).output);
+/// What a transaction spends, and what its scripts can see. A `wallet` store may lack those of strangers.
+Outputs outputsNamedBy(const StoredTx& stored, const ChainReader& reader) {
+  const Tx& tx = *stored.tx;
+  std::vector<Use> uses;
+  for (const auto* named : {&tx.inputs, &tx.collateral, &tx.referenceInputs}) {
+    if (named != &tx.spent() && tx.witnesses.redeemers.empty()) continue;
+    for (const OutRef& ref : *named) uses.push_back({ref, stored.ref});
   }
-};
+  Outputs outputs = reader.findOutputs(uses);
+  for (const Use& use : uses) {
+    if (reader.transactions().all() && !outputs.contains(use.output)) throwLostOutput(use.output);
+  }
+  return outputs;
+}
+
+/// Empty unless all are known.
+std::optional<std::vector<Output>> pick(const std::vector<OutRef>& refs, const Outputs& known) {
+  std::vector<Output> outputs;
+  for (const OutRef& ref : refs) {
+    if (!known.contains(ref)) return std::nullopt;
+    outputs.push_back(known.at(ref).output);
+  }
+  return outputs;
+}
 
 Json describeOutput(const OutRef& ref, const Output& output, const Genesis& genesis, const Owner* viewer) {
   const Address address = Address::parse(output.address);
@@ -68,18 +85,19 @@ struct CertificateDescriber {
 };
 
 /// The store does not keep what scripts used, so they are run again, under their epoch's parameters.
-Json describeScripts(const StoredTx& stored, ChainReader& reader) {
+std::optional<Json> describeScripts(const StoredTx& stored, const Outputs& known, const ChainReader& reader) {
   Json scripts = Json::array();
   const Tx& tx = *stored.tx;
   if (tx.witnesses.redeemers.empty()) return scripts;
+  const auto inputs = pick(tx.inputs, known);
+  const auto collateral = pick(tx.collateral, known);
+  const auto references = pick(tx.referenceInputs, known);
+  if (!inputs || !collateral || !references) return std::nullopt;
 
   const Slot slot = stored.header().slot;
   const rules::Environment environment{reader.genesis(), reader.calendar(), reader.opening(slot).params};
-  const Resolved inputs(tx.inputs, reader);
-  const Resolved collateral(tx.collateral, reader);
-  const Resolved references(tx.referenceInputs, reader);
   const ledger::TxEffects effects;
-  const rules::TxContext context{environment, tx,   {inputs.outputs, collateral.outputs, references.outputs},
+  const rules::TxContext context{environment, tx,   {*inputs, *collateral, *references},
                                  effects,     slot, std::numeric_limits<Slot>::max()};
 
   constexpr const char* purposes[] = {"spend", "mint", "certify", "withdraw", "vote", "propose"};
@@ -98,30 +116,51 @@ Json describeScripts(const StoredTx& stored, ChainReader& reader) {
   return scripts;
 }
 
-/// The inputs, the outputs, and the fee that they imply where the transaction does not state what it paid.
-void addFlows(Json& json, const Tx& tx, ChainReader& reader, const Owner* viewer) {
+/// Where a transaction does not state what it paid, its inputs and outputs imply it.
+Json feeOf(const Tx& tx, const Outputs& known) {
+  if (tx.valid && tx.era != Era::Byron) return toText(tx.fee);
+  const auto spent = pick(tx.spent(), known);
+  if (!spent) return tx.totalCollateral ? Json(toText(*tx.totalCollateral)) : Json();
   i128 surplus = 0;
+  for (const Output& input : *spent) surplus += input.lovelace;
+  for (const Output& output : tx.produced()) surplus -= output.lovelace;
+  return toText(surplus);
+}
+
+void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& genesis, const Owner* viewer) {
   Json inputs = Json::array();
+  Json unknown = Json::array();
   for (const OutRef& ref : tx.spent()) {
-    const StoredOutput spent = reader.output(ref);
-    Json input = describeOutput(ref, spent.output, reader.genesis(), viewer);
-    input.add("fromGenesis", spent.fromGenesis);
-    inputs.push(std::move(input));
-    surplus += spent.output.lovelace;
-  }
-  Json outputs = Json::array();
-  OutRef ref{tx.id, static_cast<u16>(tx.firstProducedIndex())};
-  for (const Output& made : tx.produced()) {
-    Json output = describeOutput(ref, made, reader.genesis(), viewer);
-    const std::optional<StoredTx> spender = reader.findSpender(ref);
-    output.add("spentBy", spender ? Json(toHex(spender->tx->id)) : Json());
-    outputs.push(std::move(output));
-    surplus -= made.lovelace;
-    ++ref.index;
+    if (const auto spent = known.find(ref); spent != known.end()) {
+      Json input = describeOutput(ref, spent->second.output, genesis, viewer);
+      input.add("fromGenesis", spent->second.fromGenesis);
+      inputs.push(std::move(input));
+    } else {
+      unknown.push(Json::object({{"tx", toHex(ref.tx)}, {"index", ref.index}}));
+    }
   }
   json.add("inputs", std::move(inputs));
+  if (!unknown.items().empty()) json.add("unknownInputs", std::move(unknown));
+}
+
+void addOutputs(Json& json, const Tx& tx, const ChainReader& reader, const Owner* viewer) {
+  const std::map<u16, TxId> spenders = reader.transactions().spendersOf(tx.id);
+  Json outputs = Json::array();
+  forEachProduced(tx, [&](const OutRef& ref, const Output& made) {
+    Json output = describeOutput(ref, made, reader.genesis(), viewer);
+    const bool named = spenders.contains(ref.index);
+    output.add("spentBy", named ? Json(toHex(spenders.at(ref.index))) : Json());
+    if (!named && !reader.transactions().all() && !reader.tables().find(index::kUtxo, index::keyOf(ref)))
+      output.add("spentElsewhere", true);
+    outputs.push(std::move(output));
+  });
   json.add("outputs", std::move(outputs));
-  json.add("fee", toText(tx.valid && tx.era != Era::Byron ? i128{tx.fee} : surplus));
+}
+
+/// An input that is not known is a stranger's only where the viewer's history is kept.
+bool knowsInputsOf(const Owner& viewer, const StoredTx& stored, const Outputs& known, const ChainReader& reader) {
+  const std::optional<Reach> reach = reader.transactions().reachOf(viewer);
+  return (reach && stored.ref >= reach->from) || pick(stored.tx->spent(), known);
 }
 
 /// What else it did, which for a failed script is nothing.
@@ -148,19 +187,25 @@ void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader) {
 
 }  // namespace
 
-Json describeTransaction(const StoredTx& stored, ChainReader& reader, const Owner* viewer) {
+Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer) {
   const Tx& tx = *stored.tx;
-  const Header& header = stored.header();
+  const BriefHeader& header = stored.header();
+  const Outputs known = outputsNamedBy(stored, reader);
   Json json = describePlace(header, reader);
   json.add("id", toHex(tx.id));
   json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
   json.add("size", tx.size);
   json.add("valid", tx.valid);
-  addFlows(json, tx, reader, viewer);
+  addInputs(json, tx, known, reader.genesis(), viewer);
+  addOutputs(json, tx, reader, viewer);
+  json.add("fee", feeOf(tx, known));
   addEffects(json, stored, reader);
-  json.add("scripts", describeScripts(stored, reader));
-  if (auto change = viewer ? historyEntry(*viewer, reader, stored) : std::nullopt)
-    json.add("change", std::move(*change));
+  const std::optional<Json> scripts = describeScripts(stored, known, reader);
+  json.add("scripts", scripts.value_or(Json::array()));
+  if (!scripts) json.add("unknownScripts", tx.witnesses.redeemers.size());
+  if (viewer && knowsInputsOf(*viewer, stored, known, reader)) {
+    if (auto change = historyEntry(*viewer, reader, stored, known)) json.add("change", std::move(*change));
+  }
   return json;
 }
 

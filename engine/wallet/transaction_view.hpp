@@ -7,6 +7,6 @@
 namespace perdix::wallet {
 
 /// `viewer` may be null.
-Json describeTransaction(const StoredTx& stored, ChainReader& reader, const Owner* viewer);
+Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer);
 
 }  // namespace perdix::wallet

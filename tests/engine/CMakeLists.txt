@@ -26,6 +26,7 @@ foreach(name ${modules})
   endif()
 endforeach()
 target_link_libraries(test_sync forge)
+target_link_libraries(test_wallet forge)
 
 # One libFuzzer program for each file in fuzz/: `fuzz_block` is fuzz/block.cpp.
 if(PERDIX_FLAVOUR STREQUAL fuzz)

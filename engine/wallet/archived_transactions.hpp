@@ -1,0 +1,28 @@
+// The transactions of an `archive` store: the index points into the chain, and they are read from there.
+#pragma once
+
+#include "wallet/block_reader.hpp"
+#include "wallet/transactions.hpp"
+
+namespace perdix::wallet {
+
+class ArchivedTransactions final : public Transactions {
+ public:
+  explicit ArchivedTransactions(const BlockReader& blocks) : blocks_(blocks) {}
+
+  bool all() const override { return true; }
+  std::optional<Reach> reachOf(const Owner&) const override { return Reach(); }
+  u64 revision() const override { return 0; }
+  std::vector<Mention> mentions(index::Label label, size_t limit, index::Ref before) const override;
+  std::vector<StoredTx> at(std::span<const index::Ref> refs) const override;
+  std::vector<std::optional<StoredOutput>> outputs(std::span<const OutRef> refs, index::Ref user) const override;
+
+ private:
+  /// Without its witnesses, and so quicker than `find`. It misses one whose id shares a label with its own input.
+  std::shared_ptr<const Tx> findBody(const TxId& id, index::Ref user) const;
+  std::shared_ptr<const Tx> bodyAt(index::Ref ref) const;
+
+  const BlockReader& blocks_;
+};
+
+}  // namespace perdix::wallet

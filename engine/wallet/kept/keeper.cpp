@@ -1,0 +1,268 @@
+#include "wallet/kept/keeper.hpp"
+
+#include "sync/pieces.hpp"
+#include "wallet/holdings.hpp"
+#include "wallet/kept/kept_transactions.hpp"
+
+namespace perdix::wallet {
+namespace {
+
+constexpr size_t kPiecesAtOnce = 16;
+
+/// The newest of a standing's marks that the other chain has too.
+Mark lastShared(const Standing& standing, const sync::Snapshot& other) {
+  const auto shared =
+      std::find_if(standing.marks.rbegin(), standing.marks.rend(), [&](const Mark& mark) { return mark.isOn(other); });
+  return shared == standing.marks.rend() ? Mark() : *shared;
+}
+
+auto watchOf(auto& watches, const std::string& id) { return std::ranges::find(watches, id, &Watch::id); }
+
+}  // namespace
+
+Keeper::Keeper(sync::ChainStore& store, Scheduler& scheduler)
+    : store_(store),
+      scheduler_(scheduler),
+      list_(store.disk(), "watch"),
+      database_(store.disk(), kKeptSchema, "wallet-") {
+  load();
+  store_.beforeCommit = [this](const sync::Snapshot& next) { follow(next); };
+}
+
+// The list says what is watched. The database has it too, with the keys, and either stands in for the other.
+void Keeper::load() {
+  Kept kept;
+  std::vector<Watch> saved;
+  auto damage = store::damageIn([&] {
+    const std::optional<store::Commit> commit = database_.load();
+    if (!commit) return;
+    saved = codec::decode<std::vector<Watch>>(commit->tables.require(kKeptWatches, kWatchesKey));
+    kept.tables = commit->tables;
+    kept.standings = codec::decode<std::vector<Standing>>(commit->summary);
+  });
+  if (damage) kept.damage = std::make_exception_ptr(*damage);
+
+  std::optional<Bytes> list;
+  if (auto listDamage = store::damageIn([&] { list = list_.read(); })) damage = std::move(listDamage);
+  std::vector<Watch> watches = list ? std::vector<Watch>() : saved;
+  for (const Owner& owner : list ? codec::decode<std::vector<Owner>>(*list) : std::vector<Owner>()) {
+    const auto same = watchOf(saved, owner.id);
+    if (same != saved.end() && same->owner().gap == owner.gap) {
+      watches.push_back(*same);
+      continue;
+    }
+    watches.emplace_back(owner);
+    for (Standing& standing : kept.standings) standing.byId.erase(owner.id);
+  }
+  for (Standing& standing : kept.standings)
+    std::erase_if(standing.byId, [&](const auto& entry) { return watchOf(watches, entry.first) == watches.end(); });
+
+  if (damage) store_.noteDamage(*damage);
+  kept.watches = std::make_shared<std::vector<Watch>>(std::move(watches));
+  publish(std::make_shared<Kept>(std::move(kept)));
+}
+
+std::pair<std::shared_ptr<const sync::Snapshot>, std::shared_ptr<const Kept>> Keeper::view() const {
+  while (true) {
+    auto kept = published();
+    auto snapshot = store_.replica().committed();
+    if (kept == published()) return {std::move(snapshot), std::move(kept)};
+  }
+}
+
+void Keeper::watch(const Owner& owner) {
+  const auto chain = store_.replica().committed();
+  Standing standing = kept_->standingOn(*chain);
+  Sieve sieve = makeSieve();
+  std::vector<Watch>& watches = sieve.watches;
+  if (const auto known = watchOf(watches, owner.id); known != watches.end()) {
+    if (owner.gap <= known->owner().gap) return;
+    known->widenGap(owner.gap);
+    if (known->lookPast(owner.paymentCredentials)) standing.byId.erase(owner.id);
+  } else {
+    const auto hasIt = [&](const Watch& watch) { return watch.covers(owner) && standing.of(watch.id()).whole(); };
+    if (std::ranges::any_of(watches, hasIt)) standing.byId[owner.id] = {};
+    watches.emplace_back(owner);
+  }
+  startUncovered(standing, chain->tables, sieve);
+  writeList(watches);
+  commit(sieve, {standing}, true);
+}
+
+bool Keeper::unwatch(const std::string& id) {
+  Standing standing = kept_->standingOn(*store_.replica().committed());
+  Sieve sieve(database_, {}, *kept_->watches, scheduler_);
+  if (std::erase_if(sieve.watches, [&](const Watch& watch) { return watch.id() == id; }) == 0) return false;
+  standing.byId.erase(id);
+  sieve.salvage(kept_->tables);
+  writeList(sieve.watches);
+  commit(sieve, {standing}, true);
+  return true;
+}
+
+void Keeper::follow(const sync::Snapshot& next) {
+  const auto old = store_.replica().committed();
+  if (kept_->watches->empty() || Mark::tipOf(next) == Mark::tipOf(*old)) return;
+  const Standing before = kept_->standingOn(*old);
+  const Mark start = lastShared(before, next);
+  Standing after = Standing::on(next);
+  after.byId = before.cutAt(start);
+
+  Sieve sieve = makeSieve();
+  if (start.offset == 0) {
+    for (const Watch& watch : sieve.watches) after.byId[watch.id()] = {};
+  }
+  // The Shelley genesis file's funds appear when Byron ends.
+  const bool leavesByron = old->summary.position.era == Era::Byron && next.summary.position.era != Era::Byron;
+  if (start.offset == 0 || leavesByron) sieve.takeGenesisFunds(next.tables);
+  FrameCache frames;
+  const BlockReader chain(store_, frames, std::make_shared<sync::Snapshot>(next));
+  siftSince(start, chain, sieve);
+
+  // A key that is new to the search may have been paid before.
+  for (size_t i = 0; i < sieve.watches.size(); ++i) {
+    const Watch& watch = sieve.watches[i];
+    if (watch.keys() == (*kept_->watches)[i].keys()) continue;
+    const auto explains = [&](const sync::Snapshot& holder) {
+      return explainsHoldings(watch, after.of(watch.id()), holder.tables, chain, sieve);
+    };
+    if (!explains(next) || (start == before.tip() && !explains(*old))) after.byId.erase(watch.id());
+  }
+  startUncovered(after, next.tables, sieve);
+  commit(sieve, {after, before}, false);
+}
+
+void Keeper::siftSince(const Mark& start, const BlockReader& chain, Sieve& sieve) {
+  const auto pieces = sync::piecesOf(chain.tables(), start.offset, chain.summary().position.chainBytes);
+  const auto blocksFrom = [&](size_t first) {
+    std::vector<std::vector<StoredBlock>> parts(std::min(kPiecesAtOnce, pieces.size() - first));
+    scheduler_.forEach(Work::Index, parts.size(),
+                       [&](size_t i) { parts[i] = chain.blocksOf(pieces[first + i].piece, pieces[first + i].start); });
+    std::vector<StoredBlock> blocks;
+    for (std::vector<StoredBlock>& part : parts) std::ranges::move(part, std::back_inserter(blocks));
+    return blocks;
+  };
+  for (size_t first = 0; first < pieces.size(); first += kPiecesAtOnce) sieve.sift(blocksFrom(first), chain.tables());
+
+  // The old state may be the very one that is being mended, and no history depends on what it would add.
+  store::damageIn([&] { sieve.takeInputs(store_.replica().committed()->tables); });
+  for (size_t first = 0; first + kPiecesAtOnce < pieces.size() && sieve.lacksInputs(); first += kPiecesAtOnce)
+    sieve.takeInputs(blocksFrom(first));
+}
+
+void Keeper::rescan(const std::string& name, Bytes stream) {
+  FrameCache frames;
+  const BlockReader chain(store_, frames, store_.replica().committed());
+  Standing standing = kept_->standingOn(chain.snapshot());
+  const std::optional<Stretch> wanted = wantedFor(*kept_->watches, standing);
+  if (!wanted) return;
+
+  Redownload download(name, std::move(stream), *wanted, chain, scheduler_);
+  Sieve sieve = makeSieve();
+  startUncovered(standing, chain.tables(), sieve);
+  if (wanted->after.offset == 0) sieve.takeGenesisFunds(chain.tables());
+  for (auto blocks = download.next(); !blocks.empty(); blocks = download.next()) sieve.sift(blocks, chain.tables());
+
+  for (size_t i = 0; i < sieve.watches.size(); ++i) {
+    Watch& watch = sieve.watches[i];
+    Coverage& coverage = standing.byId.at(watch.id());
+    if (coverage.whole()) continue;
+    coverage.rescanned = std::max(coverage.rescanned, download.reached());
+    // The blocks since it was added were searched without its new keys.
+    if (watch.keys() != (*kept_->watches)[i].keys()) {
+      coverage.from = standing.tip();
+      sieve.takeHoldings(watch, chain.tables());
+    }
+    if (coverage.whole() && !explainsHoldings(watch, coverage, chain.tables(), chain, sieve))
+      standing.byId.erase(watch.id());
+  }
+  startUncovered(standing, chain.tables(), sieve);
+  commit(sieve, {standing}, true);
+  download.expectNoFault();
+}
+
+void Keeper::startUncovered(Standing& standing, const store::Tables& chain, Sieve& sieve) {
+  for (Watch& watch : sieve.watches) {
+    if (standing.byId.try_emplace(watch.id(), standing.of(watch.id())).second) sieve.takeHoldings(watch, chain);
+  }
+}
+
+bool Keeper::explainsHoldings(const Watch& watch, const Coverage& coverage, const store::Tables& holdings,
+                              const BlockReader& chain, Sieve& sieve) const {
+  if (watch.owner().kind != Owner::Kind::Account) return true;
+  const auto kept = std::make_shared<Kept>(Kept{.tables = sieve.finish()});
+  const KeptTransactions transactions(chain, kept);
+  bool explained = true;
+  forEachHolding(watch.owner(), holdings, [&](const OutRef& ref, const Output&) {
+    const auto key = index::keyOf(ref);
+    explained = explained && kept->tables.find(kKeptOutputs, key) &&
+                (!coverage.whole() || transactions.find(ref.tx) || holdings.find(index::kGenesis, key));
+  });
+  return explained;
+}
+
+void Keeper::mend() {
+  const auto damage = store::damageIn([this] {
+    kept_->expectSound();
+    for (const auto& segment : kept_->tables.segments) segment->check();
+  });
+  bool listed = true;
+  auto listDamage = store::damageIn([&] { listed = list_.read().has_value(); });
+  if (!listed && !damage && kept_->tables.segments.empty()) return;
+  if (!listDamage && !list_.whole()) listDamage = store::damaged("a copy of its watch list fails its checksum");
+  if (damage || listDamage) store_.noteDamage(damage ? *damage : *listDamage);
+
+  // Both records are written anew, each in two copies.
+  writeList(*kept_->watches);
+  Sieve sieve(database_, damage ? store::Tables() : kept_->tables, *kept_->watches, scheduler_);
+  commit(sieve, damage ? std::vector<Standing>() : kept_->standings, true);
+}
+
+u64 Keeper::bytes() const {
+  const auto kept = published();
+  u64 total = 0;
+  for (const auto& segment : kept->tables.segments) total += segment->info().size();
+  return total;
+}
+
+void Keeper::writeList(std::span<const Watch> watches) {
+  std::vector<Owner> owners;
+  for (const Watch& watch : watches) {
+    Owner& owner = owners.emplace_back(watch.owner());
+    if (owner.kind == Owner::Kind::Account) owner.paymentCredentials.clear();
+  }
+  list_.write(codec::encode(owners));
+}
+
+void Keeper::commit(Sieve& sieve, std::vector<Standing> standings, bool revises) {
+  const Bytes watches = codec::encode(sieve.watches);
+  if (sieve.finish().find(kKeptWatches, kWatchesKey) != watches) sieve.saveWatches();
+  Kept kept{std::make_shared<std::vector<Watch>>(sieve.watches), sieve.finish(), std::move(standings),
+            kept_->revision + (revises ? 1 : 0)};
+  database_.commit({kept.tables, codec::encode(kept.standings)});
+  publish(std::make_shared<Kept>(std::move(kept)));
+  database_.collectGarbage();
+}
+
+void Keeper::publish(std::shared_ptr<const Kept> kept) {
+  const std::lock_guard lock(mutex_);
+  kept_.swap(kept);
+}
+
+std::shared_ptr<const Kept> Keeper::published() const {
+  const std::lock_guard lock(mutex_);
+  return kept_;
+}
+
+std::optional<Stretch> wantedFor(std::span<const Watch> watches, const Standing& standing) {
+  std::optional<Stretch> wanted;
+  for (const Watch& watch : watches) {
+    const auto [rescanned, from] = standing.of(watch.id());
+    if (rescanned >= from) continue;
+    wanted =
+        wanted ? Stretch{std::min(wanted->after, rescanned), std::max(wanted->until, from)} : Stretch{rescanned, from};
+  }
+  return wanted;
+}
+
+}  // namespace perdix::wallet

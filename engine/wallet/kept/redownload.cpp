@@ -1,0 +1,98 @@
+#include "wallet/kept/redownload.hpp"
+
+#include "base/zstd.hpp"
+#include "chain/byron/block.hpp"
+#include "crypto/hash.hpp"
+#include "sync/chunk.hpp"
+#include "sync/frame.hpp"
+
+namespace perdix::wallet {
+namespace {
+
+constexpr size_t kFramesAtOnce = 16;
+
+/// For later eras, `parseBlocks` sees to it.
+bool byronBodyFits(const Block& block) {
+  const ByronHeader& header = *block.header.byron;
+  if (block.header.boundary) return equal(header.boundaryProof, crypto::blake2b256(block.byron->boundaryLeaders));
+  const auto parts = [](const ByronProof& p) {
+    return std::tie(p.txCount, p.txRoot, p.witnesses, p.delegations, p.updates);
+  };
+  return parts(header.proof) == parts(byronProofOf(block.txs, block.byron->rawDelegations, block.byron->rawUpdates));
+}
+
+std::exception_ptr strangerAt(const std::string& name, Slot slot) {
+  return std::make_exception_ptr(
+      Error(Fault::Source, format("{} has a block in slot {} that is not the next one validated.", name, slot)));
+}
+
+}  // namespace
+
+Redownload::Redownload(std::string name, Bytes stream, const Stretch& wanted, const BlockReader& chain,
+                       Scheduler& scheduler)
+    : name_(std::move(name)), wanted_(wanted), chain_(chain), scheduler_(scheduler) {
+  try {
+    if (zstd::startsWithFrame(stream)) stream = zstd::decompress(stream, sync::kMaxChunkSize);
+  } catch (const FormatError& error) {
+    throw sync::damagedChunk(name_, format("it holds {}", error.what()));
+  }
+  stream_ = std::make_shared<const Bytes>(std::move(stream));
+  sync::CutStream cut = sync::cutIntoFrames(*stream_);
+  frames_ = std::move(cut.frames);
+  // Parsing it will say what is wrong.
+  if (!cut.trailing.empty()) frames_.push_back(cut.trailing);
+}
+
+std::vector<StoredBlock> Redownload::next() {
+  std::vector<StoredBlock> taken;
+  while (taken.empty() && wantsMore() && nextFrame_ < frames_.size()) {
+    const size_t count = std::min(kFramesAtOnce, frames_.size() - nextFrame_);
+    takeFrames(std::span(frames_).subspan(nextFrame_, count), taken);
+    nextFrame_ += count;
+  }
+  return taken;
+}
+
+void Redownload::takeFrames(std::span<const ByteView> frames, std::vector<StoredBlock>& taken) {
+  std::vector<std::vector<Block>> blocks(frames.size());
+  std::vector<std::optional<sync::Stop>> stops(frames.size());
+  scheduler_.forEach(Work::Parse, frames.size(),
+                     [&](size_t i) { stops[i] = sync::parseBlocks(frames[i], name_, chain_.genesis(), blocks[i]); });
+
+  for (size_t i = 0; i < frames.size() && wantsMore(); ++i) {
+    auto block = blocks[i].begin();
+    index::scanBlocks(chain_.tables(), {reached().offset}, [&](const index::BlockRecord& record) {
+      const auto isEarlier = [&](const Block& it) {
+        return reached().offset != 0 && it.header.slot <= reached().slot && it.header.hash != record.hash;
+      };
+      block = std::find_if_not(block, blocks[i].end(), isEarlier);
+      if (block == blocks[i].end()) return false;
+      if (isValidated(*block, record)) {
+        taken.push_back({stream_, record.ref, std::move(*block++)});
+        wanted_.after = Mark::after(record);
+      } else {
+        fault_ = strangerAt(name_, block->header.slot);
+      }
+      return wantsMore();
+    });
+    if (!wantsMore() || !stops[i]) continue;
+    const auto& refusal = stops[i]->refusal;
+    fault_ = refusal ? std::make_exception_ptr(sync::damagedChunk(
+                           name_, format("in its block of slot {}, {}", refusal->slot, refusal->message)))
+                     : stops[i]->error;
+  }
+}
+
+// No hash covers the era that a stream gives a block, nor the encoding around its parts.
+bool Redownload::isValidated(const Block& block, const index::BlockRecord& record) {
+  if (block.header.hash != record.hash || block.raw.size() != record.size) return false;
+  const Epoch epoch = chain_.calendar().epochOf(record.slot);
+  if (!knownEra_ || knownEra_->first != epoch) knownEra_.emplace(epoch, chain_.opening(record.slot).era);
+  return block.header.era == knownEra_->second && (block.header.era != Era::Byron || byronBodyFits(block));
+}
+
+void Redownload::expectNoFault() const {
+  if (fault_) std::rethrow_exception(fault_);
+}
+
+}  // namespace perdix::wallet

@@ -1,0 +1,94 @@
+// The engine's wallet mode on chains that other software made, against answers that other software gave.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Engine } from '../../workers/engine/engine.ts';
+import { listChunkFiles, readNetwork } from '../../workers/node/node-folder.ts';
+import { openStoreFolder } from '../../workers/node/store.ts';
+import { dataPath, describeWithData, readJson, refusalCases, refusalChain } from '../support/data.js';
+import { scratch } from '../support/scratch.js';
+
+const inputError = (cause) => ({ kind: 'input', message: expect.stringContaining(cause) });
+
+async function storeOf(node, keeping) {
+  const engine = await Engine.start(openStoreFolder(scratch()), 2);
+  onTestFinished(() => engine.close());
+  await engine.call('create', { ...(await readNetwork(join(node, 'config.json'))), keeping });
+  const files = await listChunkFiles(node);
+  const sync = async () => {
+    await engine.call('syncBegin', { source: node, validation: 'consensus', keepRefusals: false });
+    for (const { path } of files) {
+      await engine.call('syncOffer', { name: path, now: Date.now(), kind: 'raw' }, readFileSync(path));
+    }
+    expect(await engine.call('syncEnd', { abort: false })).toMatchObject({ refusal: null });
+  };
+  const rescan = async () => {
+    for (const { path } of files) await engine.call('rescan', { name: path }, readFileSync(path));
+    expect((await engine.call('watched', {})).wanted).toBeNull();
+  };
+  return { engine, sync, rescan };
+}
+
+describeWithData('a wallet store', () => {
+  test("has preview's expected wallets, watched from the start or rescanned", { timeout: 600_000 }, async () => {
+    const wallets = Object.entries(readJson(dataPath('expected/preview-wallets.json')));
+    const failed = wallets.filter(([, { transactions }]) => transactions.some(({ valid }) => !valid));
+    const chosen = [...new Map([...wallets.slice(0, 6), ...failed])];
+    const [early, late] = [0, 1].map((side) => chosen.filter((_, i) => i % 2 === side));
+    const { engine, sync, rescan } = await storeOf(dataPath('chains/preview'), 'wallet');
+    const check = async ([id, { transactions, lovelace, utxos, assets }]) => {
+      const history = await engine.call('history', { id });
+      expect(history).toMatchObject({ lovelace, utxos, assets });
+      expect(history.missingBefore).toBeUndefined();
+      // The expected lists leave out transactions that only carry a certificate.
+      const listed = new Set(transactions.map((entry) => entry.id));
+      expect(history.transactions.filter((entry) => listed.has(entry.id) || entry.lovelace !== '0')).toMatchObject(
+        transactions,
+      );
+    };
+
+    for (const [id] of early) expect(await engine.call('watch', { id })).toEqual({ id, missingBefore: null });
+    await sync();
+    for (const wallet of early) await check(wallet);
+
+    const { tip } = await engine.call('status', {});
+    const [id, { lovelace }] = late[0];
+    expect(await engine.call('balance', { id })).toMatchObject({ lovelace });
+    await expect(engine.call('historyPage', { id, limit: 5 })).rejects.toMatchObject(inputError('add this one'));
+    await expect(engine.call('block', { height: 100 })).rejects.toMatchObject(inputError('only the newest blocks'));
+    expect(await engine.call('block', { height: tip.height })).toMatchObject(tip);
+
+    for (const [id] of late) await engine.call('watch', { id });
+    expect(await engine.call('historyPage', { id, limit: 5 })).toEqual({
+      transactions: [],
+      next: null,
+      missingBefore: tip.slot + 1,
+    });
+    expect((await engine.call('watched', {})).wanted).toEqual({ after: null, toSlot: tip.slot });
+    await rescan();
+    for (const wallet of chosen) await check(wallet);
+  });
+
+  test("finds an account key's transactions in a rescan, and forgets them when it is removed", async () => {
+    const { account: id, transactions, lovelace } = refusalCases().sound.wallet;
+    const { engine, sync, rescan } = await storeOf(refusalChain('sound'), 'wallet');
+    await sync();
+    await engine.call('watch', { id });
+    await rescan();
+    const history = await engine.call('history', { id });
+    expect(history).toMatchObject({ lovelace, transactions: { length: transactions } });
+    const [first] = history.transactions;
+    expect(await engine.call('transaction', { id: first.id, viewer: id })).toMatchObject({ change: first });
+
+    await engine.call('unwatch', { id });
+    await expect(engine.call('transaction', { id: first.id })).rejects.toMatchObject(inputError('keeps only'));
+    await expect(engine.call('unwatch', { id })).rejects.toMatchObject(inputError('not among'));
+  });
+
+  test('is not what an archive is, which watches nothing', async () => {
+    const { engine } = await storeOf(refusalChain('sound'), 'archive');
+    const id = refusalCases().sound.wallet.account;
+    await expect(engine.call('watch', { id })).rejects.toMatchObject(inputError('archive'));
+    expect(await engine.call('watched', {})).toEqual({ watched: [], wanted: null });
+  });
+});
