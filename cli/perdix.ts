@@ -8,11 +8,11 @@ import { devnet } from './commands/devnet';
 import { publish } from './commands/publish';
 import { epochs, history, status } from './commands/queries';
 import { serve } from './commands/serve';
-import { raise, sync } from './commands/sync';
+import { mend, raise, rescan, sync } from './commands/sync';
 import { commandHelp, generalHelp } from './output/help';
 import { printable } from './output/text';
 
-const COMMANDS: Command[] = [publish, serve, sync, raise, status, epochs, history, checkBlocks, devnet];
+const COMMANDS: Command[] = [publish, serve, sync, raise, rescan, mend, status, epochs, history, checkBlocks, devnet];
 
 const HELP_FLAGS = ['--help', '-h'];
 

@@ -1,7 +1,7 @@
 // Opens the store that --data names, under Node or, with --browser, in Chromium.
 import { existsSync } from 'node:fs';
 import { PerdixError, type Client } from '../workers/client-api';
-import { MAX_THREADS } from '../workers/engine/engine';
+import { MAX_MEMORY, MAX_THREADS, MIN_MEMORY } from '../workers/engine/engine';
 import { openClient } from '../workers/node';
 import { openBrowserClient, profileIn } from './browser/client';
 import type { Arguments, Option } from './command';
@@ -11,12 +11,20 @@ export const STORE_OPTIONS: Record<string, Option> = {
   browser: { help: 'Run in headless Chromium, with the store in a profile under DIR' },
 };
 
-export const THREADS_OPTION: Record<string, Option> = {
+export const ENGINE_OPTIONS: Record<string, Option> = {
   threads: { value: 'N', help: 'How many threads validate (default: one for each core)' },
+  memory: {
+    value: 'MIB',
+    help: `The most that the engine's memory may grow to, from ${MIN_MEMORY} to ${MAX_MEMORY} (the default)`,
+  },
 };
 
 export async function withClient<T>(args: Arguments, use: (client: Client) => Promise<T>): Promise<T> {
-  const options = { store: args.required('data'), threads: args.integer('threads', 1, MAX_THREADS) };
+  const options = {
+    store: args.required('data'),
+    threads: args.integer('threads', 1, MAX_THREADS),
+    memory: args.integer('memory', MIN_MEMORY, MAX_MEMORY),
+  };
   const client = await (args.has('browser') ? openBrowserClient(options) : openClient(options));
   try {
     return await use(client);

@@ -111,7 +111,7 @@ export interface SyncOptions extends SourceOptions, Controls {
   follow?: boolean;
   /** How long to wait between looks at a source while following, if not what suits the source. */
   pollMs?: number;
-  /** Called whenever the store has caught up with its sources, and its tip or a source's state has changed. */
+  /** While following: called whenever the store has caught up, and its tip or a source's state has changed. */
   onCaughtUp?: (result: SyncResult) => void;
 }
 

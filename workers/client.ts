@@ -1,31 +1,50 @@
 // The client API over an engine on this thread. browser.ts and node.ts say where its files and sources are.
-import { PerdixError, type Client, type SyncResult } from './client-api';
+import { PerdixError, type Client, type OpenOptions } from './client-api';
 import type { Engine } from './engine/engine';
 import type { OpenSource } from './sources/source';
-import { raise, sync } from './sync/sync';
+import { chainSize, submit } from './sync/ask';
+import { openSources } from './sync/peers';
+import { mend, raise, rescan, sync } from './sync/sync';
+
+/** Runs one job at a time, which stops with its own signal or when the client closes. */
+function lane(refusal: string, closing: AbortSignal) {
+  let running: Promise<unknown> | undefined;
+  return {
+    idle: () => Promise.allSettled([running]),
+    run<Result>(job: (signal: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+      if (running) return Promise.reject(new PerdixError('input', refusal));
+      const stop = signal ? AbortSignal.any([signal, closing]) : closing;
+      return (running = job(stop).finally(() => (running = undefined)));
+    },
+  };
+}
 
 /** Takes the engine over, and closes it with the client. */
-export async function createClient(engine: Engine, openSource: OpenSource): Promise<Client> {
-  const store = await engine.call('open', {}).catch((error: unknown) => {
+export async function createClient(
+  engine: Engine,
+  openSource: OpenSource,
+  { memory }: Pick<OpenOptions, 'memory'> = {},
+): Promise<Client> {
+  const store = await engine.call('open', { memory }).catch((error: unknown) => {
     engine.close();
     throw error;
   });
+  const context = { engine, store, openSource };
   const closing = new AbortController();
-  let running: Promise<SyncResult> | undefined;
-
-  function runAlone(job: (signal: AbortSignal) => Promise<SyncResult>, signal?: AbortSignal) {
-    if (running) return Promise.reject(new PerdixError('input', 'A sync is already running.'));
-    running = job(signal ? AbortSignal.any([signal, closing.signal]) : closing.signal).finally(() => {
-      running = undefined;
-    });
-    return running;
-  }
+  const syncs = lane('A sync is already running.', closing.signal);
+  const rescans = lane('A rescan is already running.', closing.signal);
 
   return {
     status: async () => (store.exists ? engine.call('status', {}) : null),
-    sync: (options) =>
-      runAlone((signal) => sync({ engine, store, openSource }, { ...options, signal }), options.signal),
-    raise: (options = {}) => runAlone((signal) => raise(engine, { ...options, signal }), options.signal),
+    sync: (options) => syncs.run((signal) => sync(context, { ...options, signal }), options.signal),
+    raise: (options = {}) => syncs.run((signal) => raise(engine, { ...options, signal }), options.signal),
+    mend: (options) => syncs.run((signal) => mend(context, { ...options, signal }), options.signal),
+    rescan: (options) => rescans.run((signal) => rescan(context, { ...options, signal }), options.signal),
+    chainSize: async (options) => chainSize(await openSources(openSource, options), closing.signal),
+    submit: async (transaction, options) => submit(await openSources(openSource, options), transaction, closing.signal),
+    watch: (id, options) => engine.call('watch', { id, ...options }),
+    unwatch: async (id) => void (await engine.call('unwatch', { id })),
+    watched: async () => (await engine.call('watched', {})).watched,
     epochs: (query = {}) => engine.call('epochs', query),
     search: (text) => engine.call('search', { text }),
     balance: (id, options) => engine.call('balance', { id, ...options }),
@@ -34,8 +53,8 @@ export async function createClient(engine: Engine, openSource: OpenSource): Prom
     transaction: (id, options) => engine.call('transaction', { id, ...options }),
     block: (by) => engine.call('block', by),
     async close() {
-      closing.abort();
-      await Promise.allSettled([running]);
+      closing.abort(new PerdixError('input', 'The client is closed.'));
+      await Promise.all([syncs.idle(), rescans.idle()]);
       engine.close();
     },
   };

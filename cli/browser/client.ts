@@ -2,18 +2,20 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import {
+  CLIENT_METHODS,
   PerdixError,
   type Client,
   type OpenOptions,
+  type SourceFailure,
   type SyncOptions,
   type SyncResult,
 } from '../../workers/client-api';
 import { lockFolder } from '../../workers/node/lock';
-import { jointFailure } from '../../workers/sync/sync';
+import { jointFailure } from '../../workers/sync/peers';
 import { COMMAND_PAGE_FOLDER } from '../paths';
 import { startServer } from '../serve/server';
 import { launchChromium } from './chromium';
-import type { PageMethod } from './page/main';
+import type { Callback, PageMethod } from './page/main';
 import { serveSources } from './sources';
 
 /**
@@ -24,9 +26,30 @@ const HOST = 'perdix.localhost';
 
 export const profileIn = (folder: string) => join(folder, 'browser-profile');
 
+/** Adds the sources that could not be served to what the page says of the others. */
+function withUnserved<Result extends Pick<SyncResult, 'failures' | 'sources'>>(
+  result: Result,
+  unserved: SourceFailure[],
+) {
+  if (unserved.length === 0) return result;
+  const reports = unserved.map(({ source, message }) => ({
+    source,
+    state: 'setAside',
+    reason: message,
+    transferred: 0,
+  }));
+  return {
+    ...result,
+    failures: [...unserved, ...(result.failures ?? [])],
+    sources: result.sources && [...result.sources, ...reports],
+  };
+}
+
 async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
-  let listener: SyncOptions['onProgress'];
-  await page.exposeFunction('perdixProgress', (progress: never) => listener?.(progress));
+  const listeners = new Map<keyof Client, Pick<SyncOptions, Callback>>();
+  await page.exposeFunction('perdixTell', (job: keyof Client, callback: Callback, value: never) =>
+    listeners.get(job)?.[callback]?.(value),
+  );
   await page.goto(`http://${HOST}/`);
 
   async function call<Result>(method: PageMethod, ...args: unknown[]): Promise<Result> {
@@ -36,48 +59,47 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
         throw PerdixError.from(error, 'internal', 'The browser stopped');
       });
     const { result, error } = JSON.parse(reply);
-    if (error) throw new PerdixError(error.kind, error.message);
+    if (error) throw new PerdixError(error.kind, error.message, error.trouble);
     return result;
   }
 
-  function run(method: 'sync' | 'raise', { signal, onProgress, ...options }: Partial<SyncOptions> = {}) {
+  function run<Result>(job: keyof Client, { signal, onProgress, onCaughtUp, ...options }: Partial<SyncOptions> = {}) {
     // If the browser is gone, the call below says so.
-    const stop = () => void call('stop').catch(() => {});
-    listener = onProgress;
-    const result = call<SyncResult>(method, options);
+    const stop = () => void call('stop', job).catch(() => {});
+    listeners.set(job, { onProgress, onCaughtUp });
+    const result = call<Result>(job, options);
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     return result.finally(() => signal?.removeEventListener('abort', stop));
   }
 
-  async function sync(options: SyncOptions): Promise<SyncResult> {
+  async function serving<Result extends object>(options: SyncOptions, use: (served: SyncOptions) => Promise<Result>) {
     const { sources, sourceNames, failures, close } = await serveSources(options);
     try {
-      if (sources.length === 0) throw jointFailure(failures);
-      const result = await run('sync', { ...options, sources, sourceNames });
-      return failures.length > 0 ? { ...result, failures: [...failures, ...(result.failures ?? [])] } : result;
+      if (sources.length === 0 && failures.length > 0) throw jointFailure(failures);
+      return withUnserved(await use({ ...options, sources, sourceNames }), failures);
     } finally {
       await close();
     }
   }
 
   await call('open', store);
+  const forwarded = Object.keys(CLIENT_METHODS).map((method) => [
+    method,
+    (...args: unknown[]) => call(method as keyof Client, ...args),
+  ]);
   return {
-    sync,
+    ...(Object.fromEntries(forwarded) as Client),
     raise: (options) => run('raise', options),
-    status: () => call('status'),
-    epochs: (...args) => call('epochs', ...args),
-    search: (...args) => call('search', ...args),
-    balance: (...args) => call('balance', ...args),
-    historyPage: (...args) => call('historyPage', ...args),
-    history: (...args) => call('history', ...args),
-    transaction: (...args) => call('transaction', ...args),
-    block: (...args) => call('block', ...args),
-    close: () => call('close'),
+    sync: (options) => serving(options, (served) => run('sync', served)),
+    mend: (options) => serving(options, (served) => run('mend', served)),
+    rescan: (options) => serving(options, (served) => run('rescan', served)),
+    chainSize: (options) => serving(options, (served) => call('chainSize', served)),
+    submit: (transaction, options) => serving(options, (served) => call('submit', [...transaction], served)),
   };
 }
 
-export async function openBrowserClient({ store, threads }: OpenOptions): Promise<Client> {
+export async function openBrowserClient({ store, ...options }: OpenOptions): Promise<Client> {
   const toClose: (() => Promise<unknown>)[] = [await lockFolder(store, 'store')];
   async function close() {
     for (const step of toClose.splice(0).reverse()) await Promise.allSettled([step()]);
@@ -89,7 +111,7 @@ export async function openBrowserClient({ store, threads }: OpenOptions): Promis
       `--host-resolver-rules=MAP ${HOST} 127.0.0.1:${server.port}`,
     ]);
     toClose.push(() => browser.close());
-    const client = await clientIn(browser.pages()[0] ?? (await browser.newPage()), { store: 'chain', threads });
+    const client = await clientIn(browser.pages()[0] ?? (await browser.newPage()), { ...options, store: 'chain' });
     toClose.push(client.close);
     return { ...client, close };
   } catch (error) {

@@ -1,9 +1,13 @@
 // The commands that answer from a store alone: perdix status, epochs and history.
 import type { Status } from '../../workers/types';
-import type { Command } from '../command';
+import type { Command, Option } from '../command';
 import { describeHistory } from '../output/history';
 import { describeEpochs, describeStatus } from '../output/status';
 import { STORE_OPTIONS, withStore } from '../store';
+
+export const GAP_OPTION: Record<string, Option> = {
+  gap: { value: 'N', help: "An account key's address gap (default: 20)" },
+};
 
 export const status: Command = {
   name: 'status',
@@ -34,7 +38,7 @@ export const history: Command = {
   usage: 'ID… --data DIR [options]',
   summary: 'Show the balance and history of stake addresses, addresses, payment credentials or account keys',
   operands: { least: 1, most: Infinity },
-  options: { ...STORE_OPTIONS, gap: { value: 'N', help: "An account key's address gap (default: 20)" } },
+  options: { ...STORE_OPTIONS, ...GAP_OPTION },
   async run(args) {
     const gap = args.integer('gap', 1);
     const histories = await withStore(args, async (client) => {

@@ -1,30 +1,51 @@
-// perdix sync, and perdix raise.
-import type { Network, SyncOptions, SyncResult } from '../../workers/client-api';
+// The commands that change a store: perdix sync, raise, rescan and mend.
+import type { Controls, Network, SyncResult } from '../../workers/client-api';
 import { readNetworkToSync } from '../../workers/node/node-folder';
-import { EXIT, UsageError, interruption, type Arguments, type Command, type Outcome } from '../command';
+import { EXIT, UsageError, interruption, type Arguments, type Command, type Option, type Outcome } from '../command';
+import { GENESIS_URL_OPTION, genesisUrls } from '../genesis-urls';
+import { News } from '../output/news';
 import { ProgressLine, describeSyncProgress, warn } from '../output/progress';
-import { describeStatus } from '../output/status';
-import { STORE_OPTIONS, THREADS_OPTION, withClient, withStore } from '../store';
+import { describeStatus, describeWatched } from '../output/status';
+import { ENGINE_OPTIONS, STORE_OPTIONS, withClient, withStore } from '../store';
+import { GAP_OPTION } from './queries';
 
 const EXIT_CODES = { done: EXIT.done, stopped: EXIT.unfinished, refused: EXIT.refused };
 
-async function chosenNetwork(args: Arguments): Promise<Network | undefined> {
+const SOURCE_OPTION: Record<string, Option> = {
+  source: {
+    value: 'S',
+    repeats: true,
+    help: "A mirror's URL or folder, a node folder, mithril:NETWORK or mithril:URL",
+  },
+};
+
+const WATCH_OPTIONS: Record<string, Option> = {
+  watch: { value: 'ID', repeats: true, help: "Keep this ID's transactions in a wallet store" },
+  ...GAP_OPTION,
+};
+
+const idsToWatch = (args: Arguments) => args.all('watch').map((id) => ({ id, gap: args.integer('gap', 1) }));
+
+async function chosenNetwork(args: Arguments): Promise<Network> {
   const name = args.choice('network', ['mainnet', 'preprod', 'preview']);
   const config = args.text('config');
   if (name && config) throw new UsageError('Give --network or --config, not both.');
-  if (config) return readNetworkToSync(config);
-  return name && { name };
+  if (config) return { ...(await readNetworkToSync(config)), genesisUrls: genesisUrls(args) };
+  if (name) return { name, genesisUrls: genesisUrls(args) };
+  throw new UsageError('Give --network NAME or --config FILE.');
 }
 
-async function watch(
-  job: (controls: Pick<SyncOptions, 'signal' | 'onProgress'>) => Promise<SyncResult>,
-): Promise<Outcome> {
+async function withProgress<Result>(job: (controls: Controls) => Promise<Result>): Promise<Result> {
   const line = new ProgressLine();
-  const result = await job({
+  return job({
     signal: interruption(),
     onProgress: (progress) => line.show(describeSyncProgress(progress)),
   }).finally(() => line.clear());
+}
+
+function outcomeOf(result: SyncResult): Outcome {
   for (const { source, message } of result.failures ?? []) warn(`${source}: ${message}`);
+  for (const warning of result.warnings ?? []) warn(warning);
   if (result.outcome === 'stopped') warn('Stopped. What was committed stays, and the same command resumes from there.');
   return { json: result, text: describeStatus(result), exitCode: EXIT_CODES[result.outcome] };
 }
@@ -32,27 +53,41 @@ async function watch(
 export const sync: Command = {
   name: 'sync',
   usage: '--source S [--source S …] --data DIR (--network NAME | --config FILE) [options]',
-  summary: "Validate a chain into a store, from where it stands to the sources' tip",
+  summary: 'Validate the best chain that the sources have into a store, from where it stands',
   operands: { least: 0, most: 0 },
   options: {
-    source: { value: 'S', repeats: true, help: "A mirror's URL, a mirror folder or a node folder; tried in turn" },
+    ...SOURCE_OPTION,
     ...STORE_OPTIONS,
     network: { value: 'NAME', help: 'mainnet, preprod or preview' },
     config: { value: 'FILE', help: "A private network's cardano-node config.json" },
     validate: { value: 'LEVEL', help: 'full (the default) or consensus' },
-    ...THREADS_OPTION,
+    keep: { value: 'MODE', help: 'What a new store keeps: archive (the default) or wallet' },
+    ...WATCH_OPTIONS,
+    follow: { help: 'Stay at the tip and take new blocks, until Ctrl-C' },
     'to-slot': { value: 'N', help: 'Apply no block after this slot' },
+    ...ENGINE_OPTIONS,
+    ...GENESIS_URL_OPTION,
   },
   async run(args) {
     args.required('source');
-    if (!args.has('network') && !args.has('config')) throw new UsageError('Give --network NAME or --config FILE.');
+    if (args.has('follow') && args.has('to-slot')) throw new UsageError('Give --follow or --to-slot, not both.');
+    const news = new News();
     const options = {
       sources: args.all('source'),
       validation: args.choice('validate', ['full', 'consensus']),
+      keeping: args.choice('keep', ['archive', 'wallet']),
+      watch: idsToWatch(args),
       toSlot: args.integer('to-slot', 0),
+      follow: args.has('follow'),
+      onCaughtUp: (result: SyncResult) => news.tell(result),
       network: await chosenNetwork(args),
     };
-    return withClient(args, (client) => watch((controls) => client.sync({ ...options, ...controls })));
+    const result = await withClient(args, (client) =>
+      withProgress((controls) => client.sync({ ...options, ...controls })),
+    );
+    // Being stopped is how following ends, so it counts as what the sync had come to.
+    const outcome = result.outcome === 'stopped' ? (news.outcome ?? result.outcome) : result.outcome;
+    return outcomeOf({ ...result, outcome });
   },
 };
 
@@ -61,6 +96,40 @@ export const raise: Command = {
   usage: '--data DIR [options]',
   summary: 'Check in full, from its own chunks, what a store holds at the consensus level',
   operands: { least: 0, most: 0 },
-  options: { ...STORE_OPTIONS, ...THREADS_OPTION },
-  run: async (args) => withStore(args, (client) => watch((controls) => client.raise(controls))),
+  options: { ...STORE_OPTIONS, ...ENGINE_OPTIONS },
+  run: async (args) => outcomeOf(await withStore(args, (client) => withProgress((controls) => client.raise(controls)))),
+};
+
+export const rescan: Command = {
+  name: 'rescan',
+  usage: '--source S [--source S …] --data DIR [--watch ID …] [options]',
+  summary: 'Download the chain again, for the history that the watched IDs of a wallet store lack',
+  operands: { least: 0, most: 0 },
+  options: { ...SOURCE_OPTION, ...STORE_OPTIONS, ...WATCH_OPTIONS, ...ENGINE_OPTIONS },
+  async run(args) {
+    args.required('source');
+    const [sources, ids] = [args.all('source'), idsToWatch(args)];
+    return withStore(args, async (client) => {
+      for (const { id, gap } of ids) await client.watch(id, { gap });
+      const result = await withProgress((controls) => client.rescan({ sources, ...controls }));
+      const watched = await client.watched();
+      return { ...outcomeOf(result), json: { ...result, watched }, text: describeWatched(watched) };
+    });
+  },
+};
+
+export const mend: Command = {
+  name: 'mend',
+  usage: '--data DIR [--source S …] [options]',
+  summary: 'Check every byte of a store, and rebuild or download again what is damaged',
+  operands: { least: 0, most: 0 },
+  options: { ...SOURCE_OPTION, ...STORE_OPTIONS, ...ENGINE_OPTIONS },
+  async run(args) {
+    const sources = args.all('source');
+    const result = await withStore(args, (client) => withProgress((controls) => client.mend({ sources, ...controls })));
+    const { text, ...outcome } = outcomeOf(result);
+    const verdict =
+      result.found ?? (result.outcome === 'stopped' ? 'The check was not finished.' : 'Nothing is damaged.');
+    return { ...outcome, text: `${verdict}\n\n${text}`, ...(result.damage !== null && { exitCode: EXIT.unfinished }) };
+  },
 };

@@ -1,5 +1,5 @@
 // A balance and its history, for people.
-import type { Balance, HistoryEntry } from '../../workers/types';
+import type { History, HistoryEntry } from '../../workers/types';
 import { ada, fields, number, table, time } from './text';
 
 const CREDIT_NAMES = {
@@ -23,7 +23,15 @@ function notesOn({ valid, assets, withdrawn }: HistoryEntry): string {
 const section = (head: string[], rows: string[][], alignment: string) =>
   rows.length > 0 ? [table([head, ...rows], alignment)] : [];
 
-export function describeHistory(id: string, history: Balance & { transactions: HistoryEntry[] }): string {
+function caveatsOf({ missingBefore, mayLackAddresses }: History): string[] {
+  const caveats = [
+    missingBefore !== undefined && `Transactions before slot ${number(missingBefore)} are missing.`,
+    mayLackAddresses && 'Funds beyond a long run of emptied addresses may not be counted.',
+  ].filter(Boolean);
+  return caveats.length > 0 ? [`Warning: ${caveats.join(' ')} "perdix rescan" finds them.`] : [];
+}
+
+export function describeHistory(id: string, history: History): string {
   const { transactions, rewards = [], otherCredits = [] } = history;
   const summary = fields([
     ['Balance', `${ada(history.lovelace)} ada`],
@@ -48,6 +56,7 @@ export function describeHistory(id: string, history: Balance & { transactions: H
   ]);
   return [
     `${id}\n${summary}`,
+    ...caveatsOf(history),
     ...section(['Token', 'Quantity'], tokens, 'lr'),
     ...section(['Epoch', 'Ada', 'Credited as'], credits, 'rrl'),
     ...section(['Time', 'Slot', 'Ada', 'Transaction', ''], entries, 'lrrll'),

@@ -28,6 +28,7 @@ export class ProgressLine {
 }
 
 export function describeSyncProgress({ totalBytes, stages: { committed }, seconds }: SyncProgress): string {
+  if (totalBytes === 0) return 'Asking the sources…';
   if (committed.bytes === 0) return `Validating ${bytes(totalBytes)}…`;
   const total = Math.max(totalBytes, committed.bytes);
   const speed = committed.bytes / seconds;

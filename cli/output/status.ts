@@ -1,5 +1,7 @@
 // A store's status and epochs, for people.
-import type { EpochRow, Refusal, Status } from '../../workers/types';
+import type { SourceReport, SyncResult } from '../../workers/client-api';
+import type { EpochRow, Refusal, Status, Watched } from '../../workers/types';
+import { chainWarnings } from '../../workers/warnings';
 import { ada, bytes, duration, fields, number, table, time } from './text';
 
 export function describeRefusal({ source, slot, rule, message, block, transaction }: Refusal): string {
@@ -17,8 +19,33 @@ function describeAge(tipTime: number): string {
   return `${time(tipTime)}, ${duration(Math.abs(seconds))} ${seconds < 0 ? 'from now' : 'ago'}`;
 }
 
-export function describeStatus(status: Status & { seconds?: number }): string {
-  const { network, tip, tipTime, ranges, verified, seconds } = status;
+const SOURCE_STATES: Record<SourceReport['state'], string> = {
+  asking: 'no answer yet',
+  serving: 'serving',
+  behind: 'behind',
+  outweighed: 'outweighed',
+  unreachable: 'unreachable',
+  setAside: 'set aside',
+};
+
+export const describeSource = ({ state, reason }: SourceReport) =>
+  SOURCE_STATES[state] + (reason ? `. ${reason.replaceAll('\n', ' ')}` : '');
+
+function describeSources(sources: SourceReport[]): string {
+  const rows = sources.map((report) => [report.source, bytes(report.transferred), describeSource(report)]);
+  return table([['Source', 'Sent', 'State'], ...rows], 'lrl');
+}
+
+export function describeWatched(watched: Watched[]): string {
+  if (watched.length === 0) return 'No ID is watched.';
+  const history = (slot: number | null) => (slot === null ? 'whole' : `from slot ${number(slot)}`);
+  return table([['Watched', 'History'], ...watched.map(({ id, missingBefore }) => [id, history(missingBefore)])], 'll');
+}
+
+export function describeStatus(status: Status & Partial<SyncResult>): string {
+  const { network, tip, tipTime, ranges, verified, seconds, sources } = status;
+  const place = (block: Status['coreTip']) =>
+    block ? `slot ${number(block.slot)}, height ${number(block.height)}` : undefined;
   const levels = ranges.map(
     (range) => `${range.validation} for slots ${number(range.fromSlot)} to ${number(range.toSlot)}`,
   );
@@ -32,6 +59,8 @@ export function describeStatus(status: Status & { seconds?: number }): string {
     ],
     ['Tip hash', tip?.hash],
     ['Tip time', tipTime === null ? undefined : describeAge(tipTime)],
+    ['Core tip', place(status.coreTip)],
+    ['Immutable tip', place(status.immutableTip)],
     ['Validation', levels.join('; ') || undefined],
     [
       'Verified',
@@ -43,10 +72,16 @@ export function describeStatus(status: Status & { seconds?: number }): string {
       `${number(status.blocks)} blocks, ${number(status.transactions)} transactions, ${bytes(status.chainBytes)}`,
     ],
     ['Unspent', `${number(status.utxos)} outputs, ${ada(status.utxoLovelace)} ada`],
-    ['Store', bytes(status.storeBytes)],
+    ['Store', `${bytes(status.storeBytes)} (${status.keeping})`],
+    ['Damage', status.damage ?? undefined],
     ['Took', seconds === undefined ? undefined : `${duration(seconds)} (threads: ${status.threads})`],
   ]);
-  return [summary, ...status.refused.map(describeRefusal)].join('\n\n');
+  return [
+    summary,
+    ...(sources ? [describeSources(sources)] : []),
+    ...status.refused.map(describeRefusal),
+    ...chainWarnings(status).map(({ message }) => `Warning: ${message}`),
+  ].join('\n\n');
 }
 
 export function describeEpochs(epochs: EpochRow[]): string {

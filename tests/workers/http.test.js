@@ -1,5 +1,5 @@
 // Downloads from servers that misbehave.
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { httpFiles } from '../../workers/sources/http.ts';
 import { listen } from '../support/server.js';
 
@@ -27,6 +27,50 @@ test('tries again after a server error and a dropped connection', async () => {
     else response.end('data');
   });
   expect(Buffer.from(await read({ exactly: 4 })).toString()).toBe('data');
+});
+
+describe('a dropped download', () => {
+  const file = Buffer.from(Array.from({ length: 200_000 }, (_, index) => index % 251));
+  const PIECE = 20_000;
+
+  /** Drops each reply after one piece, until `whole` says to finish it. */
+  async function dropping({ ranges, piece = PIECE, whole = () => false }) {
+    const starts = [];
+    const server = await serverThat((response, attempt) => {
+      const from = Number(/\d+/.exec(response.req.headers.range ?? '0'));
+      starts.push(from);
+      if (ranges && from > 0) response.writeHead(206, { 'Content-Range': `bytes ${ranges(from)}-` });
+      const rest = file.subarray(ranges ? from : 0);
+      if (rest.length <= piece || whole(attempt)) response.end(rest);
+      else response.write(rest.subarray(0, piece), () => setTimeout(() => response.destroy(), 20));
+    });
+    return { starts, read: async (size = { exactly: file.length }) => Buffer.from(await server.read(size)) };
+  }
+
+  test('is resumed, for as long as it gets on', async () => {
+    const { read, starts } = await dropping({ ranges: (from) => from });
+    expect((await read()).equals(file)).toBe(true);
+    expect(new Set(starts).size).toBeGreaterThanOrEqual(file.length / PIECE);
+  });
+
+  test('is given up if it gets on by a few bytes a time', async () => {
+    const { read, starts } = await dropping({ ranges: (from) => from, piece: 10 });
+    await expect(read()).rejects.toMatchObject(sourceError('the connection failed'));
+    expect(starts).toHaveLength(3);
+  });
+
+  test.each([
+    ['knows no ranges', { whole: (attempt) => attempt === 2 }],
+    ['sends another range', { ranges: (from) => from - 1, whole: (attempt) => attempt === 3 }],
+  ])('starts again if the server %s', async (_, server) => {
+    expect((await (await dropping(server)).read()).equals(file)).toBe(true);
+  });
+
+  test('starts again if its file may have changed', async () => {
+    const { read, starts } = await dropping({ ranges: (from) => from, whole: (attempt) => attempt === 2 });
+    await read({ atMost: file.length, changes: true });
+    expect(starts).toEqual([0, 0]);
+  });
 });
 
 test('gives up on a file that stays short', async () => {

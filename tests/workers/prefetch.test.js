@@ -35,6 +35,14 @@ test('holds back until the bytes are taken, and loads an oversized item alone', 
   expect(loads).toHaveLength(3);
 });
 
+test('counts what a load really brought, if that is more than its size said', async () => {
+  const { loads, next } = prefetching([1, 1, 1], { loads: 2, bytes: 10 });
+  void next();
+  loads[1].resolve(new Uint8Array(10));
+  await settle();
+  expect(loads).toHaveLength(2);
+});
+
 test('yields what came before a failure, and starts nothing after it', async () => {
   const { loads, next } = prefetching([1, 1, 1], { loads: 2, bytes: 100 });
   const first = next();

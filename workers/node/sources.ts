@@ -10,7 +10,6 @@ import { MithrilSource } from '../mithril/source';
 import type { GenesisEra } from '../network';
 import { MirrorSource } from '../sources/mirror';
 import type { Source, SourceChunk } from '../sources/source';
-import type { Tip } from '../types';
 import { chosenAggregator } from './aggregators';
 import { readRange, readWhole } from './files';
 import {
@@ -22,8 +21,6 @@ import {
   readText,
   type ChunkFile,
 } from './node-folder';
-
-type Wanted = { tip: Tip | null; toSlot?: number; byronEpochSlots(): Promise<number> };
 
 /** Enough for any header. */
 const HEAD_BYTES = 16 * 1024;
@@ -83,41 +80,5 @@ class NodeSource implements Source {
         return (await this.#engine.call('firstSlot', { byronEpochSlots }, head)).slot;
       },
     }));
-  }
-
-  async chunks(wanted: Wanted) {
-    const { tip, toSlot } = wanted;
-    let files = await listChunkFiles(this.#folder);
-    if (tip || toSlot !== undefined) {
-      const byronEpochSlots = await wanted.byronEpochSlots();
-      // An unreadable file is taken to lie between the two, so that the engine sees it and names the damage.
-      const start = tip ? await this.#countStartingBy(files, tip.slot, byronEpochSlots, Infinity) : 0;
-      const end = toSlot === undefined ? toSlot : await this.#countStartingBy(files, toSlot, byronEpochSlots, 0);
-      files = files.slice(Math.max(start - 1, 0), end);
-    }
-    return files.map((file) => ({ ...file, rawSize: file.size, lastSlot: null, load: () => readChunkFile(file) }));
-  }
-
-  async endsChunkWith(wanted: Wanted & { tip: Tip }): Promise<boolean> {
-    const files = await listChunkFiles(this.#folder);
-    const byronEpochSlots = await wanted.byronEpochSlots();
-    const file = files[(await this.#countStartingBy(files, wanted.tip.slot, byronEpochSlots, Infinity)) - 1];
-    if (!file) return false;
-    const params = { byronEpochSlots, level: 1, dropTrailing: true };
-    return (await this.#engine.call('pack', params, await readChunkFile(file))).lastHash === wanted.tip.hash;
-  }
-
-  /** A binary search for how many files start at or before a slot. One with no header starts at `unreadable`. */
-  async #countStartingBy(files: ChunkFile[], slot: number, byronEpochSlots: number, unreadable: number) {
-    let [low, high] = [0, files.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const { path, size } = files[middle] as ChunkFile;
-      const head = await readRange(path, { offset: 0, length: Math.min(size, HEAD_BYTES) }, 'source');
-      const first = (await this.#engine.call('firstSlot', { byronEpochSlots }, head)).slot ?? unreadable;
-      if (first <= slot) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 }

@@ -33,7 +33,7 @@ class Declined extends Error {}
 /** The server sent a whole reply that is not the file. */
 class WrongSize extends Error {}
 
-function mirrorRoot(location: string): URL {
+export function mirrorRoot(location: string): URL {
   const root = URL.canParse(location) ? new URL(location) : undefined;
   if (!root || !['http:', 'https:'].includes(root.protocol)) {
     throw new PerdixError('input', 'This is not the URL of a mirror, which starts with http:// or https://.');

@@ -15,7 +15,6 @@ import {
 import { SUBMIT_PATH, SUBMIT_TYPE, type SubmitAnswer } from '../mirror/submit';
 import { MAX_TIP_BYTES, TIP_PATH, joinTip, parseTip, type TipFile } from '../mirror/tip';
 import { eraTitle, exactText, type GenesisEra } from '../network';
-import type { Point } from '../types';
 import type { Post } from './http';
 import { Unreachable, type OnBytes, type ReadFile, type Source, type SourceChunk, type SourceFile } from './source';
 
@@ -102,28 +101,6 @@ export class MirrorSource implements Source {
     if (!this.#post || !(await this.manifest(signal)).submit) return undefined;
     const { status, reply } = await this.#post(SUBMIT_PATH, { type: SUBMIT_TYPE, bytes }, signal);
     return readAnswer(status, reply);
-  }
-
-  async chunks(
-    { tip, toSlot = Infinity }: { tip: Point | null; toSlot?: number; byronEpochSlots?: unknown },
-    signal: AbortSignal,
-  ): Promise<(SourceChunk & { lastSlot: number | null })[]> {
-    if (tip && tip.slot > toSlot) return [];
-    const { chunks } = await this.manifest(signal);
-    const ahead = chunks.slice(
-      tip
-        ? chunks.findLastIndex((chunk) => chunk.lastHash === tip.hash || (chunk.lastSlot ?? Infinity) < tip.slot) + 1
-        : 0,
-    );
-    const end = ahead.findIndex(({ firstSlot }) => firstSlot !== null && firstSlot > toSlot);
-    return ahead.slice(0, end < 0 ? undefined : end).map((chunk) => ({
-      ...this.#chunk(chunk),
-      lastSlot: chunk.lastSlot,
-    }));
-  }
-
-  async endsChunkWith({ tip }: { tip: Point }, signal: AbortSignal): Promise<boolean> {
-    return (await this.manifest(signal)).chunks.some(({ lastHash }) => lastHash === tip.hash);
   }
 
   async #readManifest(signal: AbortSignal, onBytes?: OnBytes): Promise<Manifest> {

@@ -1,15 +1,25 @@
 // Waits and work that a signal can end.
 
+const listeners = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Returns what undoes it. Listeners share one subscription, since Node takes more than ten for a leak. */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  const all = listeners.get(signal) ?? new Set();
+  if (!listeners.has(signal)) signal.addEventListener('abort', () => all.forEach((each) => each()));
+  listeners.set(signal, all.add(listener));
+  return () => all.delete(listener);
+}
+
 /** Resolves after a time, or at once when the signal aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const wake = () => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', wake);
-      resolve();
-    };
     const timer = setTimeout(wake, ms);
-    signal.addEventListener('abort', wake);
+    const forget = onAbort(signal, wake);
+    function wake() {
+      clearTimeout(timer);
+      forget();
+      resolve();
+    }
     if (signal.aborted) wake();
   });
 }
@@ -21,14 +31,23 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
 export async function scoped<T>(parent: AbortSignal, work: (scope: AbortController) => Promise<T>): Promise<T> {
   parent.throwIfAborted();
   const scope = new AbortController();
-  const stop = () => scope.abort(parent.reason);
-  parent.addEventListener('abort', stop);
+  const forget = onAbort(parent, () => scope.abort(parent.reason));
   try {
     return await work(scope);
   } catch (error) {
     throw scope.signal.aborted ? scope.signal.reason : error;
   } finally {
-    parent.removeEventListener('abort', stop);
+    forget();
     scope.abort();
+  }
+}
+
+/** Calls `tick` at intervals until `work` is done. */
+export async function ticking<T>(ms: number, tick: () => void, work: () => Promise<T>): Promise<T> {
+  const timer = setInterval(tick, ms);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
   }
 }

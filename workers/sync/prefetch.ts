@@ -1,4 +1,5 @@
 // Loads several things at once and yields them in order, with a bound on the bytes that wait to be taken.
+import { onAbort } from '../sources/waiting';
 
 export interface PrefetchLimits {
   /** Loads under way. */
@@ -15,8 +16,10 @@ export async function* prefetch<Item extends { size: number }, Loaded>(
   signal: AbortSignal,
 ): AsyncGenerator<[Item, Loaded]> {
   const leaving = new AbortController();
-  const leave = () => leaving.abort(signal.reason);
   const waiting: Promise<[Item, Loaded]>[] = [];
+  /** A size may be only an estimate. */
+  const excess = ([item, loaded]: [Item, Loaded]) =>
+    loaded instanceof Uint8Array ? Math.max(loaded.length - item.size, 0) : 0;
   let next = 0;
   let loads = 0;
   let bytes = 0;
@@ -31,8 +34,9 @@ export async function* prefetch<Item extends { size: number }, Loaded>(
       const loading = load(started, leaving.signal).then((loaded): [Item, Loaded] => [started, loaded]);
       waiting.push(loading);
       loading.then(
-        () => {
+        (entry) => {
           loads--;
+          bytes += excess(entry);
           startMore();
         },
         () => (failed = true),
@@ -41,7 +45,7 @@ export async function* prefetch<Item extends { size: number }, Loaded>(
   }
 
   signal.throwIfAborted();
-  signal.addEventListener('abort', leave);
+  const forget = onAbort(signal, () => leaving.abort(signal.reason));
   try {
     for (let taken = 0; taken < items.length; taken++) {
       startMore();
@@ -49,10 +53,10 @@ export async function* prefetch<Item extends { size: number }, Loaded>(
       signal.throwIfAborted();
       if (!entry) throw new Error('A load was never started.');
       yield entry;
-      bytes -= entry[0].size;
+      bytes -= entry[0].size + excess(entry);
     }
   } finally {
-    signal.removeEventListener('abort', leave);
+    forget();
     leaving.abort();
   }
 }

@@ -1,34 +1,80 @@
 // Joins what the downloads and the engine's stages have done, and tells a listener a few times a second.
-import type { SyncOptions, SyncProgress } from '../client-api';
+import type { Controls, SourceReport } from '../client-api';
 import type { Engine } from '../engine/engine';
+import type { SourceChunk } from '../sources/source';
+import { ticking } from '../sources/waiting';
+import type { StageProgress, Status } from '../types';
 
 const INTERVAL_MS = 250;
-
-export type Downloads = Pick<SyncProgress, 'source' | 'totalBytes' | 'downloaded'>;
 
 export function stopwatch(): () => number {
   const began = performance.now();
   return () => Math.round(performance.now() - began) / 1000;
 }
 
-/** Reports until `work` is done. The caller keeps `downloads` current. */
-export async function withProgress<T>(
-  engine: Engine,
-  downloads: Downloads,
-  { seconds, onProgress }: { seconds: () => number; onProgress: SyncOptions['onProgress'] },
-  work: () => Promise<T>,
-): Promise<T> {
-  if (!onProgress) return work();
-  let working = true;
-  const timer = setInterval(async () => {
-    // If the engine has failed, `work` says so.
-    const stages = await engine.call('progress', {}).catch(() => null);
-    if (stages && working) onProgress({ ...structuredClone(downloads), stages, seconds: seconds() });
-  }, INTERVAL_MS);
-  try {
-    return await work();
-  } finally {
-    working = false;
-    clearInterval(timer);
+/** Of one piece of work, which may take several rounds. */
+export class Progress {
+  source = '';
+  totalBytes = 0;
+  readonly downloaded = { slot: 0, bytes: 0, transferred: 0 };
+  /** What the rounds that have ended came to. */
+  readonly #done = { slot: 0, bytes: 0 };
+  readonly #seconds = stopwatch();
+
+  /** A round begins, with these chunks still to come. */
+  expect(source: string, chunks: SourceChunk[]) {
+    this.source = source;
+    this.downloaded.bytes = this.#done.bytes;
+    this.totalBytes = chunks.reduce((sum, chunk) => sum + chunk.rawSize, this.#done.bytes);
   }
+
+  loaded({ last, rawSize }: SourceChunk, bytes: Uint8Array | undefined) {
+    this.downloaded.slot = Math.max(this.downloaded.slot, last?.slot ?? 0);
+    this.downloaded.bytes += rawSize;
+    this.downloaded.transferred += bytes?.length ?? 0;
+  }
+
+  reach(slot: number, moreBytes: number) {
+    this.#done.slot = slot;
+    this.#done.bytes += Math.max(moreBytes, 0);
+  }
+
+  /** Reports until `work` is done. `engine` is left out for work that its stages say nothing about. */
+  async report<T>(
+    { engine, onProgress, sources }: Controls & { engine?: Engine; sources?: () => SourceReport[] },
+    work: () => Promise<T>,
+  ): Promise<T> {
+    if (!onProgress) return work();
+    let working = true;
+    const tell = async () => {
+      const done = { ...this.#done };
+      // If the engine has failed, `work` says so.
+      const running = await engine?.call('progress', {}).catch(() => null);
+      const stage = (name: keyof StageProgress) =>
+        running ? { slot: running[name].slot, bytes: done.bytes + running[name].bytes } : { ...this.#done };
+      if (!working) return;
+      onProgress({
+        source: this.source,
+        totalBytes: this.totalBytes,
+        downloaded: { ...this.downloaded },
+        stages: {
+          parsed: stage('parsed'),
+          applied: stage('applied'),
+          verified: stage('verified'),
+          committed: stage('committed'),
+        },
+        sources: sources?.(),
+        seconds: this.#seconds(),
+      });
+    };
+    return ticking(INTERVAL_MS, () => void tell(), work).finally(() => (working = false));
+  }
+}
+
+/** For work that reads the store's own chain. */
+export function overStore({ tip, chainBytes }: Status): Progress {
+  const progress = new Progress();
+  progress.totalBytes = chainBytes;
+  Object.assign(progress.downloaded, { slot: tip?.slot ?? 0, bytes: chainBytes });
+  return progress;
 }

@@ -1,109 +1,144 @@
-// A sync: each source in turn takes the store as far as it can. One that fails, or serves an invalid block, does not
-// stop the next.
-import { PerdixError, type Network, type SyncOptions, type SyncResult } from '../client-api';
+// The jobs that change a store. A sync makes or mends it, catches up with its sources, and may then follow them.
+import {
+  PerdixError,
+  type Controls,
+  type MendResult,
+  type SourceOptions,
+  type SyncOptions,
+  type SyncResult,
+} from '../client-api';
 import type { Engine } from '../engine/engine';
-import type { OpenSource, Source } from '../sources/source';
-import { checkPinned, completeNetwork, networkTitle } from './network';
-import { stopwatch, withProgress } from './progress';
-import { pull } from './pull';
-
-export interface SyncContext {
-  engine: Engine;
-  /** The first sync makes the store. */
-  store: { exists: boolean };
-  openSource: OpenSource;
-}
+import { scoped } from '../sources/waiting';
+import { pinCheckpoints } from './checkpoints';
+import { interruptible } from './interrupt';
+import { Mender } from './mend';
+import { Peers, jointFailure, openSources, type NamedSource } from './peers';
+import { checkRequest, settleNetwork, type SyncContext } from './prepare';
+import { overStore, stopwatch } from './progress';
+import { refetch } from './refetch';
+import { Selection } from './selection';
 
 type Stoppable<Options> = Options & { signal: AbortSignal };
-export type Failure = NonNullable<SyncResult['failures']>[number];
 
-async function interruptible<T>(engine: Engine, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  // If the engine has failed, `work` says so.
-  const interrupt = () => void engine.call('interrupt', {}).catch(() => {});
-  signal.addEventListener('abort', interrupt);
-  try {
-    return await work();
-  } finally {
-    signal.removeEventListener('abort', interrupt);
-  }
+/** A disk that damages the store more often than this in one sync will go on doing so. */
+const MOST_MENDS = 3;
+
+const ifAny = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
+
+interface Run {
+  engine: Engine;
+  sources: NamedSource[];
+  mender: Mender;
+  warning: string | undefined;
+  seconds: () => number;
 }
 
-/** Fails on what no source could put right. Resolves with the network, if it has yet to be settled with its files. */
-async function checkRequest({ engine, store }: SyncContext, options: SyncOptions): Promise<Network | undefined> {
-  const { network, sources, toSlot } = options;
-  if (sources.length === 0) throw new PerdixError('input', 'A sync needs a source.');
-  if (toSlot !== undefined && !(Number.isSafeInteger(toSlot) && toSlot >= 0)) {
-    throw new PerdixError('input', `The slot to stop at must be a whole number, not ${toSlot}.`);
-  }
-  if (!network) {
-    if (!store.exists) throw new PerdixError('input', 'The first sync needs a network.');
-    return undefined;
-  }
-  checkPinned(network);
-  if (!store.exists || !('name' in network)) return network;
-  const ours = (await engine.call('status', {})).network;
-  if (ours.name === network.name) return undefined;
-  throw new PerdixError('input', `The store is on another network: ${networkTitle(ours)}, not ${network.name}.`);
-}
+/** Catches up, and while following does so again whenever a source has changed. */
+async function keepUp(run: Run, options: Stoppable<SyncOptions>): Promise<SyncResult> {
+  const { engine, mender } = run;
+  const { follow, pollMs, signal, onCaughtUp } = options;
+  const status = await engine.call('status', {});
+  const peers = new Peers(run.sources, { follow, pollMs, signal });
+  const selection = new Selection(engine, peers, status, options);
+  const result = (): SyncResult => ({
+    ...selection.status,
+    seconds: run.seconds(),
+    outcome: signal.aborted ? 'stopped' : selection.endsAtRefusal ? 'refused' : 'done',
+    failures: ifAny(selection.failures),
+    sources: peers.reports(selection.status.tip),
+    warnings: ifAny([run.warning ?? [], mender.warning ?? []].flat()),
+  });
 
-/** The user's own mistake is the answer only if every source failed by it. */
-export function jointFailure(failures: Failure[]): PerdixError {
-  const kind = failures.find((failure) => failure.kind !== 'input')?.kind ?? 'input';
-  return new PerdixError(kind, failures.map(({ source, message }) => `${source}: ${message}`).join('\n'));
+  for (let told = ''; ; await peers.changed()) {
+    await peers.withoutStragglers(() => selection.catchUp());
+    if (mender.isDue) await mender.patch().then(() => selection.refresh());
+    const now = result();
+    if (signal.aborted) return now;
+    if (now.damage !== null && !mender.isWaiting) throw new PerdixError('storage', now.damage, 'damaged');
+    if (!follow || peers.all.every((peer) => peer.setAside)) {
+      if (now.outcome === 'done' && !peers.answered) throw jointFailure(peers.failures);
+      return now;
+    }
+    const news = JSON.stringify([now.tip, now.damage, now.sources?.map(({ state, reason }) => [state, reason])]);
+    if (news !== told) onCaughtUp?.(now);
+    told = news;
+  }
 }
 
 export async function sync(context: SyncContext, options: Stoppable<SyncOptions>): Promise<SyncResult> {
-  const { engine, store, openSource } = context;
-  const { signal } = options;
-  const seconds = stopwatch();
-  const height = async () => (await engine.call('status', {})).tip?.height ?? -1;
-  let unsettled = await checkRequest(context, options);
-  let keepRefusals = false;
-
-  async function syncFrom(source: Source, name: string) {
-    if (unsettled) await engine.call('create', await completeNetwork(engine, unsettled, source, signal));
-    unsettled = undefined;
-    store.exists = true;
-    return pull(engine, source, { ...options, name, seconds, keepRefusals, onBegin: () => (keepRefusals = true) });
-  }
-
-  const failures: Failure[] = [];
-  let finished = false;
-  /** The height of the tip when a block was last refused. */
-  let refusedAt: number | undefined;
-  for (const [index, location] of options.sources.entries()) {
-    if (signal.aborted) break;
-    const source = options.sourceNames?.[index] ?? location;
-    try {
-      const refusal = await interruptible(engine, signal, async () => syncFrom(await openSource(location), source));
-      if (refusal) refusedAt = await height();
-      else finished = true;
-    } catch (thrown) {
-      if (signal.aborted && thrown === signal.reason) break;
-      const error = PerdixError.from(thrown);
-      if (error.kind === 'storage' || error.kind === 'internal') throw error;
-      failures.push({ source, kind: error.kind, message: error.message });
-    }
-  }
-
-  if (signal.aborted && !store.exists) throw new PerdixError('source', 'Stopped before the genesis files had arrived.');
-  const refused = refusedAt !== undefined && refusedAt >= (await height());
-  const outcome = signal.aborted ? 'stopped' : refused ? 'refused' : 'done';
-  if (outcome === 'done' && !finished) throw jointFailure(failures);
-  const elapsed = seconds();
-  return { ...(await engine.call('status', {})), seconds: elapsed, outcome, ...(failures.length > 0 && { failures }) };
-}
-
-export async function raise(engine: Engine, options: Stoppable<Pick<SyncOptions, 'onProgress'>>): Promise<SyncResult> {
+  const { engine, store } = context;
   const { signal, onProgress } = options;
   const seconds = stopwatch();
-  const { chainBytes, tip } = await engine.call('status', {});
-  const downloaded = { slot: tip?.slot ?? 0, bytes: chainBytes, transferred: 0 };
-  const { refusal } = signal.aborted
-    ? { refusal: null }
-    : await withProgress(engine, { source: '', totalBytes: chainBytes, downloaded }, { seconds, onProgress }, () =>
-        interruptible(engine, signal, () => engine.call('syncRaise', {})),
-      );
-  const status = await engine.call('status', {});
-  return { ...status, seconds: seconds(), outcome: refusal ? 'refused' : signal.aborted ? 'stopped' : 'done' };
+  const network = await checkRequest(context, options);
+  const sources = await openSources(context.openSource, options);
+  if (network) await settleNetwork(context, sources, { ...options, network });
+  if (!store.exists) throw new PerdixError('source', 'Stopped before the genesis files had arrived.');
+  const mender = new Mender(engine, sources, { signal, onProgress });
+
+  async function attempt(isDamaged: boolean) {
+    if (isDamaged) await mender.mend();
+    for (const watched of options.watch ?? []) await engine.call('watch', watched);
+    const all = sources.map(({ source }) => source);
+    const warning = await pinCheckpoints(engine, options.network, all, signal);
+    const run = { engine, sources, mender, warning, seconds };
+    return interruptible(engine, signal, () =>
+      scoped(signal, (scope) => keepUp(run, { ...options, signal: scope.signal })),
+    );
+  }
+
+  for (let mends = (await engine.call('status', {})).damage === null ? 0 : 1; ; mends++) {
+    try {
+      return await attempt(mends > 0);
+    } catch (error) {
+      if (signal.aborted && error === signal.reason) return ended(engine, seconds, signal);
+      if (PerdixError.from(error).trouble !== 'damaged' || mends === MOST_MENDS) throw error;
+    }
+  }
+}
+
+async function ended(engine: Engine, seconds: () => number, signal: AbortSignal): Promise<SyncResult> {
+  return { ...(await engine.call('status', {})), seconds: seconds(), outcome: signal.aborted ? 'stopped' : 'done' };
+}
+
+export async function raise(engine: Engine, { signal, onProgress }: Stoppable<Controls>): Promise<SyncResult> {
+  const seconds = stopwatch();
+  const progress = overStore(await engine.call('status', {}));
+  const check = () => interruptible(engine, signal, () => engine.call('syncRaise', {}));
+  const refusal = signal.aborted ? null : (await progress.report({ engine, onProgress }, check)).refusal;
+  return { ...(await ended(engine, seconds, signal)), ...(refusal && { outcome: 'refused' }) };
+}
+
+export async function mend(context: SyncContext, options: Stoppable<SourceOptions & Controls>): Promise<MendResult> {
+  const { engine } = context;
+  const { signal, onProgress } = options;
+  const seconds = stopwatch();
+  const { tip, validation } = await engine.call('status', {});
+  const sources = options.sources.length > 0 ? await openSources(context.openSource, options) : [];
+  const mender = new Mender(engine, sources, { signal, onProgress });
+  await mender.mend();
+
+  const { found, warning } = mender;
+  const mended = { ...(await ended(engine, seconds, signal)), found, warnings: ifAny([warning ?? []].flat()) };
+  if (!tip || mended.tip?.hash === tip.hash || signal.aborted) return mended;
+  // What could not be rebuilt from the store's own blocks is synced again.
+  if (sources.length > 0) {
+    const run = { engine, sources, mender, warning: undefined, seconds };
+    const again = (stop: AbortSignal) => keepUp(run, { ...options, validation, toSlot: tip.slot, signal: stop });
+    return { ...(await interruptible(engine, signal, () => scoped(signal, (scope) => again(scope.signal)))), found };
+  }
+  const wentBack = `The store has gone back from slot ${tip.slot} to what was sound. A sync brings it forward again.`;
+  return { ...mended, warnings: [...(mended.warnings ?? []), wentBack] };
+}
+
+export async function rescan(context: SyncContext, options: Stoppable<SourceOptions & Controls>): Promise<SyncResult> {
+  const { engine } = context;
+  const seconds = stopwatch();
+  const { wanted } = await engine.call('watched', {});
+  if (wanted) {
+    const give = async (name: string, bytes: Uint8Array) => (await engine.call('rescan', { name }, bytes)).wanted;
+    const sources = await openSources(context.openSource, options);
+    const failures = await refetch(engine, sources, { ...options, wanted, give });
+    if (failures.length > 0) throw jointFailure(failures);
+  }
+  return ended(engine, seconds, options.signal);
 }

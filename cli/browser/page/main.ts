@@ -1,34 +1,42 @@
 // The page that `perdix --browser` opens: the app's own client API, for ../client.ts to call.
 import { openClient } from '../../../workers/browser';
-import { PerdixError, type Client, type OpenOptions, type SyncProgress } from '../../../workers/client-api';
+import { CLIENT_METHODS, PerdixError, type Client, type OpenOptions } from '../../../workers/client-api';
 
 export type PageMethod = keyof Client | 'open' | 'stop';
+export type Callback = 'onProgress' | 'onCaughtUp';
 
 declare global {
-  /** Resolves with the JSON of `{ result }` or `{ error }`. */
+  /** Resolves with the JSON of `{ result }` or `{ error }`. `stop` aborts the job that it names, or all. */
   var perdixCall: (method: PageMethod, args: unknown[]) => Promise<string>;
   /** The command provides it. */
-  var perdixProgress: (progress: SyncProgress) => void;
+  var perdixTell: ((job: keyof Client, callback: Callback, value: unknown) => void) | undefined;
 }
 
 let client: Client;
-let running = new AbortController();
+const jobs = new Map<AbortController, keyof Client>();
 
 async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   if (method === 'open') return void (client = await openClient(args[0] as OpenOptions));
-  if (method === 'stop') return running.abort();
-  if (method === 'sync' || method === 'raise') {
-    running = new AbortController();
-    args = [{ ...(args[0] as object), signal: running.signal, onProgress: globalThis.perdixProgress }];
+  if (method === 'stop') return jobs.forEach((job, controller) => (args[0] ?? job) === job && controller.abort());
+  if (method === 'submit') args = [Uint8Array.from(args[0] as number[]), args[1]];
+  if (CLIENT_METHODS[method] === 'call') return Reflect.apply(client[method], client, args);
+
+  const controller = new AbortController();
+  const forward = (callback: Callback) => (value: unknown) => globalThis.perdixTell?.(method, callback, value);
+  const controls = { signal: controller.signal, onProgress: forward('onProgress'), onCaughtUp: forward('onCaughtUp') };
+  jobs.set(controller, method);
+  try {
+    return await Reflect.apply(client[method], client, [{ ...(args[0] as object), ...controls }]);
+  } finally {
+    jobs.delete(controller);
   }
-  return Reflect.apply(client[method], client, args);
 }
 
 globalThis.perdixCall = (method, args) =>
   perform(method, args).then(
     (result) => JSON.stringify({ result }),
     (thrown: unknown) => {
-      const { kind, message } = PerdixError.from(thrown);
-      return JSON.stringify({ error: { kind, message } });
+      const { kind, message, trouble } = PerdixError.from(thrown);
+      return JSON.stringify({ error: { kind, message, trouble } });
     },
   );

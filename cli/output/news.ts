@@ -1,0 +1,41 @@
+// What a sync that follows the tip says as it goes, on standard error: a line for each thing that has changed.
+import type { SyncResult } from '../../workers/client-api';
+import { chainWarnings } from '../../workers/warnings';
+import { warn } from './progress';
+import { describeSource } from './status';
+import { number } from './text';
+
+export class News {
+  #last: SyncResult | undefined;
+
+  /** Undefined until the sync has caught up with some source. */
+  get outcome(): SyncResult['outcome'] | undefined {
+    const isCaughtUp = this.#last?.sources?.some(({ state }) => state !== 'unreachable' && state !== 'asking');
+    return isCaughtUp ? this.#last?.outcome : undefined;
+  }
+
+  tell(now: SyncResult) {
+    const last = this.#last;
+    this.#last = now;
+    const isHealthy = (state = 'serving') => ['serving', 'behind', 'asking'].includes(state);
+    now.sources?.forEach((report, index) => {
+      const before = last?.sources?.[index]?.state;
+      // Honest sources take turns at being a block behind, which is no news.
+      if (report.state === before || (isHealthy(report.state) && isHealthy(before))) return;
+      warn(`${report.source}: ${describeSource(report)}`);
+    });
+    if (last && now.rollback && JSON.stringify(now.rollback) !== JSON.stringify(last.rollback)) {
+      const { blocks, toSlot } = now.rollback;
+      const point = toSlot === null ? 'genesis' : `slot ${number(toSlot)}`;
+      warn(
+        `Switched to a better fork: rolled back ${number(blocks)} ${blocks === 1 ? 'block' : 'blocks'}, to ${point}.`,
+      );
+    }
+    if (now.tip && now.tip.hash !== last?.tip?.hash) {
+      warn(`Tip: slot ${number(now.tip.slot)}, height ${number(now.tip.height)}, ${now.tip.hash}`);
+    }
+    const known = last ? chainWarnings(last).map(({ kind }) => kind) : [];
+    for (const { kind, message } of chainWarnings(now)) if (!known.includes(kind)) warn(message);
+    for (const warning of now.warnings ?? []) if (!last?.warnings?.includes(warning)) warn(warning);
+  }
+}

@@ -1,0 +1,68 @@
+// What is asked of all sources at once, outside a sync: how large their chain is, and to take a transaction.
+import { PerdixError, type ChainSize, type SourceFailure, type Submitted } from '../client-api';
+import { MAX_SUBMIT_BYTES } from '../mirror/submit';
+import { Unreachable, type Source } from '../sources/source';
+import { scoped } from '../sources/waiting';
+import { failureOf, jointFailure, type NamedSource } from './peers';
+
+/** How long the rest are waited for, once one source has answered well. */
+const LATE_MS = 3000;
+
+/** In the order of the sources. */
+async function askAll<Answer>(
+  sources: NamedSource[],
+  ask: (source: Source, signal: AbortSignal) => Promise<Answer>,
+  signal: AbortSignal,
+) {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const outcomes = await scoped(signal, (scope) => {
+    const giveUp = () => scope.abort(new Unreachable('It had not answered when another source had.'));
+    async function hear({ source }: NamedSource) {
+      const answer = await ask(source, scope.signal);
+      timer ??= setTimeout(giveUp, LATE_MS);
+      return answer;
+    }
+    return Promise.allSettled(sources.map(hear));
+  }).finally(() => clearTimeout(timer));
+
+  const answers: { name: string; answer: Answer }[] = [];
+  const failures: SourceFailure[] = [];
+  sources.forEach(({ name }, index) => {
+    const outcome = outcomes[index];
+    if (outcome?.status === 'fulfilled') answers.push({ name, answer: outcome.value });
+    else failures.push(failureOf(name, outcome?.reason));
+  });
+  return { answers, failures };
+}
+
+export async function chainSize(sources: NamedSource[], signal: AbortSignal): Promise<ChainSize> {
+  async function measure(source: Source, stop: AbortSignal) {
+    const chunks = await source.list(stop);
+    const total = (field: 'size' | 'rawSize') => Math.round(chunks.reduce((sum, chunk) => sum + chunk[field], 0));
+    return { rawBytes: total('rawSize'), packedBytes: total('size') };
+  }
+  const { answers, failures } = await askAll(sources, measure, signal);
+  const middle = answers.map(({ answer }) => answer).sort((a, b) => a.rawBytes - b.rawBytes)[answers.length >> 1];
+  if (!middle) throw jointFailure(failures);
+  return { ...middle, failures };
+}
+
+/** The id in a source's answer is not passed on, since nothing vouches for it. */
+export async function submit(sources: NamedSource[], transaction: Uint8Array, signal: AbortSignal): Promise<Submitted> {
+  if (!(transaction instanceof Uint8Array) || transaction.length === 0 || transaction.length > MAX_SUBMIT_BYTES) {
+    throw new PerdixError('input', `A transaction must be from 1 to ${MAX_SUBMIT_BYTES} bytes of CBOR.`);
+  }
+  const refusals: PerdixError[] = [];
+  async function send(source: Source, stop: AbortSignal) {
+    const answer = await source.submit?.(transaction, stop);
+    if (!answer) throw new PerdixError('source', 'It takes no transactions.');
+    if ('id' in answer) return;
+    const rule = answer.rule ? ` (${answer.rule})` : '';
+    refusals.push(new PerdixError('input', `It refused the transaction${rule}: ${answer.reason}`));
+    throw refusals.at(-1);
+  }
+  const { answers, failures } = await askAll(sources, send, signal);
+  if (answers.length > 0) return { takenBy: answers.map(({ name }) => name), failures };
+  const { kind, message } = jointFailure(failures);
+  throw new PerdixError(refusals.length > 0 ? 'input' : kind, message);
+}

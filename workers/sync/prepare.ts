@@ -1,0 +1,76 @@
+// What comes before a sync's first block: the request is checked, and the store is made or found to fit it.
+import { PerdixError, type Network, type SyncOptions } from '../client-api';
+import type { Engine } from '../engine/engine';
+import type { OpenSource } from '../sources/source';
+import { scoped } from '../sources/waiting';
+import { checkPinned, completeNetwork, networkTitle } from './network';
+import { isOurOwn } from './peer';
+import { failureOf, jointFailure, type NamedSource } from './peers';
+
+export interface SyncContext {
+  engine: Engine;
+  /** The first sync makes the store. */
+  store: { exists: boolean };
+  openSource: OpenSource;
+}
+
+/** Fails on what no source could put right. Resolves with the network, if it has yet to be settled with its files. */
+export async function checkRequest({ engine, store }: SyncContext, options: SyncOptions): Promise<Network | undefined> {
+  const { network, sources, toSlot, keeping, watch = [] } = options;
+  if (sources.length === 0) throw new PerdixError('input', 'A sync needs a source.');
+  if (toSlot !== undefined && !(Number.isSafeInteger(toSlot) && toSlot >= 0)) {
+    throw new PerdixError('input', `The slot to stop at must be a whole number, not ${toSlot}.`);
+  }
+  if (toSlot !== undefined && options.follow) {
+    throw new PerdixError('input', 'A sync can follow the tip or stop at a slot, not both.');
+  }
+  const ours = store.exists ? await engine.call('status', {}) : undefined;
+  if (ours && keeping && keeping !== ours.keeping) {
+    throw new PerdixError('input', `This store's keeping mode is ${ours.keeping}, not ${keeping}, and cannot change.`);
+  }
+  if (watch.length > 0 && (ours?.keeping ?? keeping) !== 'wallet') {
+    throw new PerdixError('input', 'Only a wallet store watches IDs: an archive store has every history.');
+  }
+  if (!network) {
+    if (!ours) throw new PerdixError('input', 'The first sync needs a network.');
+    return undefined;
+  }
+  checkPinned(network);
+  if (!ours || !('name' in network)) return network;
+  if (ours.network.name === network.name) return undefined;
+  throw new PerdixError(
+    'input',
+    `The store is on another network: ${networkTitle(ours.network)}, not ${network.name}.`,
+  );
+}
+
+/** All sources are asked for the genesis files that the user did not give, and the first to have the right ones wins. */
+export async function settleNetwork(
+  { engine, store }: SyncContext,
+  sources: NamedSource[],
+  { network, keeping, signal }: Pick<SyncOptions, 'keeping'> & { network: Network; signal: AbortSignal },
+) {
+  const kept = store.exists ? (await engine.call('status', {})).keeping : keeping;
+  let creating: Promise<unknown> = Promise.resolve();
+  let isSettled = false;
+
+  async function createFrom({ source }: NamedSource, stop: AbortSignal) {
+    const files = await completeNetwork(engine, network, source, stop);
+    const turn = creating.then(async () => {
+      if (isSettled || stop.aborted) return;
+      await engine.call('create', { ...files, keeping: kept });
+      store.exists = isSettled = true;
+    });
+    creating = turn.catch(() => {});
+    return turn;
+  }
+
+  if (signal.aborted) return;
+  try {
+    await scoped(signal, (race) => Promise.any(sources.map((source) => createFrom(source, race.signal))));
+  } catch (thrown) {
+    if (signal.aborted) return;
+    const errors = (thrown as AggregateError).errors.map((error) => PerdixError.from(error));
+    throw errors.find(isOurOwn) ?? jointFailure(sources.map(({ name }, index) => failureOf(name, errors[index])));
+  }
+}
