@@ -157,7 +157,7 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
   Scheduler scheduler(1);
   const Line line = Line(kBusyPlan, scheduler).grow(12);
   TestStore store(line.network());
-  REQUIRE(!store.sync(line.blocks));
+  REQUIRE(!store.sync(std::array{streamOf(line.blocks)}));
   const Bytes sound = wholeStateOf(*store.store);
   const auto spoil = [&](const std::string& file, size_t byte) {
     store.disk.files.at(file).current.at(byte) ^= 1;

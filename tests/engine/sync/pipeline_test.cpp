@@ -19,12 +19,12 @@ void checkTip(const TestStore& store, const Json& expected) {
   CHECK(toHex(tip->hash) == expected["tip"]["hash"].string());
 }
 
-/// All that the store knows, but for where its frames lie and how the ledger's records are cut.
+/// All that the store knows, but for where its frames lie.
 Bytes knowledge(const TestStore& store) {
   using namespace index;
   Bytes all;
-  for (const auto& table :
-       {kUtxo, kAccounts, kConsensus, kMentions, kHoldings, kDeposits, kBlocks, kOpenings, kTallies}) {
+  for (const auto& table : {kUtxo, kAccounts, kLedger, kCredits, kConsensus, kMentions, kHoldings, kDeposits, kBlocks,
+                            kOpenings, kTallies}) {
     codec::write(all, store.entries(table));
   }
   return all;
