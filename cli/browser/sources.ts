@@ -2,13 +2,13 @@
 // Mithril source through a gateway.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { PerdixError, type Network, type SyncOptions } from '../../workers/client-api';
+import { PerdixError, type Network, type SourceFailure, type SyncOptions } from '../../workers/client-api';
 import { mithrilChoice } from '../../workers/mithril/open';
 import { GENESIS_ERAS } from '../../workers/network';
 import { chosenAggregator } from '../../workers/node/aggregators';
 import { readNetwork } from '../../workers/node/node-folder';
 import { folderKind, isUrl } from '../../workers/node/sources';
-import type { Failure } from '../../workers/sync/sync';
+import { failureOf } from '../../workers/sync/peers';
 import type { GenesisFiles } from '../../workers/types';
 import { Gateway } from '../mithril/gateway';
 import { gatewayRoute } from '../mithril/gateways';
@@ -36,7 +36,7 @@ async function contentOf(source: string, network?: Network) {
 export async function serveSources(options: SyncOptions) {
   const sources: string[] = [];
   const sourceNames: string[] = [];
-  const failures: Failure[] = [];
+  const failures: SourceFailure[] = [];
   const servers: RunningServer[] = [];
 
   async function urlOf(source: string) {
@@ -51,8 +51,7 @@ export async function serveSources(options: SyncOptions) {
       sources.push(await urlOf(source));
       sourceNames.push(source);
     } catch (thrown) {
-      const { kind, message } = PerdixError.from(thrown);
-      failures.push({ source, kind, message });
+      failures.push(failureOf(source, thrown));
     }
   }
   return { sources, sourceNames, failures, close: () => Promise.all(servers.map((server) => server.close())) };

@@ -1,6 +1,6 @@
 // Opens a source on the web: `mithril:NETWORK`, `mithril:URL`, or the URL of a mirror, which may be a Mithril gateway.
 import type { Engine } from '../engine/engine';
-import { httpFiles, httpPost } from '../sources/http';
+import { httpFiles, httpPost, mirrorRoot } from '../sources/http';
 import { MirrorSource } from '../sources/mirror';
 import type { OnBytes, Source } from '../sources/source';
 import { aggregatorUrl } from './aggregator';
@@ -21,8 +21,7 @@ class WebMirror extends MirrorSource {
 
   constructor(location: string, engine: Tools, fetchFor: FetchFor) {
     super(httpFiles(location), engine, httpPost(location));
-    const root = location.replace(/\/(manifest\.json)?$|$/, '/');
-    this.#gateway = new MithrilSource(new URL(GATEWAY_AGGREGATOR_PATH, root), engine, fetchFor);
+    this.#gateway = new MithrilSource(new URL(GATEWAY_AGGREGATOR_PATH, mirrorRoot(location)), engine, fetchFor);
   }
 
   override async list(signal: AbortSignal, onBytes?: OnBytes) {
