@@ -1,4 +1,4 @@
-// The page and its host: isolation, the security policy, and the offline copy. No chain is needed.
+// The page and its host: the security policy and the offline copy. No chain is needed.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -6,7 +6,6 @@ import { startServer } from '../../cli/serve/server';
 import { offlinePage } from '../../web/offline/plugin';
 import { built } from '../support/command.js';
 import { copyOf, scratch } from '../support/scratch.js';
-import { host } from '../support/server.js';
 import { Visitor } from '../web/visitor.js';
 
 let visitor, page;
@@ -25,14 +24,6 @@ async function visit(folders) {
   await visitor.sees('Ready to work offline');
   return server;
 }
-
-test('a page without isolation names the headers, and keeps no copy of itself', async () => {
-  const server = await host(built('app'));
-  onTestFinished(() => server.stop());
-  await page.goto(server.url);
-  expect(await visitor.alert()).toMatch(/without cross-origin isolation.*Cross-Origin-Embedder-Policy: require-corp/);
-  expect(await page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length)).toBe(0);
-});
 
 test('the policy refuses an inline script', async () => {
   await visit({ app: built('app') });

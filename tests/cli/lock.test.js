@@ -1,0 +1,33 @@
+// One folder serves one command at a time, whether its store is in files or in a browser's profile.
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { finished, perdix, start, storeFor } from '../support/command.js';
+import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
+
+let chain, mirror;
+
+beforeAll(async () => {
+  chain = await forgeShortEpochs(2);
+  mirror = await publishInPieces(chain.node, 1);
+});
+
+test.each([[[]], [['--browser']]])(
+  'a sync %j refuses other commands, and leaves no lock if it is killed',
+  async (flags) => {
+    const source = await gatedHost(mirror);
+    onTestFinished(source.stop);
+    const store = storeFor(chain.node, ...flags);
+    const holder = start(store.syncArgs(source.url));
+    onTestFinished(() => holder.kill('SIGKILL'));
+    await expect.poll(() => source.requests.join(), { timeout: 120_000 }).toContain('/chunks/');
+
+    const refusal = { code: 1, stderr: expect.stringContaining(`${store.data} is in use by another process`) };
+    const sync = storeFor(chain.node).syncArgs(mirror).with(-1, store.data);
+    for (const other of [sync, [...sync, '--browser'], ['status', '--data', store.data, ...flags]]) {
+      expect(await perdix(...other)).toMatchObject(refusal);
+    }
+
+    holder.kill('SIGKILL');
+    await finished(holder);
+    expect(await store.sync(mirror)).toMatchObject({ code: 0, json: { tip: chain.tip } });
+  },
+);
