@@ -3,5 +3,8 @@
 /** Ends a connection. Another is tried later. */
 export class RelayFailure extends Error {}
 
+/** It was connected, and ended the connection without a word. */
+export class HungUp extends RelayFailure {}
+
 /** The relay will not talk to this network, or in these versions. */
 export class HandshakeRefused extends RelayFailure {}

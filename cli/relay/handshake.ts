@@ -1,7 +1,7 @@
 // The handshake: we propose versions for a network, and the relay accepts one or says why not.
 import { encode } from 'cborg';
 import { decodeMessage, readArray, readBoolean, readNumber, readText } from './codec';
-import { HandshakeRefused, RelayFailure } from './failure';
+import { HandshakeRefused, HungUp, RelayFailure } from './failure';
 import { HANDSHAKE } from './limits';
 import type { Connection } from './mux';
 
@@ -52,9 +52,14 @@ export const decodeAnswer = (bytes: Uint8Array) =>
 const quote = (text: string) => JSON.stringify(text.slice(0, MOST_QUOTED_CHARACTERS));
 
 export async function shakeHands(connection: Connection, magic: number) {
+  const otherNetwork = `on another network than this one, whose magic is ${magic}`;
   connection.send(HANDSHAKE, encodeProposal(VERSIONS, { magic, initiatorOnly: true, peerSharing: false }));
-  const answer = decodeAnswer(await connection.receive(HANDSHAKE, connection.patience.handshake));
-  const otherNetwork = `is on another network than this one, whose magic is ${magic}`;
+  const bytes = await connection.receive(HANDSHAKE, connection.patience.handshake).catch((error: unknown) => {
+    if (!(error instanceof HungUp)) throw error;
+    // Dingo refuses another network by hanging up. So does a relay with no room, so this is worth another try.
+    throw new RelayFailure(`${error.message} in the handshake. It may be full, or ${otherNetwork}`);
+  });
+  const answer = decodeAnswer(bytes);
 
   if (answer.kind === 'versionMismatch') {
     const [theirs, ours] = [answer.versions.slice(0, 20).join(', ') || 'none', VERSIONS.join(', ')];
@@ -62,10 +67,11 @@ export async function shakeHands(connection: Connection, magic: number) {
   }
   if (answer.kind === 'refuse') {
     // The protocol has no code for a wrong network. A node's words for it name the magic.
-    const what = /magic/i.test(answer.reason) ? otherNetwork : 'refused the handshake';
+    const what = /magic/i.test(answer.reason) ? `is ${otherNetwork}` : 'refused the handshake';
     throw new HandshakeRefused(`${what}. It says ${quote(answer.reason)}`);
   }
-  if (answer.terms.magic !== magic) throw new HandshakeRefused(`${otherNetwork}. Its magic is ${answer.terms.magic}`);
+  if (answer.terms.magic !== magic)
+    throw new HandshakeRefused(`is ${otherNetwork}. Its magic is ${answer.terms.magic}`);
   if (!VERSIONS.includes(answer.version))
     throw new RelayFailure(`chose version ${answer.version}, which was not offered`);
 }

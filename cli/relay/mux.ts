@@ -3,7 +3,7 @@
 //   time sent, in microseconds (32 bits) | from the responder? (1) | protocol (15) | length (16)
 import { connect, type Socket } from 'node:net';
 import type { Address } from './address';
-import { RelayFailure } from './failure';
+import { HungUp, RelayFailure } from './failure';
 import { PROTOCOLS, type Patience, type Protocol } from './limits';
 import { MessageBuffer } from './message-buffer';
 
@@ -55,9 +55,12 @@ export class Connection {
       }
     });
     socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-      this.close(new RelayFailure(`${connected ? 'broke the connection' : 'cannot be reached'} (${code ?? message})`));
+      const cause = code ?? message;
+      this.close(
+        connected ? new HungUp(`broke the connection (${cause})`) : new RelayFailure(`cannot be reached (${cause})`),
+      );
     });
-    socket.on('close', () => this.close(new RelayFailure('closed the connection')));
+    socket.on('close', () => this.close(new HungUp('closed the connection')));
     this.#socket = socket;
   }
 

@@ -38,6 +38,7 @@ function withOtherInput(bytes) {
 const CASES = {
   'is a web server': [on(HANDSHAKE, 1, raw('HTTP/1.1 400 Bad Request\r\n\r\n')), 'may not be a Cardano node'],
   'picks its own version': [on(HANDSHAKE, 1, ([, , terms]) => [[1, 13, terms]]), 'version 13, which was not offered'],
+  'hangs up for a refusal': [on(HANDSHAKE, 1, (_, peer) => (peer.socket.end(), [])), 'or on another network'],
   'hangs up': [onHeader((_, peer) => (peer.socket.end(), [])), 'closed the connection'],
   'starts a protocol of its own': [onHeader(raw(segments(10, fromHex('8100')))), 'no protocol that we run'],
   'writes as the initiator': [onHeader(raw(fromHex('00000000 0002 0002 8100'))), 'no protocol that we run'],
