@@ -5,7 +5,7 @@ namespace {
 
 template <size_t N>
 Label labelOf(char kind, const FixedBytes<N>& subject) {
-  return {checksum(joinKey(numberKey<1>(static_cast<u8>(kind)), subject))};
+  return {checksum(joinKey(numberKey<1>(static_cast<u8>(kind)), subject)) >> (64 - 8 * Label::kSize)};
 }
 
 }  // namespace
@@ -18,6 +18,6 @@ Label Label::block(const Hash32& hash) { return labelOf('b', hash); }
 Label Label::height(u64 height) { return labelOf('h', numberKey<8>(height)); }
 Label Label::slot(Slot slot) { return labelOf('l', numberKey<8>(slot)); }
 
-FixedBytes<8> Label::prefix() const { return numberKey<8>(hash); }
+FixedBytes<Label::kSize> Label::prefix() const { return numberKey<kSize>(hash); }
 
 }  // namespace perdix::index

@@ -19,9 +19,10 @@ struct Ref {
   auto operator<=>(const Ref&) const = default;
 };
 
-/// The first part of a key in `kMentions` and `kHoldings`: a 64-bit hash of what is looked up. Two things can share
+/// The first part of a key in `kMentions` and `kHoldings`: a 40-bit hash of what is looked up. Two things can share
 /// a label, so every answer is confirmed against the chain, and validation never uses one.
 struct Label {
+  static constexpr size_t kSize = 5;
   u64 hash = 0;
 
   static Label payment(const Credential& credential);
@@ -34,7 +35,7 @@ struct Label {
   static Label height(u64 height);
   static Label slot(Slot slot);
 
-  FixedBytes<8> prefix() const;
+  FixedBytes<kSize> prefix() const;
 };
 
 // clang-format off
@@ -43,8 +44,8 @@ constexpr store::Table kAccounts{1, 29, 4096};    ///< Credential → `ledger::A
 constexpr store::Table kLedger{2, 30, 4096};      ///< `ledger::RecordKey` → a record of ledger/persistence.hpp.
 constexpr store::Table kConsensus{3, 1, 4096};    ///< Zero → `consensus::State`.
 // Validation needs only those. The rest answer look-ups.
-constexpr store::Table kMentions{4, 13, 16384};   ///< Label, Ref (newest first) → `InputSet`.
-constexpr store::Table kHoldings{5, 42, 16384};   ///< Label, OutRef → nothing, while it is unspent.
+constexpr store::Table kMentions{4, 10, 16384};   ///< Label, Ref (newest first) → `InputSet`.
+constexpr store::Table kHoldings{5, 39, 16384};   ///< Label, OutRef → nothing, while it is unspent.
 constexpr store::Table kCredits{6, 37, 16384};    ///< Credential, epoch, serial number → `CreditRecord`.
 constexpr store::Table kDeposits{7, 5, 4096};     ///< Ref → `DepositRecord`, unless both are zero.
 constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → `BlockRecord` (blocks.hpp).
@@ -79,7 +80,7 @@ inline FixedBytes<34> keyOf(const OutRef& ref) { return joinKey(ref.tx, numberKe
 inline FixedBytes<29> keyOf(const Credential& credential) {
   return joinKey(credential.hash, numberKey<1>(static_cast<u8>(credential.kind)));
 }
-inline FixedBytes<13> mentionKey(Label label, Ref ref) { return joinKey(label.prefix(), keyOf(Ref{~ref.offset})); }
+inline FixedBytes<10> mentionKey(Label label, Ref ref) { return joinKey(label.prefix(), keyOf(Ref{~ref.offset})); }
 
 inline OutRef outRefOf(ByteView key) {
   return {TxId::from(key.first(32)), static_cast<u16>(readBigEndian(key.last(2)))};

@@ -12,7 +12,7 @@ std::vector<Mention> ArchivedTransactions::mentions(Label label, size_t limit, R
   if (before.offset == 0) return found;
   blocks_.tables().scan(index::kMentions, index::mentionKey(label, {before.offset - 1}),
                         [&](const store::Entry& entry) {
-                          if (!equal(entry.key.first(8), label.prefix())) return false;
+                          if (!equal(entry.key.first(Label::kSize), label.prefix())) return false;
                           found.push_back({index::refOfMention(entry.key), {copyOf(entry.value)}});
                           return found.size() < limit;
                         });

@@ -4,6 +4,18 @@
 #include "wallet/mark.hpp"
 
 namespace perdix::wallet {
+namespace {
+
+/// An unspent output says so without a frame being unpacked.
+bool isIncluded(const Tx& tx, const ChainReader& reader) {
+  bool unspent = false;
+  forEachProduced(tx, [&](const OutRef& ref, const Output&) {
+    unspent = unspent || reader.tables().find(index::kUtxo, index::keyOf(ref));
+  });
+  return unspent || reader.transactions().find(tx.id);
+}
+
+}  // namespace
 
 /// It stays good as the chain grows, which can only take orphans back.
 struct Orphans::Survey {
@@ -46,8 +58,7 @@ struct Orphans::Survey {
  private:
   void collect(const Block& block, index::Ref fork, const ChainReader& reader) {
     std::vector<u8> included(block.txs.size());
-    reader.forEach(block.txs.size(),
-                   [&](size_t i) { included[i] = reader.transactions().find(block.txs[i].id).has_value(); });
+    reader.forEach(block.txs.size(), [&](size_t i) { included[i] = isIncluded(block.txs[i], reader); });
     for (size_t i = 0; i < block.txs.size(); ++i) {
       const Tx& tx = block.txs[i];
       if (!included[i]) orphans[tx.id] = {LoneTx::of(tx, block.header).decode(index::refOf(tx, block, {})), fork};
@@ -97,7 +108,7 @@ Json Orphans::of(const Owner& owner, const ChainReader& reader) {
     // An archive lacks an input only if its block was dropped so long ago that it is gone. The amount is then unknown.
     if (reader.transactions().all() && !std::ranges::all_of(stored.tx->spent(), resolved)) continue;
     auto entry = historyEntry(owner, reader, stored, survey->spent);
-    if (entry && !reader.transactions().find(id))
+    if (entry && !isIncluded(*stored.tx, reader))
       newestFirst.emplace(std::pair(stored.header().slot, stored.ref), std::move(*entry));
   }
   for (auto& [place, entry] : newestFirst) entries.push(std::move(entry));

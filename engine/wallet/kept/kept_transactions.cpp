@@ -26,7 +26,7 @@ std::vector<Mention> KeptTransactions::mentions(index::Label label, size_t limit
   const u64 end = std::min(before.offset, blocks_.summary().position.chainBytes);
   if (end == 0) return found;
   tables().scan(kKeptMentions, index::mentionKey(label, {end - 1}), [&](const store::Entry& entry) {
-    if (!equal(entry.key.first(8), label.prefix())) return false;
+    if (!equal(entry.key.first(index::Label::kSize), label.prefix())) return false;
     const Ref ref = index::refOfMention(entry.key.first(index::kMentions.keySize));
     if (equal(blocks_.recordAt(ref).hash, entry.key.last(32))) found.push_back({ref, {copyOf(entry.value)}});
     return found.size() < limit;

@@ -26,6 +26,17 @@ std::exception_ptr strangerAt(const std::string& name, Slot slot) {
       Error(Fault::Source, format("{} has a block in slot {} that is not the next one validated.", name, slot)));
 }
 
+/// The block that was validated could be read, so one that cannot is the source's fault, even if it names a later era.
+std::exception_ptr faultOf(const sync::Stop& stop, const std::string& name) {
+  const auto damaged = [&](std::string_view how) { return std::make_exception_ptr(sync::damagedChunk(name, how)); };
+  if (stop.refusal) return damaged(format("in its block of slot {}, {}", stop.refusal->slot, stop.refusal->message));
+  try {
+    std::rethrow_exception(stop.error);
+  } catch (const Error& error) {
+    return error.fault() == Fault::Source ? stop.error : damaged("it holds a block of an unknown era");
+  }
+}
+
 }  // namespace
 
 Redownload::Redownload(std::string name, Bytes stream, const Stretch& wanted, const BlockReader& chain,
@@ -75,11 +86,7 @@ void Redownload::takeFrames(std::span<const ByteView> frames, std::vector<Stored
       }
       return wantsMore();
     });
-    if (!wantsMore() || !stops[i]) continue;
-    const auto& refusal = stops[i]->refusal;
-    fault_ = refusal ? std::make_exception_ptr(sync::damagedChunk(
-                           name_, format("in its block of slot {}, {}", refusal->slot, refusal->message)))
-                     : stops[i]->error;
+    if (wantsMore() && stops[i]) fault_ = faultOf(*stops[i], name_);
   }
 }
 

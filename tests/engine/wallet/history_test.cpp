@@ -76,6 +76,26 @@ TEST_CASE("a history is that of a plain replay, whole or in pages of any size, a
   CHECK(store.balance(ids.back())["lovelace"].string() == toText((7 + 10 + 13) * kAda));
 }
 
+TEST_CASE("two credentials that share a label do not share their money") {
+  const Hash28 twins[] = {{{0x00, 0xc1, 0xa9}}, {{0x02, 0x01, 0x5b}}};
+  const auto labelOf = [](const Hash28& hash) { return index::Label::payment({Credential::Kind::Key, hash}).hash; };
+  REQUIRE(labelOf(twins[0]) == labelOf(twins[1]));
+
+  Scheduler scheduler(2);
+  Chain chain{{kSmallTown, scheduler}};
+  for (size_t i = 0; i < 5; ++i) {
+    Bytes address{0x60};
+    append(address, twins[i % 2]);
+    chain.forger.submit(forge::Draft{.payments = {{address, (10 + i) * kAda}}});
+  }
+  chain.grow(2);
+  Store store(chain, Keeping::Archive);
+  store.sync(chain);
+  const std::string id = encodeBech32("addr_vkh", twins[1]);
+  CHECK(store.balance(id)["lovelace"].string() == toText((11 + 13) * kAda));
+  CHECK(pagedHistory(store, id, 1).size() == 2);
+}
+
 TEST_CASE("a payment that is rolled back shows as such until it is included again, and its inputs return") {
   Scheduler scheduler(2);
   forge::Plan plan = kSmallTown;

@@ -219,6 +219,9 @@ TEST_CASE("a rescan takes only the blocks that were validated") {
   checkRefused(altered([](const Block& block) { return &block.header.raw.back(); }), "not the next one validated");
   // Conway becomes Babbage.
   checkRefused(altered([](const Block& block) { return &block.raw[1]; }), "not the next one validated");
+  Chain later = chain;
+  later.blocks[5][1] = 8;
+  checkRefused(later.stream(), "chunk 7 is damaged: it holds a block of an unknown era");
   checkRefused(fork.stream(), "not the next one validated");
   checkRefused(chain.stream(6), "not the next one validated");
   Bytes cut = chain.stream(0, 6);
