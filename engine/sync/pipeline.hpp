@@ -27,7 +27,7 @@ class Pipeline {
     Validation validation = Validation::Full;
     std::optional<Slot> toSlot;
     /// A window closes at this many raw bytes, or at the epoch's end.
-    size_t windowSize = 16 << 20;
+    size_t windowSize = 8 << 20;
     /// False for blocks that this store has validated before, and to time indexing alone (api/bench/indexing.cpp).
     bool verify = true;
   };
