@@ -13,7 +13,7 @@ export async function openClient({ store, threads = availableParallelism(), memo
   const unlock = await lockFolder(store, 'store');
   try {
     const engine = await Engine.start(openStoreFolder(store), threads, memory);
-    const client = await createClient(engine, (location) => openSource(location, engine));
+    const client = await createClient(engine, (location) => openSource(location, engine), { memory });
     return { ...client, close: () => client.close().finally(unlock) };
   } catch (error) {
     await unlock();

@@ -20,9 +20,9 @@ beforeAll(async () => {
 
 afterAll(() => browser?.close());
 
-async function restart(preferences) {
+async function restart(folder, preferences) {
   await browser.close();
-  browser = await launchFirefox({ profile, preferences });
+  browser = await launchFirefox({ profile: folder, preferences });
 }
 
 describe('the page', () => {
@@ -60,7 +60,7 @@ describe('the page', () => {
     await find(page, `//*[@title="${chain.tip.hash}"]`);
 
     await stop();
-    await restart();
+    await restart(profile);
     page = await browser.newPage();
     await page.goto(app.url);
     await (await find(page, '//input[@type="search"]')).type(`${chain.stakeAddress}\n`);
@@ -88,8 +88,8 @@ describe('the client API', () => {
   beforeAll(async () => (server = await startServer({ app: await buildTabPage(), port: 0 })));
   afterAll(() => server?.close());
 
-  async function openTab(store) {
-    const tab = await Tab.at(browser, server.url);
+  async function openTab(store, url = server.url) {
+    const tab = await Tab.at(browser, url);
     await tab.call('open', { store, threads: 2 });
     return tab;
   }
@@ -119,25 +119,29 @@ describe('the client API', () => {
     expect(await second.call('status')).toBeNull();
   });
 
-  test('reports a full quota, answers meanwhile, and loses nothing', async () => {
+  test('reports an eviction and a full quota, answers meanwhile, and loses nothing', async () => {
     const { source, options } = await hostChain();
     source.release();
-    // The limit is in KiB, and counts all that a profile holds.
     const cramped = scratch();
-    await browser.close();
-    browser = await launchFirefox({
-      profile: cramped,
-      preferences: { 'dom.quotaManager.temporaryStorage.fixedLimit': 700 },
-    });
+    /** For all origins together. */
+    const limitTo = (kibibytes) => restart(cramped, { 'dom.quotaManager.temporaryStorage.fixedLimit': kibibytes });
+    const otherOrigin = server.url.replace('127.0.0.1', 'localhost');
+
+    await limitTo(700);
+    const idle = await openTab('idle', otherOrigin);
+    await idle.call('sync', { ...options, toSlot: 100 });
+    await idle.call('close');
+    await idle.page.close();
+
+    // Firefox makes what room it can, by deleting the origin that is not in use.
     let tab = await openTab('cramped');
     await expect(tab.call('sync', options)).rejects.toMatchObject({ kind: 'storage', trouble: 'full' });
     expect((await tab.call('epochs')).length).toBeLessThan(undisturbed.epochs.length);
 
-    await browser.close();
-    browser = await launchFirefox({
-      profile: cramped,
-      preferences: { 'dom.quotaManager.temporaryStorage.fixedLimit': -1 },
-    });
+    await limitTo(-1);
+    const evicted = await openTab('idle', otherOrigin);
+    expect(await evicted.call('evictedStores')).toEqual(['idle']);
+    await expect(evicted.call('status')).rejects.toMatchObject({ trouble: 'evicted' });
     tab = await openTab('cramped');
     await tab.call('sync', options);
     expect(await stateIn(tab)).toEqual(undisturbed);

@@ -9,9 +9,11 @@ import { buildTabPage, Tab } from '../support/tabs.js';
 
 const KILLS = 20;
 /** Each is a chunk, a window, and so a commit. */
-const EPOCHS = 150;
+const EPOCHS = 120;
 /** How many chunks past its last commit the engine needs to be sure of making another. */
 const AHEAD = 11;
+/** Chromium charges each file that is being written for at least this much. */
+const QUOTA_STEP = 1024 * 1024;
 
 let server, chain, mirror, undisturbed;
 
@@ -106,32 +108,33 @@ test('a quota that runs out, again and again', async () => {
   const full = { kind: 'storage', trouble: 'full', message: expect.stringContaining('quota is full') };
   source.release();
 
-  // Not even the genesis files fit.
-  await allow(2000);
-  await open(tab);
-  await expect(tab.call('sync', options)).rejects.toMatchObject(full);
-  expect(await tab.call('status')).toBeNull();
-
   const { transactions } = undisturbed.histories[chain.stakeAddress];
-  const heights = [];
-  for (const share of [0.5, 0.75, 1]) {
-    await allow(Math.round(share * source.chunks.reduce((sum, { size }) => sum + size, 0)));
-    await expect(tab.call('sync', options)).rejects.toMatchObject(full);
-    const status = await tab.call('status');
-    heights.push(status.tip.height);
-    const past = transactions.filter(({ slot }) => slot <= status.tip.slot);
-    expect(past).not.toEqual([]);
-    expect((await tab.call('history', chain.stakeAddress)).transactions).toEqual(past);
 
-    // It opens and answers with no room at all.
-    await allow(1);
-    await tab.page.reload();
-    await open(tab);
-    expect((await tab.call('status')).tip).toEqual(status.tip);
+  async function expectAnswers(tip) {
+    expect(await tab.call('status')).toMatchObject({ tip, damage: null });
+    const past = transactions.filter(({ slot }) => slot <= tip.slot);
     expect((await tab.call('history', chain.stakeAddress)).transactions).toEqual(past);
-    await expect(tab.call('sync', options)).rejects.toMatchObject(full);
   }
-  expect(heights.at(-1)).toBeGreaterThan(heights[0]);
+
+  // From too little for the genesis files, a step at a time, so that it runs out at many points of a sync.
+  const stops = new Set();
+  let tip;
+  await open(tab);
+  for (let quota = 2000; stops.size < 4; quota += QUOTA_STEP) {
+    await allow(quota);
+    await expect(tab.call('sync', options)).rejects.toMatchObject(full);
+    tip = (await tab.call('status'))?.tip;
+    if (!tip) continue;
+    stops.add(tip.height);
+    await expectAnswers(tip);
+  }
+
+  // The store opens and answers with no room at all.
+  await allow(1);
+  await tab.page.reload();
+  await open(tab);
+  await expectAnswers(tip);
+  await expect(tab.call('sync', options)).rejects.toMatchObject(full);
 
   await allow(undefined);
   expect(await tab.call('sync', options)).toMatchObject({ outcome: 'done' });

@@ -53,7 +53,7 @@ export class Candidate {
 
   async #lead(withdrawn: AbortSignal) {
     if (withdrawn.aborted) return;
-    this.#mark = readMark(this.#store);
+    this.#record(readMark(this.#store));
     this.#startWorker();
     // A look that fails is made again.
     const looks = setInterval(() => this.#lookForEviction().catch(() => {}), EVICTION_LOOK_MS);
@@ -61,10 +61,15 @@ export class Candidate {
     clearInterval(looks);
   }
 
+  #record(mark: Mark) {
+    this.#mark = mark;
+    writeMark(this.#store, mark);
+  }
+
   #startWorker() {
     this.#worker?.terminate();
     const worker = (this.#worker = new Worker(workerUrl, { type: 'module', name: 'perdix' }));
-    worker.onmessage = ({ data }: MessageEvent<Mark>) => writeMark(this.#store, (this.#mark = data));
+    worker.onmessage = ({ data }: MessageEvent<Mark>) => this.#record(data);
     worker.onerror = ({ message }) =>
       this.#onFailure(new PerdixError('internal', `The engine stopped: ${message || 'its script did not load'}.`));
     worker.postMessage({ ...this.#brief(), version: VERSION, mark: this.#mark } satisfies Start);

@@ -1,32 +1,31 @@
 // A note of each store, kept apart from it: once the browser has deleted a store, nothing else shows that there was one.
-// It is in localStorage, which Chromium leaves alone when it evicts an origin's files and databases.
+// It is a cookie, because an eviction takes all else that an origin keeps. No request to a source carries cookies.
 
 /** `evicted`: it was found missing, and a caller has been told. */
 export type Mark = 'none' | 'kept' | 'evicted';
 
-const PREFIX = 'perdix-store-v1:';
+/** Browsers allow no more. Each visit renews it. */
+const LIFETIME_SECONDS = 400 * 24 * 3600;
 
-/** Where a browser denies localStorage, or it is full, an evicted store only looks new. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
+/** Storage belongs to an origin, but a host's cookies are shared by all its schemes and ports. */
+const prefix = () => `perdix1.${location.protocol.slice(0, -1)}${location.port}.`;
+
+/** Where a browser keeps no cookies, an evicted store only looks new. */
+function readMarks(): Map<string, Mark> {
+  const marks = new Map<string, Mark>();
+  for (const cookie of document.cookie.split('; ')) {
+    const [name = '', mark] = cookie.split('=');
+    if (name.startsWith(prefix()) && (mark === 'kept' || mark === 'evicted'))
+      marks.set(name.slice(prefix().length), mark);
   }
+  return marks;
 }
 
-export function readMark(store: string): Mark {
-  const mark = withStorage((storage) => storage.getItem(PREFIX + store));
-  return mark === 'kept' || mark === 'evicted' ? mark : 'none';
-}
+export const readMark = (store: string): Mark => readMarks().get(encodeURIComponent(store)) ?? 'none';
+
+export const markedStores = (): string[] => [...readMarks().keys()].map(decodeURIComponent);
 
 export function writeMark(store: string, mark: Mark) {
-  withStorage((storage) =>
-    mark === 'none' ? storage.removeItem(PREFIX + store) : storage.setItem(PREFIX + store, mark),
-  );
-}
-
-export function markedStores(): string[] {
-  const keys = withStorage((storage) => Object.keys(storage)) ?? [];
-  return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  const seconds = mark === 'none' ? 0 : LIFETIME_SECONDS;
+  document.cookie = `${prefix()}${encodeURIComponent(store)}=${mark}; Max-Age=${seconds}; Path=/; SameSite=Strict`;
 }
