@@ -63,6 +63,7 @@ void leaveBabbage(State& state, const Context& context) {
   governance::begin(state, context);
 }
 
+/// Two forks scan the UTxO set, once each in a chain's life. An index to spare them would test every output for ever.
 void fork(State& state, const Context& context) {
   state.era = successor(state.era);
   translateParams(state.params, state.era, context.genesis);
