@@ -1,6 +1,7 @@
 // Several sources under Node: what is downloaded from whom, who is blamed, and following. The rivals that the honest
 // chain must beat in each order of answering are in tests/browser/sources.test.js.
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
@@ -18,8 +19,8 @@ beforeAll(async () => {
   recut = await withForge((forge) => forge.mirror(net.honest, 7));
 });
 
-async function begin({ onTestFinished }, network = net.network) {
-  const client = await openClient({ store: scratch(), threads: 1 });
+async function begin({ onTestFinished }, { network = net.network, store = scratch() } = {}) {
+  const client = await openClient({ store, threads: 1 });
   onTestFinished(() => client.close());
   async function host(folder, options) {
     const server = await hostMirror(folder, options);
@@ -31,13 +32,12 @@ async function begin({ onTestFinished }, network = net.network) {
   return { client, host, sync };
 }
 
-/** A node's folder, with a file for every 20 blocks. */
-function nodeFolder({ blocks }) {
+function nodeFolder({ blocks }, fileBlocks) {
   const folder = scratch();
   mkdirSync(join(folder, 'immutable'));
-  for (let file = 0; 20 * file < blocks.length; file++) {
+  for (let file = 0; fileBlocks * file < blocks.length; file++) {
     const name = `${String(file).padStart(5, '0')}.chunk`;
-    writeFileSync(join(folder, 'immutable', name), streamOf(blocks.slice(20 * file, 20 * file + 20)));
+    writeFileSync(join(folder, 'immutable', name), streamOf(blocks.slice(fileBlocks * file).slice(0, fileBlocks)));
   }
   return folder;
 }
@@ -121,12 +121,75 @@ describe('a lying manifest', () => {
   });
 });
 
+describe('a source is set aside', () => {
+  test('for headers that would not fit, which are not asked for', async (context) => {
+    const { host, sync } = await begin(context);
+    const liar = await host(withLie(net.sparse.folder, (chunks) => (chunks[2].headers.size = 200_000_000)));
+    const { tip, sources } = await sync([liar, net.honest.folder]);
+    expect([tip, sources[0].reason, liar.asked('headers')]).toEqual([
+      net.honest.tip,
+      expect.stringMatching(/over the limit/),
+      [],
+    ]);
+  });
+
+  test('for sending old blocks without end', async (context) => {
+    const { sync } = await begin(context);
+    await sync([net.frozen.folder]);
+    const first = await withForge((forge) => forge.mirror({ blocks: net.honest.blocks.slice(0, 1) }));
+    const liar = withLie(first.folder, (chunks) => {
+      const [old] = chunks.splice(0);
+      for (let slot = 0; slot < 5000; slot++)
+        chunks.push({ ...old, firstSlot: 1e6 * slot, lastSlot: 1e6 * (slot + 1) });
+    });
+    await expect(sync([liar])).rejects.toThrow(/in 1025 chunks, with 0 bytes of new blocks/);
+  });
+});
+
 describe('chain selection', () => {
+  // For longer: PERDIX_SELECTION_SEEDS=100 npx vitest run tests/workers/sources -t seed
+  const seeds = Array.from({ length: Number(process.env.PERDIX_SELECTION_SEEDS ?? 3) }, (_, seed) => seed);
+
+  test.for(seeds)(
+    'ends each visit on the best chain yet offered, however it is cut (seed %i)',
+    async (seed, context) => {
+      let draws = 0;
+      const pick = (items) =>
+        items[createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32BE() % items.length];
+      const ranking = ['longer', 'honest', 'shorter', 'invalid', 'sparse', 'frozen'];
+      const validTip = (name) => net[name].blocks.at(name === 'invalid' ? -11 : -1).hash;
+      const { sync } = await begin(context);
+
+      await withForge(async (forge) => {
+        const cut = async (chain, size) =>
+          pick([0, 1]) ? nodeFolder(chain, size) : (await forge.mirror(chain, size)).folder;
+        const keeping = pick(['archive', 'wallet']);
+        let best = Infinity;
+        for (const rivals of [ranking.slice(3), ranking.slice(1), ranking]) {
+          const names = Array.from({ length: pick([1, 2, 3, 4]) }, () => pick(rivals));
+          const sources = [];
+          for (const name of names) sources.push(await cut(net[name], pick([4, 10, 25, 33, 200])));
+          best = Math.min(best, ...names.map((name) => ranking.indexOf(name)));
+
+          const result = await sync(sources, { keeping });
+          expect(result.tip.hash, names.join()).toBe(validTip(ranking[best]));
+          expect(result.failures).toBeUndefined();
+          for (const [index, name] of names.entries()) {
+            const expected = name === ranking[best] ? 'serving' : name === 'frozen' ? 'behind' : 'outweighed';
+            if (name !== 'invalid') expect(result.sources[index].state, `${name} of ${names}`).toBe(expected);
+          }
+        }
+      });
+    },
+  );
+
   test('needs no headers files: node folders are weighed by their blocks', async (context) => {
     const { sync } = await begin(context);
-    const [sparse, honest, shorter, longer] = [net.sparse, net.honest, net.shorter, net.longer].map(nodeFolder);
+    const [sparse, honest, shorter, longer] = [net.sparse, net.honest, net.shorter, net.longer].map((chain) =>
+      nodeFolder(chain, 20),
+    );
     expect(await sync([sparse, honest])).toMatchObject({ tip: net.honest.tip, rollback: { blocks: 80 } });
-    const result = await sync([shorter, sparse, nodeFolder(net.frozen), longer, net.honest.folder]);
+    const result = await sync([shorter, sparse, nodeFolder(net.frozen, 20), longer, net.honest.folder]);
     expect(result).toMatchObject({ tip: net.longer.tip, failures: undefined });
     expect(states(result)).toEqual(['outweighed', 'outweighed', 'behind', 'serving', 'outweighed']);
   });
@@ -140,6 +203,26 @@ describe('chain selection', () => {
     expect(await sync([net.honest.folder])).toMatchObject({ outcome: 'done', refused: [] });
   });
 });
+
+test.for(['archive', 'wallet'])(
+  'a sync that meets damaged tables mends them and goes on (%s)',
+  async (keeping, context) => {
+    const store = scratch();
+    const first = await begin(context, { store });
+    await first.sync([net.frozen.folder], { keeping });
+    await first.client.close();
+    const segments = readdirSync(store).filter((name) => name.startsWith('segment'));
+    expect(segments).not.toEqual([]);
+    for (const name of segments) {
+      const bytes = readFileSync(join(store, name));
+      for (let at = 0; at < bytes.length / 2; at += 100) bytes[at] ^= 1;
+      writeFileSync(join(store, name), bytes);
+    }
+    const { client, sync } = await begin(context, { store });
+    expect(await sync([net.honest.folder])).toMatchObject({ tip: net.honest.tip, damage: null });
+    expect((await client.mend({ sources: [] })).found).toBeNull();
+  },
+);
 
 describe('following', () => {
   /** `until` resolves once the last result that the sync has told matches. */
@@ -162,7 +245,7 @@ describe('following', () => {
 
   test('takes blocks and forks from whichever source has them, and waits for one that is down', (context) =>
     withForge(async (forge) => {
-      const { host, sync } = await begin(context, forge.network);
+      const { host, sync } = await begin(context, { network: forge.network });
       const [first, second] = [await forge.liveMirror(), await forge.liveMirror()];
       const base = await forge.grow(forge.origin, 70);
       await Promise.all([first.show(base), second.show(base)]);
