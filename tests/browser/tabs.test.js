@@ -1,10 +1,13 @@
 // Several tabs of Chromium on one store: one engine, one sync, and a tab that takes over when the leading one goes.
 import { cpSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { ISOLATION_HEADERS } from '../../cli/serve/headers.ts';
 import { startServer } from '../../cli/serve/server.ts';
 import { launchChromium } from '../support/browsers.js';
 import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
+import { manifestOf } from '../support/mirror.js';
 import { host } from '../support/server.js';
 import { buildTabPage, EVENTUALLY, Tab } from '../support/tabs.js';
 
@@ -33,10 +36,10 @@ async function newTab(url = server.url) {
 }
 
 /** The first is the one that leads. */
-async function openTabs(count, more = {}) {
+async function openTabs(count, more = {}, url = server.url) {
   const tabs = [];
   while (tabs.length < count) {
-    tabs.push(await newTab());
+    tabs.push(await newTab(url));
     await tabs.at(-1).call('open', { store, threads: 1, ...more });
   }
   return tabs;
@@ -72,6 +75,25 @@ describe('one engine', () => {
     expect(history.transactions).not.toEqual([]);
     expect(history).toEqual(await first.call('history', chain.stakeAddress));
     await expect(second.call('balance', 'no such ID')).rejects.toMatchObject({ kind: 'input' });
+  });
+
+  test("takes a transaction's bytes as they are, to a source that is named relative to the page", async () => {
+    const taken = JSON.stringify({ id: 'ab'.repeat(32) });
+    let posted;
+    const site = await host(app, (request, response) => {
+      for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
+      if (request.url === '/mirror/manifest.json')
+        response.end(JSON.stringify({ ...manifestOf(mirror), submit: true }));
+      if (request.url === '/mirror/submit') posted = buffer(request).finally(() => response.writeHead(202).end(taken));
+      return request.url.startsWith('/mirror/');
+    });
+    onTestFinished(site.stop);
+    const [, second] = await openTabs(2, {}, site.url);
+    const outcome = await second.page.evaluate(() =>
+      globalThis.perform('submit', [Uint8Array.of(0x84, 0, 0xff), { sources: ['./mirror/'] }]),
+    );
+    expect(outcome).toEqual({ result: { takenBy: [`${site.url}mirror/`], failures: [] } });
+    expect([...(await posted)]).toEqual([0x84, 0, 0xff]);
   });
 
   test('stops for all when any tab says so', async () => {
@@ -273,12 +295,17 @@ describe('a store that is deleted', () => {
     expect(await second.call('sync', options)).toMatchObject({ outcome: 'done', tip: chain.tip });
   });
 
-  test('by the browser while it is idle is noticed by the next status', async () => {
+  test.each([
+    ['is noticed by the next status', (tab) => expect(tab.call('status')).rejects.toMatchObject(evicted)],
+    ['is noticed unasked', async () => {}],
+  ])('by the browser while it waits at the tip %s', async (_, ask) => {
     const [tab] = await openTabs(1);
     source.release();
-    await tab.call('sync', options);
+    await tab.call('begin', 'sync', { ...options, follow: true, pollMs: 3_600_000 });
+    await heard(tab, 'caughtUp').toMatchObject({ tip: chain.tip });
     await evict(tab);
-    await expect(tab.call('status')).rejects.toMatchObject(evicted);
+    await ask(tab);
+    await expect(tab.call('end', 'sync')).rejects.toMatchObject(evicted);
     await tab.call('deleteStore', store);
     expect(await tab.call('status')).toBeNull();
   });

@@ -65,14 +65,17 @@ export class OpenStore {
 
   async #use<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const turn = this.#turn.then(async () => {
-      const { client } = await this.#current();
+      const started = await this.#current();
       this.#calls++;
-      return client;
+      return started;
     });
     this.#turn = turn.catch(() => {});
-    const client = await turn;
+    const { engine, client } = await turn;
     try {
       return await work(client);
+    } catch (error) {
+      engine.ended.throwIfAborted();
+      throw error;
     } finally {
       this.#calls--;
     }
@@ -82,12 +85,14 @@ export class OpenStore {
     const { store, threads = navigator.hardwareConcurrency, memory } = this.#options;
     const running = this.#started?.engine;
     if (this.#calls === 0 && memory !== undefined && running?.memory !== memory) running?.close();
-    if (this.#started && !running?.ended) return this.#started;
+    if (this.#started && !running?.ended.aborted) return this.#started;
 
     await running?.filesClosed;
     await this.#checkPresent();
     const engine = await Engine.start(await openOpfsFolder(store, () => this.#setMark('kept')), threads, memory);
     const client = await createClient(engine, async (location) => openRemoteSource(location, engine), { memory });
+    // A sync that is waiting for a source would not notice.
+    engine.ended.addEventListener('abort', () => void client.close());
     return (this.#started = { engine, client });
   }
 

@@ -77,9 +77,9 @@ export class Engine {
   readonly memory: number;
   readonly #disk: Disk;
   readonly #pending = new Map<number, Pending>();
+  readonly #end = new AbortController();
   #module!: WasmModule;
   #nextId = 0;
-  #ended: PerdixError | undefined;
   #filesClosed = Promise.resolve();
   /** Node does not wait for the engine's threads, but it waits for a timer. */
   #keepAlive: ReturnType<typeof setInterval> | undefined;
@@ -96,9 +96,8 @@ export class Engine {
     checkMemory(memory);
     const engine = new Engine(folder, memory);
     await engine.#load(Math.min(threads, MAX_THREADS)).catch((error: unknown) => {
-      const reason = engine.#ended ?? PerdixError.from(error, 'unsupported', 'The engine could not start');
-      engine.close();
-      throw reason;
+      engine.close(PerdixError.from(error, 'unsupported', 'The engine could not start'));
+      throw engine.ended.reason;
     });
     return engine;
   }
@@ -118,7 +117,7 @@ export class Engine {
     bytes: Uint8Array = NO_BYTES,
   ): Promise<{ result: Result<Method>; bytes: Uint8Array }> {
     return new Promise((resolve, reject) => {
-      if (this.#ended) throw this.#ended;
+      this.ended.throwIfAborted();
       const json = encoder.encode(JSON.stringify({ method, params }));
       const id = this.#nextId++;
       this.#pending.set(id, { resolve, reject });
@@ -132,9 +131,9 @@ export class Engine {
     });
   }
 
-  /** Whether it was closed, or has crashed. Every call then fails. */
-  get ended(): boolean {
-    return this.#ended !== undefined;
+  /** Aborted once it is closed or has crashed. Every call then fails, with this signal's reason. */
+  get ended(): AbortSignal {
+    return this.#end.signal;
   }
 
   /** After `close`. In a browser, closing files takes a moment. */
@@ -150,8 +149,8 @@ export class Engine {
 
   /** Ends the threads where they stand, which a store survives as it survives a crash, and closes the files. */
   close(reason = new PerdixError('input', 'The client is closed.')) {
-    if (this.#ended) return;
-    this.#ended = reason;
+    if (this.ended.aborted) return;
+    this.#end.abort(reason);
     this.#module?.PThread.terminateAllThreads();
     this.#filesClosed = this.#disk.close();
     for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(reason);
@@ -188,7 +187,7 @@ export class Engine {
 
   /** Runs the engine's code on this thread, where a crash is an exception. */
   #enter(action: (module: WasmModule) => void) {
-    if (this.#ended) return;
+    if (this.ended.aborted) return;
     // The thread that ran out may hold a lock, for which this one would wait without ever hearing of the crash.
     if (this.#module._perdix_out_of_memory()) return this.close(outOfMemory(this.memory));
     try {
