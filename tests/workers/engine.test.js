@@ -1,14 +1,15 @@
 // The engine when its memory or its disk runs out.
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Engine } from '../../workers/engine/engine.ts';
+import { openClient } from '../../workers/node.ts';
 import { openStoreFolder } from '../../workers/node/store.ts';
-import { forgeChain } from '../support/forged.js';
+import { forgeShortEpochs } from '../support/forged.js';
 import { scratch } from '../support/scratch.js';
 
 const MIB = 1024 * 1024;
-let network;
+let node, network;
 
-beforeAll(async () => ({ network } = await forgeChain('--epochs', 1, '--k', 4)));
+beforeAll(async () => ({ node, network } = await forgeShortEpochs(1)));
 
 async function start(folder, memory) {
   const engine = await Engine.start(folder, 2, memory);
@@ -63,14 +64,23 @@ describe("a disk's trouble reaches the caller", () => {
   });
 
   test('a file that ends early is damaged', async () => {
-    const folder = openStoreFolder(scratch());
-    const maker = await start(folder);
-    await maker.call('open', {});
-    await maker.call('create', network);
-    maker.close();
+    const store = scratch();
+    const client = await openClient({ store, threads: 2 });
+    await client.sync({ sources: [node], network }).finally(client.close);
 
-    const cut = async (name) => ({ ...(await folder.open(name)), read: () => 0 });
-    const engine = await start({ ...folder, open: cut });
-    await expect(engine.call('open', {})).rejects.toMatchObject({ kind: 'storage', trouble: 'damaged' });
+    let cut = false;
+    const folder = openStoreFolder(store);
+    async function open(name) {
+      const file = await folder.open(name);
+      return { ...file, read: (...args) => (cut ? 0 : file.read(...args)) };
+    }
+    const engine = await start({ ...folder, open });
+    await engine.call('open', {});
+    cut = true;
+    await expect(engine.call('block', { height: 1 })).rejects.toMatchObject({
+      kind: 'storage',
+      trouble: 'damaged',
+      message: expect.stringContaining('shorter than it should be'),
+    });
   });
 });
