@@ -1,6 +1,6 @@
 // The page's entry: it gives the components this browser's stores, and keeps the app available offline.
 import { mount, unmount } from 'svelte';
-import { deleteStore, openClient } from '../workers/browser';
+import * as stores from '../workers/browser';
 import { checkBrowser } from '../workers/browser/store';
 import App from './App.svelte';
 import Loading from './components/Loading.svelte';
@@ -17,7 +17,7 @@ const target = document.body;
 function start() {
   try {
     checkBrowser();
-    const networks = new Networks({ openClient, deleteStore });
+    const networks = new Networks(stores);
     const offline = new OfflineCopy();
     mount(App, { target, props: { networks, offline } });
     void networks.load();

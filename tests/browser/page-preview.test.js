@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { publish, serve } from '../support/command.js';
 import { dataPath, describeWithData, readJson } from '../support/data.js';
-import { digitsOf, Visitor } from '../web/visitor.js';
+import { digitsOf, SOON, Visitor } from '../web/visitor.js';
 
 /** 701 outputs, and 5,814 transactions. */
 const BUSY = 'stake_test1upv7n2x0lxepkyx8ux2gjt74ecaa39tjgaccxl6hw5fwzngpzf5zt';
@@ -11,7 +11,6 @@ const LOST_COLLATERAL = 'addr_vkh15shfs75qle7un5dftz36rsqsydvncelpwgdrzm6zpp4x6y
 const MANY_TOKENS = 'addr_vkh12gjyu45nwaumclthlr8gdmuycrlq3t84s0437qzqnwfng04hqet';
 const SCRIPT = 'script1zghtpvsu8lmxtyh70egk9qrygptg7phv37axnuwflqsgxqwg72h';
 const PAGE_SIZE = 20;
-const SOON = { timeout: 60_000 };
 
 describeWithData('the page on preview', () => {
   let chain, wallets, server, visitor, page;

@@ -38,7 +38,6 @@ describeWithData('the page on a private network', () => {
   }
 
   const chunkRequests = (server) => server.requests.filter((path) => path.startsWith('/chunks/'));
-  const expectTip = ({ hash }) => visitor.card('At the tip').getByTitle(hash).waitFor();
 
   test('names missing files, raises a store without a download, and keeps hostile token names as text', async () => {
     await visitor.choose('Private');
@@ -49,7 +48,7 @@ describeWithData('the page on a private network', () => {
     const mirror = await mirrorHost(soundMirror);
     await visitor.setUpPrivate(sound, { source: ` ${new URL(mirror.url).host}/manifest.json `, level: 'Consensus' });
     await visitor.reaches('The chain is checked');
-    await expectTip(cases.sound.tip);
+    await visitor.hasTip(cases.sound.tip);
     expect(await visitor.card('What was verified').innerText()).toMatch(/Consensus\s+slots 0 to/);
 
     await visitor.press('Raise to full');
@@ -77,13 +76,13 @@ describeWithData('the page on a private network', () => {
     expect(await visitor.fact('Rule')).toMatch(/kes/i);
     expect(await visitor.figure('Slot')).toBe(String(cases['kes-forged'].badSlot));
     expect(await visitor.fact('Block')).toMatch(/^[0-9a-f]{8}…/);
-    await expectTip(cases['kes-forged'].tip);
+    await visitor.hasTip(cases['kes-forged'].tip);
 
-    await visitor.follow('Change the source');
+    await visitor.follow('Change the sources');
     await page.getByLabel('Mirror address').fill(good.url);
     await visitor.press('Save and sync');
     await visitor.reaches('The chain is checked');
-    await expectTip(cases.sound.tip);
+    await visitor.hasTip(cases.sound.tip);
     expect(await page.getByRole('alert').count()).toBe(0);
   });
 
@@ -106,18 +105,13 @@ describeWithData('the page on a private network', () => {
     await visitor.press('Resume');
     await visitor.reaches('The sync stopped');
     expect(await visitor.alert()).toMatch(/damaged/);
-    await expectTip({ hash: chunks[1].lastHash });
+    await visitor.hasTip({ hash: chunks[1].lastHash });
   });
 
-  test('keeps a store for each network, open in one tab, until it is deleted', async () => {
+  test('keeps a store for each network, until it is deleted', async () => {
     const mirror = await mirrorHost(soundMirror);
     await visitor.setUpPrivate(sound, { source: mirror.url });
     await visitor.reaches('The chain is checked');
-
-    const secondTab = new Visitor(visitor.browser, await visitor.browser.newPage());
-    await secondTab.page.goto(app.url);
-    expect(await secondTab.alert()).toContain('open in another tab');
-    await secondTab.page.close();
 
     await visitor.follow('Settings');
     await visitor.follow('Add a network');
@@ -133,7 +127,7 @@ describeWithData('the page on a private network', () => {
     await visitor.sees('Syncing Private');
     await visitor.follow('Chain');
     await visitor.reaches('The chain is checked');
-    await expectTip(cases.sound.tip);
+    await visitor.hasTip(cases.sound.tip);
     expect(chunkRequests(mirror)).toHaveLength(3);
 
     await visitor.follow('Settings');
@@ -142,7 +136,7 @@ describeWithData('the page on a private network', () => {
     await visitor.sees('no chain data');
     await visitor.follow('Chain');
     await visitor.press('Resume');
-    await expectTip(cases.sound.tip);
+    await visitor.hasTip(cases.sound.tip);
     expect(chunkRequests(mirror)).toHaveLength(6);
   });
 });

@@ -57,4 +57,5 @@ test.each([
 test('the fee is the viewer’s only if every input is', () => {
   const funders = [[true, true], [true, false], [false]].map((inputs) => fundedBy(transaction(inputs, [])));
   expect(funders).toEqual(['viewer', 'shared', 'others']);
+  expect(fundedBy(transaction([true], [], { unknownInputs: [{ tx: 'ab', index: 0 }] }))).toBe('shared');
 });

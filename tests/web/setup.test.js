@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { assembleNetwork } from '../../web/lib/network-files';
+import { parseOffers } from '../../web/lib/offers';
 import { parseSource } from '../../web/lib/source';
+import { parseWatched } from '../../web/lib/watch';
 import { readSettings, storeName } from '../../web/state/settings';
 
 describe('a typed source', () => {
@@ -61,6 +63,14 @@ describe('a private network', () => {
     expect(network.genesis).toEqual({ shelley: 'S', alonzo: 'A', conway: 'C' });
   });
 
+  test('takes the checkpoints file that its configuration names, and does without it', async () => {
+    const picked = { 'config.json': JSON.stringify({ ...paths, CheckpointsFile: 'k.json' }), ...genesis };
+    const [without, complete] = [assembleNetwork(picked), assembleNetwork({ ...picked, 'k.json': 'K' })];
+    expect(without.files).toContainEqual({ name: 'k.json', state: 'optional' });
+    expect(complete.network.checkpoints).toBe('K');
+    expect(await storeName(complete.network)).toBe(await storeName(without.network));
+  });
+
   test('has a store of its own', async () => {
     const name = (shelley) => storeName({ config, genesis: { shelley } });
     expect(await name('S')).toBe(await name('S'));
@@ -70,5 +80,38 @@ describe('a private network', () => {
 
 test('settings start empty, and those of a newer app are refused', () => {
   expect(readSettings(undefined).profiles).toEqual([]);
-  expect(() => readSettings({ version: 2 })).toThrow(/newer version/);
+  expect(() => readSettings({ version: 3 })).toThrow(/newer version/);
+});
+
+test('a network that was set up with one source becomes an archive with a list of them', () => {
+  const profile = {
+    store: 'preview',
+    title: 'Preview',
+    network: { name: 'preview' },
+    validation: 'full',
+    paused: true,
+  };
+  const stored = { version: 1, current: 'preview', profiles: [{ ...profile, source: 'https://a.example/' }] };
+  expect(readSettings(stored)).toEqual({
+    version: 2,
+    current: 'preview',
+    memory: 4096,
+    profiles: [{ ...profile, sources: ['https://a.example/'], keeping: 'archive', watch: [] }],
+  });
+});
+
+test('a host can offer only its own addresses, in a list of a known version', () => {
+  const base = 'https://app.example/';
+  const entry = (url, kind = 'mithril') => ({ network: 'preview', kind, url });
+  const sources = [entry('mithril/preview/'), entry('//other.example/'), entry('x/', 'later'), entry(7), null];
+  expect(parseOffers({ version: 1, sources }, base)).toEqual([
+    { network: 'preview', source: `${base}mithril/preview/` },
+  ]);
+  for (const list of [{ version: 2, sources }, { version: 1 }, null]) expect(parseOffers(list, base)).toEqual([]);
+});
+
+test('IDs to watch are split and listed once, and a secret among them is refused', () => {
+  expect(parseWatched(' stake1a\n\naddr1b, stake1a ')).toEqual([{ id: 'stake1a' }, { id: 'addr1b' }]);
+  expect(() => parseWatched('stake1a\nacct_xsk1qqq')).toThrow(/private key/);
+  expect(() => parseWatched('solution '.repeat(24))).toThrow(/recovery phrase/);
 });

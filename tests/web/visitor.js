@@ -6,6 +6,7 @@ import { scratch } from '../support/scratch.js';
 
 /** Only to end a wait that would never end. */
 export const PATIENCE = { timeout: 240_000 };
+export const SOON = { timeout: 60_000 };
 
 export const networkFiles = (node) =>
   readdirSync(node)
@@ -35,6 +36,14 @@ export class Visitor {
     page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
   }
 
+  /** The same page in another tab. Its faults count as this one's. */
+  async openTab() {
+    const tab = new Visitor(this.browser, await this.browser.newPage());
+    tab.faults = this.faults;
+    await tab.page.goto(this.page.url());
+    return tab;
+  }
+
   leave = () => this.browser.close();
   press = (name) => this.page.getByRole('button', { name, exact: true }).click();
   follow = (name) => this.page.getByRole('link', { name, exact: true }).first().click();
@@ -42,6 +51,8 @@ export class Visitor {
   sees = (text) => this.page.getByText(text).first().waitFor();
   reaches = (name) => this.page.getByRole('heading', { level: 1, name, exact: true }).waitFor(PATIENCE);
   card = (name) => this.page.getByRole('region', { name });
+  row = (name) => this.page.getByRole('listitem', { name, exact: true });
+  hasTip = ({ hash }) => this.card('At the tip').getByTitle(hash).waitFor(PATIENCE);
   alert = () => this.page.getByRole('alert').innerText();
 
   /** The value that goes with a name. */
@@ -65,12 +76,27 @@ export class Visitor {
     await this.page.locator('h1 + * code', { hasText: id }).waitFor();
   }
 
-  async setUpPrivate(node, { source, level = 'Full' }) {
+  /** `source` may be a list. With `watch`, a list of IDs, only those wallets are kept. */
+  async fillInPrivate(node, { source, level = 'Full', watch }) {
     await this.choose('Private');
     await this.page.getByLabel('Choose config.json').setInputFiles(networkFiles(node));
     await this.sees('conway-genesis.json');
-    await this.page.getByLabel('Mirror address').fill(source);
+    const [first, ...more] = [source].flat();
+    await this.page.getByLabel('Mirror address', { exact: true }).fill(first);
+    for (const other of more) await this.addSource(other);
     await this.choose(level);
+    if (!watch) return;
+    await this.choose('Wallets only');
+    await this.page.getByLabel('Wallets to watch').fill(watch.join('\n'));
+  }
+
+  async addSource(source) {
+    await this.press('Add another source');
+    await this.page.keyboard.insertText(source);
+  }
+
+  async setUpPrivate(node, choices) {
+    await this.fillInPrivate(node, choices);
     await this.press('Start checking');
   }
 

@@ -17,7 +17,9 @@
   const session = useSession();
 </script>
 
-{#if query.problem}
+{#if query.problem?.trouble}
+  <p class="muted">This cannot be shown until the trouble above is put right.</p>
+{:else if query.problem}
   <ProblemNotice problem={query.problem} />
 {:else if query.answer === undefined}
   <Loading />

@@ -15,11 +15,12 @@
     none: 'dash',
   };
 
-  const { direction }: { direction: Direction } = $props();
+  const { direction, undone = false }: { direction: Direction; undone?: boolean } = $props();
+  const icon = $derived(undone ? 'undo' : ICONS[direction]);
 </script>
 
-<span class={{ good: ICONS[direction] === 'in', bad: direction === 'collateralLost' }}>
-  <Icon name={ICONS[direction]} />
+<span class={{ good: icon === 'in', bad: icon === 'warning' }}>
+  <Icon name={icon} />
 </span>
 
 <style>

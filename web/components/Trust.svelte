@@ -14,8 +14,9 @@
   </li>
   <li><strong>This device’s clock,</strong> and that most of the stake is honest, as Cardano itself assumes.</li>
   <li>
-    <strong>Not the source.</strong>
-    It can hold blocks back, so the age of the newest one is always shown. It never learns what you look up.
+    <strong>Not the sources.</strong>
+    They can hold blocks back, so the age of the newest one is always shown, and one honest source among several is enough.
+    They never learn what you look up.
   </li>
 </ul>
 

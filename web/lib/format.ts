@@ -15,6 +15,9 @@ export function formatBytes(bytes: number): string {
   return `${value.toFixed(value < 99.95 ? 1 : 0)} ${units[unit]}`;
 }
 
+/** "512 MiB", "2 GiB". */
+export const formatMebibytes = (count: number) => (count % 1024 === 0 ? `${count / 1024} GiB` : `${count} MiB`);
+
 /** Rounded down, so that 100% is never shown early. */
 export function formatPercent(fraction: number, places = 0): string {
   const scale = 10 ** places;

@@ -45,7 +45,8 @@ function directionOf(entry: HistoryEntry, net: bigint): Direction {
 /** Who put the money in. The fee is known to be the viewer's only if it was the `viewer` alone. */
 export function fundedBy(transaction: Transaction): 'viewer' | 'shared' | 'others' {
   const own = transaction.inputs.filter((input) => input.own).length;
-  return own === 0 ? 'others' : own === transaction.inputs.length ? 'viewer' : 'shared';
+  const all = transaction.inputs.length + (transaction.unknownInputs?.length ?? 0);
+  return own === 0 ? 'others' : own === all ? 'viewer' : 'shared';
 }
 
 /** With the whole transaction at hand, a payment to others can be told from one that stayed at home. */

@@ -1,6 +1,6 @@
 // Makes a private network of the files that the user picked. The engine judges what is in them.
 import type { Network } from '../../workers/client-api';
-import { eraTitle, GENESIS_ERAS, genesisEntry } from '../../workers/network';
+import { checkpointsEntry, eraTitle, GENESIS_ERAS, genesisEntry } from '../../workers/network';
 import type { GenesisFiles } from '../../workers/types';
 
 /** File texts by file name. */
@@ -9,12 +9,14 @@ export type PickedFiles = Record<string, string>;
 export interface NeededFile {
   name: string;
   /** `pinned`: not picked, but the configuration has its hash, so the source may supply it. */
-  state: 'picked' | 'pinned' | 'missing';
+  state: 'picked' | 'pinned' | 'optional' | 'missing';
 }
 
 export type Assembly = { files: NeededFile[] } & ({ network: Network } | { problem: string });
 
 const list = new Intl.ListFormat('en-GB');
+
+const baseName = (path: string) => path.replace(/^.*[/\\]/, '');
 
 function isConfig(text: string): boolean {
   try {
@@ -41,13 +43,21 @@ export function assembleNetwork(picked: PickedFiles): Assembly {
   for (const era of GENESIS_ERAS) {
     const { file, pinned } = genesisEntry(configText, era);
     if (file === undefined) return { files, problem: `${configName} has no ${eraTitle(era)}GenesisFile.` };
-    const name = file.replace(/^.*[/\\]/, '');
+    const name = baseName(file);
     const given = Object.hasOwn(picked, name);
     if (given) genesis[era] = picked[name];
     files.push({ name, state: given ? 'picked' : pinned ? 'pinned' : 'missing' });
   }
 
+  let checkpoints: string | undefined;
+  const { file, pinned } = checkpointsEntry(configText);
+  if (file !== undefined) {
+    const name = baseName(file);
+    if (Object.hasOwn(picked, name)) checkpoints = picked[name];
+    files.push({ name, state: checkpoints !== undefined ? 'picked' : pinned ? 'pinned' : 'optional' });
+  }
+
   const missing = files.filter((file) => file.state === 'missing').map((file) => file.name);
-  if (missing.length === 0) return { files, network: { config: configText, genesis } };
+  if (missing.length === 0) return { files, network: { config: configText, genesis, checkpoints } };
   return { files, problem: `${list.format(missing)} ${missing.length === 1 ? 'is' : 'are'} missing.` };
 }

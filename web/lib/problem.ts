@@ -1,9 +1,13 @@
 // Failures as the user reads them: a title that names the kind of cause, and the message that names the cause itself.
 import { PerdixError } from '../../workers/client-api';
-import type { ErrorKind } from '../../workers/types';
+import type { ErrorKind, StorageTrouble } from '../../workers/types';
+
+/** What can be wrong with a whole store. Each has its own way forward. */
+export type Trouble = StorageTrouble | 'memory';
 
 export interface Problem {
   kind: ErrorKind;
+  trouble?: Trouble;
   title: string;
   message: string;
 }
@@ -16,6 +20,20 @@ const TITLES: Record<ErrorKind, string> = {
   internal: 'Something went wrong in Perdix',
 };
 
+const TROUBLE_TITLES: Record<Trouble, string> = {
+  full: 'There is no room for more of the chain',
+  damaged: 'The chain data is damaged',
+  evicted: 'The browser has deleted the chain data',
+  memory: 'The memory budget is too small',
+};
+
+function troubleOf(error: unknown): Trouble | undefined {
+  if (!(error instanceof PerdixError)) return undefined;
+  return error.kind === 'internal' && error.message.startsWith('The engine ran out of memory')
+    ? 'memory'
+    : error.trouble;
+}
+
 /** The engine's messages are written to follow "perdix: " as well. */
 export function sentence(message: string): string {
   const capitalised = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
@@ -24,5 +42,7 @@ export function sentence(message: string): string {
 
 export function problemOf(error: unknown): Problem {
   const kind = error instanceof PerdixError ? error.kind : error instanceof DOMException ? 'storage' : 'internal';
-  return { kind, title: TITLES[kind], message: sentence(error instanceof Error ? error.message : String(error)) };
+  const trouble = troubleOf(error);
+  const message = sentence(error instanceof Error ? error.message : String(error));
+  return { kind, trouble, title: trouble ? TROUBLE_TITLES[trouble] : TITLES[kind], message };
 }

@@ -6,8 +6,10 @@ export interface Viewer {
   gap?: number;
 }
 
+const PLAIN_VIEWS = ['epochs', 'wallets', 'storage', 'settings', 'setup'] as const;
+
 export type Route =
-  | { view: 'chain' | 'epochs' | 'settings' | 'setup' | 'unknown' }
+  | { view: 'chain' | (typeof PLAIN_VIEWS)[number] | 'unknown' }
   | { view: 'search'; text: string }
   | { view: 'owner'; owner: Viewer; cursor?: string }
   | { view: 'transaction'; id: string; viewer?: Viewer }
@@ -33,7 +35,7 @@ export function parseRoute(fragment: string): Route {
   const subject = decoded(escaped);
   const query = new URLSearchParams(search);
   if (view === '') return { view: 'chain' };
-  if (subject === '') return { view: view === 'epochs' || view === 'settings' || view === 'setup' ? view : 'unknown' };
+  if (subject === '') return { view: PLAIN_VIEWS.find((plain) => plain === view) ?? 'unknown' };
   switch (view) {
     case 'search':
       return { view, text: subject };
@@ -61,6 +63,8 @@ function link(view: string, subject: string, query: Record<string, string | numb
 export const links = {
   chain: '#/',
   epochs: '#/epochs',
+  wallets: '#/wallets',
+  storage: '#/storage',
   settings: '#/settings',
   setup: '#/setup',
   search: (text: string) => link('search', text),

@@ -1,8 +1,8 @@
-// What the page calls networks and levels, said once so that every screen makes the same claims.
-import type { NetworkName, Validation } from '../../workers/types';
+// What the page calls networks, levels and modes, said once so that every screen makes the same claims.
+import type { Keeping, NetworkName, Validation } from '../../workers/types';
 
 export const NETWORKS: Record<NetworkName | 'private', { title: string; summary: string }> = {
-  mainnet: { title: 'Mainnet', summary: 'Real ada. Needs over 60 GB of disk.' },
+  mainnet: { title: 'Mainnet', summary: 'Real ada, and by far the longest chain.' },
   preprod: { title: 'Preprod', summary: 'A test network like mainnet.' },
   preview: { title: 'Preview', summary: 'A test network for what is coming.' },
   private: { title: 'Private', summary: 'Your own, from its config.json.' },
@@ -18,9 +18,26 @@ export const LEVELS: Record<Validation, { title: string; summary: string; checke
     title: 'Consensus',
     summary:
       'Checks who made every block, and that nothing is spent twice. For the signatures and scripts of older ' +
-      'transactions it relies on the majority of stake that built on them. You can raise it to full later.',
+      'transactions it relies on the majority of stake that built on them. An archive can be raised to full later.',
     checked:
       'Block headers, spending and stake were checked. The transactions’ own signatures, scripts and other rules ' +
       'were not: a majority of the block makers has built on them.',
   },
 };
+
+export const KEEPINGS: Record<Keeping, { title: string; summary: string }> = {
+  archive: {
+    title: 'Archive',
+    summary: 'Keeps the whole chain, compressed. Any address’s history and any transaction can be looked up.',
+  },
+  wallet: {
+    title: 'Wallets only',
+    summary:
+      'Checks the same blocks, and then drops the older ones. Keeps every balance, but history only for the wallets ' +
+      'that you watch. Needs far less disk.',
+  },
+};
+
+export const MITHRIL =
+  'Mithril’s public archives, passed through this page’s host and checked like any source. They are 12 to 19 hours ' +
+  'behind the network: add a live mirror for newer blocks.';

@@ -3,15 +3,18 @@
 
   const SECTIONS = [
     { view: 'chain', title: 'Chain' },
+    { view: 'wallets', title: 'Wallets' },
     { view: 'epochs', title: 'Epochs' },
+    { view: 'storage', title: 'Storage' },
     { view: 'settings', title: 'Settings' },
   ] as const;
 
-  const { route }: { route: Route } = $props();
+  const { route, watching }: { route: Route; watching: boolean } = $props();
+  const sections = $derived(SECTIONS.filter(({ view }) => watching || view !== 'wallets'));
 </script>
 
 <nav aria-label="Sections">
-  {#each SECTIONS as { view, title } (view)}
+  {#each sections as { view, title } (view)}
     <a href={links[view]} aria-current={route.view === view ? 'page' : undefined}>{title}</a>
   {/each}
 </nav>
@@ -19,6 +22,7 @@
 <style>
   nav {
     display: flex;
+    flex-wrap: wrap;
   }
 
   a {
@@ -36,5 +40,17 @@
 
   a[aria-current] {
     background: var(--sunken);
+  }
+
+  @media (max-width: 30rem) {
+    nav {
+      flex-basis: 100%;
+      justify-content: space-between;
+      font-size: 0.875rem;
+    }
+
+    a {
+      padding-inline: 0.4rem;
+    }
   }
 </style>

@@ -13,7 +13,10 @@
   import Owner from '../views/owner/Owner.svelte';
   import Search from '../views/Search.svelte';
   import Settings from '../views/settings/Settings.svelte';
+  import Storage from '../views/storage/Storage.svelte';
   import Transaction from '../views/transaction/Transaction.svelte';
+  import Wallets from '../views/wallets/Wallets.svelte';
+  import StoreNotices from './StoreNotices.svelte';
 
   const { session, route }: { session: Session; route: Route } = $props();
   // svelte-ignore state_referenced_locally
@@ -21,20 +24,28 @@
   const networks = useNetworks();
 </script>
 
+<StoreNotices onStorageScreen={route.view === 'storage'} />
+
 {#if route.view === 'settings'}
   <Settings />
+{:else if route.view === 'storage'}
+  <Storage />
 {:else if session.phase === 'opening'}
   <Loading text="Opening the chain data…" />
 {:else if session.phase === 'unopened' && session.problem}
   <Heading title="The chain data did not open" />
-  <ProblemNotice problem={session.problem}>
-    {#snippet actions()}
-      <button type="button" class="button" onclick={() => networks.load()}>Try again</button>
-      <a class="button" href={links.settings}>Settings</a>
-    {/snippet}
-  </ProblemNotice>
+  {#if !session.problem.trouble}
+    <ProblemNotice problem={session.problem}>
+      {#snippet actions()}
+        <button type="button" class="button" onclick={() => networks.load()}>Try again</button>
+        <a class="button" href={links.storage}>Storage</a>
+      {/snippet}
+    </ProblemNotice>
+  {/if}
 {:else if route.view === 'chain'}
   <Chain />
+{:else if route.view === 'wallets'}
+  <Wallets />
 {:else if route.view === 'unknown'}
   <Heading title="No such page">This link leads nowhere. <a href={links.chain}>Go to the chain</a>.</Heading>
 {:else if !session.status}

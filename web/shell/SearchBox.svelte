@@ -16,7 +16,8 @@
   }
 
   function focusOnSlash(event: KeyboardEvent) {
-    if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    if (event.key !== '/' || event.ctrlKey || event.metaKey || typing) return;
     event.preventDefault();
     input.select();
   }
@@ -69,7 +70,7 @@
     margin-top: 0.35rem;
   }
 
-  @media (max-width: 44rem) {
+  @media (max-width: 58rem) {
     form {
       flex-basis: 100%;
       order: 1;

@@ -1,9 +1,10 @@
 <!-- @component The network, the sync and the age of the tip. It never scrolls away: a source can hold blocks back. -->
 <script lang="ts">
   import Icon from '../components/Icon.svelte';
-  import { formatDuration, formatPercent } from '../lib/format';
+  import { counted, formatDuration, formatPercent } from '../lib/format';
   import { fractionOf } from '../lib/pace';
   import { links } from '../lib/route';
+  import { now } from '../state/clock';
   import type { Phase, Session } from '../state/session.svelte';
 
   const PHASES: Record<Phase, string> = {
@@ -12,34 +13,39 @@
     connecting: 'Connecting',
     syncing: 'Syncing',
     raising: 'Raising to full',
+    mending: 'Checking the store',
     stopping: 'Stopping',
     paused: 'Paused',
-    done: 'Synced with source',
+    done: 'Synced with sources',
     unreachable: 'Offline',
     refused: 'Block refused',
     failed: 'Sync failed',
   };
 
   const { session }: { session: Session } = $props();
-  const { phase, progress } = $derived(session);
+  const { phase } = $derived(session);
+  const progress = $derived(session.mend.progress ?? session.sync.progress);
   const fraction = $derived(progress && fractionOf(progress.stages.committed.bytes, progress));
-  const age = $derived(session.tipAge);
+  const tipTime = $derived(session.status?.tipTime ?? null);
+  const stale = $derived(session.warning('staleTip') !== undefined);
+  const setAside = $derived(session.sync.sources.filter(({ state }) => state === 'setAside').length);
   const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
 </script>
 
 <aside aria-label="Sync">
   <div class="page spread">
     <a href={links.chain}>
-      <span class={['lamp', { lit: phase === 'done' && !age?.stale, working: session.working, alarm }]}></span>
+      <span class={['lamp', { lit: phase === 'done' && !stale, working: session.working, alarm }]}></span>
       <strong>{session.profile.title}</strong>
       <span role="status">{PHASES[phase]}</span>
       {#if fraction !== null}{formatPercent(fraction)}{/if}
+      {#if setAside > 0 && !alarm}<span class="stale">{counted(setAside, 'source')} set aside</span>{/if}
     </a>
-    {#if age}
-      <span class={['age', { stale: age.stale }]}>
-        <Icon name={age.stale ? 'warning' : 'clock'} />
+    {#if tipTime !== null}
+      <span class={['age', { stale }]}>
+        <Icon name={stale ? 'warning' : 'clock'} />
         <span>
-          Tip {formatDuration(age.seconds)} old{#if age.stale}<span class="wide-only">
+          Tip {formatDuration((now() - tipTime) / 1000)} old{#if stale}<span class="wide-only">
               : anything newer is missing
             </span>{/if}
         </span>
@@ -64,7 +70,8 @@
   a,
   .age {
     display: flex;
-    gap: 0.45rem;
+    flex-wrap: wrap;
+    gap: 0 0.45rem;
     align-items: center;
     min-height: 2.4rem;
   }

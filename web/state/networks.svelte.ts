@@ -1,18 +1,22 @@
-// The networks that the user has set up, and the one whose store is open. Changes run one at a time.
-import type { Client, OpenOptions } from '../../workers/client-api';
+// The networks that the user has set up, and the one whose store is open. Changes run one at a time. Each is saved before
+// it takes effect, and then announced, so that every tab comes to the same profile.
 import { problemOf, type Problem } from '../lib/problem';
+import type { Viewer } from '../lib/route';
 import { Session } from './session.svelte';
 import { changeSettings, loadSettings, NO_SETTINGS, type Profile, type Settings } from './settings';
+import type { Stores } from './stores';
 
-/** Where stores live: this page's workers, or an extension's background document. */
-export interface Stores {
-  openClient(options: OpenOptions): Promise<Client>;
-  deleteStore(name: string): Promise<void>;
-}
+export type ProfileChange = Partial<Omit<Profile, 'store' | 'title' | 'network'>>;
 
-export type ProfileChange = Partial<Pick<Profile, 'source' | 'validation' | 'paused'>>;
+const withProfile = (settings: Settings, profile: Profile): Settings => ({
+  ...settings,
+  profiles: settings.profiles.some(({ store }) => store === profile.store)
+    ? settings.profiles.map((other) => (other.store === profile.store ? profile : other))
+    : [...settings.profiles, profile],
+});
 
 export class Networks {
+  readonly stores: Stores;
   session = $state.raw<Session | null>(null);
   /** Whether the settings have been read. */
   loaded = $state(false);
@@ -20,22 +24,32 @@ export class Networks {
   busy = $state(false);
   /** Why the last change failed. */
   problem = $state.raw<Problem | null>(null);
+  /** Counts changes, for what is read from outside the open store. */
+  revision = $state(0);
 
   #settings = $state.raw<Settings>(NO_SETTINGS);
   #changes = Promise.resolve();
-  readonly #stores: Stores;
+  /** The budget that the session was opened with. */
+  #sessionMemory = NO_SETTINGS.memory;
+  /** A message is the name of the store that a change was about, or null. */
+  readonly #tabs = new BroadcastChannel('perdix-settings');
 
   constructor(stores: Stores) {
-    this.#stores = stores;
+    this.stores = stores;
+    this.#tabs.onmessage = ({ data }: MessageEvent<string | null>) => void this.#catchUp(data);
   }
 
   get profiles(): Profile[] {
     return this.#settings.profiles;
   }
 
+  get memory(): number {
+    return this.#settings.memory;
+  }
+
   /** Opens the network that was last used, or tries to once more. */
   load(): Promise<void> {
-    return this.#change(async () => {
+    return this.#change(null, async () => {
       this.#settings = await loadSettings();
       await this.#open(this.session?.profile.store ?? this.#settings.current);
       this.loaded = true;
@@ -44,18 +58,16 @@ export class Networks {
 
   /** A network that was set up before keeps its store. */
   add(profile: Profile): Promise<void> {
-    return this.#change(async () => {
-      this.#settings = await changeSettings((settings) => ({
-        ...settings,
-        current: profile.store,
-        profiles: [...settings.profiles.filter(({ store }) => store !== profile.store), profile],
-      }));
-      await this.#open(profile.store);
+    const { store } = profile;
+    return this.#change(store, async () => {
+      if ((await this.stores.storeState(store)).state === 'evicted') await this.stores.deleteStore(store);
+      this.#settings = await changeSettings((settings) => ({ ...withProfile(settings, profile), current: store }));
+      await this.#open(store);
     });
   }
 
   switchTo(store: string): Promise<void> {
-    return this.#change(async () => {
+    return this.#change(null, async () => {
       this.#settings = await changeSettings((settings) => ({ ...settings, current: store }));
       await this.#open(store);
     });
@@ -63,65 +75,131 @@ export class Networks {
 
   /** Saves a change to the open network, and starts its sync afresh unless it is paused. */
   adjust(change: ProfileChange): Promise<void> {
-    return this.#change(async () => {
-      const profile = this.session && (await this.#save(this.session.profile.store, change));
-      if (profile) await this.session?.restart(profile);
+    return this.#adjust(() => change);
+  }
+
+  /** Rejects, and changes nothing, if the store cannot use the ID. */
+  async watch(owner: Viewer): Promise<void> {
+    const { id } = this.session?.status ? await this.session.client.watch(owner.id, { gap: owner.gap }) : owner;
+    await this.#adjust(({ watch }) => ({ watch: [...watch.filter((other) => other.id !== id), { ...owner, id }] }));
+    await this.session?.refresh();
+  }
+
+  /** `storedId` is the ID as the store spells it, if the store watches it. */
+  unwatch({ id }: Viewer, storedId?: string): Promise<void> {
+    return this.#adjust(
+      ({ watch }) => ({ watch: watch.filter((other) => other.id !== id) }),
+      // Only now: the sync that ran before would have watched it again.
+      async ({ client }) => (storedId === undefined ? undefined : client.unwatch(storedId)),
+    );
+  }
+
+  /** An engine takes a new budget only when it is idle, so the jobs stop first. */
+  setMemory(memory: number): Promise<void> {
+    return this.#change(null, async () => {
+      this.#settings = await changeSettings((settings) => ({ ...settings, memory }));
+      const session = this.session;
+      if (!session) return;
+      await Promise.all([session.sync.stop(), session.mend.stop(), session.rescan.stop()]);
+      await this.#open(session.profile.store);
     });
   }
 
   /** The network stays, paused so that it does not fill the disk again unasked. */
   deleteChainData(store: string): Promise<void> {
-    return this.#change(() => this.#deleteStore(store, () => this.#save(store, { paused: true })));
+    return this.#change(store, () => this.#deleteStore(store, (settings) => settings));
   }
 
   remove(store: string): Promise<void> {
-    const forget = async () => {
-      this.#settings = await changeSettings((settings) => {
-        const profiles = settings.profiles.filter((profile) => profile.store !== store);
-        const current = settings.current === store ? (profiles[0]?.store ?? null) : settings.current;
-        return { ...settings, current, profiles };
-      });
-    };
-    return this.#change(() => this.#deleteStore(store, forget));
+    function forget(settings: Settings): Settings {
+      const profiles = settings.profiles.filter((profile) => profile.store !== store);
+      const current = settings.current === store ? (profiles[0]?.store ?? null) : settings.current;
+      return { ...settings, current, profiles };
+    }
+    return this.#change(store, () => this.#deleteStore(store, forget));
   }
 
-  async #deleteStore(store: string, record: () => Promise<unknown>): Promise<void> {
-    const wasOpen = this.session?.profile.store === store;
-    if (wasOpen) await this.session?.close();
+  #adjust(change: (saved: Profile) => ProfileChange, after?: (session: Session) => Promise<void>): Promise<void> {
+    const session = this.session;
+    if (!session) return Promise.resolve();
+    return this.#change(session.profile.store, async () => {
+      await session.restart(await this.#save(session.profile, change));
+      if (after) await after(session).then(() => session.refresh());
+    });
+  }
+
+  async #deleteStore(store: string, record: (settings: Settings) => Settings): Promise<void> {
+    const profile = this.#profile(store);
+    const session = this.session?.profile.store === store ? this.session : null;
+    if (profile) await this.#save(profile, () => ({ paused: true }));
+    await session?.sync.stop();
+    await session?.close();
     try {
-      await this.#stores.deleteStore(store);
-      await record();
+      await this.stores.deleteStore(store);
+      this.#settings = await changeSettings(record);
     } finally {
-      if (wasOpen) await this.#open(this.#profile(store) ? store : this.#settings.current);
+      if (session) await this.#open(this.#profile(store) ? store : this.#settings.current);
     }
   }
 
-  async #save(store: string, change: ProfileChange): Promise<Profile | undefined> {
-    this.#settings = await changeSettings((settings) => ({
-      ...settings,
-      profiles: settings.profiles.map((profile) => (profile.store === store ? { ...profile, ...change } : profile)),
-    }));
-    return this.#profile(store);
+  /** An eviction takes the settings too, so what this tab remembers stands in for a profile that is gone. */
+  async #save(known: Profile, change: (saved: Profile) => ProfileChange): Promise<Profile> {
+    let changed = known;
+    this.#settings = await changeSettings((settings) => {
+      const saved = settings.profiles.find(({ store }) => store === known.store) ?? known;
+      changed = { ...saved, ...change(saved) };
+      return { ...withProfile(settings, changed), current: settings.current ?? known.store };
+    });
+    return changed;
+  }
+
+  /** Follows the saved settings. The sync is looked at only if the change was `about` its store. */
+  #catchUp(about: string | null): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!this.loaded) return;
+      this.#settings = await loadSettings();
+      const session = this.session;
+      const profile = session && this.#profile(session.profile.store);
+      if (!session || !profile) await this.#open(this.#settings.current);
+      else if (this.memory !== this.#sessionMemory) await this.#open(profile.store);
+      else if (about === profile.store) await session.adopt(profile);
+    });
   }
 
   async #open(store: string | null): Promise<void> {
     await this.session?.close();
     const profile = this.#profile(store);
-    this.session = profile ? new Session(profile) : null;
-    await this.session?.open((options) => this.#stores.openClient(options));
+    if (!profile) return void (this.session = null);
+    const memory = (this.#sessionMemory = this.memory);
+    this.session = new Session(profile, {
+      openClient: () => this.stores.openClient({ store: profile.store, memory }),
+      interrupted: () => void this.#catchUp(profile.store),
+      changed: () => void this.#catchUp(profile.store).then(() => this.#tabs.postMessage(profile.store)),
+    });
+    await this.session.open();
   }
 
   #profile(store: string | null): Profile | undefined {
     return this.profiles.find((profile) => profile.store === store);
   }
 
-  #change(change: () => Promise<void>): Promise<void> {
-    this.#changes = this.#changes.then(async () => {
+  #change(about: string | null, change: () => Promise<void>): Promise<void> {
+    return this.#inTurn(async () => {
       this.busy = true;
       this.problem = null;
-      await change().catch((error: unknown) => (this.problem = problemOf(error)));
-      this.busy = false;
+      try {
+        await change();
+      } finally {
+        this.busy = false;
+        this.#tabs.postMessage(about);
+      }
     });
-    return this.#changes;
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#changes = this.#changes.then(async () => {
+      await work().catch((error: unknown) => (this.problem = problemOf(error)));
+      this.revision++;
+    }));
   }
 }

@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import type { Client } from '../../workers/client-api';
-import { problemOf, type Problem } from '../lib/problem';
+import type { Problem } from '../lib/problem';
 import { useSession } from './context';
 
 /**
@@ -12,11 +12,12 @@ export class Query<Answer> {
   answer = $state.raw<Answer>();
   problem = $state.raw<Problem | null>(null);
 
+  readonly #session = useSession();
   #asking = false;
   #outdated = false;
 
   constructor(ask: (client: Client) => Promise<Answer>, subject?: () => unknown) {
-    const session = useSession();
+    const session = this.#session;
     $effect(() => {
       void [session.revision, subject?.()];
       this.#outdated = true;
@@ -34,7 +35,7 @@ export class Query<Answer> {
         this.answer = await ask();
         this.problem = null;
       } catch (error) {
-        this.problem = problemOf(error);
+        this.problem = this.#session.report(error);
       }
     }
     this.#asking = false;

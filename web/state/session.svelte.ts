@@ -1,47 +1,50 @@
-// One open store and its sync. A run first raises the store to the level that the profile asks for, which needs no
-// source, and then syncs. If it ends at the source's tip, or finds no source, it is repeated a minute later.
-import { PerdixError, type Client, type OpenOptions, type SyncProgress } from '../../workers/client-api';
+// One open store: its status, what is wrong with it, and the jobs that change it.
+import { PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
 import type { Status } from '../../workers/types';
-import { PaceMeter, type Pace } from '../lib/pace';
-import { problemOf, sentence, type Problem } from '../lib/problem';
-import { probeSource } from '../lib/source';
-import { ageOf, type Age } from './clock';
+import { chainWarnings } from '../../workers/warnings';
+import { problemOf, type Problem } from '../lib/problem';
+import { now } from './clock';
 import type { Profile } from './settings';
+import { Sync, type SyncPhase } from './sync.svelte';
+import { Task } from './task.svelte';
 
-const REPEAT_MILLISECONDS = 60_000;
+export type Phase = 'opening' | 'unopened' | 'mending' | SyncPhase;
 
-export type Phase =
-  | 'opening'
-  | 'unopened'
-  | 'connecting'
-  | 'syncing'
-  | 'raising'
-  | 'stopping'
-  | 'paused'
-  | 'done'
-  | 'unreachable'
-  | 'refused'
-  | 'failed';
+export interface SessionHost {
+  openClient(): Promise<Client>;
+  /** Something else has stopped the sync: another tab, or stopping a check. The saved profile says what comes next. */
+  interrupted(): void;
+  /** The store has changed in a way that its sync does not report. */
+  changed(): void;
+}
 
 export class Session {
   profile: Profile;
-  phase = $state<Phase>('opening');
   status = $state.raw<Status | null>(null);
-  progress = $state.raw<SyncProgress | null>(null);
-  pace = $state.raw<Pace | null>(null);
-  /** The cause of `unopened`, `unreachable` or `failed`. */
+  /** Why the store did not open. */
   problem = $state.raw<Problem | null>(null);
-  /** Changes whenever the answer to a query may have. */
-  readonly revision = $derived(JSON.stringify([this.status?.tip, this.status?.ranges]));
+  /** A switch of fork that happened while this page was open, until the user dismisses it. */
+  rollback = $state.raw<Status['rollback']>(null);
 
+  readonly sync = new Sync(this, () => this.#host.interrupted());
+  readonly mend = new Task((controls) => this.#perform((options) => this.client.mend(options), controls));
+  readonly rescan = new Task((controls) => this.#perform((options) => this.client.rescan(options), controls));
+
+  readonly #host: SessionHost;
   #client: Client | null = null;
-  #running = Promise.resolve();
+  #opened = $state(false);
+  #trouble = $state.raw<Problem | null>(null);
+  #changes = $state(0);
   #reading = Promise.resolve();
-  #abort = new AbortController();
-  #repeat: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(profile: Profile) {
+  /** Changes whenever the answer to a query may have. */
+  readonly revision = $derived(
+    JSON.stringify([this.status?.tip, this.status?.ranges, this.status?.damage, this.#changes]),
+  );
+
+  constructor(profile: Profile, host: SessionHost) {
     this.profile = $state.raw(profile);
+    this.#host = host;
   }
 
   get client(): Client {
@@ -49,115 +52,112 @@ export class Session {
     return this.#client;
   }
 
+  get phase(): Phase {
+    if (!this.#opened) return this.problem ? 'unopened' : 'opening';
+    return this.mend.running ? 'mending' : this.sync.phase;
+  }
+
+  get working(): boolean {
+    return ['connecting', 'syncing', 'raising', 'mending', 'stopping'].includes(this.phase);
+  }
+
   get ticker(): string {
     return this.status?.network.name === 'mainnet' ? 'ADA' : 'tADA';
   }
 
-  get tipAge(): Age | null {
-    const time = this.status?.tipTime ?? null;
-    return time === null ? null : ageOf(time);
+  /** What the store itself suffers from, whichever call met it. */
+  get trouble(): Problem | null {
+    const damage = this.status?.damage;
+    return this.#trouble ?? (damage ? problemOf(new PerdixError('storage', damage, 'damaged')) : null);
   }
 
-  get working(): boolean {
-    return ['connecting', 'syncing', 'raising', 'stopping'].includes(this.phase);
+  warning(kind: 'staleTip' | 'lowDensity'): string | undefined {
+    return this.status ? chainWarnings(this.status, now()).find((found) => found.kind === kind)?.message : undefined;
   }
 
-  async open(openClient: (options: OpenOptions) => Promise<Client>): Promise<void> {
+  async open(): Promise<void> {
     try {
-      this.#client = await openClient({ store: this.profile.store });
+      this.#client = await this.#host.openClient();
       this.status = await this.#client.status();
       await this.restart(this.profile);
+      this.#opened = true;
     } catch (error) {
-      this.problem = problemOf(error);
-      this.phase = 'unopened';
+      this.problem = this.report(error);
+      // An evicted store is open and empty, and waits for the user's word to fill again.
+      this.#opened = this.#client !== null && this.problem.trouble === 'evicted';
     }
   }
 
-  /** Stops the run, if there is one, and starts another unless `profile` is paused. */
+  /** Stops the sync in every tab, and starts it afresh unless `profile` is paused. */
   async restart(profile: Profile): Promise<void> {
-    await this.#stop();
+    await this.sync.stop();
     this.profile = profile;
     if (!this.#client) return;
-    this.problem = null;
-    this.phase = profile.paused ? 'paused' : 'connecting';
-    if (!profile.paused) this.#start();
+    this.recovered();
+    if (profile.paused) await this.refresh().then(() => this.sync.pause());
+    else this.sync.start();
   }
 
+  /** Takes the profile as it was saved. A sync that already fits it is left alone. */
+  async adopt(profile: Profile): Promise<void> {
+    if (this.sync.running && JSON.stringify(profile) === JSON.stringify(this.profile)) await this.refresh();
+    else await this.restart(profile);
+  }
+
+  /** Stops nothing: the jobs go on for other tabs, and end with the last of them. */
   async close(): Promise<void> {
-    await this.#stop();
     const client = this.#client;
+    this.sync.leave();
     this.#client = null;
+    this.#opened = false;
     await client?.close();
   }
 
-  /** Leaves the phase as it is, so a repeat that finds nothing new does not disturb the reader. */
-  #start(): void {
-    this.#abort = new AbortController();
-    const { signal } = this.#abort;
-    this.#running = this.#run(signal)
-      .catch((error: unknown) => this.#explain(error))
-      .then((phase) => {
-        this.progress = this.pace = null;
-        if (signal.aborted) return;
-        this.phase = phase;
-        if (phase === 'done' || phase === 'unreachable') {
-          this.#repeat = setTimeout(() => this.#start(), REPEAT_MILLISECONDS);
-        }
-      });
+  /** Has every view ask again. */
+  async refresh(): Promise<void> {
+    await this.readStatus();
+    this.#changes++;
   }
 
-  async #stop(): Promise<void> {
-    clearTimeout(this.#repeat);
-    if (this.working) this.phase = 'stopping';
-    this.#abort.abort();
-    await this.#running;
-  }
-
-  async #run(signal: AbortSignal): Promise<Phase> {
-    const { network, source, validation } = this.profile;
-    if (validation === 'full' && this.status?.tip && this.status.validation !== 'full') {
-      this.phase = 'raising';
-      const raised = await this.client.raise({ signal, onProgress: this.#watch('raising', signal) });
-      await this.#readStatus();
-      if (raised.outcome !== 'done') return raised.outcome === 'refused' ? 'refused' : 'paused';
-    }
-    const onProgress = this.#watch('syncing', signal);
-    const synced = await this.client.sync({ network, sources: [source], validation, signal, onProgress });
-    await this.#readStatus();
-    this.problem = null;
-    return synced.outcome === 'stopped' ? 'paused' : synced.outcome;
-  }
-
-  /** Shows the progress, and reads the status again after each commit. */
-  #watch(phase: Phase, signal: AbortSignal): (progress: SyncProgress) => void {
-    const meter = new PaceMeter();
-    let committed: number | undefined;
-    return (progress) => {
-      if (progress.totalBytes === 0) return;
-      if (!signal.aborted) this.phase = phase;
-      this.problem = null;
-      this.progress = progress;
-      this.pace = meter.measure(progress);
-      if (progress.stages.committed.slot === committed) return;
-      committed = progress.stages.committed.slot;
-      void this.#readStatus();
-    };
-  }
-
-  /** In turn, so that an older status never replaces a newer one. A failure here fails the run too, which reports it. */
-  #readStatus(): Promise<void> {
+  /** In turn, so that an older status never replaces a newer one. */
+  readStatus(): Promise<void> {
     return (this.#reading = this.#reading.then(async () => {
-      this.status = (await this.#client?.status().catch(() => null)) ?? this.status;
+      try {
+        const status = await this.client.status();
+        const switched = this.status && JSON.stringify(status?.rollback) !== JSON.stringify(this.status.rollback);
+        if (switched) this.rollback = status?.rollback ?? null;
+        this.status = status;
+      } catch (error) {
+        this.report(error);
+      }
     }));
   }
 
-  /** Being offline is an ordinary state; a source that answers with bad bytes is not. */
-  async #explain(error: unknown): Promise<Phase> {
+  /** For every failure of the client, since some say what is wrong with the whole store. */
+  report(error: unknown): Problem {
     const problem = problemOf(error);
-    await this.#readStatus();
-    const unreachable = problem.kind === 'source' && (await probeSource(this.profile.source)) === 'unreachable';
-    // The client names each source that failed, and here there is only one.
-    this.problem = { ...problem, message: sentence(problem.message.replace(`${this.profile.source}: `, '')) };
-    return unreachable ? 'unreachable' : 'failed';
+    if (problem.trouble) this.#trouble = problem;
+    if (problem.trouble === 'evicted') this.status = null;
+    return problem;
+  }
+
+  /** Forgets a trouble. If it is still there, the next call meets it. */
+  recovered(): void {
+    if (this.#trouble) this.#changes++;
+    this.#trouble = null;
+  }
+
+  async #perform<Result>(job: (options: SourceOptions & Controls) => Promise<Result>, controls: Controls) {
+    try {
+      const result = await job({ sources: this.profile.sources, ...controls });
+      await this.readStatus();
+      this.recovered();
+      this.#host.changed();
+      return result;
+    } catch (error) {
+      await this.refresh();
+      this.report(error);
+      throw error;
+    }
   }
 }

@@ -4,6 +4,7 @@
   import Badge from '../components/Badge.svelte';
   import Card from '../components/Card.svelte';
   import Fact from '../components/Fact.svelte';
+  import Finality from '../components/Finality.svelte';
   import Heading from '../components/Heading.svelte';
   import Icon from '../components/Icon.svelte';
   import Identifier from '../components/Identifier.svelte';
@@ -49,7 +50,7 @@
             </Fact>
           {/if}
           <Fact name="Size">{formatBytes(block.size)}</Fact>
-          <Fact name="Confirmations">{formatInteger(block.confirmations)}</Fact>
+          <Finality of={block} />
         </dl>
       </Card>
       <Card title={counted(block.transactions.length, 'transaction')}>

@@ -2,10 +2,11 @@
 <script lang="ts">
   import Heading from '../../components/Heading.svelte';
   import Icon from '../../components/Icon.svelte';
-  import { sourceLabel } from '../../lib/source';
   import { useNetworks, useSession } from '../../state/context';
   import type { Phase } from '../../state/session.svelte';
   import NewestBlocks from './NewestBlocks.svelte';
+  import Settled from './Settled.svelte';
+  import Sources from './Sources.svelte';
   import Stages from './Stages.svelte';
   import SyncNotices from './SyncNotices.svelte';
   import Tip from './Tip.svelte';
@@ -13,21 +14,26 @@
 
   const networks = useNetworks();
   const session = useSession();
-  const { status, phase } = $derived(session);
+  const { status, phase, sync } = $derived(session);
 
-  function describe(phase: Phase, source: string): [title: string, explanation: string] {
+  function describe(phase: Phase): [title: string, explanation: string] {
     const kept = status?.tip ? 'All that was checked is still here to search.' : 'No block has been checked yet.';
     switch (phase) {
       case 'syncing':
-        return ['Checking the chain', `Blocks are coming from ${source}. You can already search those that are saved.`];
+        return ['Checking the chain', 'You can already search the blocks that are saved.'];
       case 'raising':
         return ['Raising the chain to full', 'Checking older signatures and scripts, from the blocks on this device.'];
+      case 'mending':
+        return ['Checking the store', 'Reading every byte that it holds. The sync waits meanwhile.'];
       case 'stopping':
         return ['Stopping', 'Saving the blocks that are nearly done.'];
       case 'paused':
         return ['Paused', kept];
       case 'done':
-        return ['The chain is checked', `This device has all that ${source} offers, and asks for more each minute.`];
+        return [
+          'The chain is checked',
+          'This device has the best chain that its sources offer, and takes new blocks as they come.',
+        ];
       case 'unreachable':
         return ['Working offline', kept];
       case 'refused':
@@ -35,18 +41,18 @@
       case 'failed':
         return ['The sync stopped', kept];
       default:
-        return ['Looking for new blocks', `Asking ${source} what it has.`];
+        return ['Looking for new blocks', 'Asking the sources what they have, and comparing their chains.'];
     }
   }
 
-  const [title, explanation] = $derived(describe(phase, sourceLabel(session.profile.source)));
+  const [title, explanation] = $derived(describe(phase));
   const paused = $derived(phase === 'paused');
 </script>
 
 <Heading {title}>
   {explanation}
   {#snippet aside()}
-    {#if session.working || paused}
+    {#if sync.running || paused}
       <button
         type="button"
         class={['button', { primary: paused }]}
@@ -54,20 +60,24 @@
       >
         <Icon name={paused ? 'play' : 'pause'} />{paused ? 'Resume' : 'Pause'}
       </button>
-    {:else if phase === 'done'}
-      <button type="button" class="button" onclick={() => networks.adjust({})}>Look for new blocks</button>
     {/if}
   {/snippet}
 </Heading>
 
 <SyncNotices />
-{#if session.progress}<Stages progress={session.progress} pace={session.pace} downloads={phase !== 'raising'} />{/if}
+{#if sync.progress}<Stages progress={sync.progress} pace={sync.pace} downloads={phase !== 'raising'} />{/if}
 {#if status?.tip}
   <div class="columns">
-    <Verified {status} />
+    <div class="stack">
+      <Sources />
+      <Verified {status} />
+    </div>
     <div class="stack">
       <Tip {status} tip={status.tip} />
+      <Settled {status} tip={status.tip} />
       <NewestBlocks />
     </div>
   </div>
+{:else}
+  <Sources />
 {/if}

@@ -13,7 +13,9 @@
   const session = useSession();
   const query = new Query(async (client) => {
     const tip = session.status?.tip?.height ?? 0;
-    const heights = Array.from({ length: Math.min(COUNT, tip + 1) }, (_, depth) => tip - depth);
+    // A wallet store may have no more than k.
+    const length = Math.min(COUNT, tip + 1, session.status?.securityParam ?? COUNT);
+    const heights = Array.from({ length }, (_, depth) => tip - depth);
     const blocks = await Promise.all(heights.map((height) => client.block({ height })));
     return blocks.filter((block) => block !== null);
   });

@@ -5,7 +5,6 @@
   import Notice from '../../components/Notice.svelte';
   import ProblemNotice from '../../components/ProblemNotice.svelte';
   import { formatInteger } from '../../lib/amounts';
-  import { formatDuration } from '../../lib/format';
   import { sentence } from '../../lib/problem';
   import { links } from '../../lib/route';
   import { sourceLabel } from '../../lib/source';
@@ -13,40 +12,43 @@
 
   const networks = useNetworks();
   const session = useSession();
-  const { status, phase, problem } = $derived(session);
-  const age = $derived(session.tipAge);
+  const { status, phase, sync } = $derived(session);
+  const staleTip = $derived(session.warning('staleTip'));
+  const reasons = $derived(sync.sources.flatMap(({ reason }) => reason ?? []));
 </script>
 
 {#snippet actions()}
   <button type="button" class="button" onclick={() => networks.adjust({})}>Try again</button>
-  <a class="button" href={links.settings}>Change the source</a>
+  <a class="button" href={links.settings}>Change the sources</a>
+  {#if sync.problem?.kind === 'input' && session.profile.keeping === 'wallet'}
+    <a class="button" href={links.wallets}>Check the watched IDs</a>
+  {/if}
 {/snippet}
 
 {#if phase === 'unreachable'}
-  <Notice tone="calm" title="{sourceLabel(session.profile.source)} cannot be reached" {actions}>
+  <Notice tone="calm" title="No source can be reached" {actions}>
     <p>
-      Perdix will try again each minute.
+      Perdix keeps trying.
       {#if !status?.tip}Check the address, and that the mirror allows requests from other origins (CORS).{/if}
     </p>
   </Notice>
-{:else if phase === 'failed' && problem}
-  <ProblemNotice {problem} {actions} />
-{:else if phase === 'done' && age?.stale}
+{:else if phase === 'failed' && reasons.length > 0}
+  <Notice tone="bad" title="No source could be used" {actions}>
+    <p>{reasons.length === 1 ? sentence(reasons.join()) : 'Each has failed, for the reason below.'}</p>
+  </Notice>
+{:else if phase === 'failed' && sync.problem && !sync.problem.trouble}
+  <ProblemNotice problem={sync.problem} {actions} />
+{:else if phase === 'done' && staleTip}
   <Notice tone="warn">
-    <p>
-      The newest block is {formatDuration(age.seconds)} old. Anything since then is missing, so balances may have changed.
-      <a href={links.settings}>Another source</a> may have more.
-    </p>
+    <p>{staleTip} <a href={links.settings}>Another source</a> may have more.</p>
   </Notice>
 {/if}
 
-{#if !session.working}
+{#each sync.warnings as warning, index (index)}<Notice tone="warn"><p>{sentence(warning)}</p></Notice>{/each}
+
+{#if phase === 'refused'}
   {#each status?.refused ?? [] as refusal, index (index)}
-    <Notice
-      tone="bad"
-      title="This block is invalid, so the chain ends before it"
-      actions={phase === 'refused' ? actions : undefined}
-    >
+    <Notice tone="bad" title="This block is invalid, so the chain ends before it" {actions}>
       <p>{sentence(refusal.message)}</p>
       <dl>
         <Fact name="Rule"><code>{refusal.rule}</code></Fact>

@@ -34,7 +34,7 @@
       <p class="note">{LEVELS[level].checked}</p>
     </div>
   {/each}
-  {#if status.validation !== 'full' && session.phase !== 'raising'}
+  {#if status.validation !== 'full' && status.keeping === 'archive' && session.phase !== 'raising'}
     <div class="cluster">
       <button type="button" class="button" onclick={() => networks.adjust({ validation: 'full', paused: false })}>
         Raise to full
@@ -49,6 +49,7 @@
     <Fact name="Transactions">{formatInteger(status.transactions)}</Fact>
     <Fact name="Transaction signatures">{formatInteger(status.verified.witnesses)}</Fact>
     <Fact name="Plutus scripts run">{formatInteger(status.verified.scripts)}</Fact>
+    {#if status.checkpoints > 0}<Fact name="Checkpoints in force">{formatInteger(status.checkpoints)}</Fact>{/if}
   </dl>
 </Card>
 

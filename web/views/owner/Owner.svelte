@@ -5,6 +5,7 @@
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
   import Identifier from '../../components/Identifier.svelte';
+  import Notice from '../../components/Notice.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import { counted } from '../../lib/format';
   import type { Viewer } from '../../lib/route';
@@ -34,6 +35,14 @@
     {const tokens = $derived(Object.keys(balance.assets).length)}
     {const rewarded = $derived(Boolean(balance.rewards?.length || balance.otherCredits?.length))}
     <Summary {balance} {owner} />
+    {#if balance.mayLackAddresses}
+      <Notice tone="warn" title="This balance may be too low">
+        <p>
+          Without the account’s whole history, addresses that were emptied look unused, and funds beyond a long run of
+          them are not counted. Watch the account and rescan to be sure.
+        </p>
+      </Notice>
+    {/if}
     <div class={['stack', { split: tokens > 0 || rewarded }]}>
       <div class="stack holdings">
         {#if tokens > 0}

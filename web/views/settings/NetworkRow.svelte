@@ -3,7 +3,7 @@
   import Badge from '../../components/Badge.svelte';
   import Notice from '../../components/Notice.svelte';
   import { formatBytes } from '../../lib/format';
-  import { sourceLabel } from '../../lib/source';
+  import { KEEPINGS } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
   import type { Profile } from '../../state/settings';
 
@@ -12,6 +12,16 @@
   const session = useSession();
   const open = $derived(session.profile.store === profile.store);
   let asking = $state(false);
+  let measured = $state<number>();
+  const bytes = $derived(open && session.status ? session.status.storeBytes : measured);
+
+  $effect(() => {
+    void [networks.revision, session.trouble];
+    networks.stores.storeState(profile.store).then(
+      (state) => (measured = state.bytes),
+      () => (measured = undefined),
+    );
+  });
 
   function confirm(deletion: 'deleteChainData' | 'remove') {
     asking = false;
@@ -26,10 +36,8 @@
         <strong>{profile.title}</strong>{#if open}<Badge tone="good">In use</Badge>{/if}
       </p>
       <p class="note">
-        {sourceLabel(profile.source)}
-        {#if open && session.phase !== 'opening' && session.phase !== 'unopened'}
-          · {session.status ? formatBytes(session.status.storeBytes) : 'no chain data'}
-        {/if}
+        {KEEPINGS[profile.keeping].title}
+        {#if bytes !== undefined}· {bytes > 0 ? formatBytes(bytes) : 'no chain data'}{/if}
       </p>
     </div>
     <div class="cluster">
@@ -43,7 +51,9 @@
   </div>
   {#if asking}
     <Notice tone="warn">
-      <p>To use this network again, you will have to fetch and check its chain from the start.</p>
+      <p>
+        To use this network again, you will have to fetch and check its chain from the start. Other tabs lose it too.
+      </p>
       {#snippet actions()}
         <button type="button" class="button danger" onclick={() => confirm('deleteChainData')}>
           Delete chain data

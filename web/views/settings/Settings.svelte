@@ -4,21 +4,23 @@
   import Heading from '../../components/Heading.svelte';
   import Trust from '../../components/Trust.svelte';
   import { links } from '../../lib/route';
-  import { LEVELS } from '../../lib/wording';
+  import { KEEPINGS, LEVELS } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
-  import SourceField from '../setup/SourceField.svelte';
+  import SourceFields from '../setup/SourceFields.svelte';
   import NetworkRow from './NetworkRow.svelte';
 
   const networks = useNetworks();
   const session = useSession();
-  let validation = $derived(session.profile.validation);
-  let sourceField: SourceField;
+  const { profile, status } = $derived(session);
+  let validation = $derived(profile.validation);
+  let keeping = $derived(profile.keeping);
+  let sourceFields: SourceFields;
 
   async function save(event: SubmitEvent) {
     event.preventDefault();
-    const source = sourceField.read();
-    if (!source) return;
-    await networks.adjust({ source, validation, paused: false });
+    const sources = sourceFields.read();
+    if (!sources) return;
+    await networks.adjust({ sources, validation, keeping, paused: false });
     if (!networks.problem) location.hash = links.chain;
   }
 </script>
@@ -26,15 +28,31 @@
 <Heading title="Settings" />
 
 <div class="columns">
-  <Card title="Syncing {session.profile.title}">
+  <Card title="Syncing {profile.title}">
     <form class="stack" onsubmit={save} novalidate>
       <fieldset>
-        <legend>Source</legend>
-        <SourceField bind:this={sourceField} initial={session.profile.source} />
+        <legend>Sources</legend>
+        <SourceFields
+          bind:this={sourceFields}
+          network={'name' in profile.network ? profile.network.name : 'private'}
+          initial={profile.sources}
+        />
       </fieldset>
       <fieldset>
         <legend>How much to check</legend>
         <Choice options={LEVELS} bind:value={validation} />
+        {#if status?.keeping === 'wallet' && status.validation !== 'full' && validation === 'full'}
+          <p class="note">This applies to new blocks only: the older ones were not kept.</p>
+        {/if}
+      </fieldset>
+      <fieldset>
+        <legend>How much to keep</legend>
+        {#if status?.keeping === profile.keeping || session.phase === 'opening'}
+          <p>{KEEPINGS[profile.keeping].title}</p>
+          <p class="note">{KEEPINGS[profile.keeping].summary} To change this, delete the chain data first.</p>
+        {:else}
+          <Choice options={KEEPINGS} bind:value={keeping} />
+        {/if}
       </fieldset>
       <div><button class="button primary" disabled={networks.busy}>Save and sync</button></div>
     </form>
@@ -44,10 +62,10 @@
     <Card title="Networks">
       {#snippet aside()}<a href={links.setup}>Add a network</a>{/snippet}
       <ul class="rows">
-        {#each networks.profiles as profile (profile.store)}<NetworkRow {profile} />{/each}
+        {#each networks.profiles as other (other.store)}<NetworkRow profile={other} />{/each}
       </ul>
     </Card>
-    <Card title="What you trust"><Trust privateNetwork={'config' in session.profile.network} /></Card>
+    <Card title="What you trust"><Trust privateNetwork={'config' in profile.network} /></Card>
   </div>
 </div>
 

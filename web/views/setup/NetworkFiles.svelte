@@ -8,6 +8,7 @@
   const STATES = {
     picked: { icon: 'check', text: 'added' },
     pinned: { icon: 'down', text: 'will come from the source, checked by its hash' },
+    optional: { icon: 'dash', text: 'not added: the chain can be checked without it' },
     missing: { icon: 'cross', text: 'missing' },
   } as const;
 

@@ -1,17 +1,21 @@
 <script lang="ts">
   import type { Network } from '../../../workers/client-api';
-  import type { Validation } from '../../../workers/types';
+  import type { Keeping, Validation } from '../../../workers/types';
   import Card from '../../components/Card.svelte';
   import Choice from '../../components/Choice.svelte';
   import Heading from '../../components/Heading.svelte';
   import Trust from '../../components/Trust.svelte';
   import { assembleNetwork, type PickedFiles } from '../../lib/network-files';
-  import { links } from '../../lib/route';
-  import { LEVELS, NETWORKS } from '../../lib/wording';
+  import { problemOf } from '../../lib/problem';
+  import { links, type Viewer } from '../../lib/route';
+  import { parseWatched } from '../../lib/watch';
+  import { KEEPINGS, LEVELS, NETWORKS } from '../../lib/wording';
   import { useNetworks } from '../../state/context';
   import { storeName } from '../../state/settings';
+  import Estimate from './Estimate.svelte';
+  import Evicted from './Evicted.svelte';
   import NetworkFiles from './NetworkFiles.svelte';
-  import SourceField from './SourceField.svelte';
+  import SourceFields from './SourceFields.svelte';
 
   const networks = useNetworks();
   const first = networks.profiles.length === 0;
@@ -20,7 +24,11 @@
   let picked = $state.raw<PickedFiles>({});
   let validation = $state<Validation>('full');
   let submitted = $state(false);
-  let sourceField: SourceField;
+  let keeping = $state<Keeping>('archive');
+  let typedIds = $state('');
+  let keepingProblem = $state<string>();
+  let begun = $state(false);
+  let sourceFields = $state<SourceFields>();
   const assembly = $derived(assembleNetwork(picked));
 
   async function titleOf(network: Network): Promise<string> {
@@ -33,26 +41,46 @@
     return title();
   }
 
+  function readWatched(): Viewer[] | null {
+    try {
+      return keeping === 'wallet' ? parseWatched(typedIds) : [];
+    } catch (error) {
+      typedIds = '';
+      keepingProblem = problemOf(error).message;
+      return null;
+    }
+  }
+
   async function start(event: SubmitEvent) {
     event.preventDefault();
     submitted = true;
     const network = name !== 'private' ? { name } : 'network' in assembly ? assembly.network : null;
-    const source = sourceField.read();
-    if (!network || !source) return;
+    keepingProblem = undefined;
+    const sources = sourceFields?.read();
+    const added = readWatched();
+    if (!network || !sources || !added) return;
     // Without this, a browser that is short of disk may drop hours of work.
-    void navigator.storage.persist();
+    void networks.stores.requestPersistence();
     const [store, title] = [await storeName(network), await titleOf(network)];
+    const before = networks.profiles.find((profile) => profile.store === store);
+    if (before && before.keeping !== keeping && (await networks.stores.storeState(store)).state === 'kept') {
+      keepingProblem = `${title} is already kept as “${KEEPINGS[before.keeping].title}”. Delete its chain data first.`;
+      return;
+    }
+    const watch = [...(before?.watch ?? []).filter(({ id }) => !added.some((other) => other.id === id)), ...added];
     if (location.hash === links.setup) location.replace(links.chain);
-    await networks.add({ store, title, network, source, validation, paused: false });
+    await networks.add({ store, title, network, sources, validation, keeping, watch, paused: false });
     scrollTo({ top: 0 });
   }
 </script>
+
+<Evicted />
 
 <div class="setup">
   <div class="welcome">
     <Heading title={first ? 'Cardano, checked by you' : 'Add a network'}>
       <p class="lead">
-        Perdix fetches the chain from any mirror and checks it here, in your browser. Then you can look up any address,
+        Perdix fetches the chain from any mirrors and checks it here, in your browser. Then you can look up any address,
         even offline, without taking a server’s word for it.
       </p>
     </Heading>
@@ -60,23 +88,41 @@
 
   <div class="form">
     <Card>
-      <form onsubmit={start} novalidate>
+      <form onsubmit={start} onchange={() => (begun = true)} novalidate>
         <fieldset>
           <legend><h2>Network</h2></legend>
           <Choice options={NETWORKS} bind:value={name} />
           {#if name === 'private'}<NetworkFiles bind:picked {assembly} {submitted} />{/if}
         </fieldset>
         <fieldset>
-          <legend><h2>Source</h2></legend>
-          <SourceField bind:this={sourceField} />
+          <legend><h2>Sources</h2></legend>
+          <SourceFields bind:this={sourceFields} network={name} />
         </fieldset>
         <fieldset>
           <legend><h2>How much to check</h2></legend>
           <Choice options={LEVELS} bind:value={validation} />
         </fieldset>
+        <fieldset>
+          <legend><h2>How much to keep</h2></legend>
+          <Choice options={KEEPINGS} bind:value={keeping} />
+          {#if keeping === 'wallet'}
+            <label class="watch">
+              <strong>Wallets to watch</strong>
+              <textarea rows="2" autocapitalize="none" autocomplete="off" spellcheck="false" bind:value={typedIds}
+              ></textarea>
+              <span class="note">
+                One a line: a stake address, an address or an account key. These get their whole history. One that you
+                add later needs the chain downloaded again for that.
+              </span>
+            </label>
+          {/if}
+          {#if keepingProblem}<p class="error" role="alert">{keepingProblem}</p>{/if}
+        </fieldset>
+        <Estimate sources={sourceFields?.peek() ?? []} {validation} {keeping} bind:wanted={begun} />
         <div class="cluster">
           <button class="button primary" disabled={networks.busy}>Start checking</button>
           {#if !first}<a class="button" href={links.settings}>Cancel</a>{/if}
+          <span class="note">This also asks the browser not to delete the data.</span>
         </div>
       </form>
     </Card>
@@ -113,6 +159,16 @@
   .button {
     min-height: 2.9rem;
     padding-inline: 1.5rem;
+  }
+
+  .watch {
+    display: grid;
+    gap: 0.3rem;
+  }
+
+  .watch,
+  .error {
+    margin-top: 0.7rem;
   }
 
   .trust {

@@ -29,7 +29,7 @@
       <p>Others put money in too, so the fee is not necessarily this owner’s.</p>
     {:else if funder === 'viewer' && transaction.valid}
       <p>It includes the fee{BigInt(transaction.deposits) > 0n ? ' and the deposits' : ''}.</p>
-    {:else if funder === 'viewer' && transaction.outputs.some((output) => !output.own)}
+    {:else if funder === 'viewer' && transaction.fee !== null && transaction.outputs.some((output) => !output.own)}
       <p>The network kept <Ada lovelace={transaction.fee} />. The rest was returned, but to another address.</p>
     {/if}
     {#if withdrawn > 0n}

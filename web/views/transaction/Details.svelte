@@ -3,10 +3,11 @@
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
+  import Finality from '../../components/Finality.svelte';
   import LevelBadge from '../../components/LevelBadge.svelte';
   import Time from '../../components/Time.svelte';
   import { formatInteger, sum } from '../../lib/amounts';
-  import { counted, formatBytes } from '../../lib/format';
+  import { formatBytes } from '../../lib/format';
   import { links } from '../../lib/route';
 
   const { transaction }: { transaction: Transaction } = $props();
@@ -27,18 +28,18 @@
   <div class="columns">
     <dl>
       <Fact name="Time"><Time time={transaction.time} /></Fact>
-      <Fact name="Block">
-        <a href={links.block(block.hash)}>{formatInteger(block.height)}</a>, with
-        {counted(transaction.confirmations, 'confirmation')}
-      </Fact>
+      <Fact name="Block"><a href={links.block(block.hash)}>{formatInteger(block.height)}</a></Fact>
       <Fact name="Slot">
         {formatInteger(transaction.slot)}, in <a href={links.epoch(transaction.epoch)}>epoch {transaction.epoch}</a>
         ({transaction.era})
       </Fact>
+      <Finality of={transaction} />
     </dl>
     <dl>
       <Fact name="Sum of outputs"><Ada lovelace={sum(transaction.outputs.map((output) => output.lovelace))} /></Fact>
-      <Fact name={valid ? 'Fee' : 'Collateral lost'}><Ada lovelace={transaction.fee} /></Fact>
+      <Fact name={valid ? 'Fee' : 'Collateral lost'}>
+        {#if transaction.fee === null}Not known: an input was not kept{:else}<Ada lovelace={transaction.fee} />{/if}
+      </Fact>
       {#each extras as [name, lovelace] (name)}<Fact {name}><Ada {lovelace} /></Fact>{/each}
       <Fact name="Size">{formatBytes(transaction.size)}</Fact>
     </dl>

@@ -1,5 +1,6 @@
 <!-- @component A transaction, and with a `viewer` what it meant to them. -->
 <script lang="ts">
+  import type { Client } from '../../../workers/client-api';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
@@ -9,6 +10,7 @@
   import TokenList from '../../components/TokenList.svelte';
   import { counted } from '../../lib/format';
   import { links, type Viewer } from '../../lib/route';
+  import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
   import Change from './Change.svelte';
   import Details from './Details.svelte';
@@ -17,7 +19,28 @@
   import Staking from './Staking.svelte';
 
   const { id, viewer }: { id: string; viewer?: Viewer } = $props();
-  const query = new Query((client) => client.transaction(id, { viewer: viewer?.id, gap: viewer?.gap }));
+  const session = useSession();
+  let rolledBack = $state(false);
+  /** Where this view last found it. */
+  let seenAt: number | undefined;
+
+  async function wasRolledBack(client: Client): Promise<boolean> {
+    if (!viewer) {
+      const rollback = session.rollback;
+      return seenAt !== undefined && rollback !== null && seenAt > (rollback.toSlot ?? -1);
+    }
+    const page = await client.historyPage(viewer.id, { gap: viewer.gap, limit: 1 }).catch(() => null);
+    return page?.rolledBack?.some((entry) => entry.id === id) ?? false;
+  }
+
+  const query = new Query(async (client) => {
+    const asked = client.transaction(id, { viewer: viewer?.id, gap: viewer?.gap });
+    // A wallet store refuses an id that it lacks.
+    const found = await asked.catch(() => null);
+    seenAt = found?.slot ?? seenAt;
+    rolledBack = !found && (await wasRolledBack(client));
+    return asked;
+  });
 </script>
 
 {#snippet reference(other: string)}
@@ -26,56 +49,79 @@
 
 <Heading title="Transaction"><Identifier text={id} what="transaction’s id" whole /></Heading>
 
-<Answer {query} sought="transaction with this id">
-  {#snippet children(transaction)}
-    {const { inputs, outputs, withdrawals, certificates, valid } = $derived(transaction)}
-    {const mints = $derived(Object.keys(transaction.mint).length > 0)}
-    {#if !valid}
-      <Notice tone="warn" title="A script failed, so the collateral was taken">
-        <p>Nothing else that this transaction asked for happened. Below is what it really spent and made.</p>
-      </Notice>
-    {/if}
-    {#if viewer && transaction.change}<Change {transaction} change={transaction.change} {viewer} />{/if}
-    <Details {transaction} />
+{#if rolledBack}
+  <div role="status">
+    <Notice tone="warn" title="This transaction was rolled back">
+      <p>
+        Its block lost to another fork, so it has paid nobody, and what it spent is back with its owner. A later block
+        may include it again, and it will then show here.
+      </p>
+      {#if viewer}<p><a href={links.owner(viewer)}>Back to the history</a></p>{/if}
+    </Notice>
+  </div>
+{:else}
+  <Answer {query} sought="transaction with this id">
+    {#snippet children(transaction)}
+      {const { inputs, unknownInputs = [], outputs, withdrawals, certificates, valid } = $derived(transaction)}
+      {const mints = $derived(Object.keys(transaction.mint).length > 0)}
+      {#if !valid}
+        <Notice tone="warn" title="A script failed, so the collateral was taken">
+          <p>Nothing else that this transaction asked for happened. Below is what it really spent and made.</p>
+        </Notice>
+      {/if}
+      {#if viewer && transaction.change}<Change {transaction} change={transaction.change} {viewer} />{/if}
+      <Details {transaction} />
 
-    <div class="columns">
-      <Card title="From">
-        {#snippet aside()}<span class="note">
-            {counted(inputs.length, valid ? 'input' : 'collateral input')}
-          </span>{/snippet}
-        <Rows items={inputs}>
-          {#snippet row(input)}
-            <Output output={input}>
-              {#if input.fromGenesis}Genesis funds{:else}Output {input.index} of {@render reference(input.tx)}{/if}
-            </Output>
-          {/snippet}
-        </Rows>
-      </Card>
-      <Card title="To">
-        {#snippet aside()}<span class="note">
-            {counted(outputs.length, valid ? 'output' : 'collateral return')}
-          </span>{/snippet}
-        {#if outputs.length === 0}
-          <p class="muted">{valid ? 'It made no outputs.' : 'None of the collateral was returned.'}</p>
-        {:else}
-          <Rows items={outputs}>
-            {#snippet row(output)}
-              <Output {output}>
-                Output {output.index},
-                {#if output.spentBy}spent by {@render reference(output.spentBy)}{:else}unspent{/if}
-              </Output>
+      <div class="columns">
+        <Card title="From">
+          {#snippet aside()}<span class="note">
+              {counted(inputs.length + unknownInputs.length, valid ? 'input' : 'collateral input')}
+            </span>{/snippet}
+          <Rows items={[...inputs, ...unknownInputs]}>
+            {#snippet row(input)}
+              {#if 'fromGenesis' in input}
+                <Output output={input}>
+                  {#if input.fromGenesis}Genesis funds{:else}Output {input.index} of {@render reference(input.tx)}{/if}
+                </Output>
+              {:else}
+                <p>Output {input.index} of <code title={input.tx}>{input.tx.slice(0, 8)}</code></p>
+                <p class="note">Someone else’s. Its address and amount were not kept.</p>
+              {/if}
             {/snippet}
           </Rows>
-        {/if}
-      </Card>
-    </div>
-
-    {#if valid && (withdrawals.length > 0 || certificates.length > 0 || mints)}
-      <div class="columns">
-        <Staking {transaction} />
-        {#if mints}<Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>{/if}
+        </Card>
+        <Card title="To">
+          {#snippet aside()}<span class="note">
+              {counted(outputs.length, valid ? 'output' : 'collateral return')}
+            </span>{/snippet}
+          {#if outputs.length === 0}
+            <p class="muted">{valid ? 'It made no outputs.' : 'None of the collateral was returned.'}</p>
+          {:else}
+            <Rows items={outputs}>
+              {#snippet row(output)}
+                <Output {output}>
+                  Output {output.index},
+                  {#if output.spentBy}spent by {@render reference(output.spentBy)}{:else if output.spentElsewhere}spent
+                    by a transaction that was not kept{:else}unspent{/if}
+                </Output>
+              {/snippet}
+            </Rows>
+          {/if}
+        </Card>
       </div>
-    {/if}
-    {#if transaction.scripts.length > 0}<Scripts scripts={transaction.scripts} />{/if}
-  {/snippet}
-</Answer>
+
+      {#if valid && (withdrawals.length > 0 || certificates.length > 0 || mints)}
+        <div class="columns">
+          <Staking {transaction} />
+          {#if mints}<Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>{/if}
+        </div>
+      {/if}
+      {#if transaction.scripts.length > 0}<Scripts scripts={transaction.scripts} />{/if}
+      {#if transaction.unknownScripts}
+        <p class="muted">
+          It has {counted(transaction.unknownScripts, 'script')}. Showing the cost takes an input that was not kept.
+        </p>
+      {/if}
+    {/snippet}
+  </Answer>
+{/if}

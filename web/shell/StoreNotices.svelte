@@ -1,0 +1,38 @@
+<!-- @component What bears on every screen: trouble with the store, a chain that is too sparse, a switch of fork. -->
+<script lang="ts">
+  import Notice from '../components/Notice.svelte';
+  import { formatInteger } from '../lib/amounts';
+  import { counted } from '../lib/format';
+  import { links } from '../lib/route';
+  import { useSession } from '../state/context';
+  import TroubleNotice from './TroubleNotice.svelte';
+
+  const { onStorageScreen }: { onStorageScreen: boolean } = $props();
+  const session = useSession();
+  const { trouble, rollback } = $derived(session);
+  const lowDensity = $derived(session.working ? undefined : session.warning('lowDensity'));
+</script>
+
+{#if trouble}<TroubleNotice problem={trouble} {onStorageScreen} />{/if}
+
+{#if lowDensity}
+  <Notice tone="warn" title="This chain has too few blocks">
+    <p>{lowDensity}</p>
+    {#snippet actions()}<a class="button" href={links.settings}>Change the sources</a>{/snippet}
+  </Notice>
+{/if}
+
+{#if rollback}
+  <div role="status">
+    <Notice tone="calm" title="The chain switched to another fork">
+      <p>
+        A better chain replaced {counted(rollback.blocks, 'block')}
+        {rollback.toSlot === null ? 'from the start' : `after slot ${formatInteger(rollback.toSlot)}`}. Balances follow
+        the new one, and a history marks any payment that was rolled back.
+      </p>
+      {#snippet actions()}
+        <button type="button" class="button" onclick={() => (session.rollback = null)}>Dismiss</button>
+      {/snippet}
+    </Notice>
+  </div>
+{/if}

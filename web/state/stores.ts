@@ -1,0 +1,12 @@
+import type { StorageState, StoreState } from '../../workers/browser';
+import type { Client, OpenOptions } from '../../workers/client-api';
+
+/** Where stores live: this page's workers, or an extension's background document. */
+export interface Stores {
+  openClient(options: OpenOptions): Promise<Client>;
+  deleteStore(name: string): Promise<void>;
+  storeState(name: string): Promise<StoreState>;
+  evictedStores(): Promise<string[]>;
+  storageState(): Promise<StorageState>;
+  requestPersistence(): Promise<'granted' | 'denied' | 'unavailable'>;
+}

@@ -1,0 +1,29 @@
+<!-- @component Says why the page has started from nothing: an eviction takes the settings with the chain data. -->
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import Notice from '../../components/Notice.svelte';
+  import { useNetworks } from '../../state/context';
+
+  const { stores, profiles } = useNetworks();
+  let evicted = $state.raw<string[]>([]);
+
+  onMount(async () => {
+    const all = await stores.evictedStores().catch(() => []);
+    evicted = all.filter((name) => !profiles.some(({ store }) => store === name));
+  });
+
+  async function dismiss() {
+    await Promise.allSettled(evicted.map((name) => stores.deleteStore(name)));
+    evicted = [];
+  }
+</script>
+
+{#if evicted.length > 0}
+  <Notice tone="warn" title="The browser has deleted the chain data">
+    <p>
+      It took the settings too, as a browser may when the disk is nearly full. No funds are affected. Make room, and set
+      the network up again below.
+    </p>
+    {#snippet actions()}<button type="button" class="button" onclick={dismiss}>Dismiss</button>{/snippet}
+  </Notice>
+{/if}

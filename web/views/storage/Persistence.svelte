@@ -1,0 +1,47 @@
+<!-- @component Whether the browser has promised to keep this site's data. Its quota is left out: Chromium's is made up. -->
+<script lang="ts">
+  import type { StorageState } from '../../../workers/browser';
+  import Badge from '../../components/Badge.svelte';
+  import Card from '../../components/Card.svelte';
+  import { formatBytes } from '../../lib/format';
+  import { useNetworks, useSession } from '../../state/context';
+
+  const networks = useNetworks();
+  const session = useSession();
+  let storage = $state.raw<StorageState>();
+  let reply = $state<'granted' | 'denied' | 'unavailable'>();
+
+  $effect(() => {
+    void [reply, networks.revision, session.revision];
+    void networks.stores.storageState().then((state) => (storage = state));
+  });
+
+  async function ask() {
+    reply = undefined;
+    reply = await networks.stores.requestPersistence();
+  }
+</script>
+
+<Card title="Persistence">
+  {#snippet aside()}
+    {#if storage}
+      <Badge tone={storage.persistent ? 'good' : 'warn'}>{storage.persistent ? 'Granted' : 'Not granted'}</Badge>
+    {/if}
+  {/snippet}
+  {#if storage}
+    <p class="muted">
+      {storage.persistent
+        ? 'The browser will keep this site’s data until you delete it.'
+        : 'The browser may delete this site’s data when the disk is nearly full.'}
+      {#if storage.usage !== null}It counts {formatBytes(storage.usage)}, with the app’s offline copy.{/if}
+    </p>
+    {#if !storage.persistent}
+      <div><button type="button" class="button" onclick={ask}>Ask the browser to keep it</button></div>
+      {#if reply === 'denied'}
+        <p role="status">It declined. Chrome and Edge tend to agree once a site is bookmarked or often used.</p>
+      {:else if reply === 'unavailable'}
+        <p role="status">This browser makes no such promise.</p>
+      {/if}
+    {/if}
+  {/if}
+</Card>
