@@ -21,14 +21,14 @@ export interface Costs {
 
 /** From the table "Constants of the projection" of `npm run bench -- --only long,shape,plutus`. */
 export const COSTS: Costs = {
-  consensusSpeed: NaN,
-  fullSpeed: NaN,
-  sequential: NaN,
-  scriptLoad: NaN,
-  scriptSpeed: NaN,
-  archiveTables: NaN,
-  walletTables: NaN,
-  walletBlocks: NaN,
+  consensusSpeed: 8.5,
+  fullSpeed: 3.84,
+  sequential: 1.18,
+  scriptLoad: 65100,
+  scriptSpeed: 914000,
+  archiveTables: 22.1,
+  walletTables: 12.2,
+  walletBlocks: 8.14,
 };
 
 /** 250 Mbit/s, in bytes a second. */

@@ -58,7 +58,7 @@ async function fileSizes(store: string) {
   for (const name of await folder.list()) {
     const file = await folder.open(name);
     sizes[name === 'chain' ? 'archive' : 'tables'] += file.size();
-    file.close();
+    await file.close();
   }
   return sizes;
 }
@@ -71,7 +71,7 @@ interface Place {
 
 export const tasks = {
   /** What the app's worker does (../browser/worker.ts), and then what that cost. */
-  async sync({ mirror, store, threads, ...options }: Place & Pick<SyncOptions, 'validation' | 'toSlot'>) {
+  async sync({ mirror, store, threads, ...options }: Place & Pick<SyncOptions, 'validation' | 'keeping' | 'toSlot'>) {
     const synced = await withEngine(store, threads, async (engine) => {
       const open = async (url: string) => new MirrorSource(httpFiles(url), engine);
       const client = await createClient(engine, open);

@@ -72,7 +72,7 @@ Bytes drawMetadata(Random& random, size_t size) {
       out.text("ipfs://Qm" + drawText(random, 44, "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"));
     } else {
       const std::string& first = wordOf(drawRank(random, 8));
-      out.text(first + " " + wordOf(drawRank(random, 8)));
+      out.text(format("{} {}", first, wordOf(drawRank(random, 8))));
     }
   }
   return out.end().take();

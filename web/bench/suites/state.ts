@@ -12,21 +12,24 @@ const CENTILES = [10, 25, 75, 90, 99];
 function tipTable({ end, afterTail }: StateFacts, runs: number[][]): Table {
   const blocks = afterTail.blocks - end.blocks;
   const each = (key: 'rawSize' | 'transactions') => showNumber(Math.round((afterTail[key] - end[key]) / blocks));
-  const samples = runs.map((times) => ({
+  const samples = runs.map(([first, ...times]) => ({
     median: quantile(times, 0.5),
     ...Object.fromEntries(CENTILES.map((centile) => [`centile${centile}`, quantile(times, centile / 100)])),
     worst: Math.max(...times),
+    first,
   }));
   return {
     key: 'tip',
     title: 'A full block at the tip',
     note:
       `${blocks} blocks of ${each('rawSize')} bytes and ${each('transactions')} transactions, offered one at a time to ` +
-      "the app's client as it follows a live mirror. From the mirror's answer until a query finds the block.",
+      "the app's client as it follows a live mirror. From the mirror's answer until a query finds the block. " +
+      'The first also loads the ledger, and is in no other column.',
     columns: [
       lower('median', 'Median', 'ms'),
       ...CENTILES.map((centile) => lower(`centile${centile}`, `${centile}th centile`, 'ms')),
       lower('worst', 'Worst', 'ms'),
+      lower('first', 'The first', 'ms'),
     ],
     rows: [rowOf('full', 'At full', samples)],
   };

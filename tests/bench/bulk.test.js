@@ -1,0 +1,98 @@
+// The bulk forger's chains, at a two-hundredth of their size. The forger counts without the ledger, so a sync that
+// agrees with it checks both.
+import { join } from 'node:path';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { bulkChain, shapeOf } from '../../cli/bench/bulk.ts';
+import { serveBenchmark } from '../../cli/bench/server.ts';
+import { Tail } from '../../cli/bench/tail.ts';
+import { buildEngine } from '../../cli/scripts/engine.mjs';
+import { built, storeFor, succeed } from '../support/command.js';
+import { dataPath, describeWithData } from '../support/data.js';
+import { scratch } from '../support/scratch.js';
+
+let forger;
+beforeAll(() => {
+  forger = join(buildEngine('wasm', ['bulk']), 'bulk.cjs');
+});
+
+const forge = (name) =>
+  bulkChain(name, 1 / 200, { command: built('cli/perdix.js'), cache: scratch(), buildForger: () => forger });
+
+function expectAt({ code, json, stderr }, { slot, hash, blocks, transactions, rawSize, utxos, utxoLovelace }) {
+  expect(code, stderr).toBe(0);
+  const counts = { blocks, transactions, chainBytes: rawSize, utxos, utxoLovelace };
+  expect(json).toMatchObject({ validation: 'full', tip: { slot, hash }, ...counts });
+}
+
+describe("the report's state", () => {
+  let chain, store;
+  beforeAll(() => {
+    chain = forge('report');
+    store = storeFor(chain.folder);
+  });
+
+  test('syncs in full, and pays its accounts', async () => {
+    const { end, stakeAddresses } = chain.facts;
+    // Besides the promised ones, each of the five pools has an owner with an output, and there is the faucet.
+    expect(end).toMatchObject({ utxos: 20_000 + 5 + 1, accounts: 5000 + 5 });
+    expectAt(await store.sync(chain.mirror), end);
+    const sample = stakeAddresses.filter((_, index) => index % 50 === 0);
+    const histories = Object.values(await succeed('history', ...sample, '--data', store.data));
+    expect(histories.map(({ rewards }) => rewards.map(({ earnedEpoch }) => earnedEpoch))).toEqual(
+      sample.map(() => [2]),
+    );
+  });
+
+  test('gains its tail of full blocks one at a time', async () => {
+    const { end, afterTail } = chain.facts;
+    expect((afterTail.rawSize - end.rawSize) / (afterTail.blocks - end.blocks)).toBeGreaterThan(88 * 1024);
+    const tail = await Tail.after(chain.mirror, join(chain.folder, 'tail'));
+    const site = { mirrors: new Map([['m/', chain.mirror]]), tails: new Map([['m/', tail]]) };
+    const server = await serveBenchmark(site, 0);
+    onTestFinished(server.close);
+    let synced;
+    for (let blocks = end.blocks + 1; blocks <= afterTail.blocks; blocks++) {
+      const [held, syncing] = [tail.hold(), store.sync(`${server.url}m/`)];
+      const hash = await Promise.race([held, syncing]);
+      tail.release();
+      synced = await syncing;
+      expect(synced.json).toMatchObject({ blocks, tip: { hash } });
+    }
+    expectAt(synced, afterTail);
+  });
+
+  test('has the bytes that caches hold, unless its seed changes', () => {
+    expect(chain.facts.afterTail.hash).toBe('d678d8bff0053d7449c679391165e9f7df2b2bf44a83f1bbc63be290b88c8d09');
+  });
+});
+
+describe('the mainnet-shaped chain', () => {
+  let chain;
+  beforeAll(() => {
+    chain = forge('long');
+  });
+
+  test('syncs in full, with scripts, and its busiest addresses have the histories that were counted', async () => {
+    const store = storeFor(chain.folder);
+    const synced = await store.sync(chain.mirror);
+    expectAt(synced, chain.facts.end);
+    expect(synced.json.chainBytes).toBeGreaterThanOrEqual(25e6);
+    expect(synced.json.verified.scripts).toBeGreaterThan(1000);
+    for (const { address, transactions } of chain.facts.busy) {
+      expect((await succeed('history', address, '--data', store.data))[address].transactions).toHaveLength(
+        transactions,
+      );
+    }
+  });
+
+  test('has the bytes that caches hold, unless its seed changes', () => {
+    expect(chain.facts.end.hash).toBe('9f9a051898e84a06e1a1885aa3927b8e3a706bbb47a493f25dd2e75cc0a372e3');
+  });
+});
+
+describeWithData('the shape of a run', () => {
+  test("has the run's published counts", () => {
+    const totals = shapeOf([[dataPath('mainnet/allegra.blocks.zst')]], forger);
+    expect(totals).toMatchObject({ blocks: 1500, transactions: 4267, redeemers: 0, tokens: 0 });
+  });
+});

@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { projectionTables } from '../../web/bench/projection.ts';
+import { figureAt, rowOf } from '../../web/bench/results.ts';
+import { COSTS, estimate } from '../../web/lib/estimate.ts';
+
+describe('an estimate', () => {
+  const costs = {
+    ...{ consensusSpeed: 50, fullSpeed: 20, sequential: 10, scriptLoad: 30, scriptSpeed: 1000 },
+    ...{ archiveTables: 12, walletTables: 3, walletBlocks: 200 },
+  };
+  const size = { rawBytes: 100e9, packedBytes: 40e9 };
+  const of = (choices, chain = size) =>
+    estimate(chain, { validation: 'consensus', keeping: 'archive', threads: 1, lineSpeed: 1e9, ...choices }, costs);
+
+  test('shares all but the sequential work between the threads', () => {
+    expect(of({}).seconds).toBeCloseTo(2000);
+    expect(of({ threads: 4 }).seconds).toBeCloseTo(200 + 1800 / 4);
+  });
+
+  test("adds the scripts' time at full", () => {
+    expect(of({ validation: 'full' }).seconds).toBeCloseTo(5000 + 3000);
+  });
+
+  test('is the download time on a slow line', () => {
+    expect(of({ lineSpeed: 1e6 })).toMatchObject({ seconds: 40_000, downloadSeconds: 40_000 });
+  });
+
+  test('counts the blocks that the store keeps', () => {
+    expect(of({}).diskBytes).toBe(52e9);
+    expect(of({ keeping: 'wallet' }).diskBytes).toBe(3.2e9);
+    expect(of({ keeping: 'wallet' }, { rawBytes: 100e6, packedBytes: 40e6 }).diskBytes).toBe(43e6);
+  });
+
+  test('has a figure for every constant', () => {
+    for (const [name, value] of Object.entries(COSTS)) expect(value, name).toBeGreaterThan(0);
+  });
+});
+
+test("a projection takes the run's own figures, and needs the long chain's", () => {
+  const table = (key, row, sample) => ({ key, rows: [rowOf(row, '', [sample])] });
+  const shape = table('shape', 'packedBytes', { mainnet: 40 });
+  expect(projectionTables([shape])).toEqual([]);
+  const tables = projectionTables([
+    shape,
+    table('long', 'whole', { scaled: 1 }),
+    table('longStore', 'whole', { tables: 10 }),
+  ]);
+  expect(figureAt({ tables }, 'constants/consensusSpeed/value').median).toBe(1);
+  expect(figureAt({ tables }, 'projection/archive-consensus/disk').median).toBeCloseTo(94 + 23.5);
+});
