@@ -101,7 +101,9 @@ export class Chooser {
     const { candidate, chunks, from } = offer;
     if (!given || given.verdict === 'better') return;
     const { verdict, refusal } = given;
-    if (verdict === 'more' && !complete) return candidate.headers.extend(ahead(offer));
+    // Plain chunks may be empty, and then have no header that the store lacks.
+    const needsMore = verdict === 'more' || (verdict === 'held' && !refusal && !hasLabels(chunks));
+    if (needsMore && !complete) return candidate.headers.extend(ahead(offer));
     if (refusal) return candidate.refuse({ refusal, tip, followsTip: false }, this.#options);
     if (verdict === 'worse' || verdict === 'more') return candidate.settle('outweighed');
     const name = chunks[from]?.name;

@@ -7,9 +7,12 @@ import type { StageProgress, Status } from '../types';
 
 const INTERVAL_MS = 250;
 
-export function stopwatch(): () => number {
+/** Seconds until now, or until a moment by `performance.now`. */
+export type Stopwatch = (until?: number) => number;
+
+export function stopwatch(): Stopwatch {
   const began = performance.now();
-  return () => Math.round(performance.now() - began) / 1000;
+  return (until = performance.now()) => Math.round(until - began) / 1000;
 }
 
 /** Of one piece of work, which may take several rounds. */

@@ -26,6 +26,8 @@ const wrongManifest = (problem: string) => new PerdixError('source', `The manife
 export class Selection {
   /** As of the last round. */
   status: Status;
+  /** When a round last moved the tip. Waiting for stragglers after that is not part of a sync's time. */
+  movedAt: number | undefined;
 
   readonly #engine: Engine;
   readonly #peers: Peers;
@@ -143,8 +145,11 @@ export class Selection {
 
     const moved = this.status.tip?.hash !== before.tip?.hash;
     this.#futile = moved ? 0 : this.#futile + Number(fed.end === 'abandoned' && round.peer.open);
-    if (moved) round.candidate.network = 'checked';
-    if (moved && round.fork) await this.#outweighDropped();
+    if (moved) {
+      this.movedAt = performance.now();
+      round.candidate.network = 'checked';
+      if (round.fork) await this.#outweighDropped();
+    }
     await this.#judge(round, fed, moved, limit);
   }
 

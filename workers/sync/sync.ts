@@ -14,7 +14,7 @@ import { interruptible } from './interrupt';
 import { Mender } from './mend';
 import { Peers, jointFailure, openSources, type NamedSource } from './peers';
 import { checkRequest, settleNetwork, type SyncContext } from './prepare';
-import { overStore, stopwatch } from './progress';
+import { overStore, stopwatch, type Stopwatch } from './progress';
 import { refetch } from './refetch';
 import { Selection } from './selection';
 
@@ -30,7 +30,7 @@ interface Run {
   sources: NamedSource[];
   mender: Mender;
   warning: string | undefined;
-  seconds: () => number;
+  seconds: Stopwatch;
 }
 
 /** Catches up, and while following does so again whenever a source has changed. */
@@ -42,7 +42,7 @@ async function keepUp(run: Run, options: Stoppable<SyncOptions>): Promise<SyncRe
   const selection = new Selection(engine, peers, status, options);
   const result = (): SyncResult => ({
     ...selection.status,
-    seconds: run.seconds(),
+    seconds: run.seconds(selection.movedAt),
     outcome: signal.aborted ? 'stopped' : selection.endsAtRefusal ? 'refused' : 'done',
     failures: ifAny(selection.failures),
     sources: peers.reports(selection.status.tip),
@@ -96,7 +96,7 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
   }
 }
 
-async function ended(engine: Engine, seconds: () => number, signal: AbortSignal): Promise<SyncResult> {
+async function ended(engine: Engine, seconds: Stopwatch, signal: AbortSignal): Promise<SyncResult> {
   return { ...(await engine.call('status', {})), seconds: seconds(), outcome: signal.aborted ? 'stopped' : 'done' };
 }
 
