@@ -38,7 +38,9 @@ export async function startNginx({ app, mirror }) {
   // One process, which writes nothing outside its own folder.
   const prefix = scratch();
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${kind};`);
-  const config = `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+  // Started by root, it looks for a group called nobody, which not every system has.
+  const user = process.getuid?.() === 0 ? 'user root;' : '';
+  const config = `${user} daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
     http { access_log off; ${temporary.join(' ')}\n${servers} }`;
   writeFileSync(join(prefix, 'nginx.conf'), config);
 
