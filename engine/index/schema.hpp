@@ -45,7 +45,7 @@ constexpr store::Table kLedger{2, 30, 4096};      ///< `ledger::RecordKey` → a
 constexpr store::Table kConsensus{3, 1, 4096};    ///< Zero → `consensus::State`.
 // Validation needs only those. The rest answer look-ups.
 constexpr store::Table kMentions{4, 10, 16384};   ///< Label, Ref (newest first) → `InputSet`.
-constexpr store::Table kHoldings{5, 39, 16384};   ///< Label, OutRef → nothing, while it is unspent.
+constexpr store::Table kHoldings{5, 23, 16384};   ///< Label, half an unspent OutRef → the other half.
 constexpr store::Table kCredits{6, 37, 16384};    ///< Credential, epoch, serial number → `CreditRecord`.
 constexpr store::Table kDeposits{7, 5, 4096};     ///< Ref → `DepositRecord`, unless both are zero.
 constexpr store::Table kBlocks{8, 5, 4096};       ///< The offset of a block's end → `BlockRecord` (blocks.hpp).
@@ -81,6 +81,16 @@ inline FixedBytes<29> keyOf(const Credential& credential) {
   return joinKey(credential.hash, numberKey<1>(static_cast<u8>(credential.kind)));
 }
 inline FixedBytes<10> mentionKey(Label label, Ref ref) { return joinKey(label.prefix(), keyOf(Ref{~ref.offset})); }
+
+/// Half of a transaction's id tells it from all others, so the rest is in the value, which a deletion does without.
+inline FixedBytes<23> holdingKey(Label label, const OutRef& ref) {
+  return joinKey(label.prefix(), FixedBytes<16>::from(ByteView(ref.tx).first(16)), numberKey<2>(ref.index));
+}
+inline ByteView holdingValue(const OutRef& ref) { return ByteView(ref.tx).last(16); }
+inline FixedBytes<34> utxoKeyOfHolding(const store::Entry& holding) {
+  return joinKey(FixedBytes<16>::from(holding.key.subspan(Label::kSize, 16)), FixedBytes<16>::from(holding.value),
+                 FixedBytes<2>::from(holding.key.last(2)));
+}
 
 inline OutRef outRefOf(ByteView key) {
   return {TxId::from(key.first(32)), static_cast<u16>(readBigEndian(key.last(2)))};

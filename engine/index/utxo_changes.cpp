@@ -17,8 +17,8 @@ void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
   record(kUtxo, keyOf(ref), output.raw);
   if (indexing_ == Indexing::LedgerOnly) return;
 
-  record(kHoldings, joinKey(Label::payment(address.payment).prefix(), keyOf(ref)), {});
-  if (address.stake) record(kHoldings, joinKey(Label::stake(*address.stake).prefix(), keyOf(ref)), {});
+  record(kHoldings, holdingKey(Label::payment(address.payment), ref), holdingValue(ref));
+  if (address.stake) record(kHoldings, holdingKey(Label::stake(*address.stake), ref), holdingValue(ref));
 }
 
 }  // namespace perdix::index

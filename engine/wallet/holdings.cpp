@@ -21,7 +21,7 @@ void forEachHolding(const Owner& owner, const store::Tables& tables,
       keys.clear();
     };
     tables.scanPrefix(index::kHoldings, label.prefix(), [&](const store::Entry& entry) {
-      keys.push_back(FixedBytes<34>::from(entry.key.last(34)));
+      keys.push_back(index::utxoKeyOfHolding(entry));
       if (keys.size() == kHoldingsPerLookUp) lookUp();
     });
     lookUp();
