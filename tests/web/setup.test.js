@@ -112,6 +112,7 @@ test('a host can offer only its own addresses, in a list of a known version', ()
 
 test('IDs to watch are split and listed once, and a secret among them is refused', () => {
   expect(parseWatched(' stake1a\n\naddr1b, stake1a ')).toEqual([{ id: 'stake1a' }, { id: 'addr1b' }]);
+  expect(parseWatched(Array.from({ length: 20 }, (_, n) => `stake_test1u${n}`).join('\n'))).toHaveLength(20);
   expect(() => parseWatched('stake1a\nacct_xsk1qqq')).toThrow(/private key/);
   expect(() => parseWatched('solution '.repeat(24))).toThrow(/recovery phrase/);
 });

@@ -122,9 +122,9 @@ export class Visitor {
     );
   }
 
-  /** The page of history that is on screen. */
+  /** The page of history that is on screen, without what was rolled back. */
   async history() {
-    const links = this.card('History').getByRole('listitem').getByRole('link');
+    const links = this.card('History').getByRole('listitem').getByRole('link').filter({ hasNotText: 'Rolled back' });
     await links.first().waitFor();
     const rows = await links.evaluateAll((all) =>
       all.map((link) => [link.hash, link.querySelector('strong').textContent, link.querySelector('data').textContent]),

@@ -57,3 +57,5 @@ export function abbreviate(text: string, keep = 8): string {
   const head = (/^[a-z]+(_[a-z]+)*1/.exec(/^[0-9a-f]+$/.test(text) ? '' : text)?.[0].length ?? 0) + keep;
   return text.length <= head + keep + 1 ? text : `${text.slice(0, head)}…${text.slice(-keep)}`;
 }
+
+export const withShortHashes = (text: string) => text.replace(/\b[0-9a-f]{56,}\b/g, (hash) => abbreviate(hash));

@@ -4,8 +4,11 @@ import { looksSecret, type Viewer } from './route';
 
 /** A secret is refused here, since the list is saved. */
 export function parseWatched(typed: string): Viewer[] {
-  if (looksSecret(typed)) {
+  const ids = typed.split(/[\s,]+/).filter((id) => id !== '');
+  // The prefixes of a dozen IDs would pass for the words of a phrase.
+  const unprefixed = ids.filter((id) => !/^[a-z]+_[a-z]+1/.test(id));
+  if (ids.some(looksSecret) || looksSecret(unprefixed.join(' '))) {
     throw new PerdixError('input', 'That looks like a recovery phrase or a private key. Watching never needs one.');
   }
-  return [...new Set(typed.split(/[\s,]+/).filter((id) => id !== ''))].map((id) => ({ id }));
+  return [...new Set(ids)].map((id) => ({ id }));
 }

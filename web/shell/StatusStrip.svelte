@@ -39,7 +39,7 @@
       <strong>{session.profile.title}</strong>
       <span role="status">{PHASES[phase]}</span>
       {#if fraction !== null}{formatPercent(fraction)}{/if}
-      {#if setAside > 0 && !alarm}<span class="stale">{counted(setAside, 'source')} set aside</span>{/if}
+      {#if setAside > 0 && !alarm}<span class="stale wide-only">{counted(setAside, 'source')} set aside</span>{/if}
     </a>
     {#if tipTime !== null}
       <span class={['age', { stale }]}>

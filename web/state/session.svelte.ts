@@ -12,7 +12,7 @@ export type Phase = 'opening' | 'unopened' | 'mending' | SyncPhase;
 
 export interface SessionHost {
   openClient(): Promise<Client>;
-  /** Something else has stopped the sync: another tab, or stopping a check. The saved profile says what comes next. */
+  /** Something else has stopped the sync: another tab, a check that was stopped, or a crash. The saved profile says what comes next. */
   interrupted(): void;
   /** The store has changed in a way that its sync does not report. */
   changed(): void;
@@ -100,8 +100,11 @@ export class Session {
 
   /** Takes the profile as it was saved. A sync that already fits it is left alone. */
   async adopt(profile: Profile): Promise<void> {
-    if (this.sync.running && JSON.stringify(profile) === JSON.stringify(this.profile)) await this.refresh();
-    else await this.restart(profile);
+    const same = JSON.stringify(profile) === JSON.stringify(this.profile);
+    if (same && this.sync.running) return this.refresh();
+    // A query that runs out of memory stops the sync too. It must not be asked again, or it would do so for ever.
+    if (same && this.sync.phase === 'stopping' && !profile.paused) return this.sync.start();
+    await this.restart(profile);
   }
 
   /** Stops nothing: the jobs go on for other tabs, and end with the last of them. */

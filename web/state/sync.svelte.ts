@@ -17,6 +17,7 @@ export type SyncPhase =
 const hasAnswered = ({ state }: SourceReport) => state === 'serving' || state === 'behind' || state === 'outweighed';
 
 export class Sync {
+  /** It stays as it begins only in a store that was found evicted, where no sync starts unasked. */
   phase = $state<SyncPhase>('failed');
   /** Whether it goes on without the user. */
   running = $state(false);
@@ -118,7 +119,8 @@ export class Sync {
   async #onCaughtUp(result: SyncResult, signal: AbortSignal): Promise<void> {
     await this.#session.readStatus();
     if (signal.aborted) return;
-    this.#session.recovered();
+    // A sync mends what it finds damaged. It shows nothing about the memory that a query needs.
+    if (this.#session.trouble?.trouble === 'damaged') this.#session.recovered();
     this.#settle((this.#caughtUp = result));
   }
 

@@ -52,7 +52,7 @@
 <Heading {title}>
   {explanation}
   {#snippet aside()}
-    {#if sync.running || paused}
+    {#if sync.running || paused || phase === 'stopping'}
       <button
         type="button"
         class={['button', { primary: paused }]}

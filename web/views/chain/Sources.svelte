@@ -3,7 +3,7 @@
   import type { SourceReport } from '../../../workers/client-api';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
-  import { formatBytes } from '../../lib/format';
+  import { formatBytes, withShortHashes } from '../../lib/format';
   import { isMithril } from '../../lib/offers';
   import { sentence } from '../../lib/problem';
   import { links } from '../../lib/route';
@@ -42,7 +42,7 @@
             </Badge>
           </span>
         </div>
-        {#if reason}<p class="note"><bdi>{sentence(reason)}</bdi></p>{/if}
+        {#if reason}<p class="note" title={reason}><bdi>{sentence(withShortHashes(reason))}</bdi></p>{/if}
         {#if isMithril(source)}<p class="note">{MITHRIL}</p>{/if}
       </li>
     {/each}

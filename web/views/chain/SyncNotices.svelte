@@ -5,6 +5,7 @@
   import Notice from '../../components/Notice.svelte';
   import ProblemNotice from '../../components/ProblemNotice.svelte';
   import { formatInteger } from '../../lib/amounts';
+  import { withShortHashes } from '../../lib/format';
   import { sentence } from '../../lib/problem';
   import { links } from '../../lib/route';
   import { sourceLabel } from '../../lib/source';
@@ -20,7 +21,7 @@
 {#snippet actions()}
   <button type="button" class="button" onclick={() => networks.adjust({})}>Try again</button>
   <a class="button" href={links.settings}>Change the sources</a>
-  {#if sync.problem?.kind === 'input' && session.profile.keeping === 'wallet'}
+  {#if sync.problem?.kind === 'input' && reasons.length === 0 && session.profile.keeping === 'wallet'}
     <a class="button" href={links.wallets}>Check the watched IDs</a>
   {/if}
 {/snippet}
@@ -34,7 +35,7 @@
   </Notice>
 {:else if phase === 'failed' && reasons.length > 0}
   <Notice tone="bad" title="No source could be used" {actions}>
-    <p>{reasons.length === 1 ? sentence(reasons.join()) : 'Each has failed, for the reason below.'}</p>
+    <p>{reasons.length === 1 ? sentence(withShortHashes(reasons.join())) : 'Each has failed, for the reason below.'}</p>
   </Notice>
 {:else if phase === 'failed' && sync.problem && !sync.problem.trouble}
   <ProblemNotice problem={sync.problem} {actions} />

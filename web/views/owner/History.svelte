@@ -88,8 +88,8 @@ that one holds still while the reader is in it, unless what it shows has become 
         {#each shown.rolledBack as entry (entry.id)}<HistoryRow {entry} {owner} rolledBack />{/each}
       </ol>
       <p class="note">
-        What is rolled back was in a block that lost to another fork. It counts in no balance, and what it spent is back
-        with its owner, unless a later block includes it again.
+        A transaction is rolled back when its block loses to another fork. It counts in no balance, unless a later block
+        includes it again.
       </p>
     </div>
   {/if}

@@ -46,7 +46,7 @@
       </div>
       <div class="spread note">
         <span><Time time={entry.time} />{settled && ` · ${settled}`}</span>
-        <code>{entry.id.slice(0, 8)}</code>
+        <code class="wide-only">{entry.id.slice(0, 8)}</code>
       </div>
       {#if withdrawn > 0n}<p class="note"><Ada lovelace={withdrawn} /> moved out of the reward account</p>{/if}
       {#if Object.keys(entry.assets).length > 0}

@@ -72,10 +72,8 @@
     {const { diskBytes, seconds } = $derived(estimate(answer, { validation, keeping, threads }))}
     <dl>
       <Figure name="Download">{formatBytes(answer.packedBytes)}</Figure>
-      {#if Number.isFinite(diskBytes + seconds)}
-        <Figure name="Disk">{formatBytes(diskBytes)}</Figure>
-        <Figure name="Time">{seconds < 60 ? 'Under a minute' : formatDuration(seconds)}</Figure>
-      {/if}
+      <Figure name="Disk">{formatBytes(diskBytes)}</Figure>
+      <Figure name="Time">{seconds < 60 ? 'Under a minute' : formatDuration(seconds)}</Figure>
     </dl>
     <p class="note">
       From the size that the sources claim, for {counted(threads, 'thread')} of a desktop computer and a line of

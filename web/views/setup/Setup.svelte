@@ -80,7 +80,7 @@
   <div class="welcome">
     <Heading title={first ? 'Cardano, checked by you' : 'Add a network'}>
       <p class="lead">
-        Perdix fetches the chain from any mirrors and checks it here, in your browser. Then you can look up any address,
+        Perdix fetches the chain from any mirror and checks it here, in your browser. Then you can look up any address,
         even offline, without taking a server’s word for it.
       </p>
     </Heading>
@@ -108,8 +108,13 @@
           {#if keeping === 'wallet'}
             <label class="watch">
               <strong>Wallets to watch</strong>
-              <textarea rows="2" autocapitalize="none" autocomplete="off" spellcheck="false" bind:value={typedIds}
-              ></textarea>
+              <textarea
+                rows="2"
+                autocapitalize="none"
+                autocomplete="off"
+                spellcheck="false"
+                bind:value={typedIds}
+                oninput={() => (keepingProblem = undefined)}></textarea>
               <span class="note">
                 One a line: a stake address, an address or an account key. These get their whole history. One that you
                 add later needs the chain downloaded again for that.

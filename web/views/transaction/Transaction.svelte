@@ -9,6 +9,7 @@
   import Rows from '../../components/Rows.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import { counted } from '../../lib/format';
+  import { problemOf } from '../../lib/problem';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
@@ -21,23 +22,24 @@
   const { id, viewer }: { id: string; viewer?: Viewer } = $props();
   const session = useSession();
   let rolledBack = $state(false);
-  /** Where this view last found it. */
-  let seenAt: number | undefined;
+  /** The store's last rollback, as it was when this view last found the transaction. */
+  let seenAfter: string | undefined;
+  const lastRollback = () => JSON.stringify(session.status?.rollback);
 
   async function wasRolledBack(client: Client): Promise<boolean> {
-    if (!viewer) {
-      const rollback = session.rollback;
-      return seenAt !== undefined && rollback !== null && seenAt > (rollback.toSlot ?? -1);
-    }
+    if (!viewer) return seenAfter !== undefined && seenAfter !== lastRollback();
     const page = await client.historyPage(viewer.id, { gap: viewer.gap, limit: 1 }).catch(() => null);
     return page?.rolledBack?.some((entry) => entry.id === id) ?? false;
   }
 
   const query = new Query(async (client) => {
+    const before = lastRollback();
     const asked = client.transaction(id, { viewer: viewer?.id, gap: viewer?.gap });
     // A wallet store refuses an id that it lacks.
-    const found = await asked.catch(() => null);
-    seenAt = found?.slot ?? seenAt;
+    const found = await asked.catch((error: unknown) => {
+      if (problemOf(error).kind !== 'input') throw error;
+    });
+    if (found) seenAfter = before;
     rolledBack = !found && (await wasRolledBack(client));
     return asked;
   });
@@ -53,8 +55,8 @@
   <div role="status">
     <Notice tone="warn" title="This transaction was rolled back">
       <p>
-        Its block lost to another fork, so it has paid nobody, and what it spent is back with its owner. A later block
-        may include it again, and it will then show here.
+        Its block lost to another fork, so it has spent nothing and paid nobody. A later block may include it again, and
+        it will then show here.
       </p>
       {#if viewer}<p><a href={links.owner(viewer)}>Back to the history</a></p>{/if}
     </Notice>
@@ -77,15 +79,16 @@
           {#snippet aside()}<span class="note">
               {counted(inputs.length + unknownInputs.length, valid ? 'input' : 'collateral input')}
             </span>{/snippet}
-          <Rows items={[...inputs, ...unknownInputs]}>
+          <Rows items={[...inputs, ...unknownInputs.map((unknown) => ({ unknown }))]}>
             {#snippet row(input)}
-              {#if 'fromGenesis' in input}
+              {#if 'address' in input}
                 <Output output={input}>
                   {#if input.fromGenesis}Genesis funds{:else}Output {input.index} of {@render reference(input.tx)}{/if}
                 </Output>
               {:else}
-                <p>Output {input.index} of <code title={input.tx}>{input.tx.slice(0, 8)}</code></p>
-                <p class="note">Someone else’s. Its address and amount were not kept.</p>
+                {const { tx, index } = $derived(input.unknown)}
+                <p>Output {index} of <code title={tx}>{tx.slice(0, 8)}</code></p>
+                <p class="note">Not a watched wallet’s, so its address and amount were not kept.</p>
               {/if}
             {/snippet}
           </Rows>

@@ -2,8 +2,8 @@
 <script lang="ts">
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
+  import Time from '../../components/Time.svelte';
   import { problemOf } from '../../lib/problem';
-  import { looksSecret } from '../../lib/route';
   import { parseWatched } from '../../lib/watch';
   import { useNetworks, useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
@@ -22,9 +22,12 @@
   async function add(event: SubmitEvent) {
     event.preventDefault();
     const typed = text;
-    if (looksSecret(typed)) text = '';
     try {
-      for (const owner of parseWatched(typed)) await networks.watch(owner);
+      // A secret does not stay on screen, but a mistyped ID does, to be put right.
+      text = '';
+      const owners = parseWatched(typed);
+      text = typed;
+      for (const owner of owners) await networks.watch(owner);
       if (text === typed) text = '';
     } catch (error) {
       failure = problemOf(error).message;
@@ -40,6 +43,9 @@
   {#if missing.length > 0}<MissingHistory before={Math.max(...missing)} />{/if}
 
   <Card title="Watched">
+    {#snippet aside()}{#if session.status?.tipTime}<span class="note">
+          As of <Time time={session.status.tipTime} />
+        </span>{/if}{/snippet}
     {#if session.profile.watch.length === 0}
       <p class="muted">None yet.</p>
     {:else}
@@ -56,7 +62,7 @@
         aria-label="Wallet to watch"
         aria-describedby={id}
         aria-invalid={failure !== undefined}
-        placeholder="stake…, addr… or acct_xvk…"
+        placeholder="Address or account key"
         autocomplete="off"
         autocapitalize="none"
         spellcheck="false"
