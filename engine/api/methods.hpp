@@ -31,7 +31,6 @@ class Context {
   /// For a driver's method that is about to change the store. Throws if a sync is running.
   sync::Job beginJob() {
     if (session) throw Error(Fault::Input, "A sync is running already.");
-    mender.reset();
     progress.interrupted = false;
     return {store(), scheduler, progress};
   }

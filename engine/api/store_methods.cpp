@@ -158,6 +158,7 @@ Json syncMend(Call& call) {
 Json syncPatch(Call& call) {
   std::optional<sync::Mender>& mender = call.context.mender;
   if (!mender) throw Error(Fault::Input, "Nothing is being mended.");
+  call.context.beginJob();
   mender->patch(call.params["name"].string(), call.input);
   return Json::object({{"wanted", wantedBy(*mender)}});
 }

@@ -45,6 +45,11 @@ void checkCheckpoint(const Header& header, const Checkpoints& checkpoints) {
   refuse("CheckpointMismatch", "the network's checkpoint at height {} is block {}", header.height, checkpoint->second);
 }
 
+void checkEra(const Header& header, Era era, Epoch epoch) {
+  if (header.era == era) return;
+  refuse("HardForkEnvelopeErrWrongEra", "it is a {} block, but epoch {} belongs to {}", header.era, epoch, era);
+}
+
 void checkNotFromFuture(const Header& header, const Calendar& calendar, UnixTime now) {
   const i128 early = calendar.timeOf(header.slot) - now;
   if (early > kClockSkew) {

@@ -25,6 +25,8 @@ void checkLink(const Header& header, const std::optional<Tip>& parent, const Gen
 using Checkpoints = std::map<u64, Hash32>;
 void checkCheckpoint(const Header& header, const Checkpoints& checkpoints);
 
+void checkEra(const Header& header, Era era, Epoch epoch);
+
 void checkNotFromFuture(const Header& header, const Calendar& calendar, UnixTime now);
 
 /// The limits that the protocol parameters put on a header, from Shelley on.

@@ -20,10 +20,7 @@ void advanceCounter(u64& counter, const Header& header) {
 }  // namespace
 
 Claim applyHeader(State& state, const Header& header, const ledger::State& ledger, const Genesis& genesis) {
-  if (header.era != ledger.era) {
-    refuse("HardForkEnvelopeErrWrongEra", "it is a {} block, but epoch {} belongs to {}", header.era, ledger.epoch,
-           ledger.era);
-  }
+  checkEra(header, ledger.era, ledger.epoch);
   state.tip = Tip::of(header);
   if (ledger.epoch != state.nonces.epoch) state.nonces.enterEpoch(ledger.epoch, header.era, ledger.params.extraEntropy);
   if (header.era == Era::Byron) return {};

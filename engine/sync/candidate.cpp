@@ -67,7 +67,8 @@ class Forecast {
     consensus::Claim claim{consensus::noteCertificate(seen_, header.praos)};
     if (header.slot >= windowEnd_) return claim;
     turnTo(chain_.summary.position.calendar.epochOf(header.slot));
-    if (!opening_ || !nonce_ || opening_->era != header.era) return claim;
+    if (!opening_ || !nonce_) return claim;
+    consensus::checkEra(header, opening_->era, opening_->epoch);
     claim.epochNonce.emplace(nonce_);
     // Genesis delegates have no stake, and the store does not record who they were.
     if (consensus::isTransitional(header.era) && opening_->params.decentralisation.numerator != 0) return claim;
@@ -113,6 +114,8 @@ std::vector<consensus::Claim> checkInTurn(Candidate& candidate, ChainStore& stor
     try {
       if (i == 0) consensus::checkLink(header, tipOf(candidate.base), genesis);
       consensus::checkCheckpoint(header, *checkpoints);
+      if (header.era == Era::Byron && (i == 0 ? pastByron : candidate.headers[i - 1].era != Era::Byron))
+        refuse("HardForkEnvelopeErrWrongEra", "it is a Byron block, but the chain has left Byron");
       if (pastByron || header.era == Era::Byron)
         consensus::checkNotFromFuture(header, pastByron ? calendar : genesis.calendar, now);
       if (i <= genesis.securityParam || candidate.headers[i - 1].slot < windowEnd)

@@ -13,6 +13,7 @@ Mender::Mender(const Job& job) : job_(job), found_(job.store.damage()) {
   if (store.mendNetworkRecord() && !found_) found_ = store::damaged("a copy of its genesis fails its checksum").what();
   if (found_) dropRaise(store);
   if (const auto chain = store.replica().committed(); !isWhole(store::saved(chain->tables))) rebuild(*chain);
+  if (job.progress.interrupted) return;
 
   Snapshot next = *store.replica().committed();
   Summary& summary = next.summary;
@@ -51,7 +52,7 @@ bool Mender::isWhole(const store::SavedTables& tables) {
 }
 
 bool Mender::isWhole(const store::Extent& frame) {
-  const auto [verdict, isNew] = wholeFrames_.try_emplace({frame.offset, frame.size});
+  const auto [verdict, isNew] = wholeFrames_.try_emplace({frame.offset, frame.checksum});
   if (isNew) verdict->second = passes([&] { job_.store.archive().read(frame); });
   return verdict->second;
 }
@@ -76,20 +77,17 @@ void Mender::rebuild(const Snapshot& chain) {
     });
   });
 
-  Snapshot next = store.successor(start);
+  // Until the new tables are complete the old ones stay, since they alone say which blocks the archive holds.
+  const Snapshot rebuilt = reapply(job_, chain.summary, std::move(start), pieces);
+  if (job_.progress.interrupted) return;
+  Snapshot next = store.successor(rebuilt);
   std::erase_if(next.restorePoints, [&](const RestorePoint& point) {
-    return point.state.position.chainBytes >= from || !isWhole(point.tables);
+    return point.state.position.chainBytes > from || !isWhole(point.tables);
   });
-  next.summary.prunedBefore = start.summary.prunedBefore;
+  next.summary.prunedBefore = rebuilt.summary.prunedBefore;
   next.summary.held.clear();
   next.summary.abandoned.clear();
   store.commit(std::move(next));
-  // A wallet store prunes at each commit, and the blocks yet to be applied must outlast these.
-  const bool commitsOnTheWay = store.keeping() == Keeping::Archive;
-  const Snapshot rebuilt = reapply(job_, chain.summary, std::move(start), pieces, [&](const Snapshot& state) {
-    if (commitsOnTheWay) store.commit(store.successor(state));
-  });
-  if (!commitsOnTheWay) store.commit(store.successor(rebuilt));
 }
 
 std::vector<Mender::Stretch> Mender::wanted() const {
@@ -104,7 +102,22 @@ std::vector<Mender::Stretch> Mender::wanted() const {
   return stretches;
 }
 
+void Mender::followChain() {
+  const std::shared_ptr<const Snapshot> chain = job_.store.replica().committed();
+  const std::optional<StoredPiece> first = damaged_.empty() ? std::nullopt : std::optional(damaged_.front());
+  damaged_.clear();
+  for (const StoredPiece& stored :
+       piecesOf(chain->tables, chain->summary.prunedBefore, chain->summary.position.chainBytes)) {
+    const auto verdict = wholeFrames_.find({stored.piece.frame.offset, stored.piece.frame.checksum});
+    if (verdict != wholeFrames_.end() && !verdict->second) damaged_.push_back(stored);
+  }
+  if (!first || damaged_.empty() || first->start != damaged_.front().start || first->end() != damaged_.front().end())
+    collected_.clear();
+}
+
 void Mender::patch(const std::string& name, ByteView stream) {
+  if (damaged_.empty()) return;
+  followChain();
   Bytes unpacked;
   try {
     if (zstd::startsWithFrame(stream)) stream = unpacked = zstd::decompress(stream, kMaxChunkSize);
@@ -127,7 +140,7 @@ void Mender::patch(const std::string& name, ByteView stream) {
   }
   if (!mended.empty()) replacePieces(mended);
   if (failure) std::rethrow_exception(failure);
-  if (!mended.empty() && damaged_.empty()) job_.store.forgetDamage();
+  if (damaged_.empty()) job_.store.forgetDamage();
 }
 
 std::optional<Bytes> Mender::collect(const std::string& name, ByteView item) {

@@ -23,7 +23,8 @@ class Mender {
   };
   /// The blocks that are to be fetched, in order.
   std::vector<Stretch> wanted() const;
-  /// Takes what is wanted from a block stream, plain or zstd. Streams must come in chain order.
+  /// Takes what is wanted from a block stream, plain or zstd. Streams must come in chain order. Syncs may run
+  /// between calls.
   void patch(const std::string& name, ByteView stream);
 
  private:
@@ -32,6 +33,8 @@ class Mender {
   bool isWhole(const store::SavedTables& tables);
   bool isWhole(const store::Extent& frame);
   void rebuild(const Snapshot& chain);
+  /// Lists the damaged pieces anew, since a sync may have pruned some or left them on a fork.
+  void followChain();
   /// The blocks of the first damaged piece, if this item completes them.
   std::optional<Bytes> collect(const std::string& name, ByteView item);
   void replacePieces(std::span<const StoredPiece> pieces);
@@ -39,7 +42,7 @@ class Mender {
   Job job_;
   std::optional<std::string> found_;
   std::map<u64, bool> wholeSegments_;
-  std::map<std::pair<u64, u32>, bool> wholeFrames_;
+  std::map<std::pair<u64, u64>, bool> wholeFrames_;
   std::deque<StoredPiece> damaged_;
   /// The start of the first of them, as far as it has been fetched again.
   Bytes collected_;

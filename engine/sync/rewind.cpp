@@ -55,12 +55,11 @@ Snapshot restore(const Job& job, const Summary& chain, const RestorePoint* point
   return withLevelsOf(chain, std::move(state));
 }
 
-Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces,
-                 const Pipeline::Release& release) {
+Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces) {
   if (pieces.empty()) return start;
   start.summary.consensusThrough = chain.consensusThrough;
   Pipeline pipeline(job, job.store.replica(), std::move(start), {.verify = false},
-                    [&](const Snapshot& state) { release(withLevelsOf(chain, state)); });
+                    [&job](const Snapshot&) { job.store.replica().database().collectGarbage(); });
   replay(pipeline, pieces);
   return withLevelsOf(chain, pipeline.released());
 }
@@ -75,8 +74,11 @@ Snapshot stateAt(const Job& job, u64 offset) {
   Snapshot start = restore(job, chain->summary, newest);
   const u64 from = start.summary.position.chainBytes;
   if (from < chain->summary.prunedBefore) return start;
-  return reapply(job, chain->summary, std::move(start), piecesOf(chain->tables, from, offset),
-                 [&job](const Snapshot&) { job.store.replica().database().collectGarbage(); });
+  // Damaged blocks may share a frame with those of a fork that no source has any more, and so be past mending.
+  const auto damage =
+      store::damageIn([&] { start = reapply(job, chain->summary, start, piecesOf(chain->tables, from, offset)); });
+  if (damage) job.store.noteDamage(*damage);
+  return start;
 }
 
 Snapshot switchTo(ChainStore& store, const Snapshot& state, u64 parting) {

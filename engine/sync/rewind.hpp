@@ -13,12 +13,10 @@ std::optional<Stop> replay(Pipeline& pipeline, std::span<const StoredPiece> piec
 Snapshot restore(const Job& job, const Summary& chain, const RestorePoint* point);
 
 /// `start`, with stored blocks of `chain` applied to it. They were validated when they came, and are not again.
-/// `release` hears of the states on the way.
-Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces,
-                 const Pipeline::Release& release);
+Snapshot reapply(const Job& job, const Summary& chain, Snapshot start, std::span<const StoredPiece> pieces);
 
 /// The committed chain's state at an offset between two blocks, not itself committed. It is an earlier one if the job
-/// is interrupted, and genesis if the blocks needed are no longer kept.
+/// is interrupted or a block is damaged, and genesis if the blocks needed are no longer kept.
 Snapshot stateAt(const Job& job, u64 offset);
 
 /// What to commit in order to leave the committed chain at `parting`, for a state that shares the blocks before that.

@@ -44,6 +44,7 @@ Session::Session(ChainStore& store, Scheduler& scheduler, Progress& progress, Op
   if (offset != end) course_ = Course::Contending;
   Snapshot start = stateAt(job_, offset);
   after_ = start.summary.position.tip;
+  startOffset_ = start.summary.position.chainBytes;
   pipeline_.emplace(job_, store.replica(), std::move(start), options.pipeline,
                     [this](const Snapshot& state) { adopt(state); });
 }
@@ -122,6 +123,9 @@ void Session::adopt(const Snapshot& state) {
     parting = result.parting;
   }
   Snapshot next = parting ? switchTo(store, state, *parting) : store.successor(state);
+  // Blocks that came again lie in other frames than those which the old chain's later states name.
+  std::erase_if(next.restorePoints,
+                [&](const RestorePoint& point) { return parting && point.state.position.chainBytes > startOffset_; });
   noteHeld(next.summary);
   store.commit(std::move(next));
   course_ = Course::Extending;

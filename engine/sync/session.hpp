@@ -55,6 +55,7 @@ class Session {
   Job job_;
   std::string source_;
   std::optional<consensus::Tip> after_;
+  u64 startOffset_ = 0;
   Course course_ = Course::Extending;
   std::vector<Refusal> refused_;
   /// Chunks in the archive: those that an earlier sync left, and in order, those offered that are not yet behind the

@@ -31,7 +31,9 @@ class Scales {
     } else if (!candidate.headers.empty()) {
       const Comparison comparison = compare(candidate, own_);
       entry.verdict = comparison.needsMore[0] ? Verdict::More : comparison.firstWins ? Verdict::Better : Verdict::Worse;
-      entry.drops = candidate.base ? own_.base->height - candidate.base->height : chain_.summary.position.blocks;
+      // A boundary block at the tip has its parent's height, and is dropped all the same.
+      entry.drops = candidate.base ? std::max<u64>(own_.base->height - candidate.base->height, 1)
+                                   : chain_.summary.position.blocks;
     }
     return entry;
   }

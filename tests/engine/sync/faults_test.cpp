@@ -167,7 +167,11 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
 
   SUBCASE("a page") {
     const std::string file = store.store->replica().committed()->tables.segments[0]->info().fileName();
-    const sync::Mender mender = spoil(file, 0);
+    store.progress.interrupted = true;
+    spoil(file, 0);
+    CHECK(store.summary().position.blocks == line.size());
+    store.progress.interrupted = false;
+    const sync::Mender mender({*store.store, store.scheduler, store.progress});
     CHECK(mender.found().has_value());
     CHECK(mender.wanted().empty());
   }
@@ -180,6 +184,7 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
     CHECK_THROWS_WITH(mender.patch("a chunk", tampered), doctest::Contains("not the one that was validated"));
     mender.patch("a fork", streamOf(line.forkedAfter(11).blocks));
     CHECK(store.store->damage().has_value());
+    REQUIRE(!store.sync(line.blocks));
     mender.patch("a chunk", streamOf(line.blocks));
   }
   CHECK(!store.store->damage());

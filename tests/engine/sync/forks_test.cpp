@@ -34,7 +34,8 @@ sync::Weighing weighHeaders(TestStore& store, const std::vector<Shown>& chains) 
   std::vector<Bytes> files;
   std::vector<sync::Offer> offers;
   for (const auto& [blocks, complete] : chains) {
-    files.push_back(sync::packChunk(streamOf(blocks), {}, store.scheduler).headers);
+    files.push_back(
+        sync::packChunk(streamOf(blocks), {store.store->genesis().calendar.byronEpochSlots}, store.scheduler).headers);
     offers.push_back({files.back(), false, complete});
   }
   return sync::weigh(offers, *store.store, kFarFuture, store.scheduler);
@@ -177,6 +178,11 @@ TEST_CASE("headers are weighed as far as they are valid, and more are asked for 
     CHECK(entry.verdict == Verdict::Held);
     CHECK(entry.refusal.has_value());
   }
+  SUBCASE("a header of another era, whose proofs would be read otherwise") {
+    Line forged = longer.first(38);
+    forged.blocks.back()[1] = static_cast<u8>(chain::Era::Babbage);
+    CHECK(weighHeaders(store, {{forged.from(37)}}).entries.at(0).refusal.value().rule == "HardForkEnvelopeErrWrongEra");
+  }
   SUBCASE("bytes that are not headers") {
     const Bytes noise(100, 0xff);
     const std::array offers = {sync::Offer{noise}};
@@ -215,6 +221,35 @@ TEST_CASE("blocks of another fork are told from those that the store has") {
   CHECK(isElsewhere(honest.forkedAfter(25).blocks));
   CHECK(isElsewhere(honest.forkedAfter(28).grow(5).from(20)));
   CHECK(tipHash(store) == honest.tip().hash);
+}
+
+TEST_CASE("a boundary block, which anyone can make, does not hold a store back from the signed chain") {
+  Scheduler scheduler(1);
+  forge::Plan plan = kBusyPlan;
+  plan.fromByron = true;
+  const Line honest = Line(plan, scheduler).grow(12);
+  const Line cut = honest.first(8).grow(1, 40 - honest.tipAfter(8).slot - 1);
+  REQUIRE(cut.tip().boundary);
+  TestStore store(honest.network());
+  REQUIRE(!store.sync(cut.blocks));
+
+  const sync::Weighing::Entry entry = weighHeaders(store, {{honest.blocks}}).entries.at(0);
+  CHECK(entry.verdict == Verdict::Better);
+  CHECK(entry.drops == 1);
+  REQUIRE(!offerFork(store, honest, 8));
+  CHECK(tipHash(store) == honest.tip().hash);
+  CHECK(verdictOn(store, {cut.blocks}) == Verdict::Worse);
+}
+
+TEST_CASE("a fork is reached although the blocks before it are damaged") {
+  const Line left = trunk().first(12);
+  const Line fork = left.forkedAfter(10).grow(2);
+  TestStore store(left.network());
+  REQUIRE(!store.sync(std::array{streamOf(left.blocks)}));
+  store.disk.files.at("chain-0").current.at(100) ^= 1;
+  REQUIRE(!offerFork(store, fork, 10));
+  CHECK(tipHash(store) == fork.tip().hash);
+  CHECK(keepsEndOf(*store.store, fork.blocks));
 }
 
 TEST_CASE("a checkpoint cuts back a chain that contradicts it, and keeps it out") {
