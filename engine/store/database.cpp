@@ -100,6 +100,8 @@ Tables Database::extend(Tables base, std::span<const Batch> batches, Scheduler& 
       for (const Table& table : schema_)
         mergePartition(newest, newest.size() == segments.size(), table, partition, writer);
     });
+    // States that wait for their checks still hold these, and will hardly read them.
+    for (const auto& segment : newest) segment->forgetContents();
     segments.resize(segments.size() - newest.size());
     segments.push_back(std::move(merged));
   }

@@ -24,13 +24,23 @@ Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file, std::vecto
       file_(std::move(file)),
       runs_(std::move(runs)),
       sizes_(sizesOf(runs_)),
-      contents_(std::move(contents)) {}
+      contents_(contents.empty() ? nullptr : std::make_shared<const Bytes>(std::move(contents))) {}
 
 Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
     : info_(info),
       file_(std::move(file)),
       runs_(codec::decode<std::vector<Run>>(readChecked(*file_, info.directory, info.fileName()))),
       sizes_(sizesOf(runs_)) {}
+
+std::shared_ptr<const Bytes> Segment::contents() const {
+  const std::lock_guard lock(mutex_);
+  return contents_;
+}
+
+void Segment::forgetContents() const {
+  const std::lock_guard lock(mutex_);
+  contents_.reset();
+}
 
 void Segment::check() const {
   std::vector<Extent> extents{info_.directory};
@@ -52,9 +62,7 @@ void Segment::check() const {
 PageReader PageLoader::open(std::span<const size_t> pages) {
   const std::vector<Extent>& extents = segment_->run(table_).pages;
   const Extent& wanted = extents[pages.front()];
-  if (const ByteView contents = segment_->contents(); !contents.empty()) {
-    return {contents.subspan(static_cast<size_t>(wanted.offset), wanted.size), table_.keySize};
-  }
+  if (contents_) return {ByteView(*contents_).subspan(static_cast<size_t>(wanted.offset), wanted.size), table_.keySize};
   if (wanted.offset < offset_ || wanted.end() > offset_ + buffer_.size()) {
     u64 end = wanted.end();
     for (const size_t page : pages.subspan(1)) {

@@ -29,8 +29,10 @@ class Segment {
   const SegmentInfo& info() const { return info_; }
   const Run& run(const Table& table) const { return runs_.at(table.id); }
   File& file() const { return *file_; }
-  /// A small segment stays in memory once written, since the next joins and a merge are about to read it.
-  ByteView contents() const { return contents_; }
+  /// A small segment stays in memory once written, since the next joins and a merge are about to read it. Null for
+  /// any other, and once it has been merged.
+  std::shared_ptr<const Bytes> contents() const;
+  void forgetContents() const;
   /// The size of a table's pages.
   u64 sizeOf(const Table& table) const { return sizes_.at(table.id); }
 
@@ -42,13 +44,15 @@ class Segment {
   std::unique_ptr<File> file_;
   std::vector<Run> runs_;
   std::vector<u64> sizes_;
-  Bytes contents_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Bytes> contents_;
 };
 
 /// Reads a run's pages. Each read crosses threads, so pages that lie close together come in one.
 class PageLoader {
  public:
-  PageLoader(const Segment& segment, const Table& table) : segment_(&segment), table_(table) {}
+  PageLoader(const Segment& segment, const Table& table)
+      : segment_(&segment), contents_(segment.contents()), table_(table) {}
 
   /// Opens `pages.front()`. The others, in rising order, are those likely to be wanted next. The reader is good
   /// until the next call.
@@ -56,6 +60,7 @@ class PageLoader {
 
  private:
   const Segment* segment_;
+  std::shared_ptr<const Bytes> contents_;
   Table table_;
   u64 offset_ = 0;
   Bytes buffer_;

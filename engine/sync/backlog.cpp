@@ -8,6 +8,9 @@ namespace {
 /// How much of the chain may be held in memory while waiting for the core tip, in full windows.
 constexpr u64 kLookAheadWindows = 6;
 
+/// Some seconds of exact verification.
+constexpr u64 kSlowToEndBytes = 16 << 20;
+
 }  // namespace
 
 Backlog::Backlog(const Summary& start, WorkingState& state, const Options& options, Progress& progress)
@@ -56,6 +59,17 @@ std::optional<Snapshot> Backlog::settleAll(const store::Archive& archive) {
   verifyExactly(batched, count, archive, genesis_, scheduler_);
   awaitChecks(0);
   return release(std::numeric_limits<u64>::max());
+}
+
+bool Backlog::isSlowToEnd() const {
+  u64 blocks = 0;
+  u64 bytes = 0;
+  const std::vector<PlacedPiece> all = pieces();
+  for (auto last = all.rbegin(); last != all.rend() && blocks < genesis_.securityParam; ++last) {
+    blocks += last->blocks;
+    bytes += last->piece.size;
+  }
+  return bytes > kSlowToEndBytes;
 }
 
 std::vector<PlacedPiece> Backlog::pieces() const {

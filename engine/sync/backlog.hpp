@@ -30,6 +30,9 @@ class Backlog {
   /// Likewise, where the chain ends: waits for everything.
   std::optional<Snapshot> settleAll(const store::Archive& archive);
 
+  /// Whether `settleAll` would verify so many signatures again that a user who has asked for a stop would wait long.
+  bool isSlowToEnd() const;
+
   /// Every block that `settle` has not returned.
   std::vector<PlacedPiece> pieces() const;
 

@@ -60,7 +60,7 @@ void Pipeline::drain(bool interruptible) {
   const auto goOn = [&] { return !interruptible || !job_.progress.interrupted; };
   while (!feed_->empty() && goOn()) takeFrame();
   while (!waiting_.empty() && goOn()) closeWindow(waiting_.size() <= job_.store.genesis().securityParam);
-  release(backlog_->settleAll(job_.store.archive()));
+  release(!goOn() && backlog_->isSlowToEnd() ? backlog_->settle() : backlog_->settleAll(job_.store.archive()));
 }
 
 void Pipeline::release(std::optional<Snapshot> snapshot) {

@@ -41,8 +41,8 @@ class Pipeline {
   /// Returns when there is room for more, or false if no more is wanted. `now` is the local clock.
   bool add(FrameSource source, UnixTime now);
 
-  /// Releases every valid block that was added, or if interrupted, those already applied. Says why it stopped short.
-  /// Call it once.
+  /// Releases every valid block that was added, or if interrupted, those that are nearly done. Says why it stopped
+  /// short. Call it once.
   std::optional<Stop> finish();
 
   /// The last state released, or else the start.

@@ -9,6 +9,9 @@
 namespace perdix::sync {
 namespace {
 
+/// A larger chunk would be in memory for long, so its frames are read back from the archive as they are parsed.
+constexpr size_t kLargestChunkInMemory = 8 << 20;
+
 std::vector<zstd::Frame> framesOf(ByteView chunk, const std::string& name) {
   std::vector<zstd::Frame> frames;
   try {
@@ -83,16 +86,20 @@ bool Session::offerBlocks(const std::string& name, Bytes stream, UnixTime now) {
 
 bool Session::feedChunk(const std::string& name, const Hash32& hash, Bytes bytes, std::optional<store::Extent> stored,
                         UnixTime now) {
-  const auto chunk = std::make_shared<const Bytes>(std::move(bytes));
+  auto chunk = std::make_shared<const Bytes>(std::move(bytes));
   const std::vector<zstd::Frame> frames = framesOf(*chunk, name);
   if (!stored) stored = job_.store.archive().append(*chunk);
   offered_.push_back({hash, *stored});
-  return std::ranges::all_of(frames, [&](const zstd::Frame& frame) {
-    const auto extent =
-        store::Extent::of(stored->offset + static_cast<u64>(frame.compressed.data() - chunk->data()), frame.compressed);
-    return pipeline_->add(
-        {name, index::FramePiece{extent, 0, static_cast<u32>(frame.rawSize)}, frame.compressed, chunk}, now);
-  });
+
+  std::vector<FrameSource> sources;
+  for (const auto& [compressed, rawSize] : frames) {
+    const u64 offset = stored->offset + static_cast<u64>(compressed.data() - chunk->data());
+    const index::FramePiece piece{store::Extent::of(offset, compressed), 0, static_cast<u32>(rawSize)};
+    sources.push_back(chunk->size() > kLargestChunkInMemory ? FrameSource{name, piece}
+                                                            : FrameSource{name, piece, compressed, chunk});
+  }
+  chunk.reset();
+  return std::ranges::all_of(sources, [&](FrameSource& source) { return pipeline_->add(std::move(source), now); });
 }
 
 bool Session::attempt(const std::function<bool()>& offer) {

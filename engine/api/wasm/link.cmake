@@ -1,8 +1,9 @@
 # perdix.mjs and perdix.wasm, which workers/engine/engine.ts loads in a browser's worker and under Node.
 add_link_options(-Wno-version-check)
 
-add_executable(perdix api/wasm/exports.cpp api/wasm/memcmp.cpp api/wasm/proxy_disk.cpp)
+add_executable(perdix api/wasm/allocator.cpp api/wasm/exports.cpp api/wasm/memcmp.cpp api/wasm/proxy_disk.cpp)
 set_target_properties(perdix PROPERTIES SUFFIX .mjs LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/host.js)
+target_include_directories(perdix SYSTEM PRIVATE ${EMSCRIPTEN_ROOT_PATH}/system/lib/mimalloc/include)
 target_link_libraries(perdix api)
 target_link_options(perdix PRIVATE
   # The objects are optimised already. Above -O1 the link runs Binaryen's passes, which take minutes.
