@@ -17,6 +17,8 @@ export class Tail {
   readonly #events = new EventEmitter();
   #shown = 0;
   #holding = false;
+  #releasedAt = 0;
+  #askedAt = 0;
 
   private constructor(manifest: Manifest) {
     this.#manifest = manifest;
@@ -59,7 +61,13 @@ export class Tail {
   /** Lets the client have the block. */
   release() {
     this.#holding = false;
+    this.#releasedAt = performance.now();
     this.#events.emit('released');
+  }
+
+  /** The milliseconds from the last release until the client asked for the block itself. */
+  lag(): number {
+    return this.#askedAt - this.#releasedAt;
   }
 
   /** Undefined for a file that is as the mirror's folder has it. */
@@ -68,6 +76,7 @@ export class Tail {
       this.#events.emit('asked');
       await once(this.#events, 'released');
     }
+    if (this.#files.has(path)) this.#askedAt = performance.now();
     const settled = this.#shown - (this.#shown % SETTLED_TOGETHER);
     const chunks = [...this.#manifest.chunks, ...this.#blocks.slice(0, settled)];
     if (path === MANIFEST_PATH) return JSON.stringify({ ...this.#manifest, live: true, chunks });

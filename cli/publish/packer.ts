@@ -83,8 +83,8 @@ export class Packer {
     };
   }
 
-  pack(stream: Uint8Array, level: number): Promise<Packed> {
-    return this.#engine.exchange('pack', { byronEpochSlots: this.byronEpochSlots, level, dropTrailing: false }, stream);
+  pack(stream: Uint8Array, level: number, dropTrailing = false): Promise<Packed> {
+    return this.#engine.exchange('pack', { byronEpochSlots: this.byronEpochSlots, level, dropTrailing }, stream);
   }
 
   async addChunk({ result, bytes }: Packed, offset: number): Promise<ChunkEntry> {

@@ -11,8 +11,8 @@ import { prefetch } from '../../workers/sync/prefetch';
 import { ProgressLine, warn } from '../output/progress';
 import { bytes as showBytes, number } from '../output/text';
 import { MirrorFolder } from './mirror-folder';
-import { MirrorMismatch, Packer, blocksOf } from './packer';
-import { placeBeforeEnd, readSpan, spanAt, spansAfter, type Span } from './spans';
+import { MirrorMismatch, Packer, blocksOf, type Packed } from './packer';
+import { LARGEST_BYTES, placeBeforeEnd, readSpan, spanAt, spansAfter, type Span } from './spans';
 
 export interface PublishOptions {
   node: string;
@@ -100,8 +100,8 @@ class Publisher {
     const packSpan = (span: Span) => this.#packSpan(span, span === spans.at(-1));
     let checkpoint = performance.now();
     try {
-      for await (const [, packed] of prefetch(spans, packSpan, limits, new AbortController().signal)) {
-        if (packed) manifest.chunks.push(await this.#packer.addChunk(packed, rawEnd(manifest.chunks)));
+      for await (const [, chunks] of prefetch(spans, packSpan, limits, new AbortController().signal)) {
+        for (const packed of chunks) manifest.chunks.push(await this.#packer.addChunk(packed, rawEnd(manifest.chunks)));
         line.show(`Publishing: ${showBytes(rawEnd(manifest.chunks))} of ${showBytes(end)}`);
         if (performance.now() - checkpoint < CHECKPOINT_MS) continue;
         await this.#folder.writeManifest(manifest);
@@ -112,10 +112,22 @@ class Publisher {
     }
   }
 
-  /** Resolves with nothing if the span is only half a block. */
-  async #packSpan(span: Span, endsChain: boolean) {
+  async #packSpan(span: Span, endsChain: boolean): Promise<Packed[]> {
+    const chunks = [];
+    let rest = await readSpan(span);
+    while (rest.length > LARGEST_BYTES) {
+      const front = await this.#packer.pack(rest.subarray(0, LARGEST_BYTES), this.#options.level, true);
+      if (front.result.rawSize === 0) break;
+      chunks.push(front);
+      rest = rest.subarray(front.result.rawSize);
+    }
+    const last = await this.#packEnd(rest, span, endsChain);
+    return last ? [...chunks, last] : chunks;
+  }
+
+  /** Resolves with nothing if the bytes are only half a block. */
+  async #packEnd(bytes: Uint8Array, span: Span, endsChain: boolean) {
     const { level, verbatim } = this.#options;
-    const bytes = await readSpan(span);
     const packed = await this.#packer.pack(bytes, level);
     const { trailingBytes } = packed.result;
     if (trailingBytes === 0) return packed;

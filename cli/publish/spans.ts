@@ -5,6 +5,8 @@ import { checkChunkSize, type ChunkFile } from '../../workers/node/node-folder';
 
 /** Large enough to compress well and to be worth a request, and small enough to download in parallel. */
 export const TARGET_BYTES = 4 * 1024 * 1024;
+/** A larger file is cut into several chunks, since a client holds a few in memory at once. */
+export const LARGEST_BYTES = 16 * 1024 * 1024;
 
 interface Piece {
   file: ChunkFile;

@@ -108,6 +108,15 @@ Tables Database::extend(Tables base, std::span<const Batch> batches, Scheduler& 
   return base;
 }
 
+void Database::flush(const Tables& tables) {
+  for (const auto& segment : tables.segments) {
+    const u64 id = segment->info().id;
+    if (durable_.contains(id) || flushed_.contains(id)) continue;
+    segment->file().flush();
+    flushed_.insert(id);
+  }
+}
+
 void Database::commit(const Commit& commit) {
   std::vector<SavedState> states = commit.older;
   states.push_back({saved(commit.tables), commit.summary});
@@ -116,13 +125,14 @@ void Database::commit(const Commit& commit) {
     for (const SegmentInfo& info : state.tables) {
       ids.insert(info.id);
       if (durable_.contains(info.id)) continue;
-      open({info}).segments.front()->file().flush();
+      flush(open({info}));
       // Should this commit fail half way, either it or the last one may be found.
       durable_.insert(info.id);
     }
   }
   record_.write(codec::encode(states));
   durable_ = std::move(ids);
+  flushed_.clear();
 }
 
 void Database::collectGarbage() {

@@ -56,6 +56,8 @@ class Database {
   /// `base` with the batches' entries on top, merged as due. Nothing is durable until it is committed.
   Tables extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler, const MoreEntries& more = {});
 
+  /// Does ahead of time the part of `commit` that waits for the segments to reach the disk.
+  void flush(const Tables& tables);
   /// Makes this the state that `load` finds.
   void commit(const Commit& commit);
 
@@ -80,6 +82,8 @@ class Database {
   /// The segments that have a file, and those that a commit on disk may name.
   std::set<u64> files_;
   std::set<u64> durable_;
+  /// Those that have been flushed since the last commit.
+  std::set<u64> flushed_;
 
   /// The last reader of a segment closes it, on any thread.
   std::mutex openMutex_;

@@ -1,7 +1,8 @@
 // A page: a few KiB of sorted entries, the unit that is read and checksummed.
 //
 // An entry is the number of key bytes shared with the entry before it, the rest of the key, a varint holding the
-// value's size and the entry's kind, and the value.
+// value's size and the entry's kind, and the value. Most index entries are only a few bytes, so where the two numbers
+// are small, the first byte holds both.
 #pragma once
 
 #include <span>
@@ -34,18 +35,26 @@ struct Entry {
   Kind kind = Kind::Insert;
 };
 
+/// A first byte from `kPacked` on holds a shared length of 1 to 16, and a size and kind below `kPackedTags`.
+constexpr size_t kPacked = 64;
+constexpr size_t kPackedTags = 12;
+static_assert(kMaxKeySize < kPacked);
+
 inline void writeEntry(Bytes& page, const Entry& entry, size_t shared) {
-  page.push_back(static_cast<u8>(shared));
+  const u64 sizeAndKind = u64{entry.value.size()} << 2 | static_cast<u8>(entry.kind);
+  const bool packed = shared >= 1 && shared <= 16 && sizeAndKind < kPackedTags;
+  page.push_back(static_cast<u8>(packed ? kPacked + (shared - 1) * kPackedTags + sizeAndKind : shared));
   append(page, entry.key.subspan(shared));
-  codec::writeVarint(page, u64{entry.value.size()} << 2 | static_cast<u8>(entry.kind));
+  if (!packed) codec::writeVarint(page, sizeAndKind);
   append(page, entry.value);
 }
 
-/// Takes from `rest` what follows an entry's key.
-inline Entry readValue(ByteView key, ByteView& rest) {
-  const u64 sizeAndKind = codec::readVarint(rest);
+inline Entry takeValue(ByteView key, u64 sizeAndKind, ByteView& rest) {
   return {key, codec::take(rest, sizeAndKind >> 2), static_cast<Entry::Kind>(sizeAndKind & 3)};
 }
+
+/// Takes from `rest` what follows the key of an entry that shares nothing.
+inline Entry readValue(ByteView key, ByteView& rest) { return takeValue(key, codec::readVarint(rest), rest); }
 
 class PageReader {
  public:
@@ -55,9 +64,11 @@ class PageReader {
   /// Moves to the first entry, and then on. False after the last.
   bool next() {
     if (rest_.empty()) return false;
-    const size_t shared = std::min<size_t>(codec::take(rest_, 1)[0], keySize_);
+    const size_t first = codec::take(rest_, 1)[0];
+    const bool packed = first >= kPacked;
+    const size_t shared = std::min(packed ? (first - kPacked) / kPackedTags + 1 : first, keySize_);
     std::ranges::copy(codec::take(rest_, keySize_ - shared), key_.begin() + shared);
-    current_ = readValue({}, rest_);
+    current_ = takeValue({}, packed ? (first - kPacked) % kPackedTags : codec::readVarint(rest_), rest_);
     return true;
   }
 

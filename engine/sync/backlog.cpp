@@ -23,26 +23,31 @@ Backlog::Backlog(const Summary& start, WorkingState& state, const Options& optio
     coreTip_.emplace(state.position.blocks, consensus::Electorate::of(state.ledger));
 }
 
-void Backlog::add(std::unique_ptr<const Window> window, const WorkingState& state, bool exact) {
+void Backlog::add(std::shared_ptr<const Window> window, const Position& position, bool exact) {
   if (coreTip_) {
-    u64 block = state.position.blocks - window->blocks.size();
+    u64 block = position.blocks - window->blocks.size();
     for (const WindowBlock& placed : window->blocks)
       coreTip_->observe(++block, placed.block->header, window->electorate);
   }
-  Entry& entry = entries_.emplace_back(Entry{state.tables, state.position, window->pieces});
+  Entry& entry = entries_.emplace_back(Entry{{}, position, window->pieces});
   if (!options_.verify) {
     for (const WindowBlock& placed : window->blocks)
       entry.verified += checksOf(*placed.block, summary_.validationAt(placed.block->header.slot));
     entry.transactionsDecided = true;
     return;
   }
-  entry.reliesOn = state.position.blocks + genesis_.securityParam;
+  entry.reliesOn = position.blocks + genesis_.securityParam;
   entry.exact = exact;
   entry.verification = std::make_unique<Verification>(std::move(window), scheduler_, exact);
+  decideTransactions(false);
+}
+
+void Backlog::noteStored(const WorkingState& state) {
+  entries_.back().tables = state.tables;
+  entries_.back().position = state.position;
 }
 
 std::optional<Snapshot> Backlog::settle() {
-  decideTransactions(false);
   // One window's checks are left running, to keep the pool busy while the next is being prepared.
   awaitChecks(1);
   return release(verifiedBlocks_);

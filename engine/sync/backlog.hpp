@@ -20,9 +20,11 @@ class Backlog {
   /// `state` is that of `start`.
   Backlog(const Summary& start, WorkingState& state, const Options& options, Progress& progress);
 
-  /// `state` is as the window left it. A window that is known to lie within the chain's last k blocks is `exact`: its
-  /// signatures are verified at once as libsodium does, and not in batches first.
-  void add(std::unique_ptr<const Window> window, const WorkingState& state, bool exact);
+  /// `position` is as the window left it. A window that is known to lie within the chain's last k blocks is `exact`:
+  /// its signatures are verified at once as libsodium does, and not in batches first.
+  void add(std::shared_ptr<const Window> window, const Position& position, bool exact);
+  /// Follows each `add`, once the window's segment is written.
+  void noteStored(const WorkingState& state);
 
   /// Waits for as many checks as keeps memory bounded, and returns the newest state that may now be committed, if
   /// there is one. Throws `BlockFailure`.

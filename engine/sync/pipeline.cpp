@@ -48,11 +48,19 @@ void Pipeline::closeWindow(bool exact) {
   const Position& position = front_->state.position;
   const u64 start = position.chainBytes;
   window_ = std::make_unique<Window>();
-  applyWindow(*window_, waiting_, *front_, {now_, job_.store.keeping(), *job_.store.checkpoints()});
+  applyWindow(*window_, waiting_, front_->state, {now_, *job_.store.checkpoints()});
   waitingSize_ -= static_cast<size_t>(position.chainBytes - start);
-  job_.progress.reach(Progress::Applied, position.tip->slot, position.chainBytes);
+  job_.progress.reach(Progress::Applied, position.tipView.slot, position.chainBytes);
 
-  backlog_->add(std::move(window_), front_->state, exact);
+  // Its checks run while the disk is waited for.
+  const std::shared_ptr<const Window> window = std::move(window_);
+  backlog_->add(window, position, exact);
+  storeWindow(*window, *front_, job_.store.keeping());
+  backlog_->noteStored(front_->state);
+  if (exact) {
+    job_.store.archive().flush();
+    replica_.database().flush(front_->state.tables);
+  }
   release(backlog_->settle());
 }
 

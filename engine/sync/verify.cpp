@@ -130,7 +130,7 @@ VerifiedCounts verifyTransactions(const Window& window, std::span<const TxRun> r
 
 }  // namespace
 
-Verification::Verification(std::unique_ptr<const Window> window, Scheduler& scheduler, bool exact)
+Verification::Verification(std::shared_ptr<const Window> window, Scheduler& scheduler, bool exact)
     : window_(std::move(window)),
       exact_(exact),
       threads_(scheduler.threads()),

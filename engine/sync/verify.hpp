@@ -10,7 +10,7 @@ namespace perdix::sync {
 class Verification {
  public:
   /// Starts on the headers. Signatures are verified in batches, or if `exact`, as libsodium does.
-  Verification(std::unique_ptr<const Window> window, Scheduler& scheduler, bool exact = false);
+  Verification(std::shared_ptr<const Window> window, Scheduler& scheduler, bool exact = false);
 
   const Window& window() const { return *window_; }
   /// Starts on the transactions of the window's blocks from `firstBlock` on.
@@ -22,7 +22,7 @@ class Verification {
  private:
   void start(TaskGroup& group, std::function<VerifiedCounts()> check);
 
-  std::unique_ptr<const Window> window_;
+  std::shared_ptr<const Window> window_;
   bool exact_;
   unsigned threads_;
   std::mutex mutex_;

@@ -145,8 +145,8 @@ std::vector<store::Batch> indexWindow(const Window& window, Front& front, Keepin
 
 }  // namespace
 
-void applyWindow(Window& window, std::deque<FedBlock>& waiting, Front& front, const Circumstances& circumstances) {
-  WorkingState& state = front.state;
+void applyWindow(Window& window, std::deque<FedBlock>& waiting, WorkingState& state,
+                 const Circumstances& circumstances) {
   Scheduler& scheduler = state.context().scheduler;
   scheduler.run(Work::Sequential, [&] { open(window, waiting, state, circumstances); });
   joinInputs(window, state);
@@ -158,7 +158,11 @@ void applyWindow(Window& window, std::deque<FedBlock>& waiting, Front& front, co
   });
   state.position.tipView = consensus::TipView::of(window.blocks.back().block->header);
   state.applyUtxoChanges(state.ledger, window.join->takeChanges());
-  state.writeSegment(state.indexing() == index::Indexing::Everything ? indexWindow(window, front, circumstances.keeping)
+}
+
+void storeWindow(const Window& window, Front& front, Keeping keeping) {
+  WorkingState& state = front.state;
+  state.writeSegment(state.indexing() == index::Indexing::Everything ? indexWindow(window, front, keeping)
                                                                      : std::vector<store::Batch>());
 }
 

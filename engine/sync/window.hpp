@@ -37,12 +37,15 @@ struct Window {
 /// What applying blocks depends on, besides the chain.
 struct Circumstances {
   UnixTime now = 0;
-  Keeping keeping = Keeping::Archive;
   const consensus::Checkpoints& checkpoints;
 };
 
 /// Takes a window from the front of `waiting`, and applies it to the state, verifying nothing that can be verified
 /// later. Throws `BlockFailure`, after which the state is unusable, and `window.pieces` covers the block that failed.
-void applyWindow(Window& window, std::deque<FedBlock>& waiting, Front& front, const Circumstances& circumstances);
+void applyWindow(Window& window, std::deque<FedBlock>& waiting, WorkingState& state,
+                 const Circumstances& circumstances);
+
+/// Indexes the window that was last applied, and writes its segment.
+void storeWindow(const Window& window, Front& front, Keeping keeping);
 
 }  // namespace perdix::sync

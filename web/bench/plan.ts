@@ -91,7 +91,7 @@ export interface Plan {
 }
 
 /** A POST to one of these paths of a mirror steers its tail (cli/bench/tail.ts). */
-export const TAIL_STEPS = ['rewind', 'hold', 'release'] as const;
+export const TAIL_STEPS = ['rewind', 'hold', 'release', 'lag'] as const;
 export type TailStep = (typeof TAIL_STEPS)[number];
 
 export const PLAN_PATH = 'plan.json';

@@ -3,27 +3,31 @@ import type { Bench } from '../bench';
 import type { StateFacts } from '../plan';
 import { showNumber } from '../report/format';
 import { quantile, rowOf, type Table } from '../results';
+import type { BlockTime } from '../trials/state';
 import { runTrial } from '../trials/trial';
 import { MEGA, MEMORY_COLUMNS, lower, memorySample } from './columns';
 import { stagesTable } from './stages';
 
 const CENTILES = [10, 25, 75, 90, 99];
 
-function tipTable({ end, afterTail }: StateFacts, runs: number[][]): Table {
+function tipTable({ end, afterTail }: StateFacts, runs: BlockTime[][]): Table {
   const blocks = afterTail.blocks - end.blocks;
   const each = (key: 'rawSize' | 'transactions') => showNumber(Math.round((afterTail[key] - end[key]) / blocks));
-  const samples = runs.map(([first, ...times]) => ({
-    median: quantile(times, 0.5),
-    ...Object.fromEntries(CENTILES.map((centile) => [`centile${centile}`, quantile(times, centile / 100)])),
-    worst: Math.max(...times),
-    first,
-  }));
+  const samples = (start: keyof BlockTime) =>
+    runs
+      .map((run) => run.map((time) => time[start]))
+      .map(([first, ...times]) => ({
+        median: quantile(times, 0.5),
+        ...Object.fromEntries(CENTILES.map((centile) => [`centile${centile}`, quantile(times, centile / 100)])),
+        worst: Math.max(...times),
+        first,
+      }));
   return {
     key: 'tip',
     title: 'A full block at the tip',
     note:
       `${blocks} blocks of ${each('rawSize')} bytes and ${each('transactions')} transactions, offered one at a time to ` +
-      "the app's client as it follows a live mirror. From the mirror's answer until a query finds the block. " +
+      "the app's client as it follows a live mirror. Until a query finds the block, checked in full and committed. " +
       'The first also loads the ledger, and is in no other column.',
     columns: [
       lower('median', 'Median', 'ms'),
@@ -31,7 +35,10 @@ function tipTable({ end, afterTail }: StateFacts, runs: number[][]): Table {
       lower('worst', 'Worst', 'ms'),
       lower('first', 'The first', 'ms'),
     ],
-    rows: [rowOf('full', 'At full', samples)],
+    rows: [
+      rowOf('full', 'From the start of its download', samples('sent')),
+      rowOf('announced', "From the mirror's announcement", samples('announced')),
+    ],
   };
 }
 

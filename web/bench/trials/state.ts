@@ -27,8 +27,13 @@ async function countPaid(client: Client, stakeAddresses: string[]) {
   return stakeAddresses.length;
 }
 
-/** Each block's milliseconds, from before the server is told to let it go until a query has found it. */
-async function followTail(client: Client, chain: Chain): Promise<number[]> {
+/** Milliseconds until a query has found a block: from before the server is told to announce it, and from its download. */
+export interface BlockTime {
+  announced: number;
+  sent: number;
+}
+
+async function followTail(client: Client, chain: Chain): Promise<BlockTime[]> {
   const stop = new AbortController();
   let onTip: (hash?: string) => void = () => {};
   const following = client.sync({
@@ -50,7 +55,8 @@ async function followTail(client: Client, chain: Chain): Promise<number[]> {
     const began = performance.now();
     await Promise.all([reach(hash), tell(chain, 'release')]);
     const block = await client.block({ hash });
-    times.push(performance.now() - began);
+    const announced = performance.now() - began;
+    times.push({ announced, sent: announced - (await tell(chain, 'lag')) });
     if (block?.validation !== 'full') throw new Error(`The store does not show block ${hash} as checked in full.`);
   }
   stop.abort();
