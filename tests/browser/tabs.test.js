@@ -139,6 +139,18 @@ describe('one engine', () => {
   });
 });
 
+test('an engine whose load never ends is replaced', async () => {
+  let loads = 0;
+  const site = await host(app, (request, response) => {
+    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
+    return request.url.endsWith('.wasm') && ++loads === 1;
+  });
+  onTestFinished(site.stop);
+  const [tab] = await openTabs(1, {}, site.url);
+  expect(await tab.call('status')).toBeNull();
+  expect(loads).toBeGreaterThan(1);
+});
+
 describe('the next tab takes over, with its queries and the sync', () => {
   const crash = (tab) =>
     new Promise((crashed) => {

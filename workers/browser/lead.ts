@@ -2,13 +2,14 @@
 // it on however that tab ends.
 import { PerdixError } from '../client-api';
 import { readMark, writeMark, type Mark } from './marks';
-import { sharedName, type Message, type Start } from './messages';
+import { sharedName, type Message, type Notice, type Start } from './messages';
 import { findStore } from './store';
 import workerUrl from './worker.ts?worker&url';
 
 /** A built worker's name has a hash of all its code, the engine's included. */
 export const VERSION = workerUrl.slice(workerUrl.lastIndexOf('/') + 1);
 
+const FIRST_LOAD_WAIT_MS = 8000;
 const EVICTION_LOOK_MS = 5000;
 const DELETE_WAIT_MS = 30_000;
 const DELETE_REMINDER_MS = 250;
@@ -27,6 +28,8 @@ export class Candidate {
   readonly #released: Promise<void>;
   #worker: Worker | undefined;
   #mark: Mark = 'none';
+  #loadWaitMs = FIRST_LOAD_WAIT_MS;
+  #loadTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(store: string, brief: Briefing, onFailure: (error: PerdixError) => void) {
     this.#store = store;
@@ -46,7 +49,7 @@ export class Candidate {
 
   /** Ends the worker where it stands, which a store survives as it survives a crash. */
   withdraw(): Promise<void> {
-    this.#worker?.terminate();
+    this.#endWorker();
     this.#withdrawn.abort();
     return this.#released;
   }
@@ -66,10 +69,28 @@ export class Candidate {
     writeMark(this.#store, mark);
   }
 
+  /** In Firefox a load sometimes never ends. Each try is given twice as long, in case the network is only slow. */
+  #watchLoad(loading: boolean) {
+    clearTimeout(this.#loadTimer);
+    if (!loading) return;
+    this.#loadTimer = setTimeout(() => {
+      this.#loadWaitMs *= 2;
+      this.#startWorker();
+    }, this.#loadWaitMs);
+  }
+
+  #endWorker() {
+    clearTimeout(this.#loadTimer);
+    if (!this.#worker) return;
+    this.#worker.onmessage = null;
+    this.#worker.terminate();
+  }
+
   #startWorker() {
-    this.#worker?.terminate();
+    this.#endWorker();
     const worker = (this.#worker = new Worker(workerUrl, { type: 'module', name: 'perdix' }));
-    worker.onmessage = ({ data }: MessageEvent<Mark>) => this.#record(data);
+    worker.onmessage = ({ data }: MessageEvent<Notice>) =>
+      'mark' in data ? this.#record(data.mark) : this.#watchLoad(data.loading);
     worker.onerror = ({ message }) =>
       this.#onFailure(new PerdixError('internal', `The engine stopped: ${message || 'its script did not load'}.`));
     worker.postMessage({ ...this.#brief(), version: VERSION, mark: this.#mark } satisfies Start);

@@ -63,7 +63,7 @@ export type EngineMessage =
 /** `engine` is new with each worker. */
 export type Message = { version: string } & (TabMessage | (EngineMessage & { engine: string }));
 
-/** The only message from the leading tab to its own worker. The only ones back are `Mark`s to record. */
+/** The only message from the leading tab to its own worker. */
 export interface Start {
   version: string;
   tab: string;
@@ -72,3 +72,6 @@ export interface Start {
   /** What the engine before it left unfinished. */
   jobs: Job[];
 }
+
+/** From the worker to its own tab: a mark to record, or whether the WASM module and its threads are being loaded. */
+export type Notice = { mark: Mark } | { loading: boolean };

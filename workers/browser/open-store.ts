@@ -5,7 +5,7 @@ import { PerdixError, type Client, type OpenOptions } from '../client-api';
 import { checkMemory, Engine } from '../engine/engine';
 import { openRemoteSource } from '../mithril/open';
 import type { Mark } from './marks';
-import { isJob } from './messages';
+import { isJob, type Notice } from './messages';
 import { openOpfsFolder } from './opfs';
 import { findStore } from './store';
 
@@ -22,7 +22,7 @@ const evicted = () =>
   );
 
 export class OpenStore {
-  readonly #onMark: (mark: Mark) => void;
+  readonly #notify: (notice: Notice) => void;
   #options: OpenOptions;
   #mark: Mark;
   #started: Started | undefined;
@@ -30,10 +30,10 @@ export class OpenStore {
   #turn: Promise<unknown> = Promise.resolve();
   #calls = 0;
 
-  constructor(options: OpenOptions, mark: Mark, onMark: (mark: Mark) => void) {
+  constructor(options: OpenOptions, mark: Mark, notify: (notice: Notice) => void) {
     this.#options = options;
     this.#mark = mark;
-    this.#onMark = onMark;
+    this.#notify = notify;
   }
 
   /** A tab has come. Its memory setting applies once the engine is idle. An evicted store opens, to be synced again. */
@@ -89,7 +89,9 @@ export class OpenStore {
 
     await running?.filesClosed;
     await this.#checkPresent();
-    const engine = await Engine.start(await openOpfsFolder(store, () => this.#setMark('kept')), threads, memory);
+    const folder = await openOpfsFolder(store, () => this.#setMark('kept'));
+    this.#notify({ loading: true });
+    const engine = await Engine.start(folder, threads, memory).finally(() => this.#notify({ loading: false }));
     const client = await createClient(engine, async (location) => openRemoteSource(location, engine), { memory });
     // A sync that is waiting for a source would not notice.
     engine.ended.addEventListener('abort', () => void client.close());
@@ -112,6 +114,6 @@ export class OpenStore {
   }
 
   #setMark(mark: Mark) {
-    if (mark !== this.#mark) this.#onMark((this.#mark = mark));
+    if (mark !== this.#mark) this.#notify({ mark: (this.#mark = mark) });
   }
 }

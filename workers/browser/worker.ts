@@ -18,7 +18,7 @@ import { OpenStore } from './open-store';
 function serve({ version, tab, options, mark, jobs }: Start) {
   const engine = crypto.randomUUID();
   const channel = new BroadcastChannel(sharedName(options.store));
-  const store = new OpenStore(options, mark, (changed) => self.postMessage(changed));
+  const store = new OpenStore(options, mark, (notice) => self.postMessage(notice));
   /** Set once this tab is closing. Other tabs' calls then go unanswered, and are made again to the next engine. */
   let leaving = false;
 
