@@ -15,6 +15,8 @@
   const session = useSession();
   const { status, phase, sync } = $derived(session);
   const staleTip = $derived(session.warning('staleTip'));
+  /** Offline, they only say again that nothing can be fetched. */
+  const warnings = $derived(phase === 'unreachable' ? [] : sync.warnings);
   const reasons = $derived(sync.sources.flatMap(({ reason }) => reason ?? []));
 </script>
 
@@ -45,7 +47,7 @@
   </Notice>
 {/if}
 
-{#each sync.warnings as warning, index (index)}<Notice tone="warn"><p>{sentence(warning)}</p></Notice>{/each}
+{#each warnings as warning, index (index)}<Notice tone="warn"><p>{sentence(warning)}</p></Notice>{/each}
 
 {#if phase === 'refused'}
   {#each status?.refused ?? [] as refusal, index (index)}
