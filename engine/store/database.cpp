@@ -6,6 +6,8 @@ namespace perdix::store {
 namespace {
 
 constexpr size_t kSegmentsPerMerge = 4;
+constexpr size_t kMostIdleFiles = 24;
+constexpr u64 kLargestIdleFile = 1 << 20;
 
 /// Each tier's segments are four times the size of the one below. All under 64 KiB are of the first.
 unsigned tierOf(const Segment& segment) {
@@ -81,7 +83,8 @@ Tables Database::open(const SavedTables& tables) {
     std::shared_ptr<const Segment> segment = opened(info.id);
     if (!segment) {
       if (!files_.contains(info.id)) throw damaged(format("{} is missing", info.fileName()));
-      segment = adopt(std::make_unique<Segment>(info, disk_.open(prefix_ + info.fileName())));
+      std::unique_ptr<File> file = takeIdle(info.id);
+      segment = adopt(std::make_unique<Segment>(info, file ? std::move(file) : disk_.open(prefix_ + info.fileName())));
     }
     result.segments.push_back(std::move(segment));
   }
@@ -139,8 +142,9 @@ void Database::collectGarbage() {
   std::vector<u64> garbage;
   {
     const std::lock_guard lock(openMutex_);
-    std::ranges::copy_if(files_, std::back_inserter(garbage),
-                         [this](u64 id) { return !durable_.contains(id) && !open_.contains(id); });
+    std::ranges::copy_if(files_, std::back_inserter(garbage), [this](u64 id) {
+      return !durable_.contains(id) && !open_.contains(id) && !idle_.contains(id);
+    });
   }
   for (const u64 id : garbage) {
     disk_.remove(prefix_ + SegmentInfo{id}.fileName());
@@ -151,13 +155,22 @@ void Database::collectGarbage() {
 void Database::destroy() {
   record_.remove();
   durable_.clear();
+  idle_.clear();
   collectGarbage();
 }
 
 std::shared_ptr<const Segment> Database::write(Scheduler& scheduler,
                                                const std::function<void(size_t, SegmentWriter&)>& fill) {
-  const SegmentInfo info{nextId_++};
-  SegmentWriter writer(schema_, info, disk_.open(prefix_ + info.fileName()));
+  SegmentInfo info{nextId_};
+  {
+    const std::lock_guard lock(openMutex_);
+    const auto spare = std::ranges::find_if(idle_, [this](const auto& idle) { return !durable_.contains(idle.first); });
+    if (spare != idle_.end()) info.id = spare->first;
+  }
+  nextId_ = std::max(nextId_, info.id + 1);
+  flushed_.erase(info.id);
+  std::unique_ptr<File> file = takeIdle(info.id);
+  SegmentWriter writer(schema_, info, file ? std::move(file) : disk_.open(prefix_ + info.fileName()));
   files_.insert(info.id);
   scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, writer); });
   return adopt(writer.finish());
@@ -173,12 +186,26 @@ std::shared_ptr<const Segment> Database::opened(u64 id) {
   return nullptr;
 }
 
+std::unique_ptr<File> Database::takeIdle(u64 id) {
+  const std::lock_guard lock(openMutex_);
+  auto idle = idle_.extract(id);
+  return idle ? std::move(idle.mapped()) : nullptr;
+}
+
 std::shared_ptr<const Segment> Database::adopt(std::unique_ptr<Segment> segment) {
-  std::shared_ptr<const Segment> shared(segment.release(), [this](const Segment* released) {
-    const u64 id = released->info().id;
+  std::shared_ptr<const Segment> shared(segment.release(), [this](Segment* released) {
+    const SegmentInfo info = released->info();
+    std::unique_ptr<File> file = released->takeFile();
     delete released;
-    const std::lock_guard lock(openMutex_);
-    open_.erase(id);
+    std::unique_lock lock(openMutex_);
+    if (info.size() <= kLargestIdleFile && idle_.size() < kMostIdleFiles) {
+      idle_[info.id] = std::move(file);
+    } else {
+      lock.unlock();
+      file.reset();
+      lock.lock();
+    }
+    open_.erase(info.id);
     closed_.notify_all();
   });
   const std::lock_guard lock(openMutex_);

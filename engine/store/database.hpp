@@ -61,7 +61,7 @@ class Database {
   /// Makes this the state that `load` finds.
   void commit(const Commit& commit);
 
-  /// Deletes the segments that nothing refers to any more.
+  /// Deletes the segments that nothing refers to any more, but for a few small files that will be written again.
   void collectGarbage();
 
   /// Deletes all of the database's files. No `Tables` of it may be left.
@@ -72,6 +72,8 @@ class Database {
                                        const std::function<void(size_t partition, SegmentWriter&)>& fill);
   /// Null if it is not open.
   std::shared_ptr<const Segment> opened(u64 id);
+  /// Null unless it is in `idle_`.
+  std::unique_ptr<File> takeIdle(u64 id);
   std::shared_ptr<const Segment> adopt(std::unique_ptr<Segment> segment);
 
   Disk& disk_;
@@ -89,6 +91,9 @@ class Database {
   std::mutex openMutex_;
   std::condition_variable closed_;
   std::map<u64, std::weak_ptr<const Segment>> open_;
+  /// The files of small segments that nobody reads, still open. A browser takes milliseconds to make a file and as
+  /// many to delete one, which is much of a commit at the tip, so those that are garbage are used again.
+  std::map<u64, std::unique_ptr<File>> idle_;
 };
 
 }  // namespace perdix::store

@@ -29,6 +29,8 @@ class Segment {
   const SegmentInfo& info() const { return info_; }
   const Run& run(const Table& table) const { return runs_.at(table.id); }
   File& file() const { return *file_; }
+  /// For one that is about to be destroyed.
+  std::unique_ptr<File> takeFile() { return std::move(file_); }
   /// A small segment stays in memory once written, since the next joins and a merge are about to read it. Null for
   /// any other, and once it has been merged.
   std::shared_ptr<const Bytes> contents() const;

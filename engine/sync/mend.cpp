@@ -179,8 +179,10 @@ void Mender::replacePieces(std::span<const StoredPiece> pieces) {
   };
   Snapshot next = *job_.store.replica().committed();
   next.tables = patched(std::move(next.tables), next.summary.position);
+  // A segment that is neither open nor committed is garbage.
+  std::vector<store::Tables> open;
   for (RestorePoint& point : next.restorePoints) {
-    point.tables = store::saved(patched(database.open(point.tables), point.state.position));
+    point.tables = store::saved(open.emplace_back(patched(database.open(point.tables), point.state.position)));
   }
   job_.store.archive().flush();
   job_.store.replica().commit(std::move(next));

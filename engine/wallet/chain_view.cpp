@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "consensus/nonces.hpp"
 #include "ledger/byron/byron.hpp"
 #include "wallet/names.hpp"
 #include "wallet/owner.hpp"
@@ -14,7 +15,8 @@ using index::Label;
 Json issuerOf(const Header& header, const ChainReader& reader) {
   if (header.boundary) return {};
   if (header.era == Era::Byron) return toHex(ledger::byron::signerOf(header));
-  const bool pool = reader.opening(header.slot).leaders.pools.contains(header.praos.issuer);
+  const bool pool =
+      !consensus::isTransitional(header.era) || reader.opening(header.slot).leaders.pools.contains(header.praos.issuer);
   return pool ? poolName(header.praos.issuer) : toHex(header.praos.issuer);
 }
 

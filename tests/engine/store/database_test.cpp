@@ -78,7 +78,8 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
       }
     }
     CHECK(tables.segments.size() <= 6);
-    CHECK(disk.files.size() == tables.segments.size() + 2);
+    // Besides the commit record's two, only the files of one merge wait to be used again.
+    CHECK(disk.files.size() <= tables.segments.size() + 2 + 4);
   }
   Database database(disk, kTwoTables);
   const std::optional<Commit> commit = database.load();
