@@ -65,6 +65,8 @@ export interface Status {
   rollback: { blocks: number; toSlot: number | null } | null;
   /** How many of the network's checkpoints the store has been given, and holds its chain to. */
   checkpoints: number;
+  /** The pinned hash of the file that they came from. */
+  checkpointsHash: string | null;
   keeping: Keeping;
   /** What a check has found damaged, until a sync has mended it. */
   damage: string | null;

@@ -48,9 +48,10 @@ Json weigh(Call& call) {
 }
 
 Json syncPin(Call& call) {
-  consensus::Checkpoints checkpoints;
+  sync::PinnedCheckpoints checkpoints;
+  if (const Json* file = call.params.find("file")) checkpoints.file = Hash32::fromHex(file->string());
   for (const Json& checkpoint : call.params["checkpoints"].items())
-    checkpoints[checkpoint["height"].unsignedInteger()] = Hash32::fromHex(checkpoint["hash"].string());
+    checkpoints.blocks[checkpoint["height"].unsignedInteger()] = Hash32::fromHex(checkpoint["hash"].string());
   sync::pinCheckpoints(call.context.beginJob(), std::move(checkpoints));
   return Json::object();
 }

@@ -96,6 +96,7 @@ Json status(Call& call) {
   const auto& tip = position.tip;
   const auto& rollback = summary.rollback;
   const std::optional<std::string> damage = store.damage();
+  const auto checkpoints = store.checkpoints();
   const StorageSizes sizes = storageOf(*snapshot, call.context);
   Json refused = Json::array();
   for (const sync::Refusal& refusal : summary.refused) refused.push(describeRefusal(refusal));
@@ -113,7 +114,8 @@ Json status(Call& call) {
       {"rollback", rollback ? Json::object({{"blocks", rollback->blocks},
                                             {"toSlot", rollback->toSlot ? Json(*rollback->toSlot) : Json()}})
                             : Json()},
-      {"checkpoints", store.checkpoints()->size()},
+      {"checkpoints", checkpoints->blocks.size()},
+      {"checkpointsHash", checkpoints->file ? Json(toHex(*checkpoints->file)) : Json()},
       {"keeping", keepingName(store.keeping())},
       {"damage", damage ? Json(*damage) : Json()},
       {"epoch", position.epoch},

@@ -17,7 +17,7 @@
 
 namespace perdix::store {
 
-/// Tables by name: they take no memory and no open file.
+/// Tables by name, which take no memory. They last only while they are open or a commit names them.
 using SavedTables = std::vector<SegmentInfo>;
 SavedTables saved(const Tables& tables);
 

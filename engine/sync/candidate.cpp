@@ -113,7 +113,7 @@ std::vector<consensus::Claim> checkInTurn(Candidate& candidate, ChainStore& stor
     const Header& header = candidate.headers[i];
     try {
       if (i == 0) consensus::checkLink(header, tipOf(candidate.base), genesis);
-      consensus::checkCheckpoint(header, *checkpoints);
+      consensus::checkCheckpoint(header, checkpoints->blocks);
       if (header.era == Era::Byron && (i == 0 ? pastByron : candidate.headers[i - 1].era != Era::Byron))
         refuse("HardForkEnvelopeErrWrongEra", "it is a Byron block, but the chain has left Byron");
       if (pastByron || header.era == Era::Byron)

@@ -52,23 +52,23 @@ std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkF
 }
 
 void ChainStore::openChain(Scheduler& scheduler) {
-  checkpoints_ = std::make_shared<consensus::Checkpoints>(network_.checkpoints);
+  checkpoints_ = std::make_shared<PinnedCheckpoints>(network_.checkpoints);
   Replica& replica = replica_.emplace(disk_, index::Indexing::Everything);
   if (replica.damage()) noteDamage(*replica.damage());
   if (!replica.committed()) replica.commit(genesisSnapshot(replica, genesis_, scheduler));
   archive_.emplace(disk_, replica.committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis_));
 }
 
-std::shared_ptr<const consensus::Checkpoints> ChainStore::checkpoints() const {
+std::shared_ptr<const PinnedCheckpoints> ChainStore::checkpoints() const {
   const std::lock_guard lock(mutex_);
   return checkpoints_;
 }
 
-void ChainStore::setCheckpoints(consensus::Checkpoints checkpoints) {
+void ChainStore::setCheckpoints(PinnedCheckpoints checkpoints) {
   networkFile_.write(codec::encode(NetworkRecord{network_.files, network_.keeping, checkpoints}));
   network_.checkpoints = checkpoints;
   const std::lock_guard lock(mutex_);
-  checkpoints_ = std::make_shared<consensus::Checkpoints>(std::move(checkpoints));
+  checkpoints_ = std::make_shared<PinnedCheckpoints>(std::move(checkpoints));
 }
 
 bool ChainStore::mendNetworkRecord() {

@@ -7,6 +7,15 @@
 
 namespace perdix::sync {
 
+struct PinnedCheckpoints {
+  consensus::Checkpoints blocks;
+  /// The hash of the file that they came from, so that it need not be fetched again.
+  std::optional<Hash32> file;
+
+  static auto fields(auto& pinned) { return std::tie(pinned.blocks, pinned.file); }
+  bool operator==(const PinnedCheckpoints&) const = default;
+};
+
 class ChainStore {
  public:
   /// Null if the disk holds no store. Damage does not keep it from opening: it then stands at the newest state that
@@ -22,13 +31,13 @@ class ChainStore {
   Keeping keeping() const { return network_.keeping; }
   store::Archive& archive() { return *archive_; }
   Replica& replica() { return *replica_; }
-  std::shared_ptr<const consensus::Checkpoints> checkpoints() const;
+  std::shared_ptr<const PinnedCheckpoints> checkpoints() const;
   /// What was found damaged, by this process or an earlier one, and is not yet mended.
   std::optional<std::string> damage() const;
   void noteDamage(const store::StorageError& damage);
 
   void forgetDamage();
-  void setCheckpoints(consensus::Checkpoints checkpoints);
+  void setCheckpoints(PinnedCheckpoints checkpoints);
   /// Writes the network's record again if a copy is not whole, and says whether it did.
   bool mendNetworkRecord();
 
@@ -49,7 +58,7 @@ class ChainStore {
     /// The `NetworkFiles`, compressed.
     Bytes files;
     Keeping keeping = Keeping::Archive;
-    consensus::Checkpoints checkpoints;
+    PinnedCheckpoints checkpoints;
     static auto fields(auto& record) { return std::tie(record.files, record.keeping, record.checkpoints); }
   };
 
@@ -66,7 +75,7 @@ class ChainStore {
   std::optional<store::Archive> archive_;
 
   mutable std::mutex mutex_;
-  std::shared_ptr<const consensus::Checkpoints> checkpoints_;
+  std::shared_ptr<const PinnedCheckpoints> checkpoints_;
   std::optional<std::string> damage_;
 };
 

@@ -48,7 +48,7 @@ void Pipeline::closeWindow(bool exact) {
   const Position& position = front_->state.position;
   const u64 start = position.chainBytes;
   window_ = std::make_unique<Window>();
-  applyWindow(*window_, waiting_, front_->state, {now_, *job_.store.checkpoints()});
+  applyWindow(*window_, waiting_, front_->state, {now_, job_.store.checkpoints()->blocks});
   waitingSize_ -= static_cast<size_t>(position.chainBytes - start);
   job_.progress.reach(Progress::Applied, position.tipView.slot, position.chainBytes);
 

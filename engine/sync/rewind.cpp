@@ -102,10 +102,10 @@ void cutBack(const Job& job, u64 offset) {
   job.store.commit(switchTo(job.store, state, state.summary.position.chainBytes));
 }
 
-void pinCheckpoints(const Job& job, consensus::Checkpoints checkpoints) {
+void pinCheckpoints(const Job& job, PinnedCheckpoints checkpoints) {
   if (checkpoints == *job.store.checkpoints()) return;
   job.store.tidy();
-  for (const auto& [height, hash] : checkpoints) {
+  for (const auto& [height, hash] : checkpoints.blocks) {
     const auto block = index::recordAtHeight(job.store.replica().committed()->tables, height);
     if (!block || block->hash == hash) continue;
     cutBack(job, block->ref.offset);

@@ -26,6 +26,6 @@ Snapshot switchTo(ChainStore& store, const Snapshot& state, u64 parting);
 void cutBack(const Job& job, u64 offset);
 
 /// Replaces the store's checkpoints, and cuts its chain back to before the first that it contradicts.
-void pinCheckpoints(const Job& job, consensus::Checkpoints checkpoints);
+void pinCheckpoints(const Job& job, PinnedCheckpoints checkpoints);
 
 }  // namespace perdix::sync

@@ -147,8 +147,8 @@ describe('the storage screen', () => {
       return Array.fromAsync(folder.values(), async (file) => (await file.getFile()).size);
     });
     const total = (all) => all.reduce((sum, size) => sum + size);
-    // The genesis files and the commit records are in no part.
-    expect(total(sizes) / total(files)).toBeGreaterThan(0.8);
+    // The genesis files, the commit records and a few small files that wait to be used again are in no part.
+    expect(total(sizes) / total(files)).toBeGreaterThan(0.6);
     expect(total(sizes)).toBeLessThanOrEqual(total(files));
 
     const answer = (setting) =>

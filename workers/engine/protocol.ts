@@ -61,7 +61,7 @@ export interface Methods extends QueryMethods, MirrorMethods, ToolMethods, Relay
   /** Replaces the refusals that `status` gives. */
   syncNote: { params: { refused: Refusal[] }; result: None };
   /** Replaces the store's checkpoints. If its chain contradicts one, it is cut back to before that block. */
-  syncPin: { params: { checkpoints: Checkpoint[] }; result: None };
+  syncPin: { params: { checkpoints: Checkpoint[]; file?: string }; result: None };
   /**
    * Checks every byte of the store against its checksum, and rebuilds damaged tables, from its own blocks as far as it
    * has them; a sync does the rest. `found` says what was damaged. `wanted` are blocks whose bytes are to be fetched

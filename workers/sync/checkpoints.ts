@@ -47,6 +47,7 @@ export async function pinCheckpoints(
   network: Network | undefined,
   sources: Source[],
   signal: AbortSignal,
+  heldHash?: string | null,
 ): Promise<string | undefined> {
   if (!network) return undefined;
   const { file, hash } = checkpointsEntry(await configOf(engine, network));
@@ -54,6 +55,7 @@ export async function pinCheckpoints(
   if (text !== undefined) {
     if (hash) await checkCheckpointsHash(engine, text, hash, 'input');
   } else if (hash) {
+    if (hash.toLowerCase() === heldHash) return undefined;
     try {
       text = await fromOthers(engine, network, sources, hash, signal);
     } catch (error) {
@@ -63,6 +65,6 @@ export async function pinCheckpoints(
   } else if (file) {
     return doingWithout(`${file} is missing, and without a CheckpointsFileHash a source's cannot be trusted.`);
   }
-  await engine.call('syncPin', { checkpoints: text === undefined ? [] : parseCheckpoints(text) });
+  await engine.call('syncPin', { checkpoints: text === undefined ? [] : parseCheckpoints(text), file: hash });
   return undefined;
 }

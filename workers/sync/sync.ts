@@ -79,7 +79,8 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
     if (isDamaged) await mender.mend();
     for (const watched of options.watch ?? []) await engine.call('watch', watched);
     const all = sources.map(({ source }) => source);
-    const warning = await pinCheckpoints(engine, options.network, all, signal);
+    const { checkpointsHash } = await engine.call('status', {});
+    const warning = await pinCheckpoints(engine, options.network, all, signal, checkpointsHash);
     const run = { engine, sources, mender, warning, seconds };
     return interruptible(engine, signal, () =>
       scoped(signal, (scope) => keepUp(run, { ...options, signal: scope.signal })),

@@ -123,6 +123,7 @@ TEST_CASE("an older state that a commit names outlives merges and reopening") {
   {
     Database database(disk, kTwoTables);
     Tables tables = withEntry(database, {}, 0, scheduler);
+    database.commit({tables});
     const SavedState older{saved(tables), Bytes{7}};
     for (u8 value = 1; value < 9; ++value) tables = withEntry(database, tables, value, scheduler);
     database.commit({tables, {}, {older}});

@@ -112,7 +112,7 @@ class Trial {
       const bool forks = shared < position().blocks && position().tip->hash != line.tipAfter(position().blocks).hash;
       sync::Session session(*store_, scheduler_, progress_,
                             {.fork = forks ? std::optional(line.forkAfter(shared)) : std::nullopt});
-      session.offerBlocks("the source", streamOf(line.from(session.after() ? shared : 0)), kFarFuture);
+      session.offerBlocks("the source", streamOf(line.wantedBy(session)), kFarFuture);
       REQUIRE(!session.finish());
       REQUIRE(position().tip.value().hash == line.tip().hash);
       return true;

@@ -21,7 +21,7 @@ const Line& trunk() {
 /// Offers a fork as a client does: from wherever the store asks.
 std::optional<sync::Refusal> offerFork(TestStore& store, const Line& fork, size_t shared) {
   sync::Session session(*store.store, store.scheduler, store.progress, {.fork = fork.forkAfter(shared)});
-  session.offerBlocks("a fork", streamOf(fork.from(session.after() ? shared : 0)), kFarFuture);
+  session.offerBlocks("a fork", streamOf(fork.wantedBy(session)), kFarFuture);
   return session.finish();
 }
 
@@ -259,7 +259,8 @@ TEST_CASE("a checkpoint cuts back a chain that contradicts it, and keeps it out"
   REQUIRE(!store.sync(fork.blocks));
 
   const consensus::Tip checkpoint = honest.tipAfter(21);
-  sync::pinCheckpoints({*store.store, store.scheduler, store.progress}, {{checkpoint.height, checkpoint.hash}});
+  sync::pinCheckpoints({*store.store, store.scheduler, store.progress},
+                       {.blocks = {{checkpoint.height, checkpoint.hash}}});
   CHECK(tipHash(store) == honest.tipAfter(20).hash);
   store.reopen();
   CHECK(store.sync(fork.blocks).value().rule == "CheckpointMismatch");
