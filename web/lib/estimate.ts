@@ -21,14 +21,14 @@ export interface Costs {
 
 /** From the table "Constants of the projection" of `npm run bench -- --only long,shape,plutus`. */
 export const COSTS: Costs = {
-  consensusSpeed: 8.5,
-  fullSpeed: 3.84,
-  sequential: 1.18,
+  consensusSpeed: 13,
+  fullSpeed: 8.87,
+  sequential: 1.31,
   scriptLoad: 65100,
-  scriptSpeed: 914000,
-  archiveTables: 22.1,
-  walletTables: 12.2,
-  walletBlocks: 8.14,
+  scriptSpeed: 1550000,
+  archiveTables: 18.9,
+  walletTables: 7.48,
+  walletBlocks: 31.8,
 };
 
 /** 250 Mbit/s, in bytes a second. */

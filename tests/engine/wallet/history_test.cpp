@@ -103,8 +103,8 @@ TEST_CASE("a payment that is rolled back shows as such until it is included agai
   plan.txsPerBlock = 0;
   Chain base{{plan, scheduler}};
   base.grow(8);
-  std::vector<std::string> ids;
-  for (size_t key = 0; key < 4; ++key) ids.push_back(encodeBech32("addr_vkh", base.keys().payments[key].hash));
+  std::vector<std::string> ids(4);
+  for (size_t key = 0; key < ids.size(); ++key) ids[key] = encodeBech32("addr_vkh", base.keys().payments[key].hash);
 
   // More payments than the wallet has coins, so that some spend what others made.
   Chain lost = base;
