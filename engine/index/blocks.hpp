@@ -31,6 +31,10 @@ void indexBlock(store::Batch& batch, const BlockRecord& record);
 void scanBlocks(const store::Tables& tables, Ref from, const std::function<bool(const BlockRecord&)>& visit);
 /// The block that holds this offset.
 std::optional<BlockRecord> recordAt(const store::Tables& tables, Ref ref);
+/// The block that ends at this offset. None at the chain's start.
+inline std::optional<BlockRecord> recordBefore(const store::Tables& tables, u64 offset) {
+  return offset == 0 ? std::nullopt : recordAt(tables, {offset - 1});
+}
 std::optional<BlockRecord> recordOf(const store::Tables& tables, const Hash32& hash);
 /// Never a boundary block, which shares its parent's height.
 std::optional<BlockRecord> recordAtHeight(const store::Tables& tables, u64 height);

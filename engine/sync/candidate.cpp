@@ -163,8 +163,7 @@ Candidate readCandidate(const Offer& offer, ChainStore& store, const Snapshot& c
   }
   if (candidate.headers.empty()) {
     // Nothing places it, so it is taken to follow the tip.
-    if (const u64 end = chain.summary.position.chainBytes; end != 0)
-      candidate.base = index::recordAt(chain.tables, {end - 1});
+    candidate.base = index::recordBefore(chain.tables, chain.summary.position.chainBytes);
     return candidate;
   }
   if (!placeOnChain(candidate, chain.tables, store.genesis())) return {Candidate::Standing::Unplaced};

@@ -1,6 +1,5 @@
 #include "sync/check_blocks.hpp"
 
-#include "base/zstd.hpp"
 #include "sync/chunk.hpp"
 #include "sync/verify.hpp"
 
@@ -92,12 +91,8 @@ class Checker {
 
 StreamCheck checkBlocks(ByteView stream, const std::string& name, const Genesis& genesis,
                         const std::optional<Hash32>& nonce, Scheduler& scheduler) {
-  Bytes unpacked;
-  try {
-    if (zstd::startsWithFrame(stream)) stream = unpacked = zstd::decompress(stream, kMaxStreamSize);
-  } catch (const FormatError& error) {
-    throw damagedChunk(name, format("it holds {}", error.what()));
-  }
+  const std::optional<Bytes> unpacked = unpackIfZstd(stream, name, kMaxStreamSize);
+  if (unpacked) stream = *unpacked;
   CutStream cut = cutIntoFrames(stream);
   if (!cut.trailing.empty()) cut.frames.push_back(cut.trailing);
 

@@ -20,6 +20,15 @@ Error damagedChunk(std::string_view name, std::string_view how) {
   return {Fault::Source, format("{} is damaged: {}.", name, how)};
 }
 
+std::optional<Bytes> unpackIfZstd(ByteView stream, std::string_view name, size_t limit) {
+  if (!zstd::startsWithFrame(stream)) return std::nullopt;
+  try {
+    return zstd::decompress(stream, limit);
+  } catch (const FormatError& error) {
+    throw damagedChunk(name, format("it holds {}", error.what()));
+  }
+}
+
 std::optional<Stop> parseBlocks(ByteView stream, std::string_view name, const Genesis& genesis,
                                 std::vector<Block>& blocks) {
   for (cbor::Reader reader(stream); !reader.atEnd();) {

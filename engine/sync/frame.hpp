@@ -33,6 +33,9 @@ std::shared_ptr<Frame> parseFrame(const FrameSource& source, const store::Archiv
 std::optional<Stop> parseBlocks(ByteView stream, std::string_view name, const Genesis& genesis,
                                 std::vector<Block>& blocks);
 
+/// A source's block stream, unpacked, or nothing if it is plain. Throws `damagedChunk`.
+std::optional<Bytes> unpackIfZstd(ByteView stream, std::string_view name, size_t limit);
+
 Error damagedChunk(std::string_view name, std::string_view how);
 
 }  // namespace perdix::sync

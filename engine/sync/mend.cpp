@@ -95,9 +95,8 @@ std::vector<Mender::Stretch> Mender::wanted() const {
   std::vector<Stretch> stretches;
   for (size_t first = 0, last = 0; first < damaged_.size(); first = ++last) {
     while (last + 1 < damaged_.size() && damaged_[last + 1].start == damaged_[last].end()) ++last;
-    const u64 start = damaged_[first].start.offset;
-    stretches.push_back({tipOf(start == 0 ? std::nullopt : index::recordAt(chain->tables, {start - 1})),
-                         index::recordAt(chain->tables, {damaged_[last].end().offset - 1}).value().slot});
+    stretches.push_back({tipOf(index::recordBefore(chain->tables, damaged_[first].start.offset)),
+                         index::recordBefore(chain->tables, damaged_[last].end().offset).value().slot});
   }
   return stretches;
 }
@@ -118,12 +117,8 @@ void Mender::followChain() {
 void Mender::patch(const std::string& name, ByteView stream) {
   if (damaged_.empty()) return;
   followChain();
-  Bytes unpacked;
-  try {
-    if (zstd::startsWithFrame(stream)) stream = unpacked = zstd::decompress(stream, kMaxChunkSize);
-  } catch (const FormatError& error) {
-    throw damagedChunk(name, format("it holds {}", error.what()));
-  }
+  const std::optional<Bytes> unpacked = unpackIfZstd(stream, name, kMaxChunkSize);
+  if (unpacked) stream = *unpacked;
   std::vector<StoredPiece> mended;
   std::exception_ptr failure;
   try {

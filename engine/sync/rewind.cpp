@@ -90,7 +90,7 @@ Snapshot switchTo(ChainStore& store, const Snapshot& state, u64 parting) {
   next.summary.prunedBefore = state.summary.prunedBefore;
   if (parting == left->summary.position.chainBytes) return next;
 
-  const auto last = parting == 0 ? std::nullopt : index::recordAt(left->tables, {parting - 1});
+  const auto last = index::recordBefore(left->tables, parting);
   const Position& tip = left->summary.position;
   next.summary.rollback = last ? Rollback{tip.tip->height - last->height, last->slot} : Rollback{tip.blocks};
   abandon(next.summary, *left, parting);

@@ -15,8 +15,7 @@ size_t sharedHeaders(const Candidate& a, const Candidate& b) {
 class Scales {
  public:
   Scales(const Snapshot& chain, const Genesis& genesis) : chain_(chain), genesis_(genesis) {
-    if (const u64 end = chain.summary.position.chainBytes; end != 0)
-      own_.base = index::recordAt(chain.tables, {end - 1});
+    own_.base = index::recordBefore(chain.tables, chain.summary.position.chainBytes);
   }
 
   bool extendsTip(const Candidate& candidate) const { return offsetAfter(candidate.base) == offsetAfter(own_.base); }

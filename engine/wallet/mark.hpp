@@ -20,7 +20,7 @@ struct Mark {
 
   bool isOn(const sync::Snapshot& snapshot) const {
     if (offset == 0 || *this == tipOf(snapshot)) return true;
-    const auto block = index::recordAt(snapshot.tables, {offset - 1});
+    const auto block = index::recordBefore(snapshot.tables, offset);
     return block && *this == after(*block);
   }
 

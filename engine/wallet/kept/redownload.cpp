@@ -1,8 +1,6 @@
 #include "wallet/kept/redownload.hpp"
 
-#include "base/zstd.hpp"
-#include "chain/byron/block.hpp"
-#include "crypto/hash.hpp"
+#include "consensus/byron.hpp"
 #include "sync/chunk.hpp"
 #include "sync/frame.hpp"
 
@@ -13,12 +11,12 @@ constexpr size_t kFramesAtOnce = 16;
 
 /// For later eras, `parseBlocks` sees to it.
 bool byronBodyFits(const Block& block) {
-  const ByronHeader& header = *block.header.byron;
-  if (block.header.boundary) return equal(header.boundaryProof, crypto::blake2b256(block.byron->boundaryLeaders));
-  const auto parts = [](const ByronProof& p) {
-    return std::tie(p.txCount, p.txRoot, p.witnesses, p.delegations, p.updates);
-  };
-  return parts(header.proof) == parts(byronProofOf(block.txs, block.byron->rawDelegations, block.byron->rawUpdates));
+  try {
+    consensus::checkByronBody(block);
+    return true;
+  } catch (const RuleViolation&) {
+    return false;
+  }
 }
 
 std::exception_ptr strangerAt(const std::string& name, Slot slot) {
@@ -42,11 +40,7 @@ std::exception_ptr faultOf(const sync::Stop& stop, const std::string& name) {
 Redownload::Redownload(std::string name, Bytes stream, const Stretch& wanted, const BlockReader& chain,
                        Scheduler& scheduler)
     : name_(std::move(name)), wanted_(wanted), chain_(chain), scheduler_(scheduler) {
-  try {
-    if (zstd::startsWithFrame(stream)) stream = zstd::decompress(stream, sync::kMaxChunkSize);
-  } catch (const FormatError& error) {
-    throw sync::damagedChunk(name_, format("it holds {}", error.what()));
-  }
+  if (auto unpacked = sync::unpackIfZstd(stream, name_, sync::kMaxChunkSize)) stream = std::move(*unpacked);
   stream_ = std::make_shared<const Bytes>(std::move(stream));
   sync::CutStream cut = sync::cutIntoFrames(*stream_);
   frames_ = std::move(cut.frames);
