@@ -1,4 +1,6 @@
 // The client API: all that the page and the command know of the engine.
+import type { AccountChanges } from './account-types';
+import type { ChainParameters, CheckOptions, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import type {
   Balance,
   Block,
@@ -176,6 +178,14 @@ export interface Client {
   history(id: string, options?: { gap?: number }): Promise<History>;
   transaction(id: string, options?: { viewer?: string; gap?: number }): Promise<Transaction | null>;
   block(by: { hash: string } | { height: number }): Promise<Block | null>;
+  /** What keeps a copy of an account up to date. `since` is the cursor of the last answer. */
+  accountChanges(id: string, options?: { gap?: number; since?: string }): Promise<AccountChanges>;
+  parameters(): Promise<ChainParameters>;
+  /** The registered pools and DReps, by falling stake. */
+  pools(): Promise<PoolRow[]>;
+  dreps(): Promise<DRepRow[]>;
+  /** Runs every rule and script on a transaction, given in hex, that is not in the chain. It goes nowhere. */
+  checkTransaction(cbor: string, options?: CheckOptions): Promise<TransactionCheck>;
   /** Stops any sync and releases the store. */
   close(): Promise<void>;
 }
@@ -199,6 +209,11 @@ export const CLIENT_METHODS = {
   history: 'call',
   transaction: 'call',
   block: 'call',
+  accountChanges: 'call',
+  parameters: 'call',
+  pools: 'call',
+  dreps: 'call',
+  checkTransaction: 'call',
   close: 'call',
 } as const satisfies Record<keyof Client, 'job' | 'call'>;
 

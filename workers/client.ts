@@ -52,6 +52,11 @@ export async function createClient(
     history: (id, options) => engine.call('history', { id, ...options }),
     transaction: (id, options) => engine.call('transaction', { id, ...options }),
     block: (by) => engine.call('block', by),
+    accountChanges: (id, options) => engine.call('accountChanges', { id, ...options }),
+    parameters: () => engine.call('parameters', {}),
+    pools: () => engine.call('pools', {}),
+    dreps: () => engine.call('dreps', {}),
+    checkTransaction: (cbor, options) => engine.call('checkTransaction', { cbor, now: Date.now(), ...options }),
     async close() {
       closing.abort(new PerdixError('input', 'The client is closed.'));
       await Promise.all([syncs.idle(), rescans.idle()]);

@@ -1,0 +1,128 @@
+// What the engine answers from the ledger's present state, for those who build and sign transactions.
+import type { Amount, Assets, Era, OutputView, Tip, Transaction } from './types';
+
+/** An exact fraction. */
+export interface Ratio {
+  numerator: Amount;
+  denominator: Amount;
+}
+
+export interface ExecutionUnits {
+  memory: Amount;
+  steps: Amount;
+}
+
+/** The rules and the calendar at the tip. */
+export interface ChainParameters {
+  /** As in an address: 1 for mainnet, else 0. */
+  networkId: number;
+  magic: number;
+  genesisHash: string;
+  startTime: number;
+  era: Era;
+  protocol: { major: number; minor: number };
+  tip: Tip | null;
+  /** The tip's epoch. Later slots and epochs are as long as its own. */
+  epoch: { number: number; firstSlot: number; startTime: number; slots: number; slotMs: number };
+  /** Each era that the chain has entered, oldest first. */
+  eras: { era: Era; epoch: number; firstSlot: number; startTime: number }[];
+  securityParam: number;
+  activeSlotCoefficient: Ratio;
+  decentralisation: Ratio;
+  optimalPoolCount: number;
+
+  minFeeA: Amount;
+  minFeeB: Amount;
+  refScriptCostPerByte: Ratio;
+  maxTxSize: number;
+  maxValueSize: number;
+  keyDeposit: Amount;
+  poolDeposit: Amount;
+  drepDeposit: Amount;
+  govActionDeposit: Amount;
+  /** From Babbage. */
+  coinsPerUtxoByte: Amount;
+  collateralPercentage: number;
+  maxCollateralInputs: number;
+  prices: { memory: Ratio; steps: Ratio };
+  maxTxExecutionUnits: ExecutionUnits;
+  /** By language: `PlutusV1` and so on. */
+  costModels: Record<string, Amount[]>;
+}
+
+export interface PoolRow {
+  /** In Bech32. */
+  id: string;
+  pledge: Amount;
+  cost: Amount;
+  margin: Ratio;
+  /** What the last epoch boundary's snapshot gave it, its owners' part of that, and how many accounts it came from. */
+  stake: Amount;
+  ownerStake: Amount;
+  delegators: number;
+  /** `stake` as a part of all delegated stake, and of what fills a pool: above 1 it is oversaturated. */
+  share: number;
+  saturation: number;
+  /** Blocks made in the tip's epoch so far, and in the one before. */
+  blocks: { thisEpoch: number; lastEpoch: number };
+  retiring: number | null;
+  /** Text from the chain. Nothing fetches it. */
+  metadata: { url: string; hash: string } | null;
+}
+
+export interface DRepRow {
+  /** In Bech32, as CIP-129 spells it. */
+  id: string;
+  /** The key's or script's hash. */
+  hash: string;
+  script: boolean;
+  deposit: Amount;
+  /** The stake that it voted with at the last epoch boundary. */
+  stake: Amount;
+  /** False once it has not voted for too long. */
+  active: boolean;
+  anchor: { url: string; hash: string } | null;
+}
+
+export interface CheckOptions {
+  /** Transactions that are sent and not yet in a block, in hex and in order. It may spend their outputs. */
+  after?: string[];
+  /** Passes over missing signatures, and the native scripts that lack them. Those that are there must be right. */
+  unsigned?: boolean;
+  /** The time at which it should be valid. The present unless given. */
+  now?: number;
+}
+
+/** What a transaction would do, by the ledger's rules and the state at the tip. */
+export interface TransactionCheck extends Pick<
+  Transaction,
+  'id' | 'size' | 'deposits' | 'refunds' | 'donation' | 'withdrawals' | 'scripts'
+> {
+  /** The first rule that it breaks. The rest is then filled in as far as it can be. */
+  violation: { rule: string; message: string } | null;
+  /** What it says of its scripts. If false, it forfeits its collateral and does nothing else. */
+  valid: boolean;
+  fee: Amount;
+  /** Null if an input is unknown. */
+  minimumFee: Amount | null;
+  inputs: OutputView[];
+  collateral: OutputView[];
+  /** Inputs of any kind that are not unspent. */
+  unknownInputs: { tx: string; index: number }[];
+  outputs: OutputView[];
+  collateralReturn: OutputView | null;
+  mint: Assets;
+  /** With what each locks, or where negative frees. */
+  certificates: (Transaction['certificates'][number] & { deposit: Amount })[];
+  votes: { voter: string; action: string; vote: 'yes' | 'no' | 'abstain' }[];
+  proposals: { kind: string; deposit: Amount; returnAddress: string }[];
+  message?: string[];
+  /** Times, and null where it has no bound. */
+  validFrom: number | null;
+  expiresAt: number | null;
+  /**
+   * Key hashes, and Byron addresses' roots. `required` must sign and have not. `optional` are named by its native
+   * scripts, and have not.
+   */
+  signers: { required: string[]; optional: string[] };
+}

@@ -1,0 +1,34 @@
+// The Cardano Multiplatform Lib, which derives keys and encodes transactions. Its package expects a bundler to link its
+// WASM. Linked here instead, one copy serves pages, workers and Node, and is fetched only when a wallet needs it.
+import type * as Library from '@dcspark/cardano-multiplatform-lib-browser';
+import { PerdixError } from '../client-api';
+
+export type Cml = typeof Library;
+
+const WASM_URL = new URL('../../dist/engine/cml.wasm', import.meta.url);
+
+async function wasmBytes(): Promise<BufferSource> {
+  if (WASM_URL.protocol === 'file:') return process.getBuiltinModule('node:fs/promises').readFile(WASM_URL);
+  const response = await fetch(WASM_URL);
+  if (!response.ok) throw new Error(`its host answered ${response.status}`);
+  return response.arrayBuffer();
+}
+
+async function link(): Promise<Cml> {
+  const [glue, bytes] = await Promise.all([
+    import('@dcspark/cardano-multiplatform-lib-browser/cardano_multiplatform_lib_bg.js'),
+    wasmBytes(),
+  ]);
+  const { instance } = await WebAssembly.instantiate(bytes, { './cardano_multiplatform_lib_bg.js': glue });
+  glue.__wbg_set_wasm(instance.exports);
+  return glue as unknown as Cml;
+}
+
+let linked: Promise<Cml> | undefined;
+
+export function loadCml(): Promise<Cml> {
+  return (linked ??= link().catch((error: unknown) => {
+    linked = undefined;
+    throw PerdixError.from(error, 'internal', 'The library for keys and transactions did not load');
+  }));
+}

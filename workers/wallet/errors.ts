@@ -1,0 +1,37 @@
+// The failures of wallets that a program may want to tell apart.
+import { PerdixError } from '../client-api';
+import type { ErrorKind } from '../types';
+
+export type WalletErrorCode =
+  | 'badPhrase'
+  | 'legacyPhrase'
+  | 'weakPassword'
+  | 'wrongPassword'
+  | 'walletExists'
+  | 'noSuchWallet'
+  | 'noKeys'
+  | 'badAddress'
+  | 'wrongNetwork'
+  | 'notEnoughMoney'
+  | 'outputTooSmall'
+  | 'tooLarge'
+  | 'noSuchPool'
+  | 'noSuchDRep'
+  | 'notRegistered'
+  | 'noRewards'
+  | 'needsDRep'
+  | 'staleTip'
+  | 'ruleBroken'
+  | 'notTaken';
+
+export class WalletError extends PerdixError {
+  readonly code: WalletErrorCode;
+  /** Amounts and names that the message also gives, such as `shortfall` or `minimum`. */
+  readonly details: Record<string, string>;
+
+  constructor(code: WalletErrorCode, message: string, details: Record<string, string> = {}, kind: ErrorKind = 'input') {
+    super(kind, message);
+    this.code = code;
+    this.details = details;
+  }
+}

@@ -1,0 +1,197 @@
+// The wallet API: what the page, the extension, `perdix api` and the library's users know of wallets. An account is a
+// copy in the caller's memory of what the engine has verified, so reading one takes no round trip.
+import type { AccountTransaction, KeyPath, OwnOutput, StakeState } from '../account-types';
+import type { Client } from '../client-api';
+import type { ChainParameters } from '../ledger-types';
+import type { Amount, Assets, HistoryEntry, OwnerKind } from '../types';
+import type { Derivation, Secret, Vault } from '../vault/vault-api';
+import type { Spending } from './spending-api';
+
+export interface AccountInfo {
+  /** The CIP-1852 number. 0 for whatever is watched. */
+  index: number;
+  name: string;
+  /**
+   * The ID for the client's queries. For a wallet with keys it is `SHELLEY+BYRON`, the account's two `acct_xvk` keys.
+   */
+  owner: string;
+  gap: number;
+}
+
+export interface WalletInfo {
+  id: string;
+  name: string;
+  createdAt: number;
+  /** Null for a wallet that only watches. */
+  keys: { derivation: Derivation; passwordChangedAt: number } | null;
+  accounts: AccountInfo[];
+  /** The one network that shows it: for a watched address, and for the demo's wallet, whose phrase is public. */
+  onlyOn?: string;
+}
+
+export interface Summary {
+  /** Unspent outputs and rewards together. */
+  total: Amount;
+  lovelace: Amount;
+  rewardBalance: Amount;
+  utxos: number;
+  assets: Assets;
+  transactions: number;
+  usedAddresses: number;
+  /** Unspent outputs under its stake key that it cannot spend. A wider gap may find their keys. */
+  unknownAddresses: number;
+  /** In a `wallet` store: transactions before this slot are missing until a rescan. */
+  missingBefore: number | null;
+}
+
+export type RowKind =
+  | 'received'
+  | 'sent'
+  /** It gave some things and got others. */
+  | 'traded'
+  | 'own'
+  | 'reward'
+  | 'withdrawal'
+  | 'deposit'
+  | 'refund'
+  | 'delegation'
+  | 'mint'
+  | 'burn'
+  | 'collateralLost'
+  /** What the genesis files gave, or what a missing part of the history left. */
+  | 'opening';
+
+/**
+ * One change to the account's outputs and reward balance together. `net` is exactly `amount − fee − deposit + refund`,
+ * and the rows' `net` add up to the summary's `total`.
+ */
+export interface Row {
+  /** A transaction's id, or a name for what is none, such as `reward-12`. Labels go by it. */
+  id: string;
+  kind: RowKind;
+  slot: number;
+  time: number;
+  epoch: number;
+  net: Amount;
+  /** What came from others, or where negative went to them. */
+  amount: Amount;
+  /** Zero unless the account alone funded the transaction. */
+  fee: Amount;
+  deposit: Amount;
+  refund: Amount;
+  /** Moved from rewards to outputs. It is not income a second time, so it is in neither `net` nor `amount`. */
+  withdrawn: Amount;
+  assets: Assets;
+  /** The total after this row. */
+  balance: Amount;
+  label?: string;
+  transaction?: AccountTransaction;
+  credit?: StakeState['credits'][number];
+}
+
+export interface RowQuery {
+  /** Words that must all be found in a row's id, label, message, recipients, tokens or amount. */
+  text?: string;
+  kinds?: RowKind[];
+  /** Times. `from` is included, and `to` is not. */
+  from?: number;
+  to?: number;
+  offset?: number;
+  limit?: number;
+}
+
+export interface OwnAddress {
+  address: string;
+  path: KeyPath;
+  used: boolean;
+}
+
+export interface Account {
+  readonly wallet: WalletInfo;
+  readonly info: AccountInfo;
+  readonly kind: OwnerKind;
+  /** As of the last refresh. */
+  readonly parameters: ChainParameters;
+  readonly stake: StakeState | null;
+  /** What recent switches of fork took back, and the chain has not included again. */
+  readonly rolledBack: HistoryEntry[];
+  /** Grows with each change to what the account answers. */
+  readonly revision: number;
+  /** Drafts can be made for any account key. Signing needs a wallet with keys. */
+  readonly spending: Spending;
+
+  summary(): Summary;
+  /** Newest first. `total` counts all that match. */
+  rows(query?: RowQuery): { rows: Row[]; total: number };
+  transaction(id: string): AccountTransaction | undefined;
+  /** By `tx#index`, oldest first. */
+  outputs(): ReadonlyMap<string, OwnOutput>;
+
+  /** Base addresses of one role in order: up to the last used one, and the gap after it. None without an account key. */
+  addresses(query?: { role?: 0 | 1; used?: boolean; offset?: number; limit?: number }): {
+    addresses: OwnAddress[];
+    total: number;
+  };
+  /** The unused address that is `skip` after the last used one. It wraps around at the gap, past which none is found. */
+  freshAddress(options?: { role?: 0 | 1; skip?: number }): OwnAddress;
+  /** The Ed25519 public key at a path. */
+  publicKey(path: KeyPath): Uint8Array;
+  /** Of a key hash or a Byron root: the used keys, the gap after them, and the stake and DRep keys. */
+  pathOf(hash: string): KeyPath | undefined;
+  /** Whether an output at this address would be the account's. */
+  owns(address: string): boolean;
+
+  /** An empty text removes it. */
+  setLabel(row: string, text: string): Promise<void>;
+  /** Takes in what the store has committed since. */
+  refresh(): Promise<void>;
+}
+
+export interface Restore extends Secret {
+  name: string;
+  password: string;
+  /** The first account alone unless given. */
+  accounts?: number[];
+  gap?: number;
+  onlyOn?: string;
+  /** Allows a wallet that is already here, which keeps its accounts and labels and takes the new password. */
+  replace?: boolean;
+}
+
+/** What the chain so far shows under one derivation of a phrase. */
+export interface Finding {
+  derivation: Derivation;
+  id: string;
+  /** The used accounts, in order until the first that is not. */
+  accounts: { index: number; total: Amount }[];
+}
+
+/** The wallets of one user, on the network of one client. Failures are `PerdixError`s, many of them `WalletError`s. */
+export interface Wallets {
+  readonly client: Client;
+  readonly vault: Vault;
+
+  /** Oldest first. This and the changes to a wallet's record work before the store has a chain. */
+  list(): Promise<WalletInfo[]>;
+  /** Which derivations and accounts of a phrase have been used. Stores nothing. */
+  find(secret: Omit<Secret, 'derivation'>): Promise<Finding[]>;
+  /** Also creates one, given a phrase from `vault.newPhrase`. */
+  restore(wallet: Restore): Promise<WalletInfo>;
+  /** `owner` is an account key, an address or a stake address. */
+  watch(wallet: { name: string; owner: string; gap?: number }): Promise<WalletInfo>;
+  rename(id: string, name: string): Promise<WalletInfo>;
+  changePassword(id: string, password: string, next: string): Promise<WalletInfo>;
+  addAccount(id: string, password: string, name?: string): Promise<WalletInfo>;
+  changeAccount(id: string, index: number, change: { name?: string; gap?: number }): Promise<WalletInfo>;
+  /** Deletes its keys and labels. */
+  remove(id: string): Promise<void>;
+
+  /** The same object each time, up to date as of the last refresh. Needs a store with a chain. */
+  account(id: string, index?: number): Promise<Account>;
+  /** Brings every open account up to the store's tip, and takes in what other tabs changed. */
+  refresh(): Promise<void>;
+  /** Calls back after each change to the list or to an open account. Returns what ends that. */
+  subscribe(listener: () => void): () => void;
+  /** Leaves the client open. */
+  close(): Promise<void>;
+}
