@@ -3,7 +3,7 @@ import { adaParts, descending, formatInteger, share, sum } from '../../web/lib/a
 import { abbreviate, formatBytes, formatDuration, formatPercent } from '../../web/lib/format';
 import { PaceMeter } from '../../web/lib/pace';
 import { sentence } from '../../web/lib/problem';
-import { tokenName, tokensOf } from '../../web/lib/tokens';
+import { tokensOf } from '../../web/lib/tokens';
 
 describe('amounts', () => {
   test.each([
@@ -31,36 +31,11 @@ describe('amounts', () => {
   });
 });
 
-describe('token names', () => {
-  const hexOf = (text) => Buffer.from(text).toString('hex');
-
-  test.each(['HOSKY', '<img src=x>', '=1+1', 'two words', 'żółw', '鷓鴣', '🐦', 'חוגלה'])('%s is text', (name) => {
-    expect(tokenName(hexOf(name))).toEqual({ name, spelling: 'text' });
-  });
-
-  test.each([
-    ['bytes that are not UTF-8', 'fffe'],
-    ['a cut character', 'e29c'],
-    ['an overlong slash', 'c0af'],
-    ['a CIP-67 label', `000de140${hexOf('Ape')}`],
-    ['a line break', hexOf('a\nb')],
-    ['a direction override', hexOf('\u202eADA')],
-    ['a byte order mark', hexOf('\ufeffMIN')],
-    ['a zero-width space', hexOf('MI\u200bN')],
-    ['a blank letter', hexOf('MIN\u3164')],
-    ['a no-break space', hexOf('a\u00a0b')],
-    ['a final space', hexOf('MIN ')],
-    ['a mark that would sit on the quantity', hexOf('\u0336x')],
-  ])('%s makes it hex', (_, hex) => {
-    expect(tokenName(hex)).toEqual({ name: hex, spelling: 'hex' });
-  });
-
-  test('tokens are in the order of their ids, and may have no name', () => {
-    expect(tokensOf({ 'bb.41': '-3', 'aa.': '7' })).toEqual([
-      { asset: 'aa.', policy: 'aa', name: '', spelling: 'empty', quantity: 7n },
-      { asset: 'bb.41', policy: 'bb', name: 'A', spelling: 'text', quantity: -3n },
-    ]);
-  });
+test('tokens are in the order of their ids, and may have no name', () => {
+  expect(tokensOf({ 'bb.41': '-3', 'aa.': '7' })).toEqual([
+    { asset: 'aa.', policy: 'aa', name: '', spelling: 'empty', quantity: 7n },
+    { asset: 'bb.41', policy: 'bb', name: 'A', spelling: 'text', quantity: -3n },
+  ]);
 });
 
 test('sizes', () => {

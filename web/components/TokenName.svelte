@@ -7,6 +7,7 @@
 
 {#if token.spelling === 'text'}
   <bdi>{token.name}</bdi>
+  {#if token.label !== undefined}<span class="note" title="The name’s CIP-67 label">({token.label})</span>{/if}
 {:else if token.spelling === 'hex'}
   <code title="The name is not printable text, so these are its bytes">
     <span class="muted">hex</span>
