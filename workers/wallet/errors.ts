@@ -12,6 +12,7 @@ export type WalletErrorCode =
   | 'noKeys'
   | 'badAddress'
   | 'wrongNetwork'
+  | 'badAmount'
   | 'notEnoughMoney'
   | 'outputTooSmall'
   | 'tooLarge'
