@@ -9,15 +9,24 @@ import { OfflineCopy } from './offline/copy.svelte';
 import { reloadIsolated } from './offline/isolation';
 import Unsupported from './shell/Unsupported.svelte';
 import { Networks } from './state/networks.svelte';
+import type { Stores } from './state/stores';
 import './styles/theme.css';
 import './styles/base.css';
+
+// Until workers/browser/wallets.ts is there.
+const found = import.meta.glob<Stores['openWallets']>('../workers/browser/wallets.ts', {
+  eager: true,
+  import: 'openWallets',
+});
+const none = { list: async () => [], subscribe: () => () => {}, refresh: async () => {}, close: async () => {} };
+const openWallets = Object.values(found)[0] ?? (() => none as never);
 
 const target = document.body;
 
 function start() {
   try {
     checkBrowser();
-    const networks = new Networks(stores);
+    const networks = new Networks({ ...stores, openWallets });
     const offline = new OfflineCopy();
     mount(App, { target, props: { networks, offline } });
     void networks.load();

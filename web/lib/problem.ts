@@ -1,6 +1,7 @@
 // Failures as the user reads them: a title that names the kind of cause, and the message that names the cause itself.
 import { PerdixError } from '../../workers/client-api';
 import type { ErrorKind, StorageTrouble } from '../../workers/types';
+import { WalletError, type WalletErrorCode } from '../../workers/wallet/errors';
 
 /** What can be wrong with a whole store. Each has its own way forward. */
 export type Trouble = StorageTrouble | 'memory';
@@ -8,6 +9,7 @@ export type Trouble = StorageTrouble | 'memory';
 export interface Problem {
   kind: ErrorKind;
   trouble?: Trouble;
+  code?: WalletErrorCode;
   title: string;
   message: string;
 }
@@ -44,5 +46,6 @@ export function problemOf(error: unknown): Problem {
   const kind = error instanceof PerdixError ? error.kind : error instanceof DOMException ? 'storage' : 'internal';
   const trouble = troubleOf(error);
   const message = sentence(error instanceof Error ? error.message : String(error));
-  return { kind, trouble, title: trouble ? TROUBLE_TITLES[trouble] : TITLES[kind], message };
+  const code = error instanceof WalletError ? error.code : undefined;
+  return { kind, trouble, code, title: trouble ? TROUBLE_TITLES[trouble] : TITLES[kind], message };
 }

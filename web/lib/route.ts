@@ -8,7 +8,17 @@ export interface Viewer {
 
 const PLAIN_VIEWS = ['epochs', 'wallets', 'storage', 'settings', 'setup'] as const;
 
+const WALLET_TABS = ['overview', 'send', 'receive', 'history', 'tokens', 'stake', 'outputs', 'settings'] as const;
+export type WalletTab = (typeof WALLET_TABS)[number];
+
+/** An `Account` is one. */
+export interface AccountRef {
+  wallet: { id: string };
+  info: { index: number };
+}
+
 export type Route =
+  | { view: 'wallet'; id: string; index: number; tab: WalletTab }
   | { view: 'chain' | (typeof PLAIN_VIEWS)[number] | 'unknown' }
   | { view: 'search'; text: string }
   | { view: 'owner'; owner: Viewer; cursor?: string }
@@ -30,6 +40,12 @@ function decoded(text: string): string {
   }
 }
 
+function walletRoute(path: string): Route {
+  const [, id, index, name = 'overview'] = /^([^/]+)\/(\d{1,10})(?:\/(\w+))?$/.exec(path) ?? [];
+  const tab = WALLET_TABS.find((known) => known === name);
+  return id && tab ? { view: 'wallet', id: decoded(id), index: Number(index), tab } : { view: 'unknown' };
+}
+
 export function parseRoute(fragment: string): Route {
   const [, view = '', escaped = '', search] = /^#?\/?([^/?]*)\/?([^?]*)(.*)$/s.exec(fragment) ?? [];
   const subject = decoded(escaped);
@@ -37,6 +53,8 @@ export function parseRoute(fragment: string): Route {
   if (view === '') return { view: 'chain' };
   if (subject === '') return { view: PLAIN_VIEWS.find((plain) => plain === view) ?? 'unknown' };
   switch (view) {
+    case 'wallet':
+      return walletRoute(escaped);
     case 'search':
       return { view, text: subject };
     case 'owner':
@@ -67,6 +85,8 @@ export const links = {
   storage: '#/storage',
   settings: '#/settings',
   setup: '#/setup',
+  wallet: ({ wallet, info }: AccountRef, tab: WalletTab = 'overview') =>
+    `${link('wallet', wallet.id)}/${info.index}/${tab}`,
   search: (text: string) => link('search', text),
   owner: (owner: Viewer, cursor?: string) => link('owner', owner.id, { gap: owner.gap, from: cursor }),
   transaction: (id: string, viewer?: Viewer) => link('transaction', id, { for: viewer?.id, gap: viewer?.gap }),
@@ -74,8 +94,9 @@ export const links = {
   epoch: (epoch: number) => link('epoch', String(epoch)),
 };
 
-/** Equal for the routes that one mounted view serves, such as the pages of one history. */
+/** Equal for the routes that one mounted view serves, such as the pages of one history or the tabs of one account. */
 export function screenOf(route: Route): string {
+  if (route.view === 'wallet') return JSON.stringify([route.id, route.index]);
   return JSON.stringify(route.view === 'owner' ? route.owner : route);
 }
 

@@ -15,6 +15,7 @@
   import Settings from '../views/settings/Settings.svelte';
   import Storage from '../views/storage/Storage.svelte';
   import Transaction from '../views/transaction/Transaction.svelte';
+  import Wallet from '../views/wallets/Wallet.svelte';
   import Wallets from '../views/wallets/Wallets.svelte';
   import StoreNotices from './StoreNotices.svelte';
 
@@ -44,6 +45,8 @@
   {/if}
 {:else if route.view === 'chain'}
   <Chain />
+{:else if route.view === 'wallet'}
+  <Wallet id={route.id} index={route.index} tab={route.tab} />
 {:else if route.view === 'wallets'}
   <Wallets />
 {:else if route.view === 'unknown'}

@@ -173,6 +173,7 @@ export class Networks {
     const memory = (this.#sessionMemory = this.memory);
     this.session = new Session(profile, {
       openClient: () => this.stores.openClient({ store: profile.store, memory }),
+      openWallets: (client) => this.stores.openWallets(client, profile.store),
       interrupted: () => void this.#catchUp(profile.store),
       changed: () => void this.#catchUp(profile.store).then(() => this.#tabs.postMessage(profile.store)),
     });

@@ -1,21 +1,37 @@
 // One open store: its status, what is wrong with it, and the jobs that change it.
-import { PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
+import { CLIENT_METHODS, PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
 import type { Status } from '../../workers/types';
+import type { Wallets } from '../../workers/wallet/wallet-api';
 import { chainWarnings } from '../../workers/warnings';
 import { problemOf, type Problem } from '../lib/problem';
 import { now } from './clock';
 import type { Profile } from './settings';
 import { Sync, type SyncPhase } from './sync.svelte';
 import { Task } from './task.svelte';
+import { WalletsState } from './wallets.svelte';
 
 export type Phase = 'opening' | 'unopened' | 'mending' | SyncPhase;
 
 export interface SessionHost {
   openClient(): Promise<Client>;
+  openWallets(client: Client): Wallets;
   /** Something else has stopped the sync: another tab, a check that was stopped, or a crash. The saved profile says what comes next. */
   interrupted(): void;
   /** The store has changed in a way that its sync does not report. */
   changed(): void;
+}
+
+/** A client that can be handed out before it is open. Its calls fail until then. */
+function standIn(current: () => Client): Client {
+  const forward =
+    (method: keyof Client) =>
+    async (...args: unknown[]) =>
+      Reflect.apply(current()[method], current(), args);
+  const methods = Object.keys(CLIENT_METHODS) as (keyof Client)[];
+  return Object.fromEntries(methods.map((method) => [method, forward(method)])) as Record<
+    keyof Client,
+    ReturnType<typeof forward>
+  >;
 }
 
 export class Session {
@@ -26,6 +42,8 @@ export class Session {
   /** A switch of fork that happened while this page was open, until the user dismisses it. */
   rollback = $state.raw<Status['rollback']>(null);
 
+  /** They are kept apart from the chain data, and can be reached without it. */
+  readonly wallets: WalletsState;
   readonly sync = new Sync(this, () => this.#host.interrupted());
   readonly mend = new Task((controls) => this.#perform((options) => this.client.mend(options), controls));
   readonly rescan = new Task((controls) => this.#perform((options) => this.client.rescan(options), controls));
@@ -45,6 +63,7 @@ export class Session {
   constructor(profile: Profile, host: SessionHost) {
     this.profile = $state.raw(profile);
     this.#host = host;
+    this.wallets = new WalletsState(host.openWallets(standIn(() => this.client)), this);
   }
 
   get client(): Client {
@@ -113,6 +132,7 @@ export class Session {
     this.sync.leave();
     this.#client = null;
     this.#opened = false;
+    await this.wallets.close();
     await client?.close();
   }
 

@@ -1,0 +1,95 @@
+// The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
+import { untrack } from 'svelte';
+import type { Account, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
+import { problemOf, type Problem } from '../lib/problem';
+import type { Session } from './session.svelte';
+
+export class WalletsState {
+  readonly api: Wallets;
+  /** Oldest first. */
+  list = $state.raw<WalletInfo[]>([]);
+  /** Whether the list has been read, or has failed to be. */
+  loaded = $state(false);
+  /** Why what is shown may be out of date. */
+  problem = $state.raw<Problem | null>(null);
+  /** Counts changes to the list and to the open accounts. */
+  revision = $state(0);
+
+  readonly #session: Session;
+  readonly #ends: (() => void)[];
+  #listing = Promise.resolve();
+  #refreshing = false;
+  #outdated = false;
+
+  constructor(api: Wallets, session: Session) {
+    this.api = api;
+    this.#session = session;
+    const unfollow = $effect.root(() => {
+      $effect(() => {
+        void session.revision;
+        untrack(() => void this.#refresh());
+      });
+    });
+    this.#ends = [unfollow, api.subscribe(() => this.#changed())];
+    void this.read();
+  }
+
+  /** Resolves once `list` has every change that was made before the call. */
+  read(): Promise<void> {
+    return (this.#listing = this.#listing.then(async () => {
+      try {
+        const list = await this.api.list();
+        if (JSON.stringify(list) !== JSON.stringify(this.list)) this.list = list;
+      } catch (error) {
+        this.problem = problemOf(error);
+      }
+      this.loaded = true;
+    }));
+  }
+
+  async close(): Promise<void> {
+    this.#outdated = false;
+    for (const end of this.#ends.splice(0)) end();
+    await this.api.close();
+  }
+
+  #changed(): void {
+    untrack(() => this.revision++);
+    void this.read();
+  }
+
+  async #refresh(): Promise<void> {
+    this.#outdated = this.#session.status !== null;
+    if (this.#refreshing) return;
+    this.#refreshing = true;
+    while (this.#outdated) {
+      this.#outdated = false;
+      try {
+        await this.api.refresh();
+        this.problem = null;
+      } catch (error) {
+        this.problem = this.#session.report(error);
+      }
+    }
+    this.#refreshing = false;
+  }
+}
+
+export class AccountState {
+  readonly #wallets: WalletsState;
+  readonly #account: Account;
+
+  constructor(wallets: WalletsState, account: Account) {
+    this.#wallets = wallets;
+    this.#account = account;
+  }
+
+  /**
+   * Reading it subscribes to every revision. It is the same object each time, so derive what it answers, as in
+   * `$derived(account.current.summary())`, and never the account itself.
+   */
+  get current(): Account {
+    void this.#wallets.revision;
+    return this.#account;
+  }
+}
