@@ -7,7 +7,7 @@ import type { Methods } from '../../workers/engine/protocol';
 import type { SubmitAnswer } from '../../workers/mirror/submit';
 import type { Tip } from '../../workers/types';
 import type { LiveMirror } from '../publish/live-mirror';
-import { Turns } from '../turns';
+import { Turns } from '../../workers/turns';
 
 const SLOT_MS = 1000;
 /** Each copy of the forger has the whole UTxO set, so a large network can fork less deep. */

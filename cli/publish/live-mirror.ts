@@ -10,7 +10,7 @@ import { joinTip, tipAfter } from '../../workers/mirror/tip';
 import type { NetworkFiles } from '../../workers/network';
 import { lockFolder } from '../../workers/node/lock';
 import type { Point } from '../../workers/types';
-import { Turns } from '../turns';
+import { Turns } from '../../workers/turns';
 import { recentCuts, settledCut, sizeOf, type Block } from './cuts';
 import { MirrorFolder } from './mirror-folder';
 import { MirrorMismatch, Packer } from './packer';

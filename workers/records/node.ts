@@ -4,6 +4,7 @@ import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PerdixError } from '../client-api';
 import { systemCause } from '../node/files';
+import { Turns } from '../turns';
 import { known, type OpenRecords, type Versioned } from './records';
 
 const SUFFIX = '.json';
@@ -36,7 +37,7 @@ function failure(verb: string, path: string) {
 }
 
 export function recordsIn(root: string): OpenRecords {
-  let changes: Promise<unknown> = Promise.resolve();
+  const changes = new Turns();
 
   return <Value extends Versioned>(table: string, version: Value['version']) => {
     const folder = join(root, table);
@@ -57,14 +58,12 @@ export function recordsIn(root: string): OpenRecords {
       },
       change(name, change) {
         const path = pathOf(name);
-        const changed = changes.then(async () => {
+        return changes.take(async () => {
           const next = change(await read(path));
           const saving = next === undefined ? rm(path, { force: true }) : replace(folder, path, JSON.stringify(next));
           await saving.catch(failure('write', path));
           return next;
         });
-        changes = Promise.allSettled([changed]);
-        return changed;
       },
     };
   };

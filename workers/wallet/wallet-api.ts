@@ -27,6 +27,8 @@ export interface WalletInfo {
   accounts: AccountInfo[];
   /** The one network that shows it: for a watched address, and for the demo's wallet, whose phrase is public. */
   onlyOn?: string;
+  /** Its phrase was made at `createdAt`, so it has no earlier history. */
+  fresh?: true;
 }
 
 export interface Summary {
@@ -154,6 +156,8 @@ export interface Restore extends Secret {
   accounts?: number[];
   gap?: number;
   onlyOn?: string;
+  /** The phrase has just been made, so a `wallet` store needs no rescan for it. */
+  fresh?: boolean;
   /** Allows a wallet that is already here, which keeps its accounts and labels and takes the new password. */
   replace?: boolean;
 }
@@ -162,7 +166,7 @@ export interface Restore extends Secret {
 export interface Finding {
   derivation: Derivation;
   id: string;
-  /** The used accounts, in order until the first that is not. */
+  /** The used accounts, in order. The search ends after four to seven that are not. */
   accounts: { index: number; total: Amount }[];
 }
 
@@ -188,6 +192,8 @@ export interface Wallets {
 
   /** The same object each time, up to date as of the last refresh. Needs a store with a chain. */
   account(id: string, index?: number): Promise<Account>;
+  /** Any ID's account, with nothing saved. Only its own `refresh` brings it up to date. */
+  view(owner: string, options?: { gap?: number }): Promise<Account>;
   /** Brings every open account up to the store's tip, and takes in what other tabs changed. */
   refresh(): Promise<void>;
   /** Calls back after each change to the list or to an open account. Returns what ends that. */

@@ -1,0 +1,211 @@
+// One account on one network: its book, keys and labels, and what it has sent.
+import { bech32, hex } from '@scure/base';
+import type { AccountChanges, KeyPath } from '../account-types';
+import { PerdixError, type Client } from '../client-api';
+import type { ChainParameters } from '../ledger-types';
+import type { OpenRecords } from '../records/records';
+import { Turns } from '../turns';
+import type { Vault } from '../vault/vault-api';
+import { parseAddress, type Address } from './address';
+import { Book } from './book';
+import { loadCml, type Cml } from './cml';
+import { WalletError } from './errors';
+import { KeyRing } from './key-ring';
+import { RowSearch } from './row-search';
+import { labelsIn } from './saved';
+import { createSpending } from './spending/spending';
+import { isAccountKey } from './typed';
+import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wallet-api';
+
+const LONGEST_LABEL = 500;
+
+/** The early chain has outputs at malformed addresses, which no wallet made. */
+function partsOf(address: string): Pick<Address, 'payment' | 'stake'> {
+  try {
+    return parseAddress(address);
+  } catch {
+    return {};
+  }
+}
+
+export interface AccountHost {
+  client: Client;
+  vault: Vault;
+  records: OpenRecords;
+  /** An account now answers differently. If `saved`, other tabs should read the records again. */
+  changed(saved: boolean): void;
+}
+
+export class OpenAccount implements Account {
+  wallet: WalletInfo;
+  info: AccountInfo;
+  parameters!: ChainParameters;
+  revision = 0;
+  readonly spending: ReturnType<typeof createSpending>;
+
+  readonly #host: AccountHost;
+  readonly #scope: string;
+  readonly #cml: Cml | null;
+  readonly #search = new RowSearch();
+  readonly #turns = new Turns();
+  #book!: Book;
+  #keys: KeyRing | null = null;
+  #labels = new Map<string, string>();
+  /** Of the last answer, with the gap that it was asked with. */
+  #last: { cursor: string; gap: number } | undefined;
+
+  private constructor(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string, cml: Cml | null) {
+    this.wallet = wallet;
+    this.info = info;
+    this.#host = host;
+    this.#cml = cml;
+    this.#scope = `${wallet.id}/${info.index}/${network}`;
+    const { client, vault, records } = host;
+    const changed = () => this.#changed(true);
+    this.spending = createSpending({ account: this, client, vault, records, scope: this.#scope, changed });
+  }
+
+  /** `network` is the identity of the client's. */
+  static async open(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string): Promise<OpenAccount> {
+    const account = new OpenAccount(host, wallet, info, network, isAccountKey(info.owner) ? await loadCml() : null);
+    await account.refresh();
+    return account;
+  }
+
+  get kind() {
+    return this.#book.present.kind;
+  }
+
+  get stake() {
+    return this.#book.present.stake;
+  }
+
+  get rolledBack() {
+    return this.#book.present.rolledBack;
+  }
+
+  summary(): Summary {
+    const { total, held, outputs, transactions, present, missingBefore } = this.#book;
+    return {
+      total: String(total),
+      lovelace: String(held.lovelace),
+      rewardBalance: present.stake?.rewardBalance ?? '0',
+      utxos: outputs.size,
+      assets: held.assets,
+      transactions: transactions.size,
+      usedAddresses: this.#keys?.usedKeys ?? 0,
+      unknownAddresses: present.unknownAddresses,
+      missingBefore,
+    };
+  }
+
+  rows(query: RowQuery = {}) {
+    const { offset = 0, limit = Infinity } = query;
+    const filter = this.#search.filter(query, this.#labels);
+    const all = filter ? this.#book.rows.filter(filter) : this.#book.rows;
+    const end = Math.max(all.length - offset, 0);
+    const page = all.slice(Math.max(end - limit, 0), end).reverse();
+    const rows = page.map((row) => (this.#labels.has(row.id) ? { ...row, label: this.#labels.get(row.id) } : row));
+    return { rows, total: all.length };
+  }
+
+  transaction(id: string) {
+    return this.#book.transactions.get(id);
+  }
+
+  outputs() {
+    return this.#book.outputs;
+  }
+
+  addresses(query?: Parameters<Account['addresses']>[0]) {
+    return this.#keys?.addresses(query) ?? { addresses: [], total: 0 };
+  }
+
+  freshAddress(options?: Parameters<Account['freshAddress']>[0]) {
+    return this.#ring.fresh(options);
+  }
+
+  publicKey(path: KeyPath) {
+    return this.#ring.publicKey(path);
+  }
+
+  pathOf(hash: string) {
+    return this.#keys?.pathOf(hash);
+  }
+
+  owns(address: string): boolean {
+    const { id, kind } = this.#book.present;
+    if (kind === 'address') return address === id;
+    const { payment, stake } = partsOf(address);
+    if (kind === 'account') return payment?.script === false && (this.pathOf(payment.hash)?.role ?? 2) < 2;
+    if (kind === 'stake') return JSON.stringify(stake) === JSON.stringify(partsOf(id).stake);
+    const hash = hex.encode(bech32.decodeToBytes(id, false).bytes);
+    return payment?.hash === hash && payment.script === id.startsWith('script');
+  }
+
+  async setLabel(row: string, typed: string): Promise<void> {
+    const text = typed.trim();
+    if ([...text].length > LONGEST_LABEL) {
+      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters.`);
+    }
+    await this.#turns.take(async () => {
+      const { labels } = await labelsIn(this.#host.records).change(this.#scope, (saved) => {
+        const others = saved?.labels.filter(([labelled]) => labelled !== row) ?? [];
+        return { version: 1 as const, scope: this.#scope, labels: text === '' ? others : others.concat([[row, text]]) };
+      });
+      this.#labels = new Map(labels);
+      this.#changed(true);
+    });
+  }
+
+  refresh(): Promise<void> {
+    return this.#turns.take(async () => {
+      const { client, records } = this.#host;
+      const { owner, gap } = this.info;
+      const since = this.#last?.gap === gap ? this.#last.cursor : undefined;
+      // In this order, the book is never behind the tip by which a pending transaction is judged to have expired.
+      const parameters = await client.parameters();
+      const [changes, saved] = await Promise.all([
+        client.accountChanges(owner, { gap, since }),
+        labelsIn(records).get(this.#scope),
+      ]);
+      const before = JSON.stringify([this.parameters?.tip, [...this.#labels]]);
+      this.parameters = parameters;
+      this.#labels = new Map(saved?.labels);
+      const moved = this.#take(changes, gap) || JSON.stringify([parameters.tip, [...this.#labels]]) !== before;
+      try {
+        if ((await this.spending.refresh()) && !moved) this.#changed(false);
+      } finally {
+        if (moved) this.#changed(false);
+      }
+    });
+  }
+
+  /** Takes the wallet's record as it is now saved. */
+  follow(wallet: WalletInfo, info: AccountInfo): void {
+    if (JSON.stringify(wallet) === JSON.stringify(this.wallet)) return;
+    this.wallet = wallet;
+    this.info = info;
+    this.revision++;
+  }
+
+  #take(changes: AccountChanges, gap: number): boolean {
+    this.#last = { cursor: changes.cursor, gap };
+    if (changes.whole) {
+      this.#book = new Book(changes, this.parameters, this.wallet.fresh ? this.wallet.createdAt : undefined);
+      this.#keys = this.#cml && new KeyRing(this.#cml, changes.id, gap, this.parameters.networkId);
+    }
+    this.#keys?.markUsed(changes.keys);
+    return changes.whole || this.#book.apply(changes, this.parameters);
+  }
+
+  #changed(saved: boolean): void {
+    this.revision++;
+    this.#host.changed(saved);
+  }
+
+  get #ring(): KeyRing {
+    if (this.#keys) return this.#keys;
+    throw new WalletError('noKeys', 'This wallet watches an address, and knows no keys from which to make others.');
+  }
+}

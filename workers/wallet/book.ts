@@ -1,0 +1,84 @@
+// An account's outputs and history, kept up to date from the engine's changes.
+import type { AccountChanges, AccountTransaction, OwnOutput } from '../account-types';
+import type { ChainParameters } from '../ledger-types';
+import { momentOf } from './calendar';
+import { Holdings } from './holdings';
+import { creditEvent, inOrder, openingEvent, transactionEvent, type Event } from './rows';
+import type { Row } from './wallet-api';
+
+type Present = Omit<AccountChanges, 'cursor' | 'whole' | 'transactions' | 'keys' | 'created' | 'spent'>;
+
+function presentOf({ id, kind, stake, genesis, unknownAddresses, rolledBack, missingBefore }: AccountChanges): Present {
+  return { id, kind, stake, genesis, unknownAddresses, rolledBack, missingBefore };
+}
+
+export class Book {
+  readonly outputs = new Map<string, OwnOutput>();
+  readonly transactions = new Map<string, AccountTransaction>();
+  /** The sum of `outputs`. */
+  readonly held = new Holdings();
+  present: Present;
+  /** Oldest first. */
+  rows: Row[] = [];
+  /** The slot before which transactions are missing, if any are. */
+  missingBefore: number | null = null;
+
+  readonly #events: Event[] = [];
+  readonly #bornAt: number | undefined;
+
+  /** `first` is a whole answer. Nothing can have been paid to keys before `bornAt`, when they were made. */
+  constructor(first: AccountChanges, parameters: ChainParameters, bornAt?: number) {
+    this.#bornAt = bornAt;
+    this.present = presentOf(first);
+    this.#take(first, parameters);
+  }
+
+  /** False if nothing changed. */
+  apply(changes: AccountChanges, parameters: ChainParameters): boolean {
+    const moved = changes.transactions.length + changes.created.length + changes.spent.length > 0;
+    if (!moved && JSON.stringify(presentOf(changes)) === JSON.stringify(this.present)) return false;
+    this.present = presentOf(changes);
+    this.#take(changes, parameters);
+    return true;
+  }
+
+  get total(): bigint {
+    return this.held.lovelace + BigInt(this.present.stake?.rewardBalance ?? 0);
+  }
+
+  #take({ transactions, created, spent }: AccountChanges, parameters: ChainParameters): void {
+    for (const ref of spent) {
+      const output = this.outputs.get(ref);
+      if (output) this.held.add(output, -1n);
+      this.outputs.delete(ref);
+    }
+    for (const output of created) {
+      this.outputs.set(`${output.tx}#${output.index}`, output);
+      this.held.add(output);
+    }
+    for (const transaction of transactions) {
+      this.transactions.set(transaction.id, transaction);
+      this.#events.push(transactionEvent(transaction));
+    }
+    // An epoch's payments come before its first block.
+    const events = [...(this.present.stake?.credits.map(creditEvent) ?? []), ...this.#events];
+    this.rows = inOrder([...this.#opening(events, parameters), ...events]);
+  }
+
+  /** Only where the engine lacks history is a row made from a difference. Elsewhere the rows must add up by themselves. */
+  #opening(events: Event[], parameters: ChainParameters): Event[] {
+    const { missingBefore: slot, genesis } = this.present;
+    this.missingBefore = slot;
+    if (slot === null) {
+      return genesis.lovelace === '0'
+        ? []
+        : [openingEvent({ slot: 0, time: genesis.time, epoch: 0 }, genesis.lovelace, {})];
+    }
+    const rest = new Holdings().add({ lovelace: String(this.total), assets: this.held.assets });
+    for (const { net, assets } of events) rest.add({ lovelace: net, assets }, -1n);
+    const when = { slot, ...momentOf(slot, parameters) };
+    if (!rest.empty) return [openingEvent(when, String(rest.lovelace), rest.assets)];
+    if (this.#bornAt !== undefined && momentOf(slot - 1, parameters).time <= this.#bornAt) this.missingBefore = null;
+    return [];
+  }
+}

@@ -1,0 +1,25 @@
+// A running sum of ada and tokens, in integers of any size.
+import type { Amount, Assets } from '../types';
+
+export class Holdings {
+  lovelace = 0n;
+  readonly #tokens = new Map<string, bigint>();
+
+  add({ lovelace, assets }: { lovelace: Amount; assets: Assets }, sign: 1n | -1n = 1n): this {
+    this.lovelace += sign * BigInt(lovelace);
+    for (const [asset, quantity] of Object.entries(assets)) {
+      const sum = (this.#tokens.get(asset) ?? 0n) + sign * BigInt(quantity);
+      if (sum === 0n) this.#tokens.delete(asset);
+      else this.#tokens.set(asset, sum);
+    }
+    return this;
+  }
+
+  get assets(): Assets {
+    return Object.fromEntries([...this.#tokens].map(([asset, quantity]) => [asset, String(quantity)]));
+  }
+
+  get empty(): boolean {
+    return this.lovelace === 0n && this.#tokens.size === 0;
+  }
+}

@@ -1,0 +1,127 @@
+// An account's public keys and addresses (CIP-1852). The engine says which keys are used; the rest are derived here.
+import type { Bip32PublicKey } from '@dcspark/cardano-multiplatform-lib-browser';
+import { blake2b } from '@noble/hashes/blake2.js';
+import { bech32, hex } from '@scure/base';
+import type { KeyPath, UsedKey } from '../account-types';
+import { addressText } from './address';
+import type { Cml } from './cml';
+import { WalletError } from './errors';
+import type { Account, OwnAddress } from './wallet-api';
+
+type Role = 0 | 1;
+
+const STAKE_KEY: KeyPath = { purpose: 1852, role: 2, index: 0 };
+const DREP_KEY: KeyPath = { purpose: 1852, role: 3, index: 0 };
+
+/** How many unused keys of a role `pathOf` derives, on each side of the last used one. Each takes a part of a millisecond. */
+const MOST_UNUSED = 500;
+
+const nameOf = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
+
+export class KeyRing {
+  readonly #cml: Cml;
+  readonly #accountKeys: string[];
+  readonly #gap: number;
+  readonly #networkId: number;
+  readonly #parents = new Map<string, Bip32PublicKey>();
+  /** Every key that is used or was derived, both ways. */
+  readonly #hashes = new Map<string, string>();
+  readonly #paths = new Map<string, KeyPath>();
+  readonly #used = [new Set<number>(), new Set<number>()] as const;
+  /** For each role, the index after the last used one. */
+  readonly #next: [number, number] = [0, 0];
+  #searched = false;
+  usedKeys = 0;
+
+  /** `owner` is one account key, or Shelley's and Byron's joined by a plus. */
+  constructor(cml: Cml, owner: string, gap: number, networkId: number) {
+    this.#cml = cml;
+    this.#accountKeys = owner.split('+');
+    this.#gap = gap;
+    this.#networkId = networkId;
+  }
+
+  markUsed(keys: UsedKey[]): void {
+    for (const { hash, purpose, role, index } of keys) {
+      this.#remember({ purpose, role, index }, hash);
+      this.#searched = false;
+      this.usedKeys++;
+      if (purpose !== 1852 || (role !== 0 && role !== 1)) continue;
+      this.#used[role].add(index);
+      this.#next[role] = Math.max(this.#next[role], index + 1);
+    }
+  }
+
+  publicKey(path: KeyPath): Uint8Array {
+    const child = this.#parent(path).derive(path.index);
+    const key = child.to_raw_bytes().slice(0, 32);
+    child.free();
+    return key;
+  }
+
+  fresh({ role = 0, skip = 0 }: { role?: Role; skip?: number } = {}): OwnAddress {
+    return this.#address(role, this.#next[role] + (skip % this.#gap));
+  }
+
+  addresses({ role = 0, used, offset = 0, limit = Infinity }: Parameters<Account['addresses']>[0] = {}) {
+    const end = this.#next[role] + this.#gap;
+    const usedCount = this.#used[role].size;
+    const addresses: OwnAddress[] = [];
+    for (let index = 0, seen = 0; index < end && addresses.length < limit; index++) {
+      if (used !== undefined && this.#used[role].has(index) !== used) continue;
+      if (seen++ >= offset) addresses.push(this.#address(role, index));
+    }
+    return { addresses, total: used === undefined ? end : used ? usedCount : end - usedCount };
+  }
+
+  pathOf(hash: string): KeyPath | undefined {
+    if (!this.#paths.has(hash) && !this.#searched) this.#deriveUnused();
+    return this.#paths.get(hash);
+  }
+
+  #deriveUnused(): void {
+    for (const path of [STAKE_KEY, DREP_KEY]) this.#hash(path);
+    for (const role of [0, 1] as const) {
+      const next = this.#next[role];
+      for (let ahead = 0; ahead < Math.min(this.#gap, MOST_UNUSED); ahead++) {
+        this.#hash({ purpose: 1852, role, index: next + ahead });
+      }
+      for (let index = next - 1, passed = 0; index >= 0 && passed < MOST_UNUSED; index--) {
+        if (this.#used[role].has(index)) continue;
+        this.#hash({ purpose: 1852, role, index });
+        passed++;
+      }
+    }
+    this.#searched = true;
+  }
+
+  #address(role: Role, index: number): OwnAddress {
+    const path: KeyPath = { purpose: 1852, role, index };
+    const bytes = Uint8Array.of(this.#networkId, ...hex.decode(this.#hash(path) + this.#hash(STAKE_KEY)));
+    return { address: addressText(bytes), path, used: this.#used[role].has(index) };
+  }
+
+  #hash(path: KeyPath): string {
+    return (
+      this.#hashes.get(nameOf(path)) ?? this.#remember(path, hex.encode(blake2b(this.publicKey(path), { dkLen: 28 })))
+    );
+  }
+
+  #remember(path: KeyPath, hash: string): string {
+    this.#hashes.set(nameOf(path), hash);
+    this.#paths.set(hash, path);
+    return hash;
+  }
+
+  #parent({ purpose, role }: KeyPath): Bip32PublicKey {
+    const known = this.#parents.get(`${purpose}/${role}`);
+    if (known) return known;
+    const text = this.#accountKeys[purpose === 1852 ? 0 : 1];
+    if (!text) throw new WalletError('noKeys', 'This account was added without its key for Byron addresses.');
+    const account = this.#cml.Bip32PublicKey.from_raw_bytes(bech32.decodeToBytes(text, false).bytes);
+    const parent = account.derive(role);
+    account.free();
+    this.#parents.set(`${purpose}/${role}`, parent);
+    return parent;
+  }
+}

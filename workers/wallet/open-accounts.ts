@@ -1,0 +1,77 @@
+// The accounts that are held in memory, and a `wallet` store's list of what to keep, both in step with the saved wallets.
+import { PerdixError } from '../client-api';
+import { OpenAccount, type AccountHost } from './account';
+import { WalletError } from './errors';
+import type { AccountInfo, WalletInfo } from './wallet-api';
+
+export function accountIn(wallet: WalletInfo, index: number): AccountInfo {
+  const account = wallet.accounts.find((other) => other.index === index);
+  if (account) return account;
+  throw new WalletError('noSuchWallet', `This wallet has no account number ${index}.`);
+}
+
+export class OpenAccounts {
+  readonly #host: AccountHost;
+  readonly #opening = new Map<string, Promise<OpenAccount>>();
+  /** The gap with which the store was told to watch each owner. */
+  readonly #watched = new Map<string, number>();
+
+  constructor(host: AccountHost) {
+    this.#host = host;
+  }
+
+  get(wallet: WalletInfo, index: number): Promise<OpenAccount> {
+    const name = `${wallet.id}/${index}`;
+    let opening = this.#opening.get(name);
+    if (!opening) {
+      this.#opening.set(name, (opening = this.open(wallet, accountIn(wallet, index), { watch: true })));
+      opening.catch(() => this.#opening.delete(name));
+    }
+    return opening;
+  }
+
+  /** An account that is not held: whoever asked for it refreshes it. */
+  async open(wallet: WalletInfo, info: AccountInfo, { watch }: { watch: boolean }): Promise<OpenAccount> {
+    const status = await this.#host.client.status();
+    if (!status) throw new PerdixError('input', 'There is no chain yet in which to look for this wallet. Sync first.');
+    if (watch && status.keeping === 'wallet') await this.#watch(info);
+    return OpenAccount.open(this.#host, wallet, info, status.network.identity);
+  }
+
+  /** One account's failure does not hold up the others. It is thrown at the end. */
+  async follow(wallets: WalletInfo[]): Promise<void> {
+    const status = await this.#host.client.status();
+    if (!status) this.#watched.clear();
+    const kept = status?.keeping === 'wallet' ? wallets.flatMap(({ accounts }) => accounts) : [];
+    const watching = await Promise.allSettled(kept.map((info) => this.#watch(info)));
+    const refreshing = [...this.#opening].map(async ([name, opening]) => {
+      const account = await opening.catch(() => null);
+      const wallet = wallets.find(({ id }) => id === account?.wallet.id);
+      const info = wallet?.accounts.find(({ index }) => index === account?.info.index);
+      if (!account) return;
+      if (!wallet || !info || info.owner !== account.info.owner) return void this.#opening.delete(name);
+      account.follow(wallet, info);
+      if (status) await account.refresh();
+    });
+    const failure = [...watching, ...(await Promise.allSettled(refreshing))].find((it) => it.status === 'rejected');
+    if (failure) throw failure.reason;
+  }
+
+  /** Lets a `wallet` store drop the transactions of a removed wallet, unless one of the `others` needs them. */
+  async release(removed: WalletInfo, others: WalletInfo[]): Promise<void> {
+    const { client } = this.#host;
+    if ((await client.status())?.keeping !== 'wallet') return;
+    const needed = new Set(others.flatMap(({ accounts }) => accounts.map(({ owner }) => owner)));
+    for (const { id } of await client.watched()) {
+      if (needed.has(id) || !removed.accounts.some(({ owner }) => owner === id)) continue;
+      this.#watched.delete(id);
+      await client.unwatch(id);
+    }
+  }
+
+  async #watch({ owner, gap }: AccountInfo): Promise<void> {
+    if (gap <= (this.#watched.get(owner) ?? 0)) return;
+    await this.#host.client.watch(owner, { gap });
+    this.#watched.set(owner, gap);
+  }
+}
