@@ -37,7 +37,11 @@ export async function openClient(options: OpenOptions): Promise<Client> {
   }
   const methods = (Object.keys(CLIENT_METHODS) as Method[]).map((method) => [method, forward(link, method)]);
   let closing: Promise<void> | undefined;
-  return { ...Object.fromEntries(methods), close: () => (closing ??= link.close()) };
+  const subscribe: Client['subscribe'] = (listener) => {
+    link.subscribers.add(listener);
+    return () => void link.subscribers.delete(listener);
+  };
+  return { ...Object.fromEntries(methods), subscribe, close: () => (closing ??= link.close()) };
 }
 
 /** Deletes a store's chain data. Clients that have it open stay open, on an empty store, and their jobs fail. */

@@ -186,9 +186,14 @@ export interface Client {
   dreps(): Promise<DRepRow[]>;
   /** Runs every rule and script on a transaction, given in hex, that is not in the chain. It goes nowhere. */
   checkTransaction(cbor: string, options?: CheckOptions): Promise<TransactionCheck>;
+  /** Calls back soon after a job has changed what queries answer, whichever tab ran it. Returns what ends that. */
+  subscribe(listener: (status: Status) => void): () => void;
   /** Stops any sync and releases the store. */
   close(): Promise<void>;
 }
+
+/** Those that answer once. */
+export type ClientMethod = Exclude<keyof Client, 'subscribe'>;
 
 /** For those who forward a client. A `job` takes one argument, which has `Controls`; a `call` takes only data. */
 export const CLIENT_METHODS = {
@@ -215,7 +220,7 @@ export const CLIENT_METHODS = {
   dreps: 'call',
   checkTransaction: 'call',
   close: 'call',
-} as const satisfies Record<keyof Client, 'job' | 'call'>;
+} as const satisfies Record<ClientMethod, 'job' | 'call'>;
 
 export interface OpenOptions {
   /** The store: a folder's name in OPFS, or under Node its path. */

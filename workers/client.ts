@@ -1,5 +1,6 @@
 // The client API over an engine on this thread. browser.ts and node.ts say where its files and sources are.
 import { PerdixError, type Client, type OpenOptions } from './client-api';
+import { withSubscribers } from './commits';
 import type { Engine } from './engine/engine';
 import type { OpenSource } from './sources/source';
 import { chainSize, submit } from './sync/ask';
@@ -34,7 +35,7 @@ export async function createClient(
   const syncs = lane('A sync is already running.', closing.signal);
   const rescans = lane('A rescan is already running.', closing.signal);
 
-  return {
+  return withSubscribers({
     status: async () => (store.exists ? engine.call('status', {}) : null),
     sync: (options) => syncs.run((signal) => sync(context, { ...options, signal }), options.signal),
     raise: (options = {}) => syncs.run((signal) => raise(engine, { ...options, signal }), options.signal),
@@ -62,5 +63,5 @@ export async function createClient(
       await Promise.all([syncs.idle(), rescans.idle()]);
       engine.close();
     },
-  };
+  });
 }

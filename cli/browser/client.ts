@@ -5,11 +5,13 @@ import {
   CLIENT_METHODS,
   PerdixError,
   type Client,
+  type ClientMethod,
   type OpenOptions,
   type SourceFailure,
   type SyncOptions,
   type SyncResult,
 } from '../../workers/client-api';
+import { withSubscribers } from '../../workers/commits';
 import { lockFolder } from '../../workers/node/lock';
 import { jointFailure } from '../../workers/sync/peers';
 import { COMMAND_PAGE_FOLDER } from '../paths';
@@ -46,8 +48,8 @@ function withUnserved<Result extends Pick<SyncResult, 'failures' | 'sources'>>(
 }
 
 async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
-  const listeners = new Map<keyof Client, Pick<SyncOptions, Callback>>();
-  await page.exposeFunction('perdixTell', (job: keyof Client, callback: Callback, value: never) =>
+  const listeners = new Map<ClientMethod, Pick<SyncOptions, Callback>>();
+  await page.exposeFunction('perdixTell', (job: ClientMethod, callback: Callback, value: never) =>
     listeners.get(job)?.[callback]?.(value),
   );
   await page.goto(`http://${HOST}/`);
@@ -63,7 +65,7 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
     return result;
   }
 
-  function run<Result>(job: keyof Client, { signal, onProgress, onCaughtUp, ...options }: Partial<SyncOptions> = {}) {
+  function run<Result>(job: ClientMethod, { signal, onProgress, onCaughtUp, ...options }: Partial<SyncOptions> = {}) {
     // If the browser is gone, the call below says so.
     const stop = () => void call('stop', job).catch(() => {});
     listeners.set(job, { onProgress, onCaughtUp });
@@ -86,9 +88,9 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
   await call('open', store);
   const forwarded = Object.keys(CLIENT_METHODS).map((method) => [
     method,
-    (...args: unknown[]) => call(method as keyof Client, ...args),
+    (...args: unknown[]) => call(method as ClientMethod, ...args),
   ]);
-  return {
+  return withSubscribers({
     ...(Object.fromEntries(forwarded) as Client),
     raise: (options) => run('raise', options),
     sync: (options) => serving(options, (served) => run('sync', served)),
@@ -96,7 +98,7 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
     rescan: (options) => serving(options, (served) => run('rescan', served)),
     chainSize: (options) => serving(options, (served) => call('chainSize', served)),
     submit: (transaction, options) => serving(options, (served) => call('submit', [...transaction], served)),
-  };
+  });
 }
 
 export async function openBrowserClient({ store, ...options }: OpenOptions): Promise<Client> {

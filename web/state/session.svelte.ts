@@ -97,6 +97,7 @@ export class Session {
   async open(): Promise<void> {
     try {
       this.#client = await this.#host.openClient();
+      this.#client.subscribe(() => void this.readStatus());
       this.status = await this.#client.status();
       await this.restart(this.profile);
       this.#opened = true;

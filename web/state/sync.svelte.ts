@@ -132,10 +132,8 @@ export class Sync {
     this.warnings = warnings;
   }
 
-  /** Shows the progress, and reads the status again after each commit. */
   #watch(phase: SyncPhase, signal: AbortSignal): (progress: SyncProgress) => void {
     let meter = new PaceMeter();
-    let committed: number | undefined;
     return (progress) => {
       // A job that waits hears the reports of the one that runs.
       if (signal.aborted || this.#session.mend.running) return;
@@ -152,9 +150,6 @@ export class Sync {
       this.phase = phase;
       this.progress = progress;
       this.pace = meter.measure(progress);
-      if (progress.stages.committed.slot === committed) return;
-      committed = progress.stages.committed.slot;
-      void this.#session.readStatus();
     };
   }
 

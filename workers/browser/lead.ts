@@ -1,6 +1,7 @@
 // Which tab runs a store's engine: the one that holds the store's lock. The others queue for it, and the browser passes
 // it on however that tab ends.
 import { PerdixError } from '../client-api';
+import { assets } from '../engine/assets';
 import { readMark, writeMark, type Mark } from './marks';
 import { sharedName, type Message, type Notice, type Start } from './messages';
 import { findStore } from './store';
@@ -17,7 +18,7 @@ const DELETE_REMINDER_MS = 250;
 export const noAnswer = () =>
   new PerdixError('storage', 'Another tab has this store open, and does not answer. Close or reload that tab.');
 
-type Briefing = () => Omit<Start, 'version' | 'mark'>;
+type Briefing = () => Omit<Start, 'version' | 'mark' | 'assets'>;
 
 /** A tab's place in the queue, and its worker once it is first. */
 export class Candidate {
@@ -93,7 +94,7 @@ export class Candidate {
       'mark' in data ? this.#record(data.mark) : this.#watchLoad(data.loading);
     worker.onerror = ({ message }) =>
       this.#onFailure(new PerdixError('internal', `The engine stopped: ${message || 'its script did not load'}.`));
-    worker.postMessage({ ...this.#brief(), version: VERSION, mark: this.#mark } satisfies Start);
+    worker.postMessage({ ...this.#brief(), version: VERSION, mark: this.#mark, assets } satisfies Start);
   }
 
   /** A worker that is idle at the tip would not notice, and one that was closing a file is stuck. A new one reports it. */

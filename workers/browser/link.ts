@@ -1,6 +1,7 @@
 // A tab's link to a store's engine, whichever tab runs it. A call is kept until it is answered, and is made again to
 // each new engine, so a caller does not notice when the lead changes hands.
 import { PerdixError, type OpenOptions } from '../client-api';
+import type { Status } from '../types';
 import { Candidate, noAnswer, VERSION } from './lead';
 import { writeMark } from './marks';
 import {
@@ -36,6 +37,7 @@ const otherVersion = () =>
   new PerdixError('unsupported', 'Another tab has this store open in another version of Perdix. Reload or close it.');
 
 export class Link {
+  readonly subscribers = new Set<(status: Status) => void>();
   readonly #tab = crypto.randomUUID();
   readonly #options: OpenOptions;
   readonly #pending = new Map<CallId, Pending>();
@@ -137,6 +139,7 @@ export class Link {
   }
 
   #hear(engine: string, message: EngineMessage) {
+    if (message.type === 'committed') return this.subscribers.forEach((subscriber) => subscriber(message.status));
     if (message.type === 'state') {
       this.#jobs = message.jobs;
       if (engine === this.#engine) return;

@@ -3,7 +3,8 @@
 // Tabs of different versions of the app meet there too, so this much must never change: the names of the channel and
 // of the lock, `version` on every message, `engine` on the engine's, that it answers `hello`, and `deleting`.
 import { CLIENT_METHODS, PerdixError, type OpenOptions } from '../client-api';
-import type { ErrorKind, StorageTrouble } from '../types';
+import type { AssetUrls } from '../engine/assets';
+import type { ErrorKind, Status, StorageTrouble } from '../types';
 import type { Mark } from './marks';
 
 /** Of a store's channel, and of the lock that its leading tab holds. */
@@ -57,6 +58,7 @@ export type TabMessage =
 export type EngineMessage =
   /** When it starts, when it is greeted, and when its jobs change. */
   | { type: 'state'; jobs: Job[] }
+  | { type: 'committed'; status: Status }
   | { type: 'report'; to: CallId[]; callback: Callback; value: unknown }
   | { type: 'reply'; to: CallId[]; outcome: Outcome };
 
@@ -69,6 +71,7 @@ export interface Start {
   tab: string;
   options: OpenOptions;
   mark: Mark;
+  assets: AssetUrls;
   /** What the engine before it left unfinished. */
   jobs: Job[];
 }

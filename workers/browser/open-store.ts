@@ -1,9 +1,10 @@
 // The store as the engine's worker has it: a client that is started when it is needed, and again after a crash, and a
 // watch for the browser deleting the store's files under it.
 import { createClient } from '../client';
-import { PerdixError, type Client, type OpenOptions } from '../client-api';
+import { PerdixError, type Client, type ClientMethod, type OpenOptions } from '../client-api';
 import { checkMemory, Engine } from '../engine/engine';
 import { openRemoteSource } from '../mithril/open';
+import type { Status } from '../types';
 import type { Mark } from './marks';
 import { isJob, type Notice } from './messages';
 import { openOpfsFolder } from './opfs';
@@ -23,6 +24,7 @@ const evicted = () =>
 
 export class OpenStore {
   readonly #notify: (notice: Notice) => void;
+  readonly #onCommit: (status: Status) => void;
   #options: OpenOptions;
   #mark: Mark;
   #started: Started | undefined;
@@ -30,10 +32,11 @@ export class OpenStore {
   #turn: Promise<unknown> = Promise.resolve();
   #calls = 0;
 
-  constructor(options: OpenOptions, mark: Mark, notify: (notice: Notice) => void) {
+  constructor(options: OpenOptions, mark: Mark, notify: (notice: Notice) => void, onCommit: (status: Status) => void) {
     this.#options = options;
     this.#mark = mark;
     this.#notify = notify;
+    this.#onCommit = onCommit;
   }
 
   /** A tab has come. Its memory setting applies once the engine is idle. An evicted store opens, to be synced again. */
@@ -44,7 +47,7 @@ export class OpenStore {
     await this.#use(async () => {});
   }
 
-  async call(method: keyof Client, args: unknown[]): Promise<unknown> {
+  async call(method: ClientMethod, args: unknown[]): Promise<unknown> {
     if (method === 'sync' && this.#mark === 'evicted') this.#setMark('none');
     try {
       const result = await this.#use((client) => Reflect.apply(client[method], client, args));
@@ -93,6 +96,7 @@ export class OpenStore {
     this.#notify({ loading: true });
     const engine = await Engine.start(folder, threads, memory).finally(() => this.#notify({ loading: false }));
     const client = await createClient(engine, async (location) => openRemoteSource(location, engine), { memory });
+    client.subscribe(this.#onCommit);
     // A sync that is waiting for a source would not notice.
     engine.ended.addEventListener('abort', () => void client.close());
     return (this.#started = { engine, client });

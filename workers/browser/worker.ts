@@ -1,6 +1,7 @@
 // The engine's own worker, of which a store has one, in the tab that leads. It owns the WASM module, every file of the
 // store and the downloads, and it serves all tabs alike, over their channel.
 import type { OpenOptions } from '../client-api';
+import { assets } from '../engine/assets';
 import { JobQueue, type JobHost } from './jobs';
 import {
   isJob,
@@ -15,10 +16,16 @@ import {
 } from './messages';
 import { OpenStore } from './open-store';
 
-function serve({ version, tab, options, mark, jobs }: Start) {
+function serve({ version, tab, options, mark, jobs, assets: pageAssets }: Start) {
+  Object.assign(assets, pageAssets);
   const engine = crypto.randomUUID();
   const channel = new BroadcastChannel(sharedName(options.store));
-  const store = new OpenStore(options, mark, (notice) => self.postMessage(notice));
+  const store = new OpenStore(
+    options,
+    mark,
+    (notice) => self.postMessage(notice),
+    (status) => post({ type: 'committed', status }),
+  );
   /** Set once this tab is closing. Other tabs' calls then go unanswered, and are made again to the next engine. */
   let leaving = false;
 

@@ -2,6 +2,7 @@
 // so it must never block, and in a browser it must be a worker.
 import { PerdixError } from '../client-api';
 import type { ErrorKind, StorageTrouble } from '../types';
+import { assets } from './assets';
 import {
   Disk,
   OPERATIONS,
@@ -13,10 +14,6 @@ import {
   type Outcome,
 } from './disk';
 import type { Methods } from './protocol';
-
-// Bundling a page turns these into assets. The command's bundle is as deep as this file, so it keeps them as they are.
-const SCRIPT_URL = new URL('../../dist/engine/perdix.mjs', import.meta.url);
-const WASM_URL = new URL('../../dist/engine/perdix.wasm', import.meta.url);
 
 /** `Engine::kExtraThreads`; the engine refuses to start with too few. */
 const EXTRA_THREADS = 1;
@@ -158,7 +155,7 @@ export class Engine {
 
   async #load(threads: number) {
     const workers = threads + EXTRA_THREADS;
-    const { default: createModule } = await import(/* @vite-ignore */ SCRIPT_URL.href);
+    const { default: createModule } = await import(/* @vite-ignore */ assets.engineScript);
     this.#module = await createModule({
       workers,
       wasmMemory: new WebAssembly.Memory({
@@ -166,9 +163,9 @@ export class Engine {
         maximum: this.memory * PAGES_PER_MIB,
         shared: true,
       }),
-      locateFile: () => WASM_URL.href,
+      locateFile: () => assets.engineWasm,
       // A bundler renames the script, which its threads load too. Under Node it keeps its name.
-      mainScriptUrlOrBlob: SCRIPT_URL.protocol === 'file:' ? undefined : SCRIPT_URL.href,
+      mainScriptUrlOrBlob: assets.engineScript.startsWith('file:') ? undefined : assets.engineScript,
       // Or else the runtime, which has no main(), ends its threads after the first reply.
       noExitRuntime: true,
       onAbort: this.#onCrash.bind(this),

@@ -2,14 +2,14 @@
 // WASM. Linked here instead, one copy serves pages, workers and Node, and is fetched only when a wallet needs it.
 import type * as Library from '@dcspark/cardano-multiplatform-lib-browser';
 import { PerdixError } from '../client-api';
+import { assets } from '../engine/assets';
 
 export type Cml = typeof Library;
 
-const WASM_URL = new URL('../../dist/engine/cml.wasm', import.meta.url);
-
 async function wasmBytes(): Promise<BufferSource> {
-  if (WASM_URL.protocol === 'file:') return process.getBuiltinModule('node:fs/promises').readFile(WASM_URL);
-  const response = await fetch(WASM_URL);
+  const url = new URL(assets.cmlWasm);
+  if (url.protocol === 'file:') return process.getBuiltinModule('node:fs/promises').readFile(url);
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`its host answered ${response.status}`);
   return response.arrayBuffer();
 }

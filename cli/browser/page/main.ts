@@ -1,19 +1,25 @@
 // The page that `perdix --browser` opens: the app's own client API, for ../client.ts to call.
 import { openClient } from '../../../workers/browser';
-import { CLIENT_METHODS, PerdixError, type Client, type OpenOptions } from '../../../workers/client-api';
+import {
+  CLIENT_METHODS,
+  PerdixError,
+  type Client,
+  type ClientMethod,
+  type OpenOptions,
+} from '../../../workers/client-api';
 
-export type PageMethod = keyof Client | 'open' | 'stop';
+export type PageMethod = ClientMethod | 'open' | 'stop';
 export type Callback = 'onProgress' | 'onCaughtUp';
 
 declare global {
   /** Resolves with the JSON of `{ result }` or `{ error }`. `stop` aborts the job that it names, or all. */
   var perdixCall: (method: PageMethod, args: unknown[]) => Promise<string>;
   /** The command provides it. */
-  var perdixTell: ((job: keyof Client, callback: Callback, value: unknown) => void) | undefined;
+  var perdixTell: ((job: ClientMethod, callback: Callback, value: unknown) => void) | undefined;
 }
 
 let client: Client;
-const jobs = new Map<AbortController, keyof Client>();
+const jobs = new Map<AbortController, ClientMethod>();
 
 async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   if (method === 'open') return void (client = await openClient(args[0] as OpenOptions));
