@@ -44,8 +44,11 @@ export interface SignRequest {
   paths: KeyPath[];
 }
 
-/** A wrong password is a `WalletError` with the code `wrongPassword`. */
+/** A wrong password is a `WalletError` with the code `wrongPassword`, and an unknown id one with `noKeys`. */
 export interface Vault {
+  /** Loads the vault's libraries ahead of an operation, such as while a password is typed. It never fails. */
+  prepare(): Promise<void>;
+  /** 24 words unless given. */
   newPhrase(words?: 12 | 15 | 18 | 21 | 24): Promise<string[]>;
   /** Stores nothing: for finding out which derivation and accounts have been used. */
   preview(secret: Secret, accounts: number[]): Promise<WalletKeys>;

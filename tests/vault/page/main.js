@@ -1,0 +1,4 @@
+// A page with nothing but the vault.
+import { openVault } from '../../../workers/vault/browser';
+
+globalThis.vault = openVault();

@@ -1,0 +1,60 @@
+// From a recovery phrase to a master key (CIP-3): 64 bytes of extended Ed25519 key, and 32 of chain code.
+import { hmac } from '@noble/hashes/hmac.js';
+import { pbkdf2 } from '@noble/hashes/pbkdf2.js';
+import { sha256, sha512 } from '@noble/hashes/sha2.js';
+import { clean, concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
+import { mnemonicToEntropy, mnemonicToSeedSync } from '@scure/bip39';
+import { wordlist } from '@scure/bip39/wordlists/english.js';
+import { PerdixError } from '../client-api';
+import { readPhrase } from './phrase';
+import type { Derivation, Secret } from './vault-api';
+
+const LEDGER_KEY = utf8ToBytes('ed25519 seed');
+/** BIP32-Ed25519 needs this bit of the scalar's last byte to be clear. */
+const THIRD_HIGHEST_BIT = 0b0010_0000;
+
+function clamped(key: Uint8Array): Uint8Array {
+  key[0]! &= 0b1111_1000;
+  key[31] = (key[31]! & 0b0001_1111) | 0b0100_0000;
+  return key;
+}
+
+/** Wipes the entropy. */
+export function icarusKey(entropy: Uint8Array, passphrase: string): Uint8Array {
+  const key = pbkdf2(sha512, passphrase, entropy, { c: 4096, dkLen: 96 });
+  clean(entropy);
+  return clamped(key);
+}
+
+/** Trezor cuts the phrase's bits to whole bytes, which leaves the checksum in where it fills one: at 24 words. */
+function trezorKey(phrase: string, passphrase: string): Uint8Array {
+  const entropy = mnemonicToEntropy(phrase, wordlist);
+  const checksum = sha256(entropy).subarray(0, entropy.length === 32 ? 1 : 0);
+  const salt = concatBytes(entropy, checksum);
+  clean(entropy);
+  return icarusKey(salt, passphrase.normalize('NFKD'));
+}
+
+function ledgerKey(phrase: string, passphrase: string): Uint8Array {
+  const seed = mnemonicToSeedSync(phrase, passphrase);
+  const chainCode = hmac.create(sha256, LEDGER_KEY).update(Uint8Array.of(1)).update(seed).digest();
+  const key = hmac(sha512, LEDGER_KEY, seed);
+  while (key[31]! & THIRD_HIGHEST_BIT) hmac.create(sha512, LEDGER_KEY).update(key).digestInto(key);
+  const master = concatBytes(key, chainCode);
+  clean(seed, key, chainCode);
+  return clamped(master);
+}
+
+const DERIVATIONS: Record<Derivation, (phrase: string, passphrase: string) => Uint8Array> = {
+  icarus: (phrase, passphrase) => icarusKey(mnemonicToEntropy(phrase, wordlist), passphrase),
+  ledger: ledgerKey,
+  trezor: trezorKey,
+};
+
+/** The caller wipes it. */
+export function masterKey({ phrase, derivation = 'icarus', passphrase = '' }: Secret): Uint8Array {
+  if (!Object.hasOwn(DERIVATIONS, derivation)) {
+    throw new PerdixError('input', 'The derivation must be icarus, ledger or trezor.');
+  }
+  return DERIVATIONS[derivation](readPhrase(phrase).join(' '), passphrase);
+}

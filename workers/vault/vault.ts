@@ -1,0 +1,84 @@
+// The vault on any platform: it keeps the sealed keys, and has a runner do whatever needs them open.
+import { PerdixError } from '../client-api';
+import type { OpenRecords } from '../records/records';
+import { WalletError } from '../wallet/errors';
+import type { Locked, Operations } from './operations';
+import { checkPassword } from './password';
+import type { SealedKey } from './seal';
+import type { Secret, Vault } from './vault-api';
+
+export type Run = <Name extends keyof Operations>(
+  name: Name,
+  ...args: Parameters<Operations[Name]>
+) => Promise<ReturnType<Operations[Name]>>;
+
+export interface Runner {
+  run: Run;
+  prepare(): Promise<unknown>;
+  close(): void;
+}
+
+const noKeys = () =>
+  new WalletError('noKeys', 'The keys of this wallet are not here. To sign, restore it from its recovery phrase.');
+
+/** Callers pass larger objects, and a page's reactive proxies cannot be posted to a worker. */
+const plain = ({ phrase, derivation, passphrase }: Secret): Secret => ({ phrase, derivation, passphrase });
+
+export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
+  const records = openRecords<SealedKey>('keys', 1);
+  let last: Promise<unknown> = Promise.resolve();
+  let closed = false;
+
+  /** One at a time, since each password hash takes 64 MiB. */
+  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    if (closed) return Promise.reject(new PerdixError('input', 'The vault is closed.'));
+    const result = last.then(task);
+    last = result.then(ignore, ignore);
+    return result;
+  }
+
+  async function locked(id: string, password: string): Promise<Locked> {
+    const record = await records.get(id);
+    if (!record) throw noKeys();
+    return { id, record, password };
+  }
+
+  return {
+    // Whatever fails here fails again, and is reported, in the operation that follows.
+    prepare: () => inTurn(() => runner.prepare()).then(ignore, ignore),
+    newPhrase: (words = 24) => inTurn(() => runner.run('newPhrase', words)),
+    preview: (secret, accounts) => inTurn(() => runner.run('preview', plain(secret), [...accounts])),
+    add: (secret, password, accounts) =>
+      inTurn(async () => {
+        checkPassword(password);
+        const { keys, record } = await runner.run('seal', plain(secret), password, [...accounts]);
+        await records.change(keys.id, () => record);
+        return keys;
+      }),
+    accountKeys: (id, password, account) =>
+      inTurn(async () => runner.run('accountKeys', await locked(id, password), account)),
+    sign: (id, password, { account, message, paths }) =>
+      inTurn(async () =>
+        runner.run('sign', await locked(id, password), { account, message, paths: paths.map((path) => ({ ...path })) }),
+      ),
+    changePassword: (id, password, next) =>
+      inTurn(async () => {
+        checkPassword(next);
+        const before = await locked(id, password);
+        const record = await runner.run('reseal', before, next);
+        await records.change(id, (now) => {
+          if (!now) throw noKeys();
+          if (now.sealed === before.record.sealed) return record;
+          throw new WalletError('wrongPassword', 'The password has just been changed in another window.');
+        });
+      }),
+    remove: (id) => inTurn(() => records.change(id, () => undefined)),
+    async close() {
+      closed = true;
+      await last;
+      runner.close();
+    },
+  };
+}
+
+function ignore(): void {}
