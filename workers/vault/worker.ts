@@ -1,5 +1,6 @@
-// The vault's worker. It says when it is ready, answers one request, and is ended.
+// The vault's worker. Told where its WASM is, it says when it is ready. It then answers one request, and is ended.
 import { PerdixError } from '../client-api';
+import { assets, type AssetUrls } from '../engine/assets';
 import type { ErrorKind } from '../types';
 import { WalletError, type WalletErrorCode } from '../wallet/errors';
 import { loadOperations, type Operations } from './operations';
@@ -28,9 +29,12 @@ async function reply(task: () => unknown): Promise<void> {
   }
 }
 
-void reply(async () => {
+function onNext<Message>(task: (message: Message) => unknown): void {
+  addEventListener('message', ({ data }: MessageEvent<Message>) => void reply(() => task(data)), { once: true });
+}
+
+onNext(async (urls: AssetUrls) => {
+  Object.assign(assets, urls);
   const operations = await loadOperations();
-  const answer = ({ data }: MessageEvent<Request>) =>
-    void reply(() => Reflect.apply(operations[data.name], undefined, data.args));
-  addEventListener('message', answer, { once: true });
+  onNext(({ name, args }: Request) => Reflect.apply(operations[name], undefined, args));
 });
