@@ -1,12 +1,18 @@
 // perdix devnet
 import { resolve } from 'node:path';
+import { DEMO_PASSWORD, DEMO_PHRASE } from '../../workers/demo';
 import type { DevnetPlan } from '../../workers/engine/forge-methods';
 import type { Methods } from '../../workers/engine/protocol';
 import { withEngine } from '../../workers/node';
-import { UsageError, type Arguments, type Command, type Outcome } from '../command';
+import { UsageError, type Arguments, type Command, type Option, type Outcome } from '../command';
 import { TYPED_ORDERS, controlRoute, takeTypedOrders } from '../devnet/control';
+import costModels from '../devnet/cost-models.json';
+import { announceDemo } from '../devnet/demo/announce';
+import { DEMO_PLAN } from '../devnet/demo/plan';
+import { tellStory } from '../devnet/demo/story';
 import { checkEmpty, writeNetworkFiles, writeNodeFolder } from '../devnet/folder';
 import { LiveNetwork } from '../devnet/live-network';
+import { MITHRIL_OPTIONS, mithrilGateways } from '../mithril/gateways';
 import { ProgressLine } from '../output/progress';
 import { ada, bytes, fields, number } from '../output/text';
 import { LiveMirror } from '../publish/live-mirror';
@@ -19,6 +25,33 @@ const DEFAULT_EPOCHS = 5;
 const DEFAULT_EPOCHS_FROM_BYRON = 14;
 const MAX_EPOCHS = 100_000;
 const BYRON_EPOCHS = 2;
+
+const PLAN_OPTIONS: Record<string, Option> = {
+  seed: { value: 'TEXT', help: 'The same seed and options give the same bytes (default: perdix)' },
+  'from-byron': { help: 'Start in Byron and vote through every hard fork, instead of starting in Conway' },
+  epochs: { value: 'N', help: `How many (default: ${DEFAULT_EPOCHS}, or ${DEFAULT_EPOCHS_FROM_BYRON} from Byron)` },
+  pools: { value: 'N', help: 'Stake pools (default: 3)' },
+  accounts: { value: 'N', help: 'Stake accounts (default: 4 for each pool)' },
+  outputs: { value: 'N', help: 'Genesis outputs (default: 4 for each account)' },
+  'txs-per-block': { value: 'N', help: 'Blocks are filled with payments up to this many (default: 4)' },
+  k: { value: 'N', help: 'The security parameter (default: 10)' },
+  f: { value: 'DECIMAL', help: 'The share of slots that have a block (default: 0.25)' },
+  'epoch-length': { value: 'SLOTS', help: 'At least 10k/f, which is the default' },
+  'start-time': { value: 'SECONDS', help: 'When slot 0 begins, since 1970 (default: the start of 2020)' },
+};
+
+const LIVE_OPTIONS: Record<string, Option> = {
+  ...ADDRESS_OPTIONS,
+  behind: { value: 'EPOCHS', help: 'Run so far behind the clock, so that blocks and epochs can be had at once' },
+  ...MITHRIL_OPTIONS,
+};
+
+type Field = [label: string, value: string];
+
+const DEMO_FIELDS: Field[] = [
+  ['Demo wallet', DEMO_PHRASE],
+  ['Its password', DEMO_PASSWORD],
+];
 
 function coefficient(text: string | undefined): DevnetPlan['activeSlotCoefficient'] {
   if (text === undefined) return undefined;
@@ -41,12 +74,13 @@ function readPlan(args: Arguments): DevnetPlan & { epochs: number } {
     txsPerBlock: args.integer('txs-per-block', 0),
     startTime: args.integer('start-time', 0),
     fromByron,
+    costModels,
     epochs: args.integer('epochs', 1, MAX_EPOCHS) ?? (fromByron ? DEFAULT_EPOCHS_FROM_BYRON : DEFAULT_EPOCHS),
   };
 }
 
 async function forgeFolder(args: Arguments): Promise<Outcome> {
-  const misplaced = Object.keys(ADDRESS_OPTIONS).find((name) => args.has(name));
+  const misplaced = Object.keys(LIVE_OPTIONS).find((name) => args.has(name));
   if (misplaced) throw new UsageError(`--${misplaced} needs --live.`);
   const out = args.required('out');
   const plan = readPlan(args);
@@ -64,8 +98,17 @@ async function forgeFolder(args: Arguments): Promise<Outcome> {
   return { json: chain, text };
 }
 
+function demoPlan(args: Arguments) {
+  const misplaced = Object.keys(PLAN_OPTIONS).find((name) => args.has(name));
+  if (misplaced) throw new UsageError(`The demo is always the same network, so --${misplaced} has no use with it.`);
+  return { ...DEMO_PLAN, costModels };
+}
+
 function readLivePlan(args: Arguments): Methods['forgeBegin']['params'] {
-  const plan = readPlan(args);
+  const plan = args.has('demo') ? demoPlan(args) : readPlan(args);
+  if (plan.startTime !== undefined && args.has('behind')) {
+    throw new UsageError('Give --start-time or --behind, not both: either says when the network began.');
+  }
   if (plan.startTime !== undefined && args.has('epochs')) {
     throw new UsageError('With --live, give --start-time or --epochs, not both: either says when the network began.');
   }
@@ -77,26 +120,31 @@ function readLivePlan(args: Arguments): Methods['forgeBegin']['params'] {
 
 async function runLive(args: Arguments, { signal, ready }: Lifetime) {
   const plan = readLivePlan(args);
+  const behind = args.integer('behind', 0, MAX_EPOCHS) ?? 0;
   const folder = args.text('out') ?? temporaryFolder();
   await checkEmpty(folder);
+  const mithril = mithrilGateways(args, { atRoot: false });
   const serve = await appServer(args);
   await withEngine(async (engine) => {
-    const forged = await engine.call('forgeBegin', plan);
+    const forged = await engine.call('forgeBegin', { ...plan, epochs: plan.epochs + behind });
     // The forger's state ends with this process, so there is nothing to flush for.
     const mirror = await LiveMirror.open({ folder, engine, network: forged, submit: true, temporary: true });
-    const network = new LiveNetwork(engine, forged, mirror);
+    const network = new LiveNetwork(engine, forged, mirror, behind);
+    const stakeAddress = args.has('demo') ? await tellStory(network, forged) : forged.stakeAddress;
     const line = new ProgressLine();
     await network.forgePast((slot, of) => line.show(`Forging the past: slot ${number(slot)} of ${number(of)}`));
     line.clear();
     await writeNetworkFiles(folder, forged);
 
-    const server = await serve({ mirror: folder, submit: (tx) => network.submit(tx), control: controlRoute(network) });
-    const { stakeAddress } = forged;
+    const submit = (transaction: Uint8Array) => network.submit(transaction).finally(() => network.settle());
+    const route = args.has('demo') ? announceDemo(forged, mithril.respond) : mithril.respond;
+    const server = await serve({ mirror: folder, submit, route, control: controlRoute(network) });
     const json = { url: server.url, config: resolve(folder, 'config.json'), tip: network.tip, stakeAddress };
     const summary = fields([
       ['App and mirror', json.url],
       ['Configuration', json.config],
-      ['An account', stakeAddress],
+      ...(args.has('demo') ? DEMO_FIELDS : [['An account', stakeAddress] satisfies Field]),
+      ...mithril.offered.map(({ network, url }): Field => [`Mithril, ${network}`, json.url + url]),
     ]);
     ready({ json, text: `${summary}\nType ${TYPED_ORDERS}. Press Ctrl-C to stop.` });
     takeTypedOrders(network);
@@ -107,24 +155,16 @@ async function runLive(args: Arguments, { signal, ready }: Lifetime) {
 
 export const devnet: Command = {
   name: 'devnet',
-  usage: '(--out DIR | --live) [options]',
-  summary: 'Forge a private network from a seed: as a node folder, or live',
+  usage: '(--out DIR | --live | --demo) [options]',
+  summary: 'Forge a private network from a seed: as a node folder, live, or as a demo',
   operands: { least: 0, most: 0 },
   options: {
     out: { value: 'DIR', help: 'A new or empty folder' },
     live: { help: 'Start --epochs ago, forge as time passes, and serve the mirror and the app' },
-    ...ADDRESS_OPTIONS,
-    seed: { value: 'TEXT', help: 'The same seed and options give the same bytes (default: perdix)' },
-    'from-byron': { help: 'Start in Byron and vote through every hard fork, instead of starting in Conway' },
-    epochs: { value: 'N', help: `How many (default: ${DEFAULT_EPOCHS}, or ${DEFAULT_EPOCHS_FROM_BYRON} from Byron)` },
-    pools: { value: 'N', help: 'Stake pools (default: 3)' },
-    accounts: { value: 'N', help: 'Stake accounts (default: 4 for each pool)' },
-    outputs: { value: 'N', help: 'Genesis outputs (default: 4 for each account)' },
-    'txs-per-block': { value: 'N', help: 'Blocks are filled with payments up to this many (default: 4)' },
-    k: { value: 'N', help: 'The security parameter (default: 10)' },
-    f: { value: 'DECIMAL', help: 'The share of slots that have a block (default: 0.25)' },
-    'epoch-length': { value: 'SLOTS', help: 'At least 10k/f, which is the default' },
-    'start-time': { value: 'SECONDS', help: 'When slot 0 begins, since 1970 (default: the start of 2020)' },
+    demo: { help: 'A live network with a past, in which a wallet with a public phrase has funds' },
+    ...LIVE_OPTIONS,
+    ...PLAN_OPTIONS,
   },
-  run: (args) => (args.has('live') ? runService((lifetime) => runLive(args, lifetime)) : forgeFolder(args)),
+  run: (args) =>
+    args.has('live') || args.has('demo') ? runService((lifetime) => runLive(args, lifetime)) : forgeFolder(args),
 };

@@ -1,5 +1,7 @@
 // A private network that keeps up with the clock (docs/devnet.md). After each block it keeps a copy of the forger, so
 // that it can go back some blocks and forge others. Readers see such a fork only once it is the longer chain.
+//
+// A network that runs behind the clock can be hurried: it forges slots before their turn, and then waits for that.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PerdixError } from '../../workers/client-api';
 import type { Engine } from '../../workers/engine/engine';
@@ -51,8 +53,10 @@ export class LiveNetwork {
   #copies = 0;
   #waiting = new Map<string, Uint8Array>();
   #rival: Rival | undefined;
+  readonly #slotsBehind: number;
 
-  constructor(engine: Engine, network: ForgedNetwork, mirror: LiveMirror) {
+  constructor(engine: Engine, network: ForgedNetwork, mirror: LiveMirror, epochsBehind = 0) {
+    this.#slotsBehind = epochsBehind * network.epochSlots;
     this.#engine = engine;
     this.#network = network;
     this.#mirror = mirror;
@@ -62,19 +66,27 @@ export class LiveNetwork {
     return this.#kept.at(-1)?.tip ?? null;
   }
 
+  /** Forges a part of the past, which no fork can replace. Only before `forgePast`. */
+  async forgeBefore(beforeSlot: number, onProgress?: (slot: number, of: number) => void) {
+    for (;;) {
+      const { result, bytes } = await this.#engine.exchange('forgeBlocks', { beforeSlot });
+      if (result.blocks > 0) {
+        await this.#mirror.rollForward(bytes);
+        this.#waiting.clear();
+      }
+      if (result.nextSlot >= beforeSlot) return result;
+      onProgress?.(result.nextSlot, beforeSlot);
+    }
+  }
+
   /** Forges and publishes all that lies before now. */
   async forgePast(onProgress: (slot: number, of: number) => void) {
-    let { result } = await this.#engine.exchange('forgeBlocks', { beforeSlot: 0 });
+    const { utxos } = await this.forgeBefore(0);
     // Only the last blocks are forged one at a time, with a copy for each.
-    const beforeSlot = this.#slotsBegun() - 3 * this.#reach(result.utxos) * this.#network.slotsPerBlock;
-    while (result.nextSlot < beforeSlot) {
-      const batch = await this.#engine.exchange('forgeBlocks', { beforeSlot });
-      await this.#mirror.rollForward(batch.bytes);
-      result = batch.result;
-      onProgress(result.nextSlot, beforeSlot);
-    }
-    await this.#keep(result, new Map());
+    const beforeSlot = Math.max(this.#slotsDue() - 3 * this.#reach(utxos) * this.#network.slotsPerBlock, 0);
+    await this.#keep(await this.forgeBefore(beforeSlot, onProgress), new Map());
     await this.#catchUp();
+    await this.#hurry(() => (this.tip?.slot ?? -1) >= this.#network.endSlot - this.#slotsBehind);
     await this.#mirror.publish();
   }
 
@@ -88,6 +100,34 @@ export class LiveNetwork {
 
   submit(transaction: Uint8Array): Promise<SubmitAnswer> {
     return this.#turns.take(() => this.#offer(transaction));
+  }
+
+  /** Resolves once the transactions that wait have had their block, if the network can be hurried that far. */
+  settle(): Promise<void> {
+    return this.#turns.take(() => this.#hurry(() => this.#waiting.size === 0));
+  }
+
+  /** Forges at once up to the first block of the epoch that is so many after the tip's. */
+  async advance(epochs: number): Promise<{ tip: Tip | null }> {
+    const { endSlot, epochSlots } = this.#network;
+    const epochOf = (slot = 0) => Math.floor((slot - endSlot) / epochSlots);
+    const current = await this.#turns.take(async () => epochOf(this.tip?.slot));
+    const most = epochOf(this.#slotsBegun() - 1) - current;
+    if (epochs > most) {
+      throw new PerdixError('input', `The clock is ${most} epochs ahead, not ${epochs}. Start further --behind it.`);
+    }
+    const arrived = () => epochOf(this.tip?.slot) >= current + epochs;
+    for (;;) {
+      await this.#turns.take(() => this.#hurry(arrived));
+      if (arrived()) return { tip: this.tip };
+      // The clock's own epoch may have had no block yet.
+      await sleep(SLOT_MS);
+    }
+  }
+
+  async rewardsOf(stakeKeyHash: string): Promise<bigint> {
+    const { lovelace } = await this.#turns.take(() => this.#engine.call('forgeRewards', { stakeKeyHash }));
+    return BigInt(lovelace);
   }
 
   /** From the network's own wallet. */
@@ -129,6 +169,7 @@ export class LiveNetwork {
     const early = await this.#offerEach(offers);
     await this.#catchUp();
     const refused = await this.#offerEach(early);
+    await this.#hurry(() => !this.#rivalIsShort());
     const ids = [...dropped.keys()];
     return { after: base.tip, dropped: ids, resubmitted: ids.filter((id) => again && !refused.has(id)), adoption };
   }
@@ -149,22 +190,33 @@ export class LiveNetwork {
     return answer;
   }
 
-  async #catchUp() {
-    const params = { beforeSlot: this.#slotsBegun(), mostBlocks: 1 };
+  #catchUp() {
+    return this.#forge(this.#slotsDue(), () => false);
+  }
+
+  async #hurry(done: () => boolean) {
+    if (this.#slotsBehind > 0) await this.#forge(this.#slotsBegun(), done);
+  }
+
+  async #forge(beforeSlot: number, done: () => boolean) {
     const blocks: Uint8Array[] = this.#rival?.blocks ?? [];
-    for (;;) {
-      const { result, bytes } = await this.#engine.exchange('forgeBlocks', params);
+    while (!done()) {
+      const { result, bytes } = await this.#engine.exchange('forgeBlocks', { beforeSlot, mostBlocks: 1 });
       if (result.blocks === 0) break;
       blocks.push(bytes);
       await this.#keep(result, this.#takeWaiting(result.included));
     }
     const [rival, tip] = [this.#rival, this.tip];
-    if (rival ? (tip?.height ?? -1) <= rival.heightToPass : blocks.length === 0) return;
+    if (blocks.length === 0 || this.#rivalIsShort()) return;
     if (rival) await this.#mirror.rollBack(rival.after);
     await this.#mirror.rollForward(Buffer.concat(blocks));
     await this.#mirror.publish();
     this.#rival = undefined;
     rival?.adopted(tip as Tip);
+  }
+
+  #rivalIsShort(): boolean {
+    return this.#rival !== undefined && (this.tip?.height ?? -1) <= this.#rival.heightToPass;
   }
 
   #takeWaiting(ids: string[]): Kept['submitted'] {
@@ -186,6 +238,10 @@ export class LiveNetwork {
   /** The most blocks that a fork can replace. */
   #reach(outputs: number): number {
     return Math.max(Math.min(this.#network.byronEpochSlots / 10, Math.floor(MOST_KEPT_OUTPUTS / outputs)), 1);
+  }
+
+  #slotsDue(): number {
+    return Math.max(this.#slotsBegun() - this.#slotsBehind, 0);
   }
 
   /** In Byron's longer slots it would count too few, which is safe. */

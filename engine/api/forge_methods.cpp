@@ -11,6 +11,13 @@ namespace {
 constexpr size_t kForgedBytesPerReply = 4 << 20;
 constexpr u64 kForgedBlocksPerReply = 256;
 
+chain::Ratio readRatio(const Json& ratio) {
+  const u64 numerator = ratio["numerator"].unsignedInteger();
+  const u64 denominator = ratio["denominator"].unsignedInteger();
+  const u64 divisor = std::max<u64>(std::gcd(numerator, denominator), 1);
+  return {numerator / divisor, denominator / divisor};
+}
+
 forge::Plan readPlan(const Json& params) {
   forge::Plan plan;
   const auto read = [&params](std::string_view key, auto& field) {
@@ -26,11 +33,18 @@ forge::Plan readPlan(const Json& params) {
   read("epochSlots", plan.epochSlots);
   read("txsPerBlock", plan.txsPerBlock);
   read("startTime", plan.startTime);
-  if (const Json* f = params.find("activeSlotCoefficient")) {
-    const u64 numerator = (*f)["numerator"].unsignedInteger();
-    const u64 denominator = (*f)["denominator"].unsignedInteger();
-    const u64 divisor = std::max<u64>(std::gcd(numerator, denominator), 1);
-    plan.activeSlotCoefficient = {numerator / divisor, denominator / divisor};
+  if (const Json* f = params.find("activeSlotCoefficient")) plan.activeSlotCoefficient = readRatio(*f);
+  if (const Json* models = params.find("costModels")) {
+    for (size_t language = 0; language < plan.costModels.size(); ++language) {
+      const Json& costs = (*models)[format("PlutusV{}", language + 1)];
+      for (const Json& cost : costs.items()) plan.costModels[language].push_back(cost.integer());
+    }
+  }
+  if (const Json* pools = params.find("poolTerms")) {
+    for (const Json& terms : pools->items()) {
+      plan.poolTerms.push_back(
+          {terms["pledge"].unsignedInteger(), terms["cost"].unsignedInteger(), readRatio(terms["margin"])});
+    }
   }
   if (const Json* seed = params.find("seed")) plan.seed = seed->string();
   if (const Json* fromByron = params.find("fromByron")) plan.fromByron = fromByron->boolean();
@@ -69,6 +83,7 @@ Json forgeBegin(Call& call) {
   return Json::object({{"config", files.config},
                        {"genesis", genesis},
                        {"byronEpochSlots", calendar.byronEpochSlots},
+                       {"epochSlots", calendar.epochSlots},
                        {"slotsPerBlock", (denominator + numerator - 1) / numerator},
                        {"endSlot", endSlot},
                        {"endTime", static_cast<i64>(calendar.timeOf(endSlot))},
@@ -179,17 +194,24 @@ Json forgePay(Call& call) {
   return Json::object({{"id", toHex(tx.id)}, {"payer", chain::toText(chain::Address::parse(input.address))}});
 }
 
+Json forgeRewards(Call& call) {
+  const auto key = chain::KeyHash::fromHex(call.params["stakeKeyHash"].string());
+  const auto account = forgerOf(call).state().ledger.accounts.registered({chain::Credential::Kind::Key, key});
+  return Json::object({{"lovelace", toText(account ? account->rewards : 0)}});
+}
+
 Json forgeSpoil(Call& call) {
   forgerOf(call).submit(forge::Draft{.witnessed = false});
   return Json::object();
 }
 
 constexpr Method kForgeMethods[] = {
-    {"forgeBegin", Method::Lane::Driver, forgeBegin},   {"forgeBlocks", Method::Lane::Driver, forgeBlocks},
-    {"forgeKeep", Method::Lane::Driver, forgeKeep},     {"forgeRestore", Method::Lane::Driver, forgeRestore},
-    {"forgeForget", Method::Lane::Driver, forgeForget}, {"forgeLimit", Method::Lane::Driver, forgeLimit},
-    {"forgeSkip", Method::Lane::Driver, forgeSkip},     {"forgeSubmit", Method::Lane::Driver, forgeSubmit},
-    {"forgePay", Method::Lane::Driver, forgePay},       {"forgeSpoil", Method::Lane::Driver, forgeSpoil},
+    {"forgeBegin", Method::Lane::Driver, forgeBegin},     {"forgeBlocks", Method::Lane::Driver, forgeBlocks},
+    {"forgeKeep", Method::Lane::Driver, forgeKeep},       {"forgeRestore", Method::Lane::Driver, forgeRestore},
+    {"forgeForget", Method::Lane::Driver, forgeForget},   {"forgeLimit", Method::Lane::Driver, forgeLimit},
+    {"forgeSkip", Method::Lane::Driver, forgeSkip},       {"forgeSubmit", Method::Lane::Driver, forgeSubmit},
+    {"forgePay", Method::Lane::Driver, forgePay},         {"forgeSpoil", Method::Lane::Driver, forgeSpoil},
+    {"forgeRewards", Method::Lane::Driver, forgeRewards},
 };
 
 }  // namespace

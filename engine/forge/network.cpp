@@ -23,6 +23,12 @@ Json jsonOf(const Ratio& ratio) {
   return Json::object({{"numerator", ratio.numerator}, {"denominator", ratio.denominator}});
 }
 
+Json jsonOf(const std::vector<i64>& costModel) {
+  Json costs = Json::array();
+  for (const i64 cost : costModel) costs.push(cost);
+  return costs;
+}
+
 constexpr std::string_view kBase64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr std::string_view kBase64ForUrls = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
@@ -104,15 +110,15 @@ Json shelleyParams(const Plan& plan) {
   return params;
 }
 
-Json genesisPool(const Issuer& pool, const Key& owner) {
+Json genesisPool(const Issuer& pool, const Key& owner, const PoolTerms& terms) {
   Json owners = Json::array();
   owners.push(toHex(owner.hash));
   const Json credential = Json::object({{"keyHash", toHex(owner.hash)}});
   return Json::object({{"publicKey", toHex(pool.cold.hash)},
                        {"vrf", toHex(pool.vrfKeyHash())},
-                       {"pledge", 0},
-                       {"cost", kPoolCost},
-                       {"margin", jsonOf(kPoolMargin)},
+                       {"pledge", terms.pledge},
+                       {"cost", terms.cost},
+                       {"margin", jsonOf(terms.margin)},
                        {"rewardAccount", Json::object({{"network", "Testnet"}, {"credential", credential}})},
                        {"owners", owners},
                        {"relays", Json::array()}});
@@ -121,7 +127,8 @@ Json genesisPool(const Issuer& pool, const Key& owner) {
 Json genesisStaking(const Plan& plan, const Keys& keys) {
   Json pools = Json::object();
   for (size_t pool = 0; pool < plan.pools; ++pool) {
-    pools.add(toHex(keys.pools[pool].cold.hash), genesisPool(keys.pools[pool], keys.accounts[pool]));
+    const PoolTerms terms = pool < plan.poolTerms.size() ? plan.poolTerms[pool] : PoolTerms{};
+    pools.add(toHex(keys.pools[pool].cold.hash), genesisPool(keys.pools[pool], keys.accounts[pool], terms));
   }
   Json stake = Json::object();
   for (size_t account = 0; account < plan.accounts; ++account) {
@@ -165,12 +172,17 @@ Json shelleyFile(const Plan& plan, const Keys& keys) {
   return file;
 }
 
-Json alonzoFile() {
-  return Json::parse(R"({
-    "lovelacePerUTxOWord": 34482, "costModels": {}, "executionPrices": {"prSteps": 0.0000721, "prMem": 0.0577},
+Json alonzoFile(const Plan& plan) {
+  Json file = Json::parse(R"({
+    "lovelacePerUTxOWord": 34482, "executionPrices": {"prSteps": 0.0000721, "prMem": 0.0577},
     "maxTxExUnits": {"exUnitsMem": 10000000, "exUnitsSteps": 10000000000},
     "maxBlockExUnits": {"exUnitsMem": 50000000, "exUnitsSteps": 40000000000},
     "maxValueSize": 5000, "collateralPercentage": 150, "maxCollateralInputs": 3})");
+  Json models = Json::object();
+  if (!plan.costModels[0].empty()) models.add("PlutusV1", jsonOf(plan.costModels[0]));
+  if (!plan.costModels[1].empty()) models.add("PlutusV2", jsonOf(plan.costModels[1]));
+  file.add("costModels", std::move(models));
+  return file;
 }
 
 Json conwayFile(const Plan& plan, const Keys& keys) {
@@ -182,13 +194,11 @@ Json conwayFile(const Plan& plan, const Keys& keys) {
       "ppTechnicalGroup": 0.67, "ppGovGroup": 0.75, "treasuryWithdrawal": 0.67},
     "committeeMinSize": 1, "committeeMaxTermLength": 146, "govActionLifetime": 6, "govActionDeposit": 1000000000,
     "dRepDeposit": 500000000, "dRepActivity": 20, "minFeeRefScriptCostPerByte": 15})");
-  Json costModel = Json::array();
-  for (const i64 cost : plan.costModel) costModel.push(cost);
-  file.add("plutusV3CostModel", costModel);
+  file.add("plutusV3CostModel", jsonOf(plan.costModels[2]));
   const Json anchor = Json::object({{"url", ""}, {"dataHash", toHex(Hash32{})}});
   file.add("constitution", Json::object({{"anchor", anchor}}));
   const Json members = Json::object({{"keyHash-" + toHex(keys.committeeCold.hash), 1'000'000}});
-  file.add("committee", Json::object({{"members", members}, {"threshold", jsonOf({2, 3})}}));
+  file.add("committee", Json::object({{"members", members}, {"threshold", jsonOf(Ratio{2, 3})}}));
   return file;
 }
 
@@ -196,7 +206,7 @@ NetworkFiles writeFiles(const Plan& plan, const Keys& keys) {
   // Byron's hash is of its canonical form, so that is the form written.
   NetworkFiles files{.byron = genesis_files::canonicalJson(byronFile(plan, keys)),
                      .shelley = shelleyFile(plan, keys).dump(),
-                     .alonzo = alonzoFile().dump(),
+                     .alonzo = alonzoFile(plan).dump(),
                      .conway = conwayFile(plan, keys).dump()};
   // Mainnet's share of the last k blocks for one key, 0.22, rounds down too far where k is small.
   Json config = Json::parse(R"({"Protocol": "Cardano", "RequiresNetworkMagic": "RequiresMagic",

@@ -6,10 +6,6 @@
 
 namespace perdix::forge {
 
-/// What every pool registers with.
-constexpr Lovelace kPoolCost = 170 * kAda;
-constexpr Ratio kPoolMargin{1, 50};
-
 struct Network {
   /// Throws if the plan fails its check.
   explicit Network(Plan chosen);

@@ -1,6 +1,7 @@
 // What a private network is to be like. The same plan gives the same bytes.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "chain/calendar.hpp"
@@ -16,6 +17,15 @@ constexpr u32 kNetworkMagic = 42;
 constexpr Epoch kByronEpochs = 2;
 /// So that a genesis file stays within what a client will read.
 constexpr u64 kMostGenesisOutputs = 500'000;
+/// What a pool registers with, unless the plan has other terms for it.
+constexpr Lovelace kPoolCost = 170 * kAda;
+constexpr Ratio kPoolMargin{1, 50};
+
+struct PoolTerms {
+  Lovelace pledge = 0;
+  Lovelace cost = kPoolCost;
+  Ratio margin = kPoolMargin;
+};
 
 struct Plan {
   std::string seed = "perdix";
@@ -34,8 +44,10 @@ struct Plan {
   u64 startTime = 1'577'836'800;
   /// Whether it starts in Byron and votes its way through every hard fork, or starts at the latest protocol.
   bool fromByron = false;
-  /// Plutus V3's. With none, no script can run.
-  std::vector<i64> costModel;
+  /// Of Plutus V1, V2 and V3. With none, no script of that language can run.
+  std::array<std::vector<i64>, 3> costModels;
+  /// Of the first pools of a network that starts in Conway.
+  std::vector<PoolTerms> poolTerms;
 
   /// Throws an `Error` of `Fault::Input` that names the first size that cannot be.
   void check() const;

@@ -13,6 +13,8 @@ export interface ForgeMethods {
       config: string;
       genesis: GenesisFiles;
       byronEpochSlots: number;
+      /** After Byron. */
+      epochSlots: number;
       /** 1/f, rounded up. */
       slotsPerBlock: number;
       endSlot: number;
@@ -56,6 +58,8 @@ export interface ForgeMethods {
    * first input. bytes out: the transaction.
    */
   forgePay: { params: { address: string; lovelace: string }; result: { id: string; payer: string } | Violation };
+  /** What an account could withdraw after the last block. */
+  forgeRewards: { params: { stakeKeyHash: string }; result: { lovelace: string } };
   /** Makes the next block invalid: it gets a transaction without its witnesses. */
   forgeSpoil: { params: None; result: None };
 }
@@ -65,6 +69,11 @@ interface Violation {
   reason: string;
 }
 
+interface Ratio {
+  numerator: number;
+  denominator: number;
+}
+
 /** As `forge::Plan`, which has the defaults and the limits (docs/devnet.md). */
 export interface DevnetPlan {
   seed?: string;
@@ -72,10 +81,12 @@ export interface DevnetPlan {
   accounts?: number;
   genesisOutputs?: number;
   securityParam?: number;
-  activeSlotCoefficient?: { numerator: number; denominator: number };
+  activeSlotCoefficient?: Ratio;
   epochSlots?: number;
   txsPerBlock?: number;
   /** In seconds since 1970. */
   startTime?: number;
   fromByron?: boolean;
+  costModels?: Record<`PlutusV${1 | 2 | 3}`, number[]>;
+  poolTerms?: { pledge: number; cost: number; margin: Ratio }[];
 }

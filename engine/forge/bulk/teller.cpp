@@ -86,8 +86,8 @@ Teller::Teller(const Network& network, KeyTable& keys)
   }
   constexpr u8 kPlutusV3 = 2;
   Writer views;
-  views.map(1).uint(kPlutusV3).array(network.plan.costModel.size());
-  for (const i64 cost : network.plan.costModel) views.integer(cost);
+  views.map(1).uint(kPlutusV3).array(network.plan.costModels[kPlutusV3].size());
+  for (const i64 cost : network.plan.costModels[kPlutusV3]) views.integer(cost);
   languageViews_ = views.take();
   for (const GenesisOutput& fund : network.genesis.initialFunds) {
     utxoLovelace_ += decodeStoredOutput(fund.output).lovelace;

@@ -1,0 +1,60 @@
+// The demo wallet as its owner used it in the past: account 0 of the public phrase, and the outputs that it holds.
+import { mnemonicToEntropy } from '@scure/bip39';
+import { wordlist } from '@scure/bip39/wordlists/english.js';
+import { DEMO_PHRASE } from '../../../workers/demo';
+import type { Cml } from '../../../workers/wallet/cml';
+import { Key, toHex } from '../keys';
+import { complete, type Coin, type Order, type Output, type Signed } from '../transaction';
+
+const HARDENED = 2 ** 31;
+/** CIP-1852. */
+const ACCOUNT_PATH = [1852, 1815, 0];
+const ROLES = { receive: 0, change: 1, stake: 2 };
+
+export class Purse {
+  readonly #derive: (role: number, index: number) => Key;
+  /** By address, in hex. */
+  readonly #owners = new Map<string, Key>();
+  readonly #used = { receive: 0, change: 0 };
+  #coins: Coin[] = [];
+  readonly stakeKey: Key;
+
+  constructor(cml: Cml) {
+    const root = cml.Bip32PrivateKey.from_bip39_entropy(mnemonicToEntropy(DEMO_PHRASE, wordlist), new Uint8Array());
+    const account = ACCOUNT_PATH.reduce((key, step) => key.derive(HARDENED + step), root);
+    this.#derive = (role, index) => new Key(account.derive(role).derive(index).to_raw_key());
+    this.stakeKey = this.#derive(ROLES.stake, 0);
+  }
+
+  /** Largest first. */
+  get coins(): Coin[] {
+    return this.#coins.toSorted((a, b) => Number(b.lovelace - a.lovelace));
+  }
+
+  freshAddress(role: 'receive' | 'change' = 'receive'): Uint8Array {
+    const key = this.#derive(ROLES[role], this.#used[role]++);
+    const address = key.address(this.stakeKey.hash);
+    this.#owners.set(toHex(address), key);
+    return address;
+  }
+
+  /** Takes in an output if it is its own. */
+  note(tx: string, index: number, output: Output) {
+    const owner = this.#owners.get(toHex(output.address));
+    if (owner) this.#coins.push({ ...output, tx, index, owner });
+  }
+
+  forget(spent: Coin[]) {
+    this.#coins = this.#coins.filter((coin) => !spent.includes(coin));
+  }
+
+  /** From its largest output, and from those that have a token which is to be paid. */
+  spend(order: Order): Signed {
+    const units = (order.payments ?? []).flatMap(({ tokens = {} }) => Object.keys(tokens));
+    const coins = this.coins.filter(({ tokens = {} }, rank) => rank === 0 || units.some((unit) => unit in tokens));
+    const signed = complete(order, coins, this.freshAddress('change'));
+    this.forget(coins);
+    signed.outputs.forEach((output, index) => this.note(signed.id, index, output));
+    return signed;
+  }
+}

@@ -1,0 +1,116 @@
+// The demo's past: what its wallet, and the people around it, did in each epoch. Every transaction goes through the
+// network's mempool, as a stranger's does.
+import { bech32 } from '@scure/base';
+import { PerdixError } from '../../../workers/client-api';
+import type { SubmitAnswer } from '../../../workers/mirror/submit';
+import { loadCml } from '../../../workers/wallet/cml';
+import { Key, fromHex, toHex } from '../keys';
+import type { ForgedNetwork, LiveNetwork } from '../live-network';
+import { Payer } from '../payer';
+import { ADA, type Order, type Output, type Tokens } from '../transaction';
+import { failScript } from './failed-script';
+import { DEMO_POOLS, IDLE_ADA } from './plan';
+import { Purse } from './purse';
+
+const CERTIFICATE = { registerAndDelegate: 13, registerDRep: 16 };
+/** As in the genesis files. */
+const DEPOSIT = { stake: 2n * ADA, drep: 500n * ADA };
+
+type Step = () => Promise<unknown>;
+
+async function taken(submission: Promise<SubmitAnswer>): Promise<string> {
+  const answer = await submission;
+  if ('id' in answer) return answer.id;
+  throw new PerdixError('internal', `The demo's own transaction was refused: ${answer.reason}`);
+}
+
+const tokensOf = ({ policy }: Key, quantities: Record<string, bigint>): Tokens =>
+  Object.fromEntries(Object.entries(quantities).map(([name, count]) => [policy + toHex(Buffer.from(name)), count]));
+
+/** In the order of the plan. */
+function genesisPools({ genesis }: ForgedNetwork) {
+  const { staking } = JSON.parse(genesis.shelley) as { staking: { pools: Record<string, { owners: [string] }> } };
+  return Object.entries(staking.pools).map(([id, { owners }]) => ({ id: fromHex(id), owner: fromHex(owners[0]) }));
+}
+
+/** Forges the first epochs, and resolves with the demo wallet's stake address. */
+export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Promise<string> {
+  const cml = await loadCml();
+  const purse = new Purse(cml);
+  const { stakeKey } = purse;
+  const person = (name: string) => new Payer(network, Key.named(cml, name));
+  const [bank, orchard, museum, alice, bob] = [
+    person('bank'),
+    person('orchard'),
+    person('museum'),
+    person('alice'),
+    person('bob'),
+  ];
+  const pools = genesisPools(forged);
+
+  const payment = ({ key }: Payer, lovelace: bigint, tokens?: Tokens) => ({ address: key.address(), lovelace, tokens });
+  const own = (lovelace: bigint, tokens?: Tokens): Output => ({ address: purse.freshAddress(), lovelace, tokens });
+  const spend = (order: Order) => taken(network.submit(purse.spend(order).bytes));
+  async function receive(from: Payer, lovelace: bigint, message?: string[], minted: Record<string, bigint> = {}) {
+    const output = own(lovelace, tokensOf(from.key, minted));
+    purse.note(await taken(from.pay(output, message)), 0, output);
+  }
+  async function settleStake() {
+    const park = (ada: number, stake?: Uint8Array) =>
+      taken(network.pay(toHex(bank.key.address(stake)), String(BigInt(ada) * ADA)));
+    for (const [number, { stake }] of DEMO_POOLS.entries()) await park(stake, pools[number]?.owner);
+    await park(IDLE_ADA);
+  }
+  function registerDRep(drep: Payer) {
+    const certificates = [[CERTIFICATE.registerDRep, drep.key.credential, DEPOSIT.drep, null]];
+    return taken(drep.submit({ certificates, deposit: DEPOSIT.drep }));
+  }
+  function delegate() {
+    const choices = [pools[0]?.id, alice.key.credential];
+    const certificates = [[CERTIFICATE.registerAndDelegate, stakeKey.credential, ...choices, DEPOSIT.stake]];
+    return spend({ certificates, deposit: DEPOSIT.stake, signers: [stakeKey] });
+  }
+  function mint() {
+    const tokens = tokensOf(stakeKey, { 'Thank-you note': 50n });
+    return spend({ mint: { by: stakeKey, tokens }, payments: [own(2n * ADA, tokens)], message: ['My own token'] });
+  }
+  async function withdraw() {
+    await spend({ withdrawal: { from: stakeKey, lovelace: await network.rewardsOf(toHex(stakeKey.hash)) } });
+  }
+
+  // A stake that is delegated in epoch 0 is first rewarded as epoch 4 begins.
+  const epochs: Step[][] = [
+    [
+      settleStake,
+      () => Promise.all([alice, bob].map(registerDRep)),
+      () => receive(bank, 25_000n * ADA, ['Welcome to the Perdix demo.', 'This ada is worth nothing, so spend it!']),
+      delegate,
+    ],
+    [
+      () => receive(orchard, 3n * ADA, ['Your share of the harvest'], { Pear: 1200n, Acorn: 75_000n }),
+      () => spend({ payments: [payment(alice, 4_200n * ADA)], message: ['Rent for the hedgerow'] }),
+    ],
+    [() => spend({ payments: [own(5_000n * ADA), own(5n * ADA)], message: ['Put aside for winter'] }), mint],
+    [
+      () => receive(alice, 8_750_500_000n, ['Invoice 1042, paid with thanks']),
+      () => spend({ payments: [payment(bob, 2n * ADA, tokensOf(orchard.key, { Pear: 200n }))], message: ['For jam'] }),
+    ],
+    [
+      () => receive(museum, 2n * ADA, ['A print for a friend of the museum'], { 'Grey partridge no. 7': 1n }),
+      () => taken(network.submit(failScript(purse).bytes)),
+    ],
+    [() => spend({ payments: [payment(alice, 1_250n * ADA), payment(bob, 1_849_990_000n)] })],
+    [withdraw, () => receive(bob, 640n * ADA)],
+    [() => receive(orchard, 1_500n * ADA, ['Second harvest'], { Pear: 350n })],
+  ];
+
+  for (const [epoch, steps] of epochs.entries()) {
+    // Spread over the epoch, with time for a block after each.
+    const spacing = Math.floor(forged.epochSlots / (steps.length + 1));
+    for (const [turn, step] of steps.entries()) {
+      await network.forgeBefore(epoch * forged.epochSlots + (turn + 1) * spacing - Math.floor(spacing / 2));
+      await step();
+    }
+  }
+  return bech32.encode('stake_test', bech32.toWords(stakeKey.rewardAddress), false);
+}

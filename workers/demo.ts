@@ -1,0 +1,9 @@
+// The demo network's wallet (docs/devnet.md). Its phrase is public, so whatever it holds anywhere is anybody's.
+
+export const DEMO_PHRASE =
+  'mosquito cost stove ball kind filter develop viable become razor cactus toast please borrow remember';
+export const DEMO_PASSWORD = 'partridge demo';
+
+/** A host that has this file beside its mirror says that the mirror is a demo. */
+export const DEMO_FILE = 'demo.json';
+export const DEMO_FILE_VERSION = 1;
