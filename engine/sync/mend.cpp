@@ -1,10 +1,10 @@
 #include "sync/mend.hpp"
 
 #include "base/zstd.hpp"
-#include "consensus/byron.hpp"
 #include "sync/chunk.hpp"
 #include "sync/parting.hpp"
 #include "sync/raise.hpp"
+#include "sync/refetched.hpp"
 
 namespace perdix::sync {
 
@@ -141,19 +141,15 @@ void Mender::patch(const std::string& name, ByteView stream) {
 std::optional<Bytes> Mender::collect(const std::string& name, ByteView item) {
   const Genesis& genesis = job_.store.genesis();
   const StoredPiece& stored = damaged_.front();
-  const index::BlockRecord expected =
-      index::recordAt(job_.store.replica().committed()->tables, {stored.start.offset + collected_.size()}).value();
+  const std::shared_ptr<const Snapshot> chain = job_.store.replica().committed();
+  const index::BlockRecord expected = index::recordAt(chain->tables, {stored.start.offset + collected_.size()}).value();
   const std::optional<Header> header = readableHeader(item, genesis.calendar.byronEpochSlots);
   if (!header || header->hash != expected.hash) return std::nullopt;
 
   std::vector<Block> blocks;
-  bool intact = item.size() == expected.size && !parseBlocks(item, name, genesis, blocks);
-  try {
-    if (intact && header->era == Era::Byron) consensus::checkByronBlock(blocks.front(), genesis);
-  } catch (const RuleViolation&) {
-    intact = false;
-  }
-  if (!intact) throw damagedChunk(name, format("the body of block {} is not the one that was validated", header->hash));
+  RefetchedBlocks refetched(chain->tables, chain->summary.position.calendar);
+  if (parseBlocks(item, name, genesis, blocks) || !refetched.isValidated(blocks.front(), expected))
+    throw damagedChunk(name, format("its copy of block {} is not the one that was validated", header->hash));
   append(collected_, item);
   if (collected_.size() < stored.piece.size) return std::nullopt;
   return std::exchange(collected_, {});

@@ -1,6 +1,5 @@
 #include "wallet/kept/redownload.hpp"
 
-#include "consensus/byron.hpp"
 #include "sync/chunk.hpp"
 #include "sync/frame.hpp"
 
@@ -8,16 +7,6 @@ namespace perdix::wallet {
 namespace {
 
 constexpr size_t kFramesAtOnce = 16;
-
-/// For later eras, `parseBlocks` sees to it.
-bool byronBodyFits(const Block& block) {
-  try {
-    consensus::checkByronBody(block);
-    return true;
-  } catch (const RuleViolation&) {
-    return false;
-  }
-}
 
 std::exception_ptr strangerAt(const std::string& name, Slot slot) {
   return std::make_exception_ptr(
@@ -39,7 +28,11 @@ std::exception_ptr faultOf(const sync::Stop& stop, const std::string& name) {
 
 Redownload::Redownload(std::string name, Bytes stream, const Stretch& wanted, const BlockReader& chain,
                        Scheduler& scheduler)
-    : name_(std::move(name)), wanted_(wanted), chain_(chain), scheduler_(scheduler) {
+    : name_(std::move(name)),
+      wanted_(wanted),
+      chain_(chain),
+      scheduler_(scheduler),
+      refetched_(chain.tables(), chain.calendar()) {
   if (auto unpacked = sync::unpackIfZstd(stream, name_, sync::kMaxChunkSize)) stream = std::move(*unpacked);
   stream_ = std::make_shared<const Bytes>(std::move(stream));
   sync::CutStream cut = sync::cutIntoFrames(*stream_);
@@ -72,7 +65,7 @@ void Redownload::takeFrames(std::span<const ByteView> frames, std::vector<Stored
       };
       block = std::find_if_not(block, blocks[i].end(), isEarlier);
       if (block == blocks[i].end()) return false;
-      if (isValidated(*block, record)) {
+      if (refetched_.isValidated(*block, record)) {
         taken.push_back({stream_, record.ref, std::move(*block++)});
         wanted_.after = Mark::after(record);
       } else {
@@ -82,14 +75,6 @@ void Redownload::takeFrames(std::span<const ByteView> frames, std::vector<Stored
     });
     if (wantsMore() && stops[i]) fault_ = faultOf(*stops[i], name_);
   }
-}
-
-// No hash covers the era that a stream gives a block, nor the encoding around its parts.
-bool Redownload::isValidated(const Block& block, const index::BlockRecord& record) {
-  if (block.header.hash != record.hash || block.raw.size() != record.size) return false;
-  const Epoch epoch = chain_.calendar().epochOf(record.slot);
-  if (!knownEra_ || knownEra_->first != epoch) knownEra_.emplace(epoch, chain_.opening(record.slot).era);
-  return block.header.era == knownEra_->second && (block.header.era != Era::Byron || byronBodyFits(block));
 }
 
 void Redownload::expectNoFault() const {

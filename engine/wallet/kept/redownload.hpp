@@ -1,7 +1,7 @@
-// Blocks that are fetched again for a rescan. Nothing in them is validated a second time: a header must have the hash
-// that the store recorded when it did validate it, and that header's hashes bind the body.
+// Blocks that are fetched again for a rescan.
 #pragma once
 
+#include "sync/refetched.hpp"
 #include "wallet/block_reader.hpp"
 #include "wallet/mark.hpp"
 
@@ -28,16 +28,15 @@ class Redownload {
  private:
   bool wantsMore() const { return !fault_ && wanted_.after < wanted_.until; }
   void takeFrames(std::span<const ByteView> frames, std::vector<StoredBlock>& taken);
-  bool isValidated(const Block& block, const index::BlockRecord& record);
 
   std::string name_;
   std::shared_ptr<const Bytes> stream_;
   Stretch wanted_;
   const BlockReader& chain_;
   Scheduler& scheduler_;
+  sync::RefetchedBlocks refetched_;
   std::vector<ByteView> frames_;
   size_t nextFrame_ = 0;
-  std::optional<std::pair<Epoch, Era>> knownEra_;
   std::exception_ptr fault_;
 };
 

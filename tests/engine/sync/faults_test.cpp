@@ -179,6 +179,13 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
     sync::Mender mender = spoil("chain-0", 100);
     REQUIRE(mender.wanted().size() == 1);
     CHECK(mender.wanted()[0].toSlot == line.tip().slot);
+    // This Conway block also reads as one of Babbage, and has the same hash.
+    std::vector<Bytes> retagged = line.blocks;
+    const auto empty = std::ranges::min_element(retagged, {}, &Bytes::size);
+    REQUIRE(empty->at(1) == 7);
+    empty->at(1) = 6;
+    REQUIRE(chain::decodeBlock(*empty, 1).header.era == chain::Era::Babbage);
+    CHECK_THROWS_WITH(mender.patch("a chunk", streamOf(retagged)), doctest::Contains("not the one that was validated"));
     Bytes tampered = streamOf(line.blocks);
     tampered[tampered.size() - 10] ^= 1;
     CHECK_THROWS_WITH(mender.patch("a chunk", tampered), doctest::Contains("not the one that was validated"));
