@@ -34,7 +34,7 @@
 <Masthead>
   {#if session}
     <SearchBox route={router.route} />
-    <Navigation route={router.route} watching={session.profile.keeping === 'wallet'} />
+    <Navigation route={router.route} />
   {/if}
 </Masthead>
 {#if session}<StatusStrip {session} />{/if}

@@ -43,6 +43,7 @@ describe('the page', () => {
     await address.evaluate((input) => input.select());
     await address.type(source);
     await (await find(page, '//button[contains(., "Start checking")]')).click();
+    await (await find(page, '//nav/a[.="Chain"]')).click();
   }
 
   test('syncs, and after a restart looks an account up with no server at all', async () => {

@@ -57,7 +57,7 @@ describe('on rival chains', () => {
       expect(await visitor.fact('Download')).toMatch(/^[\d.]+ kB$/);
       expect(await visitor.fact('Disk')).toMatch(/^[\d.]+ kB$/);
       expect(await visitor.fact('Time')).toBe('Under a minute');
-      await visitor.press('Start checking');
+      await visitor.startChecking();
       await says(invalid.row, /Set aside[^]*MissingVKeyWitnesses/);
 
       await live.show(paid);

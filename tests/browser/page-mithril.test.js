@@ -26,7 +26,7 @@ describeWithData('the page on a host that offers Mithril’s archives', () => {
     await visitor.choose('Preview');
     expect(await visitor.fact('Download')).toMatch(/^[\d.]+ [kM]B$/);
 
-    await visitor.press('Start checking');
+    await visitor.startChecking();
     await visitor.reaches('The chain is checked');
     // A file has 4,320 slots.
     expect(Number(/^[\d,]+/.exec(await visitor.fact('Slot'))[0].replaceAll(',', ''))).toBeGreaterThanOrEqual(4320);

@@ -56,7 +56,7 @@ describeWithData('the page on preview', () => {
     await page.goto(server.url);
     await expect.poll(() => page.getByLabel('Mirror address').inputValue(), SOON).toBe(server.url);
     await visitor.choose('Preview');
-    await visitor.press('Start checking');
+    await visitor.startChecking();
     await page.getByRole('progressbar', { name: 'Verified' }).waitFor();
     await visitor.lookUp(BUSY);
     await page.getByText('Synced with source').waitFor({ timeout: 240_000 });

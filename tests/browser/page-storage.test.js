@@ -8,6 +8,8 @@ import { SOON, Visitor } from '../web/visitor.js';
 /** From CIP-19: an enterprise address, so not among those of `PAYEE`'s stake address. */
 const OTHER = 'addr_test1vz2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzerspjrlsz';
 
+const ON_MAINNET = 'addr1vx2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzers66hrl8';
+
 let node, chain, payments, source, app, visitor, page;
 
 beforeAll(async () => {
@@ -30,6 +32,17 @@ afterAll(async () => {
 const says = (locator, text) => expect.poll(() => locator.innerText(), SOON).toMatch(text);
 const historyIds = async () => (await visitor.history()).map(({ id }) => id);
 
+const rowOf = (id) => page.getByRole('listitem', { name: id.slice(-6) });
+
+async function remove(id) {
+  await rowOf(id).click();
+  await visitor.turnTo('Manage');
+  await visitor.press('Remove the wallet');
+  await visitor.press('Remove it');
+  await visitor.reaches('Wallets');
+  await rowOf(id).waitFor({ state: 'detached' });
+}
+
 async function expectSynced() {
   await visitor.follow('Chain');
   await visitor.reaches('The chain is checked');
@@ -37,16 +50,20 @@ async function expectSynced() {
 }
 
 describe('a store of wallets only', () => {
-  test('refuses a secret, takes no block until a mistyped ID is removed, and keeps a whole history', async () => {
-    await visitor.setUpPrivate(node, { source: source.url, watch: ['solution '.repeat(24)] });
+  test('refuses a secret and a mistyped ID, takes no block until a mainnet ID is removed, and keeps a whole history', async () => {
+    await visitor.fillInPrivate(node, { source: source.url, watch: ['solution '.repeat(24)] });
+    await visitor.press('Start checking');
     expect(await visitor.alert()).toContain('recovery phrase');
     const mistyped = PAYEE.stakeAddress.replace('uqeh', 'uqeg');
     await page.getByLabel('Wallets to watch').fill(`${PAYEE.stakeAddress}\n${mistyped}`);
     await visitor.press('Start checking');
-    await visitor.follow('Check the watched IDs');
-    await says(visitor.row(mistyped), /checksum/);
-    await visitor.row(mistyped).getByRole('button', { name: 'Remove' }).click();
-    await says(visitor.row(PAYEE.stakeAddress), /5\.000000 tADA[^]*Whole history/);
+    await says(page.getByRole('alert'), /checksum/);
+    await page.getByLabel('Wallets to watch').fill(`${PAYEE.stakeAddress}\n${ON_MAINNET}`);
+    await visitor.startChecking();
+    await visitor.follow('Check the watched wallets');
+    await says(rowOf(ON_MAINNET), /mainnet/);
+    await remove(ON_MAINNET);
+    await says(rowOf(PAYEE.stakeAddress), /Watch only\s+1 transaction\s+5\.000000 tADA/);
     await expectSynced();
     await visitor.lookUp(PAYEE.stakeAddress);
     expect(await historyIds()).toEqual([payments[0]]);
@@ -65,7 +82,8 @@ describe('a store of wallets only', () => {
     await visitor.press('Save and sync');
     await visitor.reaches('The chain is checked');
     await visitor.follow('Wallets');
-    await says(visitor.row(OTHER), /9\.000000 tADA\s+in 1 unspent output\s+History missing/);
+    await says(rowOf(OTHER), /History missing[^]*9\.000000 tADA/);
+    await rowOf(OTHER).click();
     slow.release(2);
     await visitor.press('Rescan the chain');
     const bar = page.getByRole('progressbar', { name: 'Rescanning' });
@@ -74,7 +92,7 @@ describe('a store of wallets only', () => {
     await page.getByRole('button', { name: 'Rescan the chain' }).waitFor();
     slow.release();
     await visitor.press('Rescan the chain');
-    await says(visitor.row(OTHER), /Whole history/);
+    await page.getByText('Earlier history is missing').waitFor({ state: 'detached' });
     await slow.stop();
 
     await visitor.lookUp(OTHER);
@@ -85,12 +103,12 @@ describe('a store of wallets only', () => {
 
   test('stops watching an ID for good, and names the fault in a mistyped one', async () => {
     await visitor.follow('Wallets');
-    await page.getByLabel('Wallet to watch').fill(OTHER.slice(0, -1));
-    await page.keyboard.press('Enter');
-    expect(await visitor.alert()).toMatch(/not a usable address/);
-    await visitor.row(OTHER).getByRole('button', { name: 'Remove…' }).click();
-    await visitor.press('Stop watching it');
-    await visitor.row(OTHER).waitFor({ state: 'detached' });
+    await visitor.follow('Watch a wallet');
+    await visitor.type('Account key or address', OTHER.slice(0, -1));
+    await visitor.press('Watch it');
+    expect(await visitor.alert()).toMatch(/checksum/);
+    await visitor.follow('Cancel');
+    await remove(OTHER);
     await visitor.lookUp(OTHER);
     await visitor.sees('This history is not kept');
     await page.reload();
@@ -120,6 +138,8 @@ describe('the storage screen', () => {
     await visitor.sees('no chain data');
     await other.reaches('Paused');
     await other.sees('No block has been checked yet');
+    await other.follow('Wallets');
+    await other.sees('No chain to look in yet');
     await other.page.close();
   });
 

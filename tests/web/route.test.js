@@ -2,9 +2,15 @@ import { expect, test } from 'vitest';
 import { links, looksSecret, parseRoute, screenOf } from '../../web/lib/route';
 
 const account = { id: 'acct_xvk1abc', gap: 200 };
+const second = { wallet: { id: 'ab12' }, info: { index: 1 } };
 
 test.each([
-  ['', { view: 'chain' }],
+  ['', { view: 'home' }],
+  [links.home, { view: 'home' }],
+  [links.restore, { view: 'restore' }],
+  [links.wallet(second), { view: 'wallet', id: 'ab12', index: 1, tab: 'overview' }],
+  [links.wallet(second, 'receive'), { view: 'wallet', id: 'ab12', index: 1, tab: 'receive' }],
+  ['#/wallet/ab12/0', { view: 'wallet', id: 'ab12', index: 0, tab: 'overview' }],
   [links.chain, { view: 'chain' }],
   [links.epochs, { view: 'epochs' }],
   [links.settings, { view: 'settings' }],
@@ -22,7 +28,16 @@ test.each([
   expect(parseRoute(fragment)).toEqual(route);
 });
 
-test.each(['#/nowhere', '#/owner/', '#/epoch/x', '#/epoch/-1', '#/settings/more'])('%s leads nowhere', (fragment) => {
+test.each([
+  '#/nowhere',
+  '#/owner/',
+  '#/epoch/x',
+  '#/epoch/-1',
+  '#/settings/more',
+  '#/wallet/ab12',
+  '#/wallet/ab12/x',
+  '#/wallet/ab12/0/more',
+])('%s leads nowhere', (fragment) => {
   expect(parseRoute(fragment)).toEqual({ view: 'unknown' });
 });
 

@@ -111,8 +111,12 @@ test('a host can offer only its own addresses, in a list of a known version', ()
 });
 
 test('IDs to watch are split and listed once, and a secret among them is refused', () => {
-  expect(parseWatched(' stake1a\n\naddr1b, stake1a ')).toEqual([{ id: 'stake1a' }, { id: 'addr1b' }]);
-  expect(parseWatched(Array.from({ length: 20 }, (_, n) => `stake_test1u${n}`).join('\n'))).toHaveLength(20);
+  // From CIP-19.
+  const stake = 'stake_test1uqehkck0lajq8gr28t9uxnuvgcqrc6070x3k9r8048z8y5gssrtvn';
+  const address = 'addr_test1vz2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzerspjrlsz';
+  expect(parseWatched(` ${stake}\n\n${address}, ${stake.toUpperCase()} `)).toEqual([{ id: stake }, { id: address }]);
+  expect(parseWatched(`${stake}\n`.repeat(20))).toEqual([{ id: stake }]);
+  expect(() => parseWatched(`${stake} ${address.slice(0, -1)}`)).toThrow(/^addr_test1vz2f.*checksum/);
   expect(() => parseWatched('stake1a\nacct_xsk1qqq')).toThrow(/private key/);
   expect(() => parseWatched('solution '.repeat(24))).toThrow(/recovery phrase/);
 });

@@ -97,7 +97,60 @@ export class Visitor {
 
   async setUpPrivate(node, choices) {
     await this.fillInPrivate(node, choices);
+    await this.startChecking();
+  }
+
+  async startChecking() {
     await this.press('Start checking');
+    await this.follow('Chain');
+  }
+
+  type = (label, text) => this.page.getByLabel(label, { exact: true }).fill(text);
+
+  async #protect({ name, password }, button) {
+    await this.type('Wallet name', name);
+    await this.type('Spending password', password);
+    await this.type('Repeat the password', password);
+    await this.press(button);
+    await this.reaches(name);
+  }
+
+  /** The words that "Create a wallet" shows. */
+  async shownPhrase() {
+    const words = this.page.getByRole('list', { name: 'Your recovery phrase' }).getByRole('listitem');
+    await words.first().waitFor();
+    return (await words.allTextContents()).join(' ');
+  }
+
+  /** Resolves with its phrase. */
+  async createWallet(wallet) {
+    await this.follow('Wallets');
+    await this.follow('Create a wallet');
+    const phrase = await this.shownPhrase();
+    await this.press('I have written it down');
+    await this.type('Recovery phrase', phrase);
+    await this.press('Continue');
+    await this.#protect(wallet, 'Create the wallet');
+    return phrase;
+  }
+
+  async restoreWallet({ phrase, ...wallet }) {
+    await this.follow('Wallets');
+    await this.follow('Restore a wallet');
+    await this.type('Recovery phrase', phrase);
+    await this.press('Continue');
+    await this.sees('Choose what to restore');
+    await this.press('Continue');
+    await this.#protect(wallet, 'Restore the wallet');
+  }
+
+  /** A tab of the wallet that is on screen. */
+  turnTo = (name) =>
+    this.page.getByRole('navigation', { name: 'Wallet', exact: true }).getByRole('link', { name }).click();
+
+  async freshAddress() {
+    await this.turnTo('Receive');
+    return this.card('Your address').locator('code').first().innerText();
   }
 
   /** Quantities by `policyHex.nameHex`, from the names and policies that the list shows. */

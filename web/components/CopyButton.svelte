@@ -3,7 +3,8 @@
 
   const SHOWN_MILLISECONDS = 1600;
 
-  const { text, what }: { text: string; what: string } = $props();
+  /** A `labelled` one is a whole button, for what a screen is mainly about. */
+  const { text, what, labelled = false }: { text: string; what: string; labelled?: boolean } = $props();
   let outcome = $state<'Copied' | 'Could not copy'>();
 
   async function copy() {
@@ -18,8 +19,14 @@
 </script>
 
 <span class="copy">
-  <button type="button" aria-label="Copy the {what}" title="Copy the {what}" onclick={copy}>
-    <Icon name={outcome === 'Copied' ? 'check' : 'copy'} />
+  <button
+    type="button"
+    class={labelled ? 'button primary' : 'bare'}
+    aria-label="Copy the {what}"
+    title="Copy the {what}"
+    onclick={copy}
+  >
+    <Icon name={outcome === 'Copied' ? 'check' : 'copy'} />{#if labelled}Copy{/if}
   </button>
   <span aria-live="polite" class={{ shown: outcome }}>{outcome}</span>
 </span>
@@ -31,7 +38,7 @@
     flex: none;
   }
 
-  button {
+  .bare {
     display: grid;
     place-items: center;
     width: 1.75rem;
@@ -45,7 +52,7 @@
     font-size: 0.8125rem;
   }
 
-  button:hover {
+  .bare:hover {
     background: var(--sunken);
     color: var(--ink);
   }

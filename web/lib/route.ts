@@ -6,7 +6,17 @@ export interface Viewer {
   gap?: number;
 }
 
-const PLAIN_VIEWS = ['epochs', 'wallets', 'storage', 'settings', 'setup'] as const;
+const PLAIN_VIEWS = [
+  'chain',
+  'epochs',
+  'wallets',
+  'create',
+  'restore',
+  'watch',
+  'storage',
+  'settings',
+  'setup',
+] as const;
 
 const WALLET_TABS = ['overview', 'send', 'receive', 'history', 'tokens', 'stake', 'outputs', 'settings'] as const;
 export type WalletTab = (typeof WALLET_TABS)[number];
@@ -19,7 +29,7 @@ export interface AccountRef {
 
 export type Route =
   | { view: 'wallet'; id: string; index: number; tab: WalletTab }
-  | { view: 'chain' | (typeof PLAIN_VIEWS)[number] | 'unknown' }
+  | { view: 'home' | (typeof PLAIN_VIEWS)[number] | 'unknown' }
   | { view: 'search'; text: string }
   | { view: 'owner'; owner: Viewer; cursor?: string }
   | { view: 'transaction'; id: string; viewer?: Viewer }
@@ -50,7 +60,7 @@ export function parseRoute(fragment: string): Route {
   const [, view = '', escaped = '', search] = /^#?\/?([^/?]*)\/?([^?]*)(.*)$/s.exec(fragment) ?? [];
   const subject = decoded(escaped);
   const query = new URLSearchParams(search);
-  if (view === '') return { view: 'chain' };
+  if (view === '') return { view: 'home' };
   if (subject === '') return { view: PLAIN_VIEWS.find((plain) => plain === view) ?? 'unknown' };
   switch (view) {
     case 'wallet':
@@ -79,9 +89,13 @@ function link(view: string, subject: string, query: Record<string, string | numb
 
 /** The inverse of `parseRoute`. */
 export const links = {
-  chain: '#/',
+  home: '#/',
+  chain: '#/chain',
   epochs: '#/epochs',
   wallets: '#/wallets',
+  create: '#/create',
+  restore: '#/restore',
+  watch: '#/watch',
   storage: '#/storage',
   settings: '#/settings',
   setup: '#/setup',

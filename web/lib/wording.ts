@@ -1,5 +1,6 @@
 // What the page calls networks, levels and modes, said once so that every screen makes the same claims.
 import type { Keeping, NetworkName, Validation } from '../../workers/types';
+import type { Derivation } from '../../workers/vault/vault-api';
 
 export const NETWORKS: Record<NetworkName | 'private', { title: string; summary: string }> = {
   mainnet: { title: 'Mainnet', summary: 'Real ada, and by far the longest chain.' },
@@ -33,9 +34,15 @@ export const KEEPINGS: Record<Keeping, { title: string; summary: string }> = {
   wallet: {
     title: 'Wallets only',
     summary:
-      'Checks the same blocks, and then drops the older ones. Keeps every balance, but history only for the wallets ' +
-      'that you watch. Needs far less disk.',
+      'Checks the same blocks, and then drops the older ones. Keeps every balance, but history only for your ' +
+      'wallets. Needs far less disk.',
   },
+};
+
+export const DERIVATIONS: Record<Derivation, { title: string; summary: string }> = {
+  icarus: { title: 'Icarus', summary: 'Perdix, Lace, Eternl, Yoroi, Daedalus and most others.' },
+  ledger: { title: 'Ledger', summary: 'A phrase that a Ledger device made.' },
+  trezor: { title: 'Trezor', summary: 'A phrase of 24 words that a Trezor made.' },
 };
 
 export const MITHRIL =

@@ -6,7 +6,7 @@
 </script>
 
 <header class="page">
-  <a href={links.chain}><img src="{import.meta.env.BASE_URL}icon.svg" alt="" width="36" height="36" />Perdix</a>
+  <a href={links.home}><img src="{import.meta.env.BASE_URL}icon.svg" alt="" width="36" height="36" />Perdix</a>
   {@render children?.()}
 </header>
 

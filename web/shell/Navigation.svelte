@@ -2,20 +2,22 @@
   import { links, type Route } from '../lib/route';
 
   const SECTIONS = [
-    { view: 'chain', title: 'Chain' },
     { view: 'wallets', title: 'Wallets' },
+    { view: 'chain', title: 'Chain' },
     { view: 'epochs', title: 'Epochs' },
     { view: 'storage', title: 'Storage' },
     { view: 'settings', title: 'Settings' },
   ] as const;
 
-  const { route, watching }: { route: Route; watching: boolean } = $props();
-  const sections = $derived(SECTIONS.filter(({ view }) => watching || view !== 'wallets'));
+  const ABOUT_WALLETS: Route['view'][] = ['home', 'wallet', 'create', 'restore', 'watch'];
+
+  const { route }: { route: Route } = $props();
+  const current = $derived(ABOUT_WALLETS.includes(route.view) ? 'wallets' : route.view);
 </script>
 
 <nav aria-label="Sections">
-  {#each sections as { view, title } (view)}
-    <a href={links[view]} aria-current={route.view === view ? 'page' : undefined}>{title}</a>
+  {#each SECTIONS as { view, title } (view)}
+    <a href={links[view]} aria-current={current === view ? 'page' : undefined}>{title}</a>
   {/each}
 </nav>
 

@@ -15,6 +15,10 @@
   import Settings from '../views/settings/Settings.svelte';
   import Storage from '../views/storage/Storage.svelte';
   import Transaction from '../views/transaction/Transaction.svelte';
+  import Create from '../views/wallets/add/Create.svelte';
+  import Restore from '../views/wallets/add/Restore.svelte';
+  import Watch from '../views/wallets/add/Watch.svelte';
+  import Home from '../views/wallets/Home.svelte';
   import Wallet from '../views/wallets/Wallet.svelte';
   import Wallets from '../views/wallets/Wallets.svelte';
   import StoreNotices from './StoreNotices.svelte';
@@ -31,6 +35,18 @@
   <Settings />
 {:else if route.view === 'storage'}
   <Storage />
+{:else if route.view === 'home'}
+  <Home />
+{:else if route.view === 'wallets'}
+  <Wallets />
+{:else if route.view === 'wallet'}
+  <Wallet id={route.id} index={route.index} tab={route.tab} />
+{:else if route.view === 'create'}
+  <Create />
+{:else if route.view === 'restore'}
+  <Restore />
+{:else if route.view === 'watch'}
+  <Watch />
 {:else if session.phase === 'opening'}
   <Loading text="Opening the chain data…" />
 {:else if session.phase === 'unopened' && session.problem}
@@ -45,12 +61,8 @@
   {/if}
 {:else if route.view === 'chain'}
   <Chain />
-{:else if route.view === 'wallet'}
-  <Wallet id={route.id} index={route.index} tab={route.tab} />
-{:else if route.view === 'wallets'}
-  <Wallets />
 {:else if route.view === 'unknown'}
-  <Heading title="No such page">This link leads nowhere. <a href={links.chain}>Go to the chain</a>.</Heading>
+  <Heading title="No such page">This link leads nowhere. <a href={links.home}>Go to your wallet</a>.</Heading>
 {:else if !session.status}
   <Heading title="Nothing to show yet">
     No block has been checked. This page will fill in once <a href={links.chain}>the sync</a> has begun.

@@ -1,4 +1,4 @@
-<!-- @component What bears on every screen: trouble with the store, a chain that is too sparse, a switch of fork. -->
+<!-- @component What bears on every screen: trouble with the store or a wallet, a chain that is too sparse, a switch of fork. -->
 <script lang="ts">
   import Notice from '../components/Notice.svelte';
   import { formatInteger } from '../lib/amounts';
@@ -14,6 +14,10 @@
 </script>
 
 {#if trouble}<TroubleNotice problem={trouble} {onStorageScreen} />{/if}
+
+{#if session.wallets.problem && !session.wallets.problem.trouble}
+  <Notice tone="bad" title="A wallet could not be brought up to date"><p>{session.wallets.problem.message}</p></Notice>
+{/if}
 
 {#if lowDensity}
   <Notice tone="warn" title="This chain has too few blocks">

@@ -1,7 +1,6 @@
 // The networks that the user has set up, and the one whose store is open. Changes run one at a time. Each is saved before
 // it takes effect, and then announced, so that every tab comes to the same profile.
 import { problemOf, type Problem } from '../lib/problem';
-import type { Viewer } from '../lib/route';
 import { Session } from './session.svelte';
 import { changeSettings, loadSettings, NO_SETTINGS, type Profile, type Settings } from './settings';
 import type { Stores } from './stores';
@@ -75,23 +74,9 @@ export class Networks {
 
   /** Saves a change to the open network, and starts its sync afresh unless it is paused. */
   adjust(change: ProfileChange): Promise<void> {
-    return this.#adjust(() => change);
-  }
-
-  /** Rejects, and changes nothing, if the store cannot use the ID. */
-  async watch(owner: Viewer): Promise<void> {
-    const { id } = this.session?.status ? await this.session.client.watch(owner.id, { gap: owner.gap }) : owner;
-    await this.#adjust(({ watch }) => ({ watch: [...watch.filter((other) => other.id !== id), { ...owner, id }] }));
-    await this.session?.refresh();
-  }
-
-  /** `storedId` is the ID as the store spells it, if the store watches it. */
-  unwatch({ id }: Viewer, storedId?: string): Promise<void> {
-    return this.#adjust(
-      ({ watch }) => ({ watch: watch.filter((other) => other.id !== id) }),
-      // Only now: the sync that ran before would have watched it again.
-      async ({ client }) => (storedId === undefined ? undefined : client.unwatch(storedId)),
-    );
+    const session = this.session;
+    if (!session) return Promise.resolve();
+    return this.#change(session.profile.store, async () => session.restart(await this.#save(session.profile, change)));
   }
 
   /** An engine takes a new budget only when it is idle, so the jobs stop first. */
@@ -119,19 +104,10 @@ export class Networks {
     return this.#change(store, () => this.#deleteStore(store, forget));
   }
 
-  #adjust(change: (saved: Profile) => ProfileChange, after?: (session: Session) => Promise<void>): Promise<void> {
-    const session = this.session;
-    if (!session) return Promise.resolve();
-    return this.#change(session.profile.store, async () => {
-      await session.restart(await this.#save(session.profile, change));
-      if (after) await after(session).then(() => session.refresh());
-    });
-  }
-
   async #deleteStore(store: string, record: (settings: Settings) => Settings): Promise<void> {
     const profile = this.#profile(store);
     const session = this.session?.profile.store === store ? this.session : null;
-    if (profile) await this.#save(profile, () => ({ paused: true }));
+    if (profile) await this.#save(profile, { paused: true });
     await session?.sync.stop();
     await session?.close();
     try {
@@ -143,11 +119,11 @@ export class Networks {
   }
 
   /** An eviction takes the settings too, so what this tab remembers stands in for a profile that is gone. */
-  async #save(known: Profile, change: (saved: Profile) => ProfileChange): Promise<Profile> {
+  async #save(known: Profile, change: ProfileChange): Promise<Profile> {
     let changed = known;
     this.#settings = await changeSettings((settings) => {
       const saved = settings.profiles.find(({ store }) => store === known.store) ?? known;
-      changed = { ...saved, ...change(saved) };
+      changed = { ...saved, ...change };
       return { ...withProfile(settings, changed), current: settings.current ?? known.store };
     });
     return changed;
@@ -174,6 +150,8 @@ export class Networks {
     this.session = new Session(profile, {
       openClient: () => this.stores.openClient({ store: profile.store, memory }),
       openWallets: (client) => this.stores.openWallets(client, profile.store),
+      save: (change) => this.#save(profile, change),
+      restart: () => this.adjust({}),
       interrupted: () => void this.#catchUp(profile.store),
       changed: () => void this.#catchUp(profile.store).then(() => this.#tabs.postMessage(profile.store)),
     });

@@ -1,14 +1,21 @@
-import { AccountState } from './wallets.svelte';
+import type { Account } from '../../workers/wallet/wallet-api';
 import { useSession } from './context';
 import { Query } from './query.svelte';
+import { AccountState } from './wallets.svelte';
 
-/** A component's account. The answer is null while the store has no chain, and is asked for again until it has. */
+/** A component's account. The answer is null while the store has no chain. */
 export function openAccount(id: string, index: number): Query<AccountState | null> {
   const session = useSession();
   const { wallets } = session;
-  let opened: AccountState | undefined;
+  let account: Account | undefined;
+  let state: AccountState | null = null;
   return new Query(
-    async () => session.status && (opened ??= new AccountState(wallets, await wallets.api.account(id, index))),
-    () => session.status === null,
+    async () => {
+      if (!session.status) return null;
+      const opened = await wallets.api.account(id, index);
+      if (opened !== account) state = new AccountState(wallets, (account = opened));
+      return state;
+    },
+    () => session.status,
   );
 }

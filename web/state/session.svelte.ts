@@ -1,11 +1,12 @@
 // One open store: its status, what is wrong with it, and the jobs that change it.
-import { CLIENT_METHODS, PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
+import { PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
 import type { Status } from '../../workers/types';
 import type { Wallets } from '../../workers/wallet/wallet-api';
 import { chainWarnings } from '../../workers/warnings';
 import { problemOf, type Problem } from '../lib/problem';
 import { now } from './clock';
 import type { Profile } from './settings';
+import { standIn } from './stand-in';
 import { Sync, type SyncPhase } from './sync.svelte';
 import { Task } from './task.svelte';
 import { WalletsState } from './wallets.svelte';
@@ -15,23 +16,14 @@ export type Phase = 'opening' | 'unopened' | 'mending' | SyncPhase;
 export interface SessionHost {
   openClient(): Promise<Client>;
   openWallets(client: Client): Wallets;
+  /** Only while the session opens. */
+  save(change: Pick<Profile, 'watch'>): Promise<Profile>;
+  /** Starts the sync afresh in every tab, unless it is paused. */
+  restart(): Promise<void>;
   /** Something else has stopped the sync: another tab, a check that was stopped, or a crash. The saved profile says what comes next. */
   interrupted(): void;
   /** The store has changed in a way that its sync does not report. */
   changed(): void;
-}
-
-/** A client that can be handed out before it is open. Its calls fail until then. */
-function standIn(current: () => Client): Client {
-  const forward =
-    (method: keyof Client) =>
-    async (...args: unknown[]) =>
-      Reflect.apply(current()[method], current(), args);
-  const methods = Object.keys(CLIENT_METHODS) as (keyof Client)[];
-  return Object.fromEntries(methods.map((method) => [method, forward(method)])) as Record<
-    keyof Client,
-    ReturnType<typeof forward>
-  >;
 }
 
 export class Session {
@@ -49,6 +41,7 @@ export class Session {
   readonly rescan = new Task((controls) => this.#perform((options) => this.client.rescan(options), controls));
 
   readonly #host: SessionHost;
+  readonly #opening = Promise.withResolvers<Client>();
   #client: Client | null = null;
   #opened = $state(false);
   #trouble = $state.raw<Problem | null>(null);
@@ -63,7 +56,7 @@ export class Session {
   constructor(profile: Profile, host: SessionHost) {
     this.profile = $state.raw(profile);
     this.#host = host;
-    this.wallets = new WalletsState(host.openWallets(standIn(() => this.client)), this);
+    this.wallets = new WalletsState(host.openWallets(standIn(this, this.#opening.promise)), this);
   }
 
   get client(): Client {
@@ -97,9 +90,10 @@ export class Session {
   async open(): Promise<void> {
     try {
       this.#client = await this.#host.openClient();
+      this.#opening.resolve(this.#client);
       this.#client.subscribe(() => void this.readStatus());
       this.status = await this.#client.status();
-      await this.restart(this.profile);
+      await this.restart(await this.#withoutWatched());
       this.#opened = true;
     } catch (error) {
       this.problem = this.report(error);
@@ -137,6 +131,13 @@ export class Session {
     await client?.close();
   }
 
+  /** A `wallet` store's sync names the accounts to keep, so it starts again when they change. */
+  async accountsChanged(): Promise<void> {
+    if (this.profile.keeping !== 'wallet' || this.trouble) return;
+    await this.#host.restart();
+    await this.refresh();
+  }
+
   /** Has every view ask again. */
   async refresh(): Promise<void> {
     await this.readStatus();
@@ -169,6 +170,14 @@ export class Session {
   recovered(): void {
     if (this.#trouble) this.#changes++;
     this.#trouble = null;
+  }
+
+  /** The profile, once the IDs from its set-up have become wallets. */
+  async #withoutWatched(): Promise<Profile> {
+    const { watch } = this.profile;
+    if (watch.length === 0) return this.profile;
+    for (const owner of watch) await this.wallets.adopt(owner);
+    return this.#host.save({ watch: [] });
   }
 
   async #perform<Result>(job: (options: SourceOptions & Controls) => Promise<Result>, controls: Controls) {

@@ -12,7 +12,7 @@ export interface Profile {
   /** The level asked for. What the store has reached is in its status. */
   validation: Validation;
   keeping: Keeping;
-  /** What a `wallet` store watches. The list is kept here too, so that it outlasts the chain data. */
+  /** IDs from the set-up. They become watched wallets when the store is next opened, and leave this list. */
   watch: Viewer[];
   paused: boolean;
 }

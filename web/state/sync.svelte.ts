@@ -95,20 +95,21 @@ export class Sync {
   }
 
   async #raiseAndFollow(signal: AbortSignal): Promise<SyncResult> {
-    const { client, status, profile } = this.#session;
-    const { network, sources, validation, keeping, watch } = profile;
+    const { client, status, profile, wallets } = this.#session;
+    const { network, sources, validation, keeping } = profile;
     // A wallet store has dropped the blocks that a raise would check.
     if (validation === 'full' && status?.tip && status.validation !== 'full' && status.keeping === 'archive') {
       this.phase = 'raising';
       const raised = await client.raise({ signal, onProgress: this.#watch('raising', signal) });
       if (raised.outcome !== 'done') return raised;
     }
+    const watch = keeping === 'wallet' ? await wallets.owners() : [];
     return client.sync({
       network,
       sources,
       validation,
       keeping,
-      watch: keeping === 'wallet' ? watch : [],
+      watch,
       follow: true,
       signal,
       onProgress: this.#watch('syncing', signal),

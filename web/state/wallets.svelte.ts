@@ -1,8 +1,12 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
 import type { Account, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
+import { abbreviate } from '../lib/format';
 import { problemOf, type Problem } from '../lib/problem';
+import type { Viewer } from '../lib/route';
 import type { Session } from './session.svelte';
+
+const named = ({ id, gap }: Viewer) => ({ name: abbreviate(id, 6), owner: id, gap });
 
 export class WalletsState {
   readonly api: Wallets;
@@ -47,6 +51,39 @@ export class WalletsState {
     }));
   }
 
+  /** What a `wallet` store has to keep. */
+  async owners(): Promise<Viewer[]> {
+    return (await this.api.list()).flatMap(({ accounts }) => accounts.map(({ owner, gap }) => ({ id: owner, gap })));
+  }
+
+  /** Changes a wallet. When it resolves, the list and the sync have both taken that in. */
+  async change<Result>(work: (api: Wallets) => Promise<Result>): Promise<Result> {
+    const before = JSON.stringify(await this.owners());
+    const result = await work(this.api);
+    await this.read();
+    if (JSON.stringify(await this.owners()) !== before) await this.#session.accountsChanged();
+    return result;
+  }
+
+  /** Watches an ID under a name of its own. If a wallet has it already, that takes the gap. */
+  watch(owner: Viewer): Promise<WalletInfo> {
+    for (const { id, accounts } of this.list) {
+      const same = accounts.find((account) => account.owner === owner.id);
+      if (same) return this.change((api) => api.changeAccount(id, same.index, { gap: owner.gap }));
+    }
+    return this.change((api) => api.watch(named(owner)));
+  }
+
+  /** Takes over an ID from the profile, before the sync starts. */
+  async adopt(owner: Viewer): Promise<void> {
+    try {
+      await this.api.watch(named(owner));
+    } catch (error) {
+      // It is here already, or it is one that no store could watch.
+      if (problemOf(error).kind !== 'input') throw error;
+    }
+  }
+
   async close(): Promise<void> {
     this.#outdated = false;
     for (const end of this.#ends.splice(0)) end();
@@ -59,7 +96,7 @@ export class WalletsState {
   }
 
   async #refresh(): Promise<void> {
-    this.#outdated = this.#session.status !== null;
+    this.#outdated = true;
     if (this.#refreshing) return;
     this.#refreshing = true;
     while (this.#outdated) {

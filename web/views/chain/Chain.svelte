@@ -1,4 +1,4 @@
-<!-- @component The front page: the sync, and what it has verified. -->
+<!-- @component The sync, and what it has verified. -->
 <script lang="ts">
   import Heading from '../../components/Heading.svelte';
   import Icon from '../../components/Icon.svelte';

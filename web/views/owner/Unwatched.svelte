@@ -3,13 +3,14 @@
   import Notice from '../../components/Notice.svelte';
   import { problemOf } from '../../lib/problem';
   import type { Viewer } from '../../lib/route';
-  import { useNetworks } from '../../state/context';
+  import { useNetworks, useWallets } from '../../state/context';
 
   const { owner }: { owner: Viewer } = $props();
   const networks = useNetworks();
+  const wallets = useWallets();
   let failure = $state<string>();
 
-  const watch = () => networks.watch(owner).catch((error: unknown) => (failure = problemOf(error).message));
+  const watch = () => wallets.watch(owner).catch((error: unknown) => (failure = problemOf(error).message));
 </script>
 
 <Notice tone="calm" title="This history is not kept">

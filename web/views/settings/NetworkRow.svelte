@@ -53,6 +53,7 @@
     <Notice tone="warn">
       <p>
         To use this network again, you will have to fetch and check its chain from the start. Other tabs lose it too.
+        Your wallets stay.
       </p>
       {#snippet actions()}
         <button type="button" class="button danger" onclick={() => confirm('deleteChainData')}>

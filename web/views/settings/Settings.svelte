@@ -2,12 +2,16 @@
   import Card from '../../components/Card.svelte';
   import Choice from '../../components/Choice.svelte';
   import Heading from '../../components/Heading.svelte';
+  import Segments from '../../components/Segments.svelte';
   import Trust from '../../components/Trust.svelte';
   import { links } from '../../lib/route';
   import { KEEPINGS, LEVELS } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
+  import { prefer, preferences } from '../../state/preferences';
   import SourceFields from '../setup/SourceFields.svelte';
   import NetworkRow from './NetworkRow.svelte';
+
+  const THEMES = { system: 'System', light: 'Light', dark: 'Dark' };
 
   const networks = useNetworks();
   const session = useSession();
@@ -64,6 +68,13 @@
       <ul class="rows">
         {#each networks.profiles as other (other.store)}<NetworkRow profile={other} />{/each}
       </ul>
+    </Card>
+    <Card title="Appearance">
+      <Segments
+        label="Theme"
+        options={THEMES}
+        bind:value={() => preferences().theme, (theme) => prefer(() => ({ theme }))}
+      />
     </Card>
     <Card title="What you trust"><Trust privateNetwork={'config' in profile.network} /></Card>
   </div>

@@ -21,8 +21,8 @@
 {#if evicted.length > 0}
   <Notice tone="warn" title="The browser has deleted the chain data">
     <p>
-      It took the settings too, as a browser may when the disk is nearly full. No funds are affected. Make room, and set
-      the network up again below.
+      It took the settings too, and any wallets, as a browser may when the disk is nearly full. The funds are still on
+      the chain. Make room, set the network up again below, and restore each wallet from its phrase.
     </p>
     {#snippet actions()}<button type="button" class="button" onclick={dismiss}>Dismiss</button>{/snippet}
   </Notice>

@@ -8,7 +8,7 @@
   import { assembleNetwork, type PickedFiles } from '../../lib/network-files';
   import { problemOf } from '../../lib/problem';
   import { links, type Viewer } from '../../lib/route';
-  import { parseWatched } from '../../lib/watch';
+  import { holdsSecret, parseWatched } from '../../lib/watch';
   import { KEEPINGS, LEVELS, NETWORKS } from '../../lib/wording';
   import { useNetworks } from '../../state/context';
   import { storeName } from '../../state/settings';
@@ -45,7 +45,7 @@
     try {
       return keeping === 'wallet' ? parseWatched(typedIds) : [];
     } catch (error) {
-      typedIds = '';
+      if (holdsSecret(typedIds)) typedIds = '';
       keepingProblem = problemOf(error).message;
       return null;
     }
@@ -57,8 +57,8 @@
     const network = name !== 'private' ? { name } : 'network' in assembly ? assembly.network : null;
     keepingProblem = undefined;
     const sources = sourceFields?.read();
-    const added = readWatched();
-    if (!network || !sources || !added) return;
+    const watch = readWatched();
+    if (!network || !sources || !watch) return;
     // Without this, a browser that is short of disk may drop hours of work.
     void networks.stores.requestPersistence();
     const [store, title] = [await storeName(network), await titleOf(network)];
@@ -67,7 +67,6 @@
       keepingProblem = `${title} is already kept as “${KEEPINGS[before.keeping].title}”. Delete its chain data first.`;
       return;
     }
-    const watch = [...(before?.watch ?? []).filter(({ id }) => !added.some((other) => other.id === id)), ...added];
     if (location.hash === links.setup) location.replace(links.chain);
     await networks.add({ store, title, network, sources, validation, keeping, watch, paused: false });
     scrollTo({ top: 0 });
@@ -80,8 +79,8 @@
   <div class="welcome">
     <Heading title={first ? 'Cardano, checked by you' : 'Add a network'}>
       <p class="lead">
-        Perdix fetches the chain from any mirror and checks it here, in your browser. Then you can look up any address,
-        even offline, without taking a server’s word for it.
+        Perdix fetches the chain from any mirror and checks it here, in your browser. So your wallet shows what you own,
+        and any address can be looked up, even offline, without taking a server’s word for it.
       </p>
     </Heading>
   </div>
@@ -116,8 +115,8 @@
                 bind:value={typedIds}
                 oninput={() => (keepingProblem = undefined)}></textarea>
               <span class="note">
-                One a line: a stake address, an address or an account key. These get their whole history. One that you
-                add later needs the chain downloaded again for that.
+                One a line: a stake address, an address or an account key. These, and the wallets that you already have,
+                get their whole history. One that you restore or watch later needs the chain downloaded again for that.
               </span>
             </label>
           {/if}

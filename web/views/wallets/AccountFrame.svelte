@@ -1,31 +1,74 @@
 <!-- @component What the tabs of one account share: its name, the tabs, and what its figures may lack. -->
 <script lang="ts">
+  import { onMount } from 'svelte';
+  import { isAccountKey } from '../../../workers/wallet/typed';
   import type { AccountInfo, WalletInfo } from '../../../workers/wallet/wallet-api';
   import Answer from '../../components/Answer.svelte';
-  import Heading from '../../components/Heading.svelte';
+  import Card from '../../components/Card.svelte';
+  import Empty from '../../components/Empty.svelte';
+  import Loading from '../../components/Loading.svelte';
   import Tabs from '../../components/Tabs.svelte';
   import { links, type WalletTab } from '../../lib/route';
+  import { useSession } from '../../state/context';
   import { openAccount } from '../../state/open-account';
+  import { prefer } from '../../state/preferences';
+  import AccountHeading from './AccountHeading.svelte';
   import AccountScope from './AccountScope.svelte';
+  import Incomplete from './Incomplete.svelte';
+  import Manage from './manage/Manage.svelte';
+  import MissingHistory from './MissingHistory.svelte';
   import { TABS } from './tabs';
+  import WiderGap from './WiderGap.svelte';
 
   const { wallet, info, tab }: { wallet: WalletInfo; info: AccountInfo; tab: WalletTab } = $props();
+  const session = useSession();
   // svelte-ignore state_referenced_locally
   const query = openAccount(wallet.id, info.index);
-  const View = $derived(TABS[tab].view);
-  const tabs = $derived(
-    (Object.keys(TABS) as WalletTab[]).map((name) => ({
-      ...TABS[name],
-      href: links.wallet({ wallet, info }, name),
-      current: name === tab,
-    })),
+  const account = $derived(session.status && !query.problem ? query.answer : null);
+  const summary = $derived(account?.current.summary());
+
+  const offered = $derived(
+    (Object.keys(TABS) as WalletTab[]).filter((name) => isAccountKey(info.owner) || !TABS[name].needsAccountKey),
   );
+  const open = $derived(offered.includes(tab) ? tab : 'overview');
+  const View = $derived(TABS[open].view);
+  const tabs = $derived(
+    offered.map((name) => ({ ...TABS[name], href: links.wallet({ wallet, info }, name), current: name === open })),
+  );
+
+  onMount(() => {
+    const last = { [session.profile.store]: { id: wallet.id, index: info.index } };
+    prefer(({ lastAccounts }) => ({ lastAccounts: { ...lastAccounts, ...last } }));
+  });
 </script>
 
-<Heading title={wallet.name} />
+<AccountHeading {wallet} {info} tab={open} total={open === 'overview' ? undefined : summary?.total} />
 <Tabs label="Wallet" {tabs} />
-<Answer {query} sought="account">
-  {#snippet children(account)}
-    <AccountScope {account}><View /></AccountScope>
-  {/snippet}
-</Answer>
+
+{#if open === 'settings'}
+  <Manage {wallet} {info} />
+{:else if session.phase === 'opening'}
+  <Loading text="Opening the chain data…" />
+{:else if !session.status}
+  <Incomplete />
+  <Card>
+    <Empty icon="clock" title="No chain to look in yet">
+      This wallet is kept apart from the chain data. Its balance, history and addresses appear once the sync has begun.
+    </Empty>
+  </Card>
+{:else if account && summary}
+  <Incomplete />
+  {#key account}
+    <AccountScope {account}>
+      {#if open === 'overview' || open === 'history'}
+        {#if summary.missingBefore !== null}<MissingHistory before={summary.missingBefore} />{/if}
+        <WiderGap />
+      {/if}
+      <View />
+    </AccountScope>
+  {/key}
+{:else if query.problem}
+  <Answer {query}><Loading /></Answer>
+{:else}
+  <Loading text="Finding the wallet in the chain…" />
+{/if}

@@ -2,25 +2,29 @@
 import type { Component } from 'svelte';
 import type { IconName } from '../../components/Icon.svelte';
 import type { WalletTab } from '../../lib/route';
+import Receive from '../receive/Receive.svelte';
 
 export interface Tab {
   title: string;
   icon: IconName;
+  /** Manage has none here: it also works without a chain, so the frame mounts it. */
   view?: Component;
+  /** It is left out for a watched address. */
+  needsAccountKey?: true;
 }
 
 export const TABS: Record<WalletTab, Tab> = {
   overview: { title: 'Overview', icon: 'wallet' },
 
-  send: { title: 'Send', icon: 'out' },
+  send: { title: 'Send', icon: 'out', needsAccountKey: true },
 
-  receive: { title: 'Receive', icon: 'in' },
+  receive: { title: 'Receive', icon: 'in', needsAccountKey: true, view: Receive },
 
   history: { title: 'History', icon: 'clock' },
 
   tokens: { title: 'Tokens', icon: 'token' },
 
-  stake: { title: 'Stake', icon: 'stake' },
+  stake: { title: 'Stake', icon: 'stake', needsAccountKey: true },
 
   outputs: { title: 'Outputs', icon: 'list' },
 

@@ -1,0 +1,54 @@
+// Small choices that the first paint needs, and that cost nothing to lose. So they are in localStorage, which answers at
+// once, and a record that cannot be read counts as none.
+import { createSubscriber } from 'svelte/reactivity';
+
+export type Theme = 'system' | 'light' | 'dark';
+
+export interface Preferences {
+  theme: Theme;
+  /** By store. */
+  lastAccounts: Record<string, { id: string; index: number }>;
+  /** By store and account: how many unknown addresses there were when a wider gap was declined. */
+  declinedGaps: Record<string, number>;
+}
+
+const KEY = 'perdix-preferences';
+const VERSION = 1;
+const NONE: Preferences = { theme: 'system', lastAccounts: {}, declinedGaps: {} };
+
+function load(): Preferences {
+  try {
+    const stored = JSON.parse(localStorage.getItem(KEY) ?? '{}') as Partial<Preferences> & { version?: number };
+    return stored.version === VERSION ? { ...NONE, ...stored } : NONE;
+  } catch {
+    return NONE;
+  }
+}
+
+let current = NONE;
+let notify: (() => void) | undefined;
+const subscribe = createSubscriber((update) => void (notify = update));
+
+function adopt(next: Preferences): void {
+  current = next;
+  document.documentElement.dataset.theme = next.theme;
+  notify?.();
+}
+
+adopt(load());
+addEventListener('storage', ({ key }) => key === KEY && adopt(load()));
+
+/** Reactive. */
+export function preferences(): Preferences {
+  subscribe();
+  return current;
+}
+
+export function prefer(change: (before: Preferences) => Partial<Preferences>): void {
+  adopt({ ...current, ...change(current) });
+  try {
+    localStorage.setItem(KEY, JSON.stringify({ ...current, version: VERSION }));
+  } catch {
+    // With storage full or forbidden, the choice lasts as long as the page.
+  }
+}

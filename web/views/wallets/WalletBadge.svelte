@@ -1,0 +1,9 @@
+<script lang="ts">
+  import type { WalletInfo } from '../../../workers/wallet/wallet-api';
+  import Badge from '../../components/Badge.svelte';
+  import Icon from '../../components/Icon.svelte';
+
+  const { wallet }: { wallet: WalletInfo } = $props();
+</script>
+
+{#if !wallet.keys}<Badge><Icon name="eye" />Watch only</Badge>{/if}

@@ -1,0 +1,58 @@
+<!-- @component The last step of creating or restoring a wallet: its name and its password. -->
+<script lang="ts">
+  import type { Restore } from '../../../../workers/wallet/wallet-api';
+  import Field from '../../../components/Field.svelte';
+  import Notice from '../../../components/Notice.svelte';
+  import { Action } from '../../../state/action.svelte';
+  import { useNetworks, useWallets } from '../../../state/context';
+  import NewPassword from '../NewPassword.svelte';
+  import { enter, unusedName } from './adding';
+  import Step from './Step.svelte';
+
+  interface Props {
+    wallet: Omit<Restore, 'name' | 'password'>;
+    next: string;
+    onback: () => void;
+  }
+
+  const { wallet, next, onback }: Props = $props();
+  const { stores } = useNetworks();
+  const wallets = useWallets();
+  const action = new Action();
+  let name = $state(unusedName(wallets.list, 'My wallet'));
+  let newPassword: NewPassword;
+
+  async function save(replace: boolean) {
+    const password = newPassword.read();
+    if (password === null) return;
+    // A browser that is short of disk would otherwise delete the keys with the chain data.
+    void stores.requestPersistence();
+    enter(await wallets.change((api) => api.restore({ ...wallet, name, password, replace })));
+  }
+</script>
+
+<Step
+  title="Name it and lock it"
+  step={[3, 3]}
+  {action}
+  error={action.errorBut('walletExists')}
+  {next}
+  doing="Locking the keys…"
+  onnext={() => save(false)}
+  {onback}
+>
+  <Field label="Wallet name" autocapitalize="sentences" bind:value={name} />
+  <NewPassword bind:this={newPassword} />
+  {#if action.errorOf('walletExists')}
+    <div role="alert">
+      <Notice tone="warn" title={action.errorOf('walletExists')}>
+        <p>You can give it this name and password instead. It keeps its accounts and labels.</p>
+        {#snippet actions()}
+          <button type="button" class="button" onclick={() => action.run(() => save(true))}>
+            Replace its password
+          </button>
+        {/snippet}
+      </Notice>
+    </div>
+  {/if}
+</Step>

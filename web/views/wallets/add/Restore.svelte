@@ -1,0 +1,90 @@
+<script lang="ts">
+  import { readPhrase } from '../../../../workers/vault/phrase';
+  import type { Derivation } from '../../../../workers/vault/vault-api';
+  import type { Finding } from '../../../../workers/wallet/wallet-api';
+  import Heading from '../../../components/Heading.svelte';
+  import Notice from '../../../components/Notice.svelte';
+  import PasswordField from '../../../components/PasswordField.svelte';
+  import { Action } from '../../../state/action.svelte';
+  import { useWallets } from '../../../state/context';
+  import Findings from './Findings.svelte';
+  import PhraseField from './PhraseField.svelte';
+  import Protect from './Protect.svelte';
+  import Step from './Step.svelte';
+
+  const { api } = useWallets();
+  const action = new Action();
+  let step = $state<'phrase' | 'findings' | 'protect'>('phrase');
+  let typed = $state('');
+  let passphrase = $state('');
+  let hasPassphrase = $state(false);
+  let words = $state.raw<string[]>([]);
+  let findings = $state.raw<Finding[]>([]);
+  let derivation = $state<Derivation>('icarus');
+  /** How many accounts the user asks for, besides those that were found. */
+  let count = $state(1);
+
+  const secret = $derived({ phrase: words.join(' '), passphrase: hasPassphrase ? passphrase : undefined });
+  const found = $derived(findings.find((finding) => finding.derivation === derivation)?.accounts ?? []);
+  const accounts = $derived([...new Set([...Array(count).keys(), ...found.map(({ index }) => index)])]);
+
+  async function find() {
+    words = readPhrase(typed);
+    findings = await api.find(secret);
+    derivation = findings.find((finding) => finding.accounts.length > 0)?.derivation ?? 'icarus';
+    step = 'findings';
+  }
+</script>
+
+<div class="narrow stack">
+  <Heading title="Restore a wallet" />
+  {#if step === 'phrase'}
+    <Step
+      title="Enter the recovery phrase"
+      step={[1, 3]}
+      {action}
+      error={action.errorBut('badPhrase', 'legacyPhrase')}
+      next="Continue"
+      doing="Looking for its accounts…"
+      onnext={find}
+    >
+      <Notice tone="warn">
+        <p>
+          A Ledger’s or a Trezor’s phrase works, but once it is typed into a computer the device no longer protects it.
+          Do that only if the device is lost, and move the funds afterwards.
+        </p>
+      </Notice>
+      <PhraseField
+        hint="12, 15, 18, 21 or 24 words. Capitals, numbering and line breaks do no harm. It stays on this device."
+        error={action.errorOf('badPhrase', 'legacyPhrase')}
+        bind:value={typed}
+      />
+      <label class="check"><input type="checkbox" bind:checked={hasPassphrase} />It has an extra secret word</label>
+      {#if hasPassphrase}
+        <PasswordField
+          label="Passphrase"
+          autocomplete="off"
+          hint="The “25th word”, if you chose one. It is not a spending password, and a wrong one opens another, empty wallet."
+          bind:value={passphrase}
+        />
+      {/if}
+    </Step>
+  {:else if step === 'findings'}
+    <Step
+      title="Choose what to restore"
+      step={[2, 3]}
+      {action}
+      next="Continue"
+      onnext={() => (step = 'protect')}
+      onback={() => (step = 'phrase')}
+    >
+      <Findings {findings} {found} words={words.length} bind:derivation bind:count />
+    </Step>
+  {:else}
+    <Protect
+      wallet={{ ...secret, derivation, accounts }}
+      next="Restore the wallet"
+      onback={() => (step = 'findings')}
+    />
+  {/if}
+</div>

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import Field from '../../../components/Field.svelte';
+  import PasswordField from '../../../components/PasswordField.svelte';
+  import { links } from '../../../lib/route';
+  import { Action } from '../../../state/action.svelte';
+  import { useWallets } from '../../../state/context';
+  import type { DialogProps } from './dialog';
+  import FormDialog from './FormDialog.svelte';
+
+  const { wallet, onclose }: DialogProps = $props();
+  const wallets = useWallets();
+  const action = new Action();
+  let name = $state('');
+  let password = $state('');
+
+  async function add() {
+    const before = wallet.accounts.map(({ index }) => index);
+    const { accounts } = await wallets.change((api) => api.addAccount(wallet.id, password, name));
+    const info = accounts.find(({ index }) => !before.includes(index));
+    if (info) location.hash = links.wallet({ wallet, info });
+  }
+</script>
+
+<FormDialog title="Add an account" {action} confirm="Add it" onconfirm={add} {onclose}>
+  <p>An account has its own addresses, balance and stake. The same recovery phrase restores it.</p>
+  <Field label="Name" placeholder="Optional" autocapitalize="sentences" bind:value={name} />
+  <PasswordField error={action.errorOf('wrongPassword')} bind:value={password} />
+</FormDialog>

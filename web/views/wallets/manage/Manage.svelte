@@ -1,0 +1,83 @@
+<!-- @component A wallet's settings. They need no chain, so they take the wallet's record and not its account. -->
+<script lang="ts">
+  import { isAccountKey } from '../../../../workers/wallet/typed';
+  import type { AccountInfo, WalletInfo } from '../../../../workers/wallet/wallet-api';
+  import Card from '../../../components/Card.svelte';
+  import Identifier from '../../../components/Identifier.svelte';
+  import { counted, formatTime } from '../../../lib/format';
+  import { DERIVATIONS } from '../../../lib/wording';
+  import { useWallets } from '../../../state/context';
+  import AccountKey from './AccountKey.svelte';
+  import AddAccount from './AddAccount.svelte';
+  import ChangePassword from './ChangePassword.svelte';
+  import Remove from './Remove.svelte';
+  import Setting from './Setting.svelte';
+
+  const DIALOGS = { AccountKey, AddAccount, ChangePassword, Remove };
+
+  const { wallet, info }: { wallet: WalletInfo; info: AccountInfo } = $props();
+  const wallets = useWallets();
+  let open = $state<keyof typeof DIALOGS>();
+  const OpenDialog = $derived(open && DIALOGS[open]);
+
+  const rename = (name: string) => wallets.change((api) => api.rename(wallet.id, name));
+  const change = (to: Partial<AccountInfo>) => wallets.change((api) => api.changeAccount(wallet.id, info.index, to));
+</script>
+
+{#snippet row(dialog: keyof typeof DIALOGS, button: string, title: string, note: string)}
+  <li class="spread">
+    <div>
+      <strong>{title}</strong>
+      <p class="note">{note}</p>
+    </div>
+    <button type="button" class={['button', { danger: dialog === 'Remove' }]} onclick={() => (open = dialog)}>
+      {button}
+    </button>
+  </li>
+{/snippet}
+
+<div class="columns">
+  <Card title="Wallet">
+    <Setting label="Wallet name" saved={wallet.name} onsave={rename} />
+    <ul class="rows">
+      {#if wallet.keys}
+        {const { derivation, passwordChangedAt } = $derived(wallet.keys)}
+        {const accounts = $derived(counted(wallet.accounts.length, 'account'))}
+        {@render row(
+          'AddAccount',
+          'Add an account',
+          'Accounts',
+          `${accounts} · ${DERIVATIONS[derivation].title} derivation`,
+        )}
+        {@render row('ChangePassword', 'Change the password', 'Password', `Set on ${formatTime(passwordChangedAt)}`)}
+      {/if}
+      {@render row('Remove', 'Remove the wallet', 'Removal', 'From this browser, not from the chain')}
+    </ul>
+  </Card>
+
+  {#if isAccountKey(info.owner)}
+    <Card title="This account">
+      {#if wallet.keys}<Setting label="Account name" saved={info.name} onsave={(name) => change({ name })} />{/if}
+      <Setting
+        label="Address gap"
+        hint="The search for its addresses ends after this many unused ones in a row. Most wallets use 20, and would miss funds beyond that."
+        inputmode="numeric"
+        saved={String(info.gap)}
+        onsave={(gap) => change({ gap: Number(gap) })}
+      />
+      <ul class="rows">
+        {@render row('AccountKey', 'Show the account key', 'Public key', 'For watching this account elsewhere')}
+      </ul>
+    </Card>
+  {:else}
+    <Card title="What it watches"><Identifier text={info.owner} what="watched ID" whole /></Card>
+  {/if}
+</div>
+
+{#if OpenDialog}<OpenDialog {wallet} {info} onclose={() => (open = undefined)} />{/if}
+
+<style>
+  li {
+    row-gap: 0.5rem;
+  }
+</style>

@@ -1,0 +1,8 @@
+import type { AccountInfo, WalletInfo } from '../../../../workers/wallet/wallet-api';
+
+/** What each dialog of the Manage tab is given. */
+export interface DialogProps {
+  wallet: WalletInfo;
+  info: AccountInfo;
+  onclose: () => void;
+}
