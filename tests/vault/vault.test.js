@@ -63,6 +63,12 @@ describe('a phrase', () => {
     expect(accounts).toEqual([accountKeys(rootOf(entropyOf(PHRASE), 'd\u00e9j\u00e0'), 0)]);
   });
 
+  test('takes a passphrase of any bytes', async () => {
+    const passphrase = Uint8Array.of(0xff, 0, 0xc3);
+    const { accounts } = await vault.preview({ phrase: PHRASE, passphrase }, [0]);
+    expect(accounts).toEqual([accountKeys(rootOf(entropyOf(PHRASE), passphrase), 0)]);
+  });
+
   test.each([18, 21, 24])('of %i words keeps its checksum under Trezor only if that fills a byte', async (words) => {
     const phrase = (await vault.newPhrase(words)).join(' ');
     const entropy = entropyOf(phrase);

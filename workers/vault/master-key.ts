@@ -3,15 +3,21 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { pbkdf2 } from '@noble/hashes/pbkdf2.js';
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
 import { clean, concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
-import { mnemonicToEntropy, mnemonicToSeedSync } from '@scure/bip39';
+import { mnemonicToEntropy } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { PerdixError } from '../client-api';
 import { readPhrase } from './phrase';
 import type { Derivation, Secret } from './vault-api';
 
+type Passphrase = Required<Secret>['passphrase'];
+
 const LEDGER_KEY = utf8ToBytes('ed25519 seed');
 /** BIP32-Ed25519 needs this bit of the scalar's last byte to be clear. */
 const THIRD_HIGHEST_BIT = 0b0010_0000;
+
+/** As BIP-39 asks, and so as hardware wallets do. Icarus takes a passphrase as it is typed. */
+const normalised = (passphrase: Passphrase) =>
+  typeof passphrase === 'string' ? utf8ToBytes(passphrase.normalize('NFKD')) : passphrase;
 
 function clamped(key: Uint8Array): Uint8Array {
   key[0]! &= 0b1111_1000;
@@ -20,32 +26,33 @@ function clamped(key: Uint8Array): Uint8Array {
 }
 
 /** Wipes the entropy. */
-export function icarusKey(entropy: Uint8Array, passphrase: string): Uint8Array {
+export function icarusKey(entropy: Uint8Array, passphrase: Passphrase): Uint8Array {
   const key = pbkdf2(sha512, passphrase, entropy, { c: 4096, dkLen: 96 });
   clean(entropy);
   return clamped(key);
 }
 
 /** Trezor cuts the phrase's bits to whole bytes, which leaves the checksum in where it fills one: at 24 words. */
-function trezorKey(phrase: string, passphrase: string): Uint8Array {
+function trezorKey(phrase: string, passphrase: Passphrase): Uint8Array {
   const entropy = mnemonicToEntropy(phrase, wordlist);
   const checksum = sha256(entropy).subarray(0, entropy.length === 32 ? 1 : 0);
   const salt = concatBytes(entropy, checksum);
   clean(entropy);
-  return icarusKey(salt, passphrase.normalize('NFKD'));
+  return icarusKey(salt, normalised(passphrase));
 }
 
-function ledgerKey(phrase: string, passphrase: string): Uint8Array {
-  const seed = mnemonicToSeedSync(phrase, passphrase);
+function ledgerKey(phrase: string, passphrase: Passphrase): Uint8Array {
+  const salt = concatBytes(utf8ToBytes('mnemonic'), normalised(passphrase));
+  const seed = pbkdf2(sha512, phrase, salt, { c: 2048, dkLen: 64 });
   const chainCode = hmac.create(sha256, LEDGER_KEY).update(Uint8Array.of(1)).update(seed).digest();
   const key = hmac(sha512, LEDGER_KEY, seed);
   while (key[31]! & THIRD_HIGHEST_BIT) hmac.create(sha512, LEDGER_KEY).update(key).digestInto(key);
   const master = concatBytes(key, chainCode);
-  clean(seed, key, chainCode);
+  clean(salt, seed, key, chainCode);
   return clamped(master);
 }
 
-const DERIVATIONS: Record<Derivation, (phrase: string, passphrase: string) => Uint8Array> = {
+const DERIVATIONS: Record<Derivation, (phrase: string, passphrase: Passphrase) => Uint8Array> = {
   icarus: (phrase, passphrase) => icarusKey(mnemonicToEntropy(phrase, wordlist), passphrase),
   ledger: ledgerKey,
   trezor: trezorKey,

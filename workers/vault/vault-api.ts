@@ -10,8 +10,8 @@ export interface Secret {
   phrase: string;
   /** `icarus` unless given. */
   derivation?: Derivation;
-  /** The optional second factor that goes with the phrase. It is not the spending password. */
-  passphrase?: string;
+  /** The optional second factor that goes with the phrase. It is not the spending password. Bytes are used as they are. */
+  passphrase?: string | Uint8Array;
 }
 
 /** Extended public keys, as `acct_xvk…`. */

@@ -1,6 +1,7 @@
 // The vault on any platform: it keeps the sealed keys, and has a runner do whatever needs them open.
 import { PerdixError } from '../client-api';
 import type { OpenRecords } from '../records/records';
+import { Turns } from '../turns';
 import { WalletError } from '../wallet/errors';
 import type { Locked, Operations } from './operations';
 import { checkPassword } from './password';
@@ -26,16 +27,12 @@ const plain = ({ phrase, derivation, passphrase }: Secret): Secret => ({ phrase,
 
 export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
   const records = openRecords<SealedKey>('keys', 1);
-  let last: Promise<unknown> = Promise.resolve();
+  const turns = new Turns();
   let closed = false;
 
   /** One at a time, since each password hash takes 64 MiB. */
-  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    if (closed) return Promise.reject(new PerdixError('input', 'The vault is closed.'));
-    const result = last.then(task);
-    last = result.then(ignore, ignore);
-    return result;
-  }
+  const inTurn = <Result>(task: () => Promise<Result>) =>
+    closed ? Promise.reject(new PerdixError('input', 'The vault is closed.')) : turns.take(task);
 
   async function locked(id: string, password: string): Promise<Locked> {
     const record = await records.get(id);
@@ -45,7 +42,7 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
 
   return {
     // Whatever fails here fails again, and is reported, in the operation that follows.
-    prepare: () => inTurn(() => runner.prepare()).then(ignore, ignore),
+    prepare: () => inTurn(async () => void (await runner.prepare())).catch(() => {}),
     newPhrase: (words = 24) => inTurn(() => runner.run('newPhrase', words)),
     preview: (secret, accounts) => inTurn(() => runner.run('preview', plain(secret), [...accounts])),
     add: (secret, password, accounts) =>
@@ -73,12 +70,9 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
         });
       }),
     remove: (id) => inTurn(() => records.change(id, () => undefined)),
-    async close() {
+    close() {
       closed = true;
-      await last;
-      runner.close();
+      return turns.take(async () => runner.close());
     },
   };
 }
-
-function ignore(): void {}

@@ -10,8 +10,8 @@ import type { Account, OwnAddress } from './wallet-api';
 
 type Role = 0 | 1;
 
-const STAKE_KEY: KeyPath = { purpose: 1852, role: 2, index: 0 };
-const DREP_KEY: KeyPath = { purpose: 1852, role: 3, index: 0 };
+export const STAKE_KEY: KeyPath = { purpose: 1852, role: 2, index: 0 };
+export const DREP_KEY: KeyPath = { purpose: 1852, role: 3, index: 0 };
 
 /** How many unused keys of a role `pathOf` derives, on each side of the last used one. Each takes a part of a millisecond. */
 const MOST_UNUSED = 500;

@@ -1,0 +1,59 @@
+<!-- @component What a transaction does besides paying: certificates, votes, proposals and mints. -->
+<script lang="ts">
+  import type { TransactionReview } from '../../../workers/dapp/review';
+  import Ada from '../../components/Ada.svelte';
+  import Badge from '../../components/Badge.svelte';
+  import Card from '../../components/Card.svelte';
+  import Delegation from '../../components/Delegation.svelte';
+  import Fact from '../../components/Fact.svelte';
+  import Identifier from '../../components/Identifier.svelte';
+  import TokenList from '../../components/TokenList.svelte';
+
+  const VOTES = { yes: 'Vote yes', no: 'Vote no', abstain: 'Abstain' };
+
+  const { review }: { review: TransactionReview } = $props();
+  const { certificates, votes, proposals, check } = $derived(review);
+</script>
+
+{#snippet deed(name: string, own: boolean, subject: string)}
+  <div class="spread">
+    <strong>{name}</strong>
+    {#if own}<Badge tone="warn">In your name</Badge>{:else}<Identifier text={subject} what="subject" />{/if}
+  </div>
+{/snippet}
+
+{#if certificates.length + votes.length + proposals.length > 0}
+  <Card title="Staking and governance">
+    <ul class="rows">
+      {#each certificates as { action, own, subject, pool, drep, deposit }, index (index)}
+        {const locked = BigInt(deposit)}
+        <li>
+          {@render deed(action, own, subject)}
+          {#if pool || drep || locked !== 0n}
+            <dl>
+              <Delegation {pool} {drep} />
+              {#if locked > 0n}<Fact name="Deposit"><Ada lovelace={locked} /></Fact>{/if}
+              {#if locked < 0n}<Fact name="Refund"><Ada lovelace={-locked} /></Fact>{/if}
+            </dl>
+          {/if}
+        </li>
+      {/each}
+      {#each votes as { vote, own, voter, action }, index (index)}
+        <li>
+          {@render deed(VOTES[vote], own, voter)}
+          <dl><Fact name="On"><Identifier text={action} what="governance action’s id" /></Fact></dl>
+        </li>
+      {/each}
+      {#each proposals as { kind, own, returnAddress, deposit }, index (index)}
+        <li>
+          {@render deed(`Propose: ${kind}`, own, returnAddress)}
+          <dl><Fact name="Deposit, returned to {own ? 'you' : 'someone else'}"><Ada lovelace={deposit} /></Fact></dl>
+        </li>
+      {/each}
+    </ul>
+  </Card>
+{/if}
+
+{#if Object.keys(check.mint).length > 0}
+  <Card title="Minted and burned"><TokenList assets={check.mint} signed /></Card>
+{/if}

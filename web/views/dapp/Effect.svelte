@@ -1,0 +1,63 @@
+<!-- @component What a transaction does to the account's balance, and what it could cost if a script fails. -->
+<script lang="ts">
+  import type { TransactionReview } from '../../../workers/dapp/review';
+  import Ada from '../../components/Ada.svelte';
+  import Card from '../../components/Card.svelte';
+  import Fact from '../../components/Fact.svelte';
+  import TokenList from '../../components/TokenList.svelte';
+
+  const FEES = { own: 'Fee', shared: 'Fee, shared with others', foreign: 'Fee, paid by others' };
+
+  const { review }: { review: TransactionReview } = $props();
+  const { change, collateral, withdrawn, check } = $derived(review);
+  const amount = $derived(BigInt(change?.amount ?? 0));
+  const moved = $derived(Object.entries(change?.assets ?? {}));
+</script>
+
+<!-- Apart and counted, so that a heap of worthless gifts cannot push a loss out of sight. -->
+{#snippet tokens(title: string, quantities: [string, string][], signed = true)}
+  {#if quantities.length > 0}
+    <h3>{title} ({quantities.length})</h3>
+    <TokenList assets={Object.fromEntries(quantities)} {signed} />
+  {/if}
+{/snippet}
+
+<Card title={check.valid ? 'Change to your balance' : 'Change to your balance, without the mark'}>
+  <p class="net">
+    {#if change}<Ada lovelace={change.net} signed />{:else}Unknown{/if}
+  </p>
+  {@render tokens(
+    'Tokens that you give',
+    moved.filter(([, quantity]) => BigInt(quantity) < 0n),
+  )}
+  {@render tokens(
+    'Tokens that you get',
+    moved.filter(([, quantity]) => BigInt(quantity) > 0n),
+  )}
+  <dl>
+    {#if amount < 0n}<Fact name="Goes to others"><Ada lovelace={-amount} /></Fact>{/if}
+    {#if amount > 0n}<Fact name="Comes from others"><Ada lovelace={amount} /></Fact>{/if}
+    <Fact name={change ? FEES[change.funding] : 'Fee'}><Ada lovelace={check.fee} /></Fact>
+    {#if change && change.deposit !== '0'}<Fact name="Locked as your deposit">
+        <Ada lovelace={change.deposit} />
+      </Fact>{/if}
+    {#if change && change.refund !== '0'}<Fact name="Freed from your deposit">
+        <Ada lovelace={change.refund} />
+      </Fact>{/if}
+    {#if withdrawn !== '0'}<Fact name="Taken from your rewards"><Ada lovelace={withdrawn} /></Fact>{/if}
+    {#if check.donation !== '0'}<Fact name="Given to the treasury"><Ada lovelace={check.donation} /></Fact>{/if}
+    {#if collateral?.lovelace !== '0'}
+      <Fact name={check.valid ? 'Lost instead if a script fails' : 'Lost as it stands'}>
+        {#if collateral}<Ada lovelace={collateral.lovelace} />{:else}Unknown{/if}
+      </Fact>
+    {/if}
+  </dl>
+  {@render tokens('Tokens lost if a script fails', Object.entries(collateral?.assets ?? {}), false)}
+</Card>
+
+<style>
+  .net {
+    font-size: 1.75rem;
+    font-weight: 600;
+  }
+</style>

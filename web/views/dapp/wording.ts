@@ -1,0 +1,54 @@
+// What the signing prompts say of keys and of dangers.
+import type { KeyPath } from '../../../workers/account-types';
+import type { TransactionReview } from '../../../workers/dapp/review';
+import { sentence } from '../../lib/problem';
+
+export function keyName({ purpose, role, index }: KeyPath): string {
+  if (role === 2) return 'Stake key';
+  if (role === 3) return 'DRep key';
+  if (purpose === 44) return `Byron ${role === 0 ? 'receiving' : 'change'} key ${index}`;
+  return `${role === 0 ? 'Receiving' : 'Change'} key ${index}`;
+}
+
+export interface Caution {
+  title: string;
+  text: string;
+  /** Signing takes a tick that says it was read. */
+  grave?: true;
+}
+
+export function cautionsOf({ change, collateral, check, outputs, signers }: TransactionReview): Caution[] {
+  const known = change !== null && collateral !== null;
+  const pays = (holder: string) => outputs.some((output) => output.holder === holder);
+  const cautions: (Caution | false | null)[] = [
+    !known && {
+      title: 'Perdix cannot tell what this would cost you',
+      text: 'It names outputs that are spent, or not yet in your chain. They may be yours, or turn out to be, and your signature would then spend them.',
+      grave: true,
+    },
+    !check.valid && {
+      title: 'It is marked as failing',
+      text: 'As it stands, it forfeits its collateral and does nothing else. Your signature does not cover that mark, so the site could also remove it, and the rest would happen instead.',
+      grave: true,
+    },
+    known &&
+      check.violation && {
+        title: 'The network would refuse it as it stands',
+        text: `${sentence(check.violation.message)} (${check.violation.rule}) That does not make it harmless: the site may complete it, or it may become valid later.`,
+        grave: true,
+      },
+    pays('lookalike') && {
+      title: 'It pays an address that only looks like yours',
+      text: 'The address has your stake key, so explorers may list it as yours. Only someone else can spend from it.',
+    },
+    pays('otherStake') && {
+      title: 'Some of your money would stop staking for you',
+      text: 'It goes to an address with your payment key, but without your stake key. You can still spend it.',
+    },
+    signers.some(({ forScript }) => forScript) && {
+      title: 'You would sign for a script',
+      text: 'Your key helps to unlock funds or to mint tokens under a native script. What that script holds is not counted as this account’s.',
+    },
+  ];
+  return cautions.filter((caution) => !!caution);
+}

@@ -1,0 +1,145 @@
+// What a checked transaction does to one account.
+import { blake2b } from '@noble/hashes/blake2.js';
+import { hex } from '@scure/base';
+import type { TransactionCheck } from '../ledger-types';
+import type { Amount, Assets, OutputView } from '../types';
+import { decodeAddress, type Address } from '../wallet/address';
+import { readDRepId } from '../wallet/delegate-ids';
+import { Holdings } from '../wallet/holdings';
+import { DREP_KEY } from '../wallet/key-ring';
+import type { Account } from '../wallet/wallet-api';
+import type { Body } from './body';
+import { addressBytes, type Value } from './values';
+
+/** As in a row of the history, `net` is exactly `amount − fee − deposit + refund`. */
+export interface Change {
+  /** To outputs and rewards together, so a withdrawal is not income. */
+  net: Amount;
+  assets: Assets;
+  /** What comes from others, or where negative goes to them. */
+  amount: Amount;
+  /** Zero unless the funding is `own`. */
+  fee: Amount;
+  /** Only those that would come back to the account. Paying another's deposit is part of `amount`. */
+  deposit: Amount;
+  refund: Amount;
+  /** Whose inputs and rewards it spends: only the account's, some of them, or none. */
+  funding: 'own' | 'shared' | 'foreign';
+}
+
+export interface Destination extends Value {
+  address: string;
+  /**
+   * `otherStake`: the account's money, which then stakes for someone else or for nobody. `lookalike`: a stranger's key
+   * with the account's stake key, which explorers show as the account's.
+   */
+  holder: 'own' | 'otherStake' | 'lookalike' | 'script' | 'other';
+  /** Whether it has a datum or a script. */
+  attachment: boolean;
+}
+
+export interface Effect {
+  /** Null if an input is unknown. It may be the account's, and the same signature would spend it. */
+  change: Change | null;
+  /** What a failed script would cost the account. Null if a collateral input is unknown. */
+  collateral: Value | null;
+  /** From the account's rewards. */
+  withdrawn: Amount;
+  outputs: Destination[];
+  /** Those of the account's stake key or DRep key are `own`. */
+  certificates: (TransactionCheck['certificates'][number] & { own: boolean })[];
+  votes: (TransactionCheck['votes'][number] & { own: boolean })[];
+  proposals: (TransactionCheck['proposals'][number] & { own: boolean })[];
+}
+
+const sum = (amounts: Amount[]) => amounts.reduce((total, amount) => total + BigInt(amount), 0n);
+
+const drepIdOf = (account: Account) => readDRepId(hex.encode(blake2b(account.publicKey(DREP_KEY), { dkLen: 28 }))).id;
+
+/** Of a malformed address, such as the early chain took, nothing. */
+function partsOf(address: string): Partial<Address> {
+  try {
+    return decodeAddress(addressBytes(address));
+  } catch {
+    return {};
+  }
+}
+
+export function effectOf(check: TransactionCheck, body: Body, account: Account): Effect {
+  const stakeAddress = account.stake?.address;
+  const names = [stakeAddress, drepIdOf(account)];
+
+  /** Whatever one of its keys unlocks is the account's to lose, even at an address that it would never hand out. */
+  function controls({ address }: OutputView): boolean {
+    const { payment } = partsOf(address);
+    return payment?.script === false && account.pathOf(payment.hash) !== undefined;
+  }
+
+  /** A key's hash in a Byron address, or a Byron root in any other, looks like the account's and can never be spent. */
+  function receives({ address }: OutputView): boolean {
+    const { kind, payment } = partsOf(address);
+    return kind !== 'byron' && account.owns(address) && account.pathOf(payment!.hash)?.purpose === 1852;
+  }
+
+  function difference(gained: OutputView[], spent: OutputView[]): Holdings {
+    const holdings = new Holdings();
+    for (const output of gained) if (receives(output)) holdings.add(output);
+    for (const output of spent) if (controls(output)) holdings.add(output, -1n);
+    return holdings;
+  }
+
+  function holderOf(output: OutputView): Destination['holder'] {
+    const ownStake = output.stakeAddress === stakeAddress;
+    if (receives(output)) return ownStake ? 'own' : 'otherStake';
+    return partsOf(output.address).payment?.script ? 'script' : ownStake ? 'lookalike' : 'other';
+  }
+
+  const certificates = check.certificates.map((item) => ({ ...item, own: names.includes(item.subject) }));
+  const proposals = check.proposals.map((item) => ({ ...item, own: item.returnAddress === stakeAddress }));
+  const ownWithdrawals = check.withdrawals.filter((item) => item.stakeAddress === stakeAddress);
+  const withdrawn = sum(ownWithdrawals.map(({ lovelace }) => lovelace));
+
+  function change(): Change {
+    const { lovelace, assets } = difference(check.outputs, check.inputs);
+    const own = check.inputs.filter(controls).length;
+    const othersGive = own < check.inputs.length || sum(check.withdrawals.map(({ lovelace }) => lovelace)) > withdrawn;
+    const funding = !othersGive ? 'own' : own > 0 || withdrawn > 0n ? 'shared' : 'foreign';
+    const locked = [...certificates, ...proposals].filter(({ own }) => own).map(({ deposit }) => deposit);
+    const deposit = sum(locked.filter((amount) => BigInt(amount) > 0n));
+    const refund = deposit - sum(locked);
+    const fee = funding === 'own' ? BigInt(check.fee) : 0n;
+    const net = lovelace - withdrawn;
+    const amount = String(net + fee + deposit - refund);
+    return {
+      net: String(net),
+      assets,
+      amount,
+      fee: String(fee),
+      deposit: String(deposit),
+      refund: String(refund),
+      funding,
+    };
+  }
+
+  function collateral(): Value {
+    const { lovelace, assets } = difference(check.collateralReturn ? [check.collateralReturn] : [], check.collateral);
+    const lost = Object.entries(assets).filter(([, amount]) => BigInt(amount) < 0n);
+    return {
+      lovelace: String(lovelace < 0n ? -lovelace : 0n),
+      assets: Object.fromEntries(lost.map(([asset, amount]) => [asset, String(-BigInt(amount))])),
+    };
+  }
+
+  return {
+    change: check.inputs.length < body.inputs ? null : change(),
+    collateral: check.collateral.length < body.collateral ? null : collateral(),
+    withdrawn: String(withdrawn),
+    outputs: check.outputs.map((output, index) => {
+      const { address, lovelace, assets } = output;
+      return { address, lovelace, assets, holder: holderOf(output), attachment: body.attachments[index] === true };
+    }),
+    certificates,
+    votes: check.votes.map((vote) => ({ ...vote, own: names.includes(vote.voter) })),
+    proposals,
+  };
+}

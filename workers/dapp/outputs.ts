@@ -1,0 +1,63 @@
+// Which of the account's outputs a site is given when it names an amount.
+import { hex } from '@scure/base';
+import type { OwnOutput } from '../account-types';
+import { Holdings } from '../wallet/holdings';
+import { invalidRequest } from './errors';
+import { isAbsent, isHex } from './params';
+import { isCoin, itemOf, type Value } from './values';
+
+/** CIP-30's limit on what a site may ask for as collateral. */
+const MOST_COLLATERAL = 5_000_000n;
+
+/** The largest first, so that few are needed. Null if all of them are too little. */
+export function covering(outputs: OwnOutput[], wanted: Value): OwnOutput[] | null {
+  const chosen = new Set<OwnOutput>();
+
+  function cover(amountIn: (value: Value) => string | undefined): boolean {
+    const holders = outputs.flatMap((output) => {
+      const amount = amountIn(output);
+      return amount === undefined ? [] : [{ output, amount: BigInt(amount) }];
+    });
+    let lacking = BigInt(amountIn(wanted)!);
+    for (const { output, amount } of holders) if (chosen.has(output)) lacking -= amount;
+    for (const { output, amount } of holders.sort((a, b) => Number(b.amount - a.amount))) {
+      if (lacking <= 0n) break;
+      if (!chosen.has(output)) lacking -= amount;
+      chosen.add(output);
+    }
+    return lacking <= 0n;
+  }
+
+  const tokensCovered = Object.keys(wanted.assets).every((asset) => cover(({ assets }) => assets[asset]));
+  return tokensCovered && cover(({ lovelace }) => lovelace) ? [...chosen] : null;
+}
+
+export function totalOf(values: Value[]): Value {
+  const sum = values.reduce((sum, value) => sum.add(value), new Holdings());
+  return { lovelace: String(sum.lovelace), assets: sum.assets };
+}
+
+/** CIP-30 calls the amount CBOR in one place, and a number or its digits in another. Sites send all three. */
+function readCoin(param: unknown): bigint {
+  const item = typeof param === 'string' && isHex(param) ? itemOf(hex.decode(param)) : param;
+  if (isCoin(item)) return BigInt(item);
+  if (typeof param === 'string' && /^\d{1,20}$/.test(param)) return BigInt(param);
+  throw invalidRequest('The amount must be the CBOR of a coin, or a whole number of lovelace.');
+}
+
+/** Only outputs of ada alone, and the smallest that will do, since a site may put all of it at risk. */
+export function collateral(outputs: OwnOutput[], param: unknown, mostInputs: number): OwnOutput[] | null {
+  const amount = typeof param === 'object' && param ? (param as { amount?: unknown }).amount : param;
+  const wanted = isAbsent(amount) ? MOST_COLLATERAL : readCoin(amount);
+  if (wanted > MOST_COLLATERAL) throw invalidRequest(`Collateral is limited to ${MOST_COLLATERAL} lovelace.`);
+
+  const plain = outputs
+    .filter(({ assets, cbor }) => !cbor && Object.keys(assets).length === 0)
+    .sort((a, b) => Number(BigInt(a.lovelace) - BigInt(b.lovelace)));
+  const single = plain.find(({ lovelace }) => BigInt(lovelace) >= wanted);
+  const chosen = single ? [single] : covering(plain, { lovelace: String(wanted), assets: {} });
+  if (chosen?.length && chosen.length <= mostInputs) return chosen;
+  // Many sites call this without an amount as they connect, and would stop at an error.
+  if (isAbsent(amount)) return null;
+  throw invalidRequest(`No ${mostInputs} outputs that hold only ada add up to ${wanted} lovelace.`);
+}

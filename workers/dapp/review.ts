@@ -1,0 +1,60 @@
+// All that the user is told before a site's transaction is signed. None of it is the site's word: inputs are looked up
+// in the validated chain, and scripts are run here.
+import { hex } from '@scure/base';
+import type { KeyPath } from '../account-types';
+import { PerdixError } from '../client-api';
+import type { TransactionCheck } from '../ledger-types';
+import type { Account } from '../wallet/wallet-api';
+import { readBody } from './body';
+import { effectOf, type Effect } from './effect';
+import { DappError, invalidRequest, TX_SIGN_ERROR } from './errors';
+import { atMost, readBytes } from './params';
+
+export interface TransactionReview extends Effect {
+  cbor: string;
+  /** Whether the site takes fewer signatures than the transaction needs. */
+  partial: boolean;
+  check: TransactionCheck;
+  /** The account's keys that will sign. `forScript`: only a native script names it, such as a shared wallet's. */
+  signers: { path: KeyPath; hash: string; forScript: boolean }[];
+  /** How many keys of others must sign too. */
+  otherSigners: number;
+}
+
+/** Genesis key delegations and instant rewards. */
+const DEPRECATED_CERTIFICATES = [5, 6];
+
+export const cannotSign = (info: string) => new DappError(TX_SIGN_ERROR.proofGeneration, info);
+
+/** Takes the arguments of `signTx`. Throws a `DappError` if it would fail whatever the user says. */
+export async function reviewTransaction(params: unknown[], account: Account): Promise<TransactionReview> {
+  const [transaction, partialSign] = atMost(2, params);
+  const partial = partialSign ?? false;
+  if (typeof partial !== 'boolean') throw invalidRequest('`partialSign` must be true or false.');
+  const bytes = readBytes(transaction, 'transaction');
+  const body = readBody(bytes);
+  if (body.certificateTypes.some((type) => DEPRECATED_CERTIFICATES.includes(type))) {
+    throw new DappError(TX_SIGN_ERROR.deprecatedCertificate, 'The transaction has a deprecated certificate.');
+  }
+  if (!account.wallet.keys) throw cannotSign('This wallet only watches, and has no keys to sign with.');
+
+  const cbor = hex.encode(bytes);
+  const check = await account.spending.check(cbor, { unsigned: true }).catch((error: unknown) => {
+    throw error instanceof PerdixError && error.kind === 'input' ? invalidRequest(error.message) : error;
+  });
+  const { required, optional } = check.signers;
+  const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
+    const path = account.pathOf(hash);
+    return path ? [{ path, hash, forScript: !required.includes(hash) }] : [];
+  });
+  const otherSigners = required.filter((hash) => !account.pathOf(hash)).length;
+  const effect = effectOf(check, body, account);
+
+  if (!partial && (!effect.change || !effect.collateral)) {
+    throw cannotSign('An input is spent or not yet known, so its key cannot be told. Submit its transaction first.');
+  }
+  if (!partial && otherSigners > 0) {
+    throw cannotSign(`The wallet lacks ${otherSigners} of the keys that must sign. Pass partialSign to get the rest.`);
+  }
+  return { ...effect, cbor, partial, check, signers, otherSigners };
+}

@@ -1,0 +1,94 @@
+// Signs a site's message (CIP-8). What is signed is a COSE structure around it, which can never be a transaction's id.
+import { hex } from '@scure/base';
+import { encode } from 'cborg';
+import type { KeyPath } from '../account-types';
+import type { Vault } from '../vault/vault-api';
+import { checkNetwork, decodeAddress, parseAddress, type Address, type Credential } from '../wallet/address';
+import { readDRepId } from '../wallet/delegate-ids';
+import { WalletError } from '../wallet/errors';
+import type { Account } from '../wallet/wallet-api';
+import { DappError, DATA_SIGN_ERROR, invalidRequest } from './errors';
+import { atMost, isHex, readBytes } from './params';
+import { cborHex } from './values';
+
+export interface DataReview {
+  /** The address or DRep id in whose name it is signed, and the hex of that for the signature's header. */
+  signer: string;
+  header: string;
+  path: KeyPath;
+  /** The address has the account's payment key with a stake credential that is not the account's. */
+  otherStake: boolean;
+  payload: string;
+  /** Null unless the payload is UTF-8 with nothing that could hide or reorder a part of it. */
+  text: string | null;
+  /** It is, or spells, 28 or 32 bytes that are not text: it may stand for something that the user has not seen. */
+  likeHash: boolean;
+}
+
+const EDDSA = -8;
+const HASH_SIZES = [28, 32];
+/** A key's hash alone (CIP-95), or after the byte that CIP-129 gives a DRep. */
+const DREP_ID = /^(drep|(2[23])?[0-9a-f]{56}$)/i;
+const UNSHOWABLE = /(?![\t\n\r])[\p{C}\p{Default_Ignorable_Code_Point}]/u;
+
+const cannotSign = (info: string) => new DappError(DATA_SIGN_ERROR.proofGeneration, info);
+
+function readSigner(
+  param: unknown,
+  account: Account,
+): { name: string; header: string; key?: Credential; address?: Address } {
+  if (typeof param !== 'string') throw invalidRequest('The address must be a string, in hex or Bech32.');
+  try {
+    if (DREP_ID.test(param)) {
+      const { id, credential } = readDRepId(param);
+      return { name: id, header: credential!.hash, key: credential };
+    }
+    const address = isHex(param) ? decodeAddress(hex.decode(param)) : parseAddress(param);
+    checkNetwork(address, account.parameters);
+    if (address.kind === 'byron') throw cannotSign('CIP-30 gives a Byron address no way to sign data.');
+    return { name: address.address, header: hex.encode(address.bytes), key: address.payment ?? address.stake, address };
+  } catch (error) {
+    if (!(error instanceof WalletError)) throw error;
+    throw error.code === 'wrongNetwork' ? cannotSign(error.message) : invalidRequest(error.message);
+  }
+}
+
+function textOf(bytes: Uint8Array): string | null {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    return UNSHOWABLE.test(text) ? null : text;
+  } catch {
+    return null;
+  }
+}
+
+/** Takes the arguments of `signData`. Throws a `DappError` if it would fail whatever the user says. */
+export function reviewData(params: unknown[], account: Account): DataReview {
+  const [signer, data] = atMost(2, params);
+  const bytes = readBytes(data, 'payload');
+  const { name, header, key, address } = readSigner(signer, account);
+  if (key?.script !== false) throw new DappError(DATA_SIGN_ERROR.addressNotPK, 'That is a script, which has no key.');
+  const path = account.wallet.keys && account.pathOf(key.hash);
+  if (!path || path.purpose !== 1852) throw cannotSign('The wallet does not have that key.');
+
+  const stake = address?.kind === 'base' ? address.stake : undefined;
+  const otherStake = stake !== undefined && (stake.script || account.pathOf(stake.hash)?.role !== 2);
+  const text = textOf(bytes);
+  const likeHash = HASH_SIZES.includes(text === null ? bytes.length : isHex(text) ? text.length / 2 : 0);
+  return { signer: name, header, path, otherStake, payload: hex.encode(bytes), text, likeHash };
+}
+
+/** Resolves with the CBOR of a COSE_Sign1 and of its COSE_Key. */
+export async function signData(
+  review: DataReview,
+  { account, vault, password }: { account: Account; vault: Vault; password: string },
+): Promise<{ signature: string; key: string }> {
+  const payload = hex.decode(review.payload);
+  const headers = encode(new Map().set(1, EDDSA).set('address', hex.decode(review.header)));
+  const message = encode(['Signature1', headers, new Uint8Array(), payload]);
+  const request = { account: account.info.index, message, paths: [review.path] };
+  const { signature, publicKey } = (await vault.sign(account.wallet.id, password, request)).signatures[0]!;
+  // Its type is an octet key pair (1), and its curve Ed25519 (6).
+  const key = new Map().set(1, 1).set(3, EDDSA).set(-1, 6).set(-2, publicKey);
+  return { signature: cborHex([headers, { hashed: false }, payload, signature]), key: cborHex(key) };
+}
