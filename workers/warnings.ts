@@ -7,7 +7,7 @@ export interface ChainWarning {
 }
 
 /** A public network makes a block every 20 seconds on average, so ten minutes pass without one once in 10^13 times. */
-const STALE_MS = 10 * 60_000;
+export const STALE_MS = 10 * 60_000;
 
 /** Among fewer expected blocks, chance alone can take away half. */
 const LEAST_EXPECTED = 20;

@@ -48,5 +48,4 @@ export function table(rows: string[][], alignment: string): string {
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
-/** Text from a source or the chain must not steer the terminal. */
-export const printable = (text: string) => text.replace(/[^\P{Cc}\n]|\p{Bidi_Control}/gu, '\ufffd');
+export { printable } from '../../workers/printable';

@@ -8,11 +8,15 @@ export class Holdings {
   add({ lovelace, assets }: { lovelace: Amount; assets: Assets }, sign: 1n | -1n = 1n): this {
     this.lovelace += sign * BigInt(lovelace);
     for (const [asset, quantity] of Object.entries(assets)) {
-      const sum = (this.#tokens.get(asset) ?? 0n) + sign * BigInt(quantity);
+      const sum = this.quantityOf(asset) + sign * BigInt(quantity);
       if (sum === 0n) this.#tokens.delete(asset);
       else this.#tokens.set(asset, sum);
     }
     return this;
+  }
+
+  quantityOf(asset: string): bigint {
+    return this.#tokens.get(asset) ?? 0n;
   }
 
   get assets(): Assets {

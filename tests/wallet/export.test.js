@@ -1,0 +1,177 @@
+import { parse } from 'csv-parse/sync';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { exportCsv } from '../../workers/wallet/export/csv';
+import { exportKoinly } from '../../workers/wallet/export/koinly';
+import { exportJson } from '../../workers/wallet/export/statement';
+import { utcDays } from '../../workers/wallet/export/values';
+import { rowsOf } from '../support/rows.js';
+
+// A vector of CIP-14.
+const POLICY = '7eae28af2208be856f7a119668ae52a49b73725e326dc16579dcc373';
+const TOKEN = `${POLICY}.504154415445`;
+const FINGERPRINT = 'asset13n25uv0yaf5kus35fm2k86cqy60z58d9xmde92';
+const MOST = '9223372036854775807';
+
+function accountWith(happenings, { tipTime = Date.now(), ...summary } = {}) {
+  const epoch = { number: 0, firstSlot: 0, startTime: tipTime, slots: 1000, slotMs: 1000 };
+  return {
+    parameters: { networkId: 1, magic: 764824073, tip: { slot: 0 }, eras: [], epoch },
+    rows: () => ({ rows: rowsOf(happenings).toReversed() }),
+    summary: () => ({ missingBefore: null, unknownAddresses: 0, ...summary }),
+  };
+}
+
+const gift = (at, lovelace, fields) => ({ at, funding: 'foreign', lovelace, ...fields });
+const LIFE = [
+  gift('2024-12-31T23:59:59Z', '9007199254740993', { assets: { [TOKEN]: MOST } }),
+  gift('2025-01-01T00:00:00Z', '1000000', { assets: { [TOKEN]: MOST } }),
+  gift('2025-01-02T00:00:00Z', '1000000', { assets: { [TOKEN]: MOST } }),
+  { at: '2025-02-01T10:00:00Z', lovelace: '-2200000', deposit: '2000000' },
+  { at: '2025-03-01T21:44:51Z', credit: { kind: 'reward', epoch: 12, lovelace: '5000001' } },
+  { at: '2025-04-01T10:00:00Z', lovelace: '4800001', withdrawn: '5000001' },
+  { at: '2025-05-01T10:00:00Z', lovelace: '-200001', assets: { [TOKEN]: '-1' }, label: 'Rent' },
+  { at: '2025-06-01T10:00:00Z', funding: 'shared', lovelace: '-3000000', assets: { [TOKEN]: '10' } },
+  { at: '2025-12-31T23:59:59Z', lovelace: '1800000', refund: '2000000' },
+  { at: '2026-01-01T00:00:00Z', valid: false, lovelace: '-5000000', fee: '5000000' },
+];
+/** The sums of the `lovelace` and of the `assets` above, as the whole reward was withdrawn. */
+const [BALANCE, QUANTITY] = [9007199252940993n, 27670116110564327430n];
+
+const read = (text) => parse(text, { columns: true, record_delimiter: '\r\n' });
+const total = (lines, column) => lines.reduce((sum, line) => sum + BigInt(line[column].replace('.', '')), 0n);
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe('CSV', () => {
+  const lines = read(exportCsv(accountWith(LIFE)));
+  const adaLines = lines.filter((line) => line.net_ada);
+
+  test('adds up to the balance, past 2^53 for ada and 2^64 for a token', () => {
+    expect([total(lines, 'net_ada'), total(lines, 'token_net')]).toEqual([BALANCE, QUANTITY]);
+    expect(lines.at(-1).balance_ada).toBe('9007199252.940993');
+    expect(lines.findLast((line) => line.token_id)).toMatchObject({
+      ...{ token_name: 'PATATE', token_id: TOKEN, token_fingerprint: FINGERPRINT },
+      ...{ token_net: '10', token_balance: String(QUANTITY) },
+    });
+  });
+
+  test('keeps fees, deposits and withdrawals apart from what was paid and earned', () => {
+    const columns = ['kind', ...['net', 'amount', 'fee', 'deposit', 'refund', 'withdrawn'].map((it) => `${it}_ada`)];
+    expect(adaLines.slice(3).map((line) => columns.map((column) => line[column]).join(' '))).toEqual([
+      'deposit -2.200000 0.000000 0.200000 2.000000 0.000000 0.000000',
+      'reward 5.000001 5.000001 0.000000 0.000000 0.000000 0.000000',
+      'withdrawal -0.200000 0.000000 0.200000 0.000000 0.000000 5.000001',
+      'sent -0.200001 -0.000001 0.200000 0.000000 0.000000 0.000000',
+      'traded -3.000000 -3.000000 0.000000 0.000000 0.000000 0.000000',
+      'refund 1.800000 0.000000 0.200000 0.000000 2.000000 0.000000',
+      'collateralLost -5.000000 0.000000 5.000000 0.000000 0.000000 0.000000',
+    ]);
+    expect(adaLines[4]).toMatchObject({ time_utc: '2025-03-01T21:44:51.000Z', epoch: '12', earned_epoch: '10' });
+  });
+
+  test.each(['Pacific/Kiritimati', 'America/St_Johns'])('a year is the year in UTC, also in %s', (zone) => {
+    vi.stubEnv('TZ', zone);
+    expect(new Date(0).getTimezoneOffset()).not.toBe(0);
+    const year = read(exportCsv(accountWith(LIFE), utcDays('2025-01-01', '2025-12-31')));
+    expect(year.slice(0, 3)).toMatchObject([
+      { kind: 'broughtForward', net_ada: '9007199254.740993' },
+      { kind: 'broughtForward', token_net: MOST },
+      { kind: 'received', time_utc: '2025-01-01T00:00:00.000Z' },
+    ]);
+    expect(year.at(-1)).toMatchObject({ time_utc: '2025-12-31T23:59:59.000Z', balance_ada: '9007199257.940993' });
+    expect(total(year, 'net_ada')).toBe(BALANCE + 5_000_000n);
+  });
+
+  test.each([
+    ['=1+1', "'=1+1"],
+    ['+1', "'+1"],
+    ['-2+3', "'-2+3"],
+    ['@SUM(A1)', "'@SUM(A1)"],
+    ['＝1', "'＝1"],
+    ['a;=1+1;"=2', `a;'=1+1;'"=2`],
+    ['say "hi", ok', 'say "hi", ok'],
+    ['<img src=x>', '<img src=x>'],
+  ])('%s stays text as a name, a label and a message', (text, cell) => {
+    const assets = { [`${POLICY}.${Buffer.from(text).toString('hex')}`]: '1' };
+    const account = accountWith([gift('2025-01-01T00:00Z', '1', { assets, label: text, message: [text] })]);
+    expect(read(exportCsv(account))).toMatchObject([{ label: cell, message: cell }, { token_name: cell }]);
+    expect(JSON.parse(exportJson(account)).rows[0]).toMatchObject({ label: text, message: text });
+  });
+
+  test('no control or direction character gets through', () => {
+    const assets = { [`${POLICY}.${Buffer.from('\u202eADA').toString('hex')}`]: '1' };
+    const fields = { assets, label: '\t=1\r\n\u2066', message: ['', '=2', '\u202ex\u0000\u0085\u2028'] };
+    const account = accountWith([gift('2025-01-01T00:00Z', '1', fields)]);
+    expect(read(exportCsv(account))).toMatchObject([
+      { label: '\ufffd=1\ufffd \ufffd', message: "' =2 \ufffdx\ufffd\ufffd\ufffd" },
+      { token_name: '' },
+    ]);
+    for (const write of [exportCsv, exportKoinly, exportJson]) {
+      expect(write(account).replace(/\r?\n/g, '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}\u2028]/u);
+    }
+  });
+
+  test('a message that was cut into lines of 64 bytes is whole again', () => {
+    const message = [`${'a'.repeat(63)}`, 'ż', 'next'];
+    expect(read(exportCsv(accountWith([gift('2025-01-01T00:00Z', '1', { message })])))[0].message).toBe(
+      `${'a'.repeat(63)}ż next`,
+    );
+  });
+});
+
+test('the layout for tax tools is exact, and counts a reward once', () => {
+  const lines = read(exportKoinly(accountWith(LIFE)));
+  const side = (name, currency) =>
+    total(
+      lines.filter((line) => line[`${name} Currency`] === currency),
+      `${name} Amount`,
+    );
+  const held = (currency) => side('Received', currency) - side('Sent', currency) - side('Fee', currency);
+  expect([held('ADA'), held(FINGERPRINT)]).toEqual([BALANCE, QUANTITY]);
+  expect(lines.slice(6).map((line) => Object.values(line).slice(0, -1).join())).toEqual([
+    '2025-02-01 10:00:00 UTC,2.000000,ADA,,,0.200000,ADA,,deposit',
+    '2025-03-01 21:44:51 UTC,,,5.000001,ADA,,,reward,reward',
+    '2025-04-01 10:00:00 UTC,0.200000,ADA,,,,,cost,withdrawal',
+    '2025-05-01 10:00:00 UTC,0.000001,ADA,,,0.200000,ADA,,sent | Rent',
+    `2025-05-01 10:00:00 UTC,1,${FINGERPRINT},,,,,,sent | Rent`,
+    `2025-06-01 10:00:00 UTC,3.000000,ADA,10,${FINGERPRINT},,,,traded`,
+    '2025-12-31 23:59:59 UTC,,,2.000000,ADA,0.200000,ADA,,refund',
+    '2026-01-01 00:00:00 UTC,5.000000,ADA,,,,,cost,collateralLost',
+  ]);
+});
+
+test('JSON names its format, and its rows lead from the opening to the closing balance', () => {
+  const json = JSON.parse(exportJson(accountWith(LIFE), utcDays('2025-01-01')));
+  expect(json).toMatchObject({
+    ...{ format: 'perdix-history', version: 1, from: '2025-01-01T00:00:00.000Z', to: null, warnings: [] },
+    opening: { ada: '9007199254.740993', tokens: [{ quantity: MOST }] },
+    closing: { ada: '9007199252.940993', tokens: [{ fingerprint: FINGERPRINT, quantity: String(QUANTITY) }] },
+  });
+  expect(total(json.rows, 'net')).toBe(BALANCE - 9007199254740993n);
+});
+
+describe('an export admits', () => {
+  const tipTime = Date.parse('2026-02-01T00:00Z');
+
+  test.each([
+    ['missing history', { missingBefore: 77 }, 'before slot 77 are missing'],
+    ['a sync that is behind', { tipTime }, 'checked only up to 2026-02-01T00:00:00.000Z'],
+    ['funds past the gap', { unknownAddresses: 1 }, 'wider address gap'],
+  ])('%s, with rows or without', (_, state, words) => {
+    const said = expect.stringContaining(words);
+    for (const account of [accountWith(LIFE, state), accountWith([], state)]) {
+      expect(read(exportCsv(account)).at(-1)).toMatchObject({ kind: 'warning', net_ada: '', note: said });
+      expect(read(exportKoinly(account))[0].Description).toEqual(said);
+      expect(JSON.parse(exportJson(account)).warnings).toEqual([said]);
+    }
+  });
+
+  test('nothing about a tip that is past its range', () => {
+    expect(JSON.parse(exportJson(accountWith(LIFE, { tipTime }), utcDays('', '2025-12-31'))).warnings).toEqual([]);
+  });
+});
+
+test('a bad range is refused', () => {
+  for (const day of ['2025-02-30', '31/12/2025', '2025']) expect(() => utcDays(day)).toThrow(`"${day}" is not a date`);
+  expect(() => exportCsv(accountWith(LIFE), utcDays('2025-02-01', '2025-01-31'))).toThrow('ends before it begins');
+});

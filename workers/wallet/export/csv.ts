@@ -1,0 +1,73 @@
+// The history as a table. Ada and tokens have separate columns, so the plain sum of `net_ada` is the balance.
+import type { Account } from '../wallet-api';
+import { statementOf, type Statement, type StatementRow } from './statement';
+import { table, type Line } from './table';
+import type { ExportRange } from './values';
+
+const COLUMNS = {
+  time_utc: 'text',
+  kind: 'text',
+  id: 'text',
+  net_ada: 'number',
+  amount_ada: 'number',
+  fee_ada: 'number',
+  deposit_ada: 'number',
+  refund_ada: 'number',
+  withdrawn_ada: 'number',
+  balance_ada: 'number',
+  token_name: 'text',
+  token_net: 'number',
+  token_balance: 'number',
+  token_fingerprint: 'text',
+  token_id: 'text',
+  epoch: 'number',
+  earned_epoch: 'number',
+  slot: 'number',
+  recipients: 'text',
+  label: 'text',
+  message: 'text',
+  note: 'text',
+} as const;
+
+type CsvLine = Line<typeof COLUMNS>;
+
+const tokenCells = (token: StatementRow['tokens'][number]): CsvLine => ({
+  token_name: token.name,
+  token_net: token.quantity,
+  token_balance: token.balance,
+  token_fingerprint: token.fingerprint,
+  token_id: token.asset,
+});
+
+/** One for its ada, and one for each token. */
+function linesOf(row: StatementRow): CsvLine[] {
+  const { time, kind, id, epoch, slot, balance, label } = row;
+  const shared = { time_utc: time, kind, id, epoch, slot, balance_ada: balance, label };
+  const ada = {
+    net_ada: row.net,
+    amount_ada: row.amount,
+    fee_ada: row.fee,
+    deposit_ada: row.deposit,
+    refund_ada: row.refund,
+    withdrawn_ada: row.withdrawn,
+    earned_epoch: row.earnedEpoch,
+    recipients: row.recipients.join(' '),
+    message: row.message,
+  };
+  return [ada, ...row.tokens.map(tokenCells)].map((cells) => ({ ...shared, ...cells }));
+}
+
+/** What was held before a range began, without which its lines would not add up to their balances. */
+function broughtForward({ from, opening }: Statement): CsvLine[] {
+  if (from === null) return [];
+  const shared = { time_utc: from, kind: 'broughtForward', balance_ada: opening.ada };
+  const tokens = opening.tokens.map((token) => tokenCells({ ...token, balance: token.quantity }));
+  return [{ net_ada: opening.ada }, ...tokens].map((cells) => ({ ...shared, ...cells }));
+}
+
+export function exportCsv(account: Account, range?: ExportRange): string {
+  const statement = statementOf(account, range);
+  const lines = [...broughtForward(statement), ...statement.rows.flatMap(linesOf)];
+  const last = { time_utc: lines.at(-1)?.time_utc ?? statement.asOf, balance_ada: statement.closing.ada };
+  return table(COLUMNS, [...lines, ...statement.warnings.map((note) => ({ ...last, kind: 'warning', note }))]);
+}

@@ -1,0 +1,70 @@
+// The history in the sent, received and fee columns of Koinly's universal layout, which other tax tools also import.
+import type { Account } from '../wallet-api';
+import { statementOf, type StatementRow } from './statement';
+import { table, type Line } from './table';
+import type { ExportRange } from './values';
+
+const COLUMNS = {
+  Date: 'text',
+  'Sent Amount': 'number',
+  'Sent Currency': 'text',
+  'Received Amount': 'number',
+  'Received Currency': 'text',
+  'Fee Amount': 'number',
+  'Fee Currency': 'text',
+  Label: 'text',
+  Description: 'text',
+  TxHash: 'text',
+} as const;
+
+type KoinlyLine = Line<typeof COLUMNS>;
+
+const isZero = (amount: string) => !/[1-9]/.test(amount);
+const sent = (amount: string, currency: string): KoinlyLine => ({ 'Sent Amount': amount, 'Sent Currency': currency });
+
+function moved(change: string, currency: string): KoinlyLine[] {
+  if (isZero(change)) return [];
+  if (change.startsWith('-')) return [sent(change.slice(1), currency)];
+  return [{ 'Received Amount': change, 'Received Currency': currency }];
+}
+
+/** A token's currency is its fingerprint: by its name, it could pass for any coin. */
+function movementsOf(row: StatementRow, currency: string): KoinlyLine[] {
+  const tokens = row.tokens.flatMap((token) => moved(token.quantity, token.fingerprint));
+  const changes = [...moved(row.amount, currency), ...tokens];
+  const [first, second] = changes;
+  // With more than one thing on a side, pairing them would be a guess.
+  const pair = row.kind === 'traded' && changes.length === 2 && !first?.['Sent Amount'] !== !second?.['Sent Amount'];
+  return [
+    ...(pair ? [{ ...first, ...second }] : changes),
+    ...moved(`-${row.deposit}`, currency).map((line) => ({ ...line, Description: 'deposit' })),
+    ...moved(row.refund, currency).map((line) => ({ ...line, Description: 'refund' })),
+  ];
+}
+
+function linesOf(row: StatementRow, currency: string): KoinlyLine[] {
+  const lines = movementsOf(row, currency);
+  if (!isZero(row.fee)) {
+    const fee = { 'Fee Amount': row.fee, 'Fee Currency': currency };
+    // A line cannot have a fee alone.
+    lines[0] = lines[0] ? { ...lines[0], ...fee } : { ...sent(row.fee, currency), Label: 'cost' };
+  }
+  return lines.map((line) => ({
+    Date: `${row.time.slice(0, 10)} ${row.time.slice(11, 19)} UTC`,
+    Label: row.kind === 'reward' ? 'reward' : null,
+    TxHash: row.id,
+    ...line,
+    Description: [line.Description ?? row.kind, row.label, row.message].filter(Boolean).join(' | '),
+  }));
+}
+
+export function exportKoinly(account: Account, range?: ExportRange): string {
+  const { rows, currency, warnings } = statementOf(account, range);
+  const lines = rows.flatMap((row) => linesOf(row, currency));
+  // An importer takes no line without an amount, so the warnings go with the first that has one.
+  if (warnings.length > 0) {
+    const Description = [`WARNING: ${warnings.join(' ')}`, lines[0]?.Description].filter(Boolean).join(' | ');
+    lines[0] = { ...lines[0], Description };
+  }
+  return table(COLUMNS, lines);
+}

@@ -1,0 +1,134 @@
+// An account's history over a span of time, from which every export is written (docs/history.md). It is also the JSON
+// export, so its fields are frozen for as long as `version` stays.
+import { PerdixError } from '../../client-api';
+import { printable } from '../../printable';
+import type { Amount, Assets } from '../../types';
+import { Holdings } from '../holdings';
+import { messageText } from '../message';
+import { fingerprint, tokenName } from '../tokens';
+import type { Account, Row, RowKind } from '../wallet-api';
+import { decimalAda, earnedEpoch, tipTime, type ExportRange } from './values';
+import { exportWarnings } from './warnings';
+
+/** Ada with a point and all six decimals. */
+type Ada = string;
+
+export interface StatementToken {
+  /** `policyHex.nameHex`. */
+  asset: string;
+  fingerprint: string;
+  /** Null unless it is printable text. */
+  name: string | null;
+  /** In the token's smallest unit: the chain does not say how many decimals it has. */
+  quantity: Amount;
+}
+
+export interface StatementBalance {
+  ada: Ada;
+  tokens: StatementToken[];
+}
+
+export interface StatementRow {
+  time: string;
+  kind: RowKind;
+  id: string;
+  epoch: number;
+  slot: number;
+  earnedEpoch: number | null;
+  net: Ada;
+  amount: Ada;
+  fee: Ada;
+  deposit: Ada;
+  refund: Ada;
+  withdrawn: Ada;
+  balance: Ada;
+  /** `quantity` is the change. */
+  tokens: (StatementToken & { balance: Amount })[];
+  recipients: string[];
+  label: string | null;
+  message: string | null;
+}
+
+export interface Statement {
+  format: 'perdix-history';
+  version: 1;
+  networkMagic: number;
+  currency: 'ADA' | 'tADA';
+  from: string | null;
+  to: string | null;
+  /** The time of the newest block that was checked. */
+  asOf: string;
+  /** Why it may not be the whole truth, in sentences. */
+  warnings: string[];
+  /** With the rows' changes, `opening` adds up to `closing`. */
+  opening: StatementBalance;
+  rows: StatementRow[];
+  closing: StatementBalance;
+}
+
+const iso = (time: number) => new Date(time).toISOString();
+
+function tokensIn(assets: Assets): StatementToken[] {
+  return Object.entries(assets)
+    .sort(([left], [right]) => (left < right ? -1 : 1))
+    .map(([asset, quantity]) => {
+      const { name, spelling, label } = tokenName(asset.slice(asset.indexOf('.') + 1));
+      const text = label === undefined ? name : `${name} (${label})`;
+      return { asset, fingerprint: fingerprint(asset), name: spelling === 'text' ? text : null, quantity };
+    });
+}
+
+const balanceOf = (held: Holdings): StatementBalance => ({
+  ada: decimalAda(held.lovelace),
+  tokens: tokensIn(held.assets),
+});
+
+/** `held` includes the row. */
+function describe(row: Row, held: Holdings): StatementRow {
+  return {
+    time: iso(row.time),
+    kind: row.kind,
+    id: row.id,
+    epoch: row.epoch,
+    slot: row.slot,
+    earnedEpoch: earnedEpoch(row) ?? null,
+    net: decimalAda(row.net),
+    amount: decimalAda(row.amount),
+    fee: decimalAda(row.fee),
+    deposit: decimalAda(row.deposit),
+    refund: decimalAda(row.refund),
+    withdrawn: decimalAda(row.withdrawn),
+    balance: decimalAda(row.balance),
+    tokens: tokensIn(row.assets).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
+    recipients: row.transaction?.recipients ?? [],
+    label: row.label ? printable(row.label) : null,
+    message: messageText(row.transaction?.message) || null,
+  };
+}
+
+export function statementOf(account: Account, range: ExportRange = {}): Statement {
+  const { from = -Infinity, to = Infinity } = range;
+  if (!(from < to)) throw new PerdixError('input', 'The range of dates ends before it begins.');
+  const history = account.rows().rows.toReversed();
+  const held = new Holdings();
+  const count = ({ net, assets }: Row) => held.add({ lovelace: net, assets });
+  for (const row of history) if (row.time < from) count(row);
+  const opening = balanceOf(held);
+  const rows = history.filter(({ time }) => time >= from && time < to).map((row) => describe(row, count(row)));
+  return {
+    format: 'perdix-history',
+    version: 1,
+    networkMagic: account.parameters.magic,
+    currency: account.parameters.networkId === 1 ? 'ADA' : 'tADA',
+    from: range.from === undefined ? null : iso(from),
+    to: range.to === undefined ? null : iso(to),
+    asOf: iso(tipTime(account.parameters)),
+    warnings: exportWarnings(account, range),
+    opening,
+    rows,
+    closing: balanceOf(held),
+  };
+}
+
+export const exportJson = (account: Account, range?: ExportRange) =>
+  `${JSON.stringify(statementOf(account, range), null, 2)}\n`;
