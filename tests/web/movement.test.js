@@ -1,61 +1,43 @@
 import { expect, test } from 'vitest';
-import { fundedBy, movementIn, movementOf } from '../../web/lib/movement';
+import { figuresOf, phrasesOf, roughMovement, titleOf } from '../../web/lib/movement';
+import { accountTransaction, rowsOf } from '../support/rows.js';
 
-const entry = (fields) => ({ lovelace: '0', withdrawn: '0', assets: {}, valid: true, ...fields });
-const transaction = (inputs, outputs, fields) => ({
-  valid: true,
-  deposits: '0',
-  refunds: '0',
-  donation: '0',
-  ...fields,
-  inputs: inputs.map((own) => ({ own })),
-  outputs: outputs.map((own) => ({ own })),
+const wordsOf = (movement) =>
+  [titleOf(movement), ...phrasesOf(movement), ...figuresOf(movement).map((figure) => figure.join(' '))].join(', ');
+const staking = { action: 'Register and delegate', pool: 'pool1a', drep: 'alwaysAbstain' };
+
+test.each([
+  ['Received', { funding: 'foreign', lovelace: '5' }],
+  ['Sent, To addr1a and 1 other, Fee 2', { lovelace: '-7', recipients: ['addr1a', 'addr1b'] }],
+  ['Sent, To addr1a, Fee 2, Moved from rewards 100', { lovelace: '48', withdrawn: '100', recipients: ['addr1a'] }],
+  ['Traded, Shared with others', { funding: 'shared', lovelace: '-5', assets: { 'aa.': '1' }, recipients: ['addr1a'] }],
+  ['Own transfer, Fee 2', { lovelace: '-2' }],
+  ['Reward withdrawal, Fee 2, Moved from rewards 100', { lovelace: '98', withdrawn: '100' }],
+  [
+    'Deposit paid, Stake delegated to pool1a, Votes always abstain, Fee 2, Deposit 500',
+    { lovelace: '-502', deposit: '500', certificates: [staking] },
+  ],
+  [
+    'Deposit refunded, Deregister stake, Fee 2, Refund 500',
+    { lovelace: '498', refund: '500', certificates: [{ action: 'Deregister stake' }] },
+  ],
+  ['Delegation, Votes delegated to drep1a, Fee 2', { lovelace: '-2', certificates: [{ drep: 'drep1a' }] }],
+  ['Minted, Fee 2', { lovelace: '-2', assets: { 'aa.': '1' }, mint: { 'aa.': '1' } }],
+  ['Burnt, Fee 2', { lovelace: '-2', assets: { 'aa.': '-1' }, mint: { 'aa.': '-1' } }],
+  ['Collateral lost, A script failed, Kept by the network 2', { lovelace: '-2', valid: false }],
+  ['Reward, Earned in epoch 7', { credit: { kind: 'reward', epoch: 9, lovelace: '3' } }],
+  ['Deposit refunded, Pool deposit refunded', { credit: { kind: 'poolDepositRefund', epoch: 9, lovelace: '3' } }],
+])('a row says "%s"', (words, happening) => {
+  expect(wordsOf(rowsOf([{ fee: '2', ...happening }])[0])).toBe(words);
 });
 
 test.each([
-  [{ lovelace: '5' }, 'received', 5n],
-  [{ lovelace: '-5' }, 'sent', -5n],
-  [{ assets: { 'aa.': '1' } }, 'received', 0n],
-  [{ lovelace: '-5', assets: { 'aa.': '1' } }, 'both', -5n],
-  [{}, 'none', 0n],
-  [{ lovelace: '-5', valid: false, withdrawn: '100' }, 'collateralLost', -5n],
-])('%j is %s', (fields, direction, net) => {
-  expect(movementOf(entry(fields))).toEqual({ direction, net, withdrawn: 0n });
-});
-
-test('a withdrawal is not income: only its fee changes what the owner has', () => {
-  expect(movementOf(entry({ lovelace: '98', withdrawn: '100' }))).toEqual({
-    direction: 'withdrawal',
-    net: -2n,
-    withdrawn: 100n,
-  });
-});
-
-test('a withdrawal does not change the amount sent', () => {
-  expect(movementOf(entry({ lovelace: '-402', withdrawn: '100' }))).toMatchObject({ direction: 'sent', net: -502n });
-  expect(movementOf(entry({ lovelace: '0', withdrawn: '100' }))).toMatchObject({ direction: 'sent', net: -100n });
-});
-
-test('the whole transaction tells a payment from money that stayed at home', () => {
-  const withdrawal = entry({ lovelace: '48', withdrawn: '100' });
-  expect(movementIn(transaction([true], [true]), entry({ lovelace: '-2' })).direction).toBe('own');
-  expect(movementIn(transaction([true], [true]), withdrawal).direction).toBe('withdrawal');
-  expect(movementIn(transaction([true], [true, false]), withdrawal).direction).toBe('sent');
-  expect(movementIn(transaction([true, false], [true]), entry({ lovelace: '9' })).direction).toBe('received');
-});
-
-test.each([
-  [{ deposits: '500' }, '-502', 'deposit'],
-  [{ refunds: '500' }, '498', 'refund'],
-  [{ donation: '500' }, '-502', 'sent'],
-  [{}, '-502', 'own'],
-  [{}, '498', 'received'],
-])('with no output to others, %j and a change of %s is %s', (fields, lovelace, direction) => {
-  expect(movementIn(transaction([true], [true], fields), entry({ lovelace })).direction).toBe(direction);
-});
-
-test('the fee is the viewer’s only if every input is', () => {
-  const funders = [[true, true], [true, false], [false]].map((inputs) => fundedBy(transaction(inputs, [])));
-  expect(funders).toEqual(['viewer', 'shared', 'others']);
-  expect(fundedBy(transaction([true], [], { unknownInputs: [{ tx: 'ab', index: 0 }] }))).toBe('shared');
+  [{ lovelace: '5' }, 'Received', '5'],
+  [{ assets: { 'aa.': '1' } }, 'Received', '0'],
+  [{ lovelace: '-5' }, 'Transaction', '-5'],
+  [{ lovelace: '98', withdrawn: '100' }, 'Transaction', '-2'],
+  [{ lovelace: '-5', valid: false }, 'Collateral lost', '-5'],
+])('without its transaction, %j is called "%s" and no more', (fields, title, net) => {
+  const movement = roughMovement(accountTransaction(fields));
+  expect([titleOf(movement), movement.net]).toEqual([title, net]);
 });

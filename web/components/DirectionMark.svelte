@@ -1,25 +1,28 @@
 <script lang="ts">
-  import type { Direction } from '../lib/movement';
+  import type { RowKind } from '../../workers/wallet/wallet-api';
   import Icon, { type IconName } from './Icon.svelte';
 
-  const ICONS: Record<Direction, IconName> = {
+  const ICONS: Record<RowKind, IconName> = {
     received: 'in',
     sent: 'out',
-    both: 'swap',
+    traded: 'swap',
+    reward: 'star',
     withdrawal: 'down',
-    own: 'swap',
-    deposit: 'out',
-    refund: 'in',
+    own: 'wallet',
+    deposit: 'lock',
+    refund: 'unlock',
     collateralLost: 'warning',
-    collateralReturned: 'in',
-    none: 'dash',
+    delegation: 'stake',
+    mint: 'token',
+    burn: 'flame',
+    opening: 'plus',
   };
 
-  const { direction, undone = false }: { direction: Direction; undone?: boolean } = $props();
-  const icon = $derived(undone ? 'undo' : ICONS[direction]);
+  const { kind, undone = false }: { kind?: RowKind; undone?: boolean } = $props();
+  const icon = $derived(undone ? 'undo' : kind ? ICONS[kind] : 'dash');
 </script>
 
-<span class={{ good: icon === 'in', bad: icon === 'warning' }}>
+<span class={{ good: icon === 'in' || icon === 'star', bad: icon === 'warning' }}>
   <Icon name={icon} />
 </span>
 

@@ -1,13 +1,14 @@
 // How settled a block is.
-import type { Client } from '../../workers/client-api';
-import type { HistoryEntry, Status } from '../../workers/types';
+import type { Status } from '../../workers/types';
+import { counted } from './format';
 
 /** A mark's own block counts as behind it. */
 export const isBehind = (slot: number, mark: Status['coreTip']) => mark !== null && slot <= mark.slot;
 
-/** A history's entry names only its slot. Undefined if the block there no longer has the transaction. */
-export async function heightOf(client: Client, { id, slot }: HistoryEntry): Promise<number | undefined> {
-  const found = await client.search(`slot ${slot}`);
-  const block = found.kind === 'block' ? await client.block({ hash: found.hash }) : null;
-  return block?.transactions.some((transaction) => transaction.id === id) ? block.height : undefined;
+/** In a few words. Confirmations are counted until the block is immutable. */
+export function settlement({ slot, height }: { slot: number; height: number }, status: Status): string {
+  if (isBehind(slot, status.immutableTip)) return 'immutable';
+  const place = isBehind(slot, status.coreTip) ? 'behind the core tip' : 'not settled';
+  const confirmations = (status.tip?.height ?? 0) - height + 1;
+  return confirmations > 0 ? `${counted(confirmations, 'confirmation')}, ${place}` : place;
 }

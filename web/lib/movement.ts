@@ -1,66 +1,117 @@
-// What a transaction meant to one owner. Rewards were income when they were earned, so a withdrawal only moves the
-// owner's own money: it is taken out of the change to their outputs.
+// What a row of a history says in words. The wallet and the view of any ID both classify with workers/wallet/rows.ts,
+// and both speak through this file.
+import type { AccountTransaction } from '../../workers/account-types';
 import type { HistoryEntry, Transaction } from '../../workers/types';
+import { earnedEpoch } from '../../workers/wallet/export/values';
+import { transactionEvent, type Event } from '../../workers/wallet/rows';
+import type { AccountInfo, RowKind } from '../../workers/wallet/wallet-api';
+import { abbreviate, counted } from './format';
+import type { Viewer } from './route';
 
-export const DIRECTIONS = {
+export const KINDS: Record<RowKind, string> = {
   received: 'Received',
   sent: 'Sent',
-  both: 'Sent and received',
-  withdrawal: 'Reward withdrawal',
+  traded: 'Traded',
   own: 'Own transfer',
+  reward: 'Reward',
+  withdrawal: 'Reward withdrawal',
   deposit: 'Deposit paid',
   refund: 'Deposit refunded',
+  delegation: 'Delegation',
+  mint: 'Minted',
+  burn: 'Burnt',
   collateralLost: 'Collateral lost',
-  collateralReturned: 'Collateral returned',
-  none: 'No change',
-} as const;
+  opening: 'Opening balance',
+};
 
-export type Direction = keyof typeof DIRECTIONS;
+export const CREDITS = {
+  poolDepositRefund: 'Pool deposit refunded',
+  instantReward: 'Instant reward',
+  treasuryWithdrawal: 'Paid by the treasury',
+  proposalRefund: 'Proposal deposit refunded',
+};
 
-export interface Movement {
-  direction: Direction;
-  /** The change to the owner's outputs and reward account together. */
-  net: bigint;
-  withdrawn: bigint;
+const DREPS: Record<string, string> = {
+  alwaysAbstain: 'Votes always abstain',
+  alwaysNoConfidence: 'Votes always say no confidence',
+};
+
+/** A row, or as much of one as is known. */
+export type Movement = Pick<Event, 'id' | 'time' | 'net' | 'withdrawn' | 'assets'> & Partial<Event>;
+
+function fundingOf({ inputs, unknownInputs = [] }: Transaction): AccountTransaction['funding'] {
+  const own = inputs.filter((input) => input.own).length;
+  return own === 0 ? 'foreign' : own === inputs.length + unknownInputs.length ? 'own' : 'shared';
 }
 
-/** A failed transaction withdraws nothing, whatever it asked for. */
-export function movementOf(entry: HistoryEntry): Movement {
-  const withdrawn = entry.valid ? BigInt(entry.withdrawn) : 0n;
-  const net = BigInt(entry.lovelace) - withdrawn;
-  return { direction: directionOf(entry, net), net, withdrawn };
+/** A transaction as a row of the history of the viewer for whom it was asked. */
+export function eventOf(transaction: Transaction, change: HistoryEntry): Event {
+  const { epoch, block, fee, donation, mint, message, inputs, outputs } = transaction;
+  const funding = fundingOf(transaction);
+  const others = outputs.filter((output) => !output.own);
+  const stakeKeys = new Set([...inputs, ...outputs].map((output) => output.own && output.stakeAddress));
+  return transactionEvent({
+    ...change,
+    ...{ epoch, height: block.height, funding, fee, donation, mint, message },
+    // The view gives only their sums, which may be somebody else's unless the viewer paid for everything.
+    deposit: funding === 'own' ? transaction.deposits : '0',
+    refund: funding === 'own' ? transaction.refunds : '0',
+    certificates: transaction.certificates.filter(
+      ({ subject }) => stakeKeys.has(subject) || (funding === 'foreign' && others.length === outputs.length),
+    ),
+    foreignOutputs: others.length,
+    recipients: funding === 'foreign' ? [] : [...new Set(others.map((output) => output.address))].slice(0, 10),
+  });
 }
 
-function directionOf(entry: HistoryEntry, net: bigint): Direction {
-  if (!entry.valid) return net < 0n ? 'collateralLost' : net > 0n ? 'collateralReturned' : 'none';
-  // The entry alone cannot tell a fee from a payment, but rewards that stayed in the owner's outputs show as a gain.
-  if (net <= 0n && BigInt(entry.lovelace) > 0n) return 'withdrawal';
-  const changes = [net, ...Object.values(entry.assets).map(BigInt)];
-  const gained = changes.some((change) => change > 0n);
+/** Without its transaction, a loss cannot be told from a fee or a deposit, so it is given no kind. */
+export function roughMovement({ id, time, lovelace, assets, withdrawn, valid }: HistoryEntry): Movement {
+  const net = BigInt(lovelace) - BigInt(withdrawn);
+  const changes = [net, ...Object.values(assets).map(BigInt)];
   const lost = changes.some((change) => change < 0n);
-  if (gained) return lost ? 'both' : 'received';
-  return lost ? 'sent' : 'none';
+  const kind = lost ? (valid ? undefined : 'collateralLost') : changes.some(Boolean) ? 'received' : undefined;
+  return { id, time, kind, net: String(net), withdrawn, assets };
 }
 
-/** Who put the money in. The fee is known to be the viewer's only if it was the `viewer` alone. */
-export function fundedBy(transaction: Transaction): 'viewer' | 'shared' | 'others' {
-  const own = transaction.inputs.filter((input) => input.own).length;
-  const all = transaction.inputs.length + (transaction.unknownInputs?.length ?? 0);
-  return own === 0 ? 'others' : own === all ? 'viewer' : 'shared';
+export const titleOf = ({ kind }: Movement) => (kind ? KINDS[kind] : 'Transaction');
+
+function certificateWords({ action, pool, drep }: AccountTransaction['certificates'][number]): string[] {
+  if (!pool && !drep) return [action];
+  return [
+    ...(pool ? [`Stake delegated to ${abbreviate(pool, 6)}`] : []),
+    ...(drep ? [DREPS[drep] ?? `Votes delegated to ${abbreviate(drep, 6)}`] : []),
+  ];
 }
 
-/** With the whole transaction at hand, a payment to others can be told from one that stayed at home. */
-export function movementIn(transaction: Transaction, change: HistoryEntry): Movement {
-  const movement = movementOf(change);
-  if (!transaction.valid || fundedBy(transaction) !== 'viewer') return movement;
-  const paidOthers = BigInt(transaction.donation) > 0n || transaction.outputs.some((output) => !output.own);
-  if (paidOthers) return movement.direction === 'withdrawal' ? { ...movement, direction: 'sent' } : movement;
-  return { ...movement, direction: directionAtHome(transaction, movement) };
+/** Who and what it was about, in short phrases with no amounts. */
+export function phrasesOf(movement: Movement): string[] {
+  const { kind, credit, transaction, slot } = movement;
+  if (credit) return [credit.kind === 'reward' ? `Earned in epoch ${earnedEpoch(movement)}` : CREDITS[credit.kind]];
+  if (kind === 'opening') return [slot === 0 ? 'Given by the genesis files' : 'Left by the history that is missing'];
+  if (!transaction) return [];
+  const { valid, funding, recipients, certificates } = transaction;
+  if (!valid) return [kind === 'collateralLost' ? 'A script failed' : 'Returned from a failed script’s collateral'];
+  // In a shared transaction, nothing says whose money went to whom.
+  const [first, ...rest] = funding === 'own' ? recipients : [];
+  const more = rest.length === 0 ? '' : ` and ${rest.length < 9 ? counted(rest.length, 'other') : 'others'}`;
+  return [
+    ...(first ? [`To ${abbreviate(first, 6)}${more}`] : []),
+    ...(funding === 'shared' ? ['Shared with others'] : []),
+    ...certificates.slice(0, 4).flatMap(certificateWords),
+  ];
 }
 
-function directionAtHome({ deposits, refunds }: Transaction, { direction, net, withdrawn }: Movement): Direction {
-  if (BigInt(deposits) !== BigInt(refunds)) return BigInt(deposits) > BigInt(refunds) ? 'deposit' : 'refund';
-  if (withdrawn > 0n) return 'withdrawal';
-  // A gain came from a reward account that is not the viewer's.
-  return net > 0n ? direction : 'own';
+/** The parts of its net change that are not payments, and what it moved without changing the total. */
+export function figuresOf({ kind, fee = '0', deposit = '0', refund = '0', withdrawn, credit }: Movement) {
+  if (credit) return [];
+  const figures = {
+    [kind === 'collateralLost' ? 'Kept by the network' : 'Fee']: fee,
+    Deposit: deposit,
+    Refund: refund,
+    'Moved from rewards': withdrawn,
+  };
+  return Object.entries(figures).filter(([, lovelace]) => lovelace !== '0');
 }
+
+/** An account, for the views that take any ID. */
+export const viewerOf = ({ owner, gap }: AccountInfo): Viewer => ({ id: owner, gap });

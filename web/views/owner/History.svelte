@@ -11,24 +11,28 @@ that one holds still while the reader is in it, unless what it shows has become 
   import { untrack } from 'svelte';
   import type { Client } from '../../../workers/client-api';
   import type { HistoryEntry, HistoryPage } from '../../../workers/types';
+  import type { Event } from '../../../workers/wallet/rows';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Icon from '../../components/Icon.svelte';
   import Loading from '../../components/Loading.svelte';
-  import { heightOf, isBehind } from '../../lib/finality';
+  import { eventOf, roughMovement } from '../../lib/movement';
+  import { beingRead, scrolledInto } from '../../lib/reading';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import Entry from '../history/Entry.svelte';
+  import Newer from '../history/Newer.svelte';
+  import RolledBack from '../history/RolledBack.svelte';
   import MissingHistory from '../wallets/MissingHistory.svelte';
-  import HistoryRow from './HistoryRow.svelte';
   import Unwatched from './Unwatched.svelte';
 
   const PAGE_SIZE = 20;
 
   interface Page extends HistoryPage {
     from?: string;
-    /** Of the transactions after the immutable tip, by id. */
-    heights: Record<string, number | undefined>;
+    /** By id. An entry alone does not say who paid the fee, or what was a deposit. */
+    events: Record<string, Event | undefined>;
     /** Differs between two answers if the older one is wrong, and not only short of the newest transactions. */
     edition: string;
   }
@@ -36,13 +40,15 @@ that one holds still while the reader is in it, unless what it shows has become 
   const { owner, cursor }: { owner: Viewer; cursor?: string } = $props();
   const session = useSession();
 
-  async function heightsOf(client: Client, entries: HistoryEntry[], known: Page['heights'] = {}) {
-    const heights: Page['heights'] = {};
-    const recent = entries.filter(({ slot }) => !isBehind(slot, session.status?.immutableTip ?? null));
-    // A sync may drop a block meanwhile, which only costs its row the count.
-    const ask = (entry: HistoryEntry) => heightOf(client, entry).catch(() => undefined);
-    await Promise.all(recent.map(async (entry) => (heights[entry.id] = known[entry.id] ?? (await ask(entry)))));
-    return heights;
+  async function eventsOf(client: Client, entries: HistoryEntry[], known: Page['events'] = {}) {
+    // A sync may drop a block meanwhile, which only costs its row the explanation.
+    const ask = async ({ id }: HistoryEntry) => {
+      const found = await client.transaction(id, { viewer: owner.id, gap: owner.gap }).catch(() => null);
+      return found?.change && eventOf(found, found.change);
+    };
+    return Object.fromEntries(
+      await Promise.all(entries.map(async (entry) => [entry.id, known[entry.id] ?? (await ask(entry))] as const)),
+    );
   }
 
   const query: Query<Page> = new Query(
@@ -51,8 +57,8 @@ that one holds still while the reader is in it, unless what it shows has become 
       const page = await client.historyPage(owner.id, { gap: owner.gap, cursor: from, limit: PAGE_SIZE });
       if (page.next) newerCursors[links.owner(owner, page.next)] = from;
       const edition = JSON.stringify([session.status?.rollback, page.rolledBack, page.missingBefore]);
-      const known = query.answer?.edition === edition ? query.answer.heights : undefined;
-      return { ...page, from, edition, heights: await heightsOf(client, page.transactions, known) };
+      const known = query.answer?.edition === edition ? query.answer.events : undefined;
+      return { ...page, from, edition, events: await eventsOf(client, page.transactions, known) };
     },
     () => cursor,
   );
@@ -62,37 +68,22 @@ that one holds still while the reader is in it, unless what it shows has become 
   const behind = $derived(shown?.transactions[0]?.id !== query.answer?.transactions[0]?.id);
   const newerCursor = $derived(shown?.from && newerCursors[links.owner(owner, shown.from)]);
 
-  const scrolledInto = () => list !== undefined && list !== null && list.getBoundingClientRect().top < 0;
-  const beingRead = () => scrolledInto() || list?.matches(':hover, :focus-within');
-
   $effect(() => {
     const page = query.answer;
     untrack(() => {
       const turned = page?.from !== shown?.from;
-      if (turned && scrolledInto()) list?.closest('section')?.scrollIntoView();
-      if (turned || page?.edition !== shown?.edition || !beingRead()) shown = page;
+      if (turned && scrolledInto(list)) list?.closest('section')?.scrollIntoView();
+      if (turned || page?.edition !== shown?.edition || !beingRead(list)) shown = page;
     });
   });
 </script>
 
 <Card title="History">
   {#snippet aside()}
-    {#if behind && shown && !query.problem}
-      <button type="button" class="newer" onclick={() => (shown = query.answer)}>Show newer transactions</button>
-    {/if}
+    {#if behind && shown && !query.problem}<Newer onclick={() => (shown = query.answer)} />{/if}
   {/snippet}
   {#if !query.problem && shown?.missingBefore !== undefined}<MissingHistory before={shown.missingBefore} />{/if}
-  {#if !query.problem && shown?.rolledBack}
-    <div>
-      <ol aria-label="Rolled back">
-        {#each shown.rolledBack as entry (entry.id)}<HistoryRow {entry} {owner} rolledBack />{/each}
-      </ol>
-      <p class="note">
-        A transaction is rolled back when its block loses to another fork. It counts in no balance, unless a later block
-        includes it again.
-      </p>
-    </div>
-  {/if}
+  {#if !query.problem && shown?.rolledBack}<RolledBack entries={shown.rolledBack} viewer={owner} />{/if}
   {#if query.problem?.kind === 'input' && session.status?.keeping === 'wallet' && !cursor}
     <Unwatched {owner} />
   {:else if query.problem}
@@ -107,11 +98,9 @@ that one holds still while the reader is in it, unless what it shows has become 
     </p>
   {:else}
     <ol bind:this={list}>
-      {#each shown.transactions as entry (entry.id)}<HistoryRow
-          {entry}
-          {owner}
-          height={shown.heights[entry.id]}
-        />{/each}
+      {#each shown.transactions as entry (entry.id)}
+        <Entry movement={shown.events[entry.id] ?? roughMovement(entry)} viewer={owner} />
+      {/each}
     </ol>
   {/if}
   {#if cursor || (shown?.next && !query.problem)}
@@ -124,15 +113,3 @@ that one holds still while the reader is in it, unless what it shows has become 
     </nav>
   {/if}
 </Card>
-
-<style>
-  .newer {
-    padding: 0.1rem 0.7rem;
-    border: 0;
-    border-radius: 1rem;
-    background: var(--accent);
-    color: var(--on-accent);
-    font-size: 0.8125rem;
-    font-weight: 600;
-  }
-</style>

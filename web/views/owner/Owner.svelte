@@ -48,7 +48,7 @@
         {#if tokens > 0}
           <Card title={counted(tokens, 'token')}><TokenList assets={balance.assets} /></Card>
         {/if}
-        {#if rewarded}<Rewards {balance} />{/if}
+        {#if rewarded}<Rewards rewards={balance.rewards} otherCredits={balance.otherCredits} />{/if}
       </div>
       <History {owner} {cursor} />
     </div>

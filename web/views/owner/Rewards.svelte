@@ -5,17 +5,10 @@
   import Card from '../../components/Card.svelte';
   import Rows from '../../components/Rows.svelte';
   import { descending, share, sum } from '../../lib/amounts';
+  import { CREDITS } from '../../lib/movement';
   import { links } from '../../lib/route';
 
-  const CREDITS = {
-    poolDepositRefund: 'Pool deposit refunded',
-    instantReward: 'Instant reward',
-    treasuryWithdrawal: 'Paid by the treasury',
-    proposalRefund: 'Proposal deposit refunded',
-  };
-
-  const { balance }: { balance: Balance } = $props();
-  const { rewards = [], otherCredits = [] } = $derived(balance);
+  const { rewards = [], otherCredits = [] }: Pick<Balance, 'rewards' | 'otherCredits'> = $props();
   const amounts = $derived(rewards.map((reward) => reward.lovelace));
   const largest = $derived(amounts.toSorted(descending)[0] ?? 0n);
 </script>

@@ -7,34 +7,48 @@
   import Figure from '../../components/Figure.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
-  import { DIRECTIONS, fundedBy, movementIn } from '../../lib/movement';
+  import { eventOf, titleOf } from '../../lib/movement';
   import { links, type Viewer } from '../../lib/route';
+  import { useWallets } from '../../state/context';
 
   const { transaction, change, viewer }: { transaction: Transaction; change: HistoryEntry; viewer: Viewer } = $props();
-  const { direction, net, withdrawn } = $derived(movementIn(transaction, change));
-  const funder = $derived(fundedBy(transaction));
+  const wallets = useWallets();
+  const event = $derived(eventOf(transaction, change));
+  const funding = $derived(event.transaction?.funding);
+  const account = $derived(
+    wallets.list
+      .flatMap((wallet) => wallet.accounts.map((info) => ({ wallet, info })))
+      .find(({ info }) => info.owner === viewer.id),
+  );
 </script>
 
 <Card>
   <div class="amount">
-    <DirectionMark {direction} />
-    <dl><Figure name={DIRECTIONS[direction]} main><Ada lovelace={net} signed /></Figure></dl>
+    <DirectionMark kind={event.kind} />
+    <dl><Figure name={titleOf(event)} main><Ada lovelace={event.net} signed /></Figure></dl>
   </div>
   {#if Object.keys(change.assets).length > 0}
     <div class="cluster"><TokenChips assets={change.assets} limit={8} signed expandable /></div>
   {/if}
   <div class="muted">
-    <p>The net change for <Identifier text={viewer.id} what="owner" href={links.owner(viewer)} /></p>
-    {#if funder === 'shared'}
+    <p>
+      The net change for
+      {#if account}
+        <a href={links.wallet(account, 'history')}><bdi>{account.wallet.name}</bdi></a>.
+      {:else}
+        <Identifier text={viewer.id} what="owner" href={links.owner(viewer)} />
+      {/if}
+    </p>
+    {#if funding === 'shared'}
       <p>Others put money in too, so the fee is not necessarily this owner’s.</p>
-    {:else if funder === 'viewer' && transaction.valid}
-      <p>It includes the fee{BigInt(transaction.deposits) > 0n ? ' and the deposits' : ''}.</p>
-    {:else if funder === 'viewer' && transaction.fee !== null && transaction.outputs.some((output) => !output.own)}
+    {:else if funding === 'own' && transaction.valid}
+      <p>It includes the fee{event.deposit === '0' ? '' : ' and the deposits'}.</p>
+    {:else if funding === 'own' && transaction.fee !== null && transaction.outputs.some((output) => !output.own)}
       <p>The network kept <Ada lovelace={transaction.fee} />. The rest was returned, but to another address.</p>
     {/if}
-    {#if withdrawn > 0n}
+    {#if event.withdrawn !== '0'}
       <p>
-        It leaves out <Ada lovelace={withdrawn} /> taken from the reward account: that was already this owner’s money.
+        It leaves out <Ada lovelace={event.withdrawn} /> taken from the reward account: that was already this owner’s money.
       </p>
     {/if}
   </div>

@@ -13,8 +13,10 @@
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import Message from '../history/Message.svelte';
   import Change from './Change.svelte';
   import Details from './Details.svelte';
+  import Flow from './Flow.svelte';
   import Output from './Output.svelte';
   import Scripts from './Scripts.svelte';
   import Staking from './Staking.svelte';
@@ -72,6 +74,13 @@
         </Notice>
       {/if}
       {#if viewer && transaction.change}<Change {transaction} change={transaction.change} {viewer} />{/if}
+      {#if transaction.message?.length}
+        <Card title="Message">
+          <Message lines={transaction.message} />
+          <p class="note">Whoever made the transaction wrote this. Nothing vouches for it.</p>
+        </Card>
+      {/if}
+      <Flow {transaction} {viewer} />
       <Details {transaction} />
 
       <div class="columns">

@@ -2,6 +2,10 @@
 import type { Component } from 'svelte';
 import type { IconName } from '../../components/Icon.svelte';
 import type { WalletTab } from '../../lib/route';
+import Outputs from '../account/Outputs.svelte';
+import Overview from '../account/Overview.svelte';
+import Tokens from '../account/Tokens.svelte';
+import History from '../history/History.svelte';
 import Receive from '../receive/Receive.svelte';
 
 export interface Tab {
@@ -14,19 +18,19 @@ export interface Tab {
 }
 
 export const TABS: Record<WalletTab, Tab> = {
-  overview: { title: 'Overview', icon: 'wallet' },
+  overview: { title: 'Overview', icon: 'wallet', view: Overview },
 
   send: { title: 'Send', icon: 'out', needsAccountKey: true },
 
   receive: { title: 'Receive', icon: 'in', needsAccountKey: true, view: Receive },
 
-  history: { title: 'History', icon: 'clock' },
+  history: { title: 'History', icon: 'clock', view: History },
 
-  tokens: { title: 'Tokens', icon: 'token' },
+  tokens: { title: 'Tokens', icon: 'token', view: Tokens },
 
   stake: { title: 'Stake', icon: 'stake', needsAccountKey: true },
 
-  outputs: { title: 'Outputs', icon: 'list' },
+  outputs: { title: 'Outputs', icon: 'list', view: Outputs },
 
   settings: { title: 'Manage', icon: 'sliders' },
 };

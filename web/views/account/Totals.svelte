@@ -1,0 +1,48 @@
+<script lang="ts">
+  import Ada from '../../components/Ada.svelte';
+  import Card from '../../components/Card.svelte';
+  import Fact from '../../components/Fact.svelte';
+  import Figure from '../../components/Figure.svelte';
+  import Icon from '../../components/Icon.svelte';
+  import { sum } from '../../lib/amounts';
+  import { links } from '../../lib/route';
+  import { useAccount } from '../../state/context';
+
+  const account = useAccount();
+  const { total, lovelace, rewardBalance } = $derived(account.current.summary());
+  const deposit = $derived(account.current.stake?.registered ? account.current.stake.deposit : '0');
+  const pending = $derived(account.current.spending.sent().filter(({ state }) => state === 'pending'));
+</script>
+
+<Card>
+  <div class="columns">
+    <div class="stack">
+      <dl><Figure name="Total" main><Ada lovelace={total} /></Figure></dl>
+      <div class="cluster">
+        {#if account.current.wallet.keys}
+          <a class="button primary" href={links.wallet(account.current, 'send')}><Icon name="out" />Send ada</a>
+        {/if}
+        <a class="button" href={links.wallet(account.current, 'receive')}><Icon name="in" />Receive ada</a>
+      </div>
+    </div>
+    <dl class="facts">
+      <Fact name="Spendable"><Ada {lovelace} /></Fact>
+      <Fact name="Rewards to withdraw"><Ada lovelace={rewardBalance} /></Fact>
+      {#if deposit !== '0'}<Fact name="Deposit, not in the total"><Ada lovelace={deposit} /></Fact>{/if}
+      {#if pending.length > 0}
+        <Fact name="Pending, not yet counted"><Ada lovelace={sum(pending.map(({ net }) => net))} signed /></Fact>
+      {/if}
+    </dl>
+  </div>
+</Card>
+
+<style>
+  .columns {
+    align-items: center;
+  }
+
+  .facts > :global(:first-child) {
+    padding-top: 0;
+    border-top: 0;
+  }
+</style>

@@ -1,0 +1,12 @@
+<script lang="ts">
+  import Empty from '../../components/Empty.svelte';
+  import { links } from '../../lib/route';
+  import { useAccount } from '../../state/context';
+
+  const account = useAccount();
+</script>
+
+<Empty icon="clock" title="Nothing has happened yet">
+  Payments and rewards appear here as soon as this device has checked the block that holds them.
+  {#snippet actions()}<a class="button" href={links.wallet(account.current, 'receive')}>Show an address</a>{/snippet}
+</Empty>

@@ -1,0 +1,53 @@
+// Where the reader is in an account's history.
+import { onDestroy } from 'svelte';
+import type { RowKind, RowQuery } from '../../../workers/wallet/wallet-api';
+import { localDays } from '../../lib/days';
+import { parseRoute } from '../../lib/route';
+
+/** As the fields hold it. */
+export interface Filter {
+  text: string;
+  kind: RowKind | '';
+  first: string;
+  last: string;
+}
+
+const NO_FILTER: Filter = { text: '', kind: '', first: '', last: '' };
+
+/** For the way back from a row that was opened. */
+let left: ({ route: string } & Pick<Place, 'filter' | 'offset' | 'held'>) | undefined;
+
+export class Place {
+  filter = $state({ ...NO_FILTER });
+  offset = $state(0);
+  /**
+   * While the list holds still: how many rows it had. Counting from the oldest row keeps every page as it is when new
+   * rows come.
+   */
+  held = $state<number>();
+
+  readonly filtered = $derived(Object.values(this.filter).some((value) => value.trim() !== ''));
+  readonly query: RowQuery = $derived({
+    text: this.filter.text,
+    kinds: this.filter.kind ? [this.filter.kind] : undefined,
+    ...localDays(this.filter.first, this.filter.last),
+  });
+
+  /** For the component that shows the history at `route`. */
+  constructor(route: string) {
+    if (left?.route === route) ({ filter: this.filter, offset: this.offset, held: this.held } = left);
+    onDestroy(() => {
+      const openedRow = ['transaction', 'epoch'].includes(parseRoute(location.hash).view);
+      left = openedRow ? { route, filter: this.filter, offset: this.offset, held: this.held } : undefined;
+    });
+  }
+
+  toNewest(): void {
+    this.offset = 0;
+    this.held = undefined;
+  }
+
+  clear(): void {
+    this.filter = { ...NO_FILTER };
+  }
+}
