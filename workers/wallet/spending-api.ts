@@ -1,5 +1,5 @@
 // Spending from an account: an intent becomes a draft, which is signed, checked by the ledger's rules, and then sent.
-import type { KeyPath, OwnOutput } from '../account-types';
+import type { KeyPath, OwnOutput, StakeState } from '../account-types';
 import type { SourceOptions } from '../client-api';
 import type { TransactionCheck } from '../ledger-types';
 import type { Amount, Assets } from '../types';
@@ -7,7 +7,7 @@ import type { Amount, Assets } from '../types';
 export interface Payment {
   /** As it was typed or pasted. */
   address: string;
-  /** The least that the ledger allows, unless given. */
+  /** Unless given, what a `web+cardano:` link asks for, or else the least that the ledger allows. */
   lovelace?: Amount;
   assets?: Assets;
 }
@@ -15,7 +15,7 @@ export interface Payment {
 /** What one transaction is to do. */
 export interface Intent {
   payments?: Payment[];
-  /** Gets all that is left, tokens too, in place of change. */
+  /** Gets all that is left in place of change: tokens too, and rewards if they can be taken and `withdraw` is not false. */
   everythingTo?: string;
   /** CIP-20. */
   message?: string;
@@ -37,6 +37,8 @@ export interface Draft {
   /** Without signatures, in hex. */
   cbor: string;
   fee: Amount;
+  /** The part of the fee that is above the minimum: a leftover too small for an output, where no input could add to it. */
+  dust: Amount;
   deposit: Amount;
   refund: Amount;
   withdrawn: Amount;
@@ -45,6 +47,8 @@ export interface Draft {
   signers: KeyPath[];
   expiresSlot: number;
   expiresAt: number;
+  /** What `everythingTo` leaves behind, if anything: outputs that do not fit, and rewards that cannot be taken. */
+  left?: { outputs: number; lovelace: Amount; assets: Assets; rewards: Amount };
 }
 
 export interface Signed {
@@ -64,25 +68,34 @@ export interface Sent extends Signed {
   sentAfter: { slot: number; height: number };
   expiresSlot: number | null;
   expiresAt: number | null;
-  /** Empty if it was only saved. */
+  /** Empty if it was only saved, or no source has answered. */
   takenBy: string[];
+  /** Why no source is known to have taken it. One may have all the same, so it must not be paid again. */
+  trouble?: string;
   /** What it does to the account's outputs and rewards together. */
   net: Amount;
   assets: Assets;
   fee: Amount;
+  withdrawn: Amount;
+  /** What it does with the account's stake key, in phrases such as "Register and delegate". */
+  certificates: string[];
   recipients: string[];
 }
 
 export interface Spending {
   /** The account's outputs, less those that pending transactions spend, and with those that they make for it. */
   available(): OwnOutput[];
+  /** The account's stake key as the pending transactions will leave it. */
+  stake(): StakeState | null;
   draft(intent: Intent): Promise<Draft>;
-  sign(draft: Draft, password: string): Promise<Signed & { passwordMs: number }>;
+  /** Only the draft's bytes decide what is signed, and by which keys. */
+  sign(draft: Pick<Draft, 'cbor'>, password: string): Promise<Signed & { passwordMs: number }>;
   /** By the ledger's rules, after the pending transactions. */
   check(cbor: string, options?: { unsigned?: boolean }): Promise<TransactionCheck>;
   /**
    * Checks a transaction, whoever built it, and submits it. Fails with the code `staleTip` unless the tip is recent or
-   * `evenIfStale`, `ruleBroken` if the check fails, and `notTaken` if no source takes it.
+   * `evenIfStale`, `ruleBroken` if the check fails, and `notTaken` if every source refuses it or takes none. After a
+   * failure nothing new is pending. If a source gives no answer, it succeeds with `trouble`, and is offered again.
    */
   send(cbor: string, options: SourceOptions & { evenIfStale?: boolean }): Promise<Sent>;
   /** Checks it and counts it as pending, for a user who submits it elsewhere. `file` is in cardano-cli's format. */

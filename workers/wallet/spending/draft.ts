@@ -1,0 +1,134 @@
+// From an intent to an unsigned transaction.
+import { hex } from '@scure/base';
+import type { OwnOutput } from '../../account-types';
+import { PerdixError, type Client } from '../../client-api';
+import type { ChainParameters } from '../../ledger-types';
+import { parseAddress, readAddress } from '../address';
+import { momentOf } from '../calendar';
+import { loadCml } from '../cml';
+import { WalletError } from '../errors';
+import { Holdings } from '../holdings';
+import type { Draft, Intent, Payment } from '../spending-api';
+import { MAX_QUANTITY } from '../typed-amount';
+import type { Account } from '../wallet-api';
+import { encodeMetadata, encodeTransaction } from './encoding';
+import type { Demand, Plan } from './funding';
+import { messageLines } from './message';
+import type { Outlook } from './outlook';
+import { paymentOutputs, type Output } from './outputs';
+import { selectAll, selectToPay } from './selection';
+import { stakingOf } from './staking';
+import { Witnesses } from './witnesses';
+
+const LIFETIME_MS = 2 * 3_600_000;
+const ASSET = /^[0-9a-f]{56}\.([0-9a-f]{2}){0,32}$/;
+
+function amountOf(value: unknown): string {
+  if (typeof value === 'string' && /^\d{1,24}$/.test(value)) return String(BigInt(value));
+  throw new WalletError('badAmount', 'An amount must be a whole number, written as a string of digits.');
+}
+
+function outputsOf({ address, lovelace, assets = {} }: Payment, parameters: ChainParameters): Output[] {
+  const to = readAddress(address, parameters);
+  const tokens = Object.entries(assets).map(([asset, quantity]) => {
+    if (!ASSET.test(asset)) throw new WalletError('badAmount', 'A token must be named as policyHex.nameHex.');
+    return [asset, amountOf(quantity)] as const;
+  });
+  const asked = lovelace === undefined ? to.lovelace : amountOf(lovelace);
+  if (BigInt(asked ?? 0) > MAX_QUANTITY) throw new WalletError('badAmount', 'There is not that much ada.');
+  return paymentOutputs(to, { lovelace: asked, assets: Object.fromEntries(tokens) }, parameters);
+}
+
+/** Counted from the clock, or from the tip if the clock is behind it. */
+function expiryOf({ lifetimeMs = LIFETIME_MS }: Intent, { epoch, tip }: ChainParameters): number {
+  const now = epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs);
+  const slot = Math.max(now, tip?.slot ?? 0) + Math.ceil(lifetimeMs / epoch.slotMs);
+  if (lifetimeMs > 0 && Number.isSafeInteger(slot)) return slot;
+  throw new PerdixError('input', "A transaction's lifetime must be a positive number of milliseconds.");
+}
+
+/**
+ * Only if the others will not do does it spend an output of a pending transaction, whose fate it would share, or one
+ * with a datum or a script, which someone put there for a purpose.
+ */
+function choose(demand: Demand, outlook: Outlook, coins: OwnOutput[]): Plan {
+  const preferred = coins.filter((coin) => coin.cbor === undefined && !outlook.isPending(coin));
+  if (preferred.length < coins.length) {
+    try {
+      const plan = selectToPay(demand, preferred);
+      if (plan.dust === 0n) return plan;
+    } catch (error) {
+      if (!(error instanceof WalletError)) throw error;
+    }
+  }
+  return selectToPay(demand, coins);
+}
+
+function leftBy({ inputs }: Plan, coins: OwnOutput[], rewards: bigint): Pick<Draft, 'left'> {
+  if (inputs.length === coins.length && rewards === 0n) return {};
+  const [spent, held] = [new Set(inputs), new Holdings()];
+  for (const coin of coins) if (!spent.has(coin)) held.add(coin);
+  const outputs = coins.length - inputs.length;
+  return { left: { outputs, lovelace: String(held.lovelace), assets: held.assets, rewards: String(rewards) } };
+}
+
+export async function draft(intent: Intent, account: Account, outlook: Outlook, client: Client): Promise<Draft> {
+  const { parameters } = account;
+  const { era } = parameters;
+  const stake = outlook.stake();
+  if (account.kind !== 'account' || !stake) {
+    throw new WalletError('noKeys', 'This wallet watches an address, and knows no keys with which to spend from it.');
+  }
+  if (era !== 'Babbage' && era !== 'Conway') {
+    throw new PerdixError('unsupported', `The verified chain is still in the ${era} era. Let it sync before you send.`);
+  }
+  if ((intent.message?.length ?? 0) > parameters.maxTxSize) {
+    throw new WalletError('tooLarge', 'The message is too long for a transaction.');
+  }
+  const payments = (intent.payments ?? []).flatMap((payment) => outputsOf(payment, parameters));
+  const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
+  const [cml, staking] = await Promise.all([loadCml(), stakingOf(intent, stake, parameters, client)]);
+  const metadata = encodeMetadata(cml, intent.metadata, messageLines(intent.message ?? ''));
+  if (payments.length === 0 && !everythingTo && !staking && !metadata) {
+    throw new PerdixError('input', 'This transaction would do nothing.');
+  }
+
+  const { deposit = 0n, refund = 0n, withdrawn = 0n } = staking ?? {};
+  const frame = { era, expiresSlot: expiryOf(intent, parameters), staking, metadata };
+  const demand: Demand = {
+    parameters,
+    payments,
+    restTo: everythingTo ?? parseAddress(outlook.changeAddress()),
+    credit: withdrawn + refund - deposit,
+    withStakeKey: staking !== undefined,
+    emptySize: encodeTransaction(cml, { ...frame, inputs: [], outputs: [], fee: 0n }).bytes.length,
+  };
+  const coins = outlook.available();
+  const plan = everythingTo ? selectAll(demand, coins) : choose(demand, outlook, coins);
+
+  const inputs = plan.inputs.toSorted((a, b) => (a.tx === b.tx ? a.index - b.index : a.tx < b.tx ? -1 : 1));
+  const outputs = [...payments, ...plan.rest];
+  const { id, bytes } = encodeTransaction(cml, { ...frame, inputs, outputs, fee: plan.fee });
+  return {
+    id,
+    cbor: hex.encode(bytes),
+    fee: String(plan.fee),
+    dust: String(plan.dust),
+    deposit: String(deposit),
+    refund: String(refund),
+    withdrawn: String(withdrawn),
+    inputs,
+    outputs: outputs.map(({ to, lovelace, assets }, at) => {
+      return {
+        address: to.address,
+        lovelace: String(lovelace),
+        assets,
+        change: !everythingTo && at >= payments.length,
+      };
+    }),
+    signers: inputs.reduce((witnesses, input) => witnesses.add(input), new Witnesses(demand.withStakeKey)).paths,
+    expiresSlot: frame.expiresSlot,
+    expiresAt: momentOf(frame.expiresSlot, parameters).time,
+    ...(everythingTo && leftBy(plan, coins, BigInt(stake.rewardBalance) - withdrawn)),
+  };
+}

@@ -1,0 +1,64 @@
+// An account as it will be once its pending transactions are in the chain.
+import type { OwnOutput, StakeState } from '../../account-types';
+import type { Account } from '../wallet-api';
+import { placeOf } from './reading';
+import type { SentEntry } from './sent-records';
+import { without } from './without';
+
+export class Outlook {
+  /** The pending transactions that could enter the next block, in order. Others wait for a rolled-back input. */
+  readonly ready: SentEntry[] = [];
+  readonly #account: Account;
+  readonly #spent = new Set<string>();
+  readonly #made = new Map<string, OwnOutput>();
+
+  constructor(account: Account, sent: SentEntry[]) {
+    this.#account = account;
+    const exists = (place: string) => account.outputs().has(place) || this.#made.has(place);
+    for (const entry of sent) {
+      if (entry.state !== 'pending' || account.transaction(entry.id)) continue;
+      for (const { place } of entry.spends) this.#spent.add(place);
+      if (!entry.spends.every(({ place, whose }) => whose === 'foreign' || exists(place))) continue;
+      this.ready.push(entry);
+      for (const output of entry.makes) this.#made.set(placeOf(output), output);
+    }
+  }
+
+  available(): OwnOutput[] {
+    const outputs = this.#account.outputs();
+    if (this.#spent.size === 0) return [...outputs.values()];
+    const spent = new Set([...this.#spent].map((place) => this.output(place)));
+    return [...outputs.values(), ...this.#made.values()].filter((output) => !spent.has(output));
+  }
+
+  /** Whether or not a pending transaction spends it. */
+  output(place: string): OwnOutput | undefined {
+    return this.#account.outputs().get(place) ?? this.#made.get(place);
+  }
+
+  isPending({ tx }: OwnOutput): boolean {
+    return this.ready.some(({ id }) => id === tx);
+  }
+
+  stake(): StakeState | null {
+    if (!this.#account.stake) return null;
+    let stake: StakeState = this.#account.stake;
+    for (const { withdrawn, stakeChanges } of this.ready) {
+      // A withdrawal takes the whole balance. If a reward has come since, it no longer matches, and takes nothing.
+      if (withdrawn === stake.rewardBalance) stake = { ...stake, rewardBalance: '0' };
+      for (const change of stakeChanges) {
+        stake = { ...(change.registered === false ? without(stake, 'pool', 'drep') : stake), ...change };
+      }
+    }
+    return stake;
+  }
+
+  /** The first fresh one that no pending transaction pays. Beyond the gap, where none would be found, the last. */
+  changeAddress(): string {
+    const paid = new Set([...this.#made.values()].map(({ address }) => address));
+    for (let skip = 0; ; skip++) {
+      const { address } = this.#account.freshAddress({ role: 1, skip });
+      if (!paid.has(address) || skip >= this.#account.info.gap - 1) return address;
+    }
+  }
+}

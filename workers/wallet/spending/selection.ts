@@ -1,0 +1,154 @@
+// Which outputs a transaction spends. The same wallet and intent always give the same choice, so a payment that is made
+// again after a doubtful failure competes with the first for its inputs.
+import type { OwnOutput } from '../../account-types';
+import type { ChainParameters } from '../../ledger-types';
+import type { Amount } from '../../types';
+import { WalletError } from '../errors';
+import { fingerprint } from '../tokens';
+import { adaText } from '../typed-amount';
+import { Funding, type Demand, type Plan } from './funding';
+import { assetsSize, inputSize, KEY_WITNESS_SIZE } from './sizes';
+
+/** Compares without parsing, which over many outputs would take most of the time. */
+const compare = (left: Amount, right: Amount) => left.length - right.length || (left < right ? -1 : +(left > right));
+
+function hasTokens({ assets }: OwnOutput): boolean {
+  for (const _ in assets) return true;
+  return false;
+}
+
+/** The smallest that has enough, and the oldest of equals. */
+function bestFit(coins: OwnOutput[], amountOf: (coin: OwnOutput) => Amount, needed: bigint, taken: Set<OwnOutput>) {
+  const least = String(needed);
+  let best: OwnOutput | undefined;
+  for (const coin of coins) {
+    const amount = amountOf(coin);
+    if (compare(amount, least) >= 0 && (!best || compare(amount, amountOf(best)) < 0) && !taken.has(coin)) best = coin;
+  }
+  return best;
+}
+
+function tooLarge({ maxTxSize }: ChainParameters): WalletError {
+  return new WalletError(
+    'tooLarge',
+    `This does not fit in one transaction of ${maxTxSize} bytes. Send it in parts, or first join your many small ` +
+      'outputs by sending everything to yourself.',
+  );
+}
+
+function notEnough(shortfall: bigint, { rest }: Plan): WalletError {
+  const forChange = rest.some(({ assets }) => Object.keys(assets).length > 0);
+  const why = forChange ? 'the fee, and the ada that must stay with your other tokens' : 'the fee';
+  return new WalletError('notEnoughMoney', `You need ${adaText(shortfall)} ada more for this, counting ${why}.`, {
+    shortfall: String(shortfall),
+  });
+}
+
+/** For each token: one output that has enough, or else the largest holdings until they do. */
+function coverTokens(funding: Funding, coins: OwnOutput[]): void {
+  const wanted = new Map(Object.entries(funding.spareTokens).map(([asset, spare]) => [asset, -BigInt(spare)]));
+  if (wanted.size === 0) return;
+  const holders = new Map([...wanted.keys()].map((asset) => [asset, [] as OwnOutput[]]));
+  for (const coin of coins) for (const asset in coin.assets) holders.get(asset)?.push(coin);
+
+  for (const [asset, holding] of holders) {
+    const quantityIn = ({ assets }: OwnOutput) => assets[asset]!;
+    const spent = holding.filter((coin) => funding.inputs.has(coin));
+    let missing = spent.reduce((rest, coin) => rest - BigInt(quantityIn(coin)), wanted.get(asset)!);
+    if (missing <= 0n) continue;
+    const single = bestFit(holding, quantityIn, missing, funding.inputs);
+    for (const coin of single ? [single] : holding.sort((a, b) => compare(quantityIn(b), quantityIn(a)))) {
+      if (missing <= 0n || funding.inputs.has(coin)) continue;
+      funding.add(coin);
+      missing -= BigInt(quantityIn(coin));
+    }
+    if (missing > 0n) {
+      const message = `You need ${missing} more of the token ${fingerprint(asset)} for this.`;
+      throw new WalletError('notEnoughMoney', message, { asset, shortfall: String(missing) });
+    }
+  }
+}
+
+/** By the ada that spending each would free: its tokens take some of it into the change. */
+function richestFirst(coins: OwnOutput[], { coinsPerUtxoByte, minFeeA }: ChainParameters): OwnOutput[] {
+  const perByte = BigInt(coinsPerUtxoByte) + BigInt(minFeeA);
+  const freed = (coin: OwnOutput) => {
+    if (!hasTokens(coin)) return coin.lovelace;
+    const spare = BigInt(coin.lovelace) - perByte * BigInt(assetsSize(coin.assets));
+    return spare > 0n ? String(spare) : '0';
+  };
+  const ranked = coins.map((coin) => ({ coin, lovelace: freed(coin) }));
+  return ranked.sort((a, b) => compare(b.lovelace, a.lovelace)).map(({ coin }) => coin);
+}
+
+/** Few inputs: one plain output that is just enough, and before it as many of the richest as it takes. */
+export function selectToPay(demand: Demand, coins: OwnOutput[]): Plan {
+  const { parameters } = demand;
+  const funding = new Funding(demand);
+  coverTokens(funding, coins);
+  const plain = coins.filter((coin) => !hasTokens(coin));
+  const inputFee = BigInt(parameters.minFeeA) * BigInt(inputSize({ index: 0 }) + KEY_WITNESS_SIZE);
+  let richest: Iterator<OwnOutput, undefined> | undefined;
+  /** What will do if no further input makes the leftover large enough to keep. */
+  let burning: Plan | undefined;
+
+  let mayFit = true;
+  for (;;) {
+    const [plan, bare] = [funding.withRest(), funding.withoutRest()];
+    if (funding.inputs.size > 0) {
+      if (plan.shortfall === 0n && funding.fits(plan)) {
+        const tidier = funding.withRest({ adaApart: true });
+        return tidier.shortfall === 0n && funding.fits(tidier) ? tidier : plan;
+      }
+      if (plan.shortfall > 0n && bare?.shortfall === 0n && funding.fits(bare)) {
+        if (bare.dust === 0n) return bare;
+        burning ??= bare;
+      }
+    }
+    if (!funding.fits(plan)) {
+      if (burning) return burning;
+      throw tooLarge(parameters);
+    }
+
+    const needed = plan.shortfall + inputFee;
+    let next: OwnOutput | undefined = mayFit
+      ? bestFit(plain, ({ lovelace }) => lovelace, needed, funding.inputs)
+      : undefined;
+    if (!next) {
+      richest ??= richestFirst(coins, parameters).values();
+      do next = richest.next().value;
+      while (next && funding.inputs.has(next));
+      // No plain output that is left has more than this one, which saves a search on most rounds.
+      mayFit = next !== undefined && 2n * BigInt(next.lovelace) >= needed;
+    }
+    if (next) funding.add(next);
+    else if (burning) return burning;
+    else if (funding.inputs.size > 0 || plan.shortfall > 0n) throw notEnough(bare?.shortfall || plan.shortfall, plan);
+    else throw new WalletError('notEnoughMoney', 'A transaction must spend an output, and this account has none.');
+  }
+}
+
+/** All of them, or the richest that fit in one transaction. */
+export function selectAll(demand: Demand, coins: OwnOutput[]): Plan {
+  const { parameters } = demand;
+  if (coins.length === 0) throw new WalletError('notEnoughMoney', 'This account has no outputs to spend.');
+  const needed = new Funding(demand);
+  coverTokens(needed, coins);
+  const others = richestFirst(coins, parameters).filter((coin) => !needed.inputs.has(coin));
+  function planWith(count: number): Plan | undefined {
+    const funding = new Funding(demand, [...needed.inputs, ...others.slice(0, count)]);
+    const plan = funding.withRest();
+    return funding.fits(plan) ? plan : undefined;
+  }
+
+  let [fitting, tooMany] = [0, Math.min(others.length, Math.floor(parameters.maxTxSize / inputSize({ index: 0 }))) + 1];
+  while (tooMany - fitting > 1) {
+    const count = Math.ceil((fitting + tooMany) / 2);
+    if (planWith(count)) fitting = count;
+    else tooMany = count;
+  }
+  const plan = planWith(fitting);
+  if (!plan || plan.inputs.length === 0 || (plan.shortfall > 0n && fitting < others.length)) throw tooLarge(parameters);
+  if (plan.shortfall > 0n) throw notEnough(plan.shortfall, { ...plan, rest: [] });
+  return plan;
+}

@@ -1,0 +1,81 @@
+// How many bytes the parts of a transaction take, and what the ledger charges for them. Choosing inputs tries many
+// transactions, so they are measured by arithmetic, and only the chosen one is encoded.
+import type { OwnOutput } from '../../account-types';
+import type { ChainParameters, Ratio } from '../../ledger-types';
+import type { Assets } from '../../types';
+
+/** A CBOR integer, or the head of a string, list or map of this length. */
+export function headSize(value: number | bigint): number {
+  return value < 24 ? 1 : value < 0x100 ? 2 : value < 0x1_0000 ? 3 : value < 0x1_0000_0000 ? 5 : 9;
+}
+
+const bytesSize = (length: number) => headSize(length) + length;
+
+export const POLICY_DIGITS = 56;
+export const POLICY_SIZE = bytesSize(POLICY_DIGITS / 2);
+
+/** One token's name and quantity, without its policy. */
+export const tokenSize = (asset: string, quantity: bigint) =>
+  bytesSize((asset.length - POLICY_DIGITS - 1) / 2) + headSize(quantity);
+
+/** What tokens add to the size of a value. */
+export function assetsSize(assets: Assets): number {
+  const names = new Map<string, number>();
+  let size = 0;
+  for (const [asset, quantity] of Object.entries(assets)) {
+    const policy = asset.slice(0, POLICY_DIGITS);
+    names.set(policy, (names.get(policy) ?? 0) + 1);
+    size += tokenSize(asset, BigInt(quantity));
+  }
+  for (const count of names.values()) size += POLICY_SIZE + headSize(count);
+  return size === 0 ? 0 : 1 + headSize(names.size) + size;
+}
+
+/** All of an output but its ada. */
+export const outputFrameSize = (address: Uint8Array, assets: Assets) =>
+  1 + bytesSize(address.length) + assetsSize(assets);
+
+export const inputSize = ({ index }: Pick<OwnOutput, 'index'>) => 1 + bytesSize(32) + headSize(index);
+
+export const KEY_WITNESS_SIZE = 1 + bytesSize(32) + bytesSize(64);
+
+export const byronWitnessSize = (attributes: Uint8Array) =>
+  KEY_WITNESS_SIZE + bytesSize(32) + bytesSize(attributes.length);
+
+/** The key and the head of one list in the witness set. From Conway it is tagged as a set. */
+export const witnessListSize = (count: number, { era }: Pick<ChainParameters, 'era'>) =>
+  count === 0 ? 0 : 1 + (era === 'Babbage' ? 0 : 3) + headSize(count);
+
+/** The ledger charges for an output's own bytes, and for these. */
+const ENTRY_OVERHEAD = 160;
+
+export function minimumLovelace(frameSize: number, { coinsPerUtxoByte }: ChainParameters): bigint {
+  let lovelace = 0n;
+  for (;;) {
+    const needed = BigInt(coinsPerUtxoByte) * BigInt(ENTRY_OVERHEAD + frameSize + headSize(lovelace));
+    if (needed <= lovelace) return lovelace;
+    lovelace = needed;
+  }
+}
+
+const TIER_BYTES = 25_600n;
+
+/** Each tier costs a fifth more than the one before, and the exact sum is rounded down once. */
+function referenceScriptsFee(size: bigint, { numerator, denominator }: Ratio): bigint {
+  const tiers = size / TIER_BYTES;
+  let sum = 0n;
+  for (let tier = 0n; tier <= tiers; tier++) {
+    sum += (tier < tiers ? TIER_BYTES : size % TIER_BYTES) * 6n ** tier * 5n ** (tiers - tier);
+  }
+  return (sum * BigInt(numerator)) / (BigInt(denominator) * 5n ** tiers);
+}
+
+/**
+ * `size` is that of the signed transaction as it is sent. The ledger leaves out the byte of the validity flag, but the
+ * common libraries count it, and call a fee without it too small.
+ */
+export function minimumFee(size: number, scriptsSize: number, parameters: ChainParameters): bigint {
+  const { minFeeA, minFeeB, era, refScriptCostPerByte } = parameters;
+  const scripts = era === 'Babbage' ? 0n : referenceScriptsFee(BigInt(scriptsSize), refScriptCostPerByte);
+  return BigInt(minFeeA) * BigInt(size) + BigInt(minFeeB) + scripts;
+}

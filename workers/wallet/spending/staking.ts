@@ -1,0 +1,76 @@
+// What an intent does with the account's stake key.
+import type { StakeState } from '../../account-types';
+import { PerdixError, type Client } from '../../client-api';
+import type { ChainParameters } from '../../ledger-types';
+import { parseAddress, type Address } from '../address';
+import { readDRepId, readPoolId, type DRep } from '../delegate-ids';
+import { WalletError } from '../errors';
+import type { Intent } from '../spending-api';
+
+export interface Staking {
+  account: Address;
+  /** The pool's hash. */
+  pool?: string;
+  drep?: DRep;
+  /** Each is present only if the key is registered, or deregistered. */
+  deposit?: bigint;
+  refund?: bigint;
+  withdrawn: bigint;
+}
+
+/** From protocol 10, rewards can only be taken once the vote is delegated, and by an earlier transaction. */
+export const needsDRep = ({ drep }: StakeState, { protocol }: ChainParameters) => protocol.major >= 10 && !drep;
+
+async function knownPool(text: string, client: Client): Promise<string> {
+  const { id, hash } = readPoolId(text);
+  if ((await client.pools()).some((pool) => pool.id === id)) return hash;
+  throw new WalletError('noSuchPool', `The pool ${id} is not registered on this network, or has retired.`, { id });
+}
+
+async function knownDRep(text: string, client: Client, { era }: ChainParameters): Promise<DRep> {
+  if (era === 'Babbage') throw new PerdixError('unsupported', 'This network has no DReps before the Conway era.');
+  const drep = readDRepId(text);
+  if (!drep.credential || (await client.dreps()).some(({ id }) => id === drep.id)) return drep;
+  throw new WalletError('noSuchDRep', `The DRep ${drep.id} is not registered on this network.`, { id: drep.id });
+}
+
+function withdrawal(intent: Intent, stake: StakeState, parameters: ChainParameters): bigint {
+  const rewards = BigInt(stake.rewardBalance);
+  const demanded = intent.withdraw || intent.deregister;
+  if (rewards === 0n) {
+    if (intent.withdraw && !intent.deregister) throw new WalletError('noRewards', 'There are no rewards to withdraw.');
+    return 0n;
+  }
+  if (!needsDRep(stake, parameters)) {
+    return demanded || (intent.everythingTo !== undefined && intent.withdraw !== false) ? rewards : 0n;
+  }
+  if (!demanded) return 0n;
+  throw new WalletError(
+    'needsDRep',
+    'The network pays out rewards only once your vote is delegated. First choose a DRep, or abstain.',
+  );
+}
+
+/** `stake` is as the pending transactions will leave it. Undefined if the intent does not involve the stake key. */
+export async function stakingOf(
+  intent: Intent,
+  stake: StakeState,
+  parameters: ChainParameters,
+  client: Client,
+): Promise<Staking | undefined> {
+  const delegates = intent.pool !== undefined || intent.drep !== undefined;
+  if (intent.deregister && delegates) throw new PerdixError('input', 'A transaction cannot deregister and delegate.');
+  if (intent.deregister && !stake.registered) {
+    throw new WalletError('notRegistered', 'The stake key of this account is not registered.');
+  }
+  const withdrawn = withdrawal(intent, stake, parameters);
+  if (!delegates && !intent.deregister && withdrawn === 0n) return undefined;
+  return {
+    account: parseAddress(stake.address),
+    withdrawn,
+    ...(intent.pool !== undefined && { pool: await knownPool(intent.pool, client) }),
+    ...(intent.drep !== undefined && { drep: await knownDRep(intent.drep, client, parameters) }),
+    ...(delegates && !stake.registered && { deposit: BigInt(parameters.keyDeposit) }),
+    ...(intent.deregister && { refund: BigInt(stake.deposit) }),
+  };
+}

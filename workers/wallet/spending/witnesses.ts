@@ -1,0 +1,48 @@
+// Which witnesses a set of inputs needs.
+import { base58 } from '@scure/base';
+import type { KeyPath, OwnOutput } from '../../account-types';
+import type { ChainParameters } from '../../ledger-types';
+import { byronPayload } from '../byron-address';
+import { byronWitnessSize, KEY_WITNESS_SIZE, witnessListSize } from './sizes';
+
+export const STAKE_KEY: KeyPath = { purpose: 1852, role: 2, index: 0 };
+
+export const pathName = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
+
+/** The address, not the key's purpose, decides which kind of witness it takes. */
+const isByron = (address: string) => !address.startsWith('addr');
+
+export class Witnesses {
+  /** One for each key, whatever the stake parts of its addresses. */
+  readonly keys = new Map<string, KeyPath>();
+  /** One for each Byron address. */
+  readonly byron = new Map<string, { path: KeyPath; attributes: Uint8Array }>();
+  #byronSize = 0;
+
+  constructor(withStakeKey: boolean) {
+    if (withStakeKey) this.keys.set(pathName(STAKE_KEY), STAKE_KEY);
+  }
+
+  add({ address, key }: OwnOutput): this {
+    const path = key!;
+    if (!isByron(address)) {
+      this.keys.set(pathName(path), path);
+    } else if (!this.byron.has(address)) {
+      const { attributes } = byronPayload(base58.decode(address))!;
+      this.byron.set(address, { path, attributes });
+      this.#byronSize += byronWitnessSize(attributes);
+    }
+    return this;
+  }
+
+  get paths(): KeyPath[] {
+    const byronKeys = [...this.byron.values()].map(({ path }) => [pathName(path), path] as const);
+    return [...new Map([...this.keys, ...byronKeys]).values()];
+  }
+
+  /** What they add to an empty witness set. */
+  size(parameters: ChainParameters): number {
+    const lists = witnessListSize(this.keys.size, parameters) + witnessListSize(this.byron.size, parameters);
+    return lists + this.keys.size * KEY_WITNESS_SIZE + this.#byronSize;
+  }
+}
