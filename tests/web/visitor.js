@@ -175,7 +175,7 @@ export class Visitor {
     );
   }
 
-  /** The page of history that is on screen, without what was rolled back. */
+  /** The page of history that is on screen, without what was rolled back. Only a transaction has an id. */
   async history() {
     const links = this.card('History').getByRole('listitem').getByRole('link').filter({ hasNotText: 'Rolled back' });
     await links.first().waitFor();
@@ -183,7 +183,7 @@ export class Visitor {
       all.map((link) => [link.hash, link.querySelector('strong').textContent, link.querySelector('data').textContent]),
     );
     return rows.map(([hash, direction, amount]) => ({
-      id: /[0-9a-f]{64}/.exec(hash)[0],
+      id: /^#\/transaction\/(\w+)/.exec(hash)?.[1] ?? null,
       direction,
       lovelace: digitsOf(amount),
     }));

@@ -22,7 +22,9 @@
         {#if account.current.wallet.keys}
           <a class="button primary" href={links.wallet(account.current, 'send')}><Icon name="out" />Send ada</a>
         {/if}
-        <a class="button" href={links.wallet(account.current, 'receive')}><Icon name="in" />Receive ada</a>
+        {#if account.current.kind === 'account'}
+          <a class="button" href={links.wallet(account.current, 'receive')}><Icon name="in" />Receive ada</a>
+        {/if}
       </div>
     </div>
     <dl class="facts">

@@ -8,5 +8,9 @@
 
 <Empty icon="clock" title="Nothing has happened yet">
   Payments and rewards appear here as soon as this device has checked the block that holds them.
-  {#snippet actions()}<a class="button" href={links.wallet(account.current, 'receive')}>Show an address</a>{/snippet}
+  {#snippet actions()}
+    {#if account.current.kind === 'account'}
+      <a class="button" href={links.wallet(account.current, 'receive')}>Show an address</a>
+    {/if}
+  {/snippet}
 </Empty>
