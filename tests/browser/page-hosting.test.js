@@ -34,6 +34,15 @@ test('the policy refuses an inline script', async () => {
   expect(ran).toBe(false);
 });
 
+test('Chromium can install the page as an app', async () => {
+  await visit({ app: built('app') });
+  const devTools = await visitor.browser.newCDPSession(page);
+  const errors = async () => (await devTools.send('Page.getInstallabilityErrors')).installabilityErrors;
+  expect(await errors()).toEqual([]);
+  await page.goto(`${page.url()}icon.svg`);
+  expect(await errors()).not.toEqual([]);
+});
+
 test('the offline copy is isolated, and holds no file of a mirror on the same origin', async () => {
   const mirror = scratch();
   writeFileSync(join(mirror, 'manifest.json'), '{}');
