@@ -107,7 +107,8 @@ export class Visitor {
 
   type = (label, text) => this.page.getByLabel(label, { exact: true }).fill(text);
 
-  async #protect({ name, password }, button) {
+  /** The last step of creating or restoring a wallet. */
+  async protect({ name, password }, button) {
     await this.type('Wallet name', name);
     await this.type('Spending password', password);
     await this.type('Repeat the password', password);
@@ -130,7 +131,7 @@ export class Visitor {
     await this.press('I have written it down');
     await this.type('Recovery phrase', phrase);
     await this.press('Continue');
-    await this.#protect(wallet, 'Create the wallet');
+    await this.protect(wallet, 'Create the wallet');
     return phrase;
   }
 
@@ -141,7 +142,7 @@ export class Visitor {
     await this.press('Continue');
     await this.sees('Choose what to restore');
     await this.press('Continue');
-    await this.#protect(wallet, 'Restore the wallet');
+    await this.protect(wallet, 'Restore the wallet');
   }
 
   /** A tab of the wallet that is on screen. */
