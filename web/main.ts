@@ -2,6 +2,7 @@
 import { mount, unmount } from 'svelte';
 import * as stores from '../workers/browser';
 import { checkBrowser } from '../workers/browser/store';
+import { openWallets } from '../workers/browser/wallets';
 import App from './App.svelte';
 import Loading from './components/Loading.svelte';
 import { problemOf } from './lib/problem';
@@ -9,17 +10,8 @@ import { OfflineCopy } from './offline/copy.svelte';
 import { reloadIsolated } from './offline/isolation';
 import Unsupported from './shell/Unsupported.svelte';
 import { Networks } from './state/networks.svelte';
-import type { Stores } from './state/stores';
 import './styles/theme.css';
 import './styles/base.css';
-
-// Until workers/browser/wallets.ts is there.
-const found = import.meta.glob<Stores['openWallets']>('../workers/browser/wallets.ts', {
-  eager: true,
-  import: 'openWallets',
-});
-const none = { list: async () => [], subscribe: () => () => {}, refresh: async () => {}, close: async () => {} };
-const openWallets = Object.values(found)[0] ?? (() => none as never);
 
 const target = document.body;
 
