@@ -1,8 +1,9 @@
-// `--mode` chooses the build: the app (the default), the `command` and the `command-page` that it opens for `--browser`,
-// or the same two for `bench`. All take the engine from dist/engine, where `npm run build` and `npm run dev` put it first.
+// `--mode` chooses one of the `builds` below, or else the app. `command-page` is what the command opens for `--browser`.
+// All take the engine from dist/engine, where `npm run build` and `npm run dev` put it first.
 import { fileURLToPath } from 'node:url';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig, type UserConfig } from 'vite';
+import { defineConfig, mergeConfig, type UserConfig } from 'vite';
+import { thirdPartyNotices } from './cli/scripts/notices.mjs';
 import { ISOLATION_HEADERS } from './cli/serve/headers.ts';
 import { offlinePage } from './web/offline/plugin.ts';
 
@@ -11,42 +12,67 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 /** On a busy machine every plugin is slow, and the warning tells nothing. */
 const checks = { bundlerTimings: false };
 
-const page = (root: string, outDir: string): UserConfig => ({
-  root: path(root),
-  base: './',
-  cacheDir: path('node_modules/.vite'),
-  worker: { format: 'es', rolldownOptions: { checks } },
-  // An inlined script would be a data: URL, which cannot start the engine's threads.
-  build: {
-    outDir: path(outDir),
-    emptyOutDir: true,
-    target: 'es2023',
-    assetsInlineLimit: 0,
-    rolldownOptions: { checks },
-  },
-});
+/** For browsers. A worker is one file, which is all that the bundler of a library's user takes along. */
+function page(root: string, outDir: string, more: UserConfig = {}): UserConfig {
+  const notices = thirdPartyNotices();
+  const own: UserConfig = {
+    root: path(root),
+    base: './',
+    cacheDir: path('node_modules/.vite'),
+    plugins: [notices.page],
+    worker: {
+      format: 'es',
+      plugins: () => [notices.worker()],
+      rolldownOptions: { checks, output: { codeSplitting: false } },
+    },
+    // An inlined script would be a data: URL, which cannot start the engine's threads.
+    build: {
+      outDir: path(outDir),
+      emptyOutDir: true,
+      target: 'es2023',
+      assetsInlineLimit: 0,
+      // The library for keys and transactions is large, and loads only when a wallet needs it.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { checks },
+    },
+  };
+  return mergeConfig(own, more);
+}
 
-const app: UserConfig = {
-  ...page('web', 'dist/app'),
+const app = page('web', 'dist/app', {
   publicDir: path('public'),
   plugins: [svelte(), offlinePage()],
   server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
-};
+});
 
-const program = (entry: string, outDir: string): UserConfig => ({
+const browserLibrary = page('workers/library', 'dist/browser', {
+  build: {
+    modulePreload: false,
+    rolldownOptions: {
+      input: path('workers/library/browser.ts'),
+      preserveEntrySignatures: 'strict',
+      output: { entryFileNames: 'perdix.js' },
+    },
+  },
+});
+
+/** For Node: one file, which loads the package's dependencies as they are installed. */
+const program = (entry: string, outDir: string, file = 'perdix.js'): UserConfig => ({
   publicDir: false,
   build: {
     ssr: path(entry),
     outDir: path(outDir),
     target: 'node20',
-    rolldownOptions: { checks, output: { codeSplitting: false } },
+    rolldownOptions: { checks, output: { codeSplitting: false, entryFileNames: file } },
   },
 });
 
 const builds: Record<string, UserConfig> = {
   command: program('cli/perdix.ts', 'dist/cli'),
   'command-page': page('cli/browser/page', 'dist/command-page'),
-  bench: program('cli/bench/run.ts', 'dist/bench'),
+  'browser-library': browserLibrary,
+  'node-library': program('workers/library/node.ts', 'dist/node'),
+  bench: program('cli/bench/run.ts', 'dist/bench', 'run.js'),
   'bench-page': page('web/bench', 'dist/bench-page'),
 };
 

@@ -2,10 +2,10 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
   test: {
-    include: ['tests/**/*.test.js'],
+    include: [mode === 'slow' ? 'tests/**/*.slow.js' : 'tests/**/*.test.js'],
     // No test may reach a public default.
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy.
@@ -15,4 +15,4 @@ export default defineConfig({
     hookTimeout: 300_000,
     server: { deps: { external: [/\/dist\/engine\//] } },
   },
-});
+}));

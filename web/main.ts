@@ -1,8 +1,7 @@
 // The page's entry: it gives the components this browser's stores, and keeps the app available offline.
 import { mount, unmount } from 'svelte';
-import * as stores from '../workers/browser';
 import { checkBrowser } from '../workers/browser/store';
-import { openWallets } from '../workers/browser/wallets';
+import * as library from '../workers/library/browser';
 import App from './App.svelte';
 import Loading from './components/Loading.svelte';
 import { problemOf } from './lib/problem';
@@ -18,7 +17,7 @@ const target = document.body;
 function start() {
   try {
     checkBrowser();
-    const networks = new Networks({ ...stores, openWallets });
+    const networks = new Networks(library);
     const offline = new OfflineCopy();
     mount(App, { target, props: { networks, offline } });
     void networks.load();

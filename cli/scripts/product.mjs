@@ -1,6 +1,7 @@
-// Builds what users run, into dist/: the engine, the app, and the command with its page.
+// Builds what users run, into dist/: the engine, the app, the command with its page, and the library.
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildDeclarations } from './declarations.mjs';
 import { buildEngine } from './engine.mjs';
 import { root, run } from './shell.mjs';
 
@@ -32,8 +33,9 @@ export function buildWasm() {
 export function buildProduct() {
   installPackages();
   buildWasm();
-  for (const mode of ['command', 'command-page', 'production']) {
+  for (const mode of ['command', 'command-page', 'production', 'browser-library', 'node-library']) {
     run(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
   }
+  buildDeclarations(packageProgram('tsc'));
   chmodSync(command, 0o755);
 }

@@ -1,4 +1,5 @@
-// npm test -- [engine | vitest [VITEST ARGUMENT…]]: every test, or one of the two kinds, and then one line of totals.
+// npm test -- [engine | vitest [VITEST ARGUMENT…] | slow]: the engine's tests and Vitest's, or one of them, or the few
+// that are too slow for every run. Then one line of totals.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -77,8 +78,11 @@ function vitest(args) {
 }
 
 await main(async ([only, ...args]) => {
-  if (only && !['engine', 'vitest'].includes(only)) throw new SetupError(`Choose engine or vitest, not "${only}".`);
-  const counts = [...(only === 'vitest' ? [] : await engineTests()), ...(only === 'engine' ? [] : [vitest(args)])];
+  if (only && !['engine', 'vitest', 'slow'].includes(only)) {
+    throw new SetupError(`Choose engine, vitest or slow, not "${only}".`);
+  }
+  const counts = !only || only === 'engine' ? await engineTests() : [];
+  if (only !== 'engine') counts.push(vitest(only === 'slow' ? ['--mode', 'slow', ...args] : args));
   /** @param {keyof Count} kind */
   const sum = (kind) => counts.reduce((total, count) => total + count[kind], 0);
   console.log(describe({ passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }));

@@ -20,7 +20,7 @@ import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wall
 const LONGEST_LABEL = 500;
 
 /** The early chain has outputs at malformed addresses, which no wallet made. */
-function partsOf(address: string): Pick<Address, 'payment' | 'stake'> {
+function partsOf(address: string): Partial<Address> {
   try {
     return parseAddress(address);
   } catch {
@@ -136,8 +136,12 @@ export class OpenAccount implements Account {
   owns(address: string): boolean {
     const { id, kind } = this.#book.present;
     if (kind === 'address') return address === id;
-    const { payment, stake } = partsOf(address);
-    if (kind === 'account') return payment?.script === false && (this.pathOf(payment.hash)?.role ?? 2) < 2;
+    const { payment, stake, kind: form } = partsOf(address);
+    if (kind === 'account') {
+      const path = payment?.script === false ? this.pathOf(payment.hash) : undefined;
+      // A Byron root is no key's hash, so nobody could spend from an address that has the one for the other.
+      return path !== undefined && path.role < 2 && (path.purpose === 44) === (form === 'byron');
+    }
     if (kind === 'stake') return JSON.stringify(stake) === JSON.stringify(partsOf(id).stake);
     const hash = hex.encode(bech32.decodeToBytes(id, false).bytes);
     return payment?.hash === hash && payment.script === id.startsWith('script');

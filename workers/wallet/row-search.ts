@@ -1,14 +1,9 @@
 // Which rows of a history a query asks for.
+import { decimalAda } from './export/values';
 import { fingerprint, tokenName } from './tokens';
 import type { Row, RowQuery } from './wallet-api';
 
 const folded = (text: string) => text.normalize('NFKC').toLowerCase();
-
-/** In ada, with all six decimals and no sign. */
-function inAda(lovelace: string): string {
-  const digits = lovelace.replace('-', '').padStart(7, '0');
-  return `${digits.slice(0, -6)}.${digits.slice(-6)}`;
-}
 
 function wordsOf({ id, net, amount, assets, transaction }: Row): string {
   const tokens = Object.keys(assets).flatMap((asset) => [
@@ -19,7 +14,7 @@ function wordsOf({ id, net, amount, assets, transaction }: Row): string {
   const delegates = transaction?.certificates.flatMap(({ pool, drep }) => [pool, drep]) ?? [];
   // A long message is cut into lines of 64 bytes, also in the middle of a word.
   const message = transaction?.message?.join('');
-  const words = [id, inAda(net), inAda(amount), message, ...(transaction?.recipients ?? []), ...tokens];
+  const words = [id, decimalAda(net), decimalAda(amount), message, ...(transaction?.recipients ?? []), ...tokens];
   return folded([...words, ...delegates].join('\n'));
 }
 
