@@ -12,11 +12,12 @@ export interface ExecutionUnits {
   steps: Amount;
 }
 
-/** The rules and the calendar at the tip. */
+/** The rules and the calendar at the tip. What an era lacks is zero; Byron's fees are rounded up. */
 export interface ChainParameters {
   /** As in an address: 1 for mainnet, else 0. */
   networkId: number;
   magic: number;
+  /** Byron's, which the first block names. */
   genesisHash: string;
   startTime: number;
   era: Era;
@@ -24,7 +25,7 @@ export interface ChainParameters {
   tip: Tip | null;
   /** The tip's epoch. Later slots and epochs are as long as its own. */
   epoch: { number: number; firstSlot: number; startTime: number; slots: number; slotMs: number };
-  /** Each era that the chain has entered, oldest first. */
+  /** Each era that the chain has entered, from Byron on. One that it passed at once starts where the next does. */
   eras: { era: Era; epoch: number; firstSlot: number; startTime: number }[];
   securityParam: number;
   activeSlotCoefficient: Ratio;
@@ -50,6 +51,7 @@ export interface ChainParameters {
   costModels: Record<string, Amount[]>;
 }
 
+/** A registered pool, on the terms of its latest registration. */
 export interface PoolRow {
   /** In Bech32. */
   id: string;
@@ -77,9 +79,10 @@ export interface DRepRow {
   hash: string;
   script: boolean;
   deposit: Amount;
-  /** The stake that it voted with at the last epoch boundary. */
+  /** The outputs and rewards of the accounts that delegate to it, at the tip. */
   stake: Amount;
-  /** False once it has not voted for too long. */
+  /** The last epoch in which it counts, unless it acts again. `active` is false after that. */
+  expiry: number;
   active: boolean;
   anchor: { url: string; hash: string } | null;
 }
@@ -93,20 +96,24 @@ export interface CheckOptions {
   now?: number;
 }
 
-/** What a transaction would do, by the ledger's rules and the state at the tip. */
+/**
+ * What a transaction would do, by the ledger's rules and the state at the tip. No epoch boundary is crossed for it.
+ * `scripts` is empty unless it passes everything that comes before them.
+ */
 export interface TransactionCheck extends Pick<
   Transaction,
   'id' | 'size' | 'deposits' | 'refunds' | 'donation' | 'withdrawals' | 'scripts'
 > {
   /** The first rule that it breaks. The rest is then filled in as far as it can be. */
   violation: { rule: string; message: string } | null;
-  /** What it says of its scripts. If false, it forfeits its collateral and does nothing else. */
+  /** What it says of its scripts. If false, it forfeits its collateral and does nothing else that is listed. */
   valid: boolean;
   fee: Amount;
   /** Null if an input is unknown. */
   minimumFee: Amount | null;
   inputs: OutputView[];
   collateral: OutputView[];
+  referenceInputs: OutputView[];
   /** Inputs of any kind that are not unspent. */
   unknownInputs: { tx: string; index: number }[];
   outputs: OutputView[];
@@ -114,6 +121,7 @@ export interface TransactionCheck extends Pick<
   mint: Assets;
   /** With what each locks, or where negative frees. */
   certificates: (Transaction['certificates'][number] & { deposit: Amount })[];
+  /** Voters are in Bech32, an action is `id#index`, and a kind is a phrase such as "a hard fork". */
   votes: { voter: string; action: string; vote: 'yes' | 'no' | 'abstain' }[];
   proposals: { kind: string; deposit: Amount; returnAddress: string }[];
   message?: string[];

@@ -215,6 +215,13 @@ export interface Transaction {
   confirmations: number;
   size: number;
   valid: boolean;
+  /** The whole transaction in hex, from Shelley on. */
+  cbor?: string;
+  /** The lines of its CIP-20 message. */
+  message?: string[];
+  /** The first slot in which it could be in a block, and the first in which it no longer could. */
+  validFromSlot?: number;
+  expiresSlot?: number;
   /** The level at which it was checked. */
   validation: Validation;
   /** What it paid: for a failed script, the collateral lost. Null if that depends on `unknownInputs`. */
@@ -228,7 +235,7 @@ export interface Transaction {
   unknownInputs?: { tx: string; index: number }[];
   /** `spentElsewhere`: in a `wallet` store, it was spent by a transaction that is not kept. */
   outputs: (OutputView & { spentBy: string | null; spentElsewhere?: true })[];
-  withdrawals: { stakeAddress: string; lovelace: Amount }[];
+  withdrawals: { stakeAddress: string; lovelace: Amount; own?: boolean }[];
   mint: Assets;
   /** `action` is a phrase such as "Register and delegate". The subject is a stake address, a pool or a DRep. */
   certificates: { action: string; subject: string; pool?: string; drep?: string }[];

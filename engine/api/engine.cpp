@@ -7,8 +7,8 @@ namespace {
 
 const Method& methodNamed(const std::string& name) {
   for (const std::span<const Method> methods :
-       {storeMethods(), selectionMethods(), syncMethods(), queryMethods(), watchMethods(), mirrorMethods(),
-        toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
+       {storeMethods(), selectionMethods(), syncMethods(), queryMethods(), ledgerMethods(), watchMethods(),
+        mirrorMethods(), toolMethods(), relayMethods(), forgeMethods(), benchMethods()}) {
     const auto method = std::ranges::find(methods, name, &Method::name);
     if (method != methods.end()) return *method;
   }

@@ -7,6 +7,7 @@
 #include "sync/mend.hpp"
 #include "sync/session.hpp"
 #include "wallet/kept/keeper.hpp"
+#include "wallet/ledger_view.hpp"
 #include "wallet/orphans.hpp"
 
 namespace perdix::api {
@@ -41,6 +42,7 @@ class Context {
   const Scheduler* driver = nullptr;
   wallet::FrameCache frames;
   wallet::Orphans orphans;
+  wallet::EraStarts eraStarts;
   sync::Progress progress;
   /// In bytes.
   u64 memoryBudget = u64{4} << 30;
@@ -85,6 +87,7 @@ std::span<const Method> storeMethods();
 std::span<const Method> selectionMethods();
 std::span<const Method> syncMethods();
 std::span<const Method> queryMethods();
+std::span<const Method> ledgerMethods();
 std::span<const Method> mirrorMethods();
 std::span<const Method> watchMethods();
 std::span<const Method> toolMethods();

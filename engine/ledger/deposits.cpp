@@ -9,7 +9,7 @@ void add(Lovelace& total, Lovelace amount) { total += std::min(amount, std::nume
 
 }  // namespace
 
-Deposits depositsOf(const State& state, const Tx& tx) {
+Deposits depositsOf(const State& state, const Tx& tx, std::vector<Deposits>* running) {
   const ProtocolParams& params = state.params;
   Deposits deposits;
   std::set<Credential> newAccounts;
@@ -32,6 +32,7 @@ Deposits depositsOf(const State& state, const Tx& tx) {
     } else if (const auto* drep = std::get_if<cert::DeregisterDRep>(&certificate)) {
       add(deposits.refunded, drep->refund);
     }
+    if (running) running->push_back(deposits);
   }
   for (size_t i = 0; i < tx.proposals.size(); ++i) add(deposits.paid, params.govActionDeposit);
   return deposits;

@@ -12,6 +12,7 @@ struct Deposits {
 
 /// Judged on the state before the transaction, and without checking its certificates: one whose script fails must
 /// balance as well, and its certificates are never checked. A sum too large for a `Lovelace` stays at the largest.
-Deposits depositsOf(const State& state, const Tx& tx);
+/// `running`, if given, gets the sums after each certificate.
+Deposits depositsOf(const State& state, const Tx& tx, std::vector<Deposits>* running = nullptr);
 
 }  // namespace perdix::ledger

@@ -107,14 +107,18 @@ std::vector<RecordChange> takeChanges(State& state) {
   return changes;
 }
 
-State restoreState(const Records& records, Scheduler& scheduler) {
+State restoreSmallParts(const Records& records) {
   State state;
   forEachSmallPart(state, [&](RecordKind kind, auto&... fields) {
     ByteView rest = state.saved.small[kind] = records.record(recordKey(kind));
     (codec::read(rest, fields), ...);
     if (!rest.empty()) throw Error(Fault::Storage, "a stored ledger record is longer than its fields");
   });
+  return state;
+}
 
+State restoreState(const Records& records, Scheduler& scheduler) {
+  State state = restoreSmallParts(records);
   TaskGroup tasks(scheduler, Work::Accounts);
   forEachMap(state, [&](RecordKind kind, auto& map) {
     tasks.run([kind, &map, &records] { restoreEntries(kind, map, records); });

@@ -9,6 +9,8 @@ namespace perdix::ledger {
 /// its snapshots' and rewards' rows, so it must be able to read them from its `Context` before it is next ticked.
 std::vector<RecordChange> takeChanges(State& state);
 
+/// Only what does not grow with the chain: the era, parameters, pots, genesis keys, committee and constitution.
+State restoreSmallParts(const Records& records);
 State restoreState(const Records& records, Scheduler& scheduler);
 
 }  // namespace perdix::ledger

@@ -86,4 +86,11 @@ void restoreEntries(RecordKind kind, TrackedMap<Key, Value>& map, const Records&
                         [&map](ByteView bytes) { map.restore(codec::decode<std::pair<Key, Value>>(bytes)); });
 }
 
+/// Puts back one entry, if it was saved.
+template <class Key, class Value>
+void restoreEntry(RecordKind kind, TrackedMap<Key, Value>& map, const Key& key, const Records& records) {
+  records.forEachRecord(recordKey(kind, crypto::blake2b224(codec::encode(key))),
+                        [&map](ByteView bytes) { map.restore(codec::decode<std::pair<Key, Value>>(bytes)); });
+}
+
 }  // namespace perdix::ledger

@@ -51,4 +51,21 @@ void checkPhase1(const TxContext& context, const TxScripts& scripts) {
   for (phase1::Check* check : phase1::allChecks()) check(subject);
 }
 
+void checkPhase1Unsigned(const TxContext& context, const TxScripts& scripts) {
+  MissingSigners missing;
+  phase1::Subject subject(context, scripts);
+  subject.excused = &missing;
+  for (phase1::Check* check : phase1::allChecks()) check(subject);
+}
+
+MissingSigners missingSigners(const TxContext& context, const TxScripts& scripts) {
+  MissingSigners missing;
+  phase1::Subject subject(context, scripts);
+  subject.excused = &missing;
+  phase1::checkKeyWitnesses(subject);
+  phase1::noteNativeSigners(subject);
+  for (const KeyHash& key : missing.required) missing.optional.erase(key);
+  return missing;
+}
+
 }  // namespace perdix::rules

@@ -12,12 +12,13 @@ using namespace chain;
 inline std::string poolName(const PoolId& pool) { return encodeBech32("pool", pool); }
 
 /// The kinds of credential in CIP-129.
-enum class GovernanceRole : u8 { CommitteeCold = 1, DRep = 2 };
+enum class GovernanceRole : u8 { CommitteeHot, CommitteeCold, DRep };
 
 inline std::string governanceName(GovernanceRole role, const Credential& credential) {
   Bytes bytes{static_cast<u8>(static_cast<u8>(role) << 4 | (credential.isScript() ? 3 : 2))};
   append(bytes, credential.hash);
-  return encodeBech32(role == GovernanceRole::DRep ? "drep" : "cc_cold", bytes);
+  constexpr const char* prefixes[] = {"cc_hot", "cc_cold", "drep"};
+  return encodeBech32(prefixes[static_cast<size_t>(role)], bytes);
 }
 
 inline std::string drepName(const DRep& drep) {

@@ -2,10 +2,9 @@
 
 #include <limits>
 
-#include "rules/rules.hpp"
 #include "wallet/chain_view.hpp"
 #include "wallet/history.hpp"
-#include "wallet/names.hpp"
+#include "wallet/transaction_parts.hpp"
 #include "wallet/value.hpp"
 
 namespace perdix::wallet {
@@ -38,57 +37,10 @@ std::optional<std::vector<Output>> pick(const std::vector<OutRef>& refs, const O
   return outputs;
 }
 
-Json describeOutput(const OutRef& ref, const Output& output, const Genesis& genesis, const Owner* viewer) {
-  const Address address = Address::parse(output.address);
-  Json json = Json::object({{"tx", toHex(ref.tx)},
-                            {"index", ref.index},
-                            {"address", toText(address)},
-                            {"lovelace", toText(output.lovelace)},
-                            {"assets", Value::of(output).assetsJson()}});
-  if (address.stake) json.add("stakeAddress", stakeName(*address.stake, genesis));
-  if (viewer) json.add("own", viewer->owns(output.address));
-  return json;
-}
-
-struct CertificateDescriber {
-  const Genesis& genesis;
-
-  static Json entry(const char* action, std::string subject) {
-    return Json::object({{"action", action}, {"subject", std::move(subject)}});
-  }
-  static Json drep(const char* action, const Credential& c) {
-    return entry(action, governanceName(GovernanceRole::DRep, c));
-  }
-  static Json member(const char* action, const Credential& c) {
-    return entry(action, governanceName(GovernanceRole::CommitteeCold, c));
-  }
-
-  Json operator()(const cert::Stake& c) const {
-    const char* action = !c.pool && !c.drep ? "Register stake" : c.registers ? "Register and delegate" : "Delegate";
-    Json json = entry(action, stakeName(c.account, genesis));
-    if (c.pool) json.add("pool", poolName(*c.pool));
-    if (c.drep) json.add("drep", drepName(*c.drep));
-    return json;
-  }
-  Json operator()(const cert::Deregister& c) const { return entry("Deregister stake", stakeName(c.account, genesis)); }
-  Json operator()(const cert::RegisterPool& c) const { return entry("Register or update pool", poolName(c.params.id)); }
-  Json operator()(const cert::RetirePool& c) const { return entry("Retire pool", poolName(c.pool)); }
-  Json operator()(const cert::GenesisDelegation& c) const { return entry("Delegate genesis key", toHex(c.genesisKey)); }
-  Json operator()(const cert::InstantRewards& c) const {
-    return entry("Instant rewards", c.fromTreasury ? "treasury" : "reserves");
-  }
-  Json operator()(const cert::AuthorizeHotKey& c) const { return member("Authorise committee hot key", c.cold); }
-  Json operator()(const cert::ResignCommittee& c) const { return member("Resign from committee", c.cold); }
-  Json operator()(const cert::RegisterDRep& c) const { return drep("Register DRep", c.drep); }
-  Json operator()(const cert::DeregisterDRep& c) const { return drep("Deregister DRep", c.drep); }
-  Json operator()(const cert::UpdateDRep& c) const { return drep("Update DRep", c.drep); }
-};
-
 /// The store does not keep what scripts used, so they are run again, under their epoch's parameters.
 std::optional<Json> describeScripts(const StoredTx& stored, const Outputs& known, const ChainReader& reader) {
-  Json scripts = Json::array();
   const Tx& tx = *stored.tx;
-  if (tx.witnesses.redeemers.empty()) return scripts;
+  if (tx.witnesses.redeemers.empty()) return Json::array();
   const auto inputs = pick(tx.inputs, known);
   const auto collateral = pick(tx.collateral, known);
   const auto references = pick(tx.referenceInputs, known);
@@ -100,20 +52,7 @@ std::optional<Json> describeScripts(const StoredTx& stored, const Outputs& known
   const rules::TxContext context{environment, tx,   {*inputs, *collateral, *references},
                                  effects,     slot, std::numeric_limits<Slot>::max()};
 
-  constexpr const char* purposes[] = {"spend", "mint", "certify", "withdraw", "vote", "propose"};
-  const auto units = [](const ExUnits& u) {
-    return Json::object({{"memory", toText(u.memory)}, {"steps", toText(u.steps)}});
-  };
-  for (const rules::ScriptRun& run : rules::runScripts(context, rules::scriptsOf(context))) {
-    scripts.push(Json::object({{"purpose", purposes[static_cast<size_t>(run.use.purpose)]},
-                               {"index", run.use.index},
-                               {"hash", toHex(run.use.hash)},
-                               {"language", format("Plutus V{}", static_cast<unsigned>(run.language))},
-                               {"budget", units(run.budget)},
-                               {"used", units(run.used)},
-                               {"failure", run.failure ? Json(*run.failure) : Json()}}));
-  }
-  return scripts;
+  return describeScriptRuns(rules::runScripts(context, rules::scriptsOf(context)));
 }
 
 /// Where a transaction does not state what it paid, its inputs and outputs imply it.
@@ -136,7 +75,7 @@ void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& ge
       input.add("fromGenesis", spent->second.fromGenesis);
       inputs.push(std::move(input));
     } else {
-      unknown.push(Json::object({{"tx", toHex(ref.tx)}, {"index", ref.index}}));
+      unknown.push(describeOutRef(ref));
     }
   }
   json.add("inputs", std::move(inputs));
@@ -164,23 +103,19 @@ bool knowsInputsOf(const Owner& viewer, const StoredTx& stored, const Outputs& k
 }
 
 /// What else it did, which for a failed script is nothing.
-void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader) {
+void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader, const Owner* viewer) {
   const Tx nothing;
   const Tx& tx = stored.tx->valid ? *stored.tx : nothing;
   const auto record = stored.tx->valid ? reader.tables().find(index::kDeposits, keyOf(stored.ref)) : std::nullopt;
   const auto [deposits, refunds] = record ? codec::decode<index::DepositRecord>(*record) : index::DepositRecord();
-  Json withdrawals = Json::array();
-  for (const auto& [account, amount] : tx.withdrawals) {
-    withdrawals.push(Json::object({{"stakeAddress", toText(account)}, {"lovelace", toText(amount)}}));
-  }
   Json certificates = Json::array();
   for (const Certificate& certificate : tx.certificates) {
-    certificates.push(std::visit(CertificateDescriber{reader.genesis()}, certificate));
+    certificates.push(describeCertificate(certificate, reader.genesis()));
   }
   json.add("deposits", toText(deposits));
   json.add("refunds", toText(refunds));
   json.add("donation", toText(tx.donation));
-  json.add("withdrawals", std::move(withdrawals));
+  json.add("withdrawals", describeWithdrawals(tx, viewer));
   json.add("mint", Value::of(0, tx.mint).assetsJson());
   json.add("certificates", std::move(certificates));
 }
@@ -196,10 +131,14 @@ Json describeTransaction(const StoredTx& stored, const ChainReader& reader, cons
   json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
   json.add("size", tx.size);
   json.add("valid", tx.valid);
+  if (tx.era != Era::Byron) json.add("cbor", toHex(encodeAlone(tx)));
+  if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);
+  if (const auto expiry = firstInvalidSlot(tx)) json.add("expiresSlot", *expiry);
+  addMessage(json, tx);
   addInputs(json, tx, known, reader.genesis(), viewer);
   addOutputs(json, tx, reader, viewer);
   json.add("fee", feeOf(tx, known));
-  addEffects(json, stored, reader);
+  addEffects(json, stored, reader, viewer);
   const std::optional<Json> scripts = describeScripts(stored, known, reader);
   json.add("scripts", scripts.value_or(Json::array()));
   if (!scripts) json.add("unknownScripts", tx.witnesses.redeemers.size());

@@ -4,13 +4,15 @@
 
 namespace perdix::wallet {
 
-LoneTx LoneTx::of(const Tx& tx, const Header& header) {
+Bytes encodeAlone(const Tx& tx) {
   cbor::Writer out;
   out.array(tx.era == Era::Byron ? 2 : tx.era < Era::Alonzo ? 3 : 4).raw(tx.body).raw(tx.witnesses.raw);
   if (tx.era >= Era::Alonzo) out.boolean(tx.valid);
   if (tx.era != Era::Byron) tx.auxiliary.empty() ? out.null() : out.raw(tx.auxiliary);
-  return {BriefHeader::of(header), out.take()};
+  return out.take();
 }
+
+LoneTx LoneTx::of(const Tx& tx, const Header& header) { return {BriefHeader::of(header), encodeAlone(tx)}; }
 
 StoredTx LoneTx::decode(index::Ref ref) && {
   const auto decoded = std::make_shared<std::pair<Bytes, Tx>>(std::move(cbor), Tx());

@@ -32,6 +32,9 @@ struct StoredTx {
   const BriefHeader& header() const { return block; }
 };
 
+/// As wallets submit it.
+Bytes encodeAlone(const Tx& tx);
+
 /// A transaction without the rest of its block.
 struct LoneTx {
   BriefHeader block;

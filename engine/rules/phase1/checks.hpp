@@ -5,7 +5,7 @@
 // scripts had passed.
 #pragma once
 
-#include "rules/scripts.hpp"
+#include "rules/rules.hpp"
 
 namespace perdix::rules::phase1 {
 
@@ -16,6 +16,8 @@ struct Subject : TxContext {
   const TxScripts& scripts;
   /// The hashes of its key witnesses, sorted. Without the bootstrap witnesses, which native scripts do not see.
   std::vector<KeyHash> signers;
+  /// If set, a key that has not signed is noted here, and counts as if it had. Never for a block's transaction.
+  MissingSigners* excused = nullptr;
 
   /// Its outputs, and its collateral return.
   void forEachOutput(const auto& visit) const {
@@ -48,6 +50,9 @@ Check checkCollateral, checkCollateralCount;
 Check checkValueConserved;
 // outputs.cpp
 Check checkMinimumAda, checkValueSizes, checkByronAttributes;
+
+/// Reads the native scripts that it needs, for the sake of `excused` alone.
+void noteNativeSigners(const Subject& subject);
 
 /// Whether a Plutus script decodes, and uses only what its language has at this protocol. A native one always does.
 bool isWellFormed(const Script& script, u32 protocol);

@@ -20,7 +20,7 @@ KeyHash addressRoot(const BootstrapWitness& witness) {
 /// The key witnesses and the bootstrap witnesses: either kind may stand for any key.
 class Signatories {
  public:
-  explicit Signatories(const Subject& subject) : keys_(subject.signers) {
+  explicit Signatories(const Subject& subject) : keys_(subject.signers), excused_(subject.excused) {
     for (const BootstrapWitness& witness : subject.tx.witnesses.bootstraps) roots_.push_back(addressRoot(witness));
     std::sort(roots_.begin(), roots_.end());
   }
@@ -31,9 +31,9 @@ class Signatories {
 
   /// `role` and `detail` say why the key must sign.
   void require(const KeyHash& key, std::string_view role, const auto& detail) const {
-    if (!include(key)) {
-      refuse("MissingVKeyWitnessesUTXOW", "key {} has not signed, and {} {} needs it", key, role, detail);
-    }
+    if (include(key)) return;
+    if (!excused_) refuse("MissingVKeyWitnessesUTXOW", "key {} has not signed, and {} {} needs it", key, role, detail);
+    excused_->required.insert(key);
   }
   void require(const Credential& credential, std::string_view role, const auto& detail) const {
     if (!credential.isScript()) require(credential.hash, role, detail);
@@ -41,6 +41,7 @@ class Signatories {
 
  private:
   std::span<const KeyHash> keys_;
+  MissingSigners* excused_;
   std::vector<KeyHash> roots_;
 };
 
@@ -102,7 +103,7 @@ void checkInstantRewardQuorum(const Subject& subject) {
   const Signatories signatories(subject);
   std::set<KeyHash> signedBy;
   for (const auto& [genesisKey, delegate] : delegatesOf(subject)) {
-    if (signatories.include(delegate.key)) signedBy.insert(delegate.key);
+    if (subject.excused || signatories.include(delegate.key)) signedBy.insert(delegate.key);
   }
   const u64 quorum = subject.environment.genesis.updateQuorum;
   if (signedBy.size() < quorum) {

@@ -40,9 +40,7 @@ class Evaluator {
     const cbor::Items clause = reader_.array();
     const Tx& tx = subject_.tx;
     switch (static_cast<Clause>(reader_.uintAs<u8>())) {
-      case Clause::Signature:
-        return close(clause,
-                     std::binary_search(subject_.signers.begin(), subject_.signers.end(), reader_.fixed<KeyHash>()));
+      case Clause::Signature: return close(clause, isSignedBy(reader_.fixed<KeyHash>()));
       case Clause::AllOf: return openGroup(clause, std::nullopt);
       case Clause::AnyOf: return openGroup(clause, 1);
       case Clause::AtLeast: return openGroup(clause, reader_.int64());
@@ -57,6 +55,12 @@ class Evaluator {
       }
     }
     throw FormatError("a native script of an unknown kind");
+  }
+
+  bool isSignedBy(const KeyHash& key) const {
+    if (std::binary_search(subject_.signers.begin(), subject_.signers.end(), key)) return true;
+    if (subject_.excused) subject_.excused->optional.insert(key);
+    return subject_.excused != nullptr;
   }
 
   std::optional<bool> openGroup(const cbor::Items& clause, std::optional<i64> required) {
@@ -80,19 +84,27 @@ class Evaluator {
   std::vector<Group> groups_;
 };
 
-}  // namespace
-
-// Only the needed ones: a reference script may be carried along unused, and an unneeded witness is refused anyway.
-void checkNativeScripts(const Subject& subject) {
+/// Only the needed ones: a reference script may be carried along unused, and an unneeded witness is refused anyway.
+void evaluateNativeScripts(const Subject& subject, const auto& onFailure) {
   std::set<ScriptHash> seen;
   for (const ScriptUse& use : subject.scripts.needed) {
     const auto found = subject.scripts.provided.find(use.hash);
     if (found == subject.scripts.provided.end() || found->second.language != ScriptLanguage::Native) continue;
-    if (seen.insert(use.hash).second && !Evaluator(subject, found->second.bytes).holds()) {
-      refuse("ScriptWitnessNotValidatingUTXOW", "its signatures and validity interval do not satisfy native script {}",
-             use.hash);
-    }
+    if (seen.insert(use.hash).second && !Evaluator(subject, found->second.bytes).holds()) onFailure(use.hash);
   }
+}
+
+}  // namespace
+
+void checkNativeScripts(const Subject& subject) {
+  evaluateNativeScripts(subject, [](const ScriptHash& hash) {
+    refuse("ScriptWitnessNotValidatingUTXOW", "its signatures and validity interval do not satisfy native script {}",
+           hash);
+  });
+}
+
+void noteNativeSigners(const Subject& subject) {
+  evaluateNativeScripts(subject, [](const ScriptHash&) {});
 }
 
 }  // namespace perdix::rules::phase1

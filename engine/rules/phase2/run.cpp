@@ -82,18 +82,22 @@ std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scr
   return runs;
 }
 
-size_t checkPhase2(const TxContext& context, const TxScripts& scripts) {
-  const std::vector<ScriptRun> runs = runScripts(context, scripts);
+void checkOutcome(const Tx& tx, std::span<const ScriptRun> runs) {
   const auto failed =
       std::find_if(runs.begin(), runs.end(), [](const ScriptRun& it) { return it.failure.has_value(); });
-  if (context.tx.valid && failed != runs.end()) {
+  if (tx.valid && failed != runs.end()) {
     refuse("ValidationTagMismatch", "it is marked as valid, but {} failed: {} (FailedUnexpectedly)",
            describe(failed->use), *failed->failure);
   }
-  if (!context.tx.valid && failed == runs.end()) {
+  if (!tx.valid && failed == runs.end()) {
     refuse("ValidationTagMismatch",
            "it is marked as failed, but none of its {} Plutus scripts fails (PassedUnexpectedly)", runs.size());
   }
+}
+
+size_t checkPhase2(const TxContext& context, const TxScripts& scripts) {
+  const std::vector<ScriptRun> runs = runScripts(context, scripts);
+  checkOutcome(context.tx, runs);
   return runs.size();
 }
 

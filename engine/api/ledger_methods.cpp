@@ -1,0 +1,38 @@
+// The methods that read the committed ledger state.
+#include "api/methods.hpp"
+#include "wallet/transaction_check.hpp"
+
+namespace perdix::api {
+namespace {
+
+Json ledgerParameters(Call& call) {
+  return wallet::describeParameters(readerFor(call), call.context.scheduler, call.context.eraStarts);
+}
+
+Json ledgerPools(Call& call) { return wallet::describePools(readerFor(call), call.context.scheduler); }
+
+Json ledgerDReps(Call& call) { return wallet::describeDReps(readerFor(call), call.context.scheduler); }
+
+Json checkTransaction(Call& call) {
+  const Json* mayBeUnsigned = call.params.find("unsigned");
+  wallet::CheckRequest request{.cbor = fromHex(call.params["cbor"].string()),
+                               .mayBeUnsigned = mayBeUnsigned && mayBeUnsigned->boolean(),
+                               .now = call.params["now"].integer()};
+  if (const Json* after = call.params.find("after")) {
+    for (const Json& cbor : after->items()) request.after.push_back(fromHex(cbor.string()));
+  }
+  return wallet::checkTransaction(request, readerFor(call), call.context.scheduler);
+}
+
+constexpr Method kLedgerMethods[] = {
+    {"parameters", Method::Lane::Pool, ledgerParameters},
+    {"pools", Method::Lane::Pool, ledgerPools},
+    {"dreps", Method::Lane::Pool, ledgerDReps},
+    {"checkTransaction", Method::Lane::Pool, checkTransaction},
+};
+
+}  // namespace
+
+std::span<const Method> ledgerMethods() { return kLedgerMethods; }
+
+}  // namespace perdix::api

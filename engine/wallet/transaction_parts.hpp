@@ -1,0 +1,23 @@
+// What the view of a transaction in the chain shares with the check of one that is not there yet.
+#pragma once
+
+#include "base/json.hpp"
+#include "rules/rules.hpp"
+#include "wallet/owner.hpp"
+
+namespace perdix::wallet {
+
+Json describeOutRef(const OutRef& ref);
+/// `viewer` may be null.
+Json describeOutput(const OutRef& ref, const Output& output, const Genesis& genesis, const Owner* viewer);
+Json describeCertificate(const Certificate& certificate, const Genesis& genesis);
+Json describeWithdrawals(const Tx& tx, const Owner* viewer);
+Json describeUnits(const ExUnits& units);
+Json describeScriptRuns(std::span<const rules::ScriptRun> runs);
+/// Adds `message`, if it has one.
+void addMessage(Json& json, const Tx& tx);
+
+/// Empty if it never expires.
+std::optional<Slot> firstInvalidSlot(const Tx& tx);
+
+}  // namespace perdix::wallet
