@@ -2,6 +2,7 @@
   import Loading from './components/Loading.svelte';
   import Notice from './components/Notice.svelte';
   import ProblemNotice from './components/ProblemNotice.svelte';
+  import { DEMO } from './lib/demo';
   import type { OfflineCopy } from './offline/copy.svelte';
   import Masthead from './shell/Masthead.svelte';
   import Navigation from './shell/Navigation.svelte';
@@ -11,6 +12,7 @@
   import { provideNetworks } from './state/context';
   import type { Networks } from './state/networks.svelte';
   import { Router } from './state/router.svelte';
+  import DemoBanner from './views/demo/DemoBanner.svelte';
   import Setup from './views/setup/Setup.svelte';
 
   const { networks, offline }: { networks: Networks; offline: OfflineCopy } = $props();
@@ -38,6 +40,7 @@
   {/if}
 </Masthead>
 {#if session}<StatusStrip {session} />{/if}
+{#if session?.profile.store === DEMO}<DemoBanner {session} />{/if}
 
 <main class="page stack" tabindex="-1" bind:this={main}>
   {#if offline.hasUpdate}

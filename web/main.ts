@@ -8,6 +8,7 @@ import { problemOf } from './lib/problem';
 import { OfflineCopy } from './offline/copy.svelte';
 import { reloadIsolated } from './offline/isolation';
 import Unsupported from './shell/Unsupported.svelte';
+import { proposeDemo } from './state/demo';
 import { Networks } from './state/networks.svelte';
 import './styles/theme.css';
 import './styles/base.css';
@@ -20,7 +21,7 @@ function start() {
     const networks = new Networks(library);
     const offline = new OfflineCopy();
     mount(App, { target, props: { networks, offline } });
-    void networks.load();
+    void networks.load(proposeDemo);
     if (import.meta.env.PROD) void offline.keep();
   } catch (error) {
     mount(Unsupported, { target, props: { message: problemOf(error).message } });

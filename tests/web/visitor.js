@@ -95,6 +95,13 @@ export class Visitor {
     await this.page.keyboard.insertText(source);
   }
 
+  /** As a newcomer to a demo's host. Resolves once the demo wallet is on screen and the chain has been checked. */
+  async openDemo(url) {
+    await this.page.goto(url);
+    await this.page.getByRole('heading', { level: 1, name: 'Demo wallet' }).waitFor(PATIENCE);
+    await this.page.getByText('Synced with sources').waitFor(PATIENCE);
+  }
+
   async setUpPrivate(node, choices) {
     await this.fillInPrivate(node, choices);
     await this.startChecking();

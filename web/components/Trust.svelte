@@ -1,6 +1,11 @@
 <!-- @component All that the user has to take on trust. -->
 <script lang="ts">
-  const { privateNetwork }: { privateNetwork: boolean } = $props();
+  const GENESIS: Record<string, string> = {
+    private: 'It comes from the files that you chose.',
+    demo: 'It comes from the demo’s host, which also has all the stake.',
+  };
+
+  const { network }: { network: string } = $props();
 </script>
 
 <ul>
@@ -10,7 +15,7 @@
   </li>
   <li>
     <strong>The network’s genesis.</strong>
-    {privateNetwork ? 'It comes from the files that you chose.' : 'Its hashes are built into the app.'}
+    {GENESIS[network] ?? 'Its hashes are built into the app.'}
   </li>
   <li><strong>This device’s clock,</strong> and that most of the stake is honest, as Cardano itself assumes.</li>
   <li>

@@ -2,11 +2,12 @@
 import type { Keeping, NetworkName, Validation } from '../../workers/types';
 import type { Derivation } from '../../workers/vault/vault-api';
 
-export const NETWORKS: Record<NetworkName | 'private', { title: string; summary: string }> = {
+export const NETWORKS: Record<NetworkName | 'private' | 'demo', { title: string; summary: string }> = {
   mainnet: { title: 'Mainnet', summary: 'Real ada, and by far the longest chain.' },
   preprod: { title: 'Preprod', summary: 'A test network like mainnet.' },
   preview: { title: 'Preview', summary: 'A test network for what is coming.' },
   private: { title: 'Private', summary: 'Your own, from its config.json.' },
+  demo: { title: 'Demo', summary: 'A network to play on, with a funded wallet.' },
 };
 
 export const LEVELS: Record<Validation, { title: string; summary: string; checked: string }> = {

@@ -2,7 +2,7 @@
 // it takes effect, and then announced, so that every tab comes to the same profile.
 import { problemOf, type Problem } from '../lib/problem';
 import { Session } from './session.svelte';
-import { changeSettings, loadSettings, NO_SETTINGS, type Profile, type Settings } from './settings';
+import { changeSettings, loadSettings, NO_SETTINGS, sameNetwork, type Profile, type Settings } from './settings';
 import type { Stores } from './stores';
 
 export type ProfileChange = Partial<Omit<Profile, 'store' | 'title' | 'network'>>;
@@ -46,10 +46,12 @@ export class Networks {
     return this.#settings.memory;
   }
 
-  /** Opens the network that was last used, or tries to once more. */
-  load(): Promise<void> {
+  /** Opens the network that was last used, or tries to once more. First it takes the profile that is `proposed`. */
+  load(proposed?: (settings: Settings, stores: Stores) => Promise<Profile | null>): Promise<void> {
     return this.#change(null, async () => {
       this.#settings = await loadSettings();
+      const profile = await proposed?.(this.#settings, this.stores);
+      if (profile) await this.#replace(profile);
       await this.#open(this.session?.profile.store ?? this.#settings.current);
       this.loaded = true;
     });
@@ -62,6 +64,15 @@ export class Networks {
       if ((await this.stores.storeState(store)).state === 'evicted') await this.stores.deleteStore(store);
       this.#settings = await changeSettings((settings) => ({ ...withProfile(settings, profile), current: store }));
       await this.#open(store);
+    });
+  }
+
+  /** For a store whose network starts anew. Its chain data goes, unless that is already of the profile's network. */
+  replace(profile: Profile): Promise<void> {
+    return this.#change(profile.store, async () => {
+      const session = this.session?.profile.store === profile.store ? this.session : null;
+      await session?.close();
+      await this.#replace(profile).finally(() => session && this.#open(profile.store));
     });
   }
 
@@ -104,6 +115,23 @@ export class Networks {
     return this.#change(store, () => this.#deleteStore(store, forget));
   }
 
+  /** Every tab notices a new network, and only the first may delete: the rest would delete what it has fetched since. */
+  async #replace(profile: Profile): Promise<void> {
+    const { store } = profile;
+    await navigator.locks.request(`perdix-replace-${store}`, async () => {
+      this.#settings = await loadSettings();
+      const saved = this.#profile(store);
+      if (!saved || !sameNetwork(saved, profile)) {
+        if (saved) await this.#save(saved, () => ({ paused: true }));
+        await this.stores.deleteStore(store);
+      }
+      this.#settings = await changeSettings((settings) => ({
+        ...withProfile(settings, profile),
+        current: settings.current ?? store,
+      }));
+    });
+  }
+
   async #deleteStore(store: string, record: (settings: Settings) => Settings): Promise<void> {
     const profile = this.#profile(store);
     const session = this.session?.profile.store === store ? this.session : null;
@@ -137,7 +165,8 @@ export class Networks {
       const session = this.session;
       const profile = session && this.#profile(session.profile.store);
       if (!session || !profile) await this.#open(this.#settings.current);
-      else if (this.memory !== this.#sessionMemory) await this.#open(profile.store);
+      else if (this.memory !== this.#sessionMemory || !sameNetwork(profile, session.profile))
+        await this.#open(profile.store);
       else if (about === profile.store) await session.adopt(profile);
     });
   }

@@ -67,6 +67,9 @@ export async function storeName(network: Network): Promise<string> {
   return `private-${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
+export const sameNetwork = (one: Profile, other: Profile) =>
+  JSON.stringify(one.network) === JSON.stringify(other.network);
+
 function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);

@@ -1,6 +1,7 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
 import type { Account, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
+import { addDemoWallet, DEMO } from '../lib/demo';
 import { abbreviate } from '../lib/format';
 import { problemOf, type Problem } from '../lib/problem';
 import type { Viewer } from '../lib/route';
@@ -35,6 +36,9 @@ export class WalletsState {
       });
     });
     this.#ends = [unfollow, api.subscribe(() => this.#changed())];
+    if (session.profile.store === DEMO) {
+      this.#listing = addDemoWallet(api).catch((error: unknown) => void (this.problem = problemOf(error)));
+    }
     void this.read();
   }
 

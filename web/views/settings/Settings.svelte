@@ -4,6 +4,7 @@
   import Heading from '../../components/Heading.svelte';
   import Segments from '../../components/Segments.svelte';
   import Trust from '../../components/Trust.svelte';
+  import { DEMO } from '../../lib/demo';
   import { links } from '../../lib/route';
   import { KEEPINGS, LEVELS } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
@@ -16,6 +17,9 @@
   const networks = useNetworks();
   const session = useSession();
   const { profile, status } = $derived(session);
+  const network = $derived(
+    'name' in profile.network ? profile.network.name : profile.store === DEMO ? DEMO : 'private',
+  );
   let validation = $derived(profile.validation);
   let keeping = $derived(profile.keeping);
   let sourceFields: SourceFields;
@@ -36,11 +40,7 @@
     <form class="stack" onsubmit={save} novalidate>
       <fieldset>
         <legend>Sources</legend>
-        <SourceFields
-          bind:this={sourceFields}
-          network={'name' in profile.network ? profile.network.name : 'private'}
-          initial={profile.sources}
-        />
+        <SourceFields bind:this={sourceFields} {network} initial={profile.sources} />
       </fieldset>
       <fieldset>
         <legend>How much to check</legend>
@@ -76,7 +76,7 @@
         bind:value={() => preferences().theme, (theme) => prefer(() => ({ theme }))}
       />
     </Card>
-    <Card title="What you trust"><Trust privateNetwork={'config' in profile.network} /></Card>
+    <Card title="What you trust"><Trust {network} /></Card>
   </div>
 </div>
 

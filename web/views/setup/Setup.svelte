@@ -12,6 +12,7 @@
   import { KEEPINGS, LEVELS, NETWORKS } from '../../lib/wording';
   import { useNetworks } from '../../state/context';
   import { storeName } from '../../state/settings';
+  import DemoSetup from '../demo/DemoSetup.svelte';
   import Estimate from './Estimate.svelte';
   import Evicted from './Evicted.svelte';
   import NetworkFiles from './NetworkFiles.svelte';
@@ -29,6 +30,7 @@
   let keepingProblem = $state<string>();
   let begun = $state(false);
   let sourceFields = $state<SourceFields>();
+  let demoSetup = $state<DemoSetup>();
   const assembly = $derived(assembleNetwork(picked));
 
   async function titleOf(network: Network): Promise<string> {
@@ -53,6 +55,7 @@
 
   async function start(event: SubmitEvent) {
     event.preventDefault();
+    if (name === 'demo') return demoSetup?.join();
     submitted = true;
     const network = name !== 'private' ? { name } : 'network' in assembly ? assembly.network : null;
     keepingProblem = undefined;
@@ -93,48 +96,53 @@
           <Choice options={NETWORKS} bind:value={name} />
           {#if name === 'private'}<NetworkFiles bind:picked {assembly} {submitted} />{/if}
         </fieldset>
-        <fieldset>
-          <legend><h2>Sources</h2></legend>
-          <SourceFields bind:this={sourceFields} network={name} />
-        </fieldset>
-        <fieldset>
-          <legend><h2>How much to check</h2></legend>
-          <Choice options={LEVELS} bind:value={validation} />
-        </fieldset>
-        <fieldset>
-          <legend><h2>How much to keep</h2></legend>
-          <Choice options={KEEPINGS} bind:value={keeping} />
-          {#if keeping === 'wallet'}
-            <label class="watch">
-              <strong>Wallets to watch</strong>
-              <textarea
-                rows="2"
-                autocapitalize="none"
-                autocomplete="off"
-                spellcheck="false"
-                bind:value={typedIds}
-                oninput={() => (keepingProblem = undefined)}></textarea>
-              <span class="note">
-                One a line: a stake address, an address or an account key. These, and the wallets that you already have,
-                get their whole history. One that you restore or watch later needs the chain downloaded again for that.
-              </span>
-            </label>
-          {/if}
-          {#if keepingProblem}<p class="error" role="alert">{keepingProblem}</p>{/if}
-        </fieldset>
-        <Estimate sources={sourceFields?.peek() ?? []} {validation} {keeping} bind:wanted={begun} />
-        <div class="cluster">
-          <button class="button primary" disabled={networks.busy}>Start checking</button>
-          {#if !first}<a class="button" href={links.settings}>Cancel</a>{/if}
-          <span class="note">This also asks the browser not to delete the data.</span>
-        </div>
+        {#if name === 'demo'}
+          <DemoSetup bind:this={demoSetup} />
+        {:else}
+          <fieldset>
+            <legend><h2>Sources</h2></legend>
+            <SourceFields bind:this={sourceFields} network={name} />
+          </fieldset>
+          <fieldset>
+            <legend><h2>How much to check</h2></legend>
+            <Choice options={LEVELS} bind:value={validation} />
+          </fieldset>
+          <fieldset>
+            <legend><h2>How much to keep</h2></legend>
+            <Choice options={KEEPINGS} bind:value={keeping} />
+            {#if keeping === 'wallet'}
+              <label class="watch">
+                <strong>Wallets to watch</strong>
+                <textarea
+                  rows="2"
+                  autocapitalize="none"
+                  autocomplete="off"
+                  spellcheck="false"
+                  bind:value={typedIds}
+                  oninput={() => (keepingProblem = undefined)}></textarea>
+                <span class="note">
+                  One a line: a stake address, an address or an account key. These, and the wallets that you already
+                  have, get their whole history. One that you restore or watch later needs the chain downloaded again
+                  for that.
+                </span>
+              </label>
+            {/if}
+            {#if keepingProblem}<p class="error" role="alert">{keepingProblem}</p>{/if}
+          </fieldset>
+          <Estimate sources={sourceFields?.peek() ?? []} {validation} {keeping} bind:wanted={begun} />
+          <div class="cluster">
+            <button class="button primary" disabled={networks.busy}>Start checking</button>
+            {#if !first}<a class="button" href={links.settings}>Cancel</a>{/if}
+            <span class="note">This also asks the browser not to delete the data.</span>
+          </div>
+        {/if}
       </form>
     </Card>
   </div>
 
   <section class="trust stack">
     <h2>What you trust</h2>
-    <Trust privateNetwork={name === 'private'} />
+    <Trust network={name} />
   </section>
 </div>
 

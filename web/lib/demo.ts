@@ -1,0 +1,65 @@
+// The demo network as the page knows it (docs/devnet.md). A host may say that it has one, but never what a public
+// network is: the demo's ada is called worthless, so only a network with the forger's own magic can be the demo.
+import { PerdixError, type Network } from '../../workers/client-api';
+import { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from '../../workers/demo';
+import { GENESIS_ERAS } from '../../workers/network';
+import type { GenesisFiles } from '../../workers/types';
+import type { WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
+import { sourceLabel } from './source';
+
+/** The name of its profile and its store, whichever chain it now is. */
+export const DEMO = 'demo';
+
+const FORGED_MAGIC = 42;
+const FETCH_MILLISECONDS = 5000;
+/** A wallet's first password is set as it is made, though not at the same instant. */
+const MAKING_MILLISECONDS = 1000;
+
+function isForged({ byron, shelley }: GenesisFiles): boolean {
+  try {
+    const { networkId, networkMagic } = JSON.parse(shelley);
+    const { protocolMagic } = JSON.parse(byron).protocolConsts;
+    return networkId === 'Testnet' && networkMagic === FORGED_MAGIC && protocolMagic === FORGED_MAGIC;
+  } catch {
+    return false;
+  }
+}
+
+/** Of a host's demo.json. */
+export function parseDemo(file: unknown): Network | null {
+  const { version, config, genesis: given } = Object(file) as Record<string, unknown>;
+  const texts = GENESIS_ERAS.map((era) => [era, Object(given)[era] as unknown] as const);
+  if (version !== DEMO_FILE_VERSION || typeof config !== 'string') return null;
+  if (texts.some(([, text]) => typeof text !== 'string')) return null;
+  const genesis = Object.fromEntries(texts) as Record<keyof GenesisFiles, string>;
+  return isForged(genesis) ? { config, genesis } : null;
+}
+
+export async function fetchDemo(source: string): Promise<Network> {
+  const signal = AbortSignal.timeout(FETCH_MILLISECONDS);
+  const response = await fetch(source + DEMO_FILE, { cache: 'no-store', credentials: 'omit', signal }).catch(() => {
+    throw new PerdixError('source', `${sourceLabel(source)} does not answer. “npm start” runs a demo.`);
+  });
+  const network = parseDemo(await response.json().catch(() => null));
+  if (!network) throw new PerdixError('source', `${sourceLabel(source)} has no demo network.`);
+  return network;
+}
+
+export const isDemoWallet = ({ onlyOn, keys }: WalletInfo) => onlyOn === DEMO && keys !== null;
+
+export async function addDemoWallet(wallets: Wallets): Promise<void> {
+  if ((await wallets.list()).some(isDemoWallet)) return;
+  const wallet = { name: 'Demo wallet', phrase: DEMO_PHRASE, password: DEMO_PASSWORD, onlyOn: DEMO };
+  await wallets.restore(wallet).catch((error: unknown) => {
+    // Another tab was first, or the user has restored the phrase.
+    if (Object(error).code !== 'walletExists') throw error;
+  });
+}
+
+/** Whether it is the demo wallet, and still has the password that everyone knows. */
+export const hasDemoPassword = (wallet: WalletInfo) =>
+  isDemoWallet(wallet) && (wallet.keys?.passwordChangedAt ?? 0) - wallet.createdAt < MAKING_MILLISECONDS;
+
+/** The hint for a field that asks for a wallet's password. */
+export const demoPasswordHint = (wallet: WalletInfo) =>
+  hasDemoPassword(wallet) ? `The demo wallet’s password is “${DEMO_PASSWORD}”.` : undefined;

@@ -1,0 +1,51 @@
+// Joining a demo network, and going with it when its host starts a new chain.
+import { DEMO, fetchDemo } from '../lib/demo';
+import { parseSource } from '../lib/source';
+import type { Networks } from './networks.svelte';
+import { sameNetwork, type Profile, type Settings } from './settings';
+import type { Stores } from './stores';
+
+const POLL_MILLISECONDS = 3000;
+
+export const ownHost = () => `${location.origin}/`;
+
+async function demoAt(source: string): Promise<Profile> {
+  const choices = { validation: 'full', keeping: 'archive', paused: false } as const;
+  return { store: DEMO, title: 'Demo', network: await fetchDemo(source), sources: [source], watch: [], ...choices };
+}
+
+/** Null while its host has the same chain, or does not answer. */
+async function successorOf(demo: Profile): Promise<Profile | null> {
+  const now = await demoAt(demo.sources[0] ?? ownHost()).catch(() => demo);
+  return sameNetwork(now, demo) ? null : now;
+}
+
+/** Opens the demo at an address as it was typed, and with that the demo wallet. Rejects if there is no demo. */
+export async function joinDemo(networks: Networks, address: string): Promise<void> {
+  await networks.replace(await demoAt(parseSource(address)));
+  if (!networks.problem && networks.session?.profile.store !== DEMO) await networks.switchTo(DEMO);
+}
+
+/** As the page starts: its host's demo for a newcomer, and the new chain for one who was last on a demo. */
+export async function proposeDemo({ profiles, current }: Settings, stores: Stores): Promise<Profile | null> {
+  const demo = profiles.find(({ store }) => store === DEMO);
+  if (demo && current === DEMO) return successorOf(demo);
+  // An eviction takes the settings too, and that user is owed an explanation.
+  if (profiles.length > 0 || (await stores.evictedStores()).some((store) => store !== DEMO)) return null;
+  return demoAt(ownHost()).catch(() => null);
+}
+
+/** For as long as a demo is open. Returns what ends it. */
+export function followDemo(networks: Networks, demo: Profile): () => void {
+  let ended = false;
+  let timer = setTimeout(look, POLL_MILLISECONDS);
+  async function look() {
+    const successor = await successorOf(demo);
+    if (successor && !ended) await networks.replace(successor);
+    if (!ended) timer = setTimeout(look, POLL_MILLISECONDS);
+  }
+  return () => {
+    ended = true;
+    clearTimeout(timer);
+  };
+}

@@ -1,0 +1,45 @@
+<!-- @component Marks every screen of the demo as one, and keeps the page on the chain that its host now has. -->
+<script lang="ts">
+  import { counted } from '../../lib/format';
+  import { links } from '../../lib/route';
+  import { useNetworks } from '../../state/context';
+  import { followDemo } from '../../state/demo';
+  import type { Session } from '../../state/session.svelte';
+
+  const { session }: { session: Session } = $props();
+  const networks = useNetworks();
+  const blocks = $derived(session.status?.blocks ?? 0);
+
+  $effect(() => followDemo(networks, session.profile));
+</script>
+
+<aside aria-label="Demo">
+  <div class="page spread">
+    <p>
+      <strong>This is a demo.</strong>
+      Its ada is worth nothing.
+      {#if blocks > 0}
+        <span class="wide-only">
+          Your browser has <a href={links.chain}>checked its {counted(blocks, 'block')}</a>.
+        </span>
+      {/if}
+    </p>
+    <a href={links.setup}>Set up a real network</a>
+  </div>
+</aside>
+
+<style>
+  aside {
+    padding-block: 0.45rem;
+    background: var(--warn-wash);
+    font-size: 0.875rem;
+  }
+
+  strong {
+    color: var(--warn);
+  }
+
+  a {
+    color: inherit;
+  }
+</style>

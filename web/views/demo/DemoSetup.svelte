@@ -1,0 +1,38 @@
+<!-- @component The part of the set-up form that is the demo's: where it runs. -->
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import Field from '../../components/Field.svelte';
+  import { fetchDemo } from '../../lib/demo';
+  import { links } from '../../lib/route';
+  import { Action } from '../../state/action.svelte';
+  import { useNetworks } from '../../state/context';
+  import { joinDemo, ownHost } from '../../state/demo';
+
+  /** Where `npm start` listens. */
+  const USUAL_ADDRESS = 'http://127.0.0.1:4747/';
+
+  const networks = useNetworks();
+  const joining = new Action();
+  let address = $state(USUAL_ADDRESS);
+
+  onMount(async () => {
+    const found = await fetchDemo(ownHost()).catch(() => null);
+    if (found && address === USUAL_ADDRESS) address = ownHost();
+  });
+
+  export function join(): Promise<void> {
+    return joining.run(async () => {
+      await joinDemo(networks, address);
+      if (location.hash === links.setup) location.replace('#/');
+    });
+  }
+</script>
+
+<Field
+  label="The demo’s address"
+  inputmode="url"
+  hint="As “npm start” or “perdix devnet --demo” prints it. Each start is a new chain."
+  error={joining.problem?.message}
+  bind:value={address}
+/>
+<div><button class="button primary" disabled={joining.busy}>Open the demo</button></div>
