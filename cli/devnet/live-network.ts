@@ -2,16 +2,15 @@
 // that it can go back some blocks and forge others. Readers see such a fork only once it is the longer chain.
 //
 // A network that runs behind the clock can be hurried: it forges slots before their turn, and then waits for that.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { PerdixError } from '../../workers/client-api';
 import type { Engine } from '../../workers/engine/engine';
 import type { Methods } from '../../workers/engine/protocol';
 import type { SubmitAnswer } from '../../workers/mirror/submit';
 import type { Tip } from '../../workers/types';
 import type { LiveMirror } from '../publish/live-mirror';
+import { Clock } from './clock';
 import { Turns } from '../../workers/turns';
 
-const SLOT_MS = 1000;
 /** Each copy of the forger has the whole UTxO set, so a large network can fork less deep. */
 const MOST_KEPT_OUTPUTS = 1_000_000;
 
@@ -47,16 +46,16 @@ export class LiveNetwork {
   readonly #engine: Engine;
   readonly #network: ForgedNetwork;
   readonly #mirror: LiveMirror;
+  readonly #clock: Clock;
   readonly #turns = new Turns();
   /** Oldest first, up to the tip. */
   #kept: Kept[] = [];
   #copies = 0;
   #waiting = new Map<string, Uint8Array>();
   #rival: Rival | undefined;
-  readonly #slotsBehind: number;
 
   constructor(engine: Engine, network: ForgedNetwork, mirror: LiveMirror, epochsBehind = 0) {
-    this.#slotsBehind = epochsBehind * network.epochSlots;
+    this.#clock = new Clock(network, epochsBehind);
     this.#engine = engine;
     this.#network = network;
     this.#mirror = mirror;
@@ -83,17 +82,17 @@ export class LiveNetwork {
   async forgePast(onProgress: (slot: number, of: number) => void) {
     const { utxos } = await this.forgeBefore(0);
     // Only the last blocks are forged one at a time, with a copy for each.
-    const beforeSlot = Math.max(this.#slotsDue() - 3 * this.#reach(utxos) * this.#network.slotsPerBlock, 0);
+    const beforeSlot = Math.max(this.#clock.due - 3 * this.#reach(utxos) * this.#network.slotsPerBlock, 0);
     await this.#keep(await this.forgeBefore(beforeSlot, onProgress), new Map());
     await this.#catchUp();
-    await this.#hurry(() => (this.tip?.slot ?? -1) >= this.#network.endSlot - this.#slotsBehind);
+    await this.#hurry(() => (this.tip?.slot ?? -1) >= this.#network.endSlot - this.#clock.slotsBehind);
     await this.#mirror.publish();
   }
 
   /** Forges as each slot begins, until the signal. */
   async run(signal: AbortSignal) {
     while (!signal.aborted) {
-      await sleep(SLOT_MS - (Date.now() % SLOT_MS), undefined, { signal }).catch(() => {});
+      await this.#clock.nextSlot(signal);
       await this.#turns.take(() => this.#catchUp());
     }
   }
@@ -109,19 +108,17 @@ export class LiveNetwork {
 
   /** Forges at once up to the first block of the epoch that is so many after the tip's. */
   async advance(epochs: number): Promise<{ tip: Tip | null }> {
-    const { endSlot, epochSlots } = this.#network;
-    const epochOf = (slot = 0) => Math.floor((slot - endSlot) / epochSlots);
-    const current = await this.#turns.take(async () => epochOf(this.tip?.slot));
-    const most = epochOf(this.#slotsBegun() - 1) - current;
+    const current = await this.#turns.take(async () => this.#clock.epochOf(this.tip?.slot));
+    const most = this.#clock.epochOf(this.#clock.begun - 1) - current;
     if (epochs > most) {
       throw new PerdixError('input', `The clock is ${most} epochs ahead, not ${epochs}. Start further --behind it.`);
     }
-    const arrived = () => epochOf(this.tip?.slot) >= current + epochs;
+    const arrived = () => this.#clock.epochOf(this.tip?.slot) >= current + epochs;
     for (;;) {
       await this.#turns.take(() => this.#hurry(arrived));
       if (arrived()) return { tip: this.tip };
       // The clock's own epoch may have had no block yet.
-      await sleep(SLOT_MS);
+      await this.#clock.nextSlot();
     }
   }
 
@@ -191,11 +188,11 @@ export class LiveNetwork {
   }
 
   #catchUp() {
-    return this.#forge(this.#slotsDue(), () => false);
+    return this.#forge(this.#clock.due, () => false);
   }
 
   async #hurry(done: () => boolean) {
-    if (this.#slotsBehind > 0) await this.#forge(this.#slotsBegun(), done);
+    if (this.#clock.slotsBehind > 0) await this.#forge(this.#clock.begun, done);
   }
 
   async #forge(beforeSlot: number, done: () => boolean) {
@@ -238,15 +235,5 @@ export class LiveNetwork {
   /** The most blocks that a fork can replace. */
   #reach(outputs: number): number {
     return Math.max(Math.min(this.#network.byronEpochSlots / 10, Math.floor(MOST_KEPT_OUTPUTS / outputs)), 1);
-  }
-
-  #slotsDue(): number {
-    return Math.max(this.#slotsBegun() - this.#slotsBehind, 0);
-  }
-
-  /** In Byron's longer slots it would count too few, which is safe. */
-  #slotsBegun(): number {
-    const { endSlot, endTime } = this.#network;
-    return Math.max(endSlot + 1 + Math.floor((Date.now() - endTime) / SLOT_MS), 0);
   }
 }
