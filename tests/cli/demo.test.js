@@ -1,13 +1,11 @@
 // perdix devnet --demo, read back by a store that validates it in full.
 import { dirname } from 'node:path';
-import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { bech32 } from '@scure/base';
-import { mnemonicToEntropy } from '@scure/bip39';
-import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { perdix, storeFor, succeed } from '../support/command.js';
 import { startDemo } from '../support/demo.js';
 import { PAYEE } from '../support/forks.js';
+import { accountOf, entropyOf, rootOf } from '../vault/reference.js';
 
 let demo, store;
 
@@ -20,12 +18,11 @@ afterAll(() => demo?.stop());
 
 async function historyOf(id) {
   const { json: status } = await store.sync(demo.url);
-  return { status, history: [await succeed('history', id, '--data', store.data)].flat()[0] };
+  return { status, history: (await succeed('history', id, '--data', store.data))[id] };
 }
 
 function accountKey(phrase) {
-  const root = CSL.Bip32PrivateKey.from_bip39_entropy(mnemonicToEntropy(phrase, wordlist), new Uint8Array());
-  const account = [1852, 1815, 0].reduce((key, step) => key.derive(2 ** 31 + step), root);
+  const account = accountOf(rootOf(entropyOf(phrase)), 0);
   return bech32.encode('acct_xvk', bech32.toWords(account.to_public().as_bytes()), false);
 }
 

@@ -152,6 +152,12 @@ export class Visitor {
     await this.protect(wallet, 'Restore the wallet');
   }
 
+  async openWallet(name) {
+    await this.follow('Wallets');
+    await this.page.getByRole('main').getByRole('link', { name }).first().click();
+    await this.reaches(name);
+  }
+
   /** A tab of the wallet that is on screen. */
   turnTo = (name) =>
     this.page.getByRole('navigation', { name: 'Wallet', exact: true }).getByRole('link', { name }).click();

@@ -7,7 +7,7 @@ export const NETWORKS: Record<NetworkName | 'private' | 'demo', { title: string;
   preprod: { title: 'Preprod', summary: 'A test network like mainnet.' },
   preview: { title: 'Preview', summary: 'A test network for what is coming.' },
   private: { title: 'Private', summary: 'Your own, from its config.json.' },
-  demo: { title: 'Demo', summary: 'A network to play on, with a funded wallet.' },
+  demo: { title: 'Demo', summary: 'Play ada, in a ready-made wallet.' },
 };
 
 export const LEVELS: Record<Validation, { title: string; summary: string; checked: string }> = {

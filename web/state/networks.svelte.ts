@@ -1,5 +1,7 @@
 // The networks that the user has set up, and the one whose store is open. Changes run one at a time. Each is saved before
 // it takes effect, and then announced, so that every tab comes to the same profile.
+import { openRecords } from '../../workers/records/browser';
+import { forgetSentOn } from '../../workers/wallet/spending/sent-records';
 import { problemOf, type Problem } from '../lib/problem';
 import { Session } from './session.svelte';
 import { changeSettings, loadSettings, NO_SETTINGS, sameNetwork, type Profile, type Settings } from './settings';
@@ -124,6 +126,7 @@ export class Networks {
       if (!saved || !sameNetwork(saved, profile)) {
         if (saved) await this.#save(saved, () => ({ paused: true }));
         await this.stores.deleteStore(store);
+        await forgetSentOn(openRecords, store);
       }
       this.#settings = await changeSettings((settings) => ({
         ...withProfile(settings, profile),

@@ -23,7 +23,7 @@
   export function join(): Promise<void> {
     return joining.run(async () => {
       await joinDemo(networks, address);
-      if (location.hash === links.setup) location.replace('#/');
+      if (location.hash === links.setup) location.replace(links.home);
     });
   }
 </script>

@@ -12,6 +12,7 @@
   import { useSession } from '../../state/context';
   import { openAccount } from '../../state/open-account';
   import { prefer } from '../../state/preferences';
+  import TestAda from '../demo/TestAda.svelte';
   import AccountHeading from './AccountHeading.svelte';
   import AccountScope from './AccountScope.svelte';
   import Incomplete from './Incomplete.svelte';
@@ -64,6 +65,7 @@
         {#if summary.missingBefore !== null}<MissingHistory before={summary.missingBefore} />{/if}
         <WiderGap />
       {/if}
+      {#if open === 'receive' || (open === 'overview' && summary.total === '0')}<TestAda />{/if}
       <View />
     </AccountScope>
   {/key}

@@ -33,12 +33,19 @@ interface SentRecord {
 
 export const sentIn = (records: OpenRecords) => records<SentRecord>('payments', 1);
 
-export async function forgetSent(records: OpenRecords, walletId: string): Promise<void> {
+async function forget(records: OpenRecords, matches: (scope: string) => boolean): Promise<void> {
   const table = sentIn(records);
   for (const { scope } of await table.all()) {
-    if (scope.startsWith(`${walletId}/`)) await table.change(scope, () => undefined);
+    if (matches(scope)) await table.change(scope, () => undefined);
   }
 }
+
+export const forgetSent = (records: OpenRecords, walletId: string) =>
+  forget(records, (scope) => scope.startsWith(`${walletId}/`));
+
+/** For a network whose name passes to another chain. */
+export const forgetSentOn = (records: OpenRecords, network: string) =>
+  forget(records, (scope) => scope.endsWith(`/${network}`));
 
 export function publicPart(entry: SentEntry): Sent {
   return without(entry, 'spends', 'makes', 'stakeChanges', 'offerTo', 'settledAt');

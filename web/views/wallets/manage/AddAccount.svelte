@@ -1,6 +1,7 @@
 <script lang="ts">
   import Field from '../../../components/Field.svelte';
   import PasswordField from '../../../components/PasswordField.svelte';
+  import { demoPasswordHint } from '../../../lib/demo';
   import { links } from '../../../lib/route';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
@@ -24,5 +25,5 @@
 <FormDialog title="Add an account" {action} confirm="Add it" onconfirm={add} {onclose}>
   <p>An account has its own addresses, balance and stake. The same recovery phrase restores it.</p>
   <Field label="Name" placeholder="Optional" autocapitalize="sentences" bind:value={name} />
-  <PasswordField error={action.errorOf('wrongPassword')} bind:value={password} />
+  <PasswordField hint={demoPasswordHint(wallet)} error={action.errorOf('wrongPassword')} bind:value={password} />
 </FormDialog>

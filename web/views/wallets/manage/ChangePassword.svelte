@@ -1,6 +1,7 @@
 <script lang="ts">
   import Dialog from '../../../components/Dialog.svelte';
   import PasswordField from '../../../components/PasswordField.svelte';
+  import { demoPasswordHint } from '../../../lib/demo';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
   import NewPassword from '../NewPassword.svelte';
@@ -29,7 +30,12 @@
   </Dialog>
 {:else}
   <FormDialog title="Change the password" {action} confirm="Change it" onconfirm={change} {onclose}>
-    <PasswordField label="Current password" error={action.errorOf('wrongPassword')} bind:value={password} />
+    <PasswordField
+      label="Current password"
+      hint={demoPasswordHint(wallet)}
+      error={action.errorOf('wrongPassword')}
+      bind:value={password}
+    />
     <NewPassword label="New password" bind:this={newPassword} />
   </FormDialog>
 {/if}
