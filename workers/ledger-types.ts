@@ -102,7 +102,7 @@ export interface CheckOptions {
  */
 export interface TransactionCheck extends Pick<
   Transaction,
-  'id' | 'size' | 'deposits' | 'refunds' | 'donation' | 'withdrawals' | 'scripts'
+  'id' | 'size' | 'deposits' | 'refunds' | 'donation' | 'withdrawals' | 'scripts' | 'metadata' | 'message'
 > {
   /** The first rule that it breaks. The rest is then filled in as far as it can be. */
   violation: { rule: string; message: string } | null;
@@ -124,7 +124,6 @@ export interface TransactionCheck extends Pick<
   /** Voters are in Bech32, an action is `id#index`, and a kind is a phrase such as "a hard fork". */
   votes: { voter: string; action: string; vote: 'yes' | 'no' | 'abstain' }[];
   proposals: { kind: string; deposit: Amount; returnAddress: string }[];
-  message?: string[];
   /** Times, and null where it has no bound. */
   validFrom: number | null;
   expiresAt: number | null;

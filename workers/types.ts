@@ -217,6 +217,8 @@ export interface Transaction {
   valid: boolean;
   /** The whole transaction in hex, from Shelley on. */
   cbor?: string;
+  /** Its map from labels to values, as CBOR in hex. */
+  metadata?: string;
   /** The lines of its CIP-20 message. */
   message?: string[];
   /** The first slot in which it could be in a block, and the first in which it no longer could. */

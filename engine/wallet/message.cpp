@@ -41,6 +41,8 @@ ByteView valueAtNumber(ByteView item, u64 number) {
   });
 }
 
+}  // namespace
+
 /// Shelley's auxiliary data is the metadata. Allegra's is an array that starts with it, and Alonzo's a tagged map.
 ByteView metadataIn(ByteView auxiliary) {
   cbor::Reader in(auxiliary);
@@ -48,8 +50,6 @@ ByteView metadataIn(ByteView auxiliary) {
   if (in.peek() == Type::Array) in.array();
   return in.skip();
 }
-
-}  // namespace
 
 std::optional<Json> messageOf(const chain::Tx& tx) {
   if (tx.auxiliary.empty()) return std::nullopt;

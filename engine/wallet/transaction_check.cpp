@@ -133,7 +133,7 @@ Json describeVerdict(const Tx& tx, const rules::Verdict& verdict, const BlockRea
                                  {"optional", describeKeys(verdict.signers.optional)}})}});
   addCheckedOutputs(json, tx, verdict, reader.genesis());
   addGovernance(json, tx);
-  addMessage(json, tx);
+  addMetadata(json, tx);
   return json;
 }
 

@@ -92,7 +92,9 @@ Json describeScriptRuns(std::span<const rules::ScriptRun> runs) {
   return scripts;
 }
 
-void addMessage(Json& json, const Tx& tx) {
+void addMetadata(Json& json, const Tx& tx) {
+  const ByteView metadata = tx.auxiliary.empty() ? ByteView() : metadataIn(tx.auxiliary);
+  if (!metadata.empty()) json.add("metadata", toHex(metadata));
   if (auto lines = messageOf(tx)) json.add("message", std::move(*lines));
 }
 

@@ -14,8 +14,8 @@ Json describeCertificate(const Certificate& certificate, const Genesis& genesis)
 Json describeWithdrawals(const Tx& tx, const Owner* viewer);
 Json describeUnits(const ExUnits& units);
 Json describeScriptRuns(std::span<const rules::ScriptRun> runs);
-/// Adds `message`, if it has one.
-void addMessage(Json& json, const Tx& tx);
+/// Adds `metadata` and `message`, if it has them.
+void addMetadata(Json& json, const Tx& tx);
 
 /// Empty if it never expires.
 std::optional<Slot> firstInvalidSlot(const Tx& tx);

@@ -134,7 +134,7 @@ Json describeTransaction(const StoredTx& stored, const ChainReader& reader, cons
   if (tx.era != Era::Byron) json.add("cbor", toHex(encodeAlone(tx)));
   if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);
   if (const auto expiry = firstInvalidSlot(tx)) json.add("expiresSlot", *expiry);
-  addMessage(json, tx);
+  addMetadata(json, tx);
   addInputs(json, tx, known, reader.genesis(), viewer);
   addOutputs(json, tx, reader, viewer);
   json.add("fee", feeOf(tx, known));
