@@ -1,0 +1,102 @@
+// An account that no chain has, with whatever outputs a test gives it. Its keys and addresses are CSL's.
+import { createHash } from 'node:crypto';
+import CSL from '@emurgo/cardano-serialization-lib-nodejs';
+import { createSpending } from '../../workers/wallet/spending/spending';
+import { accountOf, entropyOf, PHRASE, rootOf } from '../vault/reference.js';
+
+export const ADA = 1_000_000n;
+export const MAGIC = 42;
+
+export const digest = (text, bytes = 32) =>
+  createHash('sha256')
+    .update(String(text))
+    .digest('hex')
+    .slice(0, 2 * bytes);
+
+const root = rootOf(entropyOf(PHRASE));
+const accounts = { 1852: accountOf(root, 0), 44: accountOf(root, 0, 44) };
+
+function remembered(make) {
+  const known = new Map();
+  return (...given) => {
+    const name = JSON.stringify(given);
+    if (!known.has(name)) known.set(name, make(...given));
+    return known.get(name);
+  };
+}
+
+export const keyAt = remembered(({ purpose, role, index }) => accounts[purpose].derive(role).derive(index));
+const credentialAt = (path) => CSL.Credential.from_keyhash(keyAt(path).to_public().to_raw_key().hash());
+const credentialOf = (name) => CSL.Credential.from_keyhash(CSL.Ed25519KeyHash.from_hex(digest(name, 28)));
+
+export const STAKE_KEY = { purpose: 1852, role: 2, index: 0 };
+export const STAKE_ADDRESS = CSL.RewardAddress.new(0, credentialAt(STAKE_KEY)).to_address().to_bech32();
+export const POOL = CSL.Ed25519KeyHash.from_hex(digest('pool', 28)).to_bech32('pool');
+export const DREP = CSL.DRep.new_script_hash(CSL.ScriptHash.from_hex(digest('drep', 28))).to_bech32(true);
+
+export const addressAt = remembered((kind, path) => {
+  if (kind === 'byron') return CSL.ByronAddress.icarus_from_key(keyAt(path).to_public(), MAGIC).to_base58();
+  if (kind === 'enterprise') return CSL.EnterpriseAddress.new(0, credentialAt(path)).to_address().to_bech32();
+  const stake = kind === 'mangled' ? credentialOf('stranger') : credentialAt(STAKE_KEY);
+  return CSL.BaseAddress.new(0, credentialAt(path), stake).to_address().to_bech32();
+});
+
+export const strangerAddress = (name) =>
+  CSL.BaseAddress.new(0, credentialOf(name), credentialOf('their stake')).to_address().to_bech32();
+
+let coins = 0;
+
+export function coin(lovelace, { kind = 'base', key = { purpose: 1852, role: 0, index: 0 }, ...rest } = {}) {
+  const address = addressAt(kind, key);
+  return { tx: digest(coins++), index: coins % 300, address, lovelace: String(lovelace), assets: {}, key, ...rest };
+}
+
+/** Mainnet's. */
+export const PARAMETERS = {
+  networkId: 0,
+  magic: MAGIC,
+  era: 'Conway',
+  protocol: { major: 10, minor: 0 },
+  tip: { slot: 1000, height: 50, hash: digest('tip') },
+  epoch: { number: 0, firstSlot: 0, startTime: Date.now() - 1_000_000, slots: 432_000, slotMs: 1000 },
+  eras: [],
+  securityParam: 2160,
+  minFeeA: '44',
+  minFeeB: '155381',
+  refScriptCostPerByte: { numerator: '15', denominator: '1' },
+  maxTxSize: 16_384,
+  maxValueSize: 5000,
+  keyDeposit: '2000000',
+  coinsPerUtxoByte: '4310',
+};
+
+export const BABBAGE = { era: 'Babbage', protocol: { major: 8, minor: 0 } };
+
+export function imagine(outputs, { stake, parameters } = {}) {
+  const held = new Map(outputs.map((output) => [`${output.tx}#${output.index}`, output]));
+  const account = {
+    kind: 'account',
+    wallet: { id: 'imagined', keys: {} },
+    info: { index: 0, gap: 20 },
+    parameters: { ...PARAMETERS, ...parameters },
+    stake: { address: STAKE_ADDRESS, registered: false, deposit: '0', rewardBalance: '0', credits: [], ...stake },
+    outputs: () => held,
+    freshAddress: ({ role, skip }) => ({ address: addressAt('base', { purpose: 1852, role, index: skip }) }),
+  };
+  const signatureBy = (path, message) => ({
+    path,
+    publicKey: keyAt(path).to_public().to_raw_key().as_bytes(),
+    chainCode: keyAt(path).chaincode(),
+    signature: keyAt(path).to_raw_key().sign(message).to_bytes(),
+  });
+  return createSpending({
+    account,
+    client: { pools: async () => [{ id: POOL }], dreps: async () => [{ id: DREP }] },
+    vault: {
+      sign: async (_, __, { message, paths }) => ({ signatures: paths.map((path) => signatureBy(path, message)) }),
+    },
+    records: () => ({ get: async () => undefined }),
+    scope: 'imagined/0',
+    changed() {},
+  });
+}
