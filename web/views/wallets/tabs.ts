@@ -7,6 +7,8 @@ import Overview from '../account/Overview.svelte';
 import Tokens from '../account/Tokens.svelte';
 import History from '../history/History.svelte';
 import Receive from '../receive/Receive.svelte';
+import Send from '../send/Send.svelte';
+import Stake from '../stake/Stake.svelte';
 
 export interface Tab {
   title: string;
@@ -20,7 +22,7 @@ export interface Tab {
 export const TABS: Record<WalletTab, Tab> = {
   overview: { title: 'Overview', icon: 'wallet', view: Overview },
 
-  send: { title: 'Send', icon: 'out', needsAccountKey: true },
+  send: { title: 'Send', icon: 'out', needsAccountKey: true, view: Send },
 
   receive: { title: 'Receive', icon: 'in', needsAccountKey: true, view: Receive },
 
@@ -28,7 +30,7 @@ export const TABS: Record<WalletTab, Tab> = {
 
   tokens: { title: 'Tokens', icon: 'token', view: Tokens },
 
-  stake: { title: 'Stake', icon: 'stake', needsAccountKey: true },
+  stake: { title: 'Stake', icon: 'stake', needsAccountKey: true, view: Stake },
 
   outputs: { title: 'Outputs', icon: 'list', view: Outputs },
 

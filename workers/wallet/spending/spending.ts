@@ -8,6 +8,7 @@ import { WalletError } from '../errors';
 import type { Spending } from '../spending-api';
 import { draft } from './draft';
 import { withWitnesses } from './encoding';
+import { transactionFile } from './file';
 import { offer } from './offer';
 import { Outbox, staleTipWarning, type OutboxHost } from './outbox';
 import { readTransaction } from './reading';
@@ -18,12 +19,6 @@ export { forgetSent } from './sent-records';
 
 export interface SpendingHost extends OutboxHost {
   vault: Vault;
-}
-
-/** The text envelope that `cardano-cli transaction submit` reads, and `transaction sign` if it is not signed. */
-export function transactionFile(cbor: string, era: string, { signed = true } = {}): string {
-  const type = `${signed ? 'Witnessed' : 'Unwitnessed'} Tx ${era}Era`;
-  return `${JSON.stringify({ type, description: 'Ledger Cddl Format', cborHex: cbor }, null, 4)}\n`;
 }
 
 export function createSpending(host: SpendingHost): Spending & { refresh(): Promise<boolean> } {

@@ -1,0 +1,38 @@
+<!-- @component What one address gets. The address is whole, since a look-alike's ends can be made to match. -->
+<script lang="ts">
+  import type { Amount, Assets } from '../../../workers/types';
+  import Ada from '../../components/Ada.svelte';
+  import Badge from '../../components/Badge.svelte';
+  import TokenList from '../../components/TokenList.svelte';
+  import { useAccount } from '../../state/context';
+
+  const { address, lovelace, assets }: { address: string; lovelace: Amount; assets: Assets } = $props();
+  const account = useAccount();
+</script>
+
+<div class="payee">
+  <div class="spread">
+    <span class="muted">
+      To {#if account.current.owns(address)}<Badge>This account</Badge>{/if}
+    </span>
+    <span class="amount"><Ada {lovelace} /></span>
+  </div>
+  <code>{address}</code>
+  {#if Object.keys(assets).length > 0}<TokenList {assets} />{/if}
+</div>
+
+<style>
+  .payee {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.4rem;
+    padding: 0.8rem 1rem;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--paper);
+  }
+
+  .amount {
+    font-size: 1.15rem;
+  }
+</style>

@@ -1,0 +1,88 @@
+<script lang="ts">
+  import type { Sent } from '../../../workers/wallet/spending-api';
+  import { transactionFile } from '../../../workers/wallet/spending/file';
+  import Ada from '../../components/Ada.svelte';
+  import Badge from '../../components/Badge.svelte';
+  import Dialog from '../../components/Dialog.svelte';
+  import FormError from '../../components/FormError.svelte';
+  import Identifier from '../../components/Identifier.svelte';
+  import Time from '../../components/Time.svelte';
+  import TokenChips from '../../components/TokenChips.svelte';
+  import { abbreviate } from '../../lib/format';
+  import { Action } from '../../state/action.svelte';
+  import { useAccount, useSession } from '../../state/context';
+  import { saveTransaction } from './files';
+  import { standingOf } from './standing';
+
+  const { sent }: { sent: Sent } = $props();
+  const [account, session] = [useAccount(), useSession()];
+  const action = new Action();
+  let forgetting = $state(false);
+
+  const { title, tone, text } = $derived(standingOf(sent));
+  const purpose = $derived.by(() => {
+    const [first, ...more] = sent.recipients;
+    if (first) return `To ${abbreviate(first)}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+    return sent.certificates.join(', ') || (sent.withdrawn === '0' ? 'Own transfer' : 'Withdraw rewards');
+  });
+
+  const forget = () => action.run(() => account.current.spending.forget(sent.id));
+  const save = () => saveTransaction(sent.id, transactionFile(sent.cbor, account.current.parameters.era));
+
+  /** The same transaction cannot be paid twice, so an old tip is no reason to hold it back. */
+  const offer = () =>
+    action.run(async () => {
+      const options = { sources: session.profile.sources, evenIfStale: true };
+      const { trouble } = await account.current.spending.send(sent.cbor, options);
+      if (trouble) throw new Error(trouble);
+    });
+</script>
+
+<div class="sent">
+  <div class="spread">
+    <span><strong>{purpose}</strong> <Badge {tone}>{title}</Badge></span>
+    <Ada lovelace={sent.net} signed />
+  </div>
+  {#if Object.keys(sent.assets).length > 0}
+    <div class="cluster"><TokenChips assets={sent.assets} limit={3} signed /></div>
+  {/if}
+  <p class="note">{text}</p>
+  <div class="spread">
+    <span class="note cluster"><Time time={sent.sentAt} /><Identifier text={sent.id} what="transaction’s id" /></span>
+    <div class="cluster">
+      {#if sent.state === 'pending'}
+        {#if sent.takenBy.length === 0}
+          <button type="button" class="button small" aria-disabled={action.busy} onclick={offer}>Send now</button>
+        {/if}
+        <button type="button" class="button small" onclick={save}>Save to a file</button>
+        <button type="button" class="button small quiet" onclick={() => (forgetting = true)}>Forget</button>
+      {:else}
+        <button type="button" class="button small" onclick={forget}>Dismiss</button>
+      {/if}
+    </div>
+  </div>
+  <FormError message={action.problem?.message} />
+</div>
+
+{#if forgetting}
+  <Dialog title="Forget this transaction?" onclose={() => (forgetting = false)}>
+    <p>
+      Forgetting does not cancel it. Whoever has a copy can put it in a block until it expires, so if you pay again
+      before then, you may pay twice.
+    </p>
+    <div class="actions">
+      <button type="button" class="button" onclick={() => (forgetting = false)}>Keep it</button>
+      <button type="button" class="button danger" onclick={() => forget().then(() => (forgetting = false))}>
+        Forget it
+      </button>
+    </div>
+  </Dialog>
+{/if}
+
+<style>
+  .sent {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.3rem;
+  }
+</style>

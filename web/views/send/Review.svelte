@@ -1,0 +1,26 @@
+<!-- @component Shows a checkout's draft, takes the password, and then follows the transaction. Closed until it has one. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Dialog from '../../components/Dialog.svelte';
+  import type { Checkout, Proposal } from './checkout.svelte';
+  import Effects from './Effects.svelte';
+  import Outcome from './Outcome.svelte';
+  import Signing from './Signing.svelte';
+
+  /** `about` says what the user should know of this kind of transaction. */
+  const { checkout, about }: { checkout: Checkout; about?: Snippet<[Proposal]> } = $props();
+  const onclose = () => checkout.close();
+</script>
+
+{#if checkout.proposal}
+  {@const { proposal } = checkout}
+  <Dialog title={checkout.gone ? 'Your transaction' : proposal.title} busy={checkout.sending.busy} {onclose}>
+    {#if checkout.gone}
+      <Outcome id={proposal.draft.id} {onclose} />
+    {:else}
+      {@render about?.(proposal)}
+      <Effects {...proposal} />
+      <Signing {checkout} draft={proposal.draft} />
+    {/if}
+  </Dialog>
+{/if}

@@ -1,0 +1,78 @@
+<!-- @component Sends a transaction that was signed elsewhere, after showing what the ledger's rules make of it. -->
+<script lang="ts">
+  import type { TransactionCheck } from '../../../workers/ledger-types';
+  import { WalletError } from '../../../workers/wallet/errors';
+  import { readTransactionFile } from '../../../workers/wallet/spending/file';
+  import Ada from '../../components/Ada.svelte';
+  import Card from '../../components/Card.svelte';
+  import Dialog from '../../components/Dialog.svelte';
+  import Fact from '../../components/Fact.svelte';
+  import FormError from '../../components/FormError.svelte';
+  import { Action } from '../../state/action.svelte';
+  import { useAccount, useSession } from '../../state/context';
+  import Outcome from './Outcome.svelte';
+  import Payee from './Payee.svelte';
+  import StaleWarning from './StaleWarning.svelte';
+
+  const [account, session] = [useAccount(), useSession()];
+  const [reading, sending] = [new Action(), new Action()];
+  let opened = $state.raw<{ cbor: string; check: TransactionCheck; gone: boolean } | null>(null);
+  let evenIfStale = $state(false);
+
+  const onclose = () => (opened = sending.problem = null);
+
+  async function open(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    input.value = '';
+    if (!file) return;
+    const cbor = await readTransactionFile(file);
+    const check = await account.current.spending.check(cbor);
+    const fault = check.signers.required.length > 0 ? 'a signature is missing' : check.violation?.message;
+    if (fault) throw new WalletError('ruleBroken', `The network would refuse this: ${fault}`);
+    opened = { cbor, check, gone: false };
+  }
+
+  async function send() {
+    if (!opened) return;
+    await account.current.spending.send(opened.cbor, { sources: session.profile.sources, evenIfStale });
+    opened = { ...opened, gone: true };
+  }
+</script>
+
+<Card title="Send a signed file">
+  <label>
+    <span class="muted">A signed transaction in cardano-cli’s format</span>
+    <input type="file" onchange={({ currentTarget }) => reading.run(() => open(currentTarget))} />
+  </label>
+  <FormError message={reading.problem?.message} />
+</Card>
+
+{#if opened}
+  {@const { check, gone } = opened}
+  <Dialog title={gone ? 'Your transaction' : 'Review the file'} busy={sending.busy} {onclose}>
+    {#if gone}
+      <Outcome id={check.id} {onclose} />
+    {:else}
+      {#each check.outputs as { address, lovelace, assets }, at (at)}<Payee {address} {lovelace} {assets} />{/each}
+      <dl>
+        {#each check.certificates as { action, pool, drep }, at (at)}
+          <Fact name={action}><code>{[pool, drep].filter(Boolean).join(' ')}</code></Fact>
+        {/each}
+        <Fact name="Fee"><Ada lovelace={check.fee} /></Fact>
+      </dl>
+      <form class="stack" onsubmit={sending.submit(send)}>
+        <StaleWarning bind:accepted={evenIfStale} />
+        <FormError message={sending.problem?.message} />
+        <div class="actions"><button class="button primary" aria-disabled={sending.busy}>Send</button></div>
+      </form>
+    {/if}
+  </Dialog>
+{/if}
+
+<style>
+  label {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
+  }
+</style>

@@ -1,0 +1,85 @@
+<!-- @component The foot of a review: the password and what can go wrong, or for a watched wallet a file to sign. -->
+<script lang="ts">
+  import type { Draft } from '../../../workers/wallet/spending-api';
+  import { transactionFile } from '../../../workers/wallet/spending/file';
+  import FormError from '../../components/FormError.svelte';
+  import Icon from '../../components/Icon.svelte';
+  import Notice from '../../components/Notice.svelte';
+  import PasswordField from '../../components/PasswordField.svelte';
+  import { demoPasswordHint } from '../../lib/demo';
+  import { useAccount } from '../../state/context';
+  import type { Checkout } from './checkout.svelte';
+  import { saveTransaction } from './files';
+  import StaleWarning from './StaleWarning.svelte';
+
+  const { checkout, draft }: { checkout: Checkout; draft: Draft } = $props();
+  const account = useAccount();
+  const { sending } = $derived(checkout);
+  let password = $state('');
+  let evenIfStale = $state(false);
+  let field = $state<PasswordField>();
+
+  const notTaken = $derived(sending.errorOf('notTaken'));
+  const paths = $derived(draft.signers.map(({ role, index }) => `${role}/${index}`).join(', '));
+
+  async function send(event: Event) {
+    event.preventDefault();
+    await checkout.send(password, evenIfStale);
+    if (checkout.signed) password = '';
+    else field?.focus();
+  }
+
+  function saveUnsigned() {
+    saveTransaction(draft.id, transactionFile(draft.cbor, account.current.parameters.era, { signed: false }), 'raw');
+  }
+</script>
+
+<form class="stack" onsubmit={send}>
+  {#if !account.current.wallet.keys}
+    <p class="note">
+      This wallet has no keys. The file is in cardano-cli’s format, and must be signed by this account’s keys at {paths}.
+    </p>
+  {:else}
+    <StaleWarning bind:accepted={evenIfStale} />
+    {#if !checkout.signed}
+      <PasswordField
+        required
+        hint={demoPasswordHint(account.current.wallet)}
+        error={sending.errorOf('wrongPassword')}
+        bind:this={field}
+        bind:value={password}
+      />
+    {/if}
+  {/if}
+  {#if notTaken}
+    <Notice tone="bad" title="It was not sent">
+      <p class="lines">{notTaken}</p>
+      <p>You can save the signed transaction, and submit it with cardano-cli or another service.</p>
+    </Notice>
+  {/if}
+  <FormError message={sending.errorBut('wrongPassword', 'notTaken')} />
+  <div class="actions">
+    <button type="button" class="button" disabled={sending.busy} onclick={() => checkout.close()}>Back</button>
+    {#if !account.current.wallet.keys}
+      <button type="button" class="button primary" onclick={saveUnsigned}><Icon name="down" />Save unsigned</button>
+    {:else}
+      {#if notTaken}
+        <button type="button" class="button" onclick={() => checkout.save()}><Icon name="down" />Save to a file</button>
+      {/if}
+      <button class="button primary" aria-disabled={sending.busy}>
+        {#if sending.busy}
+          {checkout.signed ? 'Sending…' : 'Signing…'}
+        {:else}
+          {checkout.signed ? 'Try again' : 'Sign and send'}
+        {/if}
+      </button>
+    {/if}
+  </div>
+</form>
+
+<style>
+  .lines {
+    overflow-wrap: anywhere;
+    white-space: pre-line;
+  }
+</style>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import type { Assets } from '../../../workers/types';
+  import { fingerprint } from '../../../workers/wallet/tokens';
+  import Dialog from '../../components/Dialog.svelte';
+  import Empty from '../../components/Empty.svelte';
+  import Field from '../../components/Field.svelte';
+  import Pager from '../../components/Pager.svelte';
+  import TokenName from '../../components/TokenName.svelte';
+  import { formatInteger } from '../../lib/amounts';
+  import { abbreviate } from '../../lib/format';
+  import { tokensOf } from '../../lib/tokens';
+
+  const PAGE_SIZE = 6;
+
+  const { assets, onpick, onclose }: { assets: Assets; onpick: (asset: string) => void; onclose: () => void } =
+    $props();
+  let text = $state('');
+  let offset = $state(0);
+  const tokens = $derived(tokensOf(assets));
+  const sought = $derived(text.trim().toLowerCase());
+  const found = $derived(
+    tokens.filter(({ asset, name }) => {
+      return (
+        name.toLowerCase().includes(sought) ||
+        (sought.startsWith('asset1') ? fingerprint(asset) : asset).startsWith(sought)
+      );
+    }),
+  );
+</script>
+
+<Dialog title="Add a token" {onclose}>
+  <Field
+    label="Search"
+    placeholder="Name, fingerprint or policy"
+    hint="Anyone can mint a token of any name: go by the fingerprint."
+    oninput={() => (offset = 0)}
+    bind:value={text}
+  />
+  {#if found.length === 0}
+    <Empty icon="search" title="Nothing matches" />
+  {:else}
+    <ul>
+      {#each found.slice(offset, offset + PAGE_SIZE) as token (token.asset)}
+        <li>
+          <button type="button" class="spread" onclick={() => onpick(token.asset)}>
+            <span class="name">
+              <span><TokenName {token} /></span>
+              <code class="note">{abbreviate(fingerprint(token.asset))}</code>
+            </span>
+            <strong>{formatInteger(token.quantity)}</strong>
+          </button>
+        </li>
+      {/each}
+    </ul>
+  {/if}
+  <Pager label="Pages of tokens" total={found.length} size={PAGE_SIZE} bind:offset />
+</Dialog>
+
+<style>
+  li {
+    border-top: 1px solid var(--line);
+  }
+
+  button {
+    width: 100%;
+    padding: 0.6rem;
+    border: 0;
+    border-radius: 0.5rem;
+    background: none;
+    text-align: start;
+  }
+
+  button:hover {
+    background: var(--sunken);
+  }
+
+  .name {
+    display: grid;
+    min-width: 0;
+  }
+</style>

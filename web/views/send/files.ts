@@ -1,0 +1,6 @@
+import { download } from '../../lib/download';
+
+/** Under the endings that cardano-cli's users know. */
+export function saveTransaction(id: string, file: string, ending: 'signed' | 'raw' = 'signed'): void {
+  download(`transaction-${id.slice(0, 12)}.${ending}`, file);
+}

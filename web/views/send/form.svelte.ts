@@ -1,0 +1,109 @@
+// What is typed into the send form, and what it means. It outlives the view, so that a look at another tab loses nothing.
+import type { ChainParameters } from '../../../workers/ledger-types';
+import type { Amount, Assets } from '../../../workers/types';
+import { readAddress, type Address } from '../../../workers/wallet/address';
+import { WalletError } from '../../../workers/wallet/errors';
+import type { Intent } from '../../../workers/wallet/spending-api';
+import { lovelaceIn, paymentOutputs } from '../../../workers/wallet/spending/outputs';
+import { adaText, readAda, readQuantity } from '../../../workers/wallet/typed-amount';
+import type { Account } from '../../../workers/wallet/wallet-api';
+import { formatInteger } from '../../lib/amounts';
+
+export type Attempt<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
+
+export interface Reading {
+  address: Attempt<Address>;
+  /** Undefined for the least that the ledger allows. */
+  lovelace: Attempt<Amount | undefined>;
+  quantities: Attempt<Amount>[];
+  assets: Assets;
+  /** Known once the address is. */
+  minimum: bigint | undefined;
+}
+
+function attempt<Value>(read: () => Value): Attempt<Value> {
+  try {
+    return { value: read() };
+  } catch (error) {
+    if (error instanceof WalletError) return { error: error.message };
+    throw error;
+  }
+}
+
+function quantityOf(text: string, held: Amount = '0'): Amount {
+  const quantity = readQuantity(text);
+  if (quantity === '0') throw new WalletError('badAmount', 'Send at least 1, or remove the token.');
+  if (BigInt(quantity) > BigInt(held)) throw new WalletError('badAmount', `You have only ${formatInteger(held)}.`);
+  return quantity;
+}
+
+export class Recipient {
+  address = $state('');
+  ada = $state('');
+  tokens = $state<{ asset: string; quantity: string }[]>([]);
+
+  read(parameters: ChainParameters, held: { lovelace: bigint; assets: Assets }): Reading {
+    const address = attempt(() => readAddress(this.address, parameters));
+    const quantities = this.tokens.map(({ asset, quantity }) =>
+      attempt(() => quantityOf(quantity, held.assets[asset])),
+    );
+    const assets = Object.fromEntries(this.tokens.map(({ asset }, at) => [asset, quantities[at]?.value ?? '1']));
+    const to = address.value;
+    const lovelace = attempt(() => {
+      if (this.ada.trim() === '' && this.tokens.length > 0) return undefined;
+      const amount = readAda(this.ada);
+      if (BigInt(amount) > held.lovelace) {
+        throw new WalletError('notEnoughMoney', `You have only ${adaText(held.lovelace)} ada to spend.`);
+      }
+      if (to) paymentOutputs(to, { lovelace: amount, assets }, parameters);
+      return amount;
+    });
+    const minimum = to && lovelaceIn(paymentOutputs(to, { assets }, parameters));
+    return { address, lovelace, quantities, assets, minimum };
+  }
+
+  /** A payment link becomes its address, and its amount goes where it can be seen and changed. */
+  takeLink(parameters: ChainParameters): void {
+    const link = attempt(() => readAddress(this.address, parameters)).value;
+    if (link?.lovelace === undefined) return;
+    this.address = link.address;
+    this.ada = adaText(link.lovelace);
+  }
+}
+
+export class SendForm {
+  recipients = $state([new Recipient()]);
+  /** All goes to the only recipient. */
+  everything = $state(false);
+  message = $state('');
+  /** Whether it has been submitted, after which an empty field is a fault too. */
+  tried = $state(false);
+
+  /** Undefined while a field has an error. */
+  intent(readings: Reading[]): Intent | undefined {
+    const { message } = this;
+    if (this.everything) {
+      const to = readings[0]?.address.value;
+      return to && { everythingTo: to.address, message };
+    }
+    const fields = readings.flatMap(({ address, lovelace, quantities }) => [address, lovelace, ...quantities]);
+    if (fields.some(({ error }) => error)) return undefined;
+    const payments = readings.map(({ address, lovelace, assets }) => {
+      return { address: address.value!.address, lovelace: lovelace.value, assets };
+    });
+    return { payments, message };
+  }
+
+  clear(): void {
+    this.recipients = [new Recipient()];
+    this.everything = this.tried = false;
+    this.message = '';
+  }
+}
+
+const forms = new WeakMap<Account, SendForm>();
+
+export function formOf(account: Account): SendForm {
+  if (!forms.has(account)) forms.set(account, new SendForm());
+  return forms.get(account)!;
+}

@@ -1,0 +1,85 @@
+<!-- @component A pool or a DRep in its list. `url` is its own word from the chain: it is shown as text, and never fetched. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Badge from '../../components/Badge.svelte';
+  import Identifier from '../../components/Identifier.svelte';
+
+  interface Props {
+    id: string;
+    what: string;
+    url: string | undefined;
+    flaws: string[];
+    current: boolean;
+    onchoose: (id: string) => void;
+    /** Pairs of `<dt>` and `<dd>`, each in a `<div>`. */
+    children: Snippet;
+  }
+
+  const { id, what, url, flaws, current, onchoose, children }: Props = $props();
+</script>
+
+<li aria-label={id}>
+  <div class="who">
+    <Identifier text={id} {what} />
+    {#if url}<bdi class="note" title={url}>{url}</bdi>{/if}
+    {#if flaws.length > 0}
+      <div class="cluster">
+        {#each flaws as flaw (flaw)}<Badge tone="warn">{flaw}</Badge>{/each}
+      </div>
+    {/if}
+  </div>
+  <dl>{@render children()}</dl>
+  <div class="choose">
+    {#if current}
+      <Badge tone="good">Your choice</Badge>
+    {:else}
+      <button type="button" class="button small" onclick={() => onchoose(id)}>Delegate</button>
+    {/if}
+  </div>
+</li>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: 15.5rem minmax(0, 1fr) 6.5rem;
+    gap: 0.5rem 1.25rem;
+    align-items: center;
+  }
+
+  .who {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.1rem;
+  }
+
+  bdi {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(5.25rem, 1fr));
+    gap: 0.4rem 0.75rem;
+  }
+
+  dl :global(dt) {
+    color: var(--muted);
+    font-size: 0.8125rem;
+  }
+
+  .choose {
+    justify-self: end;
+  }
+
+  @media (max-width: 60rem) {
+    li {
+      grid-template-columns: minmax(0, 1fr) auto;
+    }
+
+    dl {
+      grid-area: 2 / span 2;
+    }
+  }
+</style>

@@ -1,0 +1,50 @@
+// Finding and ordering pools.
+import type { PoolRow, Ratio } from '../../../workers/ledger-types';
+import { tidy } from '../../../workers/wallet/pasted';
+import { readPoolId } from '../../../workers/wallet/delegate-ids';
+import { descending } from '../../lib/amounts';
+
+const byMargin = ({ margin: a }: PoolRow, { margin: b }: PoolRow) =>
+  descending(BigInt(b.numerator) * BigInt(a.denominator), BigInt(a.numerator) * BigInt(b.denominator));
+
+export const ORDERS = {
+  stake: { title: 'Most stake', compare: (a, b) => descending(a.stake, b.stake) },
+  saturation: { title: 'Least saturated', compare: (a, b) => a.saturation - b.saturation },
+  margin: { title: 'Lowest margin', compare: (a, b) => byMargin(a, b) || descending(b.cost, a.cost) },
+  cost: { title: 'Lowest cost', compare: (a, b) => descending(b.cost, a.cost) || byMargin(a, b) },
+  pledge: { title: 'Highest pledge', compare: (a, b) => descending(a.pledge, b.pledge) },
+  blocks: { title: 'Most blocks', compare: (a, b) => b.blocks.lastEpoch - a.blocks.lastEpoch },
+} satisfies Record<string, { title: string; compare(a: PoolRow, b: PoolRow): number }>;
+
+export type Order = keyof typeof ORDERS;
+
+/** Why delegating to it would earn less, or nothing. */
+export function flawsOf({ retiring, pledge, ownerStake, saturation }: PoolRow): { title: string; text: string }[] {
+  return [
+    retiring !== null && {
+      title: `Retires in epoch ${retiring}`,
+      text: 'From then on it earns nothing, and you must choose another.',
+    },
+    BigInt(ownerStake) < BigInt(pledge) && {
+      title: 'Pledge not met',
+      text: 'At the last epoch boundary its owners held less than they pledged. While they do, it earns nothing.',
+    },
+    saturation > 1 && {
+      title: 'Saturated',
+      text: 'It has more stake than earns rewards, so each delegator gets less.',
+    },
+  ].filter((flaw) => flaw !== false);
+}
+
+/** By a part of its id or of its metadata's address, or by its whole id in hex. */
+export function poolsMatching(pools: PoolRow[], text: string): PoolRow[] {
+  const typed = tidy(text).toLowerCase();
+  const sought = /^[0-9a-f]{56}$/.test(typed) ? readPoolId(typed).id : typed;
+  return pools.filter(({ id, metadata }) => id.includes(sought) || metadata?.url.toLowerCase().includes(sought));
+}
+
+/** Rounded up, so that a pool which takes anything does not seem to take nothing. */
+export function marginText({ numerator, denominator }: Ratio): string {
+  const hundredths = (BigInt(numerator) * 10_000n + BigInt(denominator) - 1n) / BigInt(denominator);
+  return `${Number(hundredths) / 100}%`;
+}
