@@ -6,6 +6,8 @@
 #include "forge/forger.hpp"
 #include "sync/mend.hpp"
 #include "sync/session.hpp"
+#include "wallet/discovery.hpp"
+#include "wallet/feed.hpp"
 #include "wallet/kept/keeper.hpp"
 #include "wallet/ledger_view.hpp"
 #include "wallet/orphans.hpp"
@@ -43,6 +45,8 @@ class Context {
   wallet::FrameCache frames;
   wallet::Orphans orphans;
   wallet::EraStarts eraStarts;
+  wallet::KeyCache keys;
+  wallet::Feed feed;
   sync::Progress progress;
   /// In bytes.
   u64 memoryBudget = u64{4} << 30;

@@ -56,6 +56,13 @@ Json historyPage(Call& call) {
   return withReach(std::move(page), owner, reader);
 }
 
+Json accountChanges(Call& call) {
+  const ChainReader reader = readerFor(call);
+  const Json* since = call.params.find("since");
+  return call.context.feed.changes(ownerIn(call, call.params["id"], reader), reader, call.context.orphans,
+                                   since ? since->string() : "");
+}
+
 Json transaction(Call& call) {
   const ChainReader reader = readerFor(call);
   const auto stored = wallet::transactionById(Hash32::fromHex(call.params["id"].string()), reader);
@@ -75,9 +82,14 @@ Json block(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kQueryMethods[] = {
-    {"epochs", Pool, epochs},   {"search", Pool, search},           {"balance", Pool, balance},
-    {"history", Pool, history}, {"historyPage", Pool, historyPage}, {"transaction", Pool, transaction},
+    {"epochs", Pool, epochs},
+    {"search", Pool, search},
+    {"balance", Pool, balance},
+    {"history", Pool, history},
+    {"historyPage", Pool, historyPage},
+    {"transaction", Pool, transaction},
     {"block", Pool, block},
+    {"accountChanges", Pool, accountChanges},
 };
 
 }  // namespace
@@ -90,7 +102,7 @@ ChainReader readerFor(const Call& call) {
 
 wallet::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
   const Json* gap = call.params.find("gap");
-  return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap);
+  return wallet::identify(id.string(), reader, gap ? gap->unsignedInteger() : wallet::kDefaultGap, &call.context.keys);
 }
 
 std::span<const Method> queryMethods() { return kQueryMethods; }

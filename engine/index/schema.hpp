@@ -36,6 +36,7 @@ struct Label {
   static Label slot(Slot slot);
 
   FixedBytes<kSize> prefix() const;
+  auto operator<=>(const Label&) const = default;
 };
 
 // clang-format off

@@ -19,18 +19,35 @@ void Cursor::Source::advance() {
 }
 
 Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from,
-               size_t lastPartition) {
+               size_t lastPartition)
+    : table_(table) {
   sources_.reserve(segments.size());
   for (const auto& segment : segments) {
     const Run& run = segment->run(table);
     if (run.pages.empty()) continue;
     const size_t earlier = from.empty() ? 0 : run.pagesBefore(table, partitionOf(from));
     const size_t firstPage = std::max(run.pagesUpTo(table, from), earlier + 1) - 1;
-    sources_.push_back({PageLoader(*segment, table), firstPage, run.pagesBefore(table, lastPartition + 1)});
+    sources_.push_back({PageLoader(*segment, table), &run, firstPage, run.pagesBefore(table, lastPartition + 1)});
     Source& source = sources_.back();
     do {
       source.advance();
     } while (!source.exhausted && compare(source.page.key(), from) < 0);
+  }
+}
+
+void Cursor::seek(ByteView from) {
+  current_.clear();
+  for (Source& source : sources_) {
+    const auto behind = [&] { return !source.exhausted && compare(source.page.key(), from) < 0; };
+    if (!behind()) continue;
+    if (const size_t upTo = std::min(source.run->pagesUpTo(table_, from), source.pageCount); upTo > source.nextPage) {
+      if (upTo - 1 > source.nextPage) source.pagesRead = 0;
+      source.nextPage = upTo - 1;
+      source.page = {};
+    }
+    do {
+      source.advance();
+    } while (behind());
   }
 }
 
@@ -55,15 +72,6 @@ Bytes Tables::require(const Table& table, ByteView key) const {
   std::optional<Bytes> value = find(table, key);
   if (!value) throw damaged(format("entry {} of table {} is missing", key, table.id));
   return std::move(*value);
-}
-
-bool Tables::hasPrefix(const Table& table, ByteView prefix) const {
-  bool found = false;
-  scan(table, prefix, [&](const Entry& entry) {
-    found = equal(entry.key.first(prefix.size()), prefix);
-    return false;
-  });
-  return found;
 }
 
 std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<const ByteView> keys) const {
@@ -106,6 +114,17 @@ std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<
 void Tables::scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const {
   for (Cursor cursor(segments, table, from); cursor.next();) {
     if (cursor.entry().kind != Entry::Kind::Delete && !visit(cursor.entry())) return;
+  }
+}
+
+void Tables::scanEach(const Table& table, std::span<const ByteView> starts,
+                      const std::function<bool(size_t, const Entry&)>& visit) const {
+  if (starts.empty()) return;
+  Cursor cursor(segments, table, starts.front(), partitionOf(starts.back()));
+  for (size_t i = 0; i < starts.size(); ++i) {
+    cursor.seek(starts[i]);
+    while (cursor.next() && (cursor.entry().kind == Entry::Kind::Delete || visit(i, cursor.entry()))) {
+    }
   }
 }
 

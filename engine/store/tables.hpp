@@ -18,6 +18,8 @@ class Cursor {
 
   /// Moves to the first key at or after `from`, and then on. False after the last.
   bool next();
+  /// Skips ahead, so that `next` gives the first key at or after `from`, which may be the current one.
+  void seek(ByteView from);
   /// The newest entry with the current key.
   Entry entry() const { return sources_[current_.back()].page.entry(); }
   /// Whether the oldest one says that nothing lies beneath it.
@@ -26,6 +28,7 @@ class Cursor {
  private:
   struct Source {
     PageLoader loader;
+    const Run* run;
     size_t nextPage;
     size_t pageCount;
     size_t pagesRead = 0;
@@ -35,6 +38,7 @@ class Cursor {
     void advance();
   };
 
+  Table table_;
   std::vector<Source> sources_;
   std::vector<size_t> current_;  ///< The sources that stand at the current key, oldest first.
 };
@@ -46,13 +50,16 @@ struct Tables {
   std::optional<Bytes> find(const Table& table, ByteView key) const;
   /// For an entry whose absence means damage.
   Bytes require(const Table& table, ByteView key) const;
-  bool hasPrefix(const Table& table, ByteView prefix) const;
 
   /// Looks up many keys, which must be in rising order, with each page read at most once.
   std::vector<std::optional<Bytes>> findAll(const Table& table, std::span<const ByteView> keys) const;
 
   /// Visits the live entries from `from` on, until `visit` returns false.
   void scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const;
+  /// A `scan` from each start in turn, with each page read at most once. `visit` is told the start's number, and must
+  /// stop no later than at the first entry that the next start wants.
+  void scanEach(const Table& table, std::span<const ByteView> starts,
+                const std::function<bool(size_t, const Entry&)>& visit) const;
   void scanPrefix(const Table& table, ByteView prefix, const std::function<void(const Entry&)>& visit) const;
   void scanPartition(const Table& table, size_t partition, const std::function<void(const Entry&)>& visit) const;
 };

@@ -1,37 +1,76 @@
-// The keys that an account's public key leads to (CIP-1852).
+// The keys that an account's ID leads to.
+//
+// An `acct_xvk` is m/1852'/1815'/account' (CIP-1852). A second one after a `+` is m/44'/1815'/account', whose keys make
+// Icarus-style Byron addresses. With it, the first one's keys are looked for at such addresses too.
 #pragma once
 
-#include "chain/types.hpp"
+#include "base/scheduler.hpp"
+#include "chain/address.hpp"
+#include "chain/genesis.hpp"
 #include "crypto/bip32.hpp"
-#include "crypto/hash.hpp"
 
 namespace perdix::wallet {
 
-enum class Role : u8 { External, Internal, Staking };
+using namespace chain;
 
 /// How far beyond its gap a `wallet` store looks for an account's keys, since it cannot look back.
 constexpr u64 kSpareKeys = 100;
 
-/// The keys of one role. Throws `FormatError` if `account` is not an extended public key.
-class KeyChain {
- public:
-  KeyChain(ByteView account, Role role) {
-    if (account.size() != 64) throwWrongSize(64, account.size());
-    parent_ = child({Hash32::from(account.first(32)), Hash32::from(account.last(32))}, static_cast<u32>(role));
-  }
+/// A number of keys for each chain: the external and the internal one of purpose 1852, and then those of 44.
+using KeyCounts = std::array<u32, 4>;
 
-  chain::Credential credential(u32 index) const {
-    return {chain::Credential::Kind::Key, crypto::blake2b224(child(parent_, index).key)};
-  }
+struct KeyPath {
+  u8 chain = 0;
+  u32 index = 0;
+
+  unsigned purpose() const { return chain < 2 ? 1852 : 44; }
+  unsigned role() const { return chain % 2; }
+  auto operator<=>(const KeyPath&) const = default;
+};
+
+/// With the first keys of each chain.
+class AccountKeys {
+ public:
+  /// `id` is in lower case. Throws `FormatError` unless it is one extended public key or two.
+  AccountKeys(std::string_view id, const Genesis& genesis);
+
+  const Credential& stake() const { return stake_; }
+  size_t chains() const { return chains_.size(); }
+  u32 derived(size_t chain) const { return static_cast<u32>(chains_[chain].hashes.size() / chains_[chain].width()); }
+  /// The number of hashes that it holds.
+  size_t size() const { return sorted_.size(); }
+
+  /// The payment credentials of a key's addresses: its hash if its purpose is 1852, and then any Byron root.
+  std::span<const Hash28> hashesOf(KeyPath path) const;
+  /// Of the key that has this among its hashes.
+  std::optional<KeyPath> find(const Hash28& hash) const;
+  /// Of the key that an ordinary witness for this address is made with.
+  std::optional<KeyPath> find(const Address& address) const;
+
+  /// Replaces `keys`, unless it has that many of each chain already. Other holders keep what they had.
+  static void extend(std::shared_ptr<const AccountKeys>& keys, const KeyCounts& counts, Scheduler* scheduler);
 
  private:
-  static crypto::ExtendedPublicKey child(const crypto::ExtendedPublicKey& parent, u32 index) {
-    const auto derived = crypto::deriveChild(parent, index);
-    if (!derived) throw FormatError("it is not a public key");
-    return *derived;
-  }
+  struct Chain {
+    crypto::ExtendedPublicKey parent;
+    bool shelley = false;
+    bool byron = false;
+    std::vector<Hash28> hashes;
 
-  crypto::ExtendedPublicKey parent_;
+    size_t width() const { return shelley && byron ? 2 : 1; }
+  };
+  struct Known {
+    Hash28 hash;
+    KeyPath path;
+  };
+
+  void derive(u8 number, u32 count, Scheduler* scheduler);
+
+  Credential stake_;
+  Bytes byronAttributes_;
+  std::vector<Chain> chains_;
+  /// By hash.
+  std::vector<Known> sorted_;
 };
 
 }  // namespace perdix::wallet

@@ -7,16 +7,9 @@ namespace perdix::wallet {
 using index::Label;
 using index::Ref;
 
-std::vector<Mention> ArchivedTransactions::mentions(Label label, size_t limit, Ref before) const {
-  std::vector<Mention> found;
-  if (before.offset == 0) return found;
-  blocks_.tables().scan(index::kMentions, index::mentionKey(label, {before.offset - 1}),
-                        [&](const store::Entry& entry) {
-                          if (!equal(entry.key.first(Label::kSize), label.prefix())) return false;
-                          found.push_back({index::refOfMention(entry.key), {copyOf(entry.value)}});
-                          return found.size() < limit;
-                        });
-  return found;
+void ArchivedTransactions::forEachMention(std::span<const Label> labels, const MentionRange& range,
+                                          const MentionVisitor& visit) const {
+  scanMentions(blocks_.tables(), index::kMentions, labels, range, [](Ref, ByteView) { return true; }, visit);
 }
 
 std::vector<StoredTx> ArchivedTransactions::at(std::span<const Ref> refs) const {

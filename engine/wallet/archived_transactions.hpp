@@ -13,7 +13,8 @@ class ArchivedTransactions final : public Transactions {
   bool all() const override { return true; }
   std::optional<Reach> reachOf(const Owner&) const override { return Reach(); }
   u64 revision() const override { return 0; }
-  std::vector<Mention> mentions(index::Label label, size_t limit, index::Ref before) const override;
+  void forEachMention(std::span<const index::Label> labels, const MentionRange& range,
+                      const MentionVisitor& visit) const override;
   std::vector<StoredTx> at(std::span<const index::Ref> refs) const override;
   std::vector<std::optional<StoredOutput>> outputs(std::span<const OutRef> refs, index::Ref user) const override;
 

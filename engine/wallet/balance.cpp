@@ -14,25 +14,39 @@ using ledger::Credit;
 /// A reward is paid at the start of the second epoch after the one in which it was earned.
 constexpr Epoch kRewardDelay = 2;
 
-void addAccount(Json& balance, const Credential& credential, const ChainReader& reader) {
+constexpr const char* kCreditKinds[] = {"reward", "poolDepositRefund", "instantReward", "treasuryWithdrawal",
+                                        "proposalRefund"};
+
+/// By the epoch at whose start they were paid, and their kind.
+std::map<std::pair<Epoch, u8>, Lovelace> creditsOf(const Credential& credential, const ChainReader& reader) {
   std::map<std::pair<Epoch, u8>, Lovelace> credits;
   const auto key = index::keyOf(credential);
   reader.tables().scanPrefix(index::kCredits, key, [&](const store::Entry& entry) {
     const auto [kind, amount] = codec::decode<index::CreditRecord>(entry.value);
     credits[{readBigEndian(entry.key.subspan(key.size(), 4)), kind}] += amount;
   });
-  const std::optional<Bytes> stored = reader.tables().find(index::kAccounts, key);
-  const auto account = stored ? codec::decode<ledger::Account>(*stored) : ledger::Account();
-  if (account.registered) {
-    balance.add("rewardBalance", toText(account.rewards));
-    if (account.pool) balance.add("pool", poolName(*account.pool));
-    if (account.drep) balance.add("drep", drepName(*account.drep));
+  return credits;
+}
+
+ledger::Account accountOf(const Credential& credential, const ChainReader& reader) {
+  const std::optional<Bytes> stored = reader.tables().find(index::kAccounts, index::keyOf(credential));
+  return stored ? codec::decode<ledger::Account>(*stored) : ledger::Account();
+}
+
+void addStanding(Json& json, const ledger::Account& account) {
+  json.add("rewardBalance", toText(account.rewards));
+  if (account.pool) json.add("pool", poolName(*account.pool));
+  if (account.drep) json.add("drep", drepName(*account.drep));
+}
+
+void addAccount(Json& balance, const Credential& credential, const ChainReader& reader) {
+  const auto credits = creditsOf(credential, reader);
+  if (const ledger::Account account = accountOf(credential, reader); account.registered) {
+    addStanding(balance, account);
   } else if (credits.empty()) {
     return;
   }
 
-  constexpr const char* kinds[] = {"reward", "poolDepositRefund", "instantReward", "treasuryWithdrawal",
-                                   "proposalRefund"};
   Json rewards = Json::array();
   Json others = Json::array();
   for (const auto& [when, amount] : credits) {
@@ -40,7 +54,7 @@ void addAccount(Json& balance, const Credential& credential, const ChainReader& 
     if (kind == static_cast<u8>(Credit::Kind::Reward)) {
       rewards.push(Json::object({{"earnedEpoch", epoch - kRewardDelay}, {"lovelace", toText(amount)}}));
     } else {
-      others.push(Json::object({{"epoch", epoch}, {"kind", kinds[kind]}, {"lovelace", toText(amount)}}));
+      others.push(Json::object({{"epoch", epoch}, {"kind", kCreditKinds[kind]}, {"lovelace", toText(amount)}}));
     }
   }
   balance.add("rewards", std::move(rewards));
@@ -57,9 +71,8 @@ Json balanceOf(const Owner& owner, const ChainReader& reader) {
     ++utxos;
   });
 
-  constexpr const char* kinds[] = {"stake", "payment", "address", "account"};
   Json balance = Json::object({{"id", owner.id},
-                               {"kind", kinds[static_cast<size_t>(owner.kind)]},
+                               {"kind", owner.kindName()},
                                {"lovelace", toText(total.lovelace)},
                                {"utxos", utxos},
                                {"assets", total.assetsJson()}});
@@ -68,6 +81,26 @@ Json balanceOf(const Owner& owner, const ChainReader& reader) {
   if (owner.mayLackKeys) balance.add("mayLackAddresses", true);
   if (owner.hasAccount()) addAccount(balance, *owner.stake, reader);
   return balance;
+}
+
+Json stakeStateOf(const Credential& credential, const ChainReader& reader) {
+  const ledger::Account account = accountOf(credential, reader);
+  Json state = Json::object({{"address", stakeName(credential, reader.genesis())},
+                             {"registered", account.registered},
+                             {"deposit", toText(account.deposit)}});
+  addStanding(state, account);
+  Json credits = Json::array();
+  for (const auto& [when, amount] : creditsOf(credential, reader)) {
+    const auto [epoch, kind] = when;
+    const Slot slot = reader.calendar().firstSlot(epoch);
+    credits.push(Json::object({{"kind", kCreditKinds[kind]},
+                               {"epoch", epoch},
+                               {"slot", slot},
+                               {"time", reader.timeOf(slot)},
+                               {"lovelace", toText(amount)}}));
+  }
+  state.add("credits", std::move(credits));
+  return state;
 }
 
 }  // namespace perdix::wallet

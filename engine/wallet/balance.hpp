@@ -8,4 +8,7 @@ namespace perdix::wallet {
 
 Json balanceOf(const Owner& owner, const ChainReader& reader);
 
+/// `StakeState` in workers/account-types.ts.
+Json stakeStateOf(const Credential& credential, const ChainReader& reader);
+
 }  // namespace perdix::wallet

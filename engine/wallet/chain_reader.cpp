@@ -43,6 +43,20 @@ void ChainReader::forEach(size_t count, const std::function<void(size_t)>& body)
   for (size_t i = 0; i < count; ++i) body(i);
 }
 
+void ChainReader::forEachMention(std::vector<index::Label> labels, const MentionRange& range,
+                                 const MentionVisitor& visit) const {
+  labels = inOrder(std::move(labels));
+  const auto runs = runsOf<index::Label>(labels, [](index::Label label) { return store::partitionOf(label.prefix()); });
+  std::mutex mutex;
+  forEach(runs.size(), [&](size_t i) {
+    std::vector<std::pair<index::Label, Mention>> found;
+    transactions_->forEachMention(runs[i], range,
+                                  [&](index::Label label, Mention it) { found.emplace_back(label, std::move(it)); });
+    const std::lock_guard lock(mutex);
+    for (auto& [label, mention] : found) visit(label, std::move(mention));
+  });
+}
+
 std::vector<StoredTx> ChainReader::txsAt(std::span<const Ref> refs) const {
   const auto runs = runsOf(refs, [](Ref ref) { return ref.offset / kStretchPerTask; });
   std::vector<StoredTx> txs(refs.size());
@@ -74,6 +88,12 @@ StoredOutput ChainReader::output(const OutRef& ref) const {
   const auto found = findOutputs({{ref}});
   if (found.empty()) throwLostOutput(ref);
   return found.begin()->second;
+}
+
+std::vector<index::Label> inOrder(std::vector<index::Label> labels) {
+  std::ranges::sort(labels);
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  return labels;
 }
 
 void throwLostOutput(const OutRef& ref) { throw store::damaged(format("the output {} cannot be found", ref)); }

@@ -27,6 +27,10 @@ class ChainReader : public BlockReader {
 
   /// Runs `body(0)` to `body(count - 1)`, in parallel if it can.
   void forEach(size_t count, const std::function<void(size_t)>& body) const;
+  Scheduler* scheduler() const { return scheduler_; }
+
+  /// Looks up many labels, in parallel and in the tables' order. `visit` is called by one thread at a time.
+  void forEachMention(std::vector<index::Label> labels, const MentionRange& range, const MentionVisitor& visit) const;
 
   /// `refs` are in order, rising or falling. The answer holds a frame in memory for each, so ask for a few dozen.
   std::vector<StoredTx> txsAt(std::span<const index::Ref> refs) const;
@@ -44,6 +48,9 @@ class ChainReader : public BlockReader {
   Scheduler* scheduler_;
   std::unique_ptr<const Transactions> transactions_;
 };
+
+/// In the order of the tables' keys, and each once.
+std::vector<index::Label> inOrder(std::vector<index::Label> labels);
 
 [[noreturn]] void throwLostOutput(const OutRef& ref);
 

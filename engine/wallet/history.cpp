@@ -12,32 +12,20 @@ using index::Ref;
 constexpr size_t kRowsAtOnce = 32;
 constexpr size_t kMentionsPerStride = 1024;
 
-/// What mentions any of the labels, newest first.
-std::vector<Mention> mentionsOfAny(std::span<const Label> labels, const ChainReader& reader, size_t limit, Ref before) {
-  std::vector<std::vector<Mention>> lists(labels.size());
-  reader.forEach(labels.size(), [&](size_t i) { lists[i] = reader.transactions().mentions(labels[i], limit, before); });
-  if (lists.size() == 1) return std::move(lists.front());
-  std::map<Ref, index::InputSet, std::greater<>> merged;
-  for (const std::vector<Mention>& list : lists) {
-    for (const auto& [ref, inputs] : list) merged[ref].unite(inputs);
-  }
-  std::vector<Mention> found;
-  for (auto at = merged.begin(); at != merged.end() && found.size() < limit; ++at)
-    found.push_back({at->first, std::move(at->second)});
-  return found;
-}
-
 /// What mentions both labels, newest first. Each list leaps to where the other stands, so a busy label costs no more
 /// than a rare one.
-std::vector<Mention> mentionsOfBoth(std::array<Label, 2> labels, const ChainReader& reader, size_t limit, Ref before) {
+std::vector<Mention> mentionsOfBoth(std::array<Label, 2> labels, const ChainReader& reader, MentionRange range) {
+  Ref before = range.before;
   std::vector<Mention> found;
   std::array<std::vector<Mention>, 2> lists;
   std::array<size_t, 2> at{};
-  while (found.size() < limit) {
+  while (found.size() < range.limit) {
     for (size_t side = 0; side < 2; ++side) {
       while (at[side] < lists[side].size() && lists[side][at[side]].ref >= before) ++at[side];
       if (at[side] == lists[side].size()) {
-        lists[side] = reader.transactions().mentions(labels[side], kMentionsPerStride, before);
+        lists[side].clear();
+        reader.transactions().forEachMention({&labels[side], 1}, {range.from, before, kMentionsPerStride},
+                                             [&](Label, Mention it) { lists[side].push_back(std::move(it)); });
         at[side] = 0;
         if (lists[side].empty()) return found;
       }
@@ -52,24 +40,13 @@ std::vector<Mention> mentionsOfBoth(std::array<Label, 2> labels, const ChainRead
   return found;
 }
 
-/// Newest first.
-std::vector<Mention> candidates(const Owner& owner, const ChainReader& reader, size_t limit, Ref before) {
-  const Ref from = reachOf(owner, reader).from;
-  const std::vector<Label> labels = owner.historyLabels();
-  std::vector<Mention> found = owner.kind == Owner::Kind::Address && labels.size() == 2
-                                   ? mentionsOfBoth({labels[0], labels[1]}, reader, limit, before)
-                                   : mentionsOfAny(labels, reader, limit, before);
-  std::erase_if(found, [&](const Mention& mention) { return mention.ref < from; });
-  return found;
-}
-
-/// Turns candidates into entries. It remembers the owner's outputs that it has met and not seen spent, so a walk
+/// Reads candidates. It remembers the owner's outputs that it has met and not seen spent, so a walk
 /// forward looks up next to no input.
 class Rows {
  public:
   Rows(const Owner& owner, const ChainReader& reader) : owner_(owner), reader_(reader) {}
 
-  void append(std::span<const Mention> mentions, Json& entries) {
+  void read(std::span<const Mention> mentions, const RowVisitor& visit) {
     std::vector<Ref> refs(mentions.size());
     std::ranges::transform(mentions, refs.begin(), &Mention::ref);
     const std::vector<StoredTx> txs = reader_.txsAt(refs);
@@ -79,7 +56,7 @@ class Rows {
     lookUpInputs(mentions, txs);
     for (const StoredTx& stored : txs) {
       if (!stored.tx) continue;
-      if (auto entry = historyEntry(owner_, reader_, stored, outputs_)) entries.push(std::move(*entry));
+      if (auto entry = historyEntry(owner_, reader_, stored, outputs_)) visit(std::move(*entry), stored, outputs_);
       for (const OutRef& input : stored.tx->spent()) outputs_.erase(input);
     }
   }
@@ -110,6 +87,10 @@ class Rows {
   std::map<OutRef, StoredOutput> outputs_;
 };
 
+RowVisitor pushTo(Json& entries) {
+  return [&entries](Json entry, const auto&...) { entries.push(std::move(entry)); };
+}
+
 }  // namespace
 
 Reach reachOf(const Owner& owner, const ChainReader& reader) {
@@ -119,13 +100,35 @@ Reach reachOf(const Owner& owner, const ChainReader& reader) {
                      owner.kind == Owner::Kind::Account ? format(", with an address gap of {}", owner.gap) : ""));
 }
 
-Json wholeHistory(const Owner& owner, const ChainReader& reader) {
-  std::vector<Mention> mentions = candidates(owner, reader, SIZE_MAX, {Ref::kLimit});
+std::vector<Mention> mentionsOfAny(std::vector<Label> labels, const ChainReader& reader, const MentionRange& range) {
+  std::map<Ref, index::InputSet, std::greater<>> merged;
+  reader.forEachMention(std::move(labels), range,
+                        [&merged](Label, const Mention& mention) { merged[mention.ref].unite(mention.inputs); });
+  std::vector<Mention> found;
+  for (auto at = merged.begin(); at != merged.end() && found.size() < range.limit; ++at)
+    found.push_back({at->first, std::move(at->second)});
+  return found;
+}
+
+std::vector<Mention> candidates(const Owner& owner, const ChainReader& reader, MentionRange range) {
+  range.from = std::max(range.from, reachOf(owner, reader).from);
+  std::vector<Label> labels = owner.historyLabels();
+  return owner.kind == Owner::Kind::Address && labels.size() == 2
+             ? mentionsOfBoth({labels[0], labels[1]}, reader, range)
+             : mentionsOfAny(std::move(labels), reader, range);
+}
+
+void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Mention> mentions,
+                 const RowVisitor& visit) {
   std::ranges::reverse(mentions);
-  Json entries = Json::array();
   Rows rows(owner, reader);
   for (size_t first = 0; first < mentions.size(); first += kRowsAtOnce)
-    rows.append(std::span(mentions).subspan(first, std::min(kRowsAtOnce, mentions.size() - first)), entries);
+    rows.read(std::span(mentions).subspan(first, std::min(kRowsAtOnce, mentions.size() - first)), visit);
+}
+
+Json wholeHistory(const Owner& owner, const ChainReader& reader) {
+  Json entries = Json::array();
+  walkHistory(owner, reader, candidates(owner, reader, {}), pushTo(entries));
   return entries;
 }
 
@@ -136,11 +139,11 @@ Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Re
   Ref last = before.value_or(Ref{Ref::kLimit});
   while (true) {
     // The one more tells whether there is a next page.
-    const std::vector<Mention> mentions = candidates(owner, reader, limit + 1, last);
+    const std::vector<Mention> mentions = candidates(owner, reader, {.before = last, .limit = limit + 1});
     for (std::span<const Mention> rest = mentions; !rest.empty();) {
       const size_t count = std::min({limit - entries.items().size(), kRowsAtOnce, rest.size()});
       if (count == 0) return page(toText(last.offset));
-      rows.append(rest.first(count), entries);
+      rows.read(rest.first(count), pushTo(entries));
       last = rest[count - 1].ref;
       rest = rest.subspan(count);
     }

@@ -8,8 +8,18 @@
 
 namespace perdix::wallet {
 
-/// Fails with `Fault::Input` if the store does not keep the owner's history, and so do the next two.
+/// Fails with `Fault::Input` if the store does not keep the owner's history, and so does what reads it.
 Reach reachOf(const Owner& owner, const ChainReader& reader);
+
+// Both are newest first, and `range.limit` bounds the whole.
+std::vector<Mention> mentionsOfAny(std::vector<index::Label> labels, const ChainReader& reader,
+                                   const MentionRange& range);
+std::vector<Mention> candidates(const Owner& owner, const ChainReader& reader, MentionRange range);
+
+/// Gets a transaction's entry, and outputs among which are all those of the owner's that it spends.
+using RowVisitor = std::function<void(Json entry, const StoredTx&, const std::map<OutRef, StoredOutput>&)>;
+/// Visits the candidates that count, oldest first.
+void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Mention> mentions, const RowVisitor& visit);
 
 /// All of them, oldest first.
 Json wholeHistory(const Owner& owner, const ChainReader& reader);

@@ -5,6 +5,10 @@
 
 namespace perdix::wallet {
 
+/// Visits the entries of `index::kHoldings` under each label, until `visit` returns false for that label.
+void scanHoldings(std::vector<index::Label> labels, const store::Tables& tables,
+                  const std::function<bool(index::Label, const store::Entry&)>& visit);
+
 void forEachHolding(const Owner& owner, const store::Tables& tables,
                     const std::function<void(const OutRef&, const Output&)>& visit);
 

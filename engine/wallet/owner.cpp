@@ -1,7 +1,7 @@
 #include "wallet/owner.hpp"
 
 #include "chain/address_text.hpp"
-#include "wallet/account_keys.hpp"
+#include "wallet/discovery.hpp"
 
 namespace perdix::wallet {
 namespace {
@@ -17,43 +17,10 @@ void expectNetwork(u8 network, const Genesis& genesis) {
                            genesis.name == "private" ? "a private network" : genesis.name));
 }
 
-bool isUsed(const Credential& credential, const ChainReader& reader) {
-  const Label label = Label::payment(credential);
-  return !reader.transactions().mentions(label, 1, {index::Ref::kLimit}).empty() ||
-         reader.tables().hasPrefix(index::kHoldings, label.prefix());
-}
-
-Owner accountOwner(ByteView bytes, const ChainReader& reader, u64 gap) {
-  Owner owner{Owner::Kind::Account, encodeBech32("acct_xvk", bytes)};
-  owner.stake = KeyChain(bytes, Role::Staking).credential(0);
-  owner.gap = gap;
-  const std::optional<Reach> reach = reader.transactions().reachOf(owner);
-  owner.mayLackKeys = !reach || reach->missingBefore;
-  const u64 run = gap + (owner.mayLackKeys ? kSpareKeys : 0);
-
-  for (const Role role : {Role::External, Role::Internal}) {
-    const KeyChain chain(bytes, role);
-    // Each round tries all the keys that the used ones have brought within reach.
-    for (u64 tried = 0, end = run; tried < end;) {
-      std::vector<std::optional<Credential>> used(static_cast<size_t>(end - tried));
-      reader.forEach(used.size(), [&](size_t i) {
-        if (const Credential key = chain.credential(static_cast<u32>(tried + i)); isUsed(key, reader)) used[i] = key;
-      });
-      for (const std::optional<Credential>& key : used) {
-        ++tried;
-        if (!key) continue;
-        owner.paymentCredentials.insert(*key);
-        end = tried + run;
-      }
-    }
-  }
-  return owner;
-}
-
 Owner addressOwner(ByteView bytes, const Genesis& genesis) {
   const Address address = Address::parse(bytes);
   expectNetwork(address.network, genesis);
-  return {Owner::Kind::Address, toText(address), {address.payment}, address.stake, copyOf(address.bytes)};
+  return {Owner::Kind::Address, toText(address), address.payment, address.stake, copyOf(address.bytes)};
 }
 
 Owner stakeOwner(const RewardAccount& account, const Genesis& genesis) {
@@ -61,17 +28,15 @@ Owner stakeOwner(const RewardAccount& account, const Genesis& genesis) {
   return {Owner::Kind::Stake, toText(account), {}, account.credential};
 }
 
-Owner fromBech32(std::string_view text, const ChainReader& reader, u64 gap) {
-  const Genesis& genesis = reader.genesis();
+Owner fromBech32(std::string_view text, const Genesis& genesis) {
   const auto [prefix, data] = decodeBech32(text);
   if (prefix == "addr" || prefix == "addr_test") return addressOwner(data, genesis);
   if (prefix == "stake" || prefix == "stake_test") return stakeOwner(parseRewardAccount(data), genesis);
   if (prefix == "stake_vkh") return stakeOwner({genesis.network, {Credential::Kind::Key, Hash28::from(data)}}, genesis);
-  if (prefix == "acct_xvk") return accountOwner(data, reader, gap);
   if (prefix == "addr_vkh" || prefix == "script") {
     const Credential credential{prefix == "script" ? Credential::Kind::Script : Credential::Kind::Key,
                                 Hash28::from(data)};
-    return {Owner::Kind::Payment, encodeBech32(prefix, data), {credential}};
+    return {Owner::Kind::Payment, encodeBech32(prefix, data), credential};
   }
   throw FormatError(format("it starts with \"{}\", not with addr, stake, addr_vkh, script or acct_xvk", prefix));
 }
@@ -92,23 +57,48 @@ bool looksLikeBech32(const std::string& text) {
 
 }  // namespace
 
+const char* Owner::kindName() const {
+  constexpr const char* names[] = {"stake", "payment", "address", "account"};
+  return names[static_cast<size_t>(kind)];
+}
+
+std::optional<KeyPath> Owner::keyFor(const Address& output) const {
+  const auto path = keys ? keys->find(output) : std::nullopt;
+  return path && path->index < reached[path->chain] ? path : std::nullopt;
+}
+
+bool Owner::hasKey(const Hash28& hash) const {
+  const auto path = keys ? keys->find(hash) : std::nullopt;
+  return path && path->index < reached[path->chain];
+}
+
 bool Owner::owns(const Address& output) const {
   if (kind == Kind::Stake) return output.stake == stake;
   if (kind == Kind::Address) return equal(output.bytes, address);
-  return !output.byron && paymentCredentials.contains(output.payment);
+  if (kind == Kind::Account) return keyFor(output).has_value();
+  return !output.byron && output.payment == payment;
 }
 
 bool Owner::isNamedBy(const Tx& tx) const {
   return hasAccount() && std::ranges::count(index::accountsNamedBy(tx), *stake) != 0;
 }
 
+std::vector<Label> Owner::keyLabels(const KeyCounts& skipped) const {
+  std::vector<Label> labels;
+  for (u8 chain = 0; chain < reached.size(); ++chain) {
+    for (KeyPath path{chain, skipped[chain]}; path.index < reached[chain]; ++path.index) {
+      for (const Hash28& hash : keys->hashesOf(path)) labels.push_back(Label::payment({Credential::Kind::Key, hash}));
+    }
+  }
+  return labels;
+}
+
 std::vector<Label> Owner::holdingLabels() const {
+  if (kind == Kind::Account) return keyLabels();
   if (kind == Kind::Stake) return {Label::stake(*stake)};
   // One script's addresses can have a great many outputs, each with its user's stake credential.
-  if (kind == Kind::Address && stake && paymentCredentials.begin()->isScript()) return {Label::stake(*stake)};
-  std::vector<Label> labels(paymentCredentials.size());
-  std::ranges::transform(paymentCredentials, labels.begin(), Label::payment);
-  return labels;
+  if (kind == Kind::Address && stake && payment->isScript()) return {Label::stake(*stake)};
+  return {Label::payment(*payment)};
 }
 
 std::vector<Label> Owner::historyLabels() const {
@@ -135,7 +125,7 @@ std::string withoutSpaces(std::string_view text) {
   return kept;
 }
 
-Owner identify(std::string_view text, const ChainReader& reader, u64 gap) {
+Owner identify(std::string_view text, const ChainReader& reader, u64 gap, KeyCache* cache) {
   if (gap == 0 || gap > kLargestGap)
     throw Error(Fault::Input, format("The address gap must be from 1 to {}.", kLargestGap));
   std::string id = withoutSpaces(text);
@@ -145,7 +135,9 @@ Owner identify(std::string_view text, const ChainReader& reader, u64 gap) {
   try {
     if (id.empty()) throw FormatError("it is empty");
     if (id.size() > kLongestId) throw FormatError("it is too long");
-    if (looksLikeBech32(id)) return fromBech32(lowerCase(id), reader, gap);
+    const std::string lower = lowerCase(id);
+    if (lower.starts_with("acct_xvk1")) return discoverAccount(lower, gap, reader, cache);
+    if (looksLikeBech32(id)) return fromBech32(lower, reader.genesis());
     const Bytes bytes = decodeBase58(id);
     ByronAddress::parse(bytes);
     return addressOwner(bytes, reader.genesis());

@@ -55,17 +55,6 @@ std::optional<Json> describeScripts(const StoredTx& stored, const Outputs& known
   return describeScriptRuns(rules::runScripts(context, rules::scriptsOf(context)));
 }
 
-/// Where a transaction does not state what it paid, its inputs and outputs imply it.
-Json feeOf(const Tx& tx, const Outputs& known) {
-  if (tx.valid && tx.era != Era::Byron) return toText(tx.fee);
-  const auto spent = pick(tx.spent(), known);
-  if (!spent) return tx.totalCollateral ? Json(toText(*tx.totalCollateral)) : Json();
-  i128 surplus = 0;
-  for (const Output& input : *spent) surplus += input.lovelace;
-  for (const Output& output : tx.produced()) surplus -= output.lovelace;
-  return toText(surplus);
-}
-
 void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& genesis, const Owner* viewer) {
   Json inputs = Json::array();
   Json unknown = Json::array();
@@ -121,6 +110,16 @@ void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader, c
 }
 
 }  // namespace
+
+Json feeOf(const Tx& tx, const Outputs& known) {
+  if (tx.valid && tx.era != Era::Byron) return toText(tx.fee);
+  const auto spent = pick(tx.spent(), known);
+  if (!spent) return tx.totalCollateral ? Json(toText(*tx.totalCollateral)) : Json();
+  i128 surplus = 0;
+  for (const Output& input : *spent) surplus += input.lovelace;
+  for (const Output& output : tx.produced()) surplus -= output.lovelace;
+  return toText(surplus);
+}
 
 Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer) {
   const Tx& tx = *stored.tx;

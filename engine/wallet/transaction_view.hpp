@@ -6,6 +6,9 @@
 
 namespace perdix::wallet {
 
+/// Where a transaction does not state what it paid, its inputs and outputs imply it. Null unless those are `known`.
+Json feeOf(const Tx& tx, const std::map<OutRef, StoredOutput>& known);
+
 /// `viewer` may be null.
 Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer);
 

@@ -30,6 +30,29 @@ const Output* producedAt(const Tx& tx, size_t index) {
   return position < tx.produced().size() ? &tx.produced()[position] : nullptr;
 }
 
+void scanMentions(const store::Tables& tables, const store::Table& table, std::span<const index::Label> labels,
+                  const MentionRange& range, const std::function<bool(index::Ref, ByteView key)>& count,
+                  const MentionVisitor& visit) {
+  if (range.before <= range.from) return;
+  std::vector<FixedBytes<10>> starts(labels.size());
+  for (size_t i = 0; i < labels.size(); ++i) starts[i] = index::mentionKey(labels[i], {range.before.offset - 1});
+  std::vector<size_t> found(labels.size());
+  tables.scanEach(table, std::vector<ByteView>(starts.begin(), starts.end()), [&](size_t i, const store::Entry& entry) {
+    const index::Ref ref = index::refOfMention(entry.key.first(index::kMentions.keySize));
+    if (readBigEndian(entry.key.first(index::Label::kSize)) != labels[i].hash || ref < range.from) return false;
+    if (!count(ref, entry.key)) return true;
+    visit(labels[i], {ref, {copyOf(entry.value)}});
+    return ++found[i] < range.limit;
+  });
+}
+
+std::vector<Mention> Transactions::mentions(index::Label label, size_t limit, index::Ref before) const {
+  std::vector<Mention> found;
+  forEachMention({&label, 1}, {.before = before, .limit = limit},
+                 [&found](index::Label, Mention mention) { found.push_back(std::move(mention)); });
+  return found;
+}
+
 std::vector<Mention> Transactions::everyMention(const TxId& id) const {
   return mentions(index::Label::transaction(id), SIZE_MAX, {index::Ref::kLimit});
 }

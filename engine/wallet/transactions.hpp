@@ -70,6 +70,20 @@ struct Mention {
   index::InputSet inputs;
 };
 
+/// Which of a label's mentions are wanted: the newest `limit` from `from` up to `before`.
+struct MentionRange {
+  index::Ref from;
+  index::Ref before{index::Ref::kLimit};
+  size_t limit = SIZE_MAX;
+};
+
+using MentionVisitor = std::function<void(index::Label, Mention)>;
+
+/// Visits the mentions in a table that is keyed as `index::kMentions` is, of those entries that `count`.
+void scanMentions(const store::Tables& tables, const store::Table& table, std::span<const index::Label> labels,
+                  const MentionRange& range, const std::function<bool(index::Ref, ByteView key)>& count,
+                  const MentionVisitor& visit);
+
 /// How much of an owner's history a store has.
 struct Reach {
   index::Ref from;
@@ -88,13 +102,16 @@ class Transactions {
   /// Changes when more or less becomes known of blocks that the chain had already.
   virtual u64 revision() const = 0;
 
-  /// Newest first: at most `limit`, all older than `before`.
-  virtual std::vector<Mention> mentions(index::Label label, size_t limit, index::Ref before) const = 0;
+  /// `labels` are distinct and rising. Each one's mentions come newest first.
+  virtual void forEachMention(std::span<const index::Label> labels, const MentionRange& range,
+                              const MentionVisitor& visit) const = 0;
   /// Quickest for refs that lie close together. A `tx` is null where none starts, as when a block shares a label.
   virtual std::vector<StoredTx> at(std::span<const index::Ref> refs) const = 0;
   /// Outputs of one transaction, spent or not, which was made before `user`.
   virtual std::vector<std::optional<StoredOutput>> outputs(std::span<const OutRef> refs, index::Ref user) const = 0;
 
+  /// Newest first: at most `limit`, all older than `before`.
+  std::vector<Mention> mentions(index::Label label, size_t limit, index::Ref before) const;
   std::optional<StoredTx> find(const TxId& id) const;
   /// For each of a transaction's outputs that another has spent, by its index, that other's id.
   std::map<u16, TxId> spendersOf(const TxId& id) const;

@@ -29,7 +29,7 @@ Keeper::Keeper(sync::ChainStore& store, Scheduler& scheduler)
   store_.beforeCommit = [this](const sync::Snapshot& next) { follow(next); };
 }
 
-// The list says what is watched. The database has it too, with the keys, and either stands in for the other.
+// The list says what is watched. The database has it too, with the number of keys, and either stands in for the other.
 void Keeper::load() {
   Kept kept;
   std::vector<Watch> saved;
@@ -51,9 +51,10 @@ void Keeper::load() {
       watches.push_back(*same);
       continue;
     }
-    watches.emplace_back(owner);
+    watches.emplace_back(owner, store_.genesis(), scheduler_);
     for (Standing& standing : kept.standings) standing.byId.erase(owner.id);
   }
+  for (Watch& watch : watches) watch.deriveKeys(store_.genesis(), scheduler_);
   for (Standing& standing : kept.standings)
     std::erase_if(standing.byId, [&](const auto& entry) { return watchOf(watches, entry.first) == watches.end(); });
 
@@ -77,12 +78,12 @@ void Keeper::watch(const Owner& owner) {
   std::vector<Watch>& watches = sieve.watches;
   if (const auto known = watchOf(watches, owner.id); known != watches.end()) {
     if (owner.gap <= known->owner().gap) return;
-    known->widenGap(owner.gap);
-    if (known->lookPast(owner.paymentCredentials)) standing.byId.erase(owner.id);
+    known->widenTo(owner);
+    if (known->lookAhead(scheduler_)) standing.byId.erase(owner.id);
   } else {
     const auto hasIt = [&](const Watch& watch) { return watch.covers(owner) && standing.of(watch.id()).whole(); };
     if (std::ranges::any_of(watches, hasIt)) standing.byId[owner.id] = {};
-    watches.emplace_back(owner);
+    watches.emplace_back(owner, store_.genesis(), scheduler_);
   }
   startUncovered(standing, chain->tables, sieve);
   writeList(watches);
@@ -227,10 +228,7 @@ u64 Keeper::bytes() const {
 
 void Keeper::writeList(std::span<const Watch> watches) {
   std::vector<Owner> owners;
-  for (const Watch& watch : watches) {
-    Owner& owner = owners.emplace_back(watch.owner());
-    if (owner.kind == Owner::Kind::Account) owner.paymentCredentials.clear();
-  }
+  for (const Watch& watch : watches) owners.emplace_back(watch.owner()).reached = {};
   list_.write(codec::encode(owners));
 }
 

@@ -21,24 +21,27 @@ std::optional<Reach> KeptTransactions::reachOf(const Owner& owner) const {
   return best;
 }
 
-std::vector<Mention> KeptTransactions::mentions(index::Label label, size_t limit, Ref before) const {
-  std::vector<Mention> found;
-  const u64 end = std::min(before.offset, blocks_.summary().position.chainBytes);
-  if (end == 0) return found;
-  tables().scan(kKeptMentions, index::mentionKey(label, {end - 1}), [&](const store::Entry& entry) {
-    if (!equal(entry.key.first(index::Label::kSize), label.prefix())) return false;
-    const Ref ref = index::refOfMention(entry.key.first(index::kMentions.keySize));
-    if (equal(blocks_.recordAt(ref).hash, entry.key.last(32))) found.push_back({ref, {copyOf(entry.value)}});
-    return found.size() < limit;
-  });
-  return found;
+void KeptTransactions::forEachMention(std::span<const index::Label> labels, const MentionRange& range,
+                                      const MentionVisitor& visit) const {
+  const Ref end = std::min(range.before, Ref{blocks_.summary().position.chainBytes});
+  const auto isOnChain = [this](Ref ref, ByteView key) { return equal(blockHashAt(ref), key.last(32)); };
+  scanMentions(tables(), kKeptMentions, labels, {range.from, end, range.limit}, isOnChain, visit);
+}
+
+Hash32 KeptTransactions::blockHashAt(Ref ref) const {
+  std::unique_lock lock(mutex_);
+  if (const auto known = blockHashes_.find(ref); known != blockHashes_.end()) return known->second;
+  lock.unlock();
+  const Hash32 hash = blocks_.recordAt(ref).hash;
+  lock.lock();
+  return blockHashes_[ref] = hash;
 }
 
 std::vector<StoredTx> KeptTransactions::at(std::span<const Ref> refs) const {
   std::vector<StoredTx> txs;
   txs.reserve(refs.size());
   for (const Ref ref : refs) {
-    const auto stored = tables().find(kKeptTxs, index::joinKey(index::keyOf(ref), blocks_.recordAt(ref).hash));
+    const auto stored = tables().find(kKeptTxs, index::joinKey(index::keyOf(ref), blockHashAt(ref)));
     txs.push_back(stored ? codec::decode<LoneTx>(*stored).decode(ref) : StoredTx());
   }
   return txs;

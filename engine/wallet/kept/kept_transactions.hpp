@@ -13,15 +13,20 @@ class KeptTransactions final : public Transactions {
   bool all() const override { return false; }
   std::optional<Reach> reachOf(const Owner& owner) const override;
   u64 revision() const override { return kept_->revision; }
-  std::vector<Mention> mentions(index::Label label, size_t limit, index::Ref before) const override;
+  void forEachMention(std::span<const index::Label> labels, const MentionRange& range,
+                      const MentionVisitor& visit) const override;
   std::vector<StoredTx> at(std::span<const index::Ref> refs) const override;
   std::vector<std::optional<StoredOutput>> outputs(std::span<const OutRef> refs, index::Ref user) const override;
 
  private:
   const store::Tables& tables() const;
+  Hash32 blockHashAt(index::Ref ref) const;
 
   const BlockReader& blocks_;
   std::shared_ptr<const Kept> kept_;
+  /// One transaction can be met under thousands of labels.
+  mutable std::map<index::Ref, Hash32> blockHashes_;
+  mutable std::mutex mutex_;
 };
 
 }  // namespace perdix::wallet

@@ -13,7 +13,7 @@ namespace perdix::wallet {
 constexpr store::Table kKeptTxs{0, 37, 4096};            ///< Ref, block hash → `LoneTx`.
 constexpr store::Table kKeptMentions{1, 42, 4096};       ///< As `index::kMentions`, with the block's hash after the key.
 constexpr store::Table kKeptOutputs{2, 34, 4096, true};  ///< OutRef → its CBOR: the IDs' own, and what their txs name.
-constexpr store::Table kKeptWatches{3, 1, 4096};         ///< Zero → every `Watch`, with the keys derived so far.
+constexpr store::Table kKeptWatches{3, 1, 4096};         ///< Zero → every `Watch`, with how many keys it looks for.
 // clang-format on
 inline constexpr std::array kKeptSchema = {kKeptTxs, kKeptMentions, kKeptOutputs, kKeptWatches};
 constexpr FixedBytes<1> kWatchesKey{};

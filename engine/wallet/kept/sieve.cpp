@@ -117,7 +117,7 @@ void Sieve::takeGenesisFunds(const store::Tables& chain) {
 void Sieve::takeHoldings(Watch& watch, const store::Tables& chain) {
   do {
     forEachHolding(watch.owner(), chain, [this](const OutRef& ref, const Output& made) { keepOwnOutput(ref, made); });
-  } while (watch.lookPast(used_));
+  } while (watch.lookAhead(scheduler_));
 }
 
 void Sieve::salvage(const store::Tables& old) {
@@ -144,7 +144,7 @@ void Sieve::salvage(const store::Tables& old) {
 
 bool Sieve::widen() {
   bool widened = false;
-  for (Watch& watch : watches) widened |= watch.lookPast(used_);
+  for (Watch& watch : watches) widened |= watch.lookAhead(scheduler_);
   return widened;
 }
 
@@ -169,7 +169,8 @@ void Sieve::takeInputs(const store::Tables& chain) {
 }
 
 void Sieve::keepOwnOutput(const OutRef& ref, const Output& output) {
-  used_.insert(Address::parse(output.address).payment);
+  const Address address = Address::parse(output.address);
+  for (Watch& watch : watches) watch.noteUse(address);
   keepOutput(ref, output.raw);
 }
 

@@ -54,8 +54,6 @@ class Sieve {
   store::Tables tables_;
   store::Batch batch_;
   size_t batchBytes_ = 0;
-  /// The payment credentials of the watched outputs that were met.
-  std::set<Credential> used_;
   std::set<OutRef> lacking_;
 };
 

@@ -1,41 +1,45 @@
 #include "wallet/kept/watch.hpp"
 
-#include "chain/address_text.hpp"
-#include "wallet/account_keys.hpp"
-
 namespace perdix::wallet {
 
-Watch::Watch(Owner owner) : owner_(std::move(owner)) {
+Watch::Watch(Owner owner, const Genesis& genesis, Scheduler& scheduler)
+    : owner_(std::move(owner)), inUse_(std::exchange(owner_.reached, {})) {
+  deriveKeys(genesis, scheduler);
+  lookAhead(scheduler);
+}
+
+void Watch::deriveKeys(const Genesis& genesis, Scheduler& scheduler) {
   if (owner_.kind != Owner::Kind::Account) return;
-  const std::set<Credential> used = std::exchange(owner_.paymentCredentials, {});
-  while (lookPast(used)) {
-  }
+  if (!owner_.keys) owner_.keys = std::make_shared<AccountKeys>(id(), genesis);
+  AccountKeys::extend(owner_.keys, owner_.reached, &scheduler);
 }
 
 bool Watch::covers(const Owner& other) const {
   if (other.id == id()) return other.kind != Owner::Kind::Account || other.gap <= owner_.gap;
   if (other.kind == Owner::Kind::Address) return owner_.owns(other.address);
-  return other.kind == Owner::Kind::Payment && owner_.kind == Owner::Kind::Account &&
-         owner_.paymentCredentials.contains(*other.paymentCredentials.begin());
+  return other.kind == Owner::Kind::Payment && owner_.keyFor({.payment = *other.payment});
 }
 
-bool Watch::lookPast(const std::set<Credential>& used) {
+void Watch::noteUse(const Address& address) {
+  if (const auto path = owner_.keyFor(address)) inUse_[path->chain] = std::max(inUse_[path->chain], path->index + 1);
+}
+
+bool Watch::lookAhead(Scheduler& scheduler) {
   if (owner_.kind != Owner::Kind::Account) return false;
-  const size_t before = keys();
-  for (const Role role : {Role::External, Role::Internal}) {
-    std::vector<Credential>& chain = chains_[static_cast<size_t>(role)];
-    size_t inUse = chain.size();
-    while (inUse > 0 && !used.contains(chain[inUse - 1])) --inUse;
-    const u64 needed = inUse + owner_.gap + kSpareKeys;
-    if (chain.size() >= needed) continue;
+  const KeyCounts before = keys();
+  for (size_t chain = 0; chain < owner_.keys->chains(); ++chain) {
+    const u64 needed = inUse_[chain] + owner_.gap + kSpareKeys;
     // More than are needed, because each step makes the blocks in hand be searched again.
-    const KeyChain source(decodeBech32(id()).data, role);
-    while (chain.size() < needed + kSpareKeys) {
-      chain.push_back(source.credential(static_cast<u32>(chain.size())));
-      owner_.paymentCredentials.insert(chain.back());
-    }
+    if (before[chain] < needed)
+      owner_.reached[chain] = static_cast<u32>(needed + std::max<u64>(kSpareKeys, inUse_[chain] / 4));
   }
+  AccountKeys::extend(owner_.keys, owner_.reached, &scheduler);
   return keys() != before;
+}
+
+void Watch::widenTo(const Owner& wider) {
+  owner_.gap = wider.gap;
+  for (size_t chain = 0; chain < inUse_.size(); ++chain) inUse_[chain] = std::max(inUse_[chain], wider.reached[chain]);
 }
 
 }  // namespace perdix::wallet

@@ -8,26 +8,30 @@ namespace perdix::wallet {
 class Watch {
  public:
   Watch() = default;
-  explicit Watch(Owner owner);
+  /// An account's `reached` are the keys that are known to be in use.
+  Watch(Owner owner, const Genesis& genesis, Scheduler& scheduler);
+  /// For one that was decoded, which has only the number of its keys.
+  void deriveKeys(const Genesis& genesis, Scheduler& scheduler);
 
   const std::string& id() const { return owner_.id; }
   /// For an account, with every key that is looked for, used or not.
   const Owner& owner() const { return owner_; }
-  size_t keys() const { return owner_.paymentCredentials.size(); }
+  const KeyCounts& keys() const { return owner_.reached; }
   /// Whether all of another owner's transactions are among this one's.
   bool covers(const Owner& other) const;
 
-  /// Makes an account look past the last of its keys that is `used`, by its gap and at least `kSpareKeys` more. The
-  /// gap rule alone would miss a key that is paid before those that lead up to it. Returns whether it took on more.
-  bool lookPast(const std::set<Credential>& used);
-  void widenGap(u64 gap) { owner_.gap = std::max(owner_.gap, gap); }
+  void noteUse(const Address& address);
+  /// Makes an account look past the last key whose use was noted, by its gap and at least `kSpareKeys` more. The gap
+  /// rule alone would miss a key that is paid before those that lead up to it. Returns whether it took on more.
+  bool lookAhead(Scheduler& scheduler);
+  /// Takes on the gap and the used keys of the same account, found with a wider gap.
+  void widenTo(const Owner& wider);
 
-  static auto fields(auto& watch) { return std::tie(watch.owner_, watch.chains_); }
+  static auto fields(auto& watch) { return std::tie(watch.owner_); }
 
  private:
   Owner owner_;
-  /// An account's external and internal keys, in order.
-  std::array<std::vector<Credential>, 2> chains_;
+  KeyCounts inUse_{};
 };
 
 }  // namespace perdix::wallet

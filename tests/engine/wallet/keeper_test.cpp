@@ -1,6 +1,6 @@
 #include "base/zstd.hpp"
 #include "cbor/writer.hpp"
-#include "wallet/account_keys.hpp"
+#include "crypto/hash.hpp"
 #include "wallet/chain_view.hpp"
 #include "wallet/fixture.hpp"
 
@@ -80,7 +80,9 @@ struct Payee {
   std::string id() const { return encodeBech32("acct_xvk", key); }
   Bytes address(u32 index) const {
     Bytes bytes{0x60};
-    append(bytes, KeyChain(key, Role::External).credential(index).hash);
+    const crypto::ExtendedPublicKey account{Hash32::from(ByteView(key).first(32)),
+                                            Hash32::from(ByteView(key).last(32))};
+    append(bytes, crypto::blake2b224(deriveChild(deriveChild(account, 0).value(), index).value().key));
     return bytes;
   }
 

@@ -1,0 +1,143 @@
+#include "wallet/account_transaction.hpp"
+
+#include "chain/address_text.hpp"
+#include "wallet/transaction_parts.hpp"
+#include "wallet/transaction_view.hpp"
+#include "wallet/value.hpp"
+
+namespace perdix::wallet {
+namespace {
+
+constexpr size_t kNamedRecipients = 10;
+
+const cert::Stake* registrationIn(const Certificate& certificate, const Credential& account) {
+  const auto* stake = std::get_if<cert::Stake>(&certificate);
+  return stake && stake->registers && stake->account == account ? stake : nullptr;
+}
+
+Lovelace keyDepositAt(const StoredTx& stored, const ChainReader& reader) {
+  return reader.opening(stored.header().slot).params.keyDeposit;
+}
+
+/// What the account's last registration before this transaction cost.
+Lovelace depositHeldAt(const StoredTx& stored, const Owner& owner, const ChainReader& reader) {
+  const auto registers = [&](const Certificate& it) { return registrationIn(it, *owner.stake) != nullptr; };
+  for (const Mention& mention :
+       reader.transactions().mentions(index::Label::stake(*owner.stake), SIZE_MAX, stored.ref)) {
+    const StoredTx earlier = reader.txAt(mention.ref);
+    if (earlier.tx && earlier.tx->valid && std::ranges::any_of(earlier.tx->certificates, registers))
+      return keyDepositAt(earlier, reader);
+  }
+  // The genesis file registers accounts for nothing. Otherwise it lies in history that is missing, until a rescan.
+  const bool fromGenesis = !owner.stake->isScript() && reader.genesis().initialStake.contains(owner.stake->hash);
+  return fromGenesis ? 0 : keyDepositAt(stored, reader);
+}
+
+/// The part of `all` that the account's own certificates locked and freed.
+index::DepositRecord ownDeposits(const index::DepositRecord& all, const StoredTx& stored, const Owner& owner,
+                                 const ChainReader& reader) {
+  const std::vector<Certificate>& certificates = stored.tx->certificates;
+  const auto refunding = std::ranges::count_if(certificates, [](const Certificate& it) {
+    return std::holds_alternative<cert::Deregister>(it) || std::holds_alternative<cert::DeregisterDRep>(it);
+  });
+  index::DepositRecord own;
+  std::optional<Lovelace> held;
+  for (const Certificate& certificate : certificates) {
+    if (registrationIn(certificate, *owner.stake)) own.deposits += held.emplace(keyDepositAt(stored, reader));
+    const auto* leaving = std::get_if<cert::Deregister>(&certificate);
+    if (!leaving || leaving->account != owner.stake) continue;
+    own.refunds += leaving->refund  ? *leaving->refund
+                   : held           ? *held
+                   : refunding == 1 ? all.refunds
+                                    : depositHeldAt(stored, owner, reader);
+  }
+  return own;
+}
+
+void addDeposits(Json& entry, const StoredTx& stored, bool funded, const Owner& owner, const ChainReader& reader) {
+  const Tx& tx = *stored.tx;
+  const bool mayHave = tx.valid && !(tx.certificates.empty() && tx.proposals.empty());
+  const auto record = mayHave ? reader.tables().find(index::kDeposits, keyOf(stored.ref)) : std::nullopt;
+  auto counted = record ? codec::decode<index::DepositRecord>(*record) : index::DepositRecord();
+  if (record && !funded)
+    counted = owner.hasAccount() ? ownDeposits(counted, stored, owner, reader) : index::DepositRecord();
+  entry.add("deposit", toText(counted.deposits));
+  entry.add("refund", toText(counted.refunds));
+}
+
+Json ownCertificates(const Tx& tx, const Owner& owner, const Genesis& genesis) {
+  Json own = Json::array();
+  if (!tx.valid || !owner.hasAccount()) return own;
+  for (const Certificate& certificate : tx.certificates) {
+    const auto* stake = std::get_if<cert::Stake>(&certificate);
+    const auto* leaving = std::get_if<cert::Deregister>(&certificate);
+    if (!(stake && stake->account == owner.stake) && !(leaving && leaving->account == owner.stake)) continue;
+    const Json described = describeCertificate(certificate, genesis);
+    Json brief = Json::object();
+    for (const char* key : {"action", "pool", "drep"}) {
+      if (const Json* value = described.find(key)) brief.add(key, *value);
+    }
+    own.push(std::move(brief));
+  }
+  return own;
+}
+
+void addRecipients(Json& entry, const Tx& tx, bool spends, const Owner& owner) {
+  size_t foreign = 0;
+  std::vector<std::string> names;
+  for (const Output& output : tx.produced()) {
+    const Address address = Address::parse(output.address);
+    if (owner.owns(address)) continue;
+    ++foreign;
+    if (!spends || names.size() == kNamedRecipients) continue;
+    if (std::string name = toText(address); std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  }
+  Json recipients = Json::array();
+  for (std::string& name : names) recipients.push(std::move(name));
+  entry.add("foreignOutputs", foreign);
+  entry.add("recipients", std::move(recipients));
+}
+
+/// A Byron transaction and a failed script state none, so all their inputs are needed.
+Json feePaidBy(const StoredTx& stored, const std::map<OutRef, StoredOutput>& outputs, const ChainReader& reader) {
+  const Tx& tx = *stored.tx;
+  if (tx.valid && tx.era != Era::Byron) return toText(tx.fee);
+  std::map<OutRef, StoredOutput> spent;
+  std::vector<Use> lacking;
+  for (const OutRef& input : tx.spent()) {
+    if (const auto known = outputs.find(input); known != outputs.end()) {
+      spent.insert(*known);
+    } else {
+      lacking.push_back({input, stored.ref});
+    }
+  }
+  spent.merge(reader.findOutputs(std::move(lacking)));
+  return feeOf(tx, spent);
+}
+
+}  // namespace
+
+Json accountTransaction(Json entry, const Owner& owner, const ChainReader& reader, const StoredTx& stored,
+                        const std::map<OutRef, StoredOutput>& outputs) {
+  const Tx& tx = *stored.tx;
+  const auto isOwn = [&](const OutRef& input) {
+    const auto known = outputs.find(input);
+    return known != outputs.end() && owner.owns(known->second.output.address);
+  };
+  const bool spends = std::ranges::any_of(tx.spent(), isOwn);
+  const bool funded = spends && std::ranges::all_of(tx.spent(), isOwn);
+
+  entry.add("epoch", reader.calendar().epochOf(stored.header().slot));
+  entry.add("height", stored.header().height);
+  entry.add("funding", funded ? "own" : spends ? "shared" : "foreign");
+  entry.add("fee", feePaidBy(stored, outputs, reader));
+  addDeposits(entry, stored, funded, owner, reader);
+  entry.add("donation", toText(tx.valid ? tx.donation : 0));
+  entry.add("mint", Value::of(0, tx.valid ? tx.mint : ByteView()).assetsJson());
+  entry.add("certificates", ownCertificates(tx, owner, reader.genesis()));
+  addRecipients(entry, tx, spends, owner);
+  addMessage(entry, tx);
+  return entry;
+}
+
+}  // namespace perdix::wallet
