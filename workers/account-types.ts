@@ -76,6 +76,7 @@ export interface AccountChanges {
   whole: boolean;
   /** Oldest first. */
   transactions: AccountTransaction[];
+  /** Those that these transactions paid, whether or not an earlier answer had them. */
   keys: UsedKey[];
   /** New outputs that are still unspent. */
   created: OwnOutput[];
@@ -87,7 +88,7 @@ export interface AccountChanges {
   stake: StakeState | null;
   /** What the genesis files gave it, spent or not. */
   genesis: { lovelace: Amount; time: number };
-  /** Unspent outputs under the account's stake key whose payment key was not found: past the gap, or a stranger's. */
+  /** Unspent outputs under the account's stake key at a key, not a script, that is past the gap or a stranger's. */
   unknownAddresses: number;
   rolledBack: HistoryEntry[];
   /** In a `wallet` store: transactions before this slot are missing until a rescan. */

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "wallet/account_transaction.hpp"
 #include "wallet/chain_view.hpp"
 #include "wallet/history.hpp"
 #include "wallet/transaction_parts.hpp"
@@ -142,7 +143,8 @@ Json describeTransaction(const StoredTx& stored, const ChainReader& reader, cons
   json.add("scripts", scripts.value_or(Json::array()));
   if (!scripts) json.add("unknownScripts", tx.witnesses.redeemers.size());
   if (viewer && knowsInputsOf(*viewer, stored, known, reader)) {
-    if (auto change = historyEntry(*viewer, reader, stored, known)) json.add("change", std::move(*change));
+    if (auto change = historyEntry(*viewer, reader, stored, known))
+      json.add("change", accountTransaction(std::move(*change), *viewer, reader, stored, known));
   }
   return json;
 }

@@ -7,6 +7,8 @@
 #include "support/test.hpp"
 #include "sync/session.hpp"
 #include "wallet/balance.hpp"
+#include "wallet/discovery.hpp"
+#include "wallet/feed.hpp"
 #include "wallet/history.hpp"
 #include "wallet/kept/keeper.hpp"
 #include "wallet/orphans.hpp"
@@ -91,6 +93,8 @@ class Store {
     keeper.reset();
     store.reset();
     orphans_.emplace();
+    keys = std::make_unique<KeyCache>();
+    feed_ = {};
     store = sync::ChainStore::open(disk, scheduler);
     if (store->keeping() == Keeping::Wallet) keeper.emplace(*store, scheduler);
   }
@@ -118,6 +122,9 @@ class Store {
   Json balance(const std::string& id) { return balanceOf(owner(id), reader()); }
   Json history(const std::string& id) { return wholeHistory(owner(id), reader()); }
   Json rolledBack(const std::string& id) { return orphans_->of(owner(id), reader()); }
+  Json changes(const std::string& id, const std::string& since = "", u64 gap = kDefaultGap) {
+    return feed_.changes(identify(id, reader(), gap, keys.get()), reader(), *orphans_, since);
+  }
   Json transaction(const std::string& txId, const std::string& viewerId) {
     const ChainReader from = reader();
     const Owner viewer = owner(viewerId);
@@ -128,8 +135,10 @@ class Store {
   Scheduler scheduler{2};
   std::unique_ptr<sync::ChainStore> store;
   std::optional<Keeper> keeper;
+  std::unique_ptr<KeyCache> keys = std::make_unique<KeyCache>();
 
  private:
+  Feed feed_;
   sync::Progress progress_;
   FrameCache frames_;
   std::optional<Orphans> orphans_{std::in_place};
