@@ -1,4 +1,5 @@
 // What the engine answers. Amounts are decimal strings, hashes are lower-case hex, times are milliseconds since 1970.
+import type { AccountTransaction } from './account-types';
 
 /** Lovelace or a token quantity. Signed where it is a change. Read it with `BigInt`, never with `Number`. */
 export type Amount = string;
@@ -253,7 +254,7 @@ export interface Transaction {
   /** In a `wallet` store: how many scripts it has, where they cannot be run again for lack of an input. */
   unknownScripts?: number;
   /** Present if a `viewer` was named, it concerns the viewer, and the store knows which inputs are the viewer's. */
-  change?: HistoryEntry;
+  change?: AccountTransaction;
 }
 
 export interface Block {
