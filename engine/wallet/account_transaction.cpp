@@ -1,6 +1,7 @@
 #include "wallet/account_transaction.hpp"
 
 #include "chain/address_text.hpp"
+#include "wallet/message.hpp"
 #include "wallet/transaction_parts.hpp"
 #include "wallet/transaction_view.hpp"
 #include "wallet/value.hpp"
@@ -136,7 +137,7 @@ Json accountTransaction(Json entry, const Owner& owner, const ChainReader& reade
   entry.add("mint", Value::of(0, tx.valid ? tx.mint : ByteView()).assetsJson());
   entry.add("certificates", ownCertificates(tx, owner, reader.genesis()));
   addRecipients(entry, tx, spends, owner);
-  addMessage(entry, tx);
+  if (auto lines = messageOf(tx)) entry.add("message", std::move(*lines));
   return entry;
 }
 
