@@ -84,7 +84,7 @@ test('CSL agrees with the id, fee, balance and witnesses of random transactions'
   for (let seed = 0; seed < 150; seed++) {
     const { outputs, intent, options } = randomCase(seeded(seed));
     const draft = await made(outputs, intent, options).catch(async (error) => {
-      if (error.code !== 'notEnoughMoney') throw new Error(`Seed ${seed} failed.`, { cause: error });
+      if (error.code !== 'notEnoughMoney') throw new Error(`Seed ${seed}: ${error}`, { cause: error });
       // It really lacked what it said: with that and an input's fee more, it succeeds.
       await made([...outputs, coin(BigInt(error.details.shortfall) + ADA / 10n)], intent, options);
     });
