@@ -50,7 +50,7 @@ function checkWitnesses(witnesses, hash, inputs, stakeAddress) {
   );
 }
 
-/** Holds a transaction to its draft and to the ledger's arithmetic. Returns its body as JSON. */
+/** Holds a transaction to its draft and to the ledger's arithmetic. Returns its certificates. */
 export function audit(draft, signed, parameters, stakeAddress) {
   const [fixed, transaction] = [CSL.FixedTransaction.from_hex(signed.cbor), CSL.Transaction.from_hex(signed.cbor)];
   const body = transaction.body();
@@ -81,5 +81,5 @@ export function audit(draft, signed, parameters, stakeAddress) {
   checkWitnesses(fixed.witness_set(), fixed.transaction_hash().to_bytes(), draft.inputs, stakes && stakeAddress);
   const metadata = transaction.auxiliary_data();
   expect(body.auxiliary_data_hash()?.to_hex()).toBe(metadata && CSL.hash_auxiliary_data(metadata).to_hex());
-  return JSON.parse(body.to_json());
+  return JSON.parse(body.certs()?.to_json() ?? '[]');
 }

@@ -19,7 +19,11 @@ async function made(outputs, intent, options = {}) {
   const spending = imagine(outputs, options);
   const draft = await spending.draft(intent);
   const signed = await spending.sign(draft, '');
-  return { ...draft, signed, body: audit(draft, signed, { ...PARAMETERS, ...options.parameters }, STAKE_ADDRESS) };
+  return {
+    ...draft,
+    signed,
+    certificates: audit(draft, signed, { ...PARAMETERS, ...options.parameters }, STAKE_ADDRESS),
+  };
 }
 
 const failure = (outputs, intent, options) =>
@@ -187,7 +191,7 @@ describe('the stake key', () => {
   test('gets back the deposit that it paid, not the present one, and its rewards', async () => {
     const draft = await made(outputs, { deregister: true }, { stake: { ...stake, drep: DREP } });
     expect(draft).toMatchObject({ refund: '1500000', withdrawn: '7000000' });
-    expect(draft.body.certs).toMatchObject([{ StakeDeregistration: { coin: '1500000' } }]);
+    expect(draft.certificates).toMatchObject([{ StakeDeregistration: { coin: '1500000' } }]);
   });
 
   test('needs a DRep from an earlier transaction for a withdrawal, from protocol 10', async () => {
