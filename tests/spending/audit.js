@@ -27,9 +27,10 @@ function outputOf(output) {
   return { address: addressOf(output.address()), lovelace: coin, assets: Object.fromEntries(tokens) };
 }
 
-function minimumFee(transaction, scriptsSize, { minFeeA, minFeeB, era, refScriptCostPerByte: price }) {
+function minimumFee(transaction, size, scriptsSize, { minFeeA, minFeeB, era, refScriptCostPerByte: price }) {
   const bySize = big(CSL.min_fee(transaction, CSL.LinearFee.new(number(minFeeA), number(minFeeB))));
-  if (era === 'Babbage') return bySize;
+  // CSL measures its own encoding, whose sets have the tags that Babbage does not allow.
+  if (era === 'Babbage') return bySize - BigInt(minFeeA) * BigInt(transaction.to_bytes().length - size);
   const perByte = CSL.UnitInterval.new(number(price.numerator), number(price.denominator));
   return bySize + big(CSL.min_ref_script_fee(scriptsSize, perByte));
 }
@@ -59,7 +60,9 @@ export function audit(draft, signed, parameters, stakeAddress) {
 
   const scriptsSize = draft.inputs.reduce((sum, { scriptSize = 0 }) => sum + scriptSize, 0);
   expect(big(body.fee())).toBe(BigInt(draft.fee));
-  expect(BigInt(draft.fee) - BigInt(draft.dust)).toBe(minimumFee(transaction, scriptsSize, parameters));
+  expect(BigInt(draft.fee) - BigInt(draft.dust)).toBe(
+    minimumFee(transaction, signed.cbor.length / 2, scriptsSize, parameters),
+  );
 
   const outputs = itemsOf(body.outputs());
   expect(outputs.map(outputOf)).toEqual(draft.outputs.map((output) => ({ ...output, change: undefined })));

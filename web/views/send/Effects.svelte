@@ -64,8 +64,8 @@
   </Notice>
 {/if}
 {#if draft.left}
-  {@const { outputs, lovelace, assets, rewards } = draft.left}
-  {@const kinds = Object.keys(assets).length}
+  {const { outputs, lovelace, assets, rewards } = $derived(draft.left)}
+  {const kinds = $derived(Object.keys(assets).length)}
   <Notice tone="warn" title="Not everything goes">
     {#if outputs > 0}
       <p>

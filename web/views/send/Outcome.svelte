@@ -16,7 +16,7 @@
 
 <div class="standing" role="status" tabindex="-1" {@attach (element) => element.focus()}>
   {#if sent}
-    {@const { title, tone, icon, text } = standingOf(sent)}
+    {const { title, tone, icon, text } = $derived(standingOf(sent))}
     <span class={tone}><Icon name={icon} /></span>
     <strong>{title}</strong>
     <p class="muted">{text}</p>

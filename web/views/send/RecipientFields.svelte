@@ -84,7 +84,7 @@
       {#snippet end()}<span class="muted">{session.ticker}</span>{/snippet}
     </Field>
     {#each recipient.tokens as token, at (token.asset)}
-      {@const called = tokenName(token.asset.split('.')[1] ?? '').name || 'a nameless token'}
+      {const called = $derived(tokenName(token.asset.split('.')[1] ?? '').name || 'a nameless token')}
       <div class="token">
         <Field
           label="Quantity of {called}"

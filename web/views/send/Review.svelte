@@ -9,11 +9,11 @@
 
   /** `about` says what the user should know of this kind of transaction. */
   const { checkout, about }: { checkout: Checkout; about?: Snippet<[Proposal]> } = $props();
+  const { proposal } = $derived(checkout);
   const onclose = () => checkout.close();
 </script>
 
-{#if checkout.proposal}
-  {@const { proposal } = checkout}
+{#if proposal}
   <Dialog title={checkout.gone ? 'Your transaction' : proposal.title} busy={checkout.sending.busy} {onclose}>
     {#if checkout.gone}
       <Outcome id={proposal.draft.id} {onclose} />

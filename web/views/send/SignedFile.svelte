@@ -48,7 +48,7 @@
 </Card>
 
 {#if opened}
-  {@const { check, gone } = opened}
+  {const { check, gone } = $derived(opened)}
   <Dialog title={gone ? 'Your transaction' : 'Review the file'} busy={sending.busy} {onclose}>
     {#if gone}
       <Outcome id={check.id} {onclose} />

@@ -57,7 +57,7 @@
     {:else}
       <ul class="rows">
         {#each found.slice(offset, offset + PAGE_SIZE) as pool (pool.id)}
-          {@const flaws = flawsOf(pool).map(({ title }) => title)}
+          {const flaws = $derived(flawsOf(pool).map(({ title }) => title))}
           <Candidate
             id={pool.id}
             what="pool’s id"

@@ -23,6 +23,7 @@
   const hasVotes = $derived(account.current.parameters.era === 'Conway');
   const poolOf = (id: string | undefined) => pools.answer?.find((pool) => pool.id === id);
   const review = (title: string, intent: Intent) => void checkout.review(title, intent);
+  const dismiss = () => (checkout.drafting.problem = null);
 
   function showDReps() {
     list = 'dreps';
@@ -47,16 +48,15 @@
 {/if}
 
 {#if checkout.drafting.problem}
-  {@const onclose = () => (checkout.drafting.problem = null)}
-  <Dialog title="This cannot be done yet" {onclose}>
+  <Dialog title="This cannot be done yet" onclose={dismiss}>
     <p role="alert">{checkout.drafting.problem.message}</p>
-    <div class="actions"><button type="button" class="button primary" onclick={onclose}>Back</button></div>
+    <div class="actions"><button type="button" class="button primary" onclick={dismiss}>Back</button></div>
   </Dialog>
 {/if}
 
 <Review {checkout}>
   {#snippet about({ intent })}
-    {@const pool = poolOf(intent.pool)}
+    {const pool = $derived(poolOf(intent.pool))}
     {#if intent.pool}
       <p>
         Your ada stays in this wallet, and can be spent at any time. The first reward comes at the start of the fourth
