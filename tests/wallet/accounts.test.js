@@ -52,20 +52,25 @@ describe('a restored wallet', () => {
       CSL.EnterpriseAddress.new(0, credential(0, 4)).to_address().to_bech32(),
       base(credential(1, 0), STRANGER),
       CSL.ByronAddress.icarus_from_key(byronKey, account.parameters.magic),
+      CSL.ByronAddress.icarus_from_key(accountOf(root, 0).derive(0).derive(2).to_public(), account.parameters.magic),
     ];
     for (const address of ours) await paid(address.to_base58 ? address.to_address().to_hex() : address, 2);
     await paid(base(STRANGER), 500);
-    expect(account.summary()).toMatchObject({ total: String(16 * ADA), usedAddresses: 4, unknownAddresses: 1 });
-    expect(ours.map((address) => account.owns(address.to_base58?.() ?? address))).toEqual([true, true, true]);
+    expect(account.summary()).toMatchObject({ total: String(18 * ADA), usedAddresses: 4, unknownAddresses: 1 });
+    expect(ours.map((address) => account.owns(address.to_base58?.() ?? address))).toEqual([true, true, true, true]);
     const rootAsKey = CSL.Ed25519KeyHash.from_hex(parseAddress(ours[2].to_base58()).payment.hash);
-    expect([base(STRANGER), base(credential(2, 0)), base(CSL.Credential.from_keyhash(rootAsKey)), 'nonsense'].filter((address) => account.owns(address))).toEqual([]);
+    expect(
+      [base(STRANGER), base(credential(2, 0)), base(CSL.Credential.from_keyhash(rootAsKey)), 'nonsense'].filter(
+        (address) => account.owns(address),
+      ),
+    ).toEqual([]);
   });
 
   test('sees its stake key past the gap, and finds the funds with a wider one', async () => {
     await paid(base(credential(0, 60)), 7);
-    expect(account.summary()).toMatchObject({ total: String(16 * ADA), unknownAddresses: 2 });
+    expect(account.summary()).toMatchObject({ total: String(18 * ADA), unknownAddresses: 2 });
     await here.wallets.changeAccount(account.wallet.id, 0, { gap: 100 });
-    expect(account.summary()).toMatchObject({ total: String(23 * ADA), unknownAddresses: 1 });
+    expect(account.summary()).toMatchObject({ total: String(25 * ADA), unknownAddresses: 1 });
     expectRowsToAddUp(account);
   });
 
@@ -73,16 +78,16 @@ describe('a restored wallet', () => {
     const found = (query) => account.rows(query).rows.map(({ net }) => Number(net) / ADA);
     const [newest] = account.rows({ limit: 1 }).rows;
     await account.setLabel(newest.id, ' Birthday ');
-    expect(account.rows({ limit: 1 })).toMatchObject({ total: 5, rows: [{ label: 'Birthday' }] });
+    expect(account.rows({ limit: 1 })).toMatchObject({ total: 6, rows: [{ label: 'Birthday' }] });
     const texts = ['MARCH rent', 'birth', 'pear', '7.000', 'rent birthday'];
     expect(texts.map((text) => found({ text }))).toEqual([[10], [7], [10], [7], []]);
-    expect([found({ kinds: ['sent'] }), found({ from: newest.time }), found({ offset: 4 })]).toEqual([[], [7], [10]]);
-    expect(found({ to: newest.time })).toEqual([2, 2, 2, 10]);
+    expect([found({ kinds: ['sent'] }), found({ from: newest.time }), found({ offset: 5 })]).toEqual([[], [7], [10]]);
+    expect(found({ to: newest.time })).toEqual([2, 2, 2, 2, 10]);
   });
 
   test('loses a payment that a fork takes back', async () => {
     const { id } = await paid(account.freshAddress().address, 100);
-    expect(account.summary().total).toBe(String(123 * ADA));
+    expect(account.summary().total).toBe(String(125 * ADA));
     await demo.fork(4).finally(here.sync);
     expect(account.transaction(id)).toBeUndefined();
     expect(account.rolledBack.map((entry) => entry.id)).toContain(id);

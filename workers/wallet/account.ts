@@ -136,12 +136,8 @@ export class OpenAccount implements Account {
   owns(address: string): boolean {
     const { id, kind } = this.#book.present;
     if (kind === 'address') return address === id;
-    const { payment, stake, kind: form } = partsOf(address);
-    if (kind === 'account') {
-      const path = payment?.script === false ? this.pathOf(payment.hash) : undefined;
-      // A Byron root is no key's hash, so nobody could spend from an address that has the one for the other.
-      return path !== undefined && path.role < 2 && (path.purpose === 44) === (form === 'byron');
-    }
+    if (this.#keys) return this.#keys.canSpendFrom(partsOf(address));
+    const { payment, stake } = partsOf(address);
     if (kind === 'stake') return JSON.stringify(stake) === JSON.stringify(partsOf(id).stake);
     const hash = hex.encode(bech32.decodeToBytes(id, false).bytes);
     return payment?.hash === hash && payment.script === id.startsWith('script');
@@ -199,7 +195,7 @@ export class OpenAccount implements Account {
       this.#book = new Book(changes, this.parameters, this.wallet.fresh ? this.wallet.createdAt : undefined);
       this.#keys = this.#cml && new KeyRing(this.#cml, changes.id, gap, this.parameters.networkId);
     }
-    this.#keys?.markUsed(changes.keys);
+    this.#keys?.markUsed(changes);
     return changes.whole || this.#book.apply(changes, this.parameters);
   }
 

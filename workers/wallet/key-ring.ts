@@ -2,8 +2,8 @@
 import type { Bip32PublicKey } from '@dcspark/cardano-multiplatform-lib-browser';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
-import type { KeyPath, UsedKey } from '../account-types';
-import { addressText } from './address';
+import type { AccountChanges, KeyPath } from '../account-types';
+import { addressText, parseAddress, type Address } from './address';
 import type { Cml } from './cml';
 import { WalletError } from './errors';
 import type { Account, OwnAddress } from './wallet-api';
@@ -27,11 +27,13 @@ export class KeyRing {
   /** Every key that is used or was derived, both ways. */
   readonly #hashes = new Map<string, string>();
   readonly #paths = new Map<string, KeyPath>();
+  /** Of the Byron addresses that were paid. */
+  readonly #roots = new Map<string, KeyPath>();
+  readonly #usedByron = new Set<string>();
   readonly #used = [new Set<number>(), new Set<number>()] as const;
   /** For each role, the index after the last used one. */
   readonly #next: [number, number] = [0, 0];
   #searched = false;
-  usedKeys = 0;
 
   /** `owner` is one account key, or Shelley's and Byron's joined by a plus. */
   constructor(cml: Cml, owner: string, gap: number, networkId: number) {
@@ -41,14 +43,25 @@ export class KeyRing {
     this.#networkId = networkId;
   }
 
-  markUsed(keys: UsedKey[]): void {
-    for (const { hash, purpose, role, index } of keys) {
-      this.#remember({ purpose, role, index }, hash);
-      this.#searched = false;
-      this.usedKeys++;
-      if (purpose !== 1852 || (role !== 0 && role !== 1)) continue;
-      this.#used[role].add(index);
-      this.#next[role] = Math.max(this.#next[role], index + 1);
+  get usedKeys(): number {
+    return this.#used[0].size + this.#used[1].size + this.#usedByron.size;
+  }
+
+  markUsed({ keys, created }: Pick<AccountChanges, 'keys' | 'created'>): void {
+    for (const { hash, ...path } of keys) {
+      if (path.purpose === 44) {
+        this.#roots.set(hash, path);
+        this.#usedByron.add(hash);
+      } else if (path.role === 0 || path.role === 1) {
+        this.#remember(path, hash);
+        this.#used[path.role].add(path.index);
+        this.#next[path.role] = Math.max(this.#next[path.role], path.index + 1);
+        this.#searched = false;
+      }
+    }
+    // A Shelley key can have a Byron address too.
+    for (const { address, key } of created) {
+      if (key && !address.startsWith('addr')) this.#roots.set(parseAddress(address).payment!.hash, key);
     }
   }
 
@@ -75,6 +88,16 @@ export class KeyRing {
   }
 
   pathOf(hash: string): KeyPath | undefined {
+    return this.#roots.get(hash) ?? this.#pathOfKey(hash);
+  }
+
+  /** A Byron root is no key's hash, so nobody could spend from an address that has the one in place of the other. */
+  canSpendFrom({ kind, payment }: Partial<Address>): boolean {
+    if (!payment || payment.script) return false;
+    return kind === 'byron' ? this.#roots.has(payment.hash) : (this.#pathOfKey(payment.hash)?.role ?? 2) < 2;
+  }
+
+  #pathOfKey(hash: string): KeyPath | undefined {
     if (!this.#paths.has(hash) && !this.#searched) this.#deriveUnused();
     return this.#paths.get(hash);
   }
