@@ -1,9 +1,19 @@
-// The long suites' chains. The bulk forger (engine/forge/bulk) makes each on first use, and the cache keeps its mirror.
+// The long suites' chains, and the wallet's. The bulk forger (engine/forge/bulk) makes each on first use, and the
+// cache keeps its mirror.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ShapeTotals, StateFacts, TrafficFacts } from '../../web/bench/plan';
+import { mnemonicToEntropy } from '@scure/bip39';
+import { wordlist } from '@scure/bip39/wordlists/english.js';
+import {
+  WALLET_PHRASE,
+  type ShapeTotals,
+  type StateFacts,
+  type TrafficFacts,
+  type WalletFacts,
+} from '../../web/bench/plan';
 import { MANIFEST_PATH, chunkPath, parseManifest } from '../../workers/mirror/manifest';
+import { loadCml } from '../../workers/wallet/cml';
 import { runProgram } from './program';
 
 /** Cached chains are forged again when this changes, so change it with the forger's bytes. */
@@ -17,6 +27,7 @@ interface Facts {
   report: StateFacts;
   large: StateFacts;
   long: TrafficFacts;
+  wallet: WalletFacts;
 }
 export type BulkName = keyof Facts;
 
@@ -28,6 +39,7 @@ function recipeOf(name: BulkName, scale: number) {
     report: { kind: 'state', outputs: scaled(4e6), accounts: scaled(1e6), tail: scaled(300) },
     large: { kind: 'state', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: 0 },
     long: { kind: 'traffic', rawSize: scaled(5e9) },
+    wallet: { kind: 'wallet', pools: 3, dreps: 3, rounds: scaled(1000), tail: 21 },
   };
   return { ...network, ...sizes[name] };
 }
@@ -46,8 +58,22 @@ export interface BulkPlaces {
   buildForger(): string;
 }
 
-export function bulkChain<Name extends BulkName>(name: Name, scale: number, places: BulkPlaces): BulkChain<Name> {
-  const recipe = recipeOf(name, scale);
+/** The secret key of the phrase's first account, which the `wallet` chain's recipe needs. */
+export async function walletAccount() {
+  const entropy = mnemonicToEntropy(WALLET_PHRASE, wordlist);
+  let key = (await loadCml()).Bip32PrivateKey.from_bip39_entropy(entropy, new Uint8Array());
+  for (const index of [1852, 1815, 0]) key = key.derive(2 ** 31 + index);
+  const bytes = Buffer.from(key.to_raw_bytes());
+  return { secret: bytes.toString('hex', 0, 32), chainCode: bytes.toString('hex', 64) };
+}
+
+export function bulkChain<Name extends BulkName>(
+  name: Name,
+  scale: number,
+  places: BulkPlaces,
+  more?: object,
+): BulkChain<Name> {
+  const recipe = { ...recipeOf(name, scale), ...more };
   const digest = createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 12);
   const folder = join(places.cache, `bench-${name}-${digest}`);
   if (!existsSync(folder)) {

@@ -1,15 +1,15 @@
 // The benchmark's command line.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { LONG_SUITES, SHORT_SUITES, SUITES, type SuiteName } from '../../web/bench/plan';
+import { DEFAULT_SUITES, LONG_SUITES, SUITES, type SuiteName } from '../../web/bench/plan';
 import { PerdixError } from '../../workers/client-api';
 
 export const USAGE = `Usage: npm run bench -- [options]
 
-  --only A,B                    Only these suites: ${SHORT_SUITES.join(', ')},
+  --only A,B                    Only these suites: ${DEFAULT_SUITES.join(', ')},
                                 or the long ones, which run only when named: ${LONG_SUITES.join(', ')}
   --runs N                      Samples for each median (default: 3, or 1 with a long suite)
-  --percent N                   The size of the long suites' chains (default: 100)
+  --percent N                   The size of the wallet's and the long suites' chains (default: 100)
   --prepare                     Build, forge what the suites need, and measure nothing
   --from NODE_DIR               Your own chain: a folder with config.json and immutable/
   --out DIR                     Where results.json and report.html go (default: build/bench)
@@ -49,7 +49,7 @@ export function readOptions(args: string[], folder: string) {
     throw new PerdixError('input', '--serve takes neither --compare nor --out: the page offers its results to save.');
   }
   const path = (given?: string) => (given === undefined ? undefined : resolve(folder, given));
-  const suites: SuiteName[] = values.only === undefined ? [...SHORT_SUITES] : suitesNamed(values.only);
+  const suites: SuiteName[] = values.only === undefined ? [...DEFAULT_SUITES] : suitesNamed(values.only);
   const long = LONG_SUITES.some((suite) => suites.includes(suite));
   return {
     suites,

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { SHORT_SUITES, type BulkChains, type Chain } from '../../web/bench/plan';
-import { bulkChain, sampleRuns, shapeOf, type BulkName, type BulkPlaces } from './bulk';
+import { bulkChain, sampleRuns, shapeOf, walletAccount, type BulkName, type BulkPlaces } from './bulk';
 import { Chains } from './chains';
 import type { Options } from './options';
 import type { Site } from './server';
@@ -35,16 +35,18 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
   const tails = new Map<string, Tail>();
   const bulk: BulkChains = { scale };
 
-  function serve<Name extends BulkName>(name: Name) {
-    const [chain, path] = [bulkChain(name, scale, places), `mirrors/${name}/`];
+  function serve<Name extends BulkName>(name: Name, more?: object) {
+    const [chain, path] = [bulkChain(name, scale, places, more), `mirrors/${name}/`];
     chains.mirrors.set(path, chain.mirror);
     return { ...chain, served: { ...chain.facts, path } };
   }
-  if (suites.includes('report')) {
-    const { served, mirror, folder } = serve('report');
+  async function serveWithTail<Name extends BulkName>(name: Name, more?: object) {
+    const { served, mirror, folder } = serve(name, more);
     tails.set(served.path, await Tail.after(mirror, join(folder, 'tail')));
-    bulk.report = served;
+    return served;
   }
+  if (suites.includes('wallet')) bulk.wallet = await serveWithTail('wallet', await walletAccount());
+  if (suites.includes('report')) bulk.report = await serveWithTail('report');
   if (suites.includes('large')) bulk.large = serve('large').served;
   if (suites.includes('long')) bulk.long = serve('long').served;
   if (suites.includes('shape')) {

@@ -2,21 +2,23 @@
 // agrees with it checks both.
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { bulkChain, shapeOf } from '../../cli/bench/bulk.ts';
+import { bulkChain, shapeOf, walletAccount } from '../../cli/bench/bulk.ts';
 import { serveBenchmark } from '../../cli/bench/server.ts';
 import { Tail } from '../../cli/bench/tail.ts';
 import { buildEngine } from '../../cli/scripts/engine.mjs';
+import { WALLET_PHRASE } from '../../web/bench/plan.ts';
 import { built, storeFor, succeed } from '../support/command.js';
 import { dataPath, describeWithData } from '../support/data.js';
 import { scratch } from '../support/scratch.js';
+import { walletsOn } from '../support/wallets.js';
 
 let forger;
 beforeAll(() => {
   forger = join(buildEngine('wasm', ['bulk']), 'bulk.cjs');
 });
 
-const forge = (name) =>
-  bulkChain(name, 1 / 200, { command: built('cli/perdix.js'), cache: scratch(), buildForger: () => forger });
+const forge = (name, more) =>
+  bulkChain(name, 1 / 200, { command: built('cli/perdix.js'), cache: scratch(), buildForger: () => forger }, more);
 
 function expectAt({ code, json, stderr }, { slot, hash, blocks, transactions, rawSize, utxos, utxoLovelace }) {
   expect(code, stderr).toBe(0);
@@ -87,6 +89,23 @@ describe('the mainnet-shaped chain', () => {
 
   test('has the bytes that caches hold, unless its seed changes', () => {
     expect(chain.facts.end.hash).toBe('9f9a051898e84a06e1a1885aa3927b8e3a706bbb47a493f25dd2e75cc0a372e3');
+  });
+});
+
+describe("the large wallet's chain", () => {
+  test('syncs in full, and its phrase restores a wallet with the counts that were promised', async () => {
+    const chain = forge('wallet', await walletAccount());
+    const site = { mirrors: new Map([['m/', chain.mirror]]), tails: new Map() };
+    const server = await serveBenchmark(site, 0);
+    onTestFinished(server.close);
+    const source = { url: `${server.url}m/`, config: join(chain.folder, 'config.json') };
+    const { client, restore, close } = await walletsOn(source, { validation: 'full' });
+    onTestFinished(close);
+
+    const { hash, wallet } = chain.facts.end;
+    expect(await client.status()).toMatchObject({ validation: 'full', tip: { hash } });
+    expect(wallet).toMatchObject({ usedAddresses: 80_000 / 200, transactions: 3000 / 200, utxos: 25_000 / 200 });
+    expect((await restore(WALLET_PHRASE)).summary()).toMatchObject({ ...wallet, unknownAddresses: 0 });
   });
 });
 

@@ -29,6 +29,31 @@ async function storeOf(node, keeping) {
   return { engine, sync, rescan };
 }
 
+const total = (items, amount = ({ lovelace }) => BigInt(lovelace)) => items.reduce((sum, it) => sum + amount(it), 0n);
+
+/** The feed must hold these outputs, and explain every lovelace of them. Resolves with its transactions. */
+async function checkFeed(engine, id, { lovelace, utxos, assets }) {
+  const { created, transactions, genesis, stake, cursor } = await engine.call('accountChanges', { id });
+  expect([String(total(created)), created.length]).toEqual([lovelace, utxos]);
+  const held = {};
+  for (const [asset, quantity] of created.flatMap((output) => Object.entries(output.assets))) {
+    held[asset] = String(BigInt(held[asset] ?? 0) + BigInt(quantity));
+  }
+  expect(held).toEqual(assets);
+  const moved = total(transactions, (tx) => BigInt(tx.lovelace) - BigInt(tx.withdrawn));
+  expect(BigInt(genesis.lovelace) + moved + total(stake?.credits ?? [])).toBe(
+    BigInt(lovelace) + BigInt(stake?.rewardBalance ?? 0),
+  );
+  // What it alone funded and kept, it lost only to the ledger.
+  for (const tx of transactions.filter(({ funding, foreignOutputs }) => funding === 'own' && foreignOutputs === 0)) {
+    const gained = BigInt(tx.withdrawn) + BigInt(tx.refund) - BigInt(tx.fee) - BigInt(tx.deposit);
+    expect(BigInt(tx.lovelace), tx.id).toBe(gained - BigInt(tx.donation));
+  }
+  const again = await engine.call('accountChanges', { id, since: cursor });
+  expect(again).toMatchObject({ whole: false, transactions: [], created: [], spent: [], genesis, stake });
+  return transactions;
+}
+
 describeWithData('a wallet store', () => {
   test("has preview's expected wallets, watched from the start or rescanned", { timeout: 600_000 }, async () => {
     const wallets = Object.entries(readJson(dataPath('expected/preview-wallets.json')));
@@ -45,6 +70,7 @@ describeWithData('a wallet store', () => {
       expect(history.transactions.filter((entry) => listed.has(entry.id) || entry.lovelace !== '0')).toMatchObject(
         transactions,
       );
+      expect(await checkFeed(engine, id, { lovelace, utxos, assets })).toMatchObject(history.transactions);
     };
 
     for (const [id] of early) expect(await engine.call('watch', { id })).toEqual({ id, missingBefore: null });
@@ -77,6 +103,7 @@ describeWithData('a wallet store', () => {
     await rescan();
     const history = await engine.call('history', { id });
     expect(history).toMatchObject({ lovelace, transactions: { length: transactions } });
+    expect(await checkFeed(engine, id, refusalCases().sound.wallet)).toHaveLength(transactions);
     const [first] = history.transactions;
     expect(await engine.call('transaction', { id: first.id, viewer: id })).toMatchObject({ change: first });
 
@@ -85,9 +112,11 @@ describeWithData('a wallet store', () => {
     await expect(engine.call('unwatch', { id })).rejects.toMatchObject(inputError('not among'));
   });
 
-  test('is not what an archive is, which watches nothing', async () => {
-    const { engine } = await storeOf(refusalChain('sound'), 'archive');
-    const id = refusalCases().sound.wallet.account;
+  test('is not what an archive is, which feeds any ID and watches nothing', async () => {
+    const { engine, sync } = await storeOf(refusalChain('sound'), 'archive');
+    const { account: id, transactions, ...balance } = refusalCases().sound.wallet;
+    await sync();
+    expect(await checkFeed(engine, id, balance)).toHaveLength(transactions);
     await expect(engine.call('watch', { id })).rejects.toMatchObject(inputError('archive'));
     expect(await engine.call('watched', {})).toEqual({ watched: [], wanted: null });
   });

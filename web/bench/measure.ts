@@ -14,6 +14,7 @@ import { large, report } from './suites/state';
 import { store } from './suites/store';
 import { sync } from './suites/sync';
 import { threads } from './suites/threads';
+import { wallet } from './suites/wallet';
 import type { Yardstick } from './yardstick';
 
 const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
@@ -25,6 +26,7 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   mainnet,
   primitives,
   plutus,
+  wallet,
   report,
   large,
   long,

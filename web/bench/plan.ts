@@ -10,9 +10,11 @@ export const SHORT_SUITES = [
   'primitives',
   'plutus',
 ] as const;
+/** Those that run unless others are named. `wallet` has a bulk chain, but a small one. */
+export const DEFAULT_SUITES = [...SHORT_SUITES, 'wallet'] as const;
 /** These need chains of gigabytes, and run only when they are named. */
 export const LONG_SUITES = ['report', 'large', 'long', 'shape'] as const;
-export const SUITES = [...SHORT_SUITES, ...LONG_SUITES] as const;
+export const SUITES = [...DEFAULT_SUITES, ...LONG_SUITES] as const;
 export type SuiteName = (typeof SUITES)[number];
 
 export interface Chain {
@@ -45,10 +47,27 @@ export interface Milestone {
   accounts: number;
 }
 
-/** A chain with a large state. Its mirror stops at `end`, and the blocks up to `afterTail` are kept apart. */
-export interface StateFacts {
-  end: Milestone;
-  afterTail: Milestone;
+/** A chain whose mirror stops at `end`. The blocks up to `afterTail` are kept apart. */
+export interface TailFacts<Counts extends Milestone = Milestone> {
+  end: Counts;
+  afterTail: Counts;
+}
+
+export interface WalletMilestone extends Milestone {
+  wallet: { usedAddresses: number; transactions: number; utxos: number; lovelace: string };
+}
+
+/** A chain with one very large wallet. */
+export interface WalletFacts extends TailFacts<WalletMilestone> {
+  /** A stranger's address. */
+  payee: string;
+}
+
+/** Public, like the chain's other secrets. */
+export const WALLET_PHRASE = `${'zoo '.repeat(23)}vote`;
+
+/** A chain with a large state. */
+export interface StateFacts extends TailFacts {
   /** From all over the accounts. */
   stakeAddresses: string[];
 }
@@ -74,6 +93,7 @@ export interface BulkChains {
   report?: StateFacts & { path: string };
   large?: StateFacts & { path: string };
   long?: TrafficFacts & { path: string };
+  wallet?: WalletFacts & { path: string };
   shapes?: { forged: ShapeTotals; mainnet?: ShapeTotals };
 }
 

@@ -1,5 +1,5 @@
-// The two kinds of long chain (docs/benchmarks.md). Each function writes one, and returns what a benchmark must know of
-// it (`StateFacts` and `TrafficFacts` in web/bench/plan.ts).
+// The three kinds of long chain (docs/benchmarks.md). Each function writes one, and returns what a benchmark must know
+// of it (`StateFacts`, `TrafficFacts` and `WalletFacts` in web/bench/plan.ts).
 #pragma once
 
 #include "forge/bulk/world.hpp"
@@ -12,5 +12,9 @@ Json forgeState(World& world, u64 outputs, u64 accounts, u64 tail);
 
 /// Traffic like that of the public runs of mainnet's blocks, until the chain has so many bytes.
 Json forgeTraffic(World& world, u64 rawSize);
+
+/// One busy account among strangers. In each round it has three transactions and uses 80 addresses, of which 25 keep
+/// their output. Then it is paid once in each of `tail` blocks, which are kept apart.
+Json forgeWallet(World& world, const TreeKey& account, u64 rounds, u64 tail);
 
 }  // namespace perdix::forge::bulk

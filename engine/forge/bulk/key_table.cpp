@@ -30,7 +30,15 @@ KeyNumber KeyTable::fresh(size_t count) {
   return static_cast<KeyNumber>(handedOut_ - count);
 }
 
+KeyNumber KeyTable::adopt(const TreeKey& key) {
+  const KeyNumber number = fresh();
+  entries_[number] = {key.key(), key.hash()};
+  adopted_.emplace(number, key);
+  return number;
+}
+
 KeyWitness KeyTable::witness(KeyNumber key, const TxId& id) {
+  if (const auto adopted = adopted_.find(key); adopted != adopted_.end()) return adopted->second.witness(id);
   const KeyNumber nonce = signatures_++ % kNonces;
   const crypto::PublicKey& commitment = entries_[nonce].key;
   KeyWitness witness{entries_[key].key};

@@ -9,6 +9,7 @@
 
 #include "chain/tx.hpp"
 #include "crypto/curve/scalar.hpp"
+#include "forge/bulk/tree_key.hpp"
 #include "forge/keys.hpp"
 
 namespace perdix::forge::bulk {
@@ -23,6 +24,8 @@ class KeyTable {
 
   /// The first of so many consecutive keys that nobody has yet.
   KeyNumber fresh(size_t count = 1);
+  /// Gives a number to a key from elsewhere.
+  KeyNumber adopt(const TreeKey& key);
   const KeyHash& hash(KeyNumber key) const { return entries_[key].hash; }
   KeyWitness witness(KeyNumber key, const TxId& id);
 
@@ -36,6 +39,7 @@ class KeyTable {
 
   crypto::curve::Scalar firstSecret_;
   std::deque<Entry> entries_;
+  std::map<KeyNumber, TreeKey> adopted_;
   size_t handedOut_ = 0;
   u32 signatures_ = 0;
 };

@@ -3,7 +3,7 @@ import type { Bench } from '../bench';
 import type { StateFacts } from '../plan';
 import { showNumber } from '../report/format';
 import { quantile, rowOf, type Table } from '../results';
-import type { BlockTime } from '../trials/state';
+import type { BlockTime } from '../trials/tail';
 import { runTrial } from '../trials/trial';
 import { MEGA, MEMORY_COLUMNS, lower, memorySample } from './columns';
 import { stagesTable } from './stages';

@@ -2,8 +2,9 @@
 // that the renderer's peak memory is the trial's own. In a browser that a person opened, it runs in the page.
 import { stateTrial } from './state';
 import { trafficTrial } from './traffic';
+import { walletTrial } from './wallet';
 
-const TRIALS = { state: stateTrial, traffic: trafficTrial };
+const TRIALS = { state: stateTrial, traffic: trafficTrial, wallet: walletTrial };
 
 type Trials = typeof TRIALS;
 export type TrialResult<Name extends keyof Trials> = Awaited<ReturnType<Trials[Name]>>;
