@@ -15,6 +15,8 @@ export interface Outcome {
   json: unknown;
   /** The same, for people. */
   text: string;
+  /** `text` is a file's content, whose line ends matter, and has nothing that could steer a terminal. */
+  verbatim?: boolean;
   exitCode?: number;
 }
 

@@ -5,6 +5,7 @@ import { PerdixError } from '../workers/client-api';
 import { Arguments, EXIT, UsageError, type Command } from './command';
 import { checkBlocks } from './commands/check-blocks';
 import { devnet } from './commands/devnet';
+import { exportHistory } from './commands/export';
 import { publish } from './commands/publish';
 import { epochs, history, status } from './commands/queries';
 import { serve } from './commands/serve';
@@ -12,7 +13,20 @@ import { mend, raise, rescan, sync } from './commands/sync';
 import { commandHelp, generalHelp } from './output/help';
 import { printable } from './output/text';
 
-const COMMANDS: Command[] = [publish, serve, sync, raise, rescan, mend, status, epochs, history, checkBlocks, devnet];
+const COMMANDS: Command[] = [
+  publish,
+  serve,
+  sync,
+  raise,
+  rescan,
+  mend,
+  status,
+  epochs,
+  history,
+  exportHistory,
+  checkBlocks,
+  devnet,
+];
 
 const HELP_FLAGS = ['--help', '-h'];
 
@@ -34,7 +48,8 @@ async function run([name, ...rest]: string[], json: boolean): Promise<number> {
   else {
     const command = find(name);
     const outcome = await command.run(new Arguments(command, rest));
-    console.log(json ? JSON.stringify(outcome.json) : printable(outcome.text));
+    if (outcome.verbatim && !json) process.stdout.write(outcome.text);
+    else console.log(json ? JSON.stringify(outcome.json) : printable(outcome.text));
     return outcome.exitCode ?? EXIT.done;
   }
   return EXIT.done;

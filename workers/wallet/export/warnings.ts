@@ -14,6 +14,6 @@ export function exportWarnings(account: Account, { to = Infinity }: ExportRange 
       `The chain is checked only up to ${new Date(checked).toISOString()}, so anything later is missing.`,
     unknownAddresses > 0 &&
       'Some outputs under this account’s stake key are not counted, as their payment keys were not found. ' +
-        'A wider address gap may find them.',
+        'They are a stranger’s, or a wider address gap would find them.',
   ].filter((warning) => warning !== false);
 }
