@@ -3,7 +3,7 @@ import { adaParts, descending, formatInteger, share, sum } from '../../web/lib/a
 import { abbreviate, formatBytes, formatDuration, formatPercent } from '../../web/lib/format';
 import { PaceMeter } from '../../web/lib/pace';
 import { sentence } from '../../web/lib/problem';
-import { tokensOf } from '../../web/lib/tokens';
+import { tokensMatching, tokensOf } from '../../web/lib/tokens';
 
 describe('amounts', () => {
   test.each([
@@ -36,6 +36,11 @@ test('tokens are in the order of their ids, and may have no name', () => {
     { asset: 'aa.', policy: 'aa', name: '', spelling: 'empty', quantity: 7n },
     { asset: 'bb.41', policy: 'bb', name: 'A', spelling: 'text', quantity: -3n },
   ]);
+});
+
+test.each(['tat', ' 7EAE28', 'asset13n25uv'])('"%s" finds a token', (text) => {
+  const asset = '7eae28af2208be856f7a119668ae52a49b73725e326dc16579dcc373.504154415445';
+  expect(tokensMatching(tokensOf({ [asset]: '1', 'bb.41': '1' }), text)).toMatchObject([{ asset }]);
 });
 
 test('sizes', () => {

@@ -1,9 +1,9 @@
 // What a row of a history says in words. The wallet and the view of any ID both classify with workers/wallet/rows.ts,
 // and both speak through this file.
 import type { AccountTransaction } from '../../workers/account-types';
-import type { HistoryEntry, Transaction } from '../../workers/types';
+import type { HistoryEntry } from '../../workers/types';
 import { earnedEpoch } from '../../workers/wallet/export/values';
-import { transactionEvent, type Event } from '../../workers/wallet/rows';
+import type { Event } from '../../workers/wallet/rows';
 import type { AccountInfo, RowKind } from '../../workers/wallet/wallet-api';
 import { abbreviate, counted } from './format';
 import type { Viewer } from './route';
@@ -38,31 +38,6 @@ const DREPS: Record<string, string> = {
 
 /** A row, or as much of one as is known. */
 export type Movement = Pick<Event, 'id' | 'time' | 'net' | 'withdrawn' | 'assets'> & Partial<Event>;
-
-function fundingOf({ inputs, unknownInputs = [] }: Transaction): AccountTransaction['funding'] {
-  const own = inputs.filter((input) => input.own).length;
-  return own === 0 ? 'foreign' : own === inputs.length + unknownInputs.length ? 'own' : 'shared';
-}
-
-/** A transaction as a row of the history of the viewer for whom it was asked. */
-export function eventOf(transaction: Transaction, change: HistoryEntry): Event {
-  const { epoch, block, fee, donation, mint, message, inputs, outputs } = transaction;
-  const funding = fundingOf(transaction);
-  const others = outputs.filter((output) => !output.own);
-  const stakeKeys = new Set([...inputs, ...outputs].map((output) => output.own && output.stakeAddress));
-  return transactionEvent({
-    ...change,
-    ...{ epoch, height: block.height, funding, fee, donation, mint, message },
-    // The view gives only their sums, which may be somebody else's unless the viewer paid for everything.
-    deposit: funding === 'own' ? transaction.deposits : '0',
-    refund: funding === 'own' ? transaction.refunds : '0',
-    certificates: transaction.certificates.filter(
-      ({ subject }) => stakeKeys.has(subject) || (funding === 'foreign' && others.length === outputs.length),
-    ),
-    foreignOutputs: others.length,
-    recipients: funding === 'foreign' ? [] : [...new Set(others.map((output) => output.address))].slice(0, 10),
-  });
-}
 
 /** Without its transaction, a loss cannot be told from a fee or a deposit, so it is given no kind. */
 export function roughMovement({ id, time, lovelace, assets, withdrawn, valid }: HistoryEntry): Movement {

@@ -1,6 +1,6 @@
 // Assets as a list for the page.
 import type { Assets } from '../../workers/types';
-import { tokenName, type TokenName } from '../../workers/wallet/tokens';
+import { fingerprint, tokenName, type TokenName } from '../../workers/wallet/tokens';
 
 export interface Token extends TokenName {
   /** `policyHex.nameHex`. */
@@ -17,4 +17,14 @@ export function tokensOf(assets: Assets): Token[] {
       const [policy = '', name = ''] = asset.split('.');
       return { asset, policy, ...tokenName(name), quantity: BigInt(quantity) };
     });
+}
+
+/** By a part of the name, or by how the policy or the fingerprint begins. */
+export function tokensMatching(tokens: Token[], text: string): Token[] {
+  const sought = text.trim().toLowerCase();
+  // A fingerprint is a hash, so it is made only for a search that can be one.
+  const byFingerprint = (asset: string) => sought.startsWith('asset1') && fingerprint(asset).startsWith(sought);
+  return tokens.filter(
+    ({ asset, name }) => name.toLowerCase().includes(sought) || asset.startsWith(sought) || byFingerprint(asset),
+  );
 }

@@ -10,6 +10,7 @@
   import NoHistory from '../history/NoHistory.svelte';
   import RowList from '../history/RowList.svelte';
   import Rewards from '../owner/Rewards.svelte';
+  import Pending from '../send/Pending.svelte';
   import BalanceChart from './BalanceChart.svelte';
   import Totals from './Totals.svelte';
 
@@ -29,6 +30,7 @@
 </script>
 
 <Totals />
+<Pending />
 <div class={['stack', { split: stake || assets.length > 0 }]}>
   <div class="stack">
     <BalanceChart />

@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { fingerprint } from '../../../workers/wallet/tokens';
   import Card from '../../components/Card.svelte';
   import Empty from '../../components/Empty.svelte';
   import Field from '../../components/Field.svelte';
   import Pager from '../../components/Pager.svelte';
   import TokenRow from '../../components/TokenRow.svelte';
   import { counted } from '../../lib/format';
-  import { tokensOf, type Token } from '../../lib/tokens';
+  import { tokensMatching, tokensOf } from '../../lib/tokens';
   import { useAccount } from '../../state/context';
 
   const PAGE_SIZE = 25;
@@ -17,14 +16,7 @@
 
   const assets = $derived(account.current.summary().assets);
   const tokens = $derived(tokensOf(assets));
-  const sought = $derived(text.trim().toLowerCase());
-  const found = $derived(sought ? tokens.filter(matches) : tokens);
-
-  /** A fingerprint is a hash, so it is made only for a search that can be one. */
-  function matches({ asset, name }: Token): boolean {
-    if (name.toLowerCase().includes(sought) || asset.startsWith(sought)) return true;
-    return sought.startsWith('asset1') && fingerprint(asset).startsWith(sought);
-  }
+  const found = $derived(tokensMatching(tokens, text));
 </script>
 
 <Card title="Tokens">

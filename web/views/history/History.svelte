@@ -9,6 +9,7 @@
   import { beingRead, scrolledInto } from '../../lib/reading';
   import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
+  import Pending from '../send/Pending.svelte';
   import Export from './Export.svelte';
   import Filters from './Filters.svelte';
   import Newer from './Newer.svelte';
@@ -46,6 +47,7 @@
   }
 </script>
 
+<Pending />
 <Card title="History">
   {#snippet aside()}
     <div class="cluster">

@@ -11,12 +11,12 @@ that one holds still while the reader is in it, unless what it shows has become 
   import { untrack } from 'svelte';
   import type { Client } from '../../../workers/client-api';
   import type { HistoryEntry, HistoryPage } from '../../../workers/types';
-  import type { Event } from '../../../workers/wallet/rows';
+  import { transactionEvent, type Event } from '../../../workers/wallet/rows';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Icon from '../../components/Icon.svelte';
   import Loading from '../../components/Loading.svelte';
-  import { eventOf, roughMovement } from '../../lib/movement';
+  import { roughMovement } from '../../lib/movement';
   import { beingRead, scrolledInto } from '../../lib/reading';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
@@ -44,7 +44,7 @@ that one holds still while the reader is in it, unless what it shows has become 
     // A sync may drop a block meanwhile, which only costs its row the explanation.
     const ask = async ({ id }: HistoryEntry) => {
       const found = await client.transaction(id, { viewer: owner.id, gap: owner.gap }).catch(() => null);
-      return found?.change && eventOf(found, found.change);
+      return found?.change && transactionEvent(found.change);
     };
     return Object.fromEntries(
       await Promise.all(entries.map(async (entry) => [entry.id, known[entry.id] ?? (await ask(entry))] as const)),

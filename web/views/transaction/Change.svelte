@@ -1,20 +1,28 @@
 <!-- @component What a transaction did to the viewer's money. -->
 <script lang="ts">
-  import type { HistoryEntry, Transaction } from '../../../workers/types';
+  import type { AccountTransaction } from '../../../workers/account-types';
+  import type { Transaction } from '../../../workers/types';
+  import { transactionEvent } from '../../../workers/wallet/rows';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import DirectionMark from '../../components/DirectionMark.svelte';
   import Figure from '../../components/Figure.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
-  import { eventOf, titleOf } from '../../lib/movement';
+  import { titleOf } from '../../lib/movement';
   import { links, type Viewer } from '../../lib/route';
   import { useWallets } from '../../state/context';
 
-  const { transaction, change, viewer }: { transaction: Transaction; change: HistoryEntry; viewer: Viewer } = $props();
+  interface Props {
+    transaction: Transaction;
+    change: AccountTransaction;
+    viewer: Viewer;
+  }
+
+  const { transaction, change, viewer }: Props = $props();
   const wallets = useWallets();
-  const event = $derived(eventOf(transaction, change));
-  const funding = $derived(event.transaction?.funding);
+  const event = $derived(transactionEvent(change));
+  const { funding } = $derived(change);
   const account = $derived(
     wallets.list
       .flatMap((wallet) => wallet.accounts.map((info) => ({ wallet, info })))
