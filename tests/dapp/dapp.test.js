@@ -15,7 +15,8 @@ import * as site from './site.js';
 
 const { ADA, FEE, baseAddress, bytes, cbor, hashOf, hexOf, listOf, map, textOf, transaction } = site;
 
-const key = (role, index, purpose = 1852) => keyOf(rootOf(entropyOf(PHRASE)), 0, { purpose, role, index });
+const ROOT = rootOf(entropyOf(PHRASE));
+const key = (role, index, purpose = 1852) => keyOf(ROOT, 0, { purpose, role, index });
 const [STAKE, DREP, STRANGER] = [key(2, 0), key(3, 0), rootOf(new Uint8Array(16))];
 const own = (role, index) => baseAddress(hashOf(key(role, index)), hashOf(STAKE));
 const [CHANGE, ELSEWHERE] = [own(1, 0), site.enterpriseAddress(hashOf(STRANGER))];
@@ -65,7 +66,7 @@ beforeAll(async () => {
     plain: [textOf(own(0, 1)), 1000n * ADA],
     small: [textOf(own(0, 1)), 6n * ADA],
     shared: [textOf(own(0, 3)), 20n * ADA],
-    byron: [byron.to_base58(), 10n * ADA],
+    byron: [byron.to_address().to_hex(), 10n * ADA],
     stranger: [textOf(ELSEWHERE), 50n * ADA],
   };
   for (const [name, [address, lovelace, options]] of Object.entries(payments)) {

@@ -1,10 +1,14 @@
 <!-- @component The foot of a prompt. Nothing takes the focus, so what was being typed into the site cannot land here. -->
 <script lang="ts">
+  import type { WalletInfo } from '../../../workers/wallet/wallet-api';
+  import FormError from '../../components/FormError.svelte';
   import PasswordField from '../../components/PasswordField.svelte';
+  import { demoPasswordHint } from '../../lib/demo';
   import { Action } from '../../state/action.svelte';
   import { useWallets } from '../../state/context';
 
   interface Props {
+    wallet: WalletInfo;
     /** Whether the user must first tick that the warnings were read. */
     grave?: boolean;
     /** Whether no key is to sign, so that no password is needed. */
@@ -13,9 +17,8 @@
     ondecline: () => void;
   }
 
-  const { grave = false, keyless = false, onsign, ondecline }: Props = $props();
+  const { wallet, grave = false, keyless = false, onsign, ondecline }: Props = $props();
   const action = new Action();
-  const error = $derived(action.errorBut('wrongPassword'));
   let password = $state('');
 
   void useWallets().api.vault.prepare();
@@ -28,9 +31,14 @@
     {#if grave}
       <label class="check"><input type="checkbox" required /> I have read the warnings, and trust this site</label>
     {/if}
-    <PasswordField required error={action.errorOf('wrongPassword')} bind:value={password} />
+    <PasswordField
+      required
+      hint={demoPasswordHint(wallet)}
+      error={action.errorOf('wrongPassword')}
+      bind:value={password}
+    />
   {/if}
-  {#if error}<p class="error" role="alert">{error}</p>{/if}
+  <FormError message={action.errorBut('wrongPassword')} />
   <div class="actions">
     <button type="button" class="button" onclick={ondecline}>Decline</button>
     <button class="button primary" aria-disabled={action.busy}>

@@ -51,6 +51,7 @@
   </Card>
 
   <Consent
+    wallet={account.wallet}
     grave={review.likeHash}
     onsign={(password) => sign(review, password)}
     ondecline={() => onsettle({ error: declined('signData') })}

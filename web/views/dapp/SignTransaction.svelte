@@ -48,6 +48,7 @@
   {#if review.check.scripts.length > 0}<Scripts scripts={review.check.scripts} />{/if}
   <Terms {review} />
   <Consent
+    wallet={account.wallet}
     grave={cautions.some(({ grave }) => grave)}
     keyless={review.signers.length === 0}
     onsign={(password) => sign(review, password)}

@@ -26,7 +26,7 @@
     {#if check.violation}
       Checking stopped at the rule {check.violation.rule}{check.scripts.length === 0 ? ', before any script ran' : ''}.
     {:else}
-      Checked on this device: once signed by all, it passes the ledger’s rules.
+      Checked on this device: but for the signatures that it lacks, it breaks none of the ledger’s rules.
     {/if}
   </p>
 </Card>
