@@ -120,6 +120,7 @@ function readLivePlan(args: Arguments): Methods['forgeBegin']['params'] {
 
 async function runLive(args: Arguments, { signal, ready }: Lifetime) {
   const plan = readLivePlan(args);
+  const demo = args.has('demo');
   const behind = args.integer('behind', 0, MAX_EPOCHS) ?? 0;
   const folder = args.text('out') ?? temporaryFolder();
   await checkEmpty(folder);
@@ -130,24 +131,26 @@ async function runLive(args: Arguments, { signal, ready }: Lifetime) {
     // The forger's state ends with this process, so there is nothing to flush for.
     const mirror = await LiveMirror.open({ folder, engine, network: forged, submit: true, temporary: true });
     const network = new LiveNetwork(engine, forged, mirror, behind);
-    const stakeAddress = args.has('demo') ? await tellStory(network, forged) : forged.stakeAddress;
+    const stakeAddress = demo ? await tellStory(network, forged) : forged.stakeAddress;
     const line = new ProgressLine();
     await network.forgePast((slot, of) => line.show(`Forging the past: slot ${number(slot)} of ${number(of)}`));
     line.clear();
     await writeNetworkFiles(folder, forged);
 
     const submit = (transaction: Uint8Array) => network.submit(transaction).finally(() => network.settle());
-    const route = args.has('demo') ? announceDemo(forged, mithril.respond) : mithril.respond;
+    const route = demo ? announceDemo(forged, mithril.respond) : mithril.respond;
     const server = await serve({ mirror: folder, submit, route, control: controlRoute(network) });
     const json = { url: server.url, config: resolve(folder, 'config.json'), tip: network.tip, stakeAddress };
     const summary = fields([
       ['App and mirror', json.url],
       ['Configuration', json.config],
-      ...(args.has('demo') ? DEMO_FIELDS : [['An account', stakeAddress] satisfies Field]),
+      ...(demo ? DEMO_FIELDS : [['An account', stakeAddress] satisfies Field]),
       ...mithril.offered.map(({ network, url }): Field => [`Mithril, ${network}`, json.url + url]),
     ]);
-    ready({ json, text: `${summary}\nType ${TYPED_ORDERS}. Press Ctrl-C to stop.` });
-    takeTypedOrders(network);
+    const next = demo ? `Open ${json.url} in a browser` : `Type ${TYPED_ORDERS}`;
+    ready({ json, text: `${summary}\n${next}. Press Ctrl-C to stop.` });
+    // A shell suspends a job that reads in the background, which is where `npm start` is often put.
+    if (!demo) takeTypedOrders(network);
     await network.run(signal).finally(() => server.close());
     await mirror.close();
   });

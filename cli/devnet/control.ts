@@ -9,7 +9,7 @@ import { Key, fromHex, toHex } from './keys';
 import type { LiveNetwork } from './live-network';
 import { Payer, addressBytes } from './payer';
 
-export const TYPED_ORDERS = '"fork DEPTH", "fork DEPTH again" or "pay ADDRESS LOVELACE"';
+export const TYPED_ORDERS = '"fork DEPTH", "fork DEPTH again", "advance EPOCHS" or "pay ADDRESS LOVELACE"';
 const MAX_NAME_BYTES = 32;
 
 function wholeNumber(text: string | null | undefined, what: string): string {

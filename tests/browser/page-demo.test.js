@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemo } from '../support/demo.js';
+import { PAYEE } from '../support/forks.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
 const MINE = { name: 'Mine', password: 'a long password' };
@@ -18,11 +19,24 @@ afterAll(() => Promise.all([visitor?.leave(), demo?.stop()]));
 const banner = () => page.getByRole('complementary', { name: 'Demo' });
 const totalIs = (lovelace) => expect.poll(() => visitor.figure('Total'), SOON).toBe(lovelace);
 
-test('a newcomer lands in the demo wallet, and gets test ada for one of their own', async () => {
+test('a newcomer lands in the demo wallet, and sends with the password that is shown', async () => {
   await visitor.openDemo(demo.url);
   expect(await banner().innerText()).toMatch(/This is a demo.*checked its \d+ blocks/s);
   expect(BigInt(await visitor.figure('Rewards to withdraw'))).toBeGreaterThan(0n);
 
+  await visitor.follow('Send ada');
+  await visitor.type('Address', PAYEE.address);
+  await visitor.type('Amount', '12');
+  await visitor.type('Message', 'My first payment');
+  await visitor.press('Review');
+  const [, password] = /“(.*)”/.exec(await page.getByText('The demo wallet’s password').innerText());
+  await visitor.type('Spending password', password);
+  await visitor.press('Sign and send');
+  await visitor.sees('Confirmed');
+  await visitor.press('Done');
+});
+
+test('a wallet of their own gets test ada', async () => {
   await visitor.createWallet(MINE);
   await visitor.turnTo('Overview');
   await visitor.press('Get test ada');
@@ -44,7 +58,7 @@ test('a new chain replaces the old in every open tab, and the wallets stay', asy
   await visitor.openWallet('Demo wallet');
   await visitor.turnTo('History');
   await visitor.sees('Second harvest');
-  expect(await page.locator('main').innerText()).not.toMatch(/1,000\.0|Pending/i);
+  expect(await page.locator('main').innerText()).not.toMatch(/My first payment|Test ada|Pending/);
 });
 
 test('another network is kept on a later visit, and does not show the demo wallet', async () => {
