@@ -36,7 +36,7 @@ export class Outlook {
     return this.#account.outputs().get(place) ?? this.#made.get(place);
   }
 
-  isPending({ tx }: OwnOutput): boolean {
+  isPending({ tx }: { tx: string }): boolean {
     return this.ready.some(({ id }) => id === tx);
   }
 

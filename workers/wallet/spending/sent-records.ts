@@ -8,6 +8,7 @@ import { parseAddress } from '../address';
 import { Holdings } from '../holdings';
 import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
+import type { Outlook } from './outlook';
 import { placeOf, type Reading } from './reading';
 import { without } from './without';
 
@@ -59,8 +60,8 @@ function stakeChangesOf({ certificates }: TransactionCheck, { registrations }: R
   });
 }
 
-/** A transaction that passed its check, as it concerns an account. `pending` are the ids of those before it. */
-export function entryOf(cbor: string, check: TransactionCheck, reading: Reading, account: Account, pending: string[]) {
+/** A transaction that passed its check, as it concerns an account. */
+export function entryOf(cbor: string, check: TransactionCheck, reading: Reading, account: Account, outlook: Outlook) {
   // One that admits that its scripts fail spends its collateral, and does nothing else.
   const { id, valid } = check;
   const inputs = valid ? check.inputs : check.collateral;
@@ -69,11 +70,11 @@ export function entryOf(cbor: string, check: TransactionCheck, reading: Reading,
 
   const change = new Holdings();
   const spends = inputs.map((input): SentEntry['spends'][number] => {
-    if (!account.owns(input.address)) return { place: placeOf(input), whose: 'foreign' };
+    if (!outlook.output(placeOf(input))) return { place: placeOf(input), whose: 'foreign' };
     change.add(input, -1n);
     return {
       place: placeOf(input),
-      whose: account.transaction(input.tx) || pending.includes(input.tx) ? 'own' : 'old',
+      whose: account.transaction(input.tx) || outlook.isPending(input) ? 'own' : 'old',
     };
   });
   const own = outputs.filter(({ address }) => account.owns(address));

@@ -46,8 +46,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       const { rule, message } = check.violation;
       throw new WalletError('ruleBroken', `The network would refuse this transaction (${rule}): ${message}`, { rule });
     }
-    const pending = outbox.outlook.ready.map(({ id }) => id);
-    const entry = { ...entryOf(cbor, check, reading, account, pending), ...(offerTo && { offerTo }) };
+    const entry = { ...entryOf(cbor, check, reading, account, outbox.outlook), ...(offerTo && { offerTo }) };
     const isNew = await outbox.add(entry);
     return { entry: find(entry.id) ?? entry, isNew };
   }
