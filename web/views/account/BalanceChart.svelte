@@ -71,7 +71,7 @@
 </script>
 
 {#if point}
-  <Card title="Balance over time">
+  <Card title="Balance">
     {#snippet aside()}<Segments label="Range" options={RANGES} bind:value={range} />{/snippet}
     <p aria-hidden="true"><Ada lovelace={point.balance} /> <span class="note">on <Time time={point.time} /></span></p>
     <div

@@ -25,7 +25,7 @@
     <Empty icon="token" title="No tokens">Native tokens and NFTs that are sent to this account appear here.</Empty>
   {:else}
     <Field
-      label="Search"
+      label="Search the tokens"
       placeholder="Name, fingerprint or policy"
       hint="Anyone can mint a token of any name: go by the fingerprint. Quantities are in a token’s smallest unit."
       oninput={() => (offset = 0)}

@@ -35,7 +35,7 @@
   <a {href}>
     <DirectionMark {kind} undone={rolledBack} />
     <div class="body">
-      <div class="spread">
+      <div class="spread head">
         <span>
           <strong>{titleOf(movement)}</strong>
           {#if rolledBack}<Badge tone="warn">Rolled back</Badge>{/if}
@@ -44,7 +44,9 @@
       </div>
       {#if phrases.length > 0}<p class="phrases">{phrases.join(' · ')}</p>{/if}
       <div class="spread note">
-        <span><Time {time} />{settled ? ` · ${settled}` : ''}</span>
+        <span>
+          <Time {time} />{#if settled}&nbsp;· <span class="settled">{settled}</span>{/if}
+        </span>
         <span class="figures">
           {#each figures as [name, lovelace] (name)}<span>{name} <Ada {lovelace} /></span>{/each}
         </span>
@@ -91,6 +93,14 @@
   .body {
     flex: 1;
     min-width: 0;
+  }
+
+  .head > :global(data) {
+    margin-left: auto;
+  }
+
+  .settled {
+    display: inline-block;
   }
 
   .phrases {

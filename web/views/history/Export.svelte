@@ -12,7 +12,7 @@
 
   const FORMATS: Record<ExportFormat, { title: string; summary: string }> = {
     csv: { title: 'CSV', summary: 'For spreadsheets: fees, deposits, tokens and a running balance.' },
-    koinly: { title: 'CSV for tax tools', summary: 'Sent, received and fee columns, as Koinly and others import.' },
+    koinly: { title: 'CSV for tax tools', summary: 'Sent, received and fee columns, in Koinly’s universal layout.' },
     json: { title: 'JSON', summary: 'For programs: the same rows, with opening and closing balances.' },
   };
 
@@ -59,6 +59,10 @@
 </Dialog>
 
 <style>
+  fieldset > :global(div) {
+    grid-template-columns: minmax(0, 1fr);
+  }
+
   .days {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 1fr));

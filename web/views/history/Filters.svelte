@@ -9,7 +9,7 @@
 
 <search aria-label="Filters">
   <div class="text">
-    <Field label="Search" placeholder="Label, message, token, address, amount or id" bind:value={filter.text} />
+    <Field label="Search the history" placeholder="Label, message, token, amount…" bind:value={filter.text} />
   </div>
   <div class="kind">
     <label for={id}>Kind</label>
