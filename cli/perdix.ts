@@ -3,6 +3,7 @@
 import { version } from '../package.json';
 import { PerdixError } from '../workers/client-api';
 import { Arguments, EXIT, UsageError, type Command } from './command';
+import { api } from './commands/api';
 import { checkBlocks } from './commands/check-blocks';
 import { devnet } from './commands/devnet';
 import { exportHistory } from './commands/export';
@@ -24,6 +25,7 @@ const COMMANDS: Command[] = [
   epochs,
   history,
   exportHistory,
+  api,
   checkBlocks,
   devnet,
 ];

@@ -50,18 +50,33 @@ function outcomeOf(result: SyncResult): Outcome {
   return { json: result, text: describeStatus(result), exitCode: EXIT_CODES[result.outcome] };
 }
 
+/** Which chain to take, from where, and how much of it to check and keep. */
+export const CHAIN_OPTIONS: Record<string, Option> = {
+  ...SOURCE_OPTION,
+  network: { value: 'NAME', help: 'mainnet, preprod or preview' },
+  config: { value: 'FILE', help: "A private network's cardano-node config.json" },
+  validate: { value: 'LEVEL', help: 'full (the default) or consensus' },
+  keep: { value: 'MODE', help: 'What a new store keeps: archive (the default) or wallet' },
+};
+
+export async function chosenChain(args: Arguments) {
+  args.required('source');
+  return {
+    sources: args.all('source'),
+    validation: args.choice('validate', ['full', 'consensus']),
+    keeping: args.choice('keep', ['archive', 'wallet']),
+    network: await chosenNetwork(args),
+  };
+}
+
 export const sync: Command = {
   name: 'sync',
   usage: '--source S [--source S …] --data DIR (--network NAME | --config FILE) [options]',
   summary: 'Validate the best chain that the sources have into a store, from where it stands',
   operands: { least: 0, most: 0 },
   options: {
-    ...SOURCE_OPTION,
+    ...CHAIN_OPTIONS,
     ...STORE_OPTIONS,
-    network: { value: 'NAME', help: 'mainnet, preprod or preview' },
-    config: { value: 'FILE', help: "A private network's cardano-node config.json" },
-    validate: { value: 'LEVEL', help: 'full (the default) or consensus' },
-    keep: { value: 'MODE', help: 'What a new store keeps: archive (the default) or wallet' },
     ...WATCH_OPTIONS,
     follow: { help: 'Stay at the tip and take new blocks, until Ctrl-C' },
     'to-slot': { value: 'N', help: 'Apply no block after this slot' },
@@ -69,18 +84,14 @@ export const sync: Command = {
     ...GENESIS_URL_OPTION,
   },
   async run(args) {
-    args.required('source');
     if (args.has('follow') && args.has('to-slot')) throw new UsageError('Give --follow or --to-slot, not both.');
     const news = new News();
     const options = {
-      sources: args.all('source'),
-      validation: args.choice('validate', ['full', 'consensus']),
-      keeping: args.choice('keep', ['archive', 'wallet']),
       watch: idsToWatch(args),
       toSlot: args.integer('to-slot', 0),
       follow: args.has('follow'),
       onCaughtUp: (result: SyncResult) => news.tell(result),
-      network: await chosenNetwork(args),
+      ...(await chosenChain(args)),
     };
     const result = await withClient(args, (client) =>
       withProgress((controls) => client.sync({ ...options, ...controls })),

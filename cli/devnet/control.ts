@@ -4,7 +4,7 @@ import { PerdixError } from '../../workers/client-api';
 import { loadCml } from '../../workers/wallet/cml';
 import { warn } from '../output/progress';
 import { number } from '../output/text';
-import { answer, isLoopback, pathOf, turnAway, type Route } from '../serve/exchange';
+import { answer, isFromPage, isLoopback, pathOf, turnAway, type Route } from '../serve/exchange';
 import { Key, fromHex, toHex } from './keys';
 import type { LiveNetwork } from './live-network';
 import { Payer, addressBytes } from './payer';
@@ -69,9 +69,7 @@ export function controlRoute(network: LiveNetwork): Route {
   return async (request, response) => {
     const order = orders.get(pathOf(request));
     if (!order) return false;
-    // Any page that the user has open can post to loopback, but a browser then says so in these headers.
-    const fromPage = 'origin' in request.headers || 'sec-fetch-site' in request.headers;
-    if (fromPage || !isLoopback(request.socket.remoteAddress)) {
+    if (isFromPage(request) || !isLoopback(request.socket.remoteAddress)) {
       turnAway(
         response,
         403,

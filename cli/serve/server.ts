@@ -17,12 +17,17 @@ export interface Site extends Folders {
   control?: Route;
 }
 
-export interface ServerOptions extends Site {
+interface Place {
   port: number;
   /** Loopback, unless given. */
   host?: string;
   limits?: Partial<Limits>;
 }
+
+export type ServerOptions = Site & Place;
+
+/** If it rejects, the connection is ended. */
+type Handle = (request: IncomingMessage, response: ServerResponse, limits: Limits) => Promise<void>;
 
 export interface RunningServer {
   url: string;
@@ -69,7 +74,7 @@ function limitConnections(server: Server, { connectionsPerClient, idleMs }: Limi
   });
 }
 
-function limitedServer(site: Site, limits: Limits): Server {
+function limitedServer(handle: Handle, limits: Limits): Server {
   const requests = limits.requests && new RateLimiter(limits.requests);
   const submissions = new RateLimiter(limits.submissions);
   const { arrivalMs } = limits;
@@ -77,7 +82,7 @@ function limitedServer(site: Site, limits: Limits): Server {
   const server = createServer({ ...timeouts, connectionsCheckingInterval: arrivalMs / 10 }, (request, response) => {
     const delay = (isSubmission(request) ? submissions : requests)?.delay(clientOf(request.socket.remoteAddress));
     if (delay) return turnAway(response, 429, 'Too many requests. Try again soon.', { 'Retry-After': delay });
-    respond(request, response, site, arrivalMs).catch(() => response.destroy());
+    handle(request, response, limits).catch(() => response.destroy());
   });
   limitConnections(server, limits);
   return server;
@@ -91,9 +96,12 @@ function listenFailure({ code, message }: NodeJS.ErrnoException, host: string, p
   return new PerdixError('source', `Could not listen on port ${port}: ${cause}.`);
 }
 
-export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host = '127.0.0.1', port, limits } = options;
-  const server = limitedServer(options, { ...(isLoopback(host) ? LOOPBACK_LIMITS : PUBLIC_LIMITS), ...limits });
+export function startServer(options: ServerOptions): Promise<RunningServer> {
+  return listen(options, (request, response, { arrivalMs }) => respond(request, response, options, arrivalMs));
+}
+
+export async function listen({ host = '127.0.0.1', port, limits }: Place, handle: Handle): Promise<RunningServer> {
+  const server = limitedServer(handle, { ...(isLoopback(host) ? LOOPBACK_LIMITS : PUBLIC_LIMITS), ...limits });
   await new Promise<void>((listening, failed) => {
     server.on('error', (error) => failed(listenFailure(error, host, port))).listen(port, host, listening);
   });

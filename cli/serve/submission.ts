@@ -2,28 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { PerdixError } from '../../workers/client-api';
 import { MAX_SUBMIT_BYTES, SUBMIT_TYPE, type Submit } from '../../workers/mirror/submit';
-import { answer, turnAway } from './exchange';
-
-/** Resolves with the body, or with why it stopped reading. */
-function readBody(request: IncomingMessage, withinMs: number): Promise<Buffer | 'large' | 'slow'> {
-  if (Number(request.headers['content-length']) > MAX_SUBMIT_BYTES) return Promise.resolve('large');
-  return new Promise((resolve, reject) => {
-    const pieces: Buffer[] = [];
-    let size = 0;
-    const timer = setTimeout(() => finish('slow'), withinMs).unref();
-    function finish(outcome: Buffer | 'large' | 'slow') {
-      clearTimeout(timer);
-      request.pause();
-      resolve(outcome);
-    }
-    request.on('data', (piece: Buffer) => {
-      size += piece.length;
-      if (size > MAX_SUBMIT_BYTES) finish('large');
-      else pieces.push(piece);
-    });
-    request.on('end', () => finish(Buffer.concat(pieces))).on('error', reject);
-  });
-}
+import { answer, readBody, turnAway } from './exchange';
 
 export async function takeSubmission(
   request: IncomingMessage,
@@ -35,7 +14,7 @@ export async function takeSubmission(
   if (request.headers['content-type']?.split(';')[0]?.trim().toLowerCase() !== SUBMIT_TYPE) {
     return turnAway(response, 415, `Send the transaction's bytes, as ${SUBMIT_TYPE}.`);
   }
-  const body = await readBody(request, withinMs);
+  const body = await readBody(request, MAX_SUBMIT_BYTES, withinMs);
   if (body === 'large') return turnAway(response, 413, `A transaction may have at most ${MAX_SUBMIT_BYTES} bytes.`);
   if (body === 'slow') return turnAway(response, 408, 'The transaction took too long to arrive.');
   try {

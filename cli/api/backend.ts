@@ -1,0 +1,111 @@
+// What the routes answer from: the wallets, and a sync that keeps their store at the tip.
+import { PerdixError, type SourceOptions, type SyncOptions, type SyncResult } from '../../workers/client-api';
+import type { ChainParameters } from '../../workers/ledger-types';
+import { Turns } from '../../workers/turns';
+import { momentOf } from '../../workers/wallet/calendar';
+import type { Account, Wallets } from '../../workers/wallet/wallet-api';
+import { chainWarnings } from '../../workers/warnings';
+import { News } from '../output/news';
+import { warn } from '../output/progress';
+import { percent } from './shapes';
+
+export class Backend {
+  readonly wallets: Wallets;
+  readonly sources: SourceOptions;
+  /** Resolves once the store has its network, and so can answer. */
+  readonly opened: Promise<void>;
+  /** Resolves when the sync is stopped, or has no source left. */
+  readonly ended: Promise<SyncResult>;
+
+  readonly #signal: AbortSignal;
+  readonly #news = new News();
+  readonly #spenders = new Map<string, Turns>();
+  #isCutOff = false;
+  /** The tip's height when the sync first caught up with a source. */
+  #caughtUpAt: number | undefined;
+  #upkeep: 'idle' | 'running' | 'due' = 'idle';
+  #rescan: Promise<unknown> | undefined;
+  #lastComplaint = '';
+
+  constructor(wallets: Wallets, options: SyncOptions & { signal: AbortSignal }) {
+    const { client } = wallets;
+    this.wallets = wallets;
+    this.sources = { sources: options.sources };
+    this.#signal = options.signal;
+    let open = () => {};
+    this.opened = new Promise((resolve) => (open = resolve));
+    client.status().then((status) => status && open(), this.#complain);
+    void this.opened.then(() => this.keepUp());
+
+    client.subscribe(() => {
+      open();
+      this.keepUp();
+    });
+    const onCaughtUp = (result: SyncResult) => {
+      this.#news.tell(result);
+      if (this.#news.outcome) this.#caughtUpAt ??= result.tip?.height ?? 0;
+      this.#isCutOff = result.sources?.every(({ state }) => state === 'unreachable' || state === 'setAside') ?? false;
+      open();
+    };
+    this.ended = client.sync({ ...options, follow: true, onCaughtUp });
+  }
+
+  /** As of the store's last commit. */
+  async account(id: string): Promise<Account> {
+    const account = await this.wallets.account(id);
+    await account.refresh();
+    return account;
+  }
+
+  /** One spending of a wallet at a time, so that two never choose the same outputs. */
+  inTurn<T>(id: string, spend: (account: Account) => Promise<T>): Promise<T> {
+    const turns = this.#spenders.get(id) ?? new Turns();
+    this.#spenders.set(id, turns);
+    return turns.take(async () => spend(await this.account(id)));
+  }
+
+  /** Progress is the part of the chain's age that is validated. `missingBefore` is where a rescan has yet to reach. */
+  state(parameters: ChainParameters, missingBefore: number | null = null) {
+    if (this.#isCutOff) return { status: 'not_responding' };
+    const timeOf = (slot: number) => momentOf(slot, parameters).time;
+    const tipTime = timeOf(parameters.tip?.slot ?? 0);
+    const isStale = chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } }).length > 0;
+    const reachedTip = this.#caughtUpAt !== undefined && (parameters.tip?.height ?? 0) >= this.#caughtUpAt;
+    if (reachedTip && !isStale && missingBefore === null) return { status: 'ready' };
+    const covered = tipTime - timeOf(missingBefore ?? 0);
+    const age = Math.max(Date.now() - parameters.startTime, 1);
+    return { status: 'syncing', progress: percent(Math.min(Math.max(covered / age, 0), 0.9999)) };
+  }
+
+  /** Soon brings every wallet up to the tip, which also offers its pending transactions again. */
+  keepUp(): void {
+    const wasIdle = this.#upkeep === 'idle';
+    this.#upkeep = 'due';
+    if (wasIdle) void this.#keepUpWhileDue();
+  }
+
+  async #keepUpWhileDue(): Promise<void> {
+    while (this.#upkeep === 'due' && !this.#signal.aborted) {
+      this.#upkeep = 'running';
+      await this.#refreshAll().catch(this.#complain);
+    }
+    this.#upkeep = 'idle';
+  }
+
+  async #refreshAll(): Promise<void> {
+    const { wallets } = this;
+    await wallets.refresh();
+    const accounts = await Promise.all((await wallets.list()).map(({ id }) => wallets.account(id)));
+    if (this.#rescan || accounts.every((account) => account.summary().missingBefore === null)) return;
+    this.#rescan = wallets.client
+      .rescan({ ...this.sources, signal: this.#signal })
+      .catch(this.#complain)
+      .finally(() => (this.#rescan = undefined));
+  }
+
+  readonly #complain = (thrown: unknown) => {
+    const { message } = PerdixError.from(thrown);
+    if (message !== this.#lastComplaint && !this.#signal.aborted) warn(message);
+    this.#lastComplaint = message;
+  };
+}

@@ -1,0 +1,106 @@
+// The server of cardano-wallet's API (docs/api.md): whom it listens to, and who answers each request.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isFromPage, isLoopback, readBody } from '../serve/exchange';
+import { LOOPBACK_LIMITS } from '../serve/limits';
+import { listen, type RunningServer } from '../serve/server';
+import type { Backend } from './backend';
+import { ApiError, badRequest, notImplemented } from './errors';
+import type { Fallback } from './fallback';
+import { Field } from './fields';
+import { parseJson, writeJson } from './json';
+import { routeOf } from './routes';
+import { listWallets } from './wallets';
+
+/** Many times the JSON of the largest transaction. */
+const MAX_BODY_BYTES = 1 << 20;
+/** To list a very large wallet, or to wait for the fallback, takes longer than to serve a file. */
+const LIMITS = { ...LOOPBACK_LIMITS, idleMs: 600_000 };
+
+const HEADERS = { 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' };
+
+function reply(response: ServerResponse, status: number, value: unknown) {
+  if (value === undefined) return void response.writeHead(status, HEADERS).end();
+  const body = writeJson(value);
+  response.writeHead(status, { ...HEADERS, 'Content-Type': 'application/json;charset=utf-8' }).end(body);
+}
+
+/** A page can reach loopback, also under a name of its own, which its requests then have as their host. */
+function checkSender(request: IncomingMessage) {
+  const [, bracketed, plain] = /^(?:\[(.*)\]|([^:]*))(?::\d+)?$/.exec(request.headers.host ?? '') ?? [];
+  if (isFromPage(request)) throw new ApiError(403, 'bad_request', 'This API takes no requests from web pages.');
+  if (!isLoopback((bracketed ?? plain)?.toLowerCase())) {
+    throw new ApiError(403, 'bad_request', 'This API answers only under the names localhost and 127.0.0.1.');
+  }
+}
+
+function locate({ url = '' }: IncomingMessage): { url: URL; path: string[] } {
+  const whole = url.startsWith('/') ? new URL(`http://localhost${url}`) : undefined;
+  if (!whole?.pathname.startsWith('/v2/')) throw new ApiError(404, 'not_found', 'Every route starts with /v2/.');
+  try {
+    return { url: whole, path: whole.pathname.replace(/\/$/, '').split('/').slice(2).map(decodeURIComponent) };
+  } catch {
+    throw badRequest('The path has a malformed escape.');
+  }
+}
+
+async function bytesOf(request: IncomingMessage): Promise<Buffer> {
+  const body = await readBody(request, MAX_BODY_BYTES, LIMITS.arrivalMs);
+  if (body === 'large') throw new ApiError(413, 'bad_request', `A body may have at most ${MAX_BODY_BYTES} bytes.`);
+  if (body === 'slow') throw new ApiError(408, 'bad_request', 'The body took too long to arrive.');
+  return body;
+}
+
+function jsonIn({ headers }: IncomingMessage, bytes: Buffer): Field {
+  if (!/^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')) {
+    throw new ApiError(415, 'unsupported_media_type', 'Send the body as application/json.');
+  }
+  try {
+    return new Field(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(bytes)));
+  } catch {
+    // The parser's own message would quote the body, passphrase and all.
+    throw badRequest('The body is not JSON in UTF-8, or is nested too deep.');
+  }
+}
+
+/** Undefined if the route names no wallet, or one that is here. */
+async function missingWallet(id: string, backend: Backend): Promise<ApiError | undefined> {
+  if (id === '' || (await backend.wallets.list()).some((wallet) => wallet.id === id)) return undefined;
+  if (!/^[\da-f]{40}$/.test(id)) return badRequest("A wallet's id is 40 hexadecimal digits.");
+  return new ApiError(404, 'no_such_wallet', `There is no wallet with the id ${id}.`, { wallet_id: id });
+}
+
+async function serve(request: IncomingMessage, response: ServerResponse, backend: Backend, fallback?: Fallback) {
+  checkSender(request);
+  const { url, path } = locate(request);
+  const bytes = await bytesOf(request);
+  const route = routeOf(request.method ?? '', path);
+  const part = (name: string) => (name === 'wallet' ? route!.part(name).toLowerCase() : route!.part(name));
+  const missing = route && (await missingWallet(part('wallet'), backend));
+  if (!route || missing) {
+    if (fallback) return fallback.forward(request, url.pathname + url.search, bytes, response);
+    throw missing ?? notImplemented('Perdix does not have this route. With --fallback, a cardano-wallet answers it.');
+  }
+  if (!/(^|,)\s*(application\/(json|\*)|\*\/\*)\s*([,;]|$)/i.test(request.headers.accept ?? '*/*')) {
+    throw new ApiError(406, 'not_acceptable', 'Replies are application/json, which the request does not accept.');
+  }
+
+  const asked = { backend, part, query: url.searchParams, body: () => jsonIn(request, bytes) };
+  if (route.handler !== listWallets || !fallback) return reply(response, route.status, await route.handler(asked));
+  const own = await listWallets(asked);
+  reply(response, route.status, [...own, ...(await fallback.otherWallets(request, own))]);
+}
+
+/** On loopback. Requests wait for `backend`. */
+export function startApi(port: number, backend: Promise<Backend>, fallback?: Fallback): Promise<RunningServer> {
+  return listen({ port, limits: LIMITS }, async (request, response) => {
+    try {
+      await serve(request, response, await backend, fallback);
+    } catch (thrown) {
+      if (response.headersSent) throw thrown;
+      const { status, code, message, info } = ApiError.from(thrown);
+      // What is left of a request that was turned away is never read.
+      if (!request.complete) response.setHeader('Connection', 'close');
+      reply(response, status, { code, message, info });
+    }
+  });
+}

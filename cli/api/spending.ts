@@ -1,0 +1,39 @@
+// What payments and delegations share: an intent is drafted, and then either priced, or signed and sent.
+import type { Draft, Intent } from '../../workers/wallet/spending-api';
+import type { Account } from '../../workers/wallet/wallet-api';
+import { ApiError } from './errors';
+import type { ApiRequest } from './request';
+import { lovelace } from './shapes';
+import { describeSent } from './transaction-view';
+
+export function draftOf(intent: Intent, account: Account): Promise<Draft> {
+  const { era } = account.parameters;
+  if (era !== 'Babbage' && era !== 'Conway') {
+    const info = { unsupported_era: era.toLowerCase(), supported_eras: ['babbage', 'conway'] };
+    throw new ApiError(403, 'unsupported_era', `The validated chain is still in the ${era} era.`, info);
+  }
+  return account.spending.draft(intent);
+}
+
+/** Outputs are not chosen at random, so there is one fee and not a range. */
+export const describeFee = ({ fee, deposit }: Draft, minimums: bigint[] = []) => ({
+  estimated_min: lovelace(fee),
+  estimated_max: lovelace(fee),
+  minimum_coins: minimums.map(lovelace),
+  deposit: lovelace(deposit),
+});
+
+export function send({ backend, part, body }: ApiRequest, draft: (account: Account) => Promise<Draft>) {
+  const passphrase = body().get('passphrase').text();
+  return backend.inTurn(part('wallet'), async (account) => {
+    const { wallet, spending } = account;
+    if (!wallet.keys) throw new ApiError(403, 'no_root_key', 'This wallet only watches. It has no keys to sign with.');
+    if (spending.available().length === 0) {
+      throw new ApiError(403, 'no_utxos_available', 'This wallet has no output that it could spend.');
+    }
+    const { cbor } = await spending.sign(await draft(account), passphrase);
+    // Read before it leaves: after that its inputs may be spent, and no failure may hide that it was sent.
+    const contents = await spending.check(cbor);
+    return describeSent(await spending.send(cbor, backend.sources), contents, account, 'detailed');
+  });
+}

@@ -1,0 +1,64 @@
+// A running `perdix api`, behind a relay on loopback that notes every reply, whichever client asked.
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { createInterface } from 'node:readline';
+import { buffer, text } from 'node:stream/consumers';
+import { vi } from 'vitest';
+import { start } from '../support/command.js';
+import { listen } from '../support/server.js';
+
+/** Resolves with the status, the headers and the text. */
+async function exchange(url, { body, ...options } = {}) {
+  const asking = request(url, { agent: false, ...options });
+  if (body?.length) asking.setHeader('Content-Length', Buffer.byteLength(body));
+  const [reply] = await once(asking.end(body), 'response');
+  return { status: reply.statusCode, headers: reply.headers, text: await text(reply) };
+}
+
+export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
+
+/** `replies` gets each `{ method, path, status, text }`. */
+export async function startApi({ url: source, config }, data, replies, ...flags) {
+  const child = start(['api', '--source', source, '--config', config, '--data', data, '--port', 0, '--json', ...flags]);
+  const [closed, complaints] = [once(child, 'close'), text(child.stderr)];
+  const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => ['{}'])]);
+  const { url: direct } = JSON.parse(line);
+  if (!direct) throw new Error(`The API did not start: ${line} ${await complaints}`);
+
+  /** Past the relay, for requests that it would not pass on as they are. */
+  async function directly(path, { method = 'GET', ...options }) {
+    const reply = await exchange(direct + path, { method, ...options });
+    replies.push({ method, path: `/v2${path}`, ...reply });
+    return reply;
+  }
+
+  const relay = await listen(async (incoming, outgoing) => {
+    const { method, url: path, headers } = incoming;
+    const reply = await directly(path.slice('/v2'.length), { method, headers, body: await buffer(incoming) });
+    outgoing.writeHead(reply.status, reply.headers).end(reply.text);
+  });
+  const url = `${relay.url}v2`;
+
+  /** A `body` that is a string goes as it is. */
+  async function ask(method, path, body, headers = { 'Content-Type': 'application/json' }) {
+    const sent = typeof body === 'object' ? JSON.stringify(body) : body;
+    const reply = await exchange(url + path, { method, headers, body: sent });
+    return { ...reply, json: reply.text === '' ? undefined : JSON.parse(reply.text) };
+  }
+
+  return {
+    url,
+    direct,
+    directly,
+    ask,
+    get: async (path) => (await ask('GET', path)).json,
+    /** As `403 no_root_key`. */
+    refusal: (...args) => ask(...args).then(({ status, json }) => `${status} ${json?.code}`),
+    /** Resolves with the exit code and what it wrote to standard error. */
+    async stop() {
+      await relay.stop();
+      child.kill();
+      return { code: (await closed)[0], stderr: await complaints };
+    },
+  };
+}
