@@ -23,6 +23,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/no-floating-promises': 'error', '@typescript-eslint/await-thenable': 'error' },
   },
+  { files: ['web/extension/**'], languageOptions: { globals: { chrome: 'readonly' } } },
   {
     files: ['workers/**'],
     rules: { 'no-restricted-imports': ['error', { patterns: ['**/cli/**', '**/web/**'] }] },

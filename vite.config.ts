@@ -5,6 +5,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, mergeConfig, type UserConfig } from 'vite';
 import { thirdPartyNotices } from './cli/scripts/notices.mjs';
 import { ISOLATION_HEADERS } from './cli/serve/headers.ts';
+import { extensionPackage } from './web/extension/build/plugin.ts';
 import { offlinePage } from './web/offline/plugin.ts';
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
@@ -45,6 +46,16 @@ const app = page('web', 'dist/app', {
   server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
 });
 
+const extension = page('web/extension', 'dist/extension', {
+  plugins: [svelte(), extensionPackage(path('dist/perdix-extension.zip'))],
+  build: {
+    modulePreload: false,
+    rolldownOptions: {
+      input: ['index', 'popup', 'prompt', 'offscreen'].map((name) => path(`web/extension/${name}.html`)),
+    },
+  },
+});
+
 const browserLibrary = page('workers/library', 'dist/browser', {
   build: {
     modulePreload: false,
@@ -70,6 +81,7 @@ const program = (entry: string, outDir: string, file = 'perdix.js'): UserConfig 
 const builds: Record<string, UserConfig> = {
   command: program('cli/perdix.ts', 'dist/cli'),
   'command-page': page('cli/browser/page', 'dist/command-page'),
+  extension,
   'browser-library': browserLibrary,
   'node-library': program('workers/library/node.ts', 'dist/node'),
   bench: program('cli/bench/run.ts', 'dist/bench', 'run.js'),

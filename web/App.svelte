@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Component } from 'svelte';
   import Loading from './components/Loading.svelte';
   import Notice from './components/Notice.svelte';
   import ProblemNotice from './components/ProblemNotice.svelte';
@@ -15,7 +16,8 @@
   import DemoBanner from './views/demo/DemoBanner.svelte';
   import Setup from './views/setup/Setup.svelte';
 
-  const { networks, offline }: { networks: Networks; offline: OfflineCopy } = $props();
+  /** The web page has an `offline` copy, and the extension a screen of connected `Sites`. */
+  const { networks, offline, Sites }: { networks: Networks; offline?: OfflineCopy; Sites?: Component } = $props();
   // svelte-ignore state_referenced_locally
   provideNetworks(networks);
 
@@ -36,14 +38,14 @@
 <Masthead>
   {#if session}
     <SearchBox route={router.route} />
-    <Navigation route={router.route} />
+    <Navigation route={router.route} withSites={Sites !== undefined} />
   {/if}
 </Masthead>
 {#if session}<StatusStrip {session} />{/if}
 {#if session?.profile.store === DEMO}<DemoBanner {session} />{/if}
 
 <main class="page stack" tabindex="-1" bind:this={main}>
-  {#if offline.hasUpdate}
+  {#if offline?.hasUpdate}
     <Notice tone="calm" title="A new version of Perdix is ready">
       <p>Your chain data stays, and a sync goes on from where it was.</p>
       {#snippet actions()}
@@ -55,7 +57,7 @@
 
   {#if session && router.route.view !== 'setup'}
     {#key session}
-      {#key router.screen}<Screen {session} route={router.route} />{/key}
+      {#key router.screen}<Screen {session} route={router.route} {Sites} />{/key}
     {/key}
   {:else if networks.loaded}
     <Setup />
@@ -66,7 +68,7 @@
 
 <footer class="page note spread">
   <span>Everything here is worked out on this device.</span>
-  {#if offline.ready}<span>Ready to work offline</span>{/if}
+  {#if offline?.ready}<span>Ready to work offline</span>{/if}
 </footer>
 
 <style>

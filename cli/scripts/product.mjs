@@ -33,7 +33,7 @@ export function buildWasm() {
 export function buildProduct() {
   installPackages();
   buildWasm();
-  for (const mode of ['command', 'command-page', 'production', 'browser-library', 'node-library']) {
+  for (const mode of ['command', 'command-page', 'production', 'extension', 'browser-library', 'node-library']) {
     run(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
   }
   buildDeclarations(packageProgram('tsc'));

@@ -1,6 +1,7 @@
 // Uses the built page in Chromium as a person would: by what it says, not by how it is made.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import axe from 'axe-core';
 import { launchChromium } from '../../cli/browser/chromium';
 import { scratch } from '../support/scratch.js';
 
@@ -54,6 +55,14 @@ export class Visitor {
   row = (name) => this.page.getByRole('listitem', { name, exact: true });
   hasTip = ({ hash }) => this.card('At the tip').getByTitle(hash).waitFor(PATIENCE);
   alert = () => this.page.getByRole('alert').innerText();
+
+  /** What axe finds serious or critical on the screen. */
+  async violations() {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() => globalThis.axe.run());
+    const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    return grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }
 
   /** The value that goes with a name. */
   async fact(name) {

@@ -1,5 +1,7 @@
 <!-- @component All that the user has to take on trust. -->
 <script lang="ts">
+  import { inExtension } from '../lib/host';
+
   const GENESIS: Record<string, string> = {
     private: 'It comes from the files that you chose.',
     demo: 'It comes from the demo’s host, which also has all the stake.',
@@ -10,8 +12,13 @@
 
 <ul>
   <li>
-    <strong>This app, and whoever hosts it.</strong>
-    It came from {location.host}, which could change its code. Serve it yourself to be sure.
+    {#if inExtension()}
+      <strong>This extension, and whoever gave it to you.</strong>
+      Build it yourself to be sure.
+    {:else}
+      <strong>This app, and whoever hosts it.</strong>
+      It came from {location.host}, which could change its code. Serve it yourself to be sure.
+    {/if}
   </li>
   <li>
     <strong>The network’s genesis.</strong>

@@ -1,9 +1,11 @@
 // The sources that the page's own host offers. Asking for them makes the host contact nobody.
+import { NETWORK_NAMES } from '../../workers/network';
+import { inExtension } from './host';
 import { probeSource } from './source';
 
 export interface Offer {
   source: string;
-  /** For Mithril's archives, passed through the host. Absent for the host's own mirror, which may hold any network. */
+  /** For Mithril's archives. Absent for the host's own mirror, which may hold any network. */
   network?: string;
 }
 
@@ -19,8 +21,11 @@ export function parseOffers(list: unknown, base: string): Offer[] {
   });
 }
 
-/** The host's own mirror comes first. */
+/** The host's own mirror comes first. The extension has no host, but may read Mithril's archives where they are. */
 export async function findOffers(): Promise<Offer[]> {
+  if (inExtension()) {
+    return NETWORK_NAMES.map((network) => ({ source: `mithril:${network}`, network }));
+  }
   const base = `${location.origin}/`;
   const [root, list] = await Promise.all([
     probeSource(base),
@@ -31,4 +36,4 @@ export async function findOffers(): Promise<Offer[]> {
   return [...(root === 'mirror' ? [{ source: base }] : []), ...parseOffers(list, base)];
 }
 
-export const isMithril = (source: string) => /\/mithril\/(mainnet|preprod|preview)\/$/.test(source);
+export const isMithril = (source: string) => /^mithril:|\/mithril\/(mainnet|preprod|preview)\/$/.test(source);

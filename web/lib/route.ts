@@ -16,6 +16,7 @@ const PLAIN_VIEWS = [
   'storage',
   'settings',
   'setup',
+  'sites',
 ] as const;
 
 const WALLET_TABS = ['overview', 'send', 'receive', 'history', 'tokens', 'stake', 'outputs', 'settings'] as const;
@@ -99,6 +100,7 @@ export const links = {
   storage: '#/storage',
   settings: '#/settings',
   setup: '#/setup',
+  sites: '#/sites',
   wallet: ({ wallet, info }: AccountRef, tab: WalletTab = 'overview') =>
     `${link('wallet', wallet.id)}/${info.index}/${tab}`,
   search: (text: string) => link('search', text),

@@ -47,5 +47,5 @@ export const DERIVATIONS: Record<Derivation, { title: string; summary: string }>
 };
 
 export const MITHRIL =
-  'Mithril’s public archives, passed through this page’s host and checked like any source. They are 12 to 19 hours ' +
-  'behind the network: add a live mirror for newer blocks.';
+  'Mithril’s public archives, checked like any source. They are 12 to 19 hours behind the network: ' +
+  'add a live mirror for newer blocks.';

@@ -8,7 +8,7 @@ import { transformWithOxc, type Plugin } from 'vite';
 const WORKER_FILE = 'service-worker.js';
 
 /** Code, styles and images come from the app alone. Only data may come from elsewhere, since the user names a mirror. */
-const POLICY = [
+export const POLICY = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self'",

@@ -3,6 +3,7 @@
 
   const SECTIONS = [
     { view: 'wallets', title: 'Wallets' },
+    { view: 'sites', title: 'Sites' },
     { view: 'chain', title: 'Chain' },
     { view: 'epochs', title: 'Epochs' },
     { view: 'storage', title: 'Storage' },
@@ -11,12 +12,13 @@
 
   const ABOUT_WALLETS: Route['view'][] = ['home', 'wallet', 'create', 'restore', 'watch'];
 
-  const { route }: { route: Route } = $props();
+  const { route, withSites }: { route: Route; withSites: boolean } = $props();
+  const sections = $derived(SECTIONS.filter(({ view }) => withSites || view !== 'sites'));
   const current = $derived(ABOUT_WALLETS.includes(route.view) ? 'wallets' : route.view);
 </script>
 
 <nav aria-label="Sections">
-  {#each SECTIONS as { view, title } (view)}
+  {#each sections as { view, title } (view)}
     <a href={links[view]} aria-current={current === view ? 'page' : undefined}>{title}</a>
   {/each}
 </nav>

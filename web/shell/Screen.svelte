@@ -1,5 +1,6 @@
 <!-- @component The view that a route names. It is mounted afresh for each session and each screen. -->
 <script lang="ts">
+  import type { Component } from 'svelte';
   import Heading from '../components/Heading.svelte';
   import Loading from '../components/Loading.svelte';
   import ProblemNotice from '../components/ProblemNotice.svelte';
@@ -23,7 +24,7 @@
   import Wallets from '../views/wallets/Wallets.svelte';
   import StoreNotices from './StoreNotices.svelte';
 
-  const { session, route }: { session: Session; route: Route } = $props();
+  const { session, route, Sites }: { session: Session; route: Route; Sites?: Component } = $props();
   // svelte-ignore state_referenced_locally
   provideSession(session);
   const networks = useNetworks();
@@ -35,6 +36,8 @@
   <Settings />
 {:else if route.view === 'storage'}
   <Storage />
+{:else if route.view === 'sites' && Sites}
+  <Sites />
 {:else if route.view === 'home'}
   <Home />
 {:else if route.view === 'wallets'}
@@ -61,7 +64,7 @@
   {/if}
 {:else if route.view === 'chain'}
   <Chain />
-{:else if route.view === 'unknown'}
+{:else if route.view === 'unknown' || route.view === 'sites'}
   <Heading title="No such page">This link leads nowhere. <a href={links.home}>Go to your wallet</a>.</Heading>
 {:else if !session.status}
   <Heading title="Nothing to show yet">

@@ -34,9 +34,12 @@ export class Networks {
   #sessionMemory = NO_SETTINGS.memory;
   /** A message is the name of the store that a change was about, or null. */
   readonly #tabs = new BroadcastChannel('perdix-settings');
+  readonly #followsCurrent: boolean;
 
-  constructor(stores: Stores) {
+  /** A tab stays on its network when another tab switches, unless it `followsCurrent`. */
+  constructor(stores: Stores, { followsCurrent = false } = {}) {
     this.stores = stores;
+    this.#followsCurrent = followsCurrent;
     this.#tabs.onmessage = ({ data }: MessageEvent<string | null>) => void this.#catchUp(data);
   }
 
@@ -167,7 +170,8 @@ export class Networks {
       this.#settings = await loadSettings();
       const session = this.session;
       const profile = session && this.#profile(session.profile.store);
-      if (!session || !profile) await this.#open(this.#settings.current);
+      const outdated = this.#followsCurrent && profile?.store !== this.#settings.current;
+      if (!session || !profile || outdated) await this.#open(this.#settings.current);
       else if (this.memory !== this.#sessionMemory || !sameNetwork(profile, session.profile))
         await this.#open(profile.store);
       else if (about === profile.store) await session.adopt(profile);

@@ -1,6 +1,7 @@
 // Small choices that the first paint needs, and that cost nothing to lose. So they are in localStorage, which answers at
 // once, and a record that cannot be read counts as none.
 import { createSubscriber } from 'svelte/reactivity';
+import type { AccountRef } from '../lib/route';
 
 export type Theme = 'system' | 'light' | 'dark';
 
@@ -51,4 +52,14 @@ export function prefer(change: (before: Preferences) => Partial<Preferences>): v
   } catch {
     // With storage full or forbidden, the choice lasts as long as the page.
   }
+}
+
+/** The one that was last used on a store's network, or else the first. */
+export function lastUsed<Account extends AccountRef>(accounts: Account[], store: string): Account | undefined {
+  const last = preferences().lastAccounts[store];
+  return accounts.find(({ wallet, info }) => wallet.id === last?.id && info.index === last.index) ?? accounts[0];
+}
+
+export function noteUse({ wallet, info }: AccountRef, store: string): void {
+  prefer(({ lastAccounts }) => ({ lastAccounts: { ...lastAccounts, [store]: { id: wallet.id, index: info.index } } }));
 }

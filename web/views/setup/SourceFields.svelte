@@ -45,7 +45,7 @@
     const sources: string[] = [];
     for (const [index, text] of all.entries()) {
       try {
-        const source = isBlank || text.trim() !== '' ? parseSource(text) : null;
+        const source = offers.includes(text) ? text : isBlank || text.trim() !== '' ? parseSource(text) : null;
         if (source && !sources.includes(source)) sources.push(source);
       } catch (error) {
         return { index, message: problemOf(error).message };

@@ -11,7 +11,7 @@
   import { links, type WalletTab } from '../../lib/route';
   import { useSession } from '../../state/context';
   import { openAccount } from '../../state/open-account';
-  import { prefer } from '../../state/preferences';
+  import { noteUse } from '../../state/preferences';
   import TestAda from '../demo/TestAda.svelte';
   import AccountHeading from './AccountHeading.svelte';
   import AccountScope from './AccountScope.svelte';
@@ -37,10 +37,7 @@
     offered.map((name) => ({ ...TABS[name], href: links.wallet({ wallet, info }, name), current: name === open })),
   );
 
-  onMount(() => {
-    const last = { [session.profile.store]: { id: wallet.id, index: info.index } };
-    prefer(({ lastAccounts }) => ({ lastAccounts: { ...lastAccounts, ...last } }));
-  });
+  onMount(() => noteUse({ wallet, info }, session.profile.store));
 </script>
 
 <AccountHeading {wallet} {info} tab={open} total={open === 'overview' ? undefined : summary?.total} />

@@ -3,16 +3,13 @@
   import Loading from '../../components/Loading.svelte';
   import { links } from '../../lib/route';
   import { useSession } from '../../state/context';
-  import { preferences } from '../../state/preferences';
+  import { lastUsed } from '../../state/preferences';
   import Welcome from './Welcome.svelte';
 
   const session = useSession();
   const { wallets } = session;
   const accounts = $derived(wallets.list.flatMap((wallet) => wallet.accounts.map((info) => ({ wallet, info }))));
-  const last = $derived(preferences().lastAccounts[session.profile.store]);
-  const account = $derived(
-    accounts.find(({ wallet, info }) => wallet.id === last?.id && info.index === last.index) ?? accounts[0],
-  );
+  const account = $derived(lastUsed(accounts, session.profile.store));
 
   $effect(() => {
     if (account) location.replace(links.wallet(account));

@@ -1,0 +1,59 @@
+// The offscreen document: a page without a view, which is always open. It leads the stores, follows the network that
+// the user last chose, and answers sites.
+import * as stores from '../../../workers/browser';
+import { openWallets } from '../../../workers/browser/wallets';
+import { DEMO } from '../../lib/demo';
+import { followDemo } from '../../state/demo';
+import { Networks } from '../../state/networks.svelte';
+import { lagOf } from '../lag';
+import { order, PORTS } from '../messages';
+import { isOwn } from '../senders';
+import { Prompts } from './prompts';
+import { serveSite } from './site-port';
+import { Sites } from './sites';
+
+const networks = new Networks({ ...stores, openWallets }, { followsCurrent: true });
+const prompts = new Prompts((id) => order({ type: 'prompt', id }));
+const sites = new Sites(networks, prompts);
+
+/** A page that opens tries the sync afresh, and sites would know nothing of it if this document did not too. */
+function retryIfFailed() {
+  const { session } = networks;
+  const failed = session && ['unopened', 'failed', 'refused'].includes(session.phase) && !session.sync.running;
+  if (failed) void networks.load();
+}
+
+/** For a page, which may show another network than ours. If the store does not open, the page finds out why itself. */
+async function holdStore(port: chrome.runtime.Port, options: string) {
+  const released = new Promise((resolve) => port.onDisconnect.addListener(resolve));
+  const opening = stores.openClient(JSON.parse(options)).catch(() => null);
+  if ((await Promise.race([released, opening])) !== port) port.postMessage('open');
+  retryIfFailed();
+  await released;
+  await (await opening)?.close();
+}
+
+chrome.runtime.onConnect.addListener((port) => {
+  const { name, sender = {} } = port;
+  if (name === PORTS.site) serveSite(port, sites);
+  else if (isOwn(sender) && name.startsWith(PORTS.prompt)) prompts.attach(name.slice(PORTS.prompt.length), port);
+  else if (isOwn(sender) && name.startsWith(PORTS.store)) void holdStore(port, name.slice(PORTS.store.length));
+  else port.disconnect();
+});
+
+$effect.root(() => {
+  const lag = $derived(networks.session && lagOf(networks.session));
+  const text = $derived(lag ? (networks.session?.working ? '…' : '!') : '');
+  const title = $derived(lag?.message ?? 'Perdix');
+  $effect(() => void order({ type: 'badge', text, title }));
+  $effect(() => {
+    void networks.session?.wallets.list;
+    void sites.review();
+  });
+  $effect(() => {
+    const profile = networks.session?.profile;
+    if (profile?.store === DEMO) return followDemo(networks, profile);
+  });
+});
+
+void networks.load();

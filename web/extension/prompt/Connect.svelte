@@ -1,0 +1,59 @@
+<!-- @component Asks whether a site may see an account, and which. -->
+<script lang="ts">
+  import Card from '../../components/Card.svelte';
+  import Heading from '../../components/Heading.svelte';
+  import { links } from '../../lib/route';
+  import { useSession } from '../../state/context';
+  import { lastUsed } from '../../state/preferences';
+  import { accountsOf, suitsSites, type Offered } from '../accounts';
+  import AccountSelect from '../components/AccountSelect.svelte';
+  import type { Access } from '../grants';
+  import type { Outcome } from '../messages';
+
+  /** A site can have this window appear under a click that was meant for its page. */
+  const ARMING_MILLISECONDS = 600;
+
+  const { origin, onsettle }: { origin: string; onsettle: (outcome: Outcome) => void } = $props();
+  const session = useSession();
+  const accounts = $derived(accountsOf(session.wallets.list).filter(suitsSites));
+  let chosen = $derived(lastUsed(accounts, session.profile.store));
+  let armed = $state(false);
+  setTimeout(() => (armed = true), ARMING_MILLISECONDS);
+
+  function connect({ wallet, info }: Offered) {
+    onsettle({ result: { store: session.profile.store, wallet: wallet.id, account: info.index } satisfies Access });
+  }
+</script>
+
+<Heading title="Connect this site?"><code>{origin}</code></Heading>
+
+<Card title="Account on {session.profile.title}">
+  {#if chosen}
+    <AccountSelect label="Account" {accounts} {chosen} onchoose={(account) => (chosen = account)} />
+    <p>
+      The site will see this account’s balance, addresses and public keys, and so its whole history. It can have signed
+      transactions sent.
+    </p>
+    <p class="note">
+      It cannot spend: each signature needs your password, which you type only in a window like this one. You can
+      disconnect it under <a href={links.sites}>Sites</a>.
+    </p>
+  {:else}
+    <p>A watched address cannot be connected. <a href={links.wallets}>Add a wallet</a> first.</p>
+  {/if}
+</Card>
+
+<div class="actions">
+  <button type="button" class="button" onclick={() => window.close()}>Decline</button>
+  <button type="button" class="button primary" disabled={!armed || !chosen} onclick={() => chosen && connect(chosen)}>
+    Connect
+  </button>
+</div>
+
+<style>
+  code {
+    color: var(--ink);
+    font-size: 1rem;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,31 @@
+<!-- @component The window in which the user answers a site. It closes when the offscreen document lets go of it. -->
+<script lang="ts">
+  import type { Networks } from '../../state/networks.svelte';
+  import SignData from '../../views/dapp/SignData.svelte';
+  import SignTransaction from '../../views/dapp/SignTransaction.svelte';
+  import Window from '../components/Window.svelte';
+  import WithAccount from '../components/WithAccount.svelte';
+  import { PORTS, type Outcome, type Question } from '../messages';
+  import Connect from './Connect.svelte';
+
+  const { networks }: { networks: Networks } = $props();
+  let question = $state.raw<Question>();
+
+  const port = chrome.runtime.connect({ name: PORTS.prompt + location.search.slice(1) });
+  port.onMessage.addListener((asked: Question) => (question = asked));
+  port.onDisconnect.addListener(() => window.close());
+
+  const onsettle = (outcome: Outcome) => port.postMessage(outcome);
+</script>
+
+<Window {networks}>
+  {#if question?.method === 'enable'}
+    <Connect origin={question.origin} {onsettle} />
+  {:else if question && networks.session?.status}
+    {const { origin, method, params, wallet, account } = $derived(question)}
+    {const Sign = $derived(method === 'signTx' ? SignTransaction : SignData)}
+    <WithAccount id={wallet} index={account}>
+      {#snippet view(opened)}<Sign {origin} account={opened.current} {params} {onsettle} />{/snippet}
+    </WithAccount>
+  {/if}
+</Window>
