@@ -127,7 +127,7 @@ export class Networks {
       this.#settings = await loadSettings();
       const saved = this.#profile(store);
       if (!saved || !sameNetwork(saved, profile)) {
-        if (saved) await this.#save(saved, () => ({ paused: true }));
+        if (saved) await this.#save(saved, { paused: true });
         await this.stores.deleteStore(store);
         await forgetSentOn(openRecords, store);
       }
