@@ -45,8 +45,14 @@
 
   const checked = (field: string, text: string, attempt: Attempt<unknown> | undefined) => ({
     error: tried || (left.has(field) && text.trim() !== '') ? attempt?.error : undefined,
-    onblur: () => left.add(field),
+    onblur: () => leave(field),
   });
+
+  /** An error that appeared in the middle of a click would move the button from under the pointer. */
+  function leave(field: string) {
+    if (!document.querySelector(':active')) left.add(field);
+    else addEventListener('pointerup', () => setTimeout(() => left.add(field)), { once: true });
+  }
 
   function pick(asset: string) {
     recipient.tokens.push({ asset, quantity: held[asset] === '1' ? '1' : '' });
@@ -68,8 +74,7 @@
       rows={2}
       hint={addressHint}
       {...checked('address', recipient.address, reading.address)}
-      onchange={() => recipient.takeLink(account.current.parameters)}
-      bind:value={recipient.address}
+      bind:value={() => recipient.address, (text) => recipient.enter(text, account.current.parameters)}
     />
   </div>
   {#if !everything}

@@ -8,7 +8,7 @@
   import TokenName from '../../components/TokenName.svelte';
   import { formatInteger } from '../../lib/amounts';
   import { abbreviate } from '../../lib/format';
-  import { tokensOf } from '../../lib/tokens';
+  import { tokensMatching, tokensOf } from '../../lib/tokens';
 
   const PAGE_SIZE = 6;
 
@@ -17,20 +17,12 @@
   let text = $state('');
   let offset = $state(0);
   const tokens = $derived(tokensOf(assets));
-  const sought = $derived(text.trim().toLowerCase());
-  const found = $derived(
-    tokens.filter(({ asset, name }) => {
-      return (
-        name.toLowerCase().includes(sought) ||
-        (sought.startsWith('asset1') ? fingerprint(asset) : asset).startsWith(sought)
-      );
-    }),
-  );
+  const found = $derived(tokensMatching(tokens, text));
 </script>
 
 <Dialog title="Add a token" {onclose}>
   <Field
-    label="Search"
+    label="Find a token"
     placeholder="Name, fingerprint or policy"
     hint="Anyone can mint a token of any name: go by the fingerprint."
     oninput={() => (offset = 0)}

@@ -62,12 +62,12 @@ export class Recipient {
     return { address, lovelace, quantities, assets, minimum };
   }
 
-  /** A payment link becomes its address, and its amount goes where it can be seen and changed. */
-  takeLink(parameters: ChainParameters): void {
-    const link = attempt(() => readAddress(this.address, parameters)).value;
-    if (link?.lovelace === undefined) return;
-    this.address = link.address;
-    this.ada = adaText(link.lovelace);
+  /** A pasted payment link becomes its address, and its amount goes where it can be seen and changed. */
+  enter(text: string, parameters: ChainParameters): void {
+    const isTyping = text.slice(0, -1) === this.address;
+    const link = isTyping ? undefined : attempt(() => readAddress(text, parameters)).value;
+    this.address = link?.lovelace === undefined ? text : link.address;
+    if (link?.lovelace !== undefined) this.ada = adaText(link.lovelace);
   }
 }
 

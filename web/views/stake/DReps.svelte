@@ -64,7 +64,7 @@
       </li>
     {/each}
   </ul>
-  <Field label="Search" placeholder="DRep id or web address" oninput={() => (offset = 0)} bind:value={text} />
+  <Field label="Find a DRep" placeholder="DRep id or web address" oninput={() => (offset = 0)} bind:value={text} />
   <Answer {query}>
     {#if found.length === 0}
       <Empty icon="search" title="No DRep matches">

@@ -38,7 +38,7 @@
       {query.answer ? counted(found.length, 'pool') : ''}
     </span>{/snippet}
   <div class="filters" oninput={() => (offset = 0)}>
-    <Field label="Search" placeholder="Pool id or web address" bind:value={text} />
+    <Field label="Find a pool" placeholder="Pool id or web address" bind:value={text} />
     <div class="order">
       <label for={orderId}>Order</label>
       <select id={orderId} bind:value={order}>
