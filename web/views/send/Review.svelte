@@ -11,6 +11,11 @@
   const { checkout, about }: { checkout: Checkout; about?: Snippet<[Proposal]> } = $props();
   const { proposal } = $derived(checkout);
   const onclose = () => checkout.close();
+
+  /** The focus starts in the password, which on a small screen would scroll the recipients out of sight. */
+  function fromTheTop(element: HTMLElement) {
+    requestAnimationFrame(() => element.closest('dialog')?.scrollTo(0, 0));
+  }
 </script>
 
 {#if proposal}
@@ -18,8 +23,10 @@
     {#if checkout.gone}
       <Outcome id={proposal.draft.id} {onclose} />
     {:else}
-      {@render about?.(proposal)}
-      <Effects {...proposal} />
+      <div class="stack" {@attach fromTheTop}>
+        {@render about?.(proposal)}
+        <Effects {...proposal} />
+      </div>
       <Signing {checkout} draft={proposal.draft} />
     {/if}
   </Dialog>

@@ -59,8 +59,8 @@
     {const pool = $derived(poolOf(intent.pool))}
     {#if intent.pool}
       <p>
-        Your ada stays in this wallet, and can be spent at any time. The first reward comes at the start of the fourth
-        epoch from now.
+        Your ada stays in this wallet, and can be spent at any time. This pool’s first reward comes at the start of the
+        fourth epoch from now.
       </p>
       {#each pool ? flawsOf(pool) : [] as { title, text } (title)}<Notice tone="warn" {title}>
           <p>{text}</p>

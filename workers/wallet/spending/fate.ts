@@ -22,12 +22,17 @@ export function pruned(sent: SentEntry[], account: Account): SentEntry[] {
   return sent.filter((entry, at) => at >= sent.length - KEPT || !isFinal(entry, account));
 }
 
+/** False in a `wallet` store whose history of the account begins later. */
+const hasHistoryFor = ({ sentAfter }: SentEntry, account: Account) =>
+  sentAfter.slot >= (account.summary().missingBefore ?? 0);
+
 /** An input that is missing because a rollback took its transaction back is not lost: both may return. */
-function lostOwnInput({ spends }: SentEntry, account: Account, earlier: Map<string, Fate>): boolean {
-  return spends.some(({ place, whose }) => {
+function lostOwnInput(entry: SentEntry, account: Account, earlier: Map<string, Fate>): boolean {
+  return entry.spends.some(({ place, whose }) => {
     if (whose === 'foreign' || account.outputs().has(place)) return false;
     const parent = earlier.get(txOf(place));
-    return whose === 'old' || account.transaction(txOf(place)) || parent === 'expired' || parent === 'superseded';
+    if (parent) return parent !== 'pending';
+    return whose === 'old' || account.transaction(txOf(place)) || !hasHistoryFor(entry, account);
   });
 }
 
@@ -41,8 +46,9 @@ async function lostForeignInput({ cbor, spends }: SentEntry, client: Client, ear
 async function fateOf(entry: SentEntry, account: Account, client: Client, earlier: Map<string, Fate>): Promise<Fate> {
   const { tip } = account.parameters;
   if (account.transaction(entry.id)) return 'confirmed';
-  // A fork is never shorter, so this store is being filled again, and has nothing to say yet.
-  if (!tip || tip.height < entry.sentAfter.height || isFinal(entry, account)) return entry.state;
+  // No fork that wins is both shorter and older, so this store is being filled again, and has nothing to say yet.
+  if (!tip || (tip.height < entry.sentAfter.height && tip.slot < entry.sentAfter.slot)) return entry.state;
+  if (isFinal(entry, account)) return entry.state;
 
   const lost = lostOwnInput(entry, account, earlier) || (await lostForeignInput(entry, client, earlier));
   const late = entry.expiresSlot !== null && tip.slot >= entry.expiresSlot;
@@ -52,7 +58,7 @@ async function fateOf(entry: SentEntry, account: Account, client: Client, earlie
 
   // Whoever is told that a payment failed pays again, so a lost input counts only if the payment itself is not the cause.
   const isOwn = entry.makes.length > 0 || entry.spends.some(({ whose }) => whose !== 'foreign');
-  const isListed = isOwn && entry.sentAfter.slot >= (account.summary().missingBefore ?? 0);
+  const isListed = isOwn && hasHistoryFor(entry, account);
   if (await client.transaction(entry.id)) return isListed ? 'pending' : 'confirmed';
   if (isListed || (await client.status())?.keeping === 'archive') return 'superseded';
   return entry.state === 'pending' ? 'unknown' : entry.state;

@@ -18,12 +18,17 @@ function hasTokens({ assets }: OwnOutput): boolean {
 }
 
 /** The smallest that has enough, and the oldest of equals. */
-function bestFit(coins: OwnOutput[], amountOf: (coin: OwnOutput) => Amount, needed: bigint, taken: Set<OwnOutput>) {
+function bestFit(
+  coins: OwnOutput[],
+  amountOf: (coin: OwnOutput) => Amount,
+  needed: bigint,
+  may: (coin: OwnOutput) => boolean,
+) {
   const least = String(needed);
   let best: OwnOutput | undefined;
   for (const coin of coins) {
     const amount = amountOf(coin);
-    if (compare(amount, least) >= 0 && (!best || compare(amount, amountOf(best)) < 0) && !taken.has(coin)) best = coin;
+    if (compare(amount, least) >= 0 && (!best || compare(amount, amountOf(best)) < 0) && may(coin)) best = coin;
   }
   return best;
 }
@@ -56,7 +61,7 @@ function coverTokens(funding: Funding, coins: OwnOutput[]): void {
     const spent = holding.filter((coin) => funding.inputs.has(coin));
     let missing = spent.reduce((rest, coin) => rest - BigInt(quantityIn(coin)), wanted.get(asset)!);
     if (missing <= 0n) continue;
-    const single = bestFit(holding, quantityIn, missing, funding.inputs);
+    const single = bestFit(holding, quantityIn, missing, (coin) => !funding.inputs.has(coin));
     for (const coin of single ? [single] : holding.sort((a, b) => compare(quantityIn(b), quantityIn(a)))) {
       if (missing <= 0n || funding.inputs.has(coin)) continue;
       funding.add(coin);
@@ -69,16 +74,26 @@ function coverTokens(funding: Funding, coins: OwnOutput[]): void {
   }
 }
 
-/** By the ada that spending each would free: its tokens take some of it into the change. */
-function richestFirst(coins: OwnOutput[], { coinsPerUtxoByte, minFeeA }: ChainParameters): OwnOutput[] {
+/**
+ * By the ada that spending each would free, since its tokens take some into the change. Only one more than a transaction
+ * has room for are kept, which spares most outputs the sorting.
+ */
+function richestFirst(coins: OwnOutput[], { coinsPerUtxoByte, minFeeA, maxTxSize }: ChainParameters): OwnOutput[] {
+  const count = Math.floor(maxTxSize / inputSize({ index: 0 })) + 1;
   const perByte = BigInt(coinsPerUtxoByte) + BigInt(minFeeA);
-  const freed = (coin: OwnOutput) => {
-    if (!hasTokens(coin)) return coin.lovelace;
-    const spare = BigInt(coin.lovelace) - perByte * BigInt(assetsSize(coin.assets));
-    return spare > 0n ? String(spare) : '0';
-  };
-  const ranked = coins.map((coin) => ({ coin, lovelace: freed(coin) }));
-  return ranked.sort((a, b) => compare(b.lovelace, a.lovelace)).map(({ coin }) => coin);
+  const ranked: { coin: OwnOutput; freed: Amount }[] = [];
+  const trim = () => ranked.sort((a, b) => compare(b.freed, a.freed)).splice(count);
+  let floor = '';
+  for (const coin of coins) {
+    if (compare(coin.lovelace, floor) <= 0) continue;
+    const spare = BigInt(coin.lovelace) - (hasTokens(coin) ? perByte * BigInt(assetsSize(coin.assets)) : 0n);
+    ranked.push({ coin, freed: spare > 0n ? String(spare) : '0' });
+    if (ranked.length < 2 * count) continue;
+    trim();
+    floor = ranked.at(-1)!.freed;
+  }
+  trim();
+  return ranked.map(({ coin }) => coin);
 }
 
 /** Few inputs: one plain output that is just enough, and before it as many of the richest as it takes. */
@@ -86,7 +101,7 @@ export function selectToPay(demand: Demand, coins: OwnOutput[]): Plan {
   const { parameters } = demand;
   const funding = new Funding(demand);
   coverTokens(funding, coins);
-  const plain = coins.filter((coin) => !hasTokens(coin));
+  const isPlainAndFree = (coin: OwnOutput) => !hasTokens(coin) && !funding.inputs.has(coin);
   const inputFee = BigInt(parameters.minFeeA) * BigInt(inputSize({ index: 0 }) + KEY_WITNESS_SIZE);
   let richest: Iterator<OwnOutput, undefined> | undefined;
   /** What will do if no further input makes the leftover large enough to keep. */
@@ -112,7 +127,7 @@ export function selectToPay(demand: Demand, coins: OwnOutput[]): Plan {
 
     const needed = plan.shortfall + inputFee;
     let next: OwnOutput | undefined = mayFit
-      ? bestFit(plain, ({ lovelace }) => lovelace, needed, funding.inputs)
+      ? bestFit(coins, ({ lovelace }) => lovelace, needed, isPlainAndFree)
       : undefined;
     if (!next) {
       richest ??= richestFirst(coins, parameters).values();
@@ -141,7 +156,7 @@ export function selectAll(demand: Demand, coins: OwnOutput[]): Plan {
     return funding.fits(plan) ? plan : undefined;
   }
 
-  let [fitting, tooMany] = [0, Math.min(others.length, Math.floor(parameters.maxTxSize / inputSize({ index: 0 }))) + 1];
+  let [fitting, tooMany] = [0, others.length + 1];
   while (tooMany - fitting > 1) {
     const count = Math.ceil((fitting + tooMany) / 2);
     if (planWith(count)) fitting = count;

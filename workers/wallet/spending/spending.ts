@@ -26,12 +26,8 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   const outbox = new Outbox(host);
   const find = (id: string) => outbox.sent.find((entry) => entry.id === id);
 
-  /** One that is itself pending is checked after those before it. */
-  function checkAfterPending(cbor: string, id: string | undefined, unsigned?: boolean): Promise<TransactionCheck> {
-    const { ready } = outbox.outlook;
-    const at = ready.findIndex((entry) => entry.id === id);
-    const after = (at < 0 ? ready : ready.slice(0, at)).map((entry) => entry.cbor);
-    return client.checkTransaction(cbor, { after, unsigned });
+  function checkAfterPending(cbor: string, unsigned?: boolean): Promise<TransactionCheck> {
+    return client.checkTransaction(cbor, { after: outbox.outlook.ready.map((entry) => entry.cbor), unsigned });
   }
 
   /** Checks a transaction and puts it on record, so that whatever happens to this tab next, its inputs stay held. */
@@ -41,7 +37,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     const known = find(reading.id);
     if (known?.state === 'confirmed') return { entry: known, isNew: false };
 
-    const check = await checkAfterPending(cbor, reading.id);
+    const check = await checkAfterPending(cbor);
     if (check.violation) {
       const { rule, message } = check.violation;
       throw new WalletError('ruleBroken', `The network would refuse this transaction (${rule}): ${message}`, { rule });
@@ -89,8 +85,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
     async check(cbor, { unsigned } = {}) {
       await account.refresh();
-      const pending = outbox.sent.find((entry) => entry.cbor === cbor.toLowerCase());
-      return checkAfterPending(cbor, pending?.id, unsigned);
+      return checkAfterPending(cbor, unsigned);
     },
 
     async send(cbor, { sources, sourceNames, evenIfStale }) {

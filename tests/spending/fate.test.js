@@ -1,0 +1,65 @@
+// The fates that the demo network cannot be made to deal out, on an imagined account and store.
+import { expect, test } from 'vitest';
+import { fatesOf, pruned } from '../../workers/wallet/spending/fate';
+import { Outlook } from '../../workers/wallet/spending/outlook';
+
+const sent = (id, place, more) => ({
+  id,
+  state: 'pending',
+  sentAfter: { slot: 100, height: 10 },
+  expiresSlot: 500,
+  spends: [{ place, whose: 'own' }],
+  makes: [{ tx: id, index: 0 }],
+  ...more,
+});
+
+const accountWith = ({ slot = 200, history = [], outputs = [], missingBefore = null }) => ({
+  parameters: { tip: { slot, height: slot / 10 }, securityParam: 50 },
+  transaction: (id) => (history.includes(id) ? { id } : undefined),
+  outputs: () => new Map(outputs.map((place) => [place, { place }])),
+  summary: () => ({ missingBefore }),
+});
+
+async function fates(entries, account, { keeping = 'archive', stored = [] } = {}) {
+  const client = {
+    status: async () => ({ keeping }),
+    transaction: async (id) => (stored.includes(id) ? { id } : null),
+    checkTransaction: async () => ({ unknownInputs: [{ tx: 'order', index: 0 }] }),
+  };
+  return [...(await fatesOf(entries, accountWith(account), client)).values()];
+}
+
+test('a payment whose input was rolled back may still be made, but its change cannot be spent', async () => {
+  const payment = sent('a', 'income#0');
+  expect(await fates([payment], {})).toEqual(['pending']);
+  expect(new Outlook(accountWith({}), [payment]).available()).toEqual([]);
+  expect(await fates([payment], { slot: 500 })).toEqual(['expired']);
+  expect(await fates([payment], { history: ['income'] })).toEqual(['superseded']);
+});
+
+test('a payment shares the failure of the one whose change it spends', async () => {
+  const chain = [sent('a', 'income#0'), sent('b', 'a#0', { expiresSlot: 900 })];
+  const account = { history: ['income'], outputs: ['income#0'] };
+  expect(await fates(chain, { ...account, slot: 490 })).toEqual(['pending', 'pending']);
+  expect(await fates(chain, { ...account, slot: 500 })).toEqual(['expired', 'superseded']);
+});
+
+test("a dApp's order that another took is superseded, but not while the account only lags the store", async () => {
+  const order = sent('a', '', { spends: [{ place: 'order#0', whose: 'foreign' }] });
+  expect(await fates([order], {})).toEqual(['superseded']);
+  expect(await fates([order], {}, { stored: ['a'] })).toEqual(['pending']);
+});
+
+test('a store that cannot know never says that a payment failed', async () => {
+  const [pending, confirmed] = [sent('a', 'income#0'), sent('b', 'income#1', { state: 'confirmed', settledAt: 11 })];
+  expect(await fates([pending, confirmed], { slot: 50 })).toEqual(['pending', 'confirmed']);
+  const late = { slot: 600, missingBefore: 550 };
+  expect(await fates([pending, confirmed], late, { keeping: 'wallet' })).toEqual(['unknown', 'confirmed']);
+});
+
+test('settled payments are dropped once no rollback can reach them, but for the newest', () => {
+  const settled = (at) => sent(`old-${at}`, '', { state: 'confirmed', settledAt: 10 });
+  const entries = [sent('waiting', ''), ...Array.from({ length: 25 }, (_, at) => settled(at))];
+  expect(pruned(entries, accountWith({ slot: 600 }))).toEqual(entries);
+  expect(pruned(entries, accountWith({ slot: 610 }))).toEqual([entries[0], ...entries.slice(-20)]);
+});
