@@ -9,11 +9,12 @@ namespace perdix {
 
 std::string toHex(ByteView bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
-  std::string hex;
-  hex.reserve(bytes.size() * 2);
+  // Emscripten's prebuilt `std::string` takes a dozen calls to append one character.
+  std::string hex(bytes.size() * 2, '0');
+  char* at = hex.data();
   for (const u8 byte : bytes) {
-    hex += digits[byte >> 4];
-    hex += digits[byte & 15];
+    *at++ = digits[byte >> 4];
+    *at++ = digits[byte & 15];
   }
   return hex;
 }

@@ -108,9 +108,8 @@ std::string encodeBech32(std::string_view prefix, ByteView data) {
   digits.resize(digits.size() + kChecksumDigits);
   const u32 check = bech32Remainder(prefix, digits) ^ 1;
   for (size_t i = 0; i < kChecksumDigits; ++i) digits[digits.size() - 1 - i] = check >> 5 * i & 31;
-  std::string text = std::string(prefix) + '1';
-  for (const u8 digit : digits) text += kBech32Digits[digit];
-  return text;
+  for (u8& digit : digits) digit = static_cast<u8>(kBech32Digits[digit]);
+  return std::string(prefix).append(1, '1').append(asText(digits));
 }
 
 Bytes decodeBase58(std::string_view text) {

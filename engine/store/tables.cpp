@@ -40,9 +40,12 @@ void Cursor::seek(ByteView from) {
   for (Source& source : sources_) {
     const auto behind = [&] { return !source.exhausted && compare(source.page.key(), from) < 0; };
     if (!behind()) continue;
-    if (const size_t upTo = std::min(source.run->pagesUpTo(table_, from), source.pageCount); upTo > source.nextPage) {
-      if (upTo - 1 > source.nextPage) source.pagesRead = 0;
-      source.nextPage = upTo - 1;
+    // Where many keys are sought, most lie in the page at hand.
+    if (source.nextPage < source.pageCount &&
+        compare(ByteView(source.run->firstKeys).subspan(source.nextPage * table_.keySize, table_.keySize), from) <= 0) {
+      const size_t page = std::min(source.run->pagesUpTo(table_, from), source.pageCount) - 1;
+      if (page > source.nextPage) source.pagesRead = 0;
+      source.nextPage = page;
       source.page = {};
     }
     do {

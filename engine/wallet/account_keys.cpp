@@ -13,6 +13,8 @@ constexpr u32 kStakingRole = 2;
 /// They share one inversion.
 constexpr u32 kKeysPerTask = 256;
 
+u64 startOf(const Hash28& hash) { return readBigEndian(ByteView(hash).first(8)); }
+
 ExtendedPublicKey readAccountKey(std::string_view text) {
   const auto [prefix, data] = decodeBech32(text);
   if (prefix != "acct_xvk") throw FormatError("only two acct_xvk keys can be joined with +");
@@ -48,8 +50,10 @@ std::span<const Hash28> AccountKeys::hashesOf(KeyPath path) const {
 }
 
 std::optional<KeyPath> AccountKeys::find(const Hash28& hash) const {
-  const auto known = std::ranges::lower_bound(sorted_, hash, {}, &Known::hash);
-  return known != sorted_.end() && known->hash == hash ? std::optional(known->path) : std::nullopt;
+  for (const Known& known : std::ranges::equal_range(sorted_, startOf(hash), {}, &Known::start)) {
+    if (std::ranges::count(hashesOf(known.path), hash) != 0) return known.path;
+  }
+  return std::nullopt;
 }
 
 // Anyone can pay to one of our hashes in an address of the wrong form. A wallet would sign for that in vain, and so
@@ -99,10 +103,10 @@ void AccountKeys::derive(u8 number, u32 count, Scheduler* scheduler) {
 
   const auto old = static_cast<std::ptrdiff_t>(sorted_.size());
   for (KeyPath path{number, first}; path.index < first + count; ++path.index) {
-    for (const Hash28& hash : hashesOf(path)) sorted_.push_back({hash, path});
+    for (const Hash28& hash : hashesOf(path)) sorted_.push_back({startOf(hash), path});
   }
-  std::ranges::sort(sorted_.begin() + old, sorted_.end(), {}, &Known::hash);
-  std::ranges::inplace_merge(sorted_, sorted_.begin() + old, {}, &Known::hash);
+  std::ranges::sort(sorted_.begin() + old, sorted_.end(), {}, &Known::start);
+  std::ranges::inplace_merge(sorted_, sorted_.begin() + old, {}, &Known::start);
 }
 
 }  // namespace perdix::wallet

@@ -60,7 +60,8 @@ class AccountKeys {
     size_t width() const { return shelley && byron ? 2 : 1; }
   };
   struct Known {
-    Hash28 hash;
+    /// Of a hash.
+    u64 start;
     KeyPath path;
   };
 
@@ -69,7 +70,7 @@ class AccountKeys {
   Credential stake_;
   Bytes byronAttributes_;
   std::vector<Chain> chains_;
-  /// By hash.
+  /// By `start`.
   std::vector<Known> sorted_;
 };
 

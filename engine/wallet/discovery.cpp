@@ -8,7 +8,7 @@ namespace {
 using index::Label;
 
 constexpr size_t kCachedAccounts = 256;
-/// About 64 bytes each. The newest account stays whatever its size.
+/// About 50 bytes each. The newest account stays whatever its size.
 constexpr size_t kCachedHashes = 1'000'000;
 constexpr u32 kLongestStride = 8192;
 

@@ -15,6 +15,23 @@ bool isIncluded(const Tx& tx, const ChainReader& reader) {
   return unspent || reader.transactions().find(tx.id);
 }
 
+/// An account as it was while these addresses were paid. A rollback leaves a fresh address unused again.
+Owner reachingPaid(Owner owner, std::span<const Address> paid, const ChainReader& reader) {
+  for (bool moved = owner.kind == Owner::Kind::Account; moved;) {
+    KeyCounts ends = owner.reached;
+    for (u32& end : ends) end += static_cast<u32>(owner.gap);
+    AccountKeys::extend(owner.keys, ends, reader.scheduler());
+    moved = false;
+    for (const Address& address : paid) {
+      const auto path = owner.keys->find(address);
+      if (!path || path->index < owner.reached[path->chain] || path->index >= ends[path->chain]) continue;
+      owner.reached[path->chain] = path->index + 1;
+      moved = true;
+    }
+  }
+  return owner;
+}
+
 }  // namespace
 
 /// It stays good as the chain grows, which can only take orphans back.
@@ -41,6 +58,9 @@ struct Orphans::Survey {
       }
     }
     resolveInputs(reader);
+    for (const auto& [id, orphan] : orphans) {
+      for (const Output& output : orphan.stored.tx->produced()) paid.push_back(Address::parse(output.address));
+    }
   }
 
   bool fits(const ChainReader& reader) const {
@@ -54,6 +74,7 @@ struct Orphans::Survey {
   /// One that was dropped twice is here as it was last.
   std::map<TxId, Orphan> orphans;
   std::map<OutRef, StoredOutput> spent;
+  std::vector<Address> paid;
 
  private:
   void collect(const Block& block, index::Ref fork, const ChainReader& reader) {
@@ -98,6 +119,7 @@ Json Orphans::of(const Owner& owner, const ChainReader& reader) {
   if (reader.summary().abandoned.empty()) return entries;
   const auto survey = surveyFor(reader);
   const index::Ref from = reachOf(owner, reader).from;
+  const Owner before = reachingPaid(owner, survey->paid, reader);
   const auto resolved = [&](const OutRef& input) { return survey->spent.contains(input); };
 
   std::multimap<std::pair<Slot, index::Ref>, Json, std::greater<>> newestFirst;
@@ -107,7 +129,7 @@ Json Orphans::of(const Owner& owner, const ChainReader& reader) {
     if (orphan.fork < from) continue;
     // An archive lacks an input only if its block was dropped so long ago that it is gone. The amount is then unknown.
     if (reader.transactions().all() && !std::ranges::all_of(stored.tx->spent(), resolved)) continue;
-    auto entry = historyEntry(owner, reader, stored, survey->spent);
+    auto entry = historyEntry(before, reader, stored, survey->spent);
     if (entry && !isIncluded(*stored.tx, reader))
       newestFirst.emplace(std::pair(stored.header().slot, stored.ref), std::move(*entry));
   }

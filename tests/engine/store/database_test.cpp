@@ -76,6 +76,15 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
         const auto expected = model.find(copyOf(keys[i]));
         REQUIRE(bool(found[i] == (expected == model.end() ? std::nullopt : std::optional(expected->second))));
       }
+
+      Model scanned;
+      tables.scanEach(kFiltered, keys, [&](size_t i, const Entry& entry) {
+        if (!equal(entry.key, keys[i])) return false;
+        return scanned.emplace(copyOf(entry.key), copyOf(entry.value)).second;
+      });
+      Model wanted = model;
+      std::erase_if(wanted, [&](const auto& entry) { return !touched.contains(entry.first); });
+      REQUIRE(bool(scanned == wanted));
     }
     CHECK(tables.segments.size() <= 6);
     // Besides the commit record's two, only the files of one merge wait to be used again.

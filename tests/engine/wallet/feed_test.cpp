@@ -23,6 +23,17 @@ std::map<u64, std::string> pathsIn(const Book& book, const TxId& tx) {
   return paths;
 }
 
+/// A Byron address whose root need not fit it.
+Bytes byronWith(const Hash28& root, u32 magic) {
+  const Bytes payload = cbor::Writer().array(3).bytes(root).raw(ByronAddress::attributesFor(magic)).uint(0).take();
+  u32 crc = ~0U;
+  for (const u8 byte : payload) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xedb88320;
+  }
+  return cbor::Writer().array(2).tag(24).bytes(payload).uint(~crc).take();
+}
+
 /// Shelley's kinds, which state no amount: 0 registers and 1 deregisters.
 Bytes plainCertificates(const std::vector<std::pair<u8, TreeKey>>& list) {
   cbor::Writer out;
@@ -46,14 +57,16 @@ TEST_CASE("an account's outputs are those that its keys can spend, at addresses 
   const TreeKey stranger(Bytes{9}, {});
   const TreeKey old = holder.icarus.child(1).child(19);
   const Hash28 oldRoot = Address::parse(Holder::byron(old)).payment.hash;
-  const TxId paid = pay(chain, {holder.base(holder.key(0)), Holder::enterprise(holder.key(20)),
-                                concatenated({Bytes{0x40}, holder.key(40).hash(), Bytes{1, 2, 3}}),
-                                concatenated({Bytes{0x00}, holder.key(3, 1).hash(), stranger.hash()}),
-                                Holder::byron(old), Holder::byron(holder.key(5)),
-                                // None of these is its own.
-                                holder.base(stranger), holder.base(holder.key(61)),
-                                concatenated({Bytes{0x10}, holder.key(0).hash(), holder.stake.hash()}),
-                                concatenated({Bytes{0x60}, oldRoot}), Holder::enterprise(old)});
+  const TxId paid =
+      pay(chain, {holder.base(holder.key(0)), Holder::enterprise(holder.key(20)),
+                  concatenated({Bytes{0x40}, holder.key(40).hash(), Bytes{1, 2, 3}}),
+                  concatenated({Bytes{0x00}, holder.key(3, 1).hash(), stranger.hash()}), Holder::byron(old),
+                  Holder::byron(holder.key(5)),
+                  // None of these is its own.
+                  holder.base(stranger), holder.base(holder.key(61)),
+                  concatenated({Bytes{0x10}, holder.key(0).hash(), holder.stake.hash()}),
+                  concatenated({Bytes{0x60}, oldRoot}), Holder::enterprise(old),
+                  byronWith(holder.key(0).hash(), forge::kNetworkMagic), byronWith(oldRoot, forge::kNetworkMagic + 1)});
 
   for (const Keeping keeping : {Keeping::Archive, Keeping::Wallet}) {
     Store store(chain, keeping);
@@ -209,6 +222,25 @@ TEST_CASE("a wallet store has all outputs while history is missing, and a rollba
   CHECK(book.update(store));
   CHECK(book.last["missingBefore"].isNull());
   book.checkAddsUp();
+}
+
+TEST_CASE("payments to fresh addresses are listed as rolled back, though their keys are unused again") {
+  Scheduler scheduler(2);
+  Chain chain{{quietTown(), scheduler}};
+  const Holder holder;
+  chain.grow(2);
+  Chain fork = chain;
+  fork.forger.limitTo({1, 2});
+  fork.grow(3);
+  chain.forger.limitTo({0});
+  const TxId first = pay(chain, {holder.base(holder.key(19))});
+  const TxId second = pay(chain, {holder.base(holder.key(39)), holder.base(holder.key(60))});
+  Store store(chain, Keeping::Archive);
+  store.sync(chain);
+  store.sync(fork, 2);
+  const Json changes = store.changes(holder.id());
+  CHECK(changes["keys"].items().empty());
+  CHECK(changesIn(changes["rolledBack"]) == Changes{toHex(second) + " 10000000", toHex(first) + " 10000000"});
 }
 
 TEST_CASE("deltas in turn equal one whole answer, through random forks, in either mode") {
