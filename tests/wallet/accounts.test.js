@@ -155,6 +155,8 @@ describe("the demo's wallet", () => {
     const account = await here.restore(demo.phrase);
     const kinds = ['received', 'sent', 'own', 'deposit', 'mint', 'collateralLost', 'reward', 'withdrawal'];
     expect(account.rows().rows.map(({ kind }) => kind)).toEqual(expect.arrayContaining(kinds));
+    const slots = [...account.outputs().values()].map(({ tx }) => account.transaction(tx).slot);
+    expect(slots).toEqual(slots.toSorted((a, b) => a - b));
     expectRowsToAddUp(account);
   });
 

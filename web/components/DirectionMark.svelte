@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RowKind } from '../../workers/wallet/wallet-api';
-  import Icon, { type IconName } from './Icon.svelte';
+  import type { IconName } from '../lib/icons';
+  import Icon from './Icon.svelte';
 
   const ICONS: Record<RowKind, IconName> = {
     received: 'in',

@@ -1,7 +1,8 @@
 <!-- @component In place of a list with nothing in it: what is not there, why, and what to do about it. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import Icon, { type IconName } from './Icon.svelte';
+  import type { IconName } from '../lib/icons';
+  import Icon from './Icon.svelte';
 
   interface Props {
     icon: IconName;

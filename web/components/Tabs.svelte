@@ -1,6 +1,7 @@
 <!-- @component Links to the parts of one screen. On a phone they wrap into a grid. -->
 <script lang="ts">
-  import Icon, { type IconName } from './Icon.svelte';
+  import type { IconName } from '../lib/icons';
+  import Icon from './Icon.svelte';
 
   interface Props {
     label: string;

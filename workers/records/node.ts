@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { PerdixError } from '../client-api';
 import { systemCause } from '../node/files';
 import { Turns } from '../turns';
-import { known, type OpenRecords, type Versioned } from './records';
+import { known, type OpenRecords, type Records, type Versioned } from './records';
 
 const SUFFIX = '.json';
 
@@ -39,7 +39,7 @@ function failure(verb: string, path: string) {
 export function recordsIn(root: string): OpenRecords {
   const changes = new Turns();
 
-  return <Value extends Versioned>(table: string, version: Value['version']) => {
+  return <Value extends Versioned>(table: string, version: Value['version']): Records<Value> => {
     const folder = join(root, table);
     const pathOf = (name: string) => join(folder, encodeURIComponent(name) + SUFFIX);
     async function read(path: string) {

@@ -52,7 +52,10 @@ export class Book {
       if (output) this.held.add(output, -1n);
       this.outputs.delete(ref);
     }
-    for (const output of created) {
+    // Those of no known transaction come from genesis, or from the part of the history that is missing.
+    const places = new Map(transactions.map(({ id }, place) => [id, place]));
+    const placeOf = ({ tx }: OwnOutput) => places.get(tx) ?? -1;
+    for (const output of created.toSorted((a, b) => placeOf(a) - placeOf(b) || a.index - b.index)) {
       this.outputs.set(`${output.tx}#${output.index}`, output);
       this.held.add(output);
     }

@@ -19,7 +19,8 @@ async function link(): Promise<Cml> {
     import('@dcspark/cardano-multiplatform-lib-browser/cardano_multiplatform_lib_bg.js'),
     wasmBytes(),
   ]);
-  const { instance } = await WebAssembly.instantiate(bytes, { './cardano_multiplatform_lib_bg.js': glue });
+  const imports = { './cardano_multiplatform_lib_bg.js': glue as unknown as WebAssembly.ModuleImports };
+  const { instance } = await WebAssembly.instantiate(bytes, imports);
   glue.__wbg_set_wasm(instance.exports);
   return glue as unknown as Cml;
 }

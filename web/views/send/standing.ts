@@ -1,6 +1,6 @@
 // How a sent transaction stands, in the user's words.
 import type { Sent } from '../../../workers/wallet/spending-api';
-import type { IconName } from '../../components/Icon.svelte';
+import type { IconName } from '../../lib/icons';
 import { formatTime } from '../../lib/format';
 
 export interface Standing {

@@ -1,6 +1,6 @@
 // The tabs of an account. A view takes no props: it has `useAccount()`.
 import type { Component } from 'svelte';
-import type { IconName } from '../../components/Icon.svelte';
+import type { IconName } from '../../lib/icons';
 import type { WalletTab } from '../../lib/route';
 import Outputs from '../account/Outputs.svelte';
 import Overview from '../account/Overview.svelte';

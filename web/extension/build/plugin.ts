@@ -1,0 +1,51 @@
+// Makes an extension of the built pages: its manifest, icons and classic scripts, and a zip of it all.
+import { readFile, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { zipSync, type Zippable } from 'fflate';
+import { build, type Plugin } from 'vite';
+import { ICON_SIZES, manifest } from './manifest.ts';
+
+/** A content script cannot be a module, so each is bundled by itself. */
+const SCRIPTS = {
+  'provider.js': '../content/provider.ts',
+  'relay.js': '../content/relay.ts',
+  'service-worker.js': '../service-worker.ts',
+};
+
+/** A zip holds local time, so this gives the same bytes in every zone. */
+const FIXED_TIME = new Date(2020, 0, 1);
+
+const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+
+async function bundleAlone(entry: string): Promise<string> {
+  const [bundle] = [
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      build: { write: false, target: 'es2023', lib: { entry, formats: ['iife'], name: 'perdix' } },
+    }),
+  ].flat();
+  if (!bundle || !('output' in bundle)) throw new Error(`${entry} gave no bundle`);
+  return bundle.output[0].code;
+}
+
+export function extensionPackage(zip: string): Plugin {
+  return {
+    name: 'perdix-extension',
+    apply: 'build',
+    async buildStart() {
+      const emit = (fileName: string, source: string | Uint8Array) =>
+        this.emitFile({ type: 'asset', fileName, source });
+      const project = JSON.parse(await readFile(path('../../../package.json'), 'utf8'));
+      emit('manifest.json', JSON.stringify(manifest(project), null, 2));
+      emit('icon.svg', await readFile(path('../../../public/icon.svg')));
+      for (const size of ICON_SIZES) emit(`icons/${size}.png`, await readFile(path(`../icons/${size}.png`)));
+      for (const [name, entry] of Object.entries(SCRIPTS)) emit(name, await bundleAlone(path(entry)));
+    },
+    async writeBundle({ dir }, bundle) {
+      const files: Zippable = {};
+      for (const name of Object.keys(bundle).sort()) files[name] = await readFile(`${dir}/${name}`);
+      await writeFile(zip, zipSync(files, { mtime: FIXED_TIME }));
+    },
+  };
+}
