@@ -3,6 +3,9 @@ export { PerdixError } from '../client-api';
 export { readPhrase } from '../vault/phrase';
 export { readAddress } from '../wallet/address';
 export { WalletError } from '../wallet/errors';
+export { exportCsv } from '../wallet/export/csv';
+export { exportKoinly } from '../wallet/export/koinly';
+export { exportJson } from '../wallet/export/statement';
 export { chainWarnings } from '../warnings';
 
 export type * from '../account-types';
@@ -26,6 +29,8 @@ export type * from '../types';
 export type * from '../vault/vault-api';
 export type { Address } from '../wallet/address';
 export type { WalletErrorCode } from '../wallet/errors';
+export type { Statement } from '../wallet/export/statement';
+export type { ExportRange } from '../wallet/export/values';
 export type * from '../wallet/spending-api';
 export type * from '../wallet/wallet-api';
 export type { ChainWarning } from '../warnings';
