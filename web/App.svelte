@@ -67,7 +67,7 @@
 </main>
 
 <footer class="page note spread">
-  <span>Everything here is worked out on this device.</span>
+  <span>Everything here is worked out on this device. <a href="THIRD-PARTY-NOTICES.txt">Licences</a></span>
   {#if offline?.ready}<span>Ready to work offline</span>{/if}
 </footer>
 

@@ -167,7 +167,7 @@ describe("the demo's wallet", () => {
     const whole = await here.wallets.account((await here.wallets.vault.preview({ phrase: demo.phrase }, [])).id);
     const account = await small.restore(demo.phrase);
     expect(account.summary()).toMatchObject({ total: whole.summary().total, missingBefore: expect.any(Number) });
-    expect(account.rows({ kinds: ['opening'] }).total).toBe(1);
+    expect(account.rows().rows).toMatchObject([{ kind: 'opening', amount: whole.summary().total }]);
     expectRowsToAddUp(account);
 
     await small.client.rescan({ sources: small.sources });

@@ -63,8 +63,10 @@ export class Book {
       this.transactions.set(transaction.id, transaction);
       this.#events.push(transactionEvent(transaction));
     }
+    // Rewards from a missing part of the history would lack the transactions that spent them.
+    const credits = this.present.stake?.credits.filter(({ slot }) => slot >= (this.present.missingBefore ?? 0)) ?? [];
     // An epoch's payments come before its first block.
-    const events = [...(this.present.stake?.credits.map(creditEvent) ?? []), ...this.#events];
+    const events = [...credits.map(creditEvent), ...this.#events];
     this.rows = inOrder([...this.#opening(events, parameters), ...events]);
   }
 

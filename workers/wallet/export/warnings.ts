@@ -8,7 +8,8 @@ export function exportWarnings(account: Account, { to = Infinity }: ExportRange 
   const checked = tipTime(account.parameters);
   return [
     missingBefore !== null &&
-      `Transactions before slot ${missingBefore} are missing until a rescan. One opening row stands for what they left.`,
+      `Transactions and rewards before slot ${missingBefore} are missing until a rescan. ` +
+        'One opening row stands for what they left, as far as that could be found.',
     checked < to &&
       Date.now() - checked > STALE_MS &&
       `The chain is checked only up to ${new Date(checked).toISOString()}, so anything later is missing.`,

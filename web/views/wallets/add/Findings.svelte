@@ -43,8 +43,11 @@
     </p>
   </Notice>
 {:else if nothing}
-  <Notice tone="calm" title="This phrase has no funds on {session.profile.title}">
+  <Notice tone="calm" title="No funds were found on {session.profile.title}">
     <p>If you expected some, check the network and any passphrase. You can restore it all the same.</p>
+    {#if session.profile.keeping === 'wallet'}
+      <p>This store has not kept the wallet’s past, so a rescan after restoring may find more.</p>
+    {/if}
   </Notice>
 {/if}
 {#if nothing && words === 12}<Notice tone="warn"><p>{LEGACY_HINT}</p></Notice>{/if}
