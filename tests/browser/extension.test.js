@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import verifyDataSignature from '@cardano-foundation/cardano-verify-datasignature';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { unzipSync } from 'fflate';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startDemo } from '../support/demo.js';
 import { EXTENSION, Extension, PLAIN_HOST, serveSite, Site } from '../support/extension.js';
 import { scratch } from '../support/scratch.js';
@@ -300,13 +300,6 @@ test('fails what waited when the offscreen document ends, and starts another', a
   await expect.poll(balance, SOON).toBe(before + 3_000_000n);
 });
 
-test('reads a source that allows no other origin, as Mithril’s bucket does not', async () => {
-  const visitor = await extension.open('index.html');
-  const read = async (url) => (await fetch(url)).text();
-  expect(await visitor.page.evaluate(read, otherHost.url)).toBe('Another site');
-  await visitor.page.close();
-});
-
 test('tells a site that its account has changed, and cuts it off at once when it is disconnected', async () => {
   const visitor = await extension.open('index.html');
   await visitor.createWallet({ name: 'Savings', password: demo.password });
@@ -329,10 +322,16 @@ test('tells a site that its account has changed, and cuts it off at once when it
   await visitor.page.close();
 });
 
-test('asks again on another network, and leaves a site nothing of a wallet that is removed', async () => {
+test('asks again on another network, and forgets the sites of a wallet that is removed', async () => {
   await (await extension.prompt(() => site.enable())).answer('Connect');
   const visitor = await extension.open('index.html#/setup');
-  await visitor.fillInPrivate(dirname(demo.config), { source: demo.url });
+  // Like Mithril's bucket, this source has no CORS headers.
+  const source = await listen(async ({ url }, response) => {
+    const passed = await fetch(new URL(url, demo.url));
+    response.writeHead(passed.status).end(Buffer.from(await passed.arrayBuffer()));
+  });
+  onTestFinished(source.stop);
+  await visitor.fillInPrivate(dirname(demo.config), { source: source.url });
   await visitor.press('Start checking');
   await expect.poll(() => site.call('getBalance'), SOON).toEqual(ACCOUNT_CHANGE);
   expect(await site.isEnabled()).toBe(false);
@@ -350,4 +349,5 @@ test('asks again on another network, and leaves a site nothing of a wallet that 
   await visitor.follow('Sites');
   await visitor.row(host.url.replace('127.0.0.1', 'localhost').slice(0, -1)).waitFor();
   await visitor.row(site.origin).waitFor({ state: 'detached' });
+  await visitor.page.close();
 });

@@ -45,9 +45,9 @@
 <style>
   /* A popup takes its size from its content, and would jump as that fills in. */
   .popup {
-    width: 25rem;
+    contain: inline-size;
+    min-width: 25rem;
     min-height: 37.5rem;
-    margin-inline: auto;
   }
 
   h1 {

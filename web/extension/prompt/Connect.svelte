@@ -1,5 +1,6 @@
 <!-- @component Asks whether a site may see an account, and which. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
   import { links } from '../../lib/route';
@@ -16,7 +17,12 @@
   const { origin, onsettle }: { origin: string; onsettle: (outcome: Outcome) => void } = $props();
   const session = useSession();
   const accounts = $derived(accountsOf(session.wallets.list).filter(suitsSites));
-  let chosen = $derived(lastUsed(accounts, session.profile.store));
+  /** Not derived: what another tab does must not change the account under the user's click. */
+  let picked = $state.raw(untrack(() => lastUsed(accounts, session.profile.store)));
+  const chosen = $derived(
+    accounts.find(({ wallet, info }) => wallet.id === picked?.wallet.id && info.index === picked.info.index) ??
+      accounts[0],
+  );
   let armed = $state(false);
   setTimeout(() => (armed = true), ARMING_MILLISECONDS);
 
@@ -29,7 +35,7 @@
 
 <Card title="Account on {session.profile.title}">
   {#if chosen}
-    <AccountSelect label="Account" {accounts} {chosen} onchoose={(account) => (chosen = account)} />
+    <AccountSelect label="Account" {accounts} {chosen} onchoose={(account) => (picked = account)} />
     <p>
       The site will see this account’s balance, addresses and public keys, and so its whole history. It can have signed
       transactions sent.
