@@ -147,6 +147,8 @@ test('a source that gives no answer leaves it pending, since it may have passed 
   expect(spending.sent()[0]).toMatchObject({ id: payment.id, state: 'confirmed' });
   expect(spending.sent()[0]).not.toHaveProperty('trouble');
   expect(await send(payment)).toMatchObject({ state: 'confirmed' });
+  await spending.forget(payment.id);
+  await expect(send(payment)).rejects.toThrow('already in the chain');
 });
 
 test('a rival for the same input is refused while it is pending, and supersedes it from elsewhere', async () => {

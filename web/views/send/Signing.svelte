@@ -20,6 +20,8 @@
   let field = $state<PasswordField>();
 
   const notTaken = $derived(sending.errorOf('notTaken'));
+  /** A new epoch's reward or another device's payment can void a draft, and sending it again would not help. */
+  const outdated = $derived(sending.errorOf('ruleBroken'));
   const paths = $derived(draft.signers.map(({ role, index }) => `${role}/${index}`).join(', '));
 
   async function send(event: Event) {
@@ -57,12 +59,18 @@
       <p>You can save the signed transaction, and submit it with cardano-cli or another service.</p>
     </Notice>
   {/if}
-  <FormError message={sending.errorBut('wrongPassword', 'notTaken')} />
+  {#if outdated}
+    <Notice tone="bad" title="The account has changed since this review">
+      <p class="lines">{outdated}</p>
+      <p>Go back, and if it is still to be done, review it again.</p>
+    </Notice>
+  {/if}
+  <FormError message={sending.errorBut('wrongPassword', 'notTaken', 'ruleBroken')} />
   <div class="actions">
     <button type="button" class="button" disabled={sending.busy} onclick={() => checkout.close()}>Back</button>
     {#if !account.current.wallet.keys}
       <button type="button" class="button primary" onclick={saveUnsigned}><Icon name="down" />Save unsigned</button>
-    {:else}
+    {:else if !outdated}
       {#if notTaken}
         <button type="button" class="button" onclick={() => checkout.save()}><Icon name="down" />Save to a file</button>
       {/if}

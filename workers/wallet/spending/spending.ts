@@ -36,6 +36,9 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     const reading = readTransaction(await loadCml(), cbor);
     const known = find(reading.id);
     if (known?.state === 'confirmed') return { entry: known, isNew: false };
+    if (account.transaction(reading.id)) {
+      throw new WalletError('ruleBroken', 'This transaction is already in the chain.', { rule: 'BadInputsUTxO' });
+    }
 
     const check = await checkAfterPending(cbor);
     if (check.violation) {
