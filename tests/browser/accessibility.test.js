@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { links, parseRoute } from '../../web/lib/route';
 import { startDemo } from '../support/demo.js';
 import { faultsOn } from '../web/audit.js';
-import { Visitor } from '../web/visitor.js';
+import { SOON, Visitor } from '../web/visitor.js';
 
 /** From CIP-19. */
 const STRANGER = 'addr_test1vz2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzerspjrlsz';
@@ -12,7 +12,7 @@ const views = new Set();
 let demo, visitor, page, accountKey;
 
 beforeAll(async () => {
-  [demo, visitor] = await Promise.all([startDemo(), Visitor.arrive()]);
+  [demo, visitor] = await Promise.all([startDemo({ behind: 0 }), Visitor.arrive()]);
   page = visitor.page;
   await visitor.openDemo(demo.url);
 });
@@ -26,7 +26,7 @@ afterAll(async () => {
 async function audit(name, text) {
   await page.getByText(text).filter({ visible: true }).first().waitFor();
   views.add(parseRoute(new URL(page.url()).hash).view);
-  expect.soft(await faultsOn(page, name), name).toEqual([]);
+  expect.soft(await faultsOn(visitor, name), name).toEqual([]);
 }
 
 async function auditDialog(button, name, text) {
@@ -43,7 +43,7 @@ test('the audit finds a control without a name, and a page that is too wide', as
     button.style.width = '500px';
     return button;
   });
-  const found = (await faultsOn(page)).join('\n');
+  const found = (await faultsOn(visitor)).join('\n');
   await planted.evaluate((button) => button.remove());
   expect(found).toMatch(/phone: button-name[^]*phone: html scrolls sideways[^]*light: button-name/);
 });
@@ -99,7 +99,6 @@ test('the chain, storage and settings', async () => {
     ['nowhere', '#/nowhere', 'No such page'],
     ['storage', links.storage, 'Ask the browser to keep it'],
     ['settings', links.settings, 'Appearance'],
-    ['setup', links.setup, 'How much to keep'],
     ['chain', links.chain, 'At the tip'],
   ]) {
     await goTo(link);
@@ -107,7 +106,20 @@ test('the chain, storage and settings', async () => {
   }
 });
 
+test('adding a network, for which the demo’s mirror is offered only if it is private', async () => {
+  await goTo(links.setup);
+  await visitor.choose('Private');
+  const source = () => page.getByLabel('Mirror address').inputValue();
+  await expect.poll(source, SOON).toBe(demo.url);
+  await audit('setup-private', 'config.json');
+  await visitor.choose('Preview');
+  await visitor.choose('Wallets only');
+  await audit('setup', 'Wallets to watch');
+  expect(await source()).not.toBe(demo.url);
+});
+
 test('a payment, which stays pending while the sync is paused, and its file in a wallet that only watches', async () => {
+  await visitor.follow('Chain');
   await visitor.press('Pause');
   await visitor.reaches('Paused');
   await visitor.follow('Perdix');
@@ -116,7 +128,7 @@ test('a payment, which stays pending while the sync is paused, and its file in a
   await visitor.type('Amount', '12.5');
   await visitor.press('Add a token');
   await audit('send-token', 'go by the fingerprint');
-  await page.getByRole('dialog').getByRole('listitem').first().click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Acorn' }).click();
   await visitor.press('Review');
   await audit('send', /^Enter an amount/);
   await visitor.press('All');
@@ -138,6 +150,9 @@ test('a payment, which stays pending while the sync is paused, and its file in a
   await page.getByLabel('A signed transaction').setInputFiles(await file.path());
   await audit('send-file', 'Review the file');
   await page.keyboard.press('Escape');
+  await visitor.follow('See the sync');
+  await visitor.press('Resume');
+  await visitor.reaches('The chain is checked');
 });
 
 test('adding a wallet, and one with nothing in it', async () => {
@@ -176,5 +191,6 @@ test('a network with no wallet, and no view is left out', async () => {
   }
   await visitor.follow('Perdix');
   await audit('welcome', 'Welcome to Perdix');
-  expect([...views].sort()).toEqual([...Object.keys(links), 'unknown'].sort());
+  // Only the extension has Sites, and its own test audits that.
+  expect([...views, 'sites'].sort()).toEqual([...Object.keys(links), 'unknown'].sort());
 });

@@ -19,7 +19,7 @@ beforeAll(async () => {
     [node, chain, payments] = [forge.node, await forge.mirror(second), [first.payment.id, second.payment.id]];
   });
   [source, app, visitor] = await Promise.all([gatedHost(chain.folder), serve(), Visitor.arrive()]);
-  source.release();
+  source.release(3);
   page = visitor.page;
   await page.goto(app.url);
 });
@@ -64,6 +64,9 @@ describe('a store of wallets only', () => {
     await says(rowOf(ON_MAINNET), /mainnet/);
     await remove(ON_MAINNET);
     await says(rowOf(PAYEE.stakeAddress), /Watch only\s+1 transaction\s+5\.000000 tADA/);
+    // The source still holds its last chunk back.
+    await says(page.getByRole('main'), /Still checking the chain\s+What you see is verified up to/);
+    source.release();
     await expectSynced();
     await visitor.lookUp(PAYEE.stakeAddress);
     expect(await historyIds()).toEqual([payments[0]]);

@@ -1,6 +1,5 @@
 // Holds what is on screen to axe's rules and to a phone's width. PERDIX_SCREENSHOTS names a folder for pictures of it.
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { expect } from 'vitest';
 
 const DESKTOP = { width: 1200, height: 860 };
@@ -15,24 +14,20 @@ const LOOKS = [
 ];
 
 /** Runs in the page. */
-async function faults() {
-  const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], preload: false });
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+function scrollingSideways() {
   const boxes = [document.documentElement, ...document.querySelectorAll('dialog[open]')];
-  return [
-    ...grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`)),
-    ...boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.localName} scrolls sideways`),
-  ];
+  return boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.localName} scrolls sideways`);
 }
 
 /** Every fault, after the name of the look that has it. */
-export async function faultsOn(page, name) {
+export async function faultsOn(visitor, name) {
+  const { page } = visitor;
   await expect.poll(() => page.getByRole('status').getByText(/…$/).count(), { timeout: 60_000, interval: 20 }).toBe(0);
-  if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
   const found = [];
   for (const { look, viewport, colorScheme, checked } of LOOKS) {
     await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
-    if (checked) found.push(...(await page.evaluate(faults)).map((fault) => `${look}: ${fault}`));
+    const faults = checked ? [...(await visitor.violations()), ...(await page.evaluate(scrollingSideways))] : [];
+    found.push(...faults.map((fault) => `${look}: ${fault}`));
     if (!folder || !name) continue;
     const fullPage = (await page.getByRole('dialog').count()) === 0;
     if (fullPage) await page.evaluate(() => scrollTo(0, 0));

@@ -58,8 +58,10 @@ export class Visitor {
 
   /** What axe finds serious or critical on the screen. */
   async violations() {
-    await this.page.evaluate(axe.source);
-    const { violations } = await this.page.evaluate(() => globalThis.axe.run());
+    if (!(await this.page.evaluate(() => 'axe' in globalThis))) await this.page.evaluate(axe.source);
+    const violations = await this.page.evaluate(
+      async () => (await globalThis.axe.run({ resultTypes: ['violations'], preload: false })).violations,
+    );
     const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
     return grave.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   }

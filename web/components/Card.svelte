@@ -17,6 +17,10 @@
 </section>
 
 <style>
+  .spread {
+    row-gap: 0.5rem;
+  }
+
   section {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

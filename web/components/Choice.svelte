@@ -33,6 +33,11 @@
     gap: 0.6rem;
   }
 
+  /* Three would leave a hole in two columns. */
+  div:has(> :nth-child(3):last-child) {
+    grid-template-columns: minmax(0, 1fr);
+  }
+
   label {
     display: grid;
     grid-template-columns: auto 1fr;
@@ -52,12 +57,6 @@
   label:has(:checked) {
     border-color: var(--accent);
     background: var(--accent-wash);
-  }
-
-  input {
-    width: 1rem;
-    height: 1rem;
-    accent-color: var(--accent);
   }
 
   span {

@@ -65,6 +65,10 @@
       font-size: 0.8125rem;
     }
 
+    a > :global(svg) {
+      font-size: 1rem;
+    }
+
     a[aria-current] {
       background: var(--accent-wash);
     }

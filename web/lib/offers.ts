@@ -1,11 +1,12 @@
 // The sources that the page's own host offers. Asking for them makes the host contact nobody.
 import { NETWORK_NAMES } from '../../workers/network';
+import { fetchDemo } from './demo';
 import { inExtension } from './host';
 import { probeSource } from './source';
 
 export interface Offer {
   source: string;
-  /** For Mithril's archives. Absent for the host's own mirror, which may hold any network. */
+  /** Absent for the host's own mirror, which may hold any network, unless it is a demo. */
   network?: string;
 }
 
@@ -27,13 +28,17 @@ export async function findOffers(): Promise<Offer[]> {
     return NETWORK_NAMES.map((network) => ({ source: `mithril:${network}`, network }));
   }
   const base = `${location.origin}/`;
-  const [root, list] = await Promise.all([
+  const [root, demo, list] = await Promise.all([
     probeSource(base),
+    fetchDemo(base).catch(() => null),
     fetch(`${base}sources.json`, { cache: 'no-store', credentials: 'omit' })
       .then((response): Promise<unknown> => response.json())
       .catch(() => null),
   ]);
-  return [...(root === 'mirror' ? [{ source: base }] : []), ...parseOffers(list, base)];
+  return [
+    ...(root === 'mirror' ? [{ source: base, ...(demo && { network: 'private' }) }] : []),
+    ...parseOffers(list, base),
+  ];
 }
 
 export const isMithril = (source: string) => /^mithril:|\/mithril\/(mainnet|preprod|preview)\/$/.test(source);

@@ -14,11 +14,11 @@
   header {
     display: flex;
     flex-wrap: wrap;
-    gap: 0.7rem clamp(0.5rem, 3vw, 2rem);
+    gap: 0.5rem clamp(1rem, 3vw, 2rem);
     align-items: center;
     justify-content: space-between;
     min-height: 4.5rem;
-    padding-block: 0.85rem;
+    padding-block: 0.6rem;
   }
 
   a {

@@ -46,9 +46,14 @@
     background: var(--sunken);
   }
 
-  @media (max-width: 30rem) {
+  @media (max-width: 58rem) {
     nav {
       flex-basis: 100%;
+    }
+  }
+
+  @media (max-width: 30rem) {
+    nav {
       justify-content: space-between;
       font-size: 0.875rem;
     }

@@ -48,10 +48,12 @@
   form {
     position: relative;
     flex: 1;
+    min-width: 0;
   }
 
   form input {
     padding-right: 2.75rem;
+    text-overflow: ellipsis;
   }
 
   button {
@@ -72,8 +74,7 @@
 
   @media (max-width: 58rem) {
     form {
-      flex-basis: 100%;
-      order: 1;
+      flex-basis: 50%;
     }
   }
 </style>

@@ -42,11 +42,9 @@
     width: auto;
     max-width: 14rem;
     min-height: 2.25rem;
-    padding-inline: 0.5rem;
   }
 
   p {
-    font: 1.4rem var(--serif);
-    font-variant-numeric: lining-nums tabular-nums;
+    font-size: 1.25rem;
   }
 </style>

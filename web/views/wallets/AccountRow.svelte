@@ -82,7 +82,6 @@
   }
 
   .total {
-    font: 1.3rem var(--serif);
-    font-variant-numeric: lining-nums tabular-nums;
+    font-size: 1.25rem;
   }
 </style>

@@ -40,7 +40,7 @@
     >
       <p>
         These words are the wallet. Write them on paper, in order, and keep it safe: if this device or its browser data
-        is lost, nothing else brings the funds back. They are not shown again.
+        is lost, nothing else brings the funds back. Once the wallet is made, they are never shown again.
       </p>
       <ol aria-label="Your recovery phrase" translate="no">
         {#each words as word, index (index)}<li>{word}</li>{/each}

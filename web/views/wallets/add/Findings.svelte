@@ -30,9 +30,9 @@
 
   function describe({ derivation, accounts }: Finding) {
     const { title, summary } = DERIVATIONS[derivation];
-    const used = accounts.length > 0 ? `${counted(accounts.length, 'used account')} found.` : 'Nothing found.';
+    const used = accounts.length > 0 ? counted(accounts.length, 'used account') : 'nothing found';
     const also = derivation === 'icarus' && findings.length < 3 ? ' Also a Trezor, at this length.' : '';
-    return [derivation, { title, summary: `${used} ${summary}${also}` }];
+    return [derivation, { title: `${title}: ${used}`, summary: summary + also }];
   }
 </script>
 

@@ -59,7 +59,7 @@
         error={action.errorOf('badPhrase', 'legacyPhrase')}
         bind:value={typed}
       />
-      <label class="check"><input type="checkbox" bind:checked={hasPassphrase} />It has an extra secret word</label>
+      <label class="check"><input type="checkbox" bind:checked={hasPassphrase} />It also has a passphrase</label>
       {#if hasPassphrase}
         <PasswordField
           label="Passphrase"
