@@ -48,6 +48,7 @@ test('a new chain replaces the old in every open tab, and the wallets stay', asy
   await expect.poll(() => tab.figure('Total'), SOON).toBe('1000000000');
   const address = await tab.freshAddress();
   await demo.stop();
+  await visitor.sees('It has stopped');
   demo = await startDemo({ port: new URL(demo.url).port });
   await demo.pay(address, 7_000_000);
 

@@ -9,8 +9,9 @@
   const { session }: { session: Session } = $props();
   const networks = useNetworks();
   const blocks = $derived(session.status?.blocks ?? 0);
+  let absence = $state<string | null>(null);
 
-  $effect(() => followDemo(networks, session.profile));
+  $effect(() => followDemo(networks, session.profile, (reason) => (absence = reason)));
 </script>
 
 <aside aria-label="Demo">
@@ -18,7 +19,9 @@
     <p>
       <strong>This is a demo.</strong>
       Its ada is worth nothing.
-      {#if blocks > 0}
+      {#if absence}
+        It has stopped: {absence}
+      {:else if blocks > 0}
         <span class="wide-only">
           Your browser has <a href={links.chain}>checked its {counted(blocks, 'block')}</a>.
         </span>
