@@ -60,10 +60,11 @@ test('keeps a label over a reload, and finds it', async () => {
   await visitor.sees('-1 <b>birthday</b>');
 });
 
-test('shows markup as text in every view, and comes back to the search', async () => {
+test('shows markup as text in every view, passes axe, and comes back to the search', async () => {
   const expectText = async (...texts) => {
     for (const text of texts) await visitor.sees(text);
     expect(await page.locator('main :is(img, a[href*="example.com"])').count()).toBe(0);
+    expect(await visitor.violations()).toEqual([]);
   };
   await expectText(MARKUP, MESSAGE[1]);
   await visitor.card('History').getByRole('listitem').getByRole('link').click();
@@ -71,7 +72,7 @@ test('shows markup as text in every view, and comes back to the search', async (
   await expectText(MARKUP, MESSAGE[1]);
   await page.goBack();
   expect(await ids()).toEqual([gift.id]);
-  for (const tab of ['Tokens', 'Outputs']) {
+  for (const tab of ['Tokens', 'Outputs', 'Overview']) {
     await visitor.turnTo(tab);
     await expectText(MARKUP);
   }
@@ -88,6 +89,7 @@ test('exports rows that add up to the total, at which the chart ends', async () 
 
   await visitor.turnTo('History');
   await visitor.press('Export');
+  expect(await visitor.violations()).toEqual([]);
   const [download] = await Promise.all([page.waitForEvent('download'), visitor.press('Download')]);
   expect(download.suggestedFilename()).toBe('history-Demo-wallet.csv');
   const lines = parse(readFileSync(await download.path()), { columns: true });

@@ -94,8 +94,8 @@
         <path class="line" d={line} />
       </svg>
       {#if high > low}
-        <span class="note high">High <Ada lovelace={high} /></span>
-        <span class="note low">Low <Ada lovelace={low} /></span>
+        <span class="note high"><Ada lovelace={high} /></span>
+        <span class="note low"><Ada lovelace={low} /></span>
       {/if}
       <span class="dot" style:left="{x(point.time)}%" style:top="{y(point.balance)}%"></span>
     </div>

@@ -53,8 +53,10 @@
     {/if}
     {#if stake}
       <Card title="Delegation">
-        {#snippet aside()}<a href={links.wallet(account.current, 'stake')}>Details</a>{/snippet}
-        {#if !stake.pool}<p class="muted">This account is not delegated to a pool, so it earns no rewards.</p>{/if}
+        {#snippet aside()}
+          {#if account.current.kind === 'account'}<a href={links.wallet(account.current, 'stake')}>Details</a>{/if}
+        {/snippet}
+        {#if !stake.pool}<p class="muted">This account is not delegated to a stake pool.</p>{/if}
         {#if stake.pool || stake.drep}<dl><Delegation pool={stake.pool} drep={stake.drep} /></dl>{/if}
       </Card>
     {/if}

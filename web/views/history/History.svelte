@@ -34,7 +34,7 @@
     const now = { query: place.query, total };
     untrack(() => {
       if (now.query !== before.query) place.toNewest();
-      else if (now.total < (place.held ?? 0)) place.held = undefined;
+      else if (now.total < (place.held ?? 0)) place.held = place.offset > 0 ? now.total : undefined;
       else if (now.total > before.total && beingRead(list)) place.held ??= before.total;
       before = now;
     });

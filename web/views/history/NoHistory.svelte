@@ -6,7 +6,7 @@
   const account = useAccount();
 </script>
 
-<Empty icon="clock" title="Nothing has happened yet">
+<Empty icon="clock" title="No activity found yet">
   Payments and rewards appear here as soon as this device has checked the block that holds them.
   {#snippet actions()}
     {#if account.current.kind === 'account'}
