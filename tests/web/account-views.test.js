@@ -63,14 +63,12 @@ describe('a transaction’s graph', () => {
   });
 });
 
-test('outputs are ordered by their slots, and by amounts past 2^53', () => {
-  const outputs = ['9007199254740993', '10', '9007199254740992', '9'].map((lovelace, tx) => ({ lovelace, tx }));
-  const made = [{ slot: 7 }, { slot: 0 }, undefined, { slot: 10 }];
-  const account = { outputs: () => new Map(outputs.entries()), transaction: (tx) => made[tx] };
-  const places = (order) => ordered(account, order).map((output) => outputs.indexOf(output));
+test('outputs are ordered exactly, past 2^53', () => {
+  const outputs = ['9007199254740993', '10', '9007199254740992', '9'].map((lovelace) => ({ lovelace }));
+  const places = (order) => ordered(outputs, order).map((output) => outputs.indexOf(output));
   expect(['newest', 'oldest', 'largest', 'smallest'].map((order) => places(order).join(''))).toEqual([
-    '3012',
-    '2103',
+    '3210',
+    '0123',
     '0213',
     '3120',
   ]);

@@ -1,6 +1,5 @@
 // The orders in which unspent outputs are listed.
 import type { OwnOutput } from '../../workers/account-types';
-import type { Account } from '../../workers/wallet/wallet-api';
 
 export const ORDERS = { newest: 'Newest', oldest: 'Oldest', largest: 'Largest', smallest: 'Smallest' };
 
@@ -9,16 +8,9 @@ function byAmount({ lovelace: left }: OwnOutput, { lovelace: right }: OwnOutput)
   return left.length - right.length || (left < right ? -1 : left > right ? 1 : 0);
 }
 
-/** An output of the genesis files, or of a missing part of the history, is older than any other. */
-function byAge(account: Pick<Account, 'outputs' | 'transaction'>): OwnOutput[] {
-  return [...account.outputs().values()]
-    .map((output) => ({ output, slot: account.transaction(output.tx)?.slot ?? -1 }))
-    .sort((left, right) => left.slot - right.slot)
-    .map(({ output }) => output);
-}
-
-export function ordered(account: Pick<Account, 'outputs' | 'transaction'>, order: keyof typeof ORDERS): OwnOutput[] {
-  const list =
-    order === 'newest' || order === 'oldest' ? byAge(account) : [...account.outputs().values()].sort(byAmount);
+/** `outputs` are oldest first. */
+export function ordered(outputs: Iterable<OwnOutput>, order: keyof typeof ORDERS): OwnOutput[] {
+  const list = [...outputs];
+  if (order === 'largest' || order === 'smallest') list.sort(byAmount);
   return order === 'newest' || order === 'largest' ? list.reverse() : list;
 }

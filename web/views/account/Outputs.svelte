@@ -16,7 +16,7 @@
   const account = useAccount();
   let order = $state<keyof typeof ORDERS>('newest');
   let offset = $state(0);
-  const outputs = $derived(ordered(account.current, order));
+  const outputs = $derived(ordered(account.current.outputs().values(), order));
 
   function sortBy(next: typeof order) {
     order = next;
