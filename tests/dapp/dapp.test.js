@@ -2,11 +2,13 @@
 import verifySignature from '@cardano-foundation/cardano-verify-datasignature';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { decode } from 'cborg';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { answer, checkSigning, declined } from '../../workers/dapp/answer.ts';
+import { collateral, totalOf } from '../../workers/dapp/outputs.ts';
 import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { reviewData, signData } from '../../workers/dapp/sign-data.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
+import { cborHex, valueItem } from '../../workers/dapp/values.ts';
 import { cautionsOf } from '../../web/views/dapp/wording.ts';
 import { startDemo } from '../support/demo.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
@@ -126,6 +128,19 @@ describe('reading', () => {
   test('offers the smallest output of ada alone as collateral, however the amount is spelled', async () => {
     for (const param of [{ amount: cbor(2n * ADA) }, { amount: '2000000' }, { amount: 2e6 }, '1a004c4b40', {}, null])
       expect(amountsOf(await ask('getCollateral', param))).toEqual([6n * ADA]);
+  });
+
+  test('offers several outputs as collateral, but no more than the ledger takes', () => {
+    const outputs = [1, 2, 1, 1].map((ada) => ({ lovelace: `${ada}000000`, assets: {} }));
+    expect(collateral(outputs, { amount: 4e6 }, 3)).toHaveLength(3);
+    expect(() => collateral(outputs, { amount: 5e6 }, 3)).toThrow(/add up to 5000000/);
+    expect(collateral(outputs, undefined, 3)).toBeNull();
+  });
+
+  test('keeps a sum exact past 2^53, and readable past 2^64', () => {
+    const held = { lovelace: String(2n ** 53n + 1n), assets: { [`${policy}.${hexOf('Gold')}`]: String(MOST) } };
+    const value = CSL.Value.from_hex(cborHex(valueItem(totalOf([held, held, held]))));
+    expect(value.to_hex()).toBe(cbor([3n * 2n ** 53n + 3n, gold(2n ** 64n - 1n)]));
   });
 
   test.each([
@@ -361,6 +376,9 @@ describe('signing', () => {
     const signed = site.assemble(tx, 'a0', key(1, 0));
     const failure = await thrown(answer('submitTx', [signed], { account, sources: [] }));
     expect(failure.code).toBe(2);
+    vi.setSystemTime(Date.now() + 86_400_000);
+    onTestFinished(() => vi.useRealTimers());
+    expect(await codeOf(ask('submitTx', signed))).toBe(1);
   });
 });
 

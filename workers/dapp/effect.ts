@@ -75,11 +75,8 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
     return payment?.script === false && account.pathOf(payment.hash) !== undefined;
   }
 
-  /** A key's hash in a Byron address, or a Byron root in any other, looks like the account's and can never be spent. */
-  function receives({ address }: OutputView): boolean {
-    const { kind, payment } = partsOf(address);
-    return kind !== 'byron' && account.owns(address) && account.pathOf(payment!.hash)?.purpose === 1852;
-  }
+  /** A Byron address can have the account's root with other attributes, and then nobody can spend from it. */
+  const receives = ({ address }: OutputView) => partsOf(address).kind !== 'byron' && account.owns(address);
 
   function difference(gained: OutputView[], spent: OutputView[]): Holdings {
     const holdings = new Holdings();

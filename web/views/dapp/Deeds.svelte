@@ -26,7 +26,7 @@
   <Card title="Staking and governance">
     <ul class="rows">
       {#each certificates as { action, own, subject, pool, drep, deposit }, index (index)}
-        {const locked = BigInt(deposit)}
+        {const locked = $derived(BigInt(deposit))}
         <li>
           {@render deed(action, own, subject)}
           {#if pool || drep || locked !== 0n}
@@ -57,3 +57,9 @@
 {#if Object.keys(check.mint).length > 0}
   <Card title="Minted and burned"><TokenList assets={check.mint} signed /></Card>
 {/if}
+
+<style>
+  dl {
+    margin-top: 0.5rem;
+  }
+</style>

@@ -38,7 +38,7 @@
 {#await reviewed}
   <Loading text="Checking it against the chain…" />
 {:then review}
-  {const cautions = cautionsOf(review)}
+  {const cautions = $derived(cautionsOf(review))}
   {#each cautions as { title, text, grave } (title)}
     <Notice tone={grave ? 'bad' : 'warn'} {title}><p>{text}</p></Notice>
   {/each}

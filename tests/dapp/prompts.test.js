@@ -1,0 +1,83 @@
+// The signing prompts, as the built extension shows them to the demo's wallet.
+import CSL from '@emurgo/cardano-serialization-lib-nodejs';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { startDemo } from '../support/demo.js';
+import { Extension, Site } from '../support/extension.js';
+import { scratch } from '../support/scratch.js';
+import { listen } from '../support/server.js';
+import * as tx from './site.js';
+
+const { ADA, FEE, bytes, hexOf } = tx;
+
+let demo, host, extension, site, change, stake, coin;
+
+const ask = (...call) => extension.prompt(() => site.call(...call));
+
+beforeAll(async () => {
+  const blank = listen((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end('A site'));
+  [demo, host, extension] = await Promise.all([startDemo(), blank, Extension.launch(scratch())]);
+  const visitor = await extension.open('index.html');
+  await visitor.choose('Demo');
+  await visitor.type('The demo’s address', demo.url);
+  await visitor.press('Open the demo');
+  await visitor.reaches('Demo wallet');
+  await visitor.sees('Synced with sources');
+  site = await Site.at(extension.browser, host.url);
+  await (await extension.prompt(() => site.enable())).answer('Connect');
+
+  change = bytes((await site.call('getChangeAddress')).result);
+  stake = change.slice(29);
+  const utxo = CSL.TransactionUnspentOutput.from_hex((await site.call('getCollateral')).result[0]);
+  const lovelace = BigInt(utxo.output().amount().coin().to_str());
+  coin = { tx: utxo.input().transaction_id().to_hex(), index: utxo.input().index(), lovelace };
+});
+afterEach(() => expect(extension.faults).toEqual([]));
+afterAll(() => Promise.all([extension?.browser.close(), demo?.stop(), host?.stop()]));
+
+test('shows all that a transaction does, and signs only for the right password', async () => {
+  const { policy, witnesses, integrity } = tx.plutusMint('passes', demo.config);
+  const minted = tx.tokens(policy, hexOf('<b>Gift</b>'), 5);
+  const outputs = [
+    [tx.baseAddress(new Uint8Array(28), stake), 2n * ADA],
+    [change, [coin.lovelace - 2n * ADA - FEE, minted]],
+  ];
+  const collateral = { 13: [tx.inputOf(coin)], 16: [change, coin.lovelace - ADA] };
+  const fields = { 4: [[9, [0, stake], [3]]], 9: minted, 11: integrity, ...collateral };
+  const prompt = await ask('signTx', tx.transaction({ inputs: [coin], outputs, fields, witnesses }));
+
+  const effect = await prompt.card('Change to your balance').innerText();
+  expect(effect).toMatch(/−2\.400000.*<b>Gift<\/b>.*Goes to others\s+2\.0.*if a script fails\s+1\.0/s);
+  for (const text of ['It pays an address that only looks like yours', 'Always votes no confidence', 'Plutus V3'])
+    await prompt.sees(text);
+  await prompt.sees('it breaks none of the ledger’s rules');
+  expect(await prompt.violations()).toEqual([]);
+
+  await prompt.type('Spending password', 'not the password');
+  await prompt.press('Sign');
+  await prompt.sees('The password is wrong.');
+  await prompt.type('Spending password', demo.password);
+  const { result } = await prompt.answer('Sign');
+  expect(CSL.TransactionWitnessSet.from_hex(result).vkeys().len()).toBe(2);
+});
+
+test('gives no amount for an unknown input, and wants a tick before it signs', async () => {
+  const inputs = [coin, { tx: 'ab'.repeat(32), index: 0 }];
+  const prompt = await ask('signTx', tx.transaction({ inputs, outputs: [[change, 500n * ADA]] }), true);
+  await prompt.sees('Perdix cannot tell what this would cost you');
+  expect(await prompt.card('Change to your balance').innerText()).toMatch(/Unknown\s+Fee\s+0\.400000 \w+$/);
+  expect(await prompt.violations()).toEqual([]);
+
+  await prompt.type('Spending password', demo.password);
+  await prompt.press('Sign');
+  expect(await prompt.page.getByRole('checkbox').evaluate((box) => box === document.activeElement)).toBe(true);
+  expect(await prompt.answer('Decline')).toMatchObject({ error: { code: 2 } });
+});
+
+test('warns of data that looks like a hash', async () => {
+  const prompt = await ask('signData', hexOf(change), coin.tx);
+  await prompt.sees('This looks like a hash');
+  expect(await prompt.card('Data, in hex').innerText()).toContain(coin.tx);
+  await prompt.page.getByRole('checkbox').check();
+  await prompt.type('Spending password', demo.password);
+  expect((await prompt.answer('Sign')).result.signature).toContain(coin.tx);
+});
