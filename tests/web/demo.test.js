@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { demoPasswordHint, parseDemo } from '../../web/lib/demo';
+import { confinement, demoPasswordHint, parseDemo } from '../../web/lib/demo';
+import { DEMO_PHRASE } from '../../workers/demo';
 
 function announcement({ magic = 42, byronMagic = magic, networkId = 'Testnet', ...rest } = {}) {
   const byron = JSON.stringify({ protocolConsts: { protocolMagic: byronMagic } });
@@ -29,4 +30,11 @@ test('the password is told only for the demo wallet, and only until it is change
   expect(demoPasswordHint({ ...wallet, onlyOn: undefined })).toBeUndefined();
   expect(demoPasswordHint({ ...wallet, keys: null })).toBeUndefined();
   expect(demoPasswordHint({ ...wallet, keys: { passwordChangedAt: 60_000 } })).toBeUndefined();
+});
+
+test('the demo’s phrase is refused on a public network, and kept to any other on which it is restored', () => {
+  const [mainnet, own] = [{ name: 'mainnet' }, { config: '{}' }].map((network) => ({ store: 'here', network }));
+  expect(() => confinement({ phrase: DEMO_PHRASE }, mainnet)).toThrow('everyone knows');
+  expect(confinement({ phrase: DEMO_PHRASE }, own)).toBe('here');
+  expect(confinement({ phrase: 'another phrase' }, mainnet)).toBeUndefined();
 });

@@ -4,6 +4,7 @@ import { PerdixError, type Network } from '../../workers/client-api';
 import { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from '../../workers/demo';
 import { GENESIS_ERAS } from '../../workers/network';
 import type { GenesisFiles } from '../../workers/types';
+import type { Secret } from '../../workers/vault/vault-api';
 import type { WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
 import { sourceLabel } from './source';
 
@@ -46,6 +47,13 @@ export async function fetchDemo(source: string): Promise<Network> {
 }
 
 export const isDemoWallet = ({ onlyOn, keys }: WalletInfo) => onlyOn === DEMO && keys !== null;
+
+/** The `onlyOn` of a wallet that is being restored. The demo's phrase is public, so it must never be paid real ada. */
+export function confinement({ phrase, passphrase }: Secret, { store, network }: { store: string; network: Network }) {
+  if (phrase !== DEMO_PHRASE || passphrase) return undefined;
+  if (!('name' in network)) return store;
+  throw new PerdixError('input', 'This is the demo’s phrase, which everyone knows. Create a wallet of your own here.');
+}
 
 export async function addDemoWallet(wallets: Wallets): Promise<void> {
   if ((await wallets.list()).some(isDemoWallet)) return;

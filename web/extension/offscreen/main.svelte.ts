@@ -52,7 +52,7 @@ $effect.root(() => {
   });
   $effect(() => {
     const profile = networks.session?.profile;
-    if (profile?.store === DEMO) return followDemo(networks, profile);
+    if (profile?.store === DEMO) return followDemo(networks, profile, () => {});
   });
 });
 

@@ -5,14 +5,16 @@
   import Heading from '../../../components/Heading.svelte';
   import Notice from '../../../components/Notice.svelte';
   import PasswordField from '../../../components/PasswordField.svelte';
+  import { confinement } from '../../../lib/demo';
   import { Action } from '../../../state/action.svelte';
-  import { useWallets } from '../../../state/context';
+  import { useSession, useWallets } from '../../../state/context';
   import Findings from './Findings.svelte';
   import PhraseField from './PhraseField.svelte';
   import Protect from './Protect.svelte';
   import Step from './Step.svelte';
 
   const { api } = useWallets();
+  const session = useSession();
   const action = new Action();
   let step = $state<'phrase' | 'findings' | 'protect'>('phrase');
   let typed = $state('');
@@ -20,6 +22,7 @@
   let hasPassphrase = $state(false);
   let words = $state.raw<string[]>([]);
   let findings = $state.raw<Finding[]>([]);
+  let onlyOn = $state<string>();
   let derivation = $state<Derivation>('icarus');
   /** How many accounts the user asks for, besides those that were found. */
   let count = $state(1);
@@ -30,6 +33,7 @@
 
   async function find() {
     words = readPhrase(typed);
+    onlyOn = confinement(secret, session.profile);
     findings = await api.find(secret);
     derivation = findings.find((finding) => finding.accounts.length > 0)?.derivation ?? 'icarus';
     step = 'findings';
@@ -82,7 +86,7 @@
     </Step>
   {:else}
     <Protect
-      wallet={{ ...secret, derivation, accounts }}
+      wallet={{ ...secret, derivation, accounts, onlyOn }}
       next="Restore the wallet"
       onback={() => (step = 'findings')}
     />
