@@ -25,11 +25,11 @@
   const session = $derived(networks.session);
   let main: HTMLElement;
 
-  /** A screen reader starts at the new view, as it would on a new page. */
+  /** A screen reader starts at the new view, as it would on a new page. A tab or a pager keeps the focus. */
   function follow() {
     const before = router.screen;
     router.follow();
-    if (router.screen !== before) main.focus({ preventScroll: true });
+    if (router.screen !== before || !document.activeElement?.closest('nav')) main.focus({ preventScroll: true });
   }
 </script>
 

@@ -19,7 +19,8 @@ while it is `busy`. The focus starts in its first field, and returns to where it
   function open(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>('input, textarea, select')?.focus();
+    // A long review is read from its top, and not from the password at its foot.
+    dialog.querySelector<HTMLElement>('input, textarea, select')?.focus({ preventScroll: true });
     return () => {
       if (opener instanceof HTMLElement) queueMicrotask(() => opener.focus());
     };
@@ -59,7 +60,7 @@ while it is `busy`. The focus starts in its first field, and returns to where it
   }
 
   dialog::backdrop {
-    background: #10161999;
+    background: light-dark(#10161999, #000b);
   }
 
   .title {

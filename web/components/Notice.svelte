@@ -26,6 +26,7 @@
   .notice {
     display: flex;
     gap: 0.7rem;
+    align-items: baseline;
     padding: 0.85rem 1rem;
     border-radius: var(--radius);
     background: var(--sunken);

@@ -1,6 +1,6 @@
 // Follows the URL's fragment. A view fills in after it is mounted, too late for the browser to bring back the scroll
 // position, so the router does that.
-import { parseRoute, screenOf } from '../lib/route';
+import { parseRoute, screenOf, type Route } from '../lib/route';
 
 const RESTORE_MILLISECONDS = 1500;
 
@@ -9,6 +9,9 @@ function entryId(): string {
   if (typeof history.state !== 'string') history.replaceState(crypto.randomUUID(), '');
   return history.state as string;
 }
+
+/** Another tab of an account is the same screen, but is read from its top too. */
+const viewOf = (route: Route) => screenOf(route) + (route.view === 'wallet' ? route.tab : '');
 
 export class Router {
   route = $state.raw(parseRoute(location.hash));
@@ -24,12 +27,12 @@ export class Router {
 
   /** Call on `hashchange`. */
   follow(): void {
-    const before = this.screen;
+    const before = viewOf(this.route);
     this.#positions[this.#entry] = scrollY;
     this.#entry = entryId();
     this.route = parseRoute(location.hash);
     const position = this.#positions[this.#entry];
-    if (position !== undefined || this.screen !== before) this.#scrollOnceThere(position ?? 0);
+    if (position !== undefined || viewOf(this.route) !== before) this.#scrollOnceThere(position ?? 0);
   }
 
   #scrollOnceThere(top: number): void {

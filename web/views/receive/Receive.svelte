@@ -14,7 +14,7 @@
   const session = useSession();
   const account = useAccount();
   let amount = $state('');
-  /** The index that the user went on to. It stays on screen until it is paid, whichever others are. */
+  /** The index that the user went on to. A payment to an earlier one leaves it on screen. */
   let chosen = $state(0);
 
   const first = $derived(account.current.freshAddress().path.index);

@@ -32,7 +32,7 @@
     <p class="muted">
       {storage.persistent
         ? 'The browser will keep this site’s data until you delete it.'
-        : 'The browser may delete this site’s data when the disk is nearly full.'}
+        : 'The browser may delete this site’s data, wallets included, when the disk is nearly full.'}
       {#if storage.usage !== null}It counts {formatBytes(storage.usage)}, with the app’s offline copy.{/if}
     </p>
     {#if !storage.persistent}

@@ -12,7 +12,9 @@
   const session = useSession();
 </script>
 
-<Heading title="Storage">All of it is in this browser, and all of it can be fetched and checked again.</Heading>
+<Heading title="Storage">
+  The chain data is in this browser, and can be fetched and checked again. Wallets are kept apart from it.
+</Heading>
 
 <div class="columns">
   <div class="stack">

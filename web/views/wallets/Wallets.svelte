@@ -21,7 +21,7 @@
   <Heading title="Wallets">
     On {session.profile.title}.
     {#if session.profile.keeping === 'wallet'}This device keeps their transactions, and no others.{/if}
-    No source learns which they are.
+    No source is asked about them.
   </Heading>
   <Incomplete />
   <Card>
