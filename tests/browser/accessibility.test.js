@@ -173,7 +173,7 @@ test('adding a wallet, and one with nothing in it', async () => {
   await visitor.press('Continue');
   await audit('create-password', 'Name it and lock it');
   await visitor.protect({ name: 'Savings', password: demo.password }, 'Create the wallet');
-  await audit('overview-empty', 'Nothing has happened yet');
+  await audit('overview-empty', 'No activity found yet');
   await visitor.turnTo('Stake');
   await auditDialog('Delegate', 'stake-refused', 'This cannot be done yet');
   await visitor.follow('Wallets');
