@@ -203,6 +203,16 @@ describe('the stake key', () => {
     expect((await made(outputs, { everythingTo: ALICE }, { stake, parameters })).withdrawn).toBe('7000000');
   });
 
+  test('withdraws only until the epoch ends, but leaves time to send', async () => {
+    const expiry = async (intent, slots) => {
+      const parameters = { epoch: { ...PARAMETERS.epoch, slots }, tip: { slot: 50_000, height: 1 } };
+      return (await made(outputs, intent, { stake: { ...stake, drep: DREP }, parameters })).expiresSlot;
+    };
+    expect(await expiry(pay(2n * ADA), 51_000)).toBe(57_200);
+    expect(await expiry({ withdraw: true }, 51_000)).toBe(51_000);
+    expect(await expiry({ deregister: true }, 50_010)).toBe(50_300);
+  });
+
   test('cannot do what the ledger would refuse', async () => {
     expect(await failure(outputs, { withdraw: true })).toMatchObject({ code: 'noRewards' });
     expect(await failure(outputs, { deregister: true })).toMatchObject({ code: 'notRegistered' });

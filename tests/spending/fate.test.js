@@ -1,6 +1,8 @@
 // The fates that the demo network cannot be made to deal out, on an imagined account and store.
 import { expect, test } from 'vitest';
+import { PerdixError } from '../../workers/client-api';
 import { fatesOf, pruned } from '../../workers/wallet/spending/fate';
+import { offer } from '../../workers/wallet/spending/offer';
 import { Outlook } from '../../workers/wallet/spending/outlook';
 
 const sent = (id, place, more) => ({
@@ -10,13 +12,19 @@ const sent = (id, place, more) => ({
   expiresSlot: 500,
   spends: [{ place, whose: 'own' }],
   makes: [{ tx: id, index: 0 }],
+  withdrawn: '0',
+  stakeChanges: [],
   ...more,
 });
 
-const accountWith = ({ slot = 200, history = [], outputs = [], missingBefore = null }) => ({
+const accountWith = (
+  { slot = 200, history = [], outputs = [], missingBefore = null, stake = null },
+  held = new Map(outputs.map((place) => [place, { place }])),
+) => ({
   parameters: { tip: { slot, height: slot / 10 }, securityParam: 50 },
+  stake,
   transaction: (id) => (history.includes(id) ? { id } : undefined),
-  outputs: () => new Map(outputs.map((place) => [place, { place }])),
+  outputs: () => held,
   summary: () => ({ missingBefore }),
 });
 
@@ -62,4 +70,23 @@ test('settled payments are dropped once no rollback can reach them, but for the 
   const entries = [sent('waiting', ''), ...Array.from({ length: 25 }, (_, at) => settled(at))];
   expect(pruned(entries, accountWith({ slot: 600 }))).toEqual(entries);
   expect(pruned(entries, accountWith({ slot: 610 }))).toEqual([entries[0], ...entries.slice(-20)]);
+});
+
+test.each([
+  ['withdrawal', { withdrawn: '7' }, '7'],
+  ['deregistration', { stakeChanges: [{ registered: false, deposit: '0' }] }, '0'],
+])('a %s that a reward has overtaken counts for nothing, nor does what spends its change', (_, more, before) => {
+  const chain = [sent('a', 'income#0', more), sent('b', 'a#0')];
+  const outlookWith = (rewardBalance) =>
+    new Outlook(accountWith({ outputs: ['income#0'], stake: { registered: true, rewardBalance } }), chain);
+  expect(outlookWith(before).available()).toEqual([{ tx: 'b', index: 0 }]);
+  const overtaken = outlookWith('9');
+  expect([overtaken.ready, overtaken.stake()]).toEqual([[], { registered: true, rewardBalance: '9' }]);
+  expect(overtaken.available()).toEqual([]);
+  expect(Object.fromEntries(overtaken.blocked)).toEqual({ a: 'rewardsChanged', b: 'inputMissing' });
+});
+
+test('a client that closes in the middle of a submission has not turned it down', async () => {
+  const client = { submit: () => Promise.reject(new PerdixError('input', 'The client is closed.')) };
+  expect(await offer(client, '00', { sources: ['mirror'] })).toMatchObject({ turnedDown: false });
 });

@@ -1,5 +1,5 @@
 // A tab's link to a store's engine, whichever tab runs it. A call is kept until it is answered, and is made again to
-// each new engine, so a caller does not notice when the lead changes hands.
+// each new engine, so a caller does not notice when the lead changes hands. Only a submission is never made twice.
 import { PerdixError, type OpenOptions } from '../client-api';
 import type { Status } from '../types';
 import { Candidate, noAnswer, VERSION } from './lead';
@@ -22,6 +22,7 @@ export type Listeners = { signal?: AbortSignal } & Partial<Record<Callback, (val
 interface Pending {
   call: Call;
   listeners: Listeners;
+  sent?: true;
   resolve(result: unknown): void;
   reject(error: PerdixError): void;
 }
@@ -120,7 +121,14 @@ export class Link {
     this.#present?.channel.postMessage({ ...message, version: VERSION } satisfies Message);
   }
 
-  #send({ call, listeners }: Pending) {
+  #send(pending: Pending) {
+    const { call, listeners } = pending;
+    // The first may have got through. A source would then refuse the second, as if the payment had failed.
+    if (pending.sent && call.method === 'submit') {
+      this.#pending.delete(call.id);
+      return pending.reject(new PerdixError('source', 'The tab that was sending it stopped before a source answered.'));
+    }
+    pending.sent = true;
     this.#post({ type: 'call', ...call });
     if (listeners.signal?.aborted) this.#post({ type: 'stop', id: call.id });
   }

@@ -28,7 +28,7 @@ export interface Intent {
   withdraw?: boolean;
   /** Also takes all rewards, as the ledger requires. */
   deregister?: boolean;
-  /** For how long it may enter a block. Two hours unless given. */
+  /** For how long it may enter a block. Two hours unless given, and for a withdrawal only to the epoch's end. */
   lifetimeMs?: number;
 }
 
@@ -72,6 +72,11 @@ export interface Sent extends Signed {
   takenBy: string[];
   /** Why no source is known to have taken it. One may have all the same, so it must not be paid again. */
   trouble?: string;
+  /**
+   * Why a pending one cannot enter the chain as it is: the reward balance is not what it withdraws, or an input comes
+   * from a transaction that was rolled back or is itself blocked. A rollback could still let it in.
+   */
+  blocked?: 'rewardsChanged' | 'inputMissing';
   /** What it does to the account's outputs and rewards together. */
   net: Amount;
   assets: Assets;

@@ -10,8 +10,13 @@ export interface Standing {
   text: string;
 }
 
-function waiting({ takenBy, trouble, expiresAt }: Sent): string {
+function waiting({ takenBy, trouble, blocked, expiresAt }: Sent): string {
   const until = expiresAt === null ? '' : ` It can enter a block until ${formatTime(expiresAt)}.`;
+  if (blocked === 'rewardsChanged') {
+    return 'Your rewards have changed, and it must take exactly all of them, so no block will accept it. Do it again once it has expired.';
+  }
+  if (blocked)
+    return `It spends an output that is not in the chain now, and must wait for that. Do not pay again yet.${until}`;
   if (takenBy.length > 0) return `A source has taken it, and it is waiting for a block.${until}`;
   if (!trouble) return `No source is known to have it. Submit its file elsewhere, and it is confirmed here.${until}`;
   return `No source has answered, but one may have passed it on, so do not pay again. Perdix keeps trying.${until}`;

@@ -21,6 +21,8 @@ import { stakingOf } from './staking';
 import { Witnesses } from './witnesses';
 
 const LIFETIME_MS = 2 * 3_600_000;
+/** Time to review, sign and meet a few blocks. */
+const LEAST_LIFETIME_MS = 5 * 60_000;
 const ASSET = /^[0-9a-f]{56}\.([0-9a-f]{2}){0,32}$/;
 
 function amountOf(value: unknown): string {
@@ -39,12 +41,22 @@ function outputsOf({ address, lovelace, assets = {} }: Payment, parameters: Chai
   return paymentOutputs(to, { lovelace: asked, assets: Object.fromEntries(tokens) }, parameters);
 }
 
-/** Counted from the clock, or from the tip if the clock is behind it. */
-function expiryOf({ lifetimeMs = LIFETIME_MS }: Intent, { epoch, tip }: ChainParameters): number {
-  const now = epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs);
-  const slot = Math.max(now, tip?.slot ?? 0) + Math.ceil(lifetimeMs / epoch.slotMs);
-  if (lifetimeMs > 0 && Number.isSafeInteger(slot)) return slot;
-  throw new PerdixError('input', "A transaction's lifetime must be a positive number of milliseconds.");
+/**
+ * Counted from the clock, or from the tip if the clock is behind it. The next epoch's reward voids a transaction that
+ * `takesRewards`, so that one holds its inputs no longer than the epoch lasts.
+ */
+function expiryOf(
+  { lifetimeMs = LIFETIME_MS }: Intent,
+  { epoch, tip }: ChainParameters,
+  takesRewards: boolean,
+): number {
+  const now = Math.max(epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs), tip?.slot ?? 0);
+  const after = (ms: number) => now + Math.ceil(ms / epoch.slotMs);
+  if (!(lifetimeMs > 0 && Number.isSafeInteger(after(lifetimeMs)))) {
+    throw new PerdixError('input', "A transaction's lifetime must be a positive number of milliseconds.");
+  }
+  const epochEnd = now - ((now - epoch.firstSlot) % epoch.slots) + epoch.slots;
+  return Math.min(after(lifetimeMs), takesRewards ? Math.max(epochEnd, after(LEAST_LIFETIME_MS)) : Infinity);
 }
 
 /**
@@ -94,7 +106,8 @@ export async function draft(intent: Intent, account: Account, outlook: Outlook, 
   }
 
   const { deposit = 0n, refund = 0n, withdrawn = 0n } = staking ?? {};
-  const frame = { era, expiresSlot: expiryOf(intent, parameters), staking, metadata };
+  const takesRewards = withdrawn > 0n || staking?.refund !== undefined;
+  const frame = { era, expiresSlot: expiryOf(intent, parameters, takesRewards), staking, metadata };
   const demand: Demand = {
     parameters,
     payments,

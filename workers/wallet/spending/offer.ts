@@ -10,19 +10,20 @@ export interface Offered {
   turnedDown: boolean;
 }
 
-const isAnswer = ({ kind, message }: PerdixError) => kind === 'input' || message.endsWith('It takes no transactions.');
+/** Only a source's own word counts. Any other failure, such as the client's closing, may have come after the bytes left. */
+const isAnswer = ({ message }: PerdixError, name: string) =>
+  ['It refused the transaction', 'It takes no transactions'].some((answer) => message.startsWith(`${name}: ${answer}`));
 
 /** Resolves as soon as one takes it. Each is asked by itself, since a joint failure does not say whose was whose. */
 export async function offer(client: Client, cbor: string, { sources, sourceNames }: SourceOptions): Promise<Offered> {
   const bytes = hex.decode(cbor);
-  const asked = sources.map((source, at) =>
-    client.submit(bytes, { sources: [source], sourceNames: [sourceNames?.[at] ?? source] }),
-  );
+  const nameAt = (at: number) => sourceNames?.[at] ?? sources[at]!;
+  const asked = sources.map((source, at) => client.submit(bytes, { sources: [source], sourceNames: [nameAt(at)] }));
   try {
     return { takenBy: (await Promise.any(asked)).takenBy, turnedDown: false };
   } catch (thrown) {
     const failures = (thrown as AggregateError).errors.map((error) => PerdixError.from(error));
     const trouble = failures.map(({ message }) => message).join('\n') || 'There is no source to send it to.';
-    return { takenBy: [], trouble, turnedDown: failures.every(isAnswer) };
+    return { takenBy: [], trouble, turnedDown: failures.every((failure, at) => isAnswer(failure, nameAt(at))) };
   }
 }

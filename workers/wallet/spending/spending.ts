@@ -53,7 +53,14 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   return {
     available: () => outbox.outlook.available(),
     stake: () => outbox.outlook.stake(),
-    sent: () => outbox.sent.map(publicPart).reverse(),
+    sent() {
+      const { blocked } = outbox.outlook;
+      const shown = (entry: SentEntry) => ({
+        ...publicPart(entry),
+        ...(blocked.has(entry.id) && { blocked: blocked.get(entry.id) }),
+      });
+      return outbox.sent.map(shown).reverse();
+    },
     forget: (id) => outbox.remove(id),
 
     async refresh() {
