@@ -265,6 +265,48 @@ describe('a review', () => {
     expect(cautionsOf(reviewed)).toMatchObject([{ title: 'It is marked as failing', grave: true }]);
   });
 
+  test("warns when a signature that is needed anyway would also empty a shared wallet's script", async () => {
+    const script = [0, hashOf(key(0, 1))];
+    const treasury = Uint8Array.of(0x70, ...CSL.NativeScript.from_hex(cbor(script)).hash().to_bytes());
+    const held = { tx: (await demo.pay(textOf(treasury), 500n * ADA)).id, index: 0 };
+    await home.sync();
+    const paying = (to) => {
+      const outputs = [
+        [to, 500n * ADA],
+        [CHANGE, coins.plain.lovelace - FEE],
+      ];
+      return review(transaction({ inputs: [coins.plain, held], outputs, witnesses: { 1: [script] } }));
+    };
+    const drained = await paying(ELSEWHERE);
+    expect(drained).toMatchObject({ released: { lovelace: String(500n * ADA - FEE) }, check: { violation: null } });
+    expect(cautionsOf(drained)).toMatchObject([{ title: expect.stringMatching(/release funds/), grave: true }]);
+    for (const to of [own(0, 2), treasury]) expect(warnings(await paying(to))).toEqual([]);
+  });
+
+  test("gives a pool's terms, and warns an owner whose rewards would go elsewhere", async () => {
+    const registering = (rewards) => {
+      const terms = [7n * ADA, 340n * ADA, 'MARGIN', rewards, [hashOf(STAKE)], [], null];
+      const certificate = [3, hashOf(STRANGER), new Uint8Array(32), ...terms];
+      const spare = -BigInt(account.parameters.poolDeposit);
+      // The margin is a tagged ratio, of 1/4.
+      const tx = spending(coins.plain, { spare, fields: { 4: [certificate] } }).replace(cbor('MARGIN'), 'd81e820104');
+      return review(tx, true);
+    };
+    const theirs = await registering(site.rewardAddress(hashOf(STRANGER)));
+    expect(theirs.certificates[0].terms).toMatchObject({ pledge: '7000000', margin: 0.25, owner: true, paid: false });
+    expect(warnings(theirs)).toEqual(['Your rewards would go to someone else']);
+    expect(warnings(await registering(REWARDS))).toEqual([]);
+  });
+
+  test('is refused for another network, and where only an unknown input could need a key', async () => {
+    const fields = { 14: [hashOf(STAKE)] };
+    const onMainnet = Uint8Array.of(0x61, ...hashOf(STRANGER));
+    const reason = async (tx) => (await thrown(review(transaction({ inputs: [UNKNOWN], ...tx }), true))).info;
+    expect(await reason({ outputs: [[onMainnet, ADA]], fields })).toMatch(/another network/);
+    expect(await reason({ outputs: [], fields: { ...fields, 15: 1 } })).toMatch(/another network/);
+    expect(await reason({ outputs: [[ELSEWHERE, ADA]] })).toMatch(/not yet known/);
+  });
+
   test('is refused with the standard codes before any prompt', async () => {
     const refusal = (...params) => codeOf(checkSigning('signTx', params, account));
     const sound = spending(coins.plain);

@@ -55,11 +55,14 @@ export function confinement({ phrase, passphrase }: Secret, { store, network }: 
   throw new PerdixError('input', 'This is the demo’s phrase, which everyone knows. Create a wallet of your own here.');
 }
 
-export async function addDemoWallet(wallets: Wallets): Promise<void> {
+/** In turn, since tabs start together, and the later one would set the password again. */
+export const addDemoWallet = (wallets: Wallets) => navigator.locks.request('perdix-demo', () => addIfMissing(wallets));
+
+async function addIfMissing(wallets: Wallets): Promise<void> {
   if ((await wallets.list()).some(isDemoWallet)) return;
   const wallet = { name: 'Demo wallet', phrase: DEMO_PHRASE, password: DEMO_PASSWORD, onlyOn: DEMO };
   await wallets.restore(wallet).catch((error: unknown) => {
-    // Another tab was first, or the user has restored the phrase.
+    // The user has restored the phrase.
     if (Object(error).code !== 'walletExists') throw error;
   });
 }

@@ -8,7 +8,7 @@ import { readDRepId } from '../wallet/delegate-ids';
 import { Holdings } from '../wallet/holdings';
 import { DREP_KEY } from '../wallet/key-ring';
 import type { Account } from '../wallet/wallet-api';
-import type { Body } from './body';
+import type { Body, PoolTerms } from './body';
 import { addressBytes, type Value } from './values';
 
 /** As in a row of the history, `net` is exactly `amount − fee − deposit + refund`. */
@@ -46,23 +46,41 @@ export interface Effect {
   /** From the account's rewards. */
   withdrawn: Amount;
   outputs: Destination[];
-  /** Those of the account's stake key or DRep key are `own`. */
-  certificates: (TransactionCheck['certificates'][number] & { own: boolean })[];
+  /** What it takes out of scripts that may need the account's signature, and does not give to the account. */
+  released: Value | null;
+  /** Those of the account's stake key or DRep key are `own`. A pool's terms say whether it is an `owner`, and `paid`. */
+  certificates: (TransactionCheck['certificates'][number] & {
+    own: boolean;
+    terms?: PoolTerms & { owner: boolean; paid: boolean };
+  })[];
   votes: (TransactionCheck['votes'][number] & { own: boolean })[];
   proposals: (TransactionCheck['proposals'][number] & { own: boolean })[];
 }
 
+/** A fee up to this may come out of a script without remark. */
+const USUAL_FEES = 5_000_000n;
+
 const sum = (amounts: Amount[]) => amounts.reduce((total, amount) => total + BigInt(amount), 0n);
+
+function positivePart({ lovelace, assets }: Holdings): Value {
+  const gains = Object.entries(assets).filter(([, amount]) => BigInt(amount) > 0n);
+  return { lovelace: String(lovelace > 0n ? lovelace : 0n), assets: Object.fromEntries(gains) };
+}
 
 const drepIdOf = (account: Account) => readDRepId(hex.encode(blake2b(account.publicKey(DREP_KEY), { dkLen: 28 }))).id;
 
 /** Of a malformed address, such as the early chain took, nothing. */
-function partsOf(address: string): Partial<Address> {
+export function partsOf(address: string): Partial<Address> {
   try {
     return decodeAddress(addressBytes(address));
   } catch {
     return {};
   }
+}
+
+function scriptOf({ address }: OutputView): string | undefined {
+  const { payment } = partsOf(address);
+  return payment?.script ? payment.hash : undefined;
 }
 
 export function effectOf(check: TransactionCheck, body: Body, account: Account): Effect {
@@ -91,7 +109,12 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
     return partsOf(output.address).payment?.script ? 'script' : ownStake ? 'lookalike' : 'other';
   }
 
-  const certificates = check.certificates.map((item) => ({ ...item, own: names.includes(item.subject) }));
+  const certificates = check.certificates.map((item, index) => {
+    const terms = body.poolTerms[index];
+    const owner = terms?.owners.some((hash) => account.pathOf(hash)) === true;
+    const ofPool = terms && { terms: { ...terms, owner, paid: terms.rewardAddress === stakeAddress } };
+    return { ...item, own: names.includes(item.subject), ...ofPool };
+  });
   const proposals = check.proposals.map((item) => ({ ...item, own: item.returnAddress === stakeAddress }));
   const ownWithdrawals = check.withdrawals.filter((item) => item.stakeAddress === stakeAddress);
   const withdrawn = sum(ownWithdrawals.map(({ lovelace }) => lovelace));
@@ -119,15 +142,28 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
   }
 
   function collateral(): Value {
-    const { lovelace, assets } = difference(check.collateralReturn ? [check.collateralReturn] : [], check.collateral);
-    const lost = Object.entries(assets).filter(([, amount]) => BigInt(amount) < 0n);
-    return {
-      lovelace: String(lovelace < 0n ? -lovelace : 0n),
-      assets: Object.fromEntries(lost.map(([asset, amount]) => [asset, String(-BigInt(amount))])),
-    };
+    const returned = difference(check.collateralReturn ? [check.collateralReturn] : [], check.collateral);
+    return positivePart(new Holdings().add({ lovelace: String(returned.lovelace), assets: returned.assets }, -1n));
+  }
+
+  /** A native script sees every signature, whatever it was given for. A Plutus script sees the required signers'. */
+  function released(): Value | null {
+    const isNamed = body.requiredSigners.some((hash) => account.pathOf(hash));
+    const isPlutus = (script: string) => check.scripts.some(({ hash }) => hash === script);
+    const scripts = check.inputs.map(scriptOf).filter((script) => script && (isNamed || !isPlutus(script)));
+    const isHeld = (output: OutputView) => scripts.includes(scriptOf(output));
+
+    const taken = new Holdings();
+    for (const input of check.inputs.filter(isHeld)) taken.add(input);
+    for (const output of check.outputs.filter(isHeld)) taken.add(output, -1n);
+    const gained = positivePart(difference(check.outputs, check.inputs));
+    const fee = BigInt(check.fee) <= USUAL_FEES ? check.fee : '0';
+    const lost = positivePart(taken.add(gained, -1n).add({ lovelace: fee, assets: {} }, -1n));
+    return lost.lovelace === '0' && Object.keys(lost.assets).length === 0 ? null : lost;
   }
 
   return {
+    released: released(),
     change: check.inputs.length < body.inputs ? null : change(),
     collateral: check.collateral.length < body.collateral ? null : collateral(),
     withdrawn: String(withdrawn),

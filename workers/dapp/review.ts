@@ -5,8 +5,8 @@ import type { KeyPath } from '../account-types';
 import { PerdixError } from '../client-api';
 import type { TransactionCheck } from '../ledger-types';
 import type { Account } from '../wallet/wallet-api';
-import { readBody } from './body';
-import { effectOf, type Effect } from './effect';
+import { readBody, type Body } from './body';
+import { effectOf, partsOf, type Effect } from './effect';
 import { DappError, invalidRequest, TX_SIGN_ERROR } from './errors';
 import { atMost, readBytes } from './params';
 
@@ -26,6 +26,14 @@ const DEPRECATED_CERTIFICATES = [5, 6];
 
 export const cannotSign = (info: string) => new DappError(TX_SIGN_ERROR.proofGeneration, info);
 
+/** The same keys serve every network, so a site on a test network must not get a signature that mainnet would take. */
+function isForAnotherNetwork(check: TransactionCheck, body: Body, { networkId }: Account['parameters']): boolean {
+  const outputs = [...check.outputs, ...(check.collateralReturn ? [check.collateralReturn] : [])];
+  const addresses = [...outputs.map(({ address }) => address), ...check.withdrawals.map((it) => it.stakeAddress)];
+  const networks = [body.networkId, ...addresses.map((address) => partsOf(address).networkId)];
+  return networks.some((named = networkId) => named !== networkId);
+}
+
 /** Takes the arguments of `signTx`. Throws a `DappError` if it would fail whatever the user says. */
 export async function reviewTransaction(params: unknown[], account: Account): Promise<TransactionReview> {
   const [transaction, partialSign] = atMost(2, params);
@@ -42,6 +50,7 @@ export async function reviewTransaction(params: unknown[], account: Account): Pr
   const check = await account.spending.check(cbor, { unsigned: true }).catch((error: unknown) => {
     throw error instanceof PerdixError && error.kind === 'input' ? invalidRequest(error.message) : error;
   });
+  if (isForAnotherNetwork(check, body, account.parameters)) throw cannotSign('It is for another network.');
   const { required, optional } = check.signers;
   const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
     const path = account.pathOf(hash);
@@ -50,7 +59,8 @@ export async function reviewTransaction(params: unknown[], account: Account): Pr
   const otherSigners = required.filter((hash) => !account.pathOf(hash)).length;
   const effect = effectOf(check, body, account);
 
-  if (!partial && (!effect.change || !effect.collateral)) {
+  // Signing with no key would tell the site that none of the wallet's was needed.
+  if ((!partial || signers.length === 0) && (!effect.change || !effect.collateral)) {
     throw cannotSign('An input is spent or not yet known, so its key cannot be told. Submit its transaction first.');
   }
   if (!partial && otherSigners > 0) {

@@ -8,6 +8,7 @@
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import TokenList from '../../components/TokenList.svelte';
+  import { formatPercent } from '../../lib/format';
 
   const VOTES = { yes: 'Vote yes', no: 'Vote no', abstain: 'Abstain' };
 
@@ -25,13 +26,22 @@
 {#if certificates.length + votes.length + proposals.length > 0}
   <Card title="Staking and governance">
     <ul class="rows">
-      {#each certificates as { action, own, subject, pool, drep, deposit }, index (index)}
+      {#each certificates as { action, own, subject, pool, drep, deposit, terms }, index (index)}
         {const locked = $derived(BigInt(deposit))}
         <li>
           {@render deed(action, own, subject)}
-          {#if pool || drep || locked !== 0n}
+          {#if pool || drep || terms || locked !== 0n}
             <dl>
               <Delegation {pool} {drep} />
+              {#if terms}
+                <Fact name="Owners">{terms.owners.length}{terms.owner ? ', counting you' : ''}</Fact>
+                <Fact name="Rewards go to">
+                  {#if terms.paid}You{:else}<Identifier text={terms.rewardAddress} what="reward address" />{/if}
+                </Fact>
+                <Fact name="Pledge"><Ada lovelace={terms.pledge} /></Fact>
+                <Fact name="Cost"><Ada lovelace={terms.cost} /></Fact>
+                <Fact name="Margin">{formatPercent(terms.margin, 2)}</Fact>
+              {/if}
               {#if locked > 0n}<Fact name="Deposit"><Ada lovelace={locked} /></Fact>{/if}
               {#if locked < 0n}<Fact name="Refund"><Ada lovelace={-locked} /></Fact>{/if}
             </dl>

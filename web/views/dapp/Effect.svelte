@@ -9,7 +9,7 @@
   const FEES = { own: 'Fee', shared: 'Fee, shared with others', foreign: 'Fee, paid by others' };
 
   const { review }: { review: TransactionReview } = $props();
-  const { change, collateral, withdrawn, check } = $derived(review);
+  const { change, collateral, released, withdrawn, check } = $derived(review);
   const amount = $derived(BigInt(change?.amount ?? 0));
   const moved = $derived(Object.entries(change?.assets ?? {}));
 </script>
@@ -45,6 +45,7 @@
         <Ada lovelace={change.refund} />
       </Fact>{/if}
     {#if withdrawn !== '0'}<Fact name="Taken from your rewards"><Ada lovelace={withdrawn} /></Fact>{/if}
+    {#if released}<Fact name="Leaves a script, for others"><Ada lovelace={released.lovelace} /></Fact>{/if}
     {#if check.donation !== '0'}<Fact name="Given to the treasury"><Ada lovelace={check.donation} /></Fact>{/if}
     {#if collateral?.lovelace !== '0'}
       <Fact name={check.valid ? 'Lost instead if a script fails' : 'Lost as it stands'}>
@@ -52,6 +53,7 @@
       </Fact>
     {/if}
   </dl>
+  {@render tokens('Tokens that leave a script, for others', Object.entries(released?.assets ?? {}), false)}
   {@render tokens('Tokens lost if a script fails', Object.entries(collateral?.assets ?? {}), false)}
 </Card>
 

@@ -17,13 +17,14 @@ export interface Caution {
   grave?: true;
 }
 
-export function cautionsOf({ change, collateral, check, outputs, signers }: TransactionReview): Caution[] {
+export function cautionsOf(review: TransactionReview): Caution[] {
+  const { change, collateral, released, check, outputs, certificates, signers } = review;
   const known = change !== null && collateral !== null;
   const pays = (holder: string) => outputs.some((output) => output.holder === holder);
   const cautions: (Caution | false | null)[] = [
     !known && {
       title: 'Perdix cannot tell what this would cost you',
-      text: 'It names outputs that are spent, or not yet in your chain. They may be yours, or turn out to be, and your signature would then spend them.',
+      text: 'It names outputs that are spent, or not yet in your chain. They may be yours, on this network or on another, and your signature would then spend them.',
       grave: true,
     },
     !check.valid && {
@@ -37,6 +38,17 @@ export function cautionsOf({ change, collateral, check, outputs, signers }: Tran
         text: `${sentence(check.violation.message)} (${check.violation.rule}) That does not make it harmless: the site may complete it, or it may become valid later.`,
         grave: true,
       },
+    signers.length > 0 &&
+      released && {
+        title: 'Your signature may release funds to others',
+        text: 'It takes money out of a script, such as a shared wallet, a listing or a vesting contract, and not all of it comes to you. If that money is yours, you lose it, although your balance does not show it.',
+        grave: true,
+      },
+    certificates.some(({ terms }) => terms?.owner && !terms.paid) && {
+      title: 'Your rewards would go to someone else',
+      text: 'It makes you an owner of a pool. What an owner’s stake earns there is paid to the pool’s reward address, which is not yours.',
+      grave: true,
+    },
     pays('lookalike') && {
       title: 'It pays an address that only looks like yours',
       text: 'The address has your stake key, so explorers may list it as yours. Only someone else can spend from it.',
