@@ -11,6 +11,8 @@ constexpr size_t kCachedAccounts = 256;
 /// About 50 bytes each. The newest account stays whatever its size.
 constexpr size_t kCachedHashes = 1'000'000;
 constexpr u32 kLongestStride = 8192;
+/// How far past the last used key it looks, in turn, for keys that hold outputs under the account's stake key.
+constexpr u32 kStakedSearches[] = {500, 2500, 10'000};
 
 /// Those that a transaction mentions, or that hold an output from genesis or from history that is missing. In order.
 std::vector<Label> usedAmong(const std::vector<Label>& labels, const ChainReader& reader) {
@@ -26,16 +28,17 @@ std::vector<Label> usedAmong(const std::vector<Label>& labels, const ChainReader
   return inOrder(std::move(used));
 }
 
-/// Moves `reached` on until `run` keys in a row are unused. Keys are derived and looked up in batches, which grow with
-/// the number that this search has found in use.
-void followChains(Owner& owner, u32 run, const ChainReader& reader) {
+/// Moves `reached` on until `run` keys in a row are unused, and at least the first `least` have been tried. Keys are
+/// derived and looked up in batches, which grow with the number that this search has tried.
+void followChains(Owner& owner, u32 run, const KeyCounts& least, const ChainReader& reader) {
+  const auto endOf = [&](size_t chain) { return std::max(owner.reached[chain] + run, least[chain]); };
   const KeyCounts start = owner.reached;
   KeyCounts tried = start;
   while (true) {
     Owner ahead = owner;
     ahead.reached = tried;
     for (size_t chain = 0; chain < owner.keys->chains(); ++chain) {
-      const u32 end = owner.reached[chain] + run;
+      const u32 end = endOf(chain);
       if (tried[chain] < end) ahead.reached[chain] = end + std::min((tried[chain] - start[chain]) / 2, kLongestStride);
     }
     if (ahead.reached == tried) return;
@@ -47,12 +50,33 @@ void followChains(Owner& owner, u32 run, const ChainReader& reader) {
       return std::ranges::binary_search(used, Label::payment({Credential::Kind::Key, hash}));
     };
     for (u8 chain = 0; chain < owner.keys->chains(); ++chain) {
-      u32& reached = owner.reached[chain];
-      for (u32& index = tried[chain]; index < std::min(ahead.reached[chain], reached + run); ++index) {
-        if (std::ranges::any_of(owner.keys->hashesOf({chain, index}), isUsed)) reached = index + 1;
+      for (u32& index = tried[chain]; index < std::min(ahead.reached[chain], endOf(chain)); ++index) {
+        if (std::ranges::any_of(owner.keys->hashesOf({chain, index}), isUsed)) owner.reached[chain] = index + 1;
       }
     }
   }
+}
+
+/// Without history, a busy wallet's emptied keys look like a gap. Its outputs still name its stake key, and so give
+/// away the keys beyond. Returns whether `reached` moved.
+bool reachStakedKeys(Owner& owner, const ChainReader& reader) {
+  std::vector<Credential> strays;
+  forEachHolding({.kind = Owner::Kind::Stake, .stake = owner.stake}, reader.tables(), [&](auto&, const Output& output) {
+    const Address address = Address::parse(output.address);
+    if (!address.payment.isScript() && !owner.owns(address)) strays.push_back(address.payment);
+  });
+  const KeyCounts before = owner.reached;
+  for (const u32 distance : kStakedSearches) {
+    if (strays.empty() || owner.reached != before) break;
+    const KeyCounts ends{before[0] + distance, before[1] + distance};
+    AccountKeys::extend(owner.keys, ends, reader.scheduler());
+    for (const Credential& stray : strays) {
+      const auto path = owner.keys->find(Address{.payment = stray});
+      if (path && path->index < ends[path->chain])
+        owner.reached[path->chain] = std::max(owner.reached[path->chain], path->index + 1);
+    }
+  }
+  return owner.reached != before;
 }
 
 }  // namespace
@@ -84,11 +108,15 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
   const u64 revision = reader.transactions().revision();
   owner.mayLackKeys = !reach || missingBefore;
   // Where its transactions are not kept, a key that is emptied looks unused again.
-  if (known && reach && known->owner.gap == gap && known->revision == revision &&
-      known->missingBefore == missingBefore && known->tip.isOn(reader.snapshot()))
-    owner.reached = known->owner.reached;
+  const bool resumes = known && reach && known->owner.gap == gap && known->revision == revision &&
+                       known->missingBefore == missingBefore && known->tip.isOn(reader.snapshot());
+  if (resumes) owner.reached = known->owner.reached;
 
-  followChains(owner, static_cast<u32>(gap + (owner.mayLackKeys ? kSpareKeys : 0)), reader);
+  // A watch starts with the keys that were found here, and no key beyond its own could be followed.
+  const KeyCounts least = missingBefore && !resumes ? reach->watchedKeys : KeyCounts();
+  do {
+    followChains(owner, static_cast<u32>(gap + (owner.mayLackKeys ? kSpareKeys : 0)), least, reader);
+  } while (!reach && reachStakedKeys(owner, reader));
   if (cache) cache->keep({owner, Mark::tipOf(reader.snapshot()), revision, missingBefore});
   return owner;
 }

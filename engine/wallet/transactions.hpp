@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "index/mentions.hpp"
+#include "wallet/account_keys.hpp"
 
 namespace perdix::wallet {
 
@@ -89,6 +90,8 @@ struct Reach {
   index::Ref from;
   /// Empty if it has all.
   std::optional<Slot> missingBefore;
+  /// How many of an account's keys a `wallet` store looks for.
+  KeyCounts watchedKeys{};
 };
 
 class Transactions {

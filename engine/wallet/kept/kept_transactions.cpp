@@ -15,7 +15,7 @@ std::optional<Reach> KeptTransactions::reachOf(const Owner& owner) const {
   for (const Watch& watch : *kept_->watches) {
     if (!watch.covers(owner)) continue;
     const Coverage coverage = standing.of(watch.id());
-    const Reach reach{{coverage.whole() ? 0 : coverage.from.offset}, coverage.missingBefore()};
+    const Reach reach{{coverage.whole() ? 0 : coverage.from.offset}, coverage.missingBefore(), watch.keys()};
     if (!best || reach.from < best->from) best = reach;
   }
   return best;

@@ -224,6 +224,28 @@ TEST_CASE("a wallet store has all outputs while history is missing, and a rollba
   book.checkAddsUp();
 }
 
+TEST_CASE("without history, funds beyond many emptied keys are found by the stake key, and then followed") {
+  Scheduler scheduler(2);
+  Chain chain{{quietTown(), scheduler}};
+  const Holder holder;
+  const TreeKey change = holder.key(600, 1);
+  const TxId paid = pay(chain, {holder.base(change), Holder::enterprise(holder.key(700, 1))});
+  Store store(chain, Keeping::Wallet);
+  store.sync(chain);
+  CHECK(store.balance(holder.loneId())["lovelace"].string() == "20000000");
+
+  store.watch(holder.loneId());
+  store.reopen();
+  Book book{holder.loneId()};
+  book.update(store);
+  CHECK(book.unspent() == 20 * kAda);
+  Spend{{{paid, 0}}, {{chain.keys().enterpriseAddress(0), 9 * kAda}}, {change}}.addTo(chain);
+  store.sync(chain);
+  CHECK_FALSE(book.update(store));
+  CHECK(book.unspent() == 10 * kAda);
+  CHECK(book.dump() == freshBook(store, book.id).dump());
+}
+
 TEST_CASE("payments to fresh addresses are listed as rolled back, though their keys are unused again") {
   Scheduler scheduler(2);
   Chain chain{{quietTown(), scheduler}};

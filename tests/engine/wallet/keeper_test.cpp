@@ -34,9 +34,10 @@ void checkSuffix(Store& store, Store& archive, const std::string& id) {
 /// A wallet store may not know who spent a stranger's output, nor, after a rescan, what a stranger's input was.
 void checkTransaction(const Json& kept, const Json& archived, bool rescanned) {
   for (const auto& [key, value] : archived.members()) {
-    const bool mayLack = rescanned && (key == "inputs" || (key == "fee" && kept["fee"].isNull()));
+    const bool mayLack = rescanned && (key == "inputs" || ((key == "fee" || key == "change") && kept["fee"].isNull()));
     if (key != "outputs" && !mayLack) CHECK(kept[key].dump() == value.dump());
   }
+  CHECK(kept["change"]["lovelace"].string() == archived["change"]["lovelace"].string());
   const Json* unknown = kept.find("unknownInputs");
   CHECK(kept["inputs"].items().size() + (unknown ? unknown->items().size() : 0) == archived["inputs"].items().size());
   for (size_t i = 0; i < archived["outputs"].items().size(); ++i) {
