@@ -174,7 +174,10 @@ export interface Client {
   epochs(query?: EpochQuery): Promise<EpochRow[]>;
   search(text: string): Promise<SearchResult>;
   balance(id: string, options?: { gap?: number }): Promise<Balance>;
-  historyPage(id: string, options: { gap?: number; cursor?: string; limit: number }): Promise<HistoryPage>;
+  historyPage(
+    id: string,
+    options: { gap?: number; cursor?: string; limit: number; explain?: boolean },
+  ): Promise<HistoryPage>;
   history(id: string, options?: { gap?: number }): Promise<History>;
   transaction(id: string, options?: { viewer?: string; gap?: number }): Promise<Transaction | null>;
   block(by: { hash: string } | { height: number }): Promise<Block | null>;

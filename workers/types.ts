@@ -172,7 +172,7 @@ export interface History extends Balance {
 }
 
 export interface HistoryPage {
-  /** Newest first. */
+  /** Newest first. With `explain`, each is an `AccountTransaction`, which also says who paid for what. */
   transactions: HistoryEntry[];
   /** The cursor of the next page, if there may be one. */
   next: string | null;

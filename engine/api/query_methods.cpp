@@ -50,7 +50,8 @@ Json historyPage(Call& call) {
     before = {std::min(cursor->unsignedInteger(), index::Ref::kLimit)};
   const auto limit = static_cast<size_t>(std::clamp<u64>(call.params["limit"].unsignedInteger(), 1, kLargestPage));
   const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
-  Json page = wallet::historyPage(owner, reader, before, limit);
+  const Json* explain = call.params.find("explain");
+  Json page = wallet::historyPage(owner, reader, before, limit, explain && explain->boolean());
   if (Json lost = before ? Json::array() : call.context.orphans.of(owner, reader); !lost.items().empty())
     page.add("rolledBack", std::move(lost));
   return withReach(std::move(page), owner, reader);

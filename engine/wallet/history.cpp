@@ -1,5 +1,6 @@
 #include "wallet/history.hpp"
 
+#include "wallet/account_transaction.hpp"
 #include "wallet/value.hpp"
 
 namespace perdix::wallet {
@@ -87,10 +88,6 @@ class Rows {
   std::map<OutRef, StoredOutput> outputs_;
 };
 
-RowVisitor pushTo(Json& entries) {
-  return [&entries](Json entry, const auto&...) { entries.push(std::move(entry)); };
-}
-
 }  // namespace
 
 Reach reachOf(const Owner& owner, const ChainReader& reader) {
@@ -128,12 +125,16 @@ void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Ment
 
 Json wholeHistory(const Owner& owner, const ChainReader& reader) {
   Json entries = Json::array();
-  walkHistory(owner, reader, candidates(owner, reader, {}), pushTo(entries));
+  walkHistory(owner, reader, candidates(owner, reader, {}),
+              [&entries](Json entry, const auto&...) { entries.push(std::move(entry)); });
   return entries;
 }
 
-Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Ref> before, size_t limit) {
+Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Ref> before, size_t limit, bool explain) {
   Json entries = Json::array();
+  const auto add = [&](Json entry, const StoredTx& stored, const std::map<OutRef, StoredOutput>& outputs) {
+    entries.push(explain ? accountTransaction(std::move(entry), owner, reader, stored, outputs) : std::move(entry));
+  };
   Rows rows(owner, reader);
   const auto page = [&](Json next) { return Json::object({{"transactions", entries}, {"next", std::move(next)}}); };
   Ref last = before.value_or(Ref{Ref::kLimit});
@@ -143,7 +144,7 @@ Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Re
     for (std::span<const Mention> rest = mentions; !rest.empty();) {
       const size_t count = std::min({limit - entries.items().size(), kRowsAtOnce, rest.size()});
       if (count == 0) return page(toText(last.offset));
-      rows.read(rest.first(count), pushTo(entries));
+      rows.read(rest.first(count), add);
       last = rest[count - 1].ref;
       rest = rest.subspan(count);
     }

@@ -24,8 +24,9 @@ void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Ment
 /// All of them, oldest first.
 Json wholeHistory(const Owner& owner, const ChainReader& reader);
 
-/// A `HistoryPage`: the newest `limit` that are older than `before`.
-Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<index::Ref> before, size_t limit);
+/// A `HistoryPage`: the newest `limit` that are older than `before`. `explain` makes them `AccountTransaction`s.
+Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<index::Ref> before, size_t limit,
+                 bool explain = false);
 
 /// `outputs` must have those of the owner's that the transaction spends. Empty if it does not concern the owner.
 std::optional<Json> historyEntry(const Owner& owner, const ChainReader& reader, const StoredTx& stored,

@@ -116,7 +116,10 @@ describeWithData('a wallet store', () => {
     const { engine, sync } = await storeOf(refusalChain('sound'), 'archive');
     const { account: id, transactions, ...balance } = refusalCases().sound.wallet;
     await sync();
-    expect(await checkFeed(engine, id, balance)).toHaveLength(transactions);
+    const fed = await checkFeed(engine, id, balance);
+    expect(fed).toHaveLength(transactions);
+    const page = await engine.call('historyPage', { id, limit: 3, explain: true });
+    expect(page.transactions).toEqual(fed.slice(-3).reverse());
     await expect(engine.call('watch', { id })).rejects.toMatchObject(inputError('archive'));
     expect(await engine.call('watched', {})).toEqual({ watched: [], wanted: null });
   });

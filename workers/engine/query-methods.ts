@@ -10,7 +10,10 @@ export interface QueryMethods extends WatchMethods, LedgerMethods {
   search: { params: { text: string }; result: SearchResult };
   /** `gap` is the address gap of an account key, 20 unless given. */
   balance: { params: { id: string; gap?: number }; result: Balance };
-  historyPage: { params: { id: string; gap?: number; cursor?: string; limit: number }; result: HistoryPage };
+  historyPage: {
+    params: { id: string; gap?: number; cursor?: string; limit: number; explain?: boolean };
+    result: HistoryPage;
+  };
   /** The balance and the whole history, oldest first, from one state of the store. */
   history: { params: { id: string; gap?: number }; result: History };
   accountChanges: { params: { id: string; gap?: number; since?: string }; result: AccountChanges };

@@ -9,14 +9,13 @@ that one holds still while the reader is in it, unless what it shows has become 
 
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Client } from '../../../workers/client-api';
-  import type { HistoryEntry, HistoryPage } from '../../../workers/types';
-  import { transactionEvent, type Event } from '../../../workers/wallet/rows';
+  import type { AccountTransaction } from '../../../workers/account-types';
+  import type { HistoryPage } from '../../../workers/types';
+  import { transactionEvent } from '../../../workers/wallet/rows';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Icon from '../../components/Icon.svelte';
   import Loading from '../../components/Loading.svelte';
-  import { roughMovement } from '../../lib/movement';
   import { beingRead, scrolledInto } from '../../lib/reading';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
@@ -31,8 +30,7 @@ that one holds still while the reader is in it, unless what it shows has become 
 
   interface Page extends HistoryPage {
     from?: string;
-    /** By id. An entry alone does not say who paid the fee, or what was a deposit. */
-    events: Record<string, Event | undefined>;
+    transactions: AccountTransaction[];
     /** Differs between two answers if the older one is wrong, and not only short of the newest transactions. */
     edition: string;
   }
@@ -40,25 +38,18 @@ that one holds still while the reader is in it, unless what it shows has become 
   const { owner, cursor }: { owner: Viewer; cursor?: string } = $props();
   const session = useSession();
 
-  async function eventsOf(client: Client, entries: HistoryEntry[], known: Page['events'] = {}) {
-    // A sync may drop a block meanwhile, which only costs its row the explanation.
-    const ask = async ({ id }: HistoryEntry) => {
-      const found = await client.transaction(id, { viewer: owner.id, gap: owner.gap }).catch(() => null);
-      return found?.change && transactionEvent(found.change);
-    };
-    return Object.fromEntries(
-      await Promise.all(entries.map(async (entry) => [entry.id, known[entry.id] ?? (await ask(entry))] as const)),
-    );
-  }
-
   const query: Query<Page> = new Query(
     async (client) => {
       const from = cursor;
-      const page = await client.historyPage(owner.id, { gap: owner.gap, cursor: from, limit: PAGE_SIZE });
+      const page = await client.historyPage(owner.id, {
+        gap: owner.gap,
+        cursor: from,
+        limit: PAGE_SIZE,
+        explain: true,
+      });
       if (page.next) newerCursors[links.owner(owner, page.next)] = from;
       const edition = JSON.stringify([session.status?.rollback, page.rolledBack, page.missingBefore]);
-      const known = query.answer?.edition === edition ? query.answer.events : undefined;
-      return { ...page, from, edition, events: await eventsOf(client, page.transactions, known) };
+      return { ...page, transactions: page.transactions as AccountTransaction[], from, edition };
     },
     () => cursor,
   );
@@ -99,7 +90,7 @@ that one holds still while the reader is in it, unless what it shows has become 
   {:else}
     <ol bind:this={list}>
       {#each shown.transactions as entry (entry.id)}
-        <Entry movement={shown.events[entry.id] ?? roughMovement(entry)} viewer={owner} />
+        <Entry movement={transactionEvent(entry)} viewer={owner} />
       {/each}
     </ol>
   {/if}
