@@ -82,6 +82,10 @@ test('receiving, staking and managing', async () => {
   await audit('manage', 'Address gap');
   await auditDialog('Add an account', 'manage-account', 'The same recovery phrase');
   await auditDialog('Change the password', 'manage-password', 'Current password');
+  await visitor.press('Change the password');
+  for (const label of ['Current password', 'New password', 'Repeat the password'])
+    await visitor.type(label, demo.password);
+  await auditDialog('Change it', 'manage-password-changed', 'The password is changed');
   await auditDialog('Remove the wallet', 'manage-remove', 'To confirm');
   await visitor.press('Show the account key');
   await audit('manage-key', 'It cannot spend');

@@ -26,7 +26,7 @@
 
   label {
     position: relative;
-    padding: 0.3rem 0.8rem;
+    padding: 0.3rem clamp(0.5rem, 2vw, 0.8rem);
     border: 1px solid transparent;
     border-radius: 0.45rem;
     color: var(--muted);

@@ -38,7 +38,7 @@
     </p>
     <Field
       label="Account key or address"
-      rows={3}
+      rows={4}
       hint="An account’s public key (acct_xvk, xpub or hex) finds all of its addresses. A stake address counts every output that names it, whoever can spend that. An address counts only itself."
       error={action.errorOf(...OWNER_FAULTS)}
       bind:value={owner}
