@@ -28,7 +28,7 @@ export interface Intent {
   withdraw?: boolean;
   /** Also takes all rewards, as the ledger requires. */
   deregister?: boolean;
-  /** For how long it may enter a block. Two hours unless given, and for a withdrawal only to the epoch's end. */
+  /** For how long it may enter a block. Unless given, two hours, and for a withdrawal only to the epoch's end. */
   lifetimeMs?: number;
 }
 

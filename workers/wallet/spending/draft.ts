@@ -43,20 +43,18 @@ function outputsOf({ address, lovelace, assets = {} }: Payment, parameters: Chai
 
 /**
  * Counted from the clock, or from the tip if the clock is behind it. The next epoch's reward voids a transaction that
- * `takesRewards`, so that one holds its inputs no longer than the epoch lasts.
+ * `takesRewards`, so by default that one holds its inputs no longer than the epoch lasts.
  */
-function expiryOf(
-  { lifetimeMs = LIFETIME_MS }: Intent,
-  { epoch, tip }: ChainParameters,
-  takesRewards: boolean,
-): number {
+function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesRewards: boolean): number {
+  const { lifetimeMs = LIFETIME_MS } = intent;
   const now = Math.max(epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs), tip?.slot ?? 0);
   const after = (ms: number) => now + Math.ceil(ms / epoch.slotMs);
   if (!(lifetimeMs > 0 && Number.isSafeInteger(after(lifetimeMs)))) {
     throw new PerdixError('input', "A transaction's lifetime must be a positive number of milliseconds.");
   }
+  if (!takesRewards || intent.lifetimeMs !== undefined) return after(lifetimeMs);
   const epochEnd = now - ((now - epoch.firstSlot) % epoch.slots) + epoch.slots;
-  return Math.min(after(lifetimeMs), takesRewards ? Math.max(epochEnd, after(LEAST_LIFETIME_MS)) : Infinity);
+  return Math.min(after(lifetimeMs), Math.max(epochEnd, after(LEAST_LIFETIME_MS)));
 }
 
 /**
