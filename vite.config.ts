@@ -67,14 +67,14 @@ const browserLibrary = page('workers/library', 'dist/browser', {
   },
 });
 
-/** For Node: one file, which loads the package's dependencies as they are installed. */
+/** For Node, with the package's dependencies as they are installed. Every file lies in `outDir` itself (see assets.ts). */
 const program = (entry: string, outDir: string, file = 'perdix.js'): UserConfig => ({
   publicDir: false,
   build: {
     ssr: path(entry),
     outDir: path(outDir),
     target: 'node20',
-    rolldownOptions: { checks, output: { codeSplitting: false, entryFileNames: file } },
+    rolldownOptions: { checks, output: { entryFileNames: file, chunkFileNames: '[name]-[hash].js' } },
   },
 });
 

@@ -8,8 +8,8 @@ export default defineConfig(({ mode }) => ({
     include: [mode === 'slow' ? 'tests/**/*.slow.js' : 'tests/**/*.test.js'],
     // No test may reach a public default.
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
-    // One sync already keeps every core busy.
-    maxWorkers: 2,
+    // One sync already keeps every core busy, but browser tests often wait.
+    maxWorkers: 3,
     // Only to end a test that hangs: speed is the benchmark's business.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -16,8 +16,9 @@ using namespace chain;
 /// How far beyond its gap a `wallet` store looks for an account's keys, since it cannot look back.
 constexpr u64 kSpareKeys = 100;
 
-/// A number of keys for each chain: the external and the internal one of purpose 1852, and then those of 44.
-using KeyCounts = std::array<u32, 4>;
+/// The external and the internal chain of purpose 1852, and then those of 44.
+constexpr u8 kKeyChains = 4;
+using KeyCounts = std::array<u32, kKeyChains>;
 
 struct KeyPath {
   u8 chain = 0;
@@ -35,7 +36,7 @@ class AccountKeys {
   AccountKeys(std::string_view id, const Genesis& genesis);
 
   const Credential& stake() const { return stake_; }
-  size_t chains() const { return chains_.size(); }
+  u8 chains() const { return static_cast<u8>(chains_.size()); }
   u32 derived(size_t chain) const { return static_cast<u32>(chains_[chain].hashes.size() / chains_[chain].width()); }
   /// The number of hashes that it holds.
   size_t size() const { return sorted_.size(); }

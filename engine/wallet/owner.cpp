@@ -85,7 +85,7 @@ bool Owner::isNamedBy(const Tx& tx) const {
 
 std::vector<Label> Owner::keyLabels(const KeyCounts& skipped) const {
   std::vector<Label> labels;
-  for (u8 chain = 0; chain < reached.size(); ++chain) {
+  for (u8 chain = 0; chain < kKeyChains; ++chain) {
     for (KeyPath path{chain, skipped[chain]}; path.index < reached[chain]; ++path.index) {
       for (const Hash28& hash : keys->hashesOf(path)) labels.push_back(Label::payment({Credential::Kind::Key, hash}));
     }
