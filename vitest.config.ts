@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
   test: {
-    include: [mode === 'slow' ? 'tests/**/*.slow.js' : 'tests/**/*.test.js'],
+    include: ['tests/**/*.test.js', ...(mode === 'slow' ? ['tests/**/*.slow.js'] : [])],
     // No test may reach a public default.
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.

@@ -1,5 +1,5 @@
-// npm test -- [engine | vitest [VITEST ARGUMENT…] | slow]: the engine's tests and Vitest's, or one of them, or the few
-// that are too slow for every run. Then one line of totals.
+// npm test -- [engine | vitest [VITEST ARGUMENT…] | slow [VITEST ARGUMENT…]]: the engine's tests and Vitest's, or one of
+// them. `slow` is Vitest with the few that take too long for every run. Then one line of totals.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
