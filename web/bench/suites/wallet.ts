@@ -13,6 +13,7 @@ const CALLS: Labels = {
   summary: 'The summary',
   list: 'The list of wallets, with summaries',
   payment: "Drafting and signing a payment, without the password's hash",
+  vaultWait: "Waiting for the vault's next worker, if one payment follows another at once",
   ledgerCheck: "The ledger's check of that payment",
   newAddress: 'A new address',
   addressCheck: 'Checking an address',

@@ -86,9 +86,10 @@ async function reads(wallets: Wallets, account: Account, { end, payee }: Chain) 
 }
 
 async function payments({ vault }: Wallets, { spending }: Account, payee: string) {
-  const [payment, ledgerCheck]: [number[], number[]] = [[], []];
-  await vault.prepare();
+  const [payment, ledgerCheck, vaultWait]: [number[], number[], number[]] = [[], [], []];
   for (let call = 1; call <= CALLS; call++) {
+    // Each signature takes a new worker, which the page starts before it asks for the password.
+    vaultWait.push((await timed(() => vault.prepare()))[0]);
     const intent = { payments: [{ address: payee, lovelace: `${call}0000000` }] };
     const [built, signed] = await timed(async () => spending.sign(await spending.draft(intent), password));
     const [checked, verdict] = await timed(() => spending.check(signed.cbor));
@@ -96,7 +97,11 @@ async function payments({ vault }: Wallets, { spending }: Account, payee: string
     payment.push(built - signed.passwordMs);
     ledgerCheck.push(checked);
   }
-  return { payment: quantile(payment, 0.5), ledgerCheck: quantile(ledgerCheck, 0.5) };
+  return {
+    payment: quantile(payment, 0.5),
+    ledgerCheck: quantile(ledgerCheck, 0.5),
+    vaultWait: quantile(vaultWait, 0.5),
+  };
 }
 
 async function refreshes(wallets: Wallets, account: Account, chain: Chain) {
