@@ -72,11 +72,14 @@ describeWithData('preview in Chromium', () => {
   });
 
   // Each is another whole sync, so they are left to `npm test -- slow`.
-  test.each(import.meta.env.MODE === 'slow' ? [1, 8] : [])('one run with --threads %i gives the same', async (threads) => {
-    const [server, folder] = [await host(mirror), scratch()];
-    const result = await sync(server.url, folder, '--threads', threads).finally(server.stop);
-    expect(result.threads).toBe(threads);
-    expect(figuresOf(result)).toEqual(figuresOf(end));
-    expect(await ask(folder)).toEqual(answers);
-  });
+  test.each(import.meta.env.MODE === 'slow' ? [1, 8] : [])(
+    'one run with --threads %i gives the same',
+    async (threads) => {
+      const [server, folder] = [await host(mirror), scratch()];
+      const result = await sync(server.url, folder, '--threads', threads).finally(server.stop);
+      expect(result.threads).toBe(threads);
+      expect(figuresOf(result)).toEqual(figuresOf(end));
+      expect(await ask(folder)).toEqual(answers);
+    },
+  );
 });

@@ -3,13 +3,13 @@ import { blake2b } from '@noble/hashes/blake2.js';
 import { hex } from '@scure/base';
 import type { TransactionCheck } from '../ledger-types';
 import type { Amount, Assets, OutputView } from '../types';
-import { decodeAddress, type Address } from '../wallet/address';
+import { partsOf } from '../wallet/address';
 import { readDRepId } from '../wallet/delegate-ids';
 import { Holdings } from '../wallet/holdings';
 import { DREP_KEY } from '../wallet/key-ring';
 import type { Account } from '../wallet/wallet-api';
 import type { Body, PoolTerms } from './body';
-import { addressBytes, type Value } from './values';
+import type { Value } from './values';
 
 /** As in a row of the history, `net` is exactly `amount − fee − deposit + refund`. */
 export interface Change {
@@ -68,15 +68,6 @@ function positivePart({ lovelace, assets }: Holdings): Value {
 }
 
 const drepIdOf = (account: Account) => readDRepId(hex.encode(blake2b(account.publicKey(DREP_KEY), { dkLen: 28 }))).id;
-
-/** Of a malformed address, such as the early chain took, nothing. */
-export function partsOf(address: string): Partial<Address> {
-  try {
-    return decodeAddress(addressBytes(address));
-  } catch {
-    return {};
-  }
-}
 
 function scriptOf({ address }: OutputView): string | undefined {
   const { payment } = partsOf(address);

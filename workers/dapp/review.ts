@@ -4,9 +4,10 @@ import { hex } from '@scure/base';
 import type { KeyPath } from '../account-types';
 import { PerdixError } from '../client-api';
 import type { TransactionCheck } from '../ledger-types';
+import { partsOf } from '../wallet/address';
 import type { Account } from '../wallet/wallet-api';
 import { readBody, type Body } from './body';
-import { effectOf, partsOf, type Effect } from './effect';
+import { effectOf, type Effect } from './effect';
 import { DappError, invalidRequest, TX_SIGN_ERROR } from './errors';
 import { atMost, readBytes } from './params';
 

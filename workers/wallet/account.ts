@@ -6,7 +6,7 @@ import type { ChainParameters } from '../ledger-types';
 import type { OpenRecords } from '../records/records';
 import { Turns } from '../turns';
 import type { Vault } from '../vault/vault-api';
-import { parseAddress, type Address } from './address';
+import { partsOf } from './address';
 import { Book } from './book';
 import { loadCml, type Cml } from './cml';
 import { WalletError } from './errors';
@@ -18,15 +18,6 @@ import { isAccountKey } from './typed';
 import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wallet-api';
 
 const LONGEST_LABEL = 500;
-
-/** The early chain has outputs at malformed addresses, which no wallet made. */
-function partsOf(address: string): Partial<Address> {
-  try {
-    return parseAddress(address);
-  } catch {
-    return {};
-  }
-}
 
 export interface AccountHost {
   client: Client;

@@ -135,6 +135,15 @@ export function parseAddress(text: string): Address {
   return refuse(kind ? `This is not an address. It looks like ${kind}.` : 'This is not a Cardano address.');
 }
 
+/** Of an address in the chain. The early chain took malformed ones, of which nothing can be said. */
+export function partsOf(address: string): Partial<Address> {
+  try {
+    return parseAddress(address);
+  } catch {
+    return {};
+  }
+}
+
 export function checkNetwork({ networkId, magic }: Address, network: AddressNetwork): void {
   if (networkId === network.networkId && (magic === undefined || magic === network.magic)) return;
   const nameOf = (id: number) => ['a test network', 'mainnet'][id] ?? 'an unknown network';

@@ -16,7 +16,7 @@ export const DREP_KEY: KeyPath = { purpose: 1852, role: 3, index: 0 };
 /** How many unused keys of a role `pathOf` derives, on each side of the last used one. Each takes a part of a millisecond. */
 const MOST_UNUSED = 500;
 
-const nameOf = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
+export const pathName = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
 
 export class KeyRing {
   readonly #cml: Cml;
@@ -126,12 +126,12 @@ export class KeyRing {
 
   #hash(path: KeyPath): string {
     return (
-      this.#hashes.get(nameOf(path)) ?? this.#remember(path, hex.encode(blake2b(this.publicKey(path), { dkLen: 28 })))
+      this.#hashes.get(pathName(path)) ?? this.#remember(path, hex.encode(blake2b(this.publicKey(path), { dkLen: 28 })))
     );
   }
 
   #remember(path: KeyPath, hash: string): string {
-    this.#hashes.set(nameOf(path), hash);
+    this.#hashes.set(pathName(path), hash);
     this.#paths.set(hash, path);
     return hash;
   }

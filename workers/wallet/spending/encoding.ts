@@ -7,11 +7,12 @@ import type { Era } from '../../types';
 import type { Signature } from '../../vault/vault-api';
 import type { Cml } from '../cml';
 import type { DRep } from '../delegate-ids';
+import { pathName } from '../key-ring';
 import { freeing, type Keep } from './freeing';
 import type { Output } from './outputs';
 import { POLICY_DIGITS } from './sizes';
 import type { Staking } from './staking';
-import { pathName, type Witnesses } from './witnesses';
+import type { Witnesses } from './witnesses';
 
 export interface Contents {
   era: Era;

@@ -3,11 +3,8 @@ import { base58 } from '@scure/base';
 import type { KeyPath, OwnOutput } from '../../account-types';
 import type { ChainParameters } from '../../ledger-types';
 import { byronPayload } from '../byron-address';
+import { pathName, STAKE_KEY } from '../key-ring';
 import { byronWitnessSize, KEY_WITNESS_SIZE, witnessListSize } from './sizes';
-
-export const STAKE_KEY: KeyPath = { purpose: 1852, role: 2, index: 0 };
-
-export const pathName = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
 
 /** The address, not the key's purpose, decides which kind of witness it takes. */
 const isByron = (address: string) => !address.startsWith('addr');
