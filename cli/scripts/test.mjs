@@ -14,6 +14,9 @@ import { nginx } from './toolchain.mjs';
 /** Their arithmetic is written for WASM, where `size_t` has 32 bits and the stack is small. */
 const ALSO_IN_WASM = ['test_crypto', 'test_plutus'];
 
+/** It starts first, so that the others run beside it. */
+const LONGEST = 'test_sync';
+
 /** @param {Count} count */
 const describe = ({ passed, failed, skipped }) => `${passed} passed, ${failed} failed, ${skipped} skipped`;
 
@@ -49,7 +52,7 @@ function engineTests() {
     programs.push({ name: `${name} (WASM)`, command: [process.execPath, join(wasm, `${name}.cjs`)] });
   }
   for (const name of readdirSync(native).filter((file) => /^test_\w+$/.test(file))) {
-    programs.push({ name, command: [join(native, name)] });
+    programs[name === LONGEST ? 'unshift' : 'push']({ name, command: [join(native, name)] });
   }
   return inParallel(programs, jobs, runDoctest);
 }
