@@ -260,8 +260,8 @@ test('a wallet joins a pool, which counts two epochs on, chooses a DRep, and qui
   const [{ id: pool }, dreps] = [pools[0], await api.get('/dreps')];
   expect([pools.length, dreps.length]).toEqual([5, 3]);
   expect(await api.get(`/dreps/${dreps[0].id}`)).toEqual(dreps[0]);
-  expect(Number((await api.get('/dreps/summary')).total_drep_stake.quantity)).toBe(
-    sum(dreps.map((it) => Number(it.voting_power.quantity))),
+  expect(BigInt((await api.get('/dreps/summary')).total_drep_stake.quantity)).toBe(
+    dreps.reduce((total, it) => total + BigInt(it.voting_power.quantity), 0n),
   );
   expect(await api.refusal('GET', '/stake-pools')).toBe('400 query_param_missing');
   expect(await api.refusal('GET', '/dreps/abstain')).toBe('404 not_found');
