@@ -95,13 +95,6 @@ module(wallet sync)
 module(forge consensus rules)
 module(api wallet forge)
 
-if(PERDIX_FLAVOUR STREQUAL sanitized)
-  # Optimising instrumented code takes longer than these modules' tests gain from it.
-  foreach(name ledger rules consensus index sync wallet forge api)
-    target_compile_options(${name} PRIVATE -O0)
-  endforeach()
-endif()
-
 if(EMSCRIPTEN)
   include(api/wasm/link.cmake OPTIONAL)
 endif()
