@@ -83,10 +83,11 @@ test('two recipients and a token are reviewed, signed with the right password on
   await visitor.type('Quantity of Pebble', '8');
   await visitor.press('Review');
   await says(page.getByRole('alert'), 'You have only 7');
+  await says(visitor.card('Send'), 'smallest unit');
   await visitor.press('All');
   expect(await visitor.violations()).toEqual([]);
   await visitor.press('Review');
-  await says(dialog, new RegExp(`12\\.500000 tADA\\s+${ALICE}.*${BOB}.*Pebble\\s+7.*<b>Rent</b>`, 's'));
+  await says(dialog, new RegExp(`12\\.500000 tADA\\s+${ALICE}.*${BOB}.*Pebble\\s+7.*smallest unit.*<b>Rent</b>`, 's'));
   expect(await visitor.violations()).toEqual([]);
   await sign('not the password');
   await says(dialog.getByRole('alert'), /password/);
@@ -180,14 +181,29 @@ test('a watched key drafts a file, and sends it once it is signed elsewhere, aft
     });
   await upload(file);
   await says(page.getByRole('alert'), 'a signature is missing');
-  const transaction = CSL.FixedTransaction.from_hex(file.cborHex);
-  transaction.sign_and_add_vkey_signature(keyOf(root, 0, { purpose: 1852, role: +role, index: +index }).to_raw_key());
+  const key = keyOf(root, 0, { purpose: 1852, role: +role, index: +index }).to_raw_key();
+  function uploadSigned(cborHex) {
+    const transaction = CSL.FixedTransaction.from_hex(cborHex);
+    transaction.sign_and_add_vkey_signature(key);
+    return upload({ ...file, cborHex: transaction.to_hex() });
+  }
   await page.clock.setFixedTime(Date.now() + 11 * 60_000);
-  await upload({ ...file, cborHex: transaction.to_hex() });
+
+  const altered = JSON.parse(CSL.Transaction.from_hex(file.cborHex).to_json());
+  altered.body.outputs[0].amount.coin = '2000000';
+  Object.assign(altered.body, { donation: '900000', fee: String(BigInt(altered.body.fee) + 100_000n) });
+  await uploadSigned(CSL.Transaction.from_json(JSON.stringify(altered)).to_hex());
+  expect(await visitor.figure('Given to the treasury')).toBe('900000');
+  const anyway = page.getByRole('checkbox', { name: 'Send anyway' });
+  await anyway.check();
+  await button('Close').click();
+
+  await uploadSigned(file.cborHex);
   await says(dialog, /3\.000000 tADA.*Your chain may be out of date/s);
+  expect(await anyway.isChecked()).toBe(false);
   expect(await visitor.violations()).toEqual([]);
   await button('Send').click();
-  await page.getByRole('checkbox', { name: 'Send anyway' }).check();
+  await anyway.check();
   await button('Send').click();
   await confirmed();
 });

@@ -46,6 +46,9 @@ export const DERIVATIONS: Record<Derivation, { title: string; summary: string }>
   trezor: { title: 'Trezor', summary: 'A phrase of 24 words that a Trezor made.' },
 };
 
+export const TOKEN_UNITS =
+  'Token quantities are in each token’s smallest unit. With six decimal places, 1,000,000 is one whole token.';
+
 export const MITHRIL =
   'Mithril’s public archives, checked like any source. They are 12 to 19 hours behind the network: ' +
   'add a live mirror for newer blocks.';

@@ -1,6 +1,5 @@
 <!-- @component What a transaction does besides paying: certificates, votes, proposals and mints. -->
 <script lang="ts">
-  import type { TransactionReview } from '../../../workers/dapp/review';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
@@ -9,10 +8,11 @@
   import Identifier from '../../components/Identifier.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import { formatPercent } from '../../lib/format';
+  import type { Reviewed } from './reviewed';
 
   const VOTES = { yes: 'Vote yes', no: 'Vote no', abstain: 'Abstain' };
 
-  const { review }: { review: TransactionReview } = $props();
+  const { review }: { review: Reviewed } = $props();
   const { certificates, votes, proposals, check } = $derived(review);
 </script>
 

@@ -1,17 +1,18 @@
 <!-- @component What a transaction does to the account's balance, and what it could cost if a script fails. -->
 <script lang="ts">
-  import type { TransactionReview } from '../../../workers/dapp/review';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
   import TokenList from '../../components/TokenList.svelte';
+  import type { Reviewed } from './reviewed';
 
   const FEES = { own: 'Fee', shared: 'Fee, shared with others', foreign: 'Fee, paid by others' };
 
-  const { review }: { review: TransactionReview } = $props();
+  const { review }: { review: Reviewed } = $props();
   const { change, collateral, released, withdrawn, check } = $derived(review);
   const amount = $derived(BigInt(change?.amount ?? 0));
   const moved = $derived(Object.entries(change?.assets ?? {}));
+  const forfeited = $derived(Object.entries(collateral?.assets ?? {}));
 </script>
 
 <!-- Apart and counted, so that a heap of worthless gifts cannot push a loss out of sight. -->
@@ -21,6 +22,15 @@
     <TokenList assets={Object.fromEntries(quantities)} {signed} />
   {/if}
 {/snippet}
+
+{#if !check.valid}
+  <Card title="Collateral that you lose, as it stands">
+    <p class="net">
+      {#if collateral}<Ada lovelace={-BigInt(collateral.lovelace)} signed />{:else}Unknown{/if}
+    </p>
+    {@render tokens('Tokens that you lose', forfeited, false)}
+  </Card>
+{/if}
 
 <Card title={check.valid ? 'Change to your balance' : 'Change to your balance, without the mark'}>
   <p class="net">
@@ -47,14 +57,14 @@
     {#if withdrawn !== '0'}<Fact name="Taken from your rewards"><Ada lovelace={withdrawn} /></Fact>{/if}
     {#if released}<Fact name="Leaves a script, for others"><Ada lovelace={released.lovelace} /></Fact>{/if}
     {#if check.donation !== '0'}<Fact name="Given to the treasury"><Ada lovelace={check.donation} /></Fact>{/if}
-    {#if collateral?.lovelace !== '0'}
-      <Fact name={check.valid ? 'Lost instead if a script fails' : 'Lost as it stands'}>
+    {#if check.valid && collateral?.lovelace !== '0'}
+      <Fact name="Lost instead if a script fails">
         {#if collateral}<Ada lovelace={collateral.lovelace} />{:else}Unknown{/if}
       </Fact>
     {/if}
   </dl>
   {@render tokens('Tokens that leave a script, for others', Object.entries(released?.assets ?? {}), false)}
-  {@render tokens('Tokens lost if a script fails', Object.entries(collateral?.assets ?? {}), false)}
+  {#if check.valid}{@render tokens('Tokens lost if a script fails', forfeited, false)}{/if}
 </Card>
 
 <style>

@@ -5,18 +5,14 @@
   import { reviewTransaction, type TransactionReview } from '../../../workers/dapp/review';
   import { signTransaction } from '../../../workers/dapp/sign-transaction';
   import Loading from '../../components/Loading.svelte';
-  import Notice from '../../components/Notice.svelte';
   import { useWallets } from '../../state/context';
-  import Scripts from '../transaction/Scripts.svelte';
   import Asker from './Asker.svelte';
   import Consent from './Consent.svelte';
-  import Deeds from './Deeds.svelte';
-  import Destinations from './Destinations.svelte';
-  import Effect from './Effect.svelte';
+  import Consequences from './Consequences.svelte';
   import type { PromptProps } from './prompt';
   import Terms from './Terms.svelte';
   import Unreadable from './Unreadable.svelte';
-  import { cautionsOf } from './wording';
+  import { isGrave } from './wording';
 
   const { origin, account, params, onsettle }: PromptProps = $props();
   const { vault } = useWallets().api;
@@ -38,18 +34,11 @@
 {#await reviewed}
   <Loading text="Checking it against the chain…" />
 {:then review}
-  {const cautions = $derived(cautionsOf(review))}
-  {#each cautions as { title, text, grave } (title)}
-    <Notice tone={grave ? 'bad' : 'warn'} {title}><p>{text}</p></Notice>
-  {/each}
-  <Effect {review} />
-  <Deeds {review} />
-  <Destinations outputs={review.outputs} />
-  {#if review.check.scripts.length > 0}<Scripts scripts={review.check.scripts} />{/if}
+  <Consequences {review} />
   <Terms {review} />
   <Consent
     wallet={account.wallet}
-    grave={cautions.some(({ grave }) => grave)}
+    grave={isGrave(review)}
     keyless={review.signers.length === 0}
     onsign={(password) => sign(review, password)}
     ondecline={() => onsettle({ error: declined('signTx') })}

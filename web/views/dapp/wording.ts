@@ -1,7 +1,7 @@
-// What the signing prompts say of keys and of dangers.
+// What the signing prompts, and the review of a signed file, say of keys and of dangers.
 import type { KeyPath } from '../../../workers/account-types';
-import type { TransactionReview } from '../../../workers/dapp/review';
 import { sentence } from '../../lib/problem';
+import type { Reviewed } from './reviewed';
 
 export function keyName({ purpose, role, index }: KeyPath): string {
   if (role === 2) return 'Stake key';
@@ -13,15 +13,15 @@ export function keyName({ purpose, role, index }: KeyPath): string {
 export interface Caution {
   title: string;
   text: string;
-  /** Signing takes a tick that says it was read. */
+  /** Going on takes a tick that says it was read. */
   grave?: true;
 }
 
-export function cautionsOf(review: TransactionReview): Caution[] {
+export function cautionsOf(review: Reviewed): Caution[] {
   const { change, collateral, released, check, outputs, certificates, signers } = review;
   const known = change !== null && collateral !== null;
   const pays = (holder: string) => outputs.some((output) => output.holder === holder);
-  const cautions: (Caution | false | null)[] = [
+  const cautions: (Caution | false | null | undefined)[] = [
     !known && {
       title: 'Perdix cannot tell what this would cost you',
       text: 'It names outputs that are spent, or not yet in your chain. They may be yours, on this network or on another, and your signature would then spend them.',
@@ -29,7 +29,7 @@ export function cautionsOf(review: TransactionReview): Caution[] {
     },
     !check.valid && {
       title: 'It is marked as failing',
-      text: 'As it stands, it forfeits its collateral and does nothing else. Your signature does not cover that mark, so the site could also remove it, and the rest would happen instead.',
+      text: 'As it stands, it forfeits its collateral and does nothing else. No signature covers that mark, so whoever has the transaction could remove it, and the rest may then happen instead.',
       grave: true,
     },
     known &&
@@ -38,7 +38,7 @@ export function cautionsOf(review: TransactionReview): Caution[] {
         text: `${sentence(check.violation.message)} (${check.violation.rule}) That does not make it harmless: the site may complete it, or it may become valid later.`,
         grave: true,
       },
-    signers.length > 0 &&
+    (!signers || signers.length > 0) &&
       released && {
         title: 'Your signature may release funds to others',
         text: 'It takes money out of a script, such as a shared wallet, a listing or a vesting contract, and not all of it comes to you. If that money is yours, you lose it, although your balance does not show it.',
@@ -57,10 +57,12 @@ export function cautionsOf(review: TransactionReview): Caution[] {
       title: 'Some of your money would stop staking for you',
       text: 'It goes to an address with your payment key, but without your stake key. You can still spend it.',
     },
-    signers.some(({ forScript }) => forScript) && {
+    signers?.some(({ forScript }) => forScript) && {
       title: 'You would sign for a script',
       text: 'Your key helps to unlock funds or to mint tokens under a native script. What that script holds is not counted as this account’s.',
     },
   ];
   return cautions.filter((caution) => !!caution);
 }
+
+export const isGrave = (review: Reviewed) => cautionsOf(review).some(({ grave }) => grave);

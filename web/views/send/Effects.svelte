@@ -9,6 +9,7 @@
   import Time from '../../components/Time.svelte';
   import { sum } from '../../lib/amounts';
   import { counted } from '../../lib/format';
+  import { TOKEN_UNITS } from '../../lib/wording';
   import { useAccount } from '../../state/context';
   import Message from '../history/Message.svelte';
   import type { Proposal } from './checkout.svelte';
@@ -31,6 +32,7 @@
 </script>
 
 {#each payments as { address, lovelace, assets }, at (at)}<Payee {address} {lovelace} {assets} />{/each}
+{#if payments.some(({ assets }) => Object.keys(assets).length > 0)}<p class="note">{TOKEN_UNITS}</p>{/if}
 {#if lines.length > 0}<Message {lines} />{/if}
 
 <dl>

@@ -8,6 +8,7 @@
   import Icon from '../../components/Icon.svelte';
   import { formatInteger } from '../../lib/amounts';
   import { abbreviate } from '../../lib/format';
+  import { TOKEN_UNITS } from '../../lib/wording';
   import { useAccount, useSession } from '../../state/context';
   import type { Attempt, Reading, Recipient } from './form.svelte';
   import TokenPicker from './TokenPicker.svelte';
@@ -112,6 +113,7 @@
         </button>
       </div>
     {/each}
+    {#if recipient.tokens.length > 0}<p class="note">{TOKEN_UNITS}</p>{/if}
     {#if Object.keys(others).length > 0}
       <div>
         <button type="button" class="button small" onclick={() => (picking = true)}>

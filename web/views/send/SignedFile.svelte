@@ -1,22 +1,24 @@
 <!-- @component Sends a transaction that was signed elsewhere, after showing what the ledger's rules make of it. -->
 <script lang="ts">
-  import type { TransactionCheck } from '../../../workers/ledger-types';
+  import { hex } from '@scure/base';
+  import { readBody } from '../../../workers/dapp/body';
+  import { effectOf } from '../../../workers/dapp/effect';
   import { WalletError } from '../../../workers/wallet/errors';
   import { readTransactionFile } from '../../../workers/wallet/spending/file';
-  import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Dialog from '../../components/Dialog.svelte';
-  import Fact from '../../components/Fact.svelte';
   import FormError from '../../components/FormError.svelte';
   import { Action } from '../../state/action.svelte';
   import { useAccount, useSession } from '../../state/context';
+  import Consequences from '../dapp/Consequences.svelte';
+  import type { Reviewed } from '../dapp/reviewed';
+  import { isGrave } from '../dapp/wording';
   import Outcome from './Outcome.svelte';
-  import Payee from './Payee.svelte';
   import StaleWarning from './StaleWarning.svelte';
 
   const [account, session] = [useAccount(), useSession()];
   const [reading, sending] = [new Action(), new Action()];
-  let opened = $state.raw<{ cbor: string; check: TransactionCheck; gone: boolean } | null>(null);
+  let opened = $state.raw<{ cbor: string; review: Reviewed; gone: boolean } | null>(null);
   let evenIfStale = $state(false);
 
   const onclose = () => (opened = sending.problem = null);
@@ -29,7 +31,9 @@
     const check = await account.current.spending.check(cbor);
     const fault = check.signers.required.length > 0 ? 'a signature is missing' : check.violation?.message;
     if (fault) throw new WalletError('ruleBroken', `The network would refuse this: ${fault}`);
-    opened = { cbor, check, gone: false };
+    const review = { ...effectOf(check, readBody(hex.decode(cbor)), account.current), check };
+    evenIfStale = false;
+    opened = { cbor, review, gone: false };
   }
 
   async function send() {
@@ -48,19 +52,16 @@
 </Card>
 
 {#if opened}
-  {const { check, gone } = $derived(opened)}
+  {const { review, gone } = $derived(opened)}
   <Dialog title={gone ? 'Your transaction' : 'Review the file'} busy={sending.busy} {onclose}>
     {#if gone}
-      <Outcome id={check.id} {onclose} />
+      <Outcome id={review.check.id} {onclose} />
     {:else}
-      {#each check.outputs as { address, lovelace, assets }, at (at)}<Payee {address} {lovelace} {assets} />{/each}
-      <dl>
-        {#each check.certificates as { action, pool, drep }, at (at)}
-          <Fact name={action}><code>{[pool, drep].filter(Boolean).join(' ')}</code></Fact>
-        {/each}
-        <Fact name="Fee"><Ada lovelace={check.fee} /></Fact>
-      </dl>
+      <Consequences {review} />
       <form class="stack" onsubmit={sending.submit(send)}>
+        {#if isGrave(review)}
+          <label class="check"><input type="checkbox" required />I have read the warnings</label>
+        {/if}
         <StaleWarning bind:accepted={evenIfStale} />
         <FormError message={sending.problem?.message} />
         <div class="actions"><button class="button primary" aria-disabled={sending.busy}>Send</button></div>
