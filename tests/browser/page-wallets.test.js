@@ -123,6 +123,12 @@ test('a wider gap is offered and finds funds, and the offer for a stranger’s a
   await visitor.reaches('My wallet');
   await page.locator('data[value="12000000"]').first().waitFor();
   expect(await page.getByText('beyond the address gap').count()).toBe(0);
+
+  await visitor.turnTo('Receive');
+  await visitor.sees('A restore would not find this address');
+  const next = page.getByRole('button', { name: 'Next address' });
+  await next.evaluate((button) => Array.from({ length: 21 }, () => button.click()));
+  expect(await visitor.freshAddress()).toBe(addressOf(root, { index: 62 }));
 });
 
 test('restoring names a bad phrase, and finds a Ledger’s second account and a passphrase’s wallet', async () => {

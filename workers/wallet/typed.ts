@@ -5,6 +5,9 @@ import { parseAddress } from './address';
 import { WalletError } from './errors';
 import { bech32Bytes, bech32Text, prefixOf, tidy } from './pasted';
 
+/** BIP-44's, which is how far a restore searches, here and in other wallets. */
+export const STANDARD_GAP = 20;
+
 const LONGEST_NAME = 255;
 const LARGEST_GAP = 100_000;
 const ACCOUNT_KEY_SIZE = 64;
@@ -17,7 +20,7 @@ export function readName(text: string): string {
   return name;
 }
 
-export function readGap(gap = 20): number {
+export function readGap(gap = STANDARD_GAP): number {
   if (Number.isInteger(gap) && gap >= 1 && gap <= LARGEST_GAP) return gap;
   throw new PerdixError('input', `The address gap must be a whole number from 1 to ${LARGEST_GAP}.`);
 }

@@ -5,6 +5,7 @@
   import Card from '../../../components/Card.svelte';
   import Identifier from '../../../components/Identifier.svelte';
   import { counted, formatTime } from '../../../lib/format';
+  import { parseGap } from '../../../lib/gap';
   import { DERIVATIONS } from '../../../lib/wording';
   import { useWallets } from '../../../state/context';
   import AccountKey from './AccountKey.svelte';
@@ -63,7 +64,7 @@
         hint="The search for its addresses ends after this many unused ones in a row. Most wallets use 20, and would miss funds beyond that."
         inputmode="numeric"
         saved={String(info.gap)}
-        onsave={(gap) => change({ gap: Number(gap) })}
+        onsave={(gap) => change({ gap: parseGap(gap) })}
       />
       <ul class="rows">
         {@render row('AccountKey', 'Show the account key', 'Public key', 'For watching this account elsewhere')}
