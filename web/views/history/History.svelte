@@ -7,7 +7,6 @@
   import Pager from '../../components/Pager.svelte';
   import { counted } from '../../lib/format';
   import { beingRead, scrolledInto } from '../../lib/reading';
-  import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
   import Pending from '../send/Pending.svelte';
   import Export from './Export.svelte';
@@ -20,7 +19,7 @@
   const PAGE_SIZE = 25;
 
   const account = useAccount();
-  const place = new Place(links.wallet(account.current, 'history'));
+  const place = new Place();
 
   let list = $state<HTMLElement>();
   let exporting = $state(false);

@@ -1,8 +1,9 @@
 // Where the reader is in an account's history.
 import { onDestroy } from 'svelte';
-import type { RowKind, RowQuery } from '../../../workers/wallet/wallet-api';
+import type { Account, RowKind, RowQuery } from '../../../workers/wallet/wallet-api';
 import { localDays } from '../../lib/days';
 import { parseRoute } from '../../lib/route';
+import { useAccount } from '../../state/context';
 
 /** As the fields hold it. */
 export interface Filter {
@@ -14,8 +15,8 @@ export interface Filter {
 
 const NO_FILTER: Filter = { text: '', kind: '', first: '', last: '' };
 
-/** For the way back from a row that was opened. */
-let left: ({ route: string } & Pick<Place, 'filter' | 'offset' | 'held'>) | undefined;
+/** For the way back from a row that was opened. A wallet has another `Account` on each network. */
+const left = new WeakMap<Account, Pick<Place, 'filter' | 'offset' | 'held'>>();
 
 export class Place {
   filter = $state({ ...NO_FILTER });
@@ -33,12 +34,14 @@ export class Place {
     ...localDays(this.filter.first, this.filter.last),
   });
 
-  /** For the component that shows the history at `route`. */
-  constructor(route: string) {
-    if (left?.route === route) ({ filter: this.filter, offset: this.offset, held: this.held } = left);
+  /** For the component that shows the history. */
+  constructor() {
+    const account = useAccount().current;
+    Object.assign(this, left.get(account));
+    left.delete(account);
     onDestroy(() => {
       const openedRow = ['transaction', 'epoch'].includes(parseRoute(location.hash).view);
-      left = openedRow ? { route, filter: this.filter, offset: this.offset, held: this.held } : undefined;
+      if (openedRow) left.set(account, { filter: this.filter, offset: this.offset, held: this.held });
     });
   }
 
