@@ -1,6 +1,7 @@
 // What the routes answer from: the wallets, and a sync that keeps their store at the tip.
 import { PerdixError, type SourceOptions, type SyncOptions, type SyncResult } from '../../workers/client-api';
 import type { ChainParameters } from '../../workers/ledger-types';
+import { Rerun } from '../../workers/rerun';
 import { Turns } from '../../workers/turns';
 import { momentOf } from '../../workers/wallet/calendar';
 import type { Account, Wallets } from '../../workers/wallet/wallet-api';
@@ -20,10 +21,12 @@ export class Backend {
   readonly #signal: AbortSignal;
   readonly #news = new News();
   readonly #spenders = new Map<string, Turns>();
+  readonly #upkeep = new Rerun(async () => {
+    if (!this.#signal.aborted) await this.#refreshAll().catch(this.#complain);
+  });
   #isCutOff = false;
   /** The tip's height when the sync first caught up with a source. */
   #caughtUpAt: number | undefined;
-  #upkeep: 'idle' | 'running' | 'due' = 'idle';
   #rescan: Promise<unknown> | undefined;
   #lastComplaint = '';
 
@@ -79,17 +82,7 @@ export class Backend {
 
   /** Soon brings every wallet up to the tip, which also offers its pending transactions again. */
   keepUp(): void {
-    const wasIdle = this.#upkeep === 'idle';
-    this.#upkeep = 'due';
-    if (wasIdle) void this.#keepUpWhileDue();
-  }
-
-  async #keepUpWhileDue(): Promise<void> {
-    while (this.#upkeep === 'due' && !this.#signal.aborted) {
-      this.#upkeep = 'running';
-      await this.#refreshAll().catch(this.#complain);
-    }
-    this.#upkeep = 'idle';
+    this.#upkeep.ask();
   }
 
   async #refreshAll(): Promise<void> {

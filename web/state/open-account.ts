@@ -16,6 +16,6 @@ export function openAccount(id: string, index: number): Query<AccountState | nul
       if (opened !== account) state = new AccountState(wallets, (account = opened));
       return state;
     },
-    () => session.status,
+    { subject: () => session.status },
   );
 }

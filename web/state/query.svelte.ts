@@ -1,43 +1,39 @@
 import { untrack } from 'svelte';
 import type { Client } from '../../workers/client-api';
+import { Rerun } from '../../workers/rerun';
 import type { Problem } from '../lib/problem';
 import { useSession } from './context';
 
+interface Options {
+  /** The question is also asked again whenever this changes. */
+  subject?: () => unknown;
+  /** For a long answer that a block hardly changes: it follows the session's `coarseRevision`, and not each commit. */
+  seldom?: boolean;
+}
+
 /**
- * A component's question to the store, asked again after each commit and whenever `subject` changes. The last answer
- * stays until the next one comes, so the page does not flicker, and only one request is out at a time.
+ * A component's question to the store, asked again after each commit. The last answer stays until the next one comes,
+ * so the page does not flicker, and only one request is out at a time.
  */
 export class Query<Answer> {
   /** Undefined until the first answer. */
   answer = $state.raw<Answer>();
   problem = $state.raw<Problem | null>(null);
 
-  readonly #session = useSession();
-  #asking = false;
-  #outdated = false;
-
-  constructor(ask: (client: Client) => Promise<Answer>, subject?: () => unknown) {
-    const session = this.#session;
-    $effect(() => {
-      void [session.revision, subject?.()];
-      this.#outdated = true;
-      untrack(() => void this.#refresh(() => ask(session.client)));
-      return () => (this.#outdated = false);
-    });
-  }
-
-  async #refresh(ask: () => Promise<Answer>): Promise<void> {
-    if (this.#asking) return;
-    this.#asking = true;
-    while (this.#outdated) {
-      this.#outdated = false;
+  constructor(ask: (client: Client) => Promise<Answer>, { subject, seldom = false }: Options = {}) {
+    const session = useSession();
+    const asking = new Rerun(async () => {
       try {
-        this.answer = await ask();
+        this.answer = await ask(session.client);
         this.problem = null;
       } catch (error) {
-        this.problem = this.#session.report(error);
+        this.problem = session.report(error);
       }
-    }
-    this.#asking = false;
+    });
+    $effect(() => {
+      void [seldom ? session.coarseRevision : session.revision, subject?.()];
+      untrack(() => asking.ask());
+      return () => asking.cancel();
+    });
   }
 }

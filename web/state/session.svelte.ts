@@ -4,6 +4,7 @@ import type { Status } from '../../workers/types';
 import type { Wallets } from '../../workers/wallet/wallet-api';
 import { chainWarnings } from '../../workers/warnings';
 import { problemOf, type Problem } from '../lib/problem';
+import { stretchOf } from '../lib/stretch';
 import { now } from './clock';
 import type { Profile } from './settings';
 import { standIn } from './stand-in';
@@ -53,6 +54,11 @@ export class Session {
     JSON.stringify([this.status?.tip, this.status?.ranges, this.status?.damage, this.#changes]),
   );
 
+  /** Like `revision`, but most new blocks leave it as it is. */
+  readonly coarseRevision = $derived(
+    JSON.stringify([this.status && stretchOf(this.status), this.status?.damage, this.#changes]),
+  );
+
   constructor(profile: Profile, host: SessionHost) {
     this.profile = $state.raw(profile);
     this.#host = host;
@@ -91,6 +97,7 @@ export class Session {
     try {
       this.#client = await this.#host.openClient();
       this.#opening.resolve(this.#client);
+      // Not the status that comes with a commit: it may overtake a reading, and only a reading notices an eviction.
       this.#client.subscribe(() => void this.readStatus());
       this.status = await this.#client.status();
       await this.restart(await this.#withoutWatched());

@@ -12,7 +12,7 @@ export function standIn(session: Session, opened: Promise<Client>): Client {
       Reflect.apply(session.client[method], session.client, args);
   const methods = (Object.keys(CLIENT_METHODS) as ClientMethod[]).map((method) => [method, forward(method)]);
   const own: Pick<Client, 'status' | 'subscribe'> = {
-    status: async () => session.status && session.client.status(),
+    status: async () => session.status,
     subscribe(listener) {
       const subscribed = opened.then((client) => client.subscribe(listener));
       return () => void subscribed.then((end) => end());

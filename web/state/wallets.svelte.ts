@@ -1,5 +1,6 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
+import { Rerun } from '../../workers/rerun';
 import type { Account, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
 import { addDemoWallet, DEMO } from '../lib/demo';
 import { abbreviate } from '../lib/format';
@@ -22,9 +23,8 @@ export class WalletsState {
 
   readonly #session: Session;
   readonly #ends: (() => void)[];
+  readonly #refreshing = new Rerun(() => this.#refresh());
   #listing = Promise.resolve();
-  #refreshing = false;
-  #outdated = false;
 
   constructor(api: Wallets, session: Session) {
     this.api = api;
@@ -32,7 +32,7 @@ export class WalletsState {
     const unfollow = $effect.root(() => {
       $effect(() => {
         void session.revision;
-        untrack(() => void this.#refresh());
+        untrack(() => this.#refreshing.ask());
       });
     });
     this.#ends = [unfollow, api.subscribe(() => this.#changed())];
@@ -89,7 +89,7 @@ export class WalletsState {
   }
 
   async close(): Promise<void> {
-    this.#outdated = false;
+    this.#refreshing.cancel();
     for (const end of this.#ends.splice(0)) end();
     await this.api.close();
   }
@@ -100,19 +100,12 @@ export class WalletsState {
   }
 
   async #refresh(): Promise<void> {
-    this.#outdated = true;
-    if (this.#refreshing) return;
-    this.#refreshing = true;
-    while (this.#outdated) {
-      this.#outdated = false;
-      try {
-        await this.api.refresh();
-        this.problem = null;
-      } catch (error) {
-        this.problem = this.#session.report(error);
-      }
+    try {
+      await this.api.refresh();
+      this.problem = null;
+    } catch (error) {
+      this.problem = this.#session.report(error);
     }
-    this.#refreshing = false;
   }
 }
 

@@ -51,7 +51,7 @@ that one holds still while the reader is in it, unless what it shows has become 
       const edition = JSON.stringify([session.status?.rollback, page.rolledBack, page.missingBefore]);
       return { ...page, transactions: page.transactions as AccountTransaction[], from, edition };
     },
-    () => cursor,
+    { subject: () => cursor },
   );
 
   let shown = $state.raw<Page>();

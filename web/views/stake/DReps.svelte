@@ -25,7 +25,7 @@
 
   const { current, onchoose }: { current: string | undefined; onchoose: (id: string) => void } = $props();
   const session = useSession();
-  const query = new Query((client) => client.dreps());
+  const query = new Query((client) => client.dreps(), { seldom: true });
   let text = $state('');
   let offset = $state(0);
 

@@ -15,7 +15,7 @@
 
   const account = useAccount();
   const checkout = new Checkout();
-  const pools = new Query((client) => client.pools());
+  const pools = new Query((client) => client.pools(), { seldom: true });
   let list = $state<'pools' | 'dreps'>('pools');
   let chooser = $state<HTMLElement>();
 
