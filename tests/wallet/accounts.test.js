@@ -1,6 +1,9 @@
 // Wallets on the demo network, under Node. Addresses come from CSL.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openWallets } from '../../workers/node/wallets';
 import { parseAddress } from '../../workers/wallet/address';
 import { startDemo } from '../support/demo.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
@@ -107,6 +110,9 @@ describe('a restored wallet', () => {
     expect((await here.wallets.account(id, 1)).freshAddress().address).toBe(
       base(credential(0, 0, 1), credential(2, 0, 1)),
     );
+    const asked = vi.spyOn(here.client, 'parameters');
+    await here.wallets.refresh();
+    expect(asked).toHaveBeenCalledOnce();
   });
 
   test('is not restored twice, and leaves nothing behind when it is removed', async () => {
@@ -161,6 +167,12 @@ describe("the demo's wallet", () => {
   });
 
   test('in a store that keeps only wallets, has its balance at once and its history after a rescan', async () => {
+    await demo.pay(
+      CSL.EnterpriseAddress.new(0, credential(0, 70, 5))
+        .to_address()
+        .to_bech32(),
+      3 * ADA,
+    );
     const small = await walletsOn(demo, { keeping: 'wallet' });
     onTestFinished(small.close);
     await here.sync();
@@ -170,7 +182,20 @@ describe("the demo's wallet", () => {
     expect(account.rows().rows).toMatchObject([{ kind: 'opening', amount: whole.summary().total }]);
     expectRowsToAddUp(account);
 
+    // Without history, the search goes further than the gap.
+    const lucky = await small.wallets.watch({ name: 'Far', owner: accountOf(root, 5).to_public().to_bech32() });
+    expect((await small.wallets.account(lucky.id)).summary().total).toBe(String(3 * ADA));
     await small.client.rescan({ sources: small.sources });
+    const later = openWallets(small.client, join(small.folder, 'wallets'));
+    onTestFinished(later.close);
+    const far = await later.account(lucky.id);
+    expect([far.summary(), far.info.gap]).toMatchObject([{ total: String(3 * ADA), missingBefore: null }, 71]);
+    await small.wallets.changeAccount(lucky.id, 0, { gap: 71 });
+    await small.wallets.changeAccount(lucky.id, 0, { gap: 20 });
+    expect((await small.wallets.account(lucky.id)).summary().total).toBe('0');
+    await small.wallets.remove(lucky.id);
+    expect(readdirSync(join(small.folder, 'wallets', 'furthest')).join()).not.toContain(lucky.id);
+
     await small.wallets.refresh();
     const figures = ({ id, kind, net, amount, fee, balance }) => [id, kind, net, amount, fee, balance];
     expect(account.rows().rows.map(figures)).toEqual(whole.rows().rows.map(figures));

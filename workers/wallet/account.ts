@@ -10,6 +10,7 @@ import { partsOf } from './address';
 import { Book } from './book';
 import { loadCml, type Cml } from './cml';
 import { WalletError } from './errors';
+import { Furthest } from './furthest';
 import { KeyRing } from './key-ring';
 import { RowSearch } from './row-search';
 import { labelsIn } from './saved';
@@ -25,6 +26,8 @@ export interface AccountHost {
   records: OpenRecords;
   /** An account now answers differently. If `saved`, other tabs should read the records again. */
   changed(saved: boolean): void;
+  /** Saves a wider gap for an account, and has the store watch it with that. Absent for one that is not saved. */
+  widen?(wallet: WalletInfo, index: number, gap: number): Promise<WalletInfo>;
 }
 
 export class OpenAccount implements Account {
@@ -41,6 +44,7 @@ export class OpenAccount implements Account {
   readonly #turns = new Turns();
   #book!: Book;
   #keys: KeyRing | null = null;
+  #furthest: Furthest | undefined;
   #labels = new Map<string, string>();
   /** Of the last answer, with the gap that it was asked with. */
   #last: { cursor: string; gap: number } | undefined;
@@ -59,6 +63,7 @@ export class OpenAccount implements Account {
   /** `network` is the identity of the client's. */
   static async open(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string): Promise<OpenAccount> {
     const account = new OpenAccount(host, wallet, info, network, isAccountKey(info.owner) ? await loadCml() : null);
+    if (host.widen && account.#cml) account.#furthest = await Furthest.load(host.records, account.#scope);
     await account.refresh();
     return account;
   }
@@ -149,23 +154,20 @@ export class OpenAccount implements Account {
     });
   }
 
-  refresh(): Promise<void> {
+  /** Accounts that are refreshed together share one answer to `askParameters`. */
+  refresh(askParameters = () => this.#host.client.parameters()): Promise<void> {
     return this.#turns.take(async () => {
-      const { client, records } = this.#host;
-      const { owner, gap } = this.info;
-      const since = this.#last?.gap === gap ? this.#last.cursor : undefined;
       // In this order, the book is never behind the tip by which a pending transaction is judged to have expired.
-      const parameters = await client.parameters();
-      const [changes, saved] = await Promise.all([
-        client.accountChanges(owner, { gap, since }),
-        labelsIn(records).get(this.#scope),
-      ]);
+      const parameters = await askParameters();
+      const { gap } = this.info;
+      const [changes, saved] = await Promise.all([this.#changes(gap), labelsIn(this.#host.records).get(this.#scope)]);
       const before = JSON.stringify([this.parameters?.tip, [...this.#labels]]);
       this.parameters = parameters;
       this.#labels = new Map(saved?.labels);
-      const moved = this.#take(changes, gap) || JSON.stringify([parameters.tip, [...this.#labels]]) !== before;
+      let moved = this.#take(changes, gap) || JSON.stringify([parameters.tip, [...this.#labels]]) !== before;
       try {
-        if ((await this.spending.refresh()) && !moved) this.#changed(false);
+        if (await this.#keepInView(changes, gap)) moved = true;
+        if (await this.spending.refresh()) moved = true;
       } finally {
         if (moved) this.#changed(false);
       }
@@ -178,6 +180,25 @@ export class OpenAccount implements Account {
     this.wallet = wallet;
     this.info = info;
     this.revision++;
+  }
+
+  #changes(gap: number): Promise<AccountChanges> {
+    const since = this.#last?.gap === gap ? this.#last.cursor : undefined;
+    return this.#host.client.accountChanges(this.info.owner, { gap, since });
+  }
+
+  /** Widens the gap if funds that were shown now lie beyond it. False if there was no need. */
+  async #keepInView(changes: AccountChanges, gap: number): Promise<boolean> {
+    if (!this.#furthest || !this.#host.widen) return false;
+    await this.#furthest.follow(changes, this.#book.outputs.values(), gap);
+    const needed = await this.#furthest.gapNeeded(this.#host.client, gap);
+    if (needed === gap) return false;
+    const wallet = await this.#host.widen(this.wallet, this.info.index, needed);
+    this.follow(wallet, wallet.accounts.find(({ index }) => index === this.info.index) ?? this.info);
+    const wider = await this.#changes(needed);
+    this.#take(wider, needed);
+    await this.#furthest.follow(wider, this.#book.outputs.values(), needed);
+    return true;
   }
 
   #take(changes: AccountChanges, gap: number): boolean {

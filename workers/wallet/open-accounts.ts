@@ -1,5 +1,6 @@
 // The accounts that are held in memory, and a `wallet` store's list of what to keep, both in step with the saved wallets.
 import { PerdixError } from '../client-api';
+import type { ChainParameters } from '../ledger-types';
 import { OpenAccount, type AccountHost } from './account';
 import { WalletError } from './errors';
 import type { AccountInfo, WalletInfo } from './wallet-api';
@@ -11,12 +12,13 @@ export function accountIn(wallet: WalletInfo, index: number): AccountInfo {
 }
 
 export class OpenAccounts {
-  readonly #host: AccountHost;
+  readonly #host: Required<AccountHost>;
   readonly #opening = new Map<string, Promise<OpenAccount>>();
   /** The gap with which the store was told to watch each owner. */
   readonly #watched = new Map<string, number>();
 
-  constructor(host: AccountHost) {
+  /** `host.widen` need only save the gap. */
+  constructor(host: Required<AccountHost>) {
     this.#host = host;
   }
 
@@ -35,7 +37,13 @@ export class OpenAccounts {
     const status = await this.#host.client.status();
     if (!status) throw new PerdixError('input', 'There is no chain yet in which to look for this wallet. Sync first.');
     if (watch && status.keeping === 'wallet') await this.#watch(info);
-    return OpenAccount.open(this.#host, wallet, info, status.network.identity);
+    const widen: AccountHost['widen'] = async (before, index, gap) => {
+      const after = await this.#host.widen(before, index, gap);
+      if ((await this.#host.client.status())?.keeping === 'wallet') await this.#watch(accountIn(after, index));
+      return after;
+    };
+    const host = { ...this.#host, widen: watch ? widen : undefined };
+    return OpenAccount.open(host, wallet, info, status.network.identity);
   }
 
   /** One account's failure does not hold up the others. It is thrown at the end. */
@@ -44,6 +52,7 @@ export class OpenAccounts {
     if (!status) this.#watched.clear();
     const kept = status?.keeping === 'wallet' ? wallets.flatMap(({ accounts }) => accounts) : [];
     const watching = await Promise.allSettled(kept.map((info) => this.#watch(info)));
+    let parameters: Promise<ChainParameters> | undefined;
     const refreshing = [...this.#opening].map(async ([name, opening]) => {
       const account = await opening.catch(() => null);
       const wallet = wallets.find(({ id }) => id === account?.wallet.id);
@@ -51,7 +60,7 @@ export class OpenAccounts {
       if (!account) return;
       if (!wallet || !info || info.owner !== account.info.owner) return void this.#opening.delete(name);
       account.follow(wallet, info);
-      if (status) await account.refresh();
+      if (status) await account.refresh(() => (parameters ??= this.#host.client.parameters()));
     });
     const failure = [...watching, ...(await Promise.allSettled(refreshing))].find((it) => it.status === 'rejected');
     if (failure) throw failure.reason;

@@ -1,4 +1,4 @@
-// The formats in which wallets and labels are stored (docs/wallets.md). Keys are the vault's.
+// The formats in which wallets, labels and furthest addresses are stored (docs/wallets.md). Keys are the vault's.
 import type { OpenRecords, Records } from '../records/records';
 import type { WalletInfo } from './wallet-api';
 
@@ -11,5 +11,23 @@ export interface SavedLabels {
   labels: [row: string, text: string][];
 }
 
+export interface SavedFurthest {
+  version: 1;
+  /** As for labels. */
+  scope: string;
+  /** The account's gap when they were seen. */
+  gap: number;
+  /** For each chain of keys, named `PURPOSE/ROLE`, the last address that held funds. */
+  chains: Record<string, { index: number; address: string }>;
+}
+
 export const walletsIn = (records: OpenRecords): Records<SavedWallet> => records('wallets', 1);
 export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records('labels', 1);
+export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1);
+
+/** Deletes a wallet's records, for every account and network. */
+export async function forgetScopes<Value extends SavedLabels | SavedFurthest>(table: Records<Value>, wallet: string) {
+  for (const { scope } of await table.all()) {
+    if (scope.startsWith(`${wallet}/`)) await table.change(scope, () => undefined);
+  }
+}

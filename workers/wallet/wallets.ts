@@ -8,7 +8,7 @@ import type { AccountKeys, Vault } from '../vault/vault-api';
 import { discover, ownerOf } from './discovery';
 import { WalletError } from './errors';
 import { accountIn, OpenAccounts } from './open-accounts';
-import { labelsIn, walletsIn, type SavedWallet } from './saved';
+import { forgetScopes, furthestIn, labelsIn, walletsIn, type SavedWallet } from './saved';
 import { forgetSent } from './spending/spending';
 import { isAccountKey, readGap, readName, readOwner } from './typed';
 import type { AccountInfo, WalletInfo, Wallets } from './wallet-api';
@@ -56,7 +56,7 @@ export function openWallets({ client, vault, records, network, announce }: Walle
     if (wasSaved) announce?.();
     for (const listener of listeners) listener();
   };
-  const accounts = new OpenAccounts({ client, vault, records, changed });
+  const accounts = new OpenAccounts({ client, vault, records, changed, widen });
   const refreshes = new Turns();
   const isHere = (wallet: WalletInfo) => (wallet.onlyOn ?? network) === network;
   let lastList = '';
@@ -75,6 +75,17 @@ export function openWallets({ client, vault, records, network, announce }: Walle
     const wallet = await get(id);
     if (!wallet.keys) throw new WalletError('noKeys', 'This wallet only watches: it has no keys and no password.');
     return wallet;
+  }
+
+  /** It is called during a refresh, so it cannot wait for one as `save` does. */
+  async function widen({ id }: WalletInfo, index: number, gap: number): Promise<WalletInfo> {
+    const next = await saved.change(id, (wallet) => {
+      if (!wallet) throw noSuchWallet();
+      const account = accountIn(wallet, index);
+      return { ...wallet, accounts: withAccounts([{ ...account, gap: Math.max(account.gap, gap) }], wallet.accounts) };
+    });
+    announce?.();
+    return next;
   }
 
   function refresh(): Promise<void> {
@@ -164,9 +175,7 @@ export function openWallets({ client, vault, records, network, announce }: Walle
       if (wallet.keys) await vault.remove(id);
       await save(id, () => undefined);
       await forgetSent(records, id);
-      for (const { scope } of await labelsIn(records).all()) {
-        if (scope.startsWith(`${id}/`)) await labelsIn(records).change(scope, () => undefined);
-      }
+      await Promise.all([forgetScopes(labelsIn(records), id), forgetScopes(furthestIn(records), id)]);
       // A store in trouble must not stand in the way of removing a wallet.
       await accounts.release(wallet, await list()).catch(() => {});
     },

@@ -1,0 +1,60 @@
+// Keeps funds in view that an account has once shown. They can come to lie beyond its gap: a search without history
+// reaches further than the one after a rescan or in a new store, and a rollback makes keys unused again.
+import type { AccountChanges, KeyPath, OwnOutput } from '../account-types';
+import type { Client } from '../client-api';
+import type { OpenRecords } from '../records/records';
+import { furthestIn, type SavedFurthest } from './saved';
+import { LARGEST_GAP } from './typed';
+
+const chainOf = ({ purpose, role }: KeyPath) => `${purpose}/${role}`;
+
+export class Furthest {
+  readonly #records: OpenRecords;
+  #saved: SavedFurthest;
+  /** For each chain, the index after the last used key. */
+  readonly #next = new Map<string, number>();
+
+  private constructor(records: OpenRecords, saved: SavedFurthest) {
+    this.#records = records;
+    this.#saved = saved;
+  }
+
+  static async load(records: OpenRecords, scope: string): Promise<Furthest> {
+    return new Furthest(records, (await furthestIn(records).get(scope)) ?? { version: 1, scope, gap: 0, chains: {} });
+  }
+
+  /** `outputs` are all that the account has after these changes, which were asked for with `gap`. */
+  async follow(changes: AccountChanges, outputs: Iterable<OwnOutput>, gap: number): Promise<void> {
+    if (changes.whole) this.#next.clear();
+    else if (changes.keys.length + changes.spent.length === 0) return;
+    for (const key of changes.keys) this.#next.set(chainOf(key), Math.max(this.#nextOf(chainOf(key)), key.index + 1));
+
+    // Whoever narrows the gap means to see less.
+    const before = gap < this.#saved.gap ? [] : Object.entries(this.#saved.chains);
+    const chains = Object.fromEntries(before.filter(([chain, { index }]) => index >= this.#nextOf(chain)));
+    for (const { key, address } of outputs) {
+      if (key && key.index > (chains[chainOf(key)]?.index ?? -1)) chains[chainOf(key)] = { index: key.index, address };
+    }
+    const saved = { ...this.#saved, gap, chains };
+    if (JSON.stringify(saved) === JSON.stringify(this.#saved)) return;
+    this.#saved = saved;
+    // A full disk must not keep an account from showing its funds.
+    await furthestIn(this.#records)
+      .change(saved.scope, () => saved)
+      .catch(() => {});
+  }
+
+  /** `gap`, or a wider one that reaches every such address that holds funds now. In a store that lags, none does yet. */
+  async gapNeeded(client: Client, gap: number): Promise<number> {
+    let needed = gap;
+    for (const [chain, { index, address }] of Object.entries(this.#saved.chains)) {
+      const reaching = Math.min(index + 1 - this.#nextOf(chain), LARGEST_GAP);
+      if (reaching > needed && (await client.balance(address)).utxos > 0) needed = reaching;
+    }
+    return needed;
+  }
+
+  #nextOf(chain: string): number {
+    return this.#next.get(chain) ?? 0;
+  }
+}
