@@ -1,5 +1,7 @@
 // What a valid chain cannot show by itself: that the sources hold back newer blocks, or offer only a minority's fork.
+import type { ChainParameters } from './ledger-types';
 import type { Status } from './types';
+import { momentOf } from './wallet/calendar';
 
 export interface ChainWarning {
   kind: 'staleTip' | 'lowDensity';
@@ -37,4 +39,9 @@ export function chainWarnings({ tipTime, density }: Pick<Status, 'tipTime' | 'de
     });
   }
   return warnings;
+}
+
+export function staleTipWarning(parameters: ChainParameters): string | undefined {
+  const tipTime = momentOf(parameters.tip?.slot ?? 0, parameters).time;
+  return chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } })[0]?.message;
 }

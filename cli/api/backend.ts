@@ -5,7 +5,7 @@ import { Rerun } from '../../workers/rerun';
 import { Turns } from '../../workers/turns';
 import { momentOf } from '../../workers/wallet/calendar';
 import type { Account, Wallets } from '../../workers/wallet/wallet-api';
-import { chainWarnings } from '../../workers/warnings';
+import { staleTipWarning } from '../../workers/warnings';
 import { News } from '../output/news';
 import { warn } from '../output/progress';
 import { percent } from './shapes';
@@ -70,12 +70,10 @@ export class Backend {
   /** Progress is the part of the chain's age that is validated. `missingBefore` is where a rescan has yet to reach. */
   state(parameters: ChainParameters, missingBefore: number | null = null) {
     if (this.#isCutOff) return { status: 'not_responding' };
-    const timeOf = (slot: number) => momentOf(slot, parameters).time;
-    const tipTime = timeOf(parameters.tip?.slot ?? 0);
-    const isStale = chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } }).length > 0;
     const reachedTip = this.#caughtUpAt !== undefined && (parameters.tip?.height ?? 0) >= this.#caughtUpAt;
-    if (reachedTip && !isStale && missingBefore === null) return { status: 'ready' };
-    const covered = tipTime - timeOf(missingBefore ?? 0);
+    if (reachedTip && !staleTipWarning(parameters) && missingBefore === null) return { status: 'ready' };
+    const timeOf = (slot: number) => momentOf(slot, parameters).time;
+    const covered = timeOf(parameters.tip?.slot ?? 0) - timeOf(missingBefore ?? 0);
     const age = Math.max(Date.now() - parameters.startTime, 1);
     return { status: 'syncing', progress: percent(Math.min(Math.max(covered / age, 0), 0.9999)) };
   }

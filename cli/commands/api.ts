@@ -21,7 +21,8 @@ async function serveApi(args: Arguments, { signal, ready }: Lifetime) {
   const port = args.integer('port', 0, 65535) ?? DEFAULT_PORT;
   const server = await startApi(port, new Promise((resolve) => (provide = resolve)), fallback);
   await withClient(args, async (client) => {
-    const backend = new Backend(openWallets(client, folder), { ...chain, signal });
+    const wallets = openWallets(client, folder, 'default', { sources: chain.sources });
+    const backend = new Backend(wallets, { ...chain, signal });
     try {
       await Promise.race([backend.opened, backend.ended]);
       provide(backend);
@@ -30,7 +31,7 @@ async function serveApi(args: Arguments, { signal, ready }: Lifetime) {
       await backend.ended;
       if (!signal.aborted) throw new PerdixError('source', 'Every source has been set aside, so the API stops.');
     } finally {
-      await backend.wallets.close();
+      await wallets.close();
     }
   }).finally(server.close);
 }

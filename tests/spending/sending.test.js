@@ -132,6 +132,9 @@ test('when no source takes it, nothing is pending until it is saved, and its fil
   }
   const { file, state, takenBy } = await spending.save(payment.cbor);
   expect([state, takenBy, JSON.parse(file).type]).toEqual(['pending', [], 'Witnessed Tx ConwayEra']);
+  const saved = spending.sent()[0];
+  await expect(send(payment)).rejects.toMatchObject({ code: 'notTaken' });
+  expect(spending.sent()[0]).toEqual(saved);
   await user.client.submit(Buffer.from(await readTransactionFile(new Blob([file])), 'hex'), user);
   await user.sync();
   expect(stateOf(payment)).toBe('confirmed');

@@ -1,7 +1,7 @@
 // One account on one network: its book, keys and labels, and what it has sent.
 import { bech32, hex } from '@scure/base';
 import type { AccountChanges, KeyPath } from '../account-types';
-import { PerdixError, type Client } from '../client-api';
+import { PerdixError, type Client, type SourceOptions } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
 import type { OpenRecords } from '../records/records';
 import { Turns } from '../turns';
@@ -24,6 +24,7 @@ export interface AccountHost {
   client: Client;
   vault: Vault;
   records: OpenRecords;
+  offerTo?: SourceOptions;
   /** An account now answers differently. If `saved`, other tabs should read the records again. */
   changed(saved: boolean): void;
   /** Saves a wider gap for an account, and has the store watch it with that. Absent for one that is not saved. */
@@ -55,9 +56,9 @@ export class OpenAccount implements Account {
     this.#host = host;
     this.#cml = cml;
     this.#scope = `${wallet.id}/${info.index}/${network}`;
-    const { client, vault, records } = host;
+    const { client, vault, records, offerTo } = host;
     const changed = () => this.#changed(true);
-    this.spending = createSpending({ account: this, client, vault, records, scope: this.#scope, changed });
+    this.spending = createSpending({ account: this, client, vault, records, offerTo, scope: this.#scope, changed });
   }
 
   /** `network` is the identity of the client's. */

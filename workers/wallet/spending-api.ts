@@ -1,7 +1,7 @@
 // Spending from an account: an intent becomes a draft, which is signed, checked by the ledger's rules, and then sent.
 import type { KeyPath, OwnOutput, StakeState } from '../account-types';
 import type { SourceOptions } from '../client-api';
-import type { TransactionCheck } from '../ledger-types';
+import type { CheckOptions, TransactionCheck } from '../ledger-types';
 import type { Amount, Assets } from '../types';
 
 export interface Payment {
@@ -95,8 +95,8 @@ export interface Spending {
   draft(intent: Intent): Promise<Draft>;
   /** Only the draft's bytes decide what is signed, and by which keys. */
   sign(draft: Pick<Draft, 'cbor'>, password: string): Promise<Signed & { passwordMs: number }>;
-  /** By the ledger's rules, after the pending transactions. */
-  check(cbor: string, options?: { unsigned?: boolean }): Promise<TransactionCheck>;
+  /** By the ledger's rules, after the pending transactions and then those of `after`. */
+  check(cbor: string, options?: Omit<CheckOptions, 'now'>): Promise<TransactionCheck>;
   /**
    * Checks a transaction, whoever built it, and submits it. Fails with the code `staleTip` unless the tip is recent or
    * `evenIfStale`, `ruleBroken` if the check fails, and `notTaken` if every source refuses it or takes none. After a

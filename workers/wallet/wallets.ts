@@ -1,7 +1,7 @@
 // The wallet API over a client, a vault and saved records. browser/wallets.ts and node/wallets.ts say where those are.
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
-import type { Client } from '../client-api';
+import type { Client, SourceOptions } from '../client-api';
 import type { OpenRecords } from '../records/records';
 import { Turns } from '../turns';
 import type { AccountKeys, Vault } from '../vault/vault-api';
@@ -19,6 +19,8 @@ export interface WalletsHost {
   records: OpenRecords;
   /** What `onlyOn` calls the client's network. */
   network: string;
+  /** Where pending transactions are offered again. Unless given, where each was sent. */
+  offerTo?: SourceOptions;
   /** Tells others who have the same records open that they changed. */
   announce?(): void;
 }
@@ -49,15 +51,17 @@ function watching(name: string, owner: string, gap: number, network: string): Wa
   return { id, name, createdAt: Date.now(), keys: null, accounts, ...(everywhere ? {} : { onlyOn: network }) };
 }
 
-export function openWallets({ client, vault, records, network, announce }: WalletsHost): Wallets {
+export function openWallets({ client, vault, records, network, offerTo, announce }: WalletsHost): Wallets {
   const saved = walletsIn(records);
   const listeners = new Set<() => void>();
   const changed = (wasSaved: boolean) => {
     if (wasSaved) announce?.();
     for (const listener of listeners) listener();
   };
-  const accounts = new OpenAccounts({ client, vault, records, changed, widen });
+  const accounts = new OpenAccounts({ client, vault, records, offerTo, changed, widen });
   const refreshes = new Turns();
+  /** Of two that overlapped, the second would miss the first, and seal its keys under another password. */
+  const restores = new Turns();
   const isHere = (wallet: WalletInfo) => (wallet.onlyOn ?? network) === network;
   let lastList = '';
 
@@ -121,20 +125,21 @@ export function openWallets({ client, vault, records, network, announce }: Walle
     refresh,
     find: (secret) => discover(client, vault, secret),
 
-    async restore({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) {
-      const [name, gap, secret] = [readName(wallet.name), readGap(wallet.gap), { phrase, derivation, passphrase }];
-      const present = await saved.get((await vault.preview(secret, [])).id);
-      if (present && !replace) throw exists(present);
-      // Keys first: without a record they are only unused, and the same phrase finds them again.
-      const keys = await vault.add(secret, password, wallet.accounts?.length ? wallet.accounts : [0]);
-      const added = keys.accounts.map((account) => accountOf(account, gap));
-      return save(keys.id, (before) => ({
-        ...(before ?? { id: keys.id, createdAt: Date.now(), ...(onlyOn && { onlyOn }), ...(fresh && { fresh }) }),
-        name,
-        keys: { derivation, passwordChangedAt: Date.now() },
-        accounts: withAccounts(before?.accounts ?? [], added),
-      }));
-    },
+    restore: ({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) =>
+      restores.take(async () => {
+        const [name, gap, secret] = [readName(wallet.name), readGap(wallet.gap), { phrase, derivation, passphrase }];
+        const present = await saved.get((await vault.preview(secret, [])).id);
+        if (present && !replace) throw exists(present);
+        // Keys first: without a record they are only unused, and the same phrase finds them again.
+        const keys = await vault.add(secret, password, wallet.accounts?.length ? wallet.accounts : [0]);
+        const added = keys.accounts.map((account) => accountOf(account, gap));
+        return save(keys.id, (before) => ({
+          ...(before ?? { id: keys.id, createdAt: Date.now(), ...(onlyOn && { onlyOn }), ...(fresh && { fresh }) }),
+          name,
+          keys: { derivation, passwordChangedAt: Date.now() },
+          accounts: withAccounts(before?.accounts ?? [], added),
+        }));
+      }),
 
     async watch({ name, owner, gap }) {
       const wallet = watching(readName(name), readOwner(owner), readGap(gap), network);

@@ -1,9 +1,8 @@
 // The transactions that an account has sent, in step with the chain and with the other tabs that share their record.
-import type { Client } from '../../client-api';
+import type { Client, SourceOptions } from '../../client-api';
 import type { OpenRecords } from '../../records/records';
 import { Turns } from '../../turns';
-import { chainWarnings } from '../../warnings';
-import { momentOf } from '../calendar';
+import { staleTipWarning } from '../../warnings';
 import { WalletError } from '../errors';
 import type { Account } from '../wallet-api';
 import { fatesOf, pruned, type Fate } from './fate';
@@ -18,17 +17,14 @@ export interface OutboxHost {
   records: OpenRecords;
   /** Names this account on this network. */
   scope: string;
+  /** Takes the place of the sources to which each was sent. */
+  offerTo?: SourceOptions;
   /** The record has changed. */
   changed(): void;
 }
 
 /** After so many blocks without it, a source has probably lost a transaction. */
 const OFFER_EVERY_BLOCKS = 5;
-
-export function staleTipWarning({ parameters }: Account): string | undefined {
-  const tipTime = momentOf(parameters.tip?.slot ?? 0, parameters).time;
-  return chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } })[0]?.message;
-}
 
 function judged(entry: SentEntry, fate: Fate | undefined, height: number): SentEntry[] {
   if (fate === 'unknown') return [];
@@ -75,22 +71,23 @@ export class Outbox {
     });
   }
 
-  /** Resolves once it is on disk, with whether it is new. Fails if another tab has just taken one of its inputs. */
-  async add(entry: SentEntry): Promise<boolean> {
+  /** Resolves once it is on disk, with what was known of it. Fails if another tab has just taken one of its inputs. */
+  async add(entry: SentEntry): Promise<SentEntry | undefined> {
     const places = new Set(entry.spends.map(({ place }) => place));
     const competes = ({ state, spends }: SentEntry) =>
       state === 'pending' && spends.some(({ place }) => places.has(place));
-    let outcome = 'new' as 'new' | 'known' | 'conflict';
+    let before: SentEntry | undefined;
+    let conflicts = false;
     this.#offeredAt.set(entry.id, this.#height);
     await this.#change((sent) => {
-      const others = sent.filter(({ id }) => id !== entry.id);
-      if (others.some(competes)) outcome = 'conflict';
-      else if (others.length < sent.length) outcome = 'known';
-      if (outcome !== 'known') return outcome === 'new' ? [...sent, entry] : sent;
+      before = sent.find(({ id }) => id === entry.id);
+      conflicts = sent.some((other) => other !== before && competes(other));
+      if (conflicts) return sent;
+      if (!before) return [...sent, entry];
       const { cbor, offerTo } = entry;
-      return sent.map((known) => (known.id === entry.id ? { ...known, cbor, ...(offerTo && { offerTo }) } : known));
+      return sent.map((known) => (known === before ? { ...known, cbor, ...(offerTo && { offerTo }) } : known));
     });
-    if (outcome !== 'conflict') return outcome === 'new';
+    if (!conflicts) return before;
     throw new WalletError('ruleBroken', 'A pending transaction already spends one of the same outputs.', {
       rule: 'BadInputsUTxO',
     });
@@ -98,6 +95,11 @@ export class Outbox {
 
   remove(id: string): Promise<void> {
     return this.#change((sent) => sent.filter((entry) => entry.id !== id));
+  }
+
+  /** It still holds its inputs, as one that was only saved, and is offered to no source. */
+  keepAsSaved(id: string): Promise<void> {
+    return this.#change((sent) => sent.map((entry) => (entry.id === id ? without(entry, 'offerTo') : entry)));
   }
 
   /** Notes what the sources said. Trouble is worth showing only until one of them has taken it. */
@@ -117,14 +119,14 @@ export class Outbox {
   /** In order, since one may spend another's outputs. A chain that is still catching up may just not show them yet. */
   async offerAgain(): Promise<void> {
     const { account, client } = this.#host;
-    if (staleTipWarning(account)) return;
+    if (staleTipWarning(account.parameters)) return;
     const due = this.outlook.ready.filter(({ id, offerTo, sentAfter }) => {
       return offerTo && this.#height - (this.#offeredAt.get(id) ?? sentAfter.height) >= OFFER_EVERY_BLOCKS;
     });
     for (const { id } of due) this.#offeredAt.set(id, this.#height);
     for (const { id, cbor, offerTo, takenBy } of due) {
       if (!this.sent.some((entry) => entry.id === id && entry.state === 'pending')) continue;
-      const answer = await offer(client, cbor, offerTo!);
+      const answer = await offer(client, cbor, this.#host.offerTo ?? offerTo!);
       if (takenBy.length === 0 && answer.takenBy.length > 0) await this.note(id, answer);
     }
   }

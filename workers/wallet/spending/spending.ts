@@ -1,8 +1,9 @@
 // Spending from one account: drafting, signing, checking and sending (docs/spending.md).
 import { hex } from '@scure/base';
 import type { SourceOptions } from '../../client-api';
-import type { TransactionCheck } from '../../ledger-types';
+import type { CheckOptions, TransactionCheck } from '../../ledger-types';
 import type { Vault } from '../../vault/vault-api';
+import { staleTipWarning } from '../../warnings';
 import { loadCml } from '../cml';
 import { WalletError } from '../errors';
 import type { Spending } from '../spending-api';
@@ -10,7 +11,7 @@ import { draft } from './draft';
 import { withWitnesses } from './encoding';
 import { transactionFile } from './file';
 import { offer } from './offer';
-import { Outbox, staleTipWarning, type OutboxHost } from './outbox';
+import { Outbox, type OutboxHost } from './outbox';
 import { readTransaction } from './reading';
 import { entryOf, publicPart, type SentEntry } from './sent-records';
 import { Witnesses } from './witnesses';
@@ -26,16 +27,17 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   const outbox = new Outbox(host);
   const find = (id: string) => outbox.sent.find((entry) => entry.id === id);
 
-  function checkAfterPending(cbor: string, unsigned?: boolean): Promise<TransactionCheck> {
-    return client.checkTransaction(cbor, { after: outbox.outlook.ready.map((entry) => entry.cbor), unsigned });
+  function checkAfterPending(cbor: string, { after = [], unsigned }: CheckOptions = {}): Promise<TransactionCheck> {
+    const pending = outbox.outlook.ready.map((entry) => entry.cbor);
+    return client.checkTransaction(cbor, { after: [...pending, ...after], unsigned });
   }
 
   /** Checks a transaction and puts it on record, so that whatever happens to this tab next, its inputs stay held. */
-  async function admit(given: string, offerTo?: SourceOptions): Promise<{ entry: SentEntry; isNew: boolean }> {
+  async function admit(given: string, offerTo?: SourceOptions): Promise<{ entry: SentEntry; before?: SentEntry }> {
     const cbor = given.toLowerCase();
     const reading = readTransaction(await loadCml(), cbor);
     const known = find(reading.id);
-    if (known?.state === 'confirmed') return { entry: known, isNew: false };
+    if (known?.state === 'confirmed') return { entry: known, before: known };
     if (account.transaction(reading.id)) {
       throw new WalletError('ruleBroken', 'This transaction is already in the chain.', { rule: 'BadInputsUTxO' });
     }
@@ -46,8 +48,8 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       throw new WalletError('ruleBroken', `The network would refuse this transaction (${rule}): ${message}`, { rule });
     }
     const entry = { ...entryOf(cbor, check, reading, account, outbox.outlook), ...(offerTo && { offerTo }) };
-    const isNew = await outbox.add(entry);
-    return { entry: find(entry.id) ?? entry, isNew };
+    const before = await outbox.add(entry);
+    return { entry: find(entry.id) ?? entry, before };
   }
 
   return {
@@ -93,22 +95,23 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       return { id, cbor: withWitnesses(cml, cbor, witnesses, signatures, parameters.era), passwordMs };
     },
 
-    async check(cbor, { unsigned } = {}) {
+    async check(cbor, options) {
       await account.refresh();
-      return checkAfterPending(cbor, unsigned);
+      return checkAfterPending(cbor, options);
     },
 
     async send(cbor, { sources, sourceNames, evenIfStale }) {
       await account.refresh();
-      const stale = staleTipWarning(account);
+      const stale = staleTipWarning(account.parameters);
       if (stale && !evenIfStale) throw new WalletError('staleTip', stale);
       const offerTo = { sources: [...sources], ...(sourceNames && { sourceNames: [...sourceNames] }) };
-      const { entry, isNew } = await admit(cbor, offerTo);
+      const { entry, before } = await admit(cbor, offerTo);
       if (entry.state === 'confirmed') return publicPart(entry);
 
       const { turnedDown, ...answer } = await offer(client, entry.cbor, offerTo);
-      if (turnedDown && isNew) {
-        await outbox.remove(entry.id);
+      // After an earlier offer, a refusal may only mean that the source has it already.
+      if (turnedDown && !before?.offerTo) {
+        await (before ? outbox.keepAsSaved(entry.id) : outbox.remove(entry.id));
         throw new WalletError('notTaken', `No source took the transaction.\n${answer.trouble}`, {}, 'source');
       }
       // It may have left, so a failure to note the answer must not look like a failure to send.
