@@ -8,6 +8,7 @@ import { collateral, totalOf } from '../../workers/dapp/outputs.ts';
 import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { reviewData, signData } from '../../workers/dapp/sign-data.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
+import { SignedLately } from '../../workers/dapp/signed-lately.ts';
 import { cborHex, valueItem } from '../../workers/dapp/values.ts';
 import { cautionsOf } from '../../web/views/dapp/wording.ts';
 import { startDemo } from '../support/demo.js';
@@ -256,6 +257,38 @@ describe('a review', () => {
     expect(warnings(failing)).toEqual(['The network would refuse it as it stands']);
   });
 
+  test('builds on what its site had signed and submits elsewhere, which holds no inputs', async () => {
+    const [signed, origin] = [new SignedLately(), 'https://site.example'];
+    const reviewFor = (asker, tx) => reviewTransaction([tx], account, signed.of(asker));
+    const witness = (tx, by) => CSL.make_vkey_witness(CSL.TransactionHash.from_hex(site.idOf(tx)), by.to_raw_key());
+    const keep = (tx, by) => signed.keep(origin, tx, `a10081${witness(tx, by).to_hex()}`);
+    const changeOf = (tx, { lovelace }) => ({ tx: site.idOf(tx), index: 0, lovelace: lovelace - FEE });
+
+    const first = (await minting('passes')).cbor;
+    const { policy } = site.plutusMint('passes', demo.config);
+    const minted = changeOf(first, coins.small);
+    const second = transaction({
+      inputs: [minted],
+      outputs: [
+        [CHANGE, 3n * ADA - FEE],
+        [ELSEWHERE, [minted.lovelace - 3n * ADA, site.tokens(policy, '00', 5)]],
+      ],
+    });
+    const third = spending(changeOf(second, { lovelace: 3n * ADA }), { outputs: [[ELSEWHERE, ADA]] });
+    await keep(first, key(0, 1));
+    await keep(second, key(1, 0));
+    expect(await reviewFor(origin, third)).toMatchObject({ change: { net: '-1400000' }, check: { violation: null } });
+    await checkSigning('signTx', [third], account, signed.of(origin));
+    expect(await codeOf(reviewFor('https://other.example', third))).toBe(1);
+    expect((await reviewFor(origin, spending(coins.small))).check.violation).toBeNull();
+
+    const fillers = Array.from({ length: 31 }, (_, index) => spending({ ...UNKNOWN, index, lovelace: ADA }));
+    for (const tx of fillers) await signed.keep(origin, tx, 'a0');
+    expect(signed.of(origin).map(({ id }) => id)).toEqual([second, ...fillers].map(site.idOf));
+    for (let other = 0; other < 8; other++) await signed.keep(`https://${other}.example`, third, 'a0');
+    expect([signed.of(origin).length, signed.of('https://0.example').length]).toEqual([0, 1]);
+  });
+
   test('warns of a transaction that is marked as failing, which the ledger would take', async () => {
     const reviewed = await minting('fails', { returnTo: ELSEWHERE, valid: false });
     expect(reviewed).toMatchObject({
@@ -295,7 +328,11 @@ describe('a review', () => {
     const theirs = await registering(site.rewardAddress(hashOf(STRANGER)));
     expect(theirs.certificates[0].terms).toMatchObject({ pledge: '7000000', margin: 0.25, owner: true, paid: false });
     expect(warnings(theirs)).toEqual(['Your rewards would go to someone else']);
-    expect(warnings(await registering(REWARDS))).toEqual([]);
+    const ours = await registering(REWARDS);
+    expect(warnings(ours)).toEqual([]);
+    const { poolDeposit } = account.parameters;
+    expect(theirs.change).toMatchObject({ amount: `-${poolDeposit}`, deposit: '0' });
+    expect(ours.change).toMatchObject({ amount: '0', deposit: poolDeposit });
   });
 
   test('is refused for another network, and where only an unknown input could need a key', async () => {
@@ -474,7 +511,8 @@ describe('data', () => {
   test('is refused with the standard codes', async () => {
     const hash = hexOf(hashOf(key(0, 0)));
     const lookalike = hexOf(baseAddress(hashOf(STRANGER), hashOf(STAKE)));
-    for (const address of [lookalike, `61${hash}`, byron.to_base58()]) expect(await refusal(address, '00')).toBe(1);
+    for (const address of [lookalike, `61${hash}`, byron.to_base58(), hash, `22${hash}`])
+      expect(await refusal(address, '00')).toBe(1);
     for (const address of [`70${hash}`, `f0${hash}`, `23${hash}`]) expect(await refusal(address, '00')).toBe(2);
     for (const params of [
       [`60${hash}`, 'text'],

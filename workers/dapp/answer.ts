@@ -9,6 +9,7 @@ import { collateral, covering, totalOf } from './outputs';
 import { atMost, isAbsent, readBytes, readPage } from './params';
 import { reviewTransaction } from './review';
 import { reviewData } from './sign-data';
+import type { SignedTransaction } from './signed-lately';
 import { addressBytes, cborHex, readValue, unspentOutputHex, valueItem } from './values';
 
 export interface Host {
@@ -79,8 +80,14 @@ export async function answer(name: string, params: unknown[], host: Host): Promi
 }
 
 /** Throws what a request to sign must fail with whatever the user says, so that no prompt opens for it. */
-export async function checkSigning(method: SigningMethod, params: unknown[], account: Account): Promise<void> {
-  await (method === 'signTx' ? reviewTransaction : reviewData)(params, account);
+export async function checkSigning(
+  method: SigningMethod,
+  params: unknown[],
+  account: Account,
+  earlier?: SignedTransaction[],
+): Promise<void> {
+  if (method === 'signTx') await reviewTransaction(params, account, earlier);
+  else reviewData(params, account);
 }
 
 export const declined = (method: SigningMethod) =>

@@ -19,6 +19,8 @@ export interface Body {
   /** How many it names, whether or not they exist. */
   inputs: number;
   collateral: number;
+  /** The ids of the transactions whose outputs it spends, reads or puts up as collateral. */
+  parents: string[];
   /** For each output, whether it has a datum or a script. */
   attachments: boolean[];
   certificateTypes: number[];
@@ -29,7 +31,15 @@ export interface Body {
   networkId: number | undefined;
 }
 
-const FIELDS = { inputs: 0, outputs: 1, certificates: 4, collateral: 13, requiredSigners: 14, networkId: 15 };
+const FIELDS = {
+  inputs: 0,
+  outputs: 1,
+  certificates: 4,
+  collateral: 13,
+  requiredSigners: 14,
+  networkId: 15,
+  referenceInputs: 18,
+};
 const POOL_REGISTRATION = 3;
 /** An array of three items before Alonzo, of four since, or of no stated length. */
 const HEADS = [0x83, 0x84, 0x9f];
@@ -62,9 +72,13 @@ export function readBody(transaction: Uint8Array): Body {
     const [body] = decodeFirst(transaction.subarray(1), { useMaps: true, tags: TAGS }) as [unknown, Uint8Array];
     if (!HEADS.includes(transaction[0]!) || !(body instanceof Map)) throw new Error('Not a body');
     const certificates = listOf(body.get(FIELDS.certificates)).map(listOf);
+    const named = [FIELDS.inputs, FIELDS.collateral, FIELDS.referenceInputs].flatMap((field) =>
+      listOf(body.get(field)),
+    );
     return {
       inputs: listOf(body.get(FIELDS.inputs)).length,
       collateral: listOf(body.get(FIELDS.collateral)).length,
+      parents: hashesOf(named.map((input) => listOf(input)[0])),
       attachments: listOf(body.get(FIELDS.outputs)).map(
         (output) => (output instanceof Map ? output.size : listOf(output).length) > 2,
       ),

@@ -115,7 +115,9 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
     const own = check.inputs.filter(controls).length;
     const othersGive = own < check.inputs.length || sum(check.withdrawals.map(({ lovelace }) => lovelace)) > withdrawn;
     const funding = !othersGive ? 'own' : own > 0 || withdrawn > 0n ? 'shared' : 'foreign';
-    const locked = [...certificates, ...proposals].filter(({ own }) => own).map(({ deposit }) => deposit);
+    // A pool's deposit returns to its reward address.
+    const returning = certificates.filter(({ own, terms }) => own || (terms?.owner && terms.paid));
+    const locked = [...returning, ...proposals.filter(({ own }) => own)].map(({ deposit }) => deposit);
     const deposit = sum(locked.filter((amount) => BigInt(amount) > 0n));
     const refund = deposit - sum(locked);
     const fee = funding === 'own' ? BigInt(check.fee) : 0n;

@@ -10,12 +10,15 @@ import { readBody, type Body } from './body';
 import { effectOf, type Effect } from './effect';
 import { DappError, invalidRequest, TX_SIGN_ERROR } from './errors';
 import { atMost, readBytes } from './params';
+import { ancestorsOf, type SignedTransaction } from './signed-lately';
 
 export interface TransactionReview extends Effect {
   cbor: string;
   /** Whether the site takes fewer signatures than the transaction needs. */
   partial: boolean;
   check: TransactionCheck;
+  /** The site's earlier transactions on which it builds, and after which it was checked. */
+  after: string[];
   /** The account's keys that will sign. `forScript`: only a native script names it, such as a shared wallet's. */
   signers: { path: KeyPath; hash: string; forScript: boolean }[];
   /** How many keys of others must sign too. */
@@ -35,8 +38,15 @@ function isForAnotherNetwork(check: TransactionCheck, body: Body, { networkId }:
   return networks.some((named = networkId) => named !== networkId);
 }
 
-/** Takes the arguments of `signTx`. Throws a `DappError` if it would fail whatever the user says. */
-export async function reviewTransaction(params: unknown[], account: Account): Promise<TransactionReview> {
+/**
+ * Takes the arguments of `signTx`, and what the site has had signed lately. Throws a `DappError` if it would fail
+ * whatever the user says.
+ */
+export async function reviewTransaction(
+  params: unknown[],
+  account: Account,
+  earlier: SignedTransaction[] = [],
+): Promise<TransactionReview> {
   const [transaction, partialSign] = atMost(2, params);
   const partial = partialSign ?? false;
   if (typeof partial !== 'boolean') throw invalidRequest('`partialSign` must be true or false.');
@@ -48,7 +58,8 @@ export async function reviewTransaction(params: unknown[], account: Account): Pr
   if (!account.wallet.keys) throw cannotSign('This wallet only watches, and has no keys to sign with.');
 
   const cbor = hex.encode(bytes);
-  const check = await account.spending.check(cbor, { unsigned: true }).catch((error: unknown) => {
+  const after = ancestorsOf(body, earlier);
+  const check = await account.spending.check(cbor, { after, unsigned: true }).catch((error: unknown) => {
     throw error instanceof PerdixError && error.kind === 'input' ? invalidRequest(error.message) : error;
   });
   if (isForAnotherNetwork(check, body, account.parameters)) throw cannotSign('It is for another network.');
@@ -67,5 +78,5 @@ export async function reviewTransaction(params: unknown[], account: Account): Pr
   if (!partial && otherSigners > 0) {
     throw cannotSign(`The wallet lacks ${otherSigners} of the keys that must sign. Pass partialSign to get the rest.`);
   }
-  return { ...effect, cbor, partial, check, signers, otherSigners };
+  return { ...effect, cbor, partial, check, after, signers, otherSigners };
 }

@@ -6,6 +6,7 @@ import type { Vault } from '../vault/vault-api';
 import { checkNetwork, decodeAddress, parseAddress, type Address, type Credential } from '../wallet/address';
 import { readDRepId } from '../wallet/delegate-ids';
 import { WalletError } from '../wallet/errors';
+import { DREP_KEY } from '../wallet/key-ring';
 import type { Account } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest } from './errors';
 import { atMost, isHex, readBytes } from './params';
@@ -70,6 +71,7 @@ export function reviewData(params: unknown[], account: Account): DataReview {
   if (key?.script !== false) throw new DappError(DATA_SIGN_ERROR.addressNotPK, 'That is a script, which has no key.');
   const path = account.wallet.keys && account.pathOf(key.hash);
   if (!path || path.purpose !== 1852) throw cannotSign('The wallet does not have that key.');
+  if (!address && path.role !== DREP_KEY.role) throw cannotSign("That is not the wallet's DRep.");
 
   const stake = address?.kind === 'base' ? address.stake : undefined;
   const otherStake = stake !== undefined && (stake.script || account.pathOf(stake.hash)?.role !== 2);

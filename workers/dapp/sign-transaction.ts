@@ -1,31 +1,28 @@
 // Signs a transaction that the user has reviewed.
 import { hex } from '@scure/base';
 import { byronPayload } from '../wallet/byron-address';
-import { loadCml } from '../wallet/cml';
 import type { Vault } from '../vault/vault-api';
 import type { Account } from '../wallet/wallet-api';
+import { assemble } from './assemble';
 import { cannotSign, type TransactionReview } from './review';
 import { addressBytes, cborHex } from './values';
 
 const WITNESS_FIELDS = { keys: 0, bootstraps: 2 };
 
 /** Native scripts may need only some of the keys that they name, so the ledger is asked whether ours were enough. */
-async function checkScripts(cbor: string, witnesses: string, account: Account): Promise<void> {
-  const { Transaction, TransactionWitnessSet } = await loadCml();
-  const given = Transaction.from_cbor_hex(cbor);
-  const all = given.witness_set();
-  all.add_all_witnesses(TransactionWitnessSet.from_cbor_hex(witnesses));
-  const signed = Transaction.new(given.body(), all, given.is_valid(), given.auxiliary_data());
-  const { violation } = await account.spending.check(signed.to_cbor_hex());
+async function checkScripts({ cbor, after }: TransactionReview, witnesses: string, account: Account): Promise<void> {
+  const signed = await assemble(cbor, witnesses);
+  const { violation } = await account.spending.check(signed.cbor, { after });
   if (violation?.rule !== 'ScriptWitnessNotValidatingUTXOW') return;
   throw cannotSign("The wallet's keys are not enough for a native script. Pass partialSign to get their signatures.");
 }
 
 /** Resolves with the CBOR of a witness set that has only the new signatures. With no signers it needs no password. */
 export async function signTransaction(
-  { cbor, check, signers, partial }: TransactionReview,
+  review: TransactionReview,
   { account, vault, password }: { account: Account; vault: Vault; password: string },
 ): Promise<string> {
+  const { check, signers, partial } = review;
   const request = {
     account: account.info.index,
     message: hex.decode(check.id),
@@ -46,7 +43,7 @@ export async function signTransaction(
 
   const witnesses = cborHex(fields);
   if (!partial && check.signers.optional.some((hash) => !account.pathOf(hash))) {
-    await checkScripts(cbor, witnesses, account);
+    await checkScripts(review, witnesses, account);
   }
   return witnesses;
 }

@@ -4,6 +4,7 @@ import { decode, encode } from 'cborg';
 import type { OwnOutput } from '../account-types';
 import type { Amount, Assets } from '../types';
 import { Holdings } from '../wallet/holdings';
+import { MAX_QUANTITY } from '../wallet/typed-amount';
 import { invalidRequest } from './errors';
 import { readBytes } from './params';
 
@@ -12,8 +13,6 @@ export interface Value {
   assets: Assets;
 }
 
-/** The most that a value can say of one token. A wallet's outputs together may hold more. */
-const MOST = 2n ** 64n - 1n;
 const POLICY_SIZE = 28;
 const LONGEST_NAME = 32;
 
@@ -27,8 +26,9 @@ export function valueItem({ lovelace, assets }: Value): unknown {
   const policies = new Map<string, Map<Uint8Array, bigint>>();
   for (const [asset, amount] of Object.entries(assets)) {
     const [policy = '', name = ''] = asset.split('.');
-    const quantity = BigInt(amount);
-    policies.set(policy, (policies.get(policy) ?? new Map()).set(hex.decode(name), quantity < MOST ? quantity : MOST));
+    // A wallet's outputs together may hold more than a value can say.
+    const quantity = BigInt(amount) < MAX_QUANTITY ? BigInt(amount) : MAX_QUANTITY;
+    policies.set(policy, (policies.get(policy) ?? new Map()).set(hex.decode(name), quantity));
   }
   if (policies.size === 0) return BigInt(lovelace);
   return [BigInt(lovelace), new Map([...policies].map(([policy, names]) => [hex.decode(policy), names]))];
