@@ -1,15 +1,12 @@
 // A transaction's metadata in CBOR. A map's keys keep their order and may repeat, which no library's maps allow.
 import { encode } from 'cborg';
+import { BREAK, BYTES, headAt, LIST, MAP, NEGATIVE, TEXT, UNSIGNED } from './cbor';
 
 export type Pairs = [key: Metadatum, value: Metadatum][];
 export type Metadatum = bigint | string | Uint8Array | Metadatum[] | { pairs: Pairs };
 
 /** Anyone can send a wallet metadata that is nested thousands deep. */
 export const MAX_DEPTH = 100;
-
-const [UNSIGNED, NEGATIVE, BYTES, TEXT, LIST, MAP] = [0, 1, 2, 3, 4, 5];
-const INDEFINITE = 31;
-const BREAK = 0xff;
 
 function container(major: number, length: number, items: Metadatum[]): Uint8Array {
   const head = Buffer.from(encode(length));
@@ -28,11 +25,10 @@ export function decodeMetadatum(bytes: Buffer): Metadatum | undefined {
   let at = 0;
   const take = (length: number) => bytes.subarray(at, (at += length));
 
-  function head(): { major: number; argument?: bigint } {
-    const first = bytes.readUint8(at++);
-    const [major, size] = [first >> 5, first & 31];
-    if (size === INDEFINITE) return { major };
-    return { major, argument: size < 24 ? BigInt(size) : BigInt(`0x${take(2 ** (size - 24)).toString('hex')}`) };
+  function head() {
+    const found = headAt(bytes, at);
+    at = found.end;
+    return found;
   }
 
   function repeat<Item>(count: bigint | undefined, next: () => Item): Item[] {

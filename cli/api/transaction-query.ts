@@ -49,7 +49,7 @@ export function readTransactionQuery(query: URLSearchParams) {
     start,
     end,
     order,
-    minWithdrawal: minWithdrawal ?? 0n,
+    minWithdrawal,
     maxCount: Number(maxCount ?? Infinity),
     address: address === null ? undefined : parseAddress(address).address,
   };

@@ -6,6 +6,7 @@ import type { Sent } from '../../workers/wallet/spending-api';
 import type { Account } from '../../workers/wallet/wallet-api';
 import { derivationPath } from './holdings';
 import { describeMetadata } from './metadata';
+import { describeScriptParts } from './script-view';
 import { assetList, blockReference, lovelace, quantity, slotReference } from './shapes';
 
 export type MetadataSchema = Parameters<typeof describeMetadata>[1];
@@ -62,6 +63,7 @@ export function describeSettled(own: AccountTransaction, whole: Transaction, acc
   const { validFromSlot = 0, expiresSlot } = whole;
   return {
     ...contents,
+    ...describeScriptParts(whole.cbor, whole.mint),
     ...describeNet(BigInt(own.lovelace) - BigInt(own.withdrawn)),
     deposit_taken: lovelace(own.deposit),
     deposit_returned: lovelace(own.refund),
@@ -90,6 +92,7 @@ export function describeSent(sent: Sent, check: TransactionCheck, account: Accou
   const { parameters } = account;
   return {
     ...describeContents(check, account, schema),
+    ...describeScriptParts(sent.cbor, check.mint),
     ...describeNet(BigInt(sent.net)),
     deposit_taken: lovelace(check.deposits),
     deposit_returned: lovelace(check.refunds),
@@ -97,7 +100,5 @@ export function describeSent(sent: Sent, check: TransactionCheck, account: Accou
     pending_since: blockReference(sent.sentAfter, parameters),
     ...(sent.expiresSlot !== null && { expires_at: slotReference(sent.expiresSlot, parameters) }),
     script_validity: null,
-    collateral: [],
-    collateral_outputs: [],
   };
 }

@@ -37,7 +37,6 @@ export const listTransactions: Handler = async (request) => {
     'state' in entry ? momentOf(entry.sentAfter.slot, account.parameters).time : entry.time;
   const entries = [...unsettled(account), ...transactionsOf(account)]
     .filter((entry) => timeOf(entry) >= start && timeOf(entry) <= end)
-    .filter((entry) => 'state' in entry || BigInt(entry.withdrawn) >= minWithdrawal)
     .sort((left, right) => timeOf(right) - timeOf(left));
   if (order === 'ascending') entries.reverse();
 
@@ -47,9 +46,9 @@ export const listTransactions: Handler = async (request) => {
     const { client } = request.backend.wallets;
     for (const shown of await Promise.all(batch.map((entry) => describe(entry, account, client, schema)))) {
       if (!shown) continue;
-      const withdrawal = shown.withdrawals.find(({ stake_address }) => stake_address === account.stake?.address);
-      if ((withdrawal?.amount.quantity ?? 0n) < minWithdrawal) continue;
-      const places = [shown.inputs, shown.outputs, shown.collateral ?? [], shown.collateral_outputs ?? []].flat();
+      // As in cardano-wallet, anyone's withdrawal counts.
+      if (minWithdrawal && !shown.withdrawals.some(({ amount }) => amount.quantity >= minWithdrawal)) continue;
+      const places = [shown.inputs, shown.outputs, shown.collateral, shown.collateral_outputs].flat();
       if (!address || places.some((place) => 'address' in place && place.address === address)) found.push(shown);
     }
   }

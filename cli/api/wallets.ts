@@ -1,5 +1,5 @@
 // /wallets: creating, reading, changing and deleting them.
-import { ApiError, notImplemented } from './errors';
+import { ApiError, hasCode, notImplemented } from './errors';
 import type { Field } from './fields';
 import { secretIn } from './mnemonics';
 import { accountIn, type ApiRequest, type Handler } from './request';
@@ -16,8 +16,9 @@ function checkChangeMode(body: Field) {
 }
 
 export async function listWallets({ backend }: ApiRequest) {
-  const accounts = await Promise.all((await backend.wallets.list()).map(({ id }) => backend.account(id)));
-  return accounts.map((account) => describeWallet(account, backend));
+  const unlessDeleted = (thrown: unknown) => (hasCode(thrown, 'noSuchWallet') ? [] : Promise.reject(thrown));
+  const opening = (await backend.wallets.list()).map(({ id }) => backend.account(id).catch(unlessDeleted));
+  return (await Promise.all(opening)).flat().map((account) => describeWallet(account, backend));
 }
 
 export const readWallet: Handler = async (request) => describeWallet(await accountIn(request), request.backend);

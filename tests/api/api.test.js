@@ -5,17 +5,17 @@ import { text } from 'node:stream/consumers';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { AddressWallet, WalletServer } from 'cardano-wallet-js';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { perdix } from '../support/command.js';
 import { describeWithData, readJson } from '../support/data.js';
 import { startDemo } from '../support/demo.js';
 import { scratch } from '../support/scratch.js';
 import { listen } from '../support/server.js';
 import { accountOf, entropyOf, rootOf } from '../vault/reference.js';
-import { startApi, until } from './running.js';
+import { readExactly, startApi, until, writeExactly } from './running.js';
 import { faultOf } from './swagger.js';
 
-const ADA = 1_000_000;
+const ADA = 1_000_000n;
 const passphrase = 'a spending passphrase';
 const OTHER_PHRASE = `${'abandon '.repeat(23)}art`;
 /** Its entropy is the bytes 0 to 11. */
@@ -24,7 +24,7 @@ const STRANGER = 'ab'.repeat(20);
 
 const lovelace = (quantity) => ({ quantity, unit: 'lovelace' });
 const idOf = (key) => Buffer.from(blake2b(key.to_public().as_bytes(), { dkLen: 20 })).toString('hex');
-const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
+const sum = (amounts) => amounts.reduce((all, amount) => all + amount, 0n);
 
 function addressOf(root, index) {
   const credential = (role, at) =>
@@ -39,7 +39,7 @@ const paying = (quantity, more) => ({
   payments: [{ address: payee, amount: lovelace(quantity), ...more }],
 });
 
-const [data, replies] = [scratch(), []];
+const [data, lean, replies] = [scratch(), scratch(), []];
 let demo, api, wallet, rich;
 /** While it is set, the source takes transactions and drops them, so they stay pending. */
 let swallowing = false;
@@ -51,6 +51,9 @@ const settled = (path, { id }) =>
     expect(transaction.status).toBe('in_ledger');
     return transaction;
   });
+
+/** The last reply, for a client that would round its amounts. */
+const lastReply = () => readExactly(replies.at(-1).text);
 
 async function sent(method, path, body) {
   const { status, json } = await api.ask(method, path, body);
@@ -77,6 +80,8 @@ beforeAll(async () => {
   api = await startApi({ url: source.url, config: demo.config }, data, replies, '--threads', 2);
   rich = `/wallets/${idOf(rootOf(entropyOf(demo.phrase)))}`;
 });
+
+afterEach(() => void (swallowing = false));
 
 afterAll(async () => {
   await api?.stop();
@@ -111,35 +116,41 @@ describe('cardano-wallet-js', () => {
   test('restores a wallet and lists transactions that add up to its balance', async () => {
     wallet = await WalletServer.init(api.url).createOrRestoreShelleyWallet('Demo', demo.phrase.split(' '), passphrase);
     expect([`/wallets/${wallet.id}`, wallet.state.status]).toEqual([rich, 'ready']);
-    const transactions = await wallet.getTransactions();
-    expect(transactions.at(-1)).toMatchObject({ direction: 'incoming', amount: lovelace(25_000 * ADA) });
-    const net = sum(transactions.map((it) => (it.direction === 'incoming' ? 1 : -1) * it.amount.quantity));
+    const { balance } = lastReply();
+    const listed = await wallet.getTransactions();
+    const transactions = lastReply();
+    expect(listed.map(({ id }) => id)).toEqual(transactions.map(({ id }) => id));
+    expect(transactions.at(-1)).toMatchObject({ direction: 'incoming', amount: lovelace(25_000n * ADA) });
+    const net = sum(transactions.map((it) => (it.direction === 'incoming' ? 1n : -1n) * it.amount.quantity));
     const withdrawn = sum(transactions.flatMap((it) => it.withdrawals.map(({ amount }) => amount.quantity)));
     expect(withdrawn).toBeGreaterThan(0);
-    expect(net + withdrawn).toBe(wallet.getAvailableBalance());
-    expect(wallet.getTotalBalance()).toBe(wallet.getAvailableBalance() + wallet.getRewardBalance());
+    expect(net + withdrawn).toBe(balance.available.quantity);
+    expect(balance.total.quantity).toBe(balance.available.quantity + balance.reward.quantity);
     expect(wallet.delegation).toMatchObject({ active: { status: 'delegating_and_voting' }, next: [] });
   });
 
   test('pays, at the fee that was estimated', async () => {
-    const [to, before] = [[new AddressWallet(payee)], wallet.getAvailableBalance()];
-    const fee = (await wallet.estimateFee(to, [50 * ADA], ['hello'])).estimated_max.quantity;
-    const payment = await wallet.sendPayment(passphrase, to, [50 * ADA], ['hello']);
-    expect(payment).toMatchObject({ status: 'pending', direction: 'outgoing', amount: lovelace(50 * ADA + fee) });
+    const available = async () => (await wallet.refresh().then(lastReply)).balance.available.quantity;
+    // The client takes only numbers.
+    const [order, before] = [[[new AddressWallet(payee)], [50_000_000], ['hello']], await available()];
+    const fee = (await wallet.estimateFee(...order).then(lastReply)).estimated_max.quantity;
+    const payment = await wallet.sendPayment(passphrase, ...order).then(lastReply);
+    expect(payment).toMatchObject({ status: 'pending', direction: 'outgoing', amount: lovelace(50n * ADA + fee) });
     expect(await settled(rich, payment)).toMatchObject({
       amount: payment.amount,
       metadata: { 0: { string: 'hello' } },
     });
-    expect((await wallet.refresh()).getAvailableBalance()).toBe(before - 50 * ADA - fee);
+    expect(await available()).toBe(before - 50n * ADA - fee);
   });
 });
 
 test('a second factor and an account key give the ids and addresses that CSL derives', async () => {
   const mnemonics = { mnemonic_sentence: OTHER_PHRASE.split(' '), mnemonic_second_factor: SECOND_FACTOR.split(' ') };
   const restoring = { name: 'Other', passphrase, address_pool_gap: 10, ...mnemonics };
-  const { status, json } = await api.ask('POST', '/wallets', restoring);
-  expect([status, `/wallets/${json.id}`, json.balance.total]).toEqual([201, other, lovelace(50 * ADA)]);
-  expect(await api.refusal('POST', '/wallets', restoring)).toBe('409 wallet_already_exists');
+  const both = await Promise.all([restoring, restoring].map((body) => api.ask('POST', '/wallets', body)));
+  const [{ status, json }, second] = both.sort((left, right) => left.status - right.status);
+  expect([status, `/wallets/${json.id}`, json.balance.total]).toEqual([201, other, lovelace(50n * ADA)]);
+  expect([second.status, second.json.code]).toEqual([409, 'wallet_already_exists']);
   expect(await api.get(`${other}/addresses?state=used`)).toEqual([
     { id: payee, state: 'used', derivation_path: ['1852H', '1815H', '0H', '0', '0'] },
   ]);
@@ -168,18 +179,20 @@ test('a second factor and an account key give the ids and addresses that CSL der
 });
 
 test('quantities beyond 2^53 keep their digits, in and out', async () => {
-  const { id, policy } = await demo.pay(payee, 3 * ADA, { tokens: { Big: '9007199254740995' } });
-  await settled(other, { id });
+  const { id, policy } = await demo.pay(payee, 3n * ADA, { tokens: { Big: '9007199254740995' } });
+  expect((await settled(other, { id })).mint.tokens).toMatchObject([
+    { policy_id: policy, policy_script: { script_type: 'native' }, assets: [{ quantity: 9007199254740995n }] },
+  ]);
   expect((await api.ask('GET', `${other}/utxo`)).text).toContain('"quantity":9007199254740995');
   const to = (await api.get(`${rich}/addresses?state=unused`))[0].id;
-  const body = JSON.stringify({
-    ...paying(0, { address: to, assets: [{ policy_id: policy, asset_name: '426967', quantity: 'BIG' }] }),
-    metadata: { 1: { count: 'BIG' } },
-  }).replaceAll('"BIG"', '9007199254740993');
+  const body = {
+    ...paying(0n, { address: to, assets: [{ policy_id: policy, asset_name: '426967', quantity: 9007199254740993n }] }),
+    metadata: { 1: { count: 9007199254740993n } },
+  };
   const { minimum_coins } = await sent('POST', `${other}/payment-fees`, body);
   const payment = await settled(other, await sent('POST', `${other}/transactions`, body));
   expect(payment.outputs[0].amount).toEqual(minimum_coins[0]);
-  expect((await api.get(other)).assets.total).toEqual([{ policy_id: policy, asset_name: '426967', quantity: 2 }]);
+  expect((await api.get(other)).assets.total).toEqual([{ policy_id: policy, asset_name: '426967', quantity: 2n }]);
   const plain = await api.ask('GET', `${other}/transactions/${payment.id}?simple-metadata=true`);
   expect(plain.text).toContain('"metadata":{"1":{"count":9007199254740993}}');
   expect([await api.get(`${other}/assets/${policy}/426967`)]).toEqual(await api.get(`${other}/assets`));
@@ -189,8 +202,9 @@ test('quantities beyond 2^53 keep their digits, in and out', async () => {
 test('statistics count the outputs of the snapshot', async () => {
   const amounts = (await api.get(`${rich}/utxo`)).entries.map(({ ada }) => ada.quantity);
   const { total, distribution } = await api.get(`${rich}/statistics/utxos`);
-  expect([total.quantity, sum(Object.values(distribution))]).toEqual([sum(amounts), amounts.length]);
-  expect(distribution[10 * ADA]).toBe(amounts.filter((amount) => amount > ADA && amount <= 10 * ADA).length);
+  const counted = sum(Object.values(distribution).map(BigInt));
+  expect([total.quantity, counted]).toEqual([sum(amounts), BigInt(amounts.length)]);
+  expect(distribution[10n * ADA]).toBe(amounts.filter((amount) => amount > ADA && amount <= 10n * ADA).length);
 });
 
 test('transactions are filtered and ordered, and a failed script shows its collateral', async () => {
@@ -207,6 +221,9 @@ test('transactions are filtered and ordered, and a failed script shows its colla
     sum(list.map((it) => it.amount.quantity)),
   );
   expect(failed).toMatchObject({ direction: 'outgoing', amount: lovelace(taken - returned), outputs: [] });
+  // cardano-wallet's own client requires these, although its specification does not.
+  for (const field of ['collateral', 'collateral_outputs', 'mint', 'burn', 'extra_signatures'])
+    expect(all.filter((it) => !it[field])).toEqual([]);
 
   const refusal = (query) => api.refusal('GET', `${rich}/transactions${query}`);
   expect(await refusal(`?start=${end}&end=${start}`)).toBe('400 start_time_later_than_end_time');
@@ -219,31 +236,36 @@ test('transactions are filtered and ordered, and a failed script shows its colla
 test('pending payments hold their outputs and rewards until they are forgotten', async () => {
   swallowing = true;
   const before = (await api.get(rich)).balance;
-  const withdrawing = { ...paying(5 * ADA), withdrawal: 'self', time_to_live: { quantity: 600, unit: 'second' } };
+  const withdrawing = { ...paying(5n * ADA), withdrawal: 'self', time_to_live: { quantity: 600, unit: 'second' } };
   const pending = await Promise.all(
-    [withdrawing, paying(6 * ADA)].map((it) => sent('POST', `${rich}/transactions`, it)),
+    [withdrawing, paying(6n * ADA)].map((it) => sent('POST', `${rich}/transactions`, it)),
   );
   expect(pending[0].withdrawals).toEqual([{ stake_address: demo.stakeAddress, amount: before.reward }]);
   expect(Math.abs(Date.parse(pending[0].expires_at.time) - Date.now() - 600_000)).toBeLessThan(120_000);
   const during = (await api.get(rich)).balance;
-  expect(during.total.quantity).toBe(before.total.quantity - 11 * ADA - sum(pending.map(({ fee }) => fee.quantity)));
+  expect(during.total.quantity).toBe(before.total.quantity - 11n * ADA - sum(pending.map(({ fee }) => fee.quantity)));
   const held = pending.flatMap(({ inputs }) => inputs).filter((input) => !pending.some(({ id }) => id === input.id));
   expect(during.available.quantity).toBe(before.available.quantity - sum(held.map(({ amount }) => amount.quantity)));
   expect(await api.get(`${rich}/transactions?max_count=2`)).toEqual(expect.arrayContaining(pending));
   expect(await api.refusal('POST', `${rich}/payment-fees`, withdrawing)).toBe('403 already_withdrawing');
   for (const { id } of pending) expect((await api.ask('DELETE', `${rich}/transactions/${id}`)).status).toBe(204);
   expect((await api.get(rich)).balance).toEqual(before);
+
   swallowing = false;
+  const { id } = await settled(other, await sent('POST', `${rich}/transactions`, withdrawing));
+  const withdrawingAtLeast = (least) => api.get(`${other}/transactions?minWithdrawal=${least}`);
+  expect(await withdrawingAtLeast(before.reward.quantity)).toMatchObject([{ id }]);
+  expect(await withdrawingAtLeast(before.reward.quantity + 1n)).toEqual([]);
 });
 
 test('a payment that cannot be made says why', async () => {
   const refusal = (body, headers) => api.refusal('POST', `${other}/transactions`, body, headers);
   expect(await refusal({ ...paying(ADA), passphrase: 'not the passphrase' })).toBe('403 wrong_encryption_passphrase');
-  expect(await refusal(paying(1))).toBe('403 utxo_too_small');
-  expect(await refusal(paying(1000 * ADA))).toBe('403 not_enough_money');
+  expect(await refusal(paying(1n))).toBe('403 utxo_too_small');
+  expect(await refusal(paying(1000n * ADA))).toBe('403 not_enough_money');
   for (const body of [
     paying(1.5),
-    paying(-1),
+    paying(-1n),
     paying('2000000'),
     paying(ADA, { address: demo.stakeAddress }),
     '{',
@@ -272,7 +294,7 @@ test('a wallet joins a pool, which counts two epochs on, chooses a DRep, and qui
   const joined = await settled(other, await sent('PUT', `/stake-pools/${pool}${other}`, { passphrase }));
   expect(joined).toMatchObject({
     fee,
-    deposit_taken: lovelace(2 * ADA),
+    deposit_taken: lovelace(2n * ADA),
     amount: lovelace(fee.quantity + deposit.quantity),
   });
   expect(joined.certificates.map((it) => it.certificate_type)).toEqual(['register_reward_account', 'join_pool']);
@@ -330,7 +352,9 @@ test('pages, foreign hosts and large bodies are turned away, and other routes ar
   ).toBe(2);
 });
 
-test('a restart keeps the wallets, and a fallback answers for the rest', async () => {
+test('a restart keeps the wallets, offers what is pending to its new source, and a fallback answers for the rest', async () => {
+  swallowing = true;
+  const pending = await sent('POST', `${other}/transactions`, paying(2n * ADA));
   const [wallets, history] = [await api.get('/wallets'), await api.get(`${other}/transactions`)];
   const { code, stderr } = await api.stop();
   const files = readdirSync(join(data, 'wallets'), { recursive: true }).filter((name) => name.endsWith('.json'));
@@ -346,7 +370,7 @@ test('a restart keeps the wallets, and a fallback answers for the rest', async (
     bodies.push(await text(request));
     const answers = { '/v2/wallets': [200, theirs], [`/v2/wallets/${STRANGER}`]: [200, theirs[1]] };
     const [status, json] = answers[request.url] ?? [400, { code: 'bad_request', message: 'From the fallback' }];
-    response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(json));
+    response.writeHead(status, { 'Content-Type': 'application/json' }).end(writeExactly(json));
   });
   api = await startApi(demo, data, replies, '--threads', 2, '--fallback', `${fallback.url}v2/`);
   const brief = ({ id, name, balance }) => ({ id, name, balance });
@@ -363,13 +387,14 @@ test('a restart keeps the wallets, and a fallback answers for the rest', async (
   ]);
   await fallback.stop();
   expect(await api.refusal('GET', '/wallets')).toBe('502 network_unreachable');
-  await settled(other, await sent('POST', `${other}/transactions`, paying(2 * ADA)));
+  await demo.advance(1);
+  await settled(other, pending);
 });
 
 test('a store that keeps only wallets rescans for the history of one that is added', async () => {
   const history = await api.get(`${rich}/transactions`);
   await api.stop();
-  api = await startApi(demo, scratch(), replies, '--threads', 2, '--keep', 'wallet');
+  api = await startApi(demo, lean, replies, '--threads', 2, '--keep', 'wallet');
   await until(async () => expect((await api.get('/network/information')).sync_progress.status).toBe('ready'));
   await api.ask('POST', '/wallets', { name: 'Late', passphrase, mnemonic_sentence: demo.phrase.split(' ') });
   await until(async () => expect((await api.get(rich)).state.status).toBe('ready'));
@@ -378,14 +403,13 @@ test('a store that keeps only wallets rescans for the history of one that is add
 });
 
 test('on a stale chain a wallet is syncing and does not pay, and without a source it is not responding', async () => {
-  await Promise.all([api.stop(), demo.stop()]);
-  demo = await startDemo({ stale: true });
-  api = await startApi(demo, scratch(), replies, '--threads', 2);
-  await api.ask('POST', '/wallets', { name: 'Behind', passphrase, mnemonic_sentence: demo.phrase.split(' ') });
-  await until(async () => expect((await api.get(rich)).balance.available.quantity).toBeGreaterThan(0));
+  await api.stop();
+  api = await startApi({ ...demo, aheadMs: 3_600_000 }, lean, replies, '--threads', 2);
+  // With a new block it has caught up, so that only the tip's age is left to hold it back.
+  await settled(rich, await demo.pay((await api.get(`${rich}/addresses`))[0].id, 2n * ADA));
   const { state } = await api.get(rich);
   expect([state.status, state.progress.quantity > 0, state.progress.quantity < 50]).toEqual(['syncing', true, true]);
-  expect(await api.refusal('POST', `${rich}/transactions`, paying(2 * ADA))).toBe('503 not_synced');
+  expect(await api.refusal('POST', `${rich}/transactions`, paying(2n * ADA))).toBe('503 not_synced');
   await demo.stop();
   await until(async () => expect((await api.get(rich)).state).toEqual({ status: 'not_responding' }));
 });

@@ -15,11 +15,29 @@ async function exchange(url, { body, ...options } = {}) {
   return { status: reply.statusCode, headers: reply.headers, text: await text(reply) };
 }
 
+/** Quantities of lovelace and of tokens become bigints. */
+export function readExactly(text) {
+  const marked = text.replace(
+    /"quantity":(\d+)(?=\}|,"unit":"lovelace"|,"fingerprint")/g,
+    '"quantity":{"digits":"$1"}',
+  );
+  return JSON.parse(marked, (_, value) => (value?.digits ? BigInt(value.digits) : value));
+}
+
+export function writeExactly(json) {
+  const marked = JSON.stringify(json, (_, value) => (typeof value === 'bigint' ? { digits: String(value) } : value));
+  return marked.replace(/\{"digits":"(-?\d+)"\}/g, '$1');
+}
+
+/** For Node's options, where a space would end it. */
+const clockAhead = (ms) => `--import=data:text/javascript,((now)=>Date.now=()=>now()+${ms})(Date.now)`;
+
 export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
-/** `replies` gets each `{ method, path, status, text }`. */
-export async function startApi({ url: source, config }, data, replies, ...flags) {
-  const child = start(['api', '--source', source, '--config', config, '--data', data, '--port', 0, '--json', ...flags]);
+/** `replies` gets each `{ method, path, status, text }`. The command's clock is `aheadMs` ahead of this one. */
+export async function startApi({ url: source, config, aheadMs }, data, replies, ...flags) {
+  const args = ['api', '--source', source, '--config', config, '--data', data, '--port', 0, '--json', ...flags];
+  const child = start(args, aheadMs && { NODE_OPTIONS: clockAhead(aheadMs) });
   const [closed, complaints] = [once(child, 'close'), text(child.stderr)];
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed.then(() => ['{}'])]);
   const { url: direct } = JSON.parse(line);
@@ -41,9 +59,9 @@ export async function startApi({ url: source, config }, data, replies, ...flags)
 
   /** A `body` that is a string goes as it is. */
   async function ask(method, path, body, headers = { 'Content-Type': 'application/json' }) {
-    const sent = typeof body === 'object' ? JSON.stringify(body) : body;
+    const sent = typeof body === 'object' ? writeExactly(body) : body;
     const reply = await exchange(url + path, { method, headers, body: sent });
-    return { ...reply, json: reply.text === '' ? undefined : JSON.parse(reply.text) };
+    return { ...reply, json: reply.text === '' ? undefined : readExactly(reply.text) };
   }
 
   return {

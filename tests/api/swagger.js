@@ -27,7 +27,8 @@ function forAjv(schema) {
   return nullable === true ? { anyOf: [{ type: 'null' }, converted] } : converted;
 }
 
-const swagger = existsSync(FILE) && parse(readFileSync(FILE, 'utf8'), { merge: true, maxAliasCount: -1 });
+const swagger =
+  existsSync(FILE) && parse(readFileSync(FILE, 'utf8'), { merge: true, maxAliasCount: -1, uniqueKeys: false });
 const components = swagger && { schemas: forAjv(swagger.components.schemas) };
 const ajv = new Ajv({ strict: false, validateSchema: false, validateFormats: false, code: { optimize: false } });
 const validators = new Map();
