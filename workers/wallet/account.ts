@@ -24,7 +24,7 @@ export interface AccountHost {
   client: Client;
   vault: Vault;
   records: OpenRecords;
-  offerTo?: SourceOptions;
+  offerTo: SourceOptions | undefined;
   /** An account now answers differently. If `saved`, other tabs should read the records again. */
   changed(saved: boolean): void;
   /** Saves a wider gap for an account, and has the store watch it with that. Absent for one that is not saved. */
