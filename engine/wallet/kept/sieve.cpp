@@ -21,6 +21,13 @@ auto gatherFrom(std::span<const StoredBlock> blocks, Scheduler& scheduler, const
   return all;
 }
 
+/// No hash fixes where in a Byron block its transactions lie. A source that moved them would have a rescan keep them
+/// a second time, so they go by their order.
+index::Ref placeOf(const Tx& tx, const StoredBlock& stored) {
+  if (tx.era != Era::Byron) return index::refOf(tx, stored.block, stored.ref);
+  return {stored.ref.offset + 1 + static_cast<u64>(&tx - stored.block.txs.data())};
+}
+
 }  // namespace
 
 void Sieve::sift(std::span<const StoredBlock> blocks, const store::Tables& chain) {
@@ -39,7 +46,7 @@ void Sieve::siftOnce(std::span<const StoredBlock> blocks) {
   for (const StoredBlock& stored : blocks) {
     const Block& block = stored.block;
     for (const Tx& tx : block.txs) {
-      if (concerns(tx, own)) keepTx(tx, index::refOf(tx, block, stored.ref), LoneTx::of(tx, block.header), own);
+      if (concerns(tx, own)) keepTx(tx, placeOf(tx, stored), LoneTx::of(tx, block.header), own);
     }
   }
 }

@@ -238,6 +238,28 @@ TEST_CASE("a rescan takes only the blocks that were validated") {
   CHECK(changesIn(store.history(id)) == replay(chain, store.owner(id)));
 }
 
+TEST_CASE("a rescan does not keep a Byron transaction again that its source has moved within the block") {
+  Scheduler scheduler(2);
+  forge::Plan plan = kSmallTown;
+  plan.fromByron = true;
+  Chain chain{{plan, scheduler}};
+  chain.grow(3);
+  // The head of an array takes two bytes in place of one: that of the whole item, or that of the block's last part.
+  Chain moved = chain;
+  moved.blocks[1][0] = 2;
+  moved.blocks[1].insert(moved.blocks[1].begin(), 0x98);
+  chain.blocks[1].end()[-2] = 1;
+  chain.blocks[1].insert(chain.blocks[1].end() - 2, 0x98);
+  const std::string id = toText(Address::parse(chain.block(1).txs.at(0).outputs[0].address));
+  Store store(chain, Keeping::Wallet);
+  store.watch(id);
+  store.sync(chain);
+  store.watch(chain.ids()[0]);
+  store.keeper->rescan("a chunk", moved.stream());
+  CHECK(!store.wanted());
+  CHECK(changesIn(store.history(id)) == replay(chain, store.owner(id)));
+}
+
 TEST_CASE("an account's keys are found by the gap rule, as the chain or a rescan advances") {
   Scheduler scheduler(2);
   forge::Plan plan = kSmallTown;
