@@ -29,6 +29,8 @@ export interface OwnOutput {
   scriptSize?: number;
 }
 
+export type DepositPurpose = 'stake' | 'drep' | 'pool' | 'proposal';
+
 export interface AccountTransaction extends HistoryEntry {
   epoch: number;
   height: number;
@@ -36,9 +38,11 @@ export interface AccountTransaction extends HistoryEntry {
   funding: 'own' | 'shared' | 'foreign';
   /** What the whole transaction paid, whoever paid it: for a failed script, the collateral. Null if it is not known. */
   fee: Amount | null;
-  /** What its certificates locked and freed: the account's own, and any others where the funding is `own`. */
+  /** What it locked and freed of the deposits that return to the account, whoever paid them. */
   deposit: Amount;
   refund: Amount;
+  /** `deposit` less `refund`, for each purpose where that is not zero. */
+  locked?: Partial<Record<DepositPurpose, Amount>>;
   donation: Amount;
   /** What the whole transaction minted, or where negative burned. */
   mint: Assets;
@@ -88,6 +92,8 @@ export interface AccountChanges {
   stake: StakeState | null;
   /** What the genesis files gave it, spent or not. */
   genesis: { lovelace: Amount; time: number };
+  /** What the fork to Allegra took from a Byron voucher's address, with no transaction. */
+  reclaimed: { lovelace: Amount; epoch: number; slot: number; time: number } | null;
   /** Unspent outputs under the account's stake key at a key, not a script, that is past the gap or a stranger's. */
   unknownAddresses: number;
   rolledBack: HistoryEntry[];

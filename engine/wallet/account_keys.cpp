@@ -10,6 +10,7 @@ namespace {
 using crypto::ExtendedPublicKey;
 
 constexpr u32 kStakingRole = 2;
+constexpr u32 kDRepRole = 3;
 /// They share one inversion.
 constexpr u32 kKeysPerTask = 256;
 
@@ -37,6 +38,7 @@ AccountKeys::AccountKeys(std::string_view id, const Genesis& genesis)
   const bool paired = plus != std::string_view::npos;
   const ExtendedPublicKey shelley = readAccountKey(id.substr(0, plus));
   stake_.hash = crypto::blake2b224(childOf(childOf(shelley, kStakingRole), 0).key);
+  drep_.hash = crypto::blake2b224(childOf(childOf(shelley, kDRepRole), 0).key);
   for (const u32 role : {0, 1}) chains_.push_back({.parent = childOf(shelley, role), .shelley = true, .byron = paired});
   if (!paired) return;
   const ExtendedPublicKey byron = readAccountKey(id.substr(plus + 1));

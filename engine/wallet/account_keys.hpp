@@ -36,6 +36,7 @@ class AccountKeys {
   AccountKeys(std::string_view id, const Genesis& genesis);
 
   const Credential& stake() const { return stake_; }
+  const Credential& drep() const { return drep_; }
   u8 chains() const { return static_cast<u8>(chains_.size()); }
   u32 derived(size_t chain) const { return static_cast<u32>(chains_[chain].hashes.size() / chains_[chain].width()); }
   /// The number of hashes that it holds.
@@ -69,6 +70,7 @@ class AccountKeys {
   void derive(u8 number, u32 count, Scheduler* scheduler);
 
   Credential stake_;
+  Credential drep_;
   Bytes byronAttributes_;
   std::vector<Chain> chains_;
   /// By `start`.

@@ -2,6 +2,7 @@
 
 #include "chain/address_text.hpp"
 #include "wallet/message.hpp"
+#include "wallet/own_deposits.hpp"
 #include "wallet/transaction_parts.hpp"
 #include "wallet/transaction_view.hpp"
 #include "wallet/value.hpp"
@@ -10,61 +11,6 @@ namespace perdix::wallet {
 namespace {
 
 constexpr size_t kNamedRecipients = 10;
-
-const cert::Stake* registrationIn(const Certificate& certificate, const Credential& account) {
-  const auto* stake = std::get_if<cert::Stake>(&certificate);
-  return stake && stake->registers && stake->account == account ? stake : nullptr;
-}
-
-Lovelace keyDepositAt(const StoredTx& stored, const ChainReader& reader) {
-  return reader.opening(stored.header().slot).params.keyDeposit;
-}
-
-/// What the account's last registration before this transaction cost.
-Lovelace depositHeldAt(const StoredTx& stored, const Owner& owner, const ChainReader& reader) {
-  const auto registers = [&](const Certificate& it) { return registrationIn(it, *owner.stake) != nullptr; };
-  for (const Mention& mention :
-       reader.transactions().mentions(index::Label::stake(*owner.stake), SIZE_MAX, stored.ref)) {
-    const StoredTx earlier = reader.txAt(mention.ref);
-    if (earlier.tx && earlier.tx->valid && std::ranges::any_of(earlier.tx->certificates, registers))
-      return keyDepositAt(earlier, reader);
-  }
-  // The genesis file registers accounts for nothing. Otherwise it lies in history that is missing, until a rescan.
-  const bool fromGenesis = !owner.stake->isScript() && reader.genesis().initialStake.contains(owner.stake->hash);
-  return fromGenesis ? 0 : keyDepositAt(stored, reader);
-}
-
-/// The part of `all` that the account's own certificates locked and freed.
-index::DepositRecord ownDeposits(const index::DepositRecord& all, const StoredTx& stored, const Owner& owner,
-                                 const ChainReader& reader) {
-  const std::vector<Certificate>& certificates = stored.tx->certificates;
-  const auto refunding = std::ranges::count_if(certificates, [](const Certificate& it) {
-    return std::holds_alternative<cert::Deregister>(it) || std::holds_alternative<cert::DeregisterDRep>(it);
-  });
-  index::DepositRecord own;
-  std::optional<Lovelace> held;
-  for (const Certificate& certificate : certificates) {
-    if (registrationIn(certificate, *owner.stake)) own.deposits += held.emplace(keyDepositAt(stored, reader));
-    const auto* leaving = std::get_if<cert::Deregister>(&certificate);
-    if (!leaving || leaving->account != owner.stake) continue;
-    own.refunds += leaving->refund  ? *leaving->refund
-                   : held           ? *held
-                   : refunding == 1 ? all.refunds
-                                    : depositHeldAt(stored, owner, reader);
-  }
-  return own;
-}
-
-void addDeposits(Json& entry, const StoredTx& stored, bool funded, const Owner& owner, const ChainReader& reader) {
-  const Tx& tx = *stored.tx;
-  const bool mayHave = tx.valid && !(tx.certificates.empty() && tx.proposals.empty());
-  const auto record = mayHave ? reader.tables().find(index::kDeposits, keyOf(stored.ref)) : std::nullopt;
-  auto counted = record ? codec::decode<index::DepositRecord>(*record) : index::DepositRecord();
-  if (record && !funded)
-    counted = owner.hasAccount() ? ownDeposits(counted, stored, owner, reader) : index::DepositRecord();
-  entry.add("deposit", toText(counted.deposits));
-  entry.add("refund", toText(counted.refunds));
-}
 
 Json ownCertificates(const Tx& tx, const Owner& owner, const Genesis& genesis) {
   Json own = Json::array();

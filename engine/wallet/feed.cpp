@@ -8,6 +8,7 @@
 #include "wallet/feed_cursor.hpp"
 #include "wallet/history.hpp"
 #include "wallet/holdings.hpp"
+#include "wallet/ledger_view.hpp"
 #include "wallet/new_mentions.hpp"
 #include "wallet/value.hpp"
 
@@ -37,6 +38,14 @@ Json describeOwnOutput(const OutRef& ref, const Output& output, const Owner& own
     json.add("cbor", toHex(output.raw));
   if (output.referenceScript) json.add("scriptSize", output.referenceScript->bytes.size());
   return json;
+}
+
+/// Their sum, which wraps around, stands for a set of outputs.
+u64 printOf(const OutRef& ref) { return readBigEndian(ByteView(ref.tx).first(8)) + ref.index; }
+
+bool isVoucher(const Owner& owner) {
+  return owner.kind == Owner::Kind::Address && Address::parse(owner.address).byron &&
+         ByronAddress::parse(owner.address).kind == ByronAddress::Kind::Redeem;
 }
 
 /// One answer in the making.
@@ -83,10 +92,12 @@ struct Delta {
     return older;
   }
 
-  u64 countStaked(const OwnOutputs& outputs) const {
-    return std::ranges::count_if(outputs, [this](const auto& entry) {
-      return Address::parse(entry.second.output.address).stake == owner.stake;
-    });
+  u64 printOfStaked(const OwnOutputs& outputs) const {
+    u64 sum = 0;
+    for (const auto& [ref, stored] : outputs) {
+      if (Address::parse(stored.output.address).stake == owner.stake) sum += printOf(ref);
+    }
+    return sum;
   }
 
   void addTo(Json& answer) && {
@@ -114,19 +125,34 @@ Delta everything(const Owner& owner, const ChainReader& reader, FeedCursor& curs
   Delta all{owner, reader};
   all.walk(candidates(owner, reader, {}));
   for (const auto& [ref, stored] : all.spent) all.notePayment(stored.output);
-  all.spent.clear();
-  all.created.clear();
+  OwnOutputs unspent = std::exchange(all.created, {});
+  const OwnOutputs spent = std::exchange(all.spent, {});
   forEachHolding(owner, reader.tables(), [&](const OutRef& ref, const Output& output) {
     all.created.emplace(ref, StoredOutput::of(output.raw));
     all.notePayment(output);
   });
+  const bool fromStart = !reachOf(owner, reader).missingBefore;
   reader.tables().scanPrefix(index::kGenesis, {}, [&](const store::Entry& entry) {
     const Output output = decodeStoredOutput(entry.value);
     if (!owner.owns(output.address)) return;
     cursor.genesis += output.lovelace;
     all.notePayment(output);
+    if (const OutRef ref = index::outRefOf(entry.key); fromStart && !spent.contains(ref))
+      unspent.emplace(ref, StoredOutput::of(entry.value));
   });
+  if (!isVoucher(owner)) return all;
+  for (const auto& [ref, stored] : unspent) {
+    if (!all.created.contains(ref)) cursor.reclaimed += stored.output.lovelace;
+  }
   return all;
+}
+
+Json describeReclaimed(Lovelace lovelace, const ChainReader& reader) {
+  if (lovelace == 0) return {};
+  const Epoch epoch = EraStarts().of(reader).at(static_cast<size_t>(Era::Allegra) - static_cast<size_t>(Era::Byron));
+  const Slot slot = reader.calendar().firstSlot(epoch);
+  return Json::object(
+      {{"lovelace", toText(lovelace)}, {"epoch", epoch}, {"slot", slot}, {"time", reader.timeOf(slot)}});
 }
 
 std::optional<Delta> deltaSince(const FeedCursor& since, const Owner& owner, const ChainReader& reader) {
@@ -135,13 +161,15 @@ std::optional<Delta> deltaSince(const FeedCursor& since, const Owner& owner, con
   return delta.revealsOlder(since) ? std::nullopt : std::optional(std::move(delta));
 }
 
-/// Reads the outputs under the stake key only if the index has another number of them than the account explains.
+/// Reads the outputs under the stake key only if the index has others, beside the account's, than it had before.
 void countUnknownAddresses(FeedCursor& cursor, const FeedCursor& since, const Delta& delta) {
   const auto& [owner, reader] = std::tie(delta.owner, delta.reader);
-  cursor.staked = since.staked + delta.countStaked(delta.created) - delta.countStaked(delta.spent);
-  u64 entries = 0;
-  reader.tables().scanPrefix(index::kHoldings, Label::stake(*owner.stake).prefix(), [&](auto&) { ++entries; });
-  cursor.others = entries - cursor.staked;
+  cursor.staked = since.staked + delta.printOfStaked(delta.created) - delta.printOfStaked(delta.spent);
+  u64 all = 0;
+  reader.tables().scanPrefix(index::kHoldings, Label::stake(*owner.stake).prefix(), [&](const store::Entry& entry) {
+    all += printOf(index::outRefOf(index::utxoKeyOfHolding(entry)));
+  });
+  cursor.others = all - cursor.staked;
   if (cursor.others == since.others) {
     cursor.unknownAddresses = since.unknownAddresses;
     return;
@@ -167,6 +195,7 @@ Json Feed::changes(const Owner& owner, const ChainReader& reader, Orphans& orpha
   const bool whole = !delta;
   if (whole) earlier = {};
   cursor.genesis = earlier.genesis;
+  cursor.reclaimed = earlier.reclaimed;
   if (whole) delta.emplace(everything(owner, reader, cursor));
   if (owner.kind == Owner::Kind::Account) countUnknownAddresses(cursor, earlier, *delta);
 
@@ -178,6 +207,7 @@ Json Feed::changes(const Owner& owner, const ChainReader& reader, Orphans& orpha
                     {"whole", whole},
                     {"stake", owner.hasAccount() ? stakeStateOf(*owner.stake, reader) : Json()},
                     {"genesis", Json::object({{"lovelace", toText(cursor.genesis)}, {"time", reader.timeOf(0)}})},
+                    {"reclaimed", describeReclaimed(cursor.reclaimed, reader)},
                     {"unknownAddresses", cursor.unknownAddresses},
                     {"rolledBack", orphans.of(owner, reader)},
                     {"missingBefore", missingBefore ? Json(*missingBefore) : Json()}});

@@ -14,7 +14,8 @@ struct FeedCursor {
 
   // What would otherwise take a look at all of the owner's outputs.
   Lovelace genesis = 0;
-  /// How many entries of `index::kHoldings` under the stake key's label are the account's, and how many are not.
+  Lovelace reclaimed = 0;
+  /// Fingerprints of the entries of `index::kHoldings` under the stake key's label: the account's, and the rest.
   u64 staked = 0;
   u64 others = 0;
   u64 unknownAddresses = 0;
@@ -28,7 +29,7 @@ struct FeedCursor {
   bool leadsTo(const FeedCursor& later, const sync::Snapshot& chain) const;
 
   static auto fields(auto& c) {
-    return std::tie(c.scope, c.tip, c.reached, c.genesis, c.staked, c.others, c.unknownAddresses);
+    return std::tie(c.scope, c.tip, c.reached, c.genesis, c.reclaimed, c.staked, c.others, c.unknownAddresses);
   }
 };
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Book } from '../../workers/wallet/book';
 import { momentOf } from '../../workers/wallet/calendar';
 import { creditEvent, inOrder, transactionEvent } from '../../workers/wallet/rows';
 
@@ -41,7 +42,12 @@ test.each([
   [
     'a deposit that a stranger paid for our key',
     { funding: 'foreign', lovelace: '0', deposit: '2000000', certificates: DELEGATION },
-    { kind: 'delegation', amount: '0', deposit: '0' },
+    { kind: 'received', amount: '2000000', deposit: '2000000', net: '0' },
+  ],
+  [
+    'our deposit, refunded to a stranger',
+    { funding: 'foreign', lovelace: '0', refund: '2000000' },
+    { kind: 'sent', amount: '-2000000', refund: '2000000', net: '0' },
   ],
   [
     'a shared swap, whose fee may be the other side’s',
@@ -77,6 +83,36 @@ test("an epoch's credits come before a transaction in its first slot, and a refu
     ['refund', '0', '900100'],
     ['withdrawal', '0', '730100'],
   ]);
+});
+
+const PARAMETERS = { eras: [], epoch: { number: 0, firstSlot: 0, startTime: 0, slots: 100, slotMs: 1000 } };
+const EMPTY = { transactions: [], created: [], spent: [], genesis: { lovelace: '0' }, missingBefore: null };
+const bookedRows = (changes) =>
+  new Book({ ...EMPTY, ...changes }, PARAMETERS).rows.map((row) => `${row.kind} ${row.amount} ${row.refund}`);
+
+test('what comes back is a refund as far as the account had such a deposit, and otherwise received', () => {
+  const credit = (kind, slot, lovelace) => ({ kind, lovelace, slot, epoch: slot, time: 0 });
+  const credits = [credit('poolDepositRefund', 2, '500'), credit('proposalRefund', 3, '3000')];
+  const transactions = [
+    { ...paidByUs, fee: '0', lovelace: '-1002', deposit: '1002', locked: { proposal: '1000', stake: '2' } },
+    { ...paidByUs, fee: '0', slot: 4, lovelace: '400', refund: '400', locked: { drep: '-400' } },
+    { ...paidByUs, fee: '0', slot: 5, lovelace: '2', refund: '2', locked: { stake: '-2' } },
+  ];
+  const changes = { transactions, stake: { credits, rewardBalance: '2900' } };
+  expect(bookedRows(changes)).toEqual([
+    ...['deposit 0 0', 'received 500 0', 'received 2000 1000'],
+    ...['received 400 0', 'refund 0 2'],
+  ]);
+  // The deposits may lie in the part that is missing.
+  expect(bookedRows({ ...changes, missingBefore: 1 })).toEqual([
+    ...['deposit 0 0', 'refund 0 500', 'refund 0 3000'],
+    ...['refund 0 400', 'refund 0 2'],
+  ]);
+});
+
+test('a voucher that was never redeemed leaves as it came', () => {
+  const reclaimed = { lovelace: '70', slot: 200, epoch: 2, time: 200_000 };
+  expect(bookedRows({ genesis: { lovelace: '70', time: 0 }, reclaimed })).toEqual(['opening 70 0', 'sent -70 0']);
 });
 
 test("mainnet's slots have their published times and epochs", () => {

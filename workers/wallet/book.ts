@@ -3,13 +3,14 @@ import type { AccountChanges, AccountTransaction, OwnOutput } from '../account-t
 import type { ChainParameters } from '../ledger-types';
 import { momentOf } from './calendar';
 import { Holdings } from './holdings';
-import { creditEvent, inOrder, openingEvent, transactionEvent, type Event } from './rows';
+import { creditEvent, inOrder, openingEvent, reclaimedEvent, transactionEvent, type Event } from './rows';
 import type { Row } from './wallet-api';
 
 type Present = Omit<AccountChanges, 'cursor' | 'whole' | 'transactions' | 'keys' | 'created' | 'spent'>;
 
-function presentOf({ id, kind, stake, genesis, unknownAddresses, rolledBack, missingBefore }: AccountChanges): Present {
-  return { id, kind, stake, genesis, unknownAddresses, rolledBack, missingBefore };
+function presentOf(changes: AccountChanges): Present {
+  const { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore } = changes;
+  return { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore };
 }
 
 export class Book {
@@ -66,8 +67,10 @@ export class Book {
     // Rewards from a missing part of the history would lack the transactions that spent them.
     const credits = this.present.stake?.credits.filter(({ slot }) => slot >= (this.present.missingBefore ?? 0)) ?? [];
     // An epoch's payments come before its first block.
-    const events = [...credits.map(creditEvent), ...this.#events];
-    this.rows = inOrder([...this.#opening(events, parameters), ...events]);
+    const events = [...credits.map((credit) => creditEvent(credit)), ...this.#events];
+    if (this.present.reclaimed) events.unshift(reclaimedEvent(this.present.reclaimed));
+    const opening = this.#opening(events, parameters);
+    this.rows = inOrder([...opening, ...events], { whole: this.missingBefore === null });
   }
 
   /** Only where the engine lacks history is a row made from a difference. Elsewhere the rows must add up by themselves. */

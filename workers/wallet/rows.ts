@@ -1,6 +1,6 @@
 // What each event meant to an account. Rewards are income when they are paid, so a withdrawal only moves the account's
 // own money. Fees and deposits are what the ledger charged, never a guess from a difference.
-import type { AccountTransaction, StakeState } from '../account-types';
+import type { AccountChanges, AccountTransaction, DepositPurpose, StakeState } from '../account-types';
 import type { Amount, Assets } from '../types';
 import type { Row, RowKind } from './wallet-api';
 
@@ -27,11 +27,11 @@ function kindOf(transaction: AccountTransaction, amount: bigint, locked: bigint)
   return transaction.certificates.length > 0 ? 'delegation' : 'own';
 }
 
-export function transactionEvent(transaction: AccountTransaction): Event {
-  const { id, slot, time, epoch, assets, withdrawn, funding } = transaction;
+/** `unpaid` is the part of its refund for which the account's history has no deposit. */
+export function transactionEvent(transaction: AccountTransaction, unpaid = 0n): Event {
+  const { id, slot, time, epoch, assets, withdrawn, funding, deposit } = transaction;
   const fee = funding === 'own' ? (transaction.fee ?? '0') : '0';
-  // Anybody can pay for a certificate about the account's stake key.
-  const { deposit, refund } = funding === 'foreign' ? NOTHING : transaction;
+  const refund = String(BigInt(transaction.refund) - unpaid);
   const locked = BigInt(deposit) - BigInt(refund);
   const net = BigInt(transaction.lovelace) - BigInt(withdrawn);
   const amount = net + BigInt(fee) + locked;
@@ -39,29 +39,57 @@ export function transactionEvent(transaction: AccountTransaction): Event {
   return { id, kind: kindOf(transaction, amount, locked), slot, time, epoch, ...figures, transaction };
 }
 
-const CREDIT_KINDS = {
-  reward: 'reward',
-  instantReward: 'reward',
-  treasuryWithdrawal: 'received',
-  poolDepositRefund: 'refund',
-  proposalRefund: 'refund',
-} as const;
+type Credit = StakeState['credits'][number];
 
-export function creditEvent(credit: StakeState['credits'][number]): Event {
-  const { slot, time, epoch, lovelace } = credit;
-  const kind = CREDIT_KINDS[credit.kind];
-  const figures = kind === 'refund' ? { amount: '0', refund: lovelace } : { amount: lovelace };
-  return { ...NOTHING, id: `${credit.kind}-${epoch}`, kind, slot, time, epoch, net: lovelace, ...figures, credit };
+const REFUNDED: Partial<Record<Credit['kind'], DepositPurpose>> = {
+  poolDepositRefund: 'pool',
+  proposalRefund: 'proposal',
+};
+
+export function creditEvent(credit: Credit, unpaid = 0n): Event {
+  const { slot, time, epoch, lovelace: net } = credit;
+  const refund = REFUNDED[credit.kind] ? BigInt(net) - unpaid : 0n;
+  const amount = BigInt(net) - refund;
+  const isReward = credit.kind === 'reward' || credit.kind === 'instantReward';
+  const kind = isReward ? 'reward' : amount > 0n ? 'received' : 'refund';
+  const figures = { net, amount: String(amount), refund: String(refund) };
+  return { ...NOTHING, id: `${credit.kind}-${epoch}`, kind, slot, time, epoch, ...figures, credit };
+}
+
+export function reclaimedEvent({ lovelace, ...when }: NonNullable<AccountChanges['reclaimed']>): Event {
+  return { ...NOTHING, id: 'reclaimed', kind: 'sent', ...when, net: `-${lovelace}`, amount: `-${lovelace}` };
 }
 
 export function openingEvent(when: Pick<Row, 'slot' | 'time' | 'epoch'>, lovelace: Amount, assets: Assets): Event {
   return { ...NOTHING, id: 'opening', kind: 'opening', ...when, net: lovelace, amount: lovelace, assets };
 }
 
-/** Oldest first. Events of one slot keep their order. */
-export function inOrder(events: Event[]): Row[] {
+function lockedBy({ transaction, credit }: Event): [purpose: string, change: Amount][] {
+  const purpose = credit && REFUNDED[credit.kind];
+  return purpose ? [[purpose, `-${credit.lovelace}`]] : transaction?.locked ? Object.entries(transaction.locked) : [];
+}
+
+/** A stranger can pay a deposit that returns to the account. What comes back was then never the account's before. */
+function matchRefunds(events: Event[]): Event[] {
+  const locked = new Map<string, bigint>();
+  return events.map((event) => {
+    let unpaid = 0n;
+    for (const [purpose, change] of lockedBy(event)) {
+      const left = (locked.get(purpose) ?? 0n) + BigInt(change);
+      if (left < 0n) unpaid -= left;
+      locked.set(purpose, left < 0n ? 0n : left);
+    }
+    if (unpaid === 0n) return event;
+    return event.credit ? creditEvent(event.credit, unpaid) : transactionEvent(event.transaction!, unpaid);
+  });
+}
+
+/** Oldest first. Events of one slot keep their order. Only a `whole` history shows that a deposit was never paid. */
+export function inOrder(events: Event[], { whole = false } = {}): Row[] {
+  const sorted = events.toSorted((left, right) => left.slot - right.slot);
   let balance = 0n;
-  return events
-    .toSorted((left, right) => left.slot - right.slot)
-    .map((event) => ({ ...event, balance: String((balance += BigInt(event.net))) }));
+  return (whole ? matchRefunds(sorted) : sorted).map((event) => ({
+    ...event,
+    balance: String((balance += BigInt(event.net))),
+  }));
 }

@@ -135,7 +135,7 @@ TEST_CASE("a transaction's fee, deposit and refund are those of the ledger, and 
   const auto row = [&](size_t i) {
     return fieldsOf(book.transactions[i], {"funding", "lovelace", "fee", "deposit", "refund"});
   };
-  CHECK(row(1) == "own -5000000 1000000 4000000 0");
+  CHECK(row(1) == "own -5000000 1000000 2000000 0");
   CHECK(row(2) == "shared 1000000 1000000 0 2000000");
   CHECK(row(3) == "foreign 0 1000000 2000000 0");
   CHECK(row(4) == "own -3000000 3000000 0 0");
@@ -147,6 +147,130 @@ TEST_CASE("a transaction's fee, deposit and refund are those of the ledger, and 
   CHECK(book.outputs.at(toHex(failed) + "#1")["lovelace"].string() == "7000000");
   CHECK(book.last["stake"]["deposit"].string() == "2000000");
   book.checkAddsUp();
+}
+
+TEST_CASE("a deposit is the account's only if it returns to the account") {
+  Scheduler scheduler(2);
+  Chain chain{{quietTown(), scheduler}};
+  const Holder holder;
+  const TreeKey key = holder.key(0);
+  const TreeKey drep = holder.key(0, 3);
+  const TreeKey other(Bytes{9}, {});
+  const Bytes mine = holder.base(key);
+  forge::Draft funds;
+  funds.payments.push_back({mine, 10'000 * kAda});
+  chain.forger.submit(funds);
+  chain.grow(1);
+
+  // The genesis files ask 2 ada for a stake key, 500 for a pool or a DRep, and 1,000 for a proposal.
+  OutRef coin{chain.block(0).txs.front().id, 0};
+  i64 ada = 10'000;
+  const auto spend = [&](i64 change, u64 field, const std::vector<Bytes>& items) {
+    cbor::Writer list;
+    list.array(items.size());
+    for (const Bytes& item : items) list.raw(item);
+    ada += change - 1;
+    coin.tx = Spend{{coin}, {{mine, ada * kAda}}, {key}, {}, {{field, list.take()}}}.addTo(chain);
+  };
+  const auto account = [](const TreeKey& of) { return concatenated({Bytes{0xe0}, of.hash()}); };
+  const auto stake = [](const TreeKey& of) {
+    return cbor::Writer().array(2).uint(0).array(2).uint(0).bytes(of.hash()).take();
+  };
+  const auto pool = [&](u8 number, const TreeKey& paidTo) {
+    cbor::Writer out;
+    out.array(10).uint(3).bytes(Hash28{{number}}).bytes(Hash32{{number}}).uint(0).uint(500 * kAda);
+    return out.tag(30).array(2).uint(0).uint(1).bytes(account(paidTo)).array(0).array(0).null().take();
+  };
+  const auto drepJoins = [](const TreeKey& of) {
+    return cbor::Writer().array(4).uint(16).array(2).uint(0).bytes(of.hash()).uint(500 * kAda).null().take();
+  };
+  const auto drepLeaves = [](const TreeKey& of) {
+    return cbor::Writer().array(3).uint(17).array(2).uint(0).bytes(of.hash()).uint(500 * kAda).take();
+  };
+  const auto proposal = [&](const TreeKey& paidTo) {
+    cbor::Writer out;
+    return out.array(4)
+        .uint(1000 * kAda)
+        .bytes(account(paidTo))
+        .array(1)
+        .uint(6)
+        .array(2)
+        .text("")
+        .bytes(Hash32{})
+        .take();
+  };
+  spend(-1002, 4, {stake(other), pool(1, other), drepJoins(other)});
+  spend(-1002, 4, {stake(holder.stake), pool(2, holder.stake), drepJoins(drep)});
+  spend(-2000, 20, {proposal(other), proposal(holder.stake)});
+  spend(-2, 4, {stake(key), pool(2, holder.stake)});
+  spend(1000, 4, {drepLeaves(other), drepLeaves(drep)});
+  // Witnesses are lacking, which goes unnoticed this deep.
+  chain.grow(30);
+  Store store(chain, Keeping::Archive);
+  store.sync(chain);
+
+  const auto rowsOf = [&](const std::string& id) {
+    std::vector<std::string> rows;
+    for (const Json& tx : freshBook(store, id).transactions)
+      rows.push_back(fieldsOf(tx, {"deposit", "refund"}) + (tx.find("locked") ? " " + tx["locked"].dump() : ""));
+    return rows;
+  };
+  CHECK(rowsOf(holder.id()) ==
+        std::vector<std::string>{
+            "0 0", "0 0", R"(1002000000 0 {"drep":"500000000","pool":"500000000","stake":"2000000"})",
+            R"(1000000000 0 {"proposal":"1000000000"})", "0 0", R"(0 500000000 {"drep":"-500000000"})"});
+  CHECK(rowsOf(toText(Address::parse(mine))) ==
+        std::vector<std::string>{"0 0", "0 0", R"(2000000 0 {"stake":"2000000"})", "0 0", "0 0", "0 0"});
+}
+
+TEST_CASE("unknown addresses are counted again when one output under the stake key gives way to another") {
+  Scheduler scheduler(2);
+  Chain chain{{quietTown(), scheduler}};
+  const Holder holder;
+  const TreeKey stranger(Bytes{9}, {});
+  const TxId paid = pay(chain, {holder.base(stranger)});
+  Store store(chain, Keeping::Archive);
+  store.sync(chain);
+  Book book{holder.id()};
+  book.update(store);
+  CHECK(book.last["unknownAddresses"].integer() == 1);
+
+  const Bytes script = concatenated({Bytes{0x10}, stranger.hash(), holder.stake.hash()});
+  Spend{{{paid, 0}}, {{script, 9 * kAda}}, {stranger}}.addTo(chain);
+  store.sync(chain);
+  CHECK_FALSE(book.update(store));
+  CHECK(book.last["unknownAddresses"].integer() == 0);
+}
+
+TEST_CASE("the fork to Allegra reclaims a voucher, unless it was redeemed") {
+  Scheduler scheduler(2);
+  forge::Plan plan = kSmallTown;
+  plan.txsPerBlock = 1;
+  plan.fromByron = true;
+  Chain chain{{plan, scheduler}};
+  Store store(chain, Keeping::Archive);
+  const auto voucher = [&](size_t i) { return toText(Address::parse(chain.keys().vouchers[i].voucherAddress())); };
+  Book redeemed{voucher(0)};
+  Book left{voucher(1)};
+  const auto follow = [&] {
+    store.sync(chain);
+    for (Book* book : {&redeemed, &left}) {
+      book->update(store);
+      book->checkAddsUp();
+    }
+  };
+  while (chain.forger.state().ledger.era < Era::Shelley) chain.grow(1);
+  follow();
+  CHECK(left.last["reclaimed"].isNull());
+  while (chain.forger.state().ledger.era < Era::Allegra) chain.grow(1);
+  const Epoch allegra = chain.forger.state().ledger.epoch;
+  for (int round = 0; round < 2; ++round) {
+    chain.grow(1);
+    follow();
+    CHECK(redeemed.last["reclaimed"].isNull());
+    CHECK(left.last["reclaimed"]["lovelace"].integer() == 1'000'000 * kAda);
+    CHECK(left.last["reclaimed"]["epoch"].unsignedInteger() == allegra);
+  }
 }
 
 TEST_CASE("an answer is whole when what came before is void, and only then") {

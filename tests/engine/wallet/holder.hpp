@@ -118,6 +118,7 @@ struct Book {
       for (const Json& credit : (*stake)["credits"].items()) sum += credit["lovelace"].integer();
       sum -= (*stake)["rewardBalance"].integer();
     }
+    if (!last["reclaimed"].isNull()) sum -= last["reclaimed"]["lovelace"].integer();
     CHECK(sum == unspent());
   }
 
@@ -126,7 +127,7 @@ struct Book {
     for (const Json& tx : transactions) text += tx.dump() + "\n";
     for (const std::string& key : keys) text += key + "\n";
     for (const auto& [name, output] : outputs) text += output.dump() + "\n";
-    for (const char* field : {"stake", "genesis", "unknownAddresses", "rolledBack", "missingBefore"})
+    for (const char* field : {"stake", "genesis", "reclaimed", "unknownAddresses", "rolledBack", "missingBefore"})
       text += last[field].dump() + "\n";
     return text;
   }
