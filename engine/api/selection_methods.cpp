@@ -35,8 +35,7 @@ Json weigh(Call& call) {
   for (const Json& candidate : call.params["candidates"].items()) {
     if (candidate["size"].unsignedInteger() > rest.size())
       throw Error(Fault::Input, "The candidates' sizes add up to more than their bytes.");
-    offers.push_back({codec::take(rest, candidate["size"].unsignedInteger()), candidate["kind"].string() == "blocks",
-                      candidate["complete"].boolean()});
+    offers.push_back({codec::take(rest, candidate["size"].unsignedInteger()), candidate["complete"].boolean()});
   }
   const sync::Weighing weighing =
       sync::weigh(offers, call.context.store(), call.params["now"].integer(), call.context.scheduler);

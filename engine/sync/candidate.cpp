@@ -21,12 +21,12 @@ void endAt(Candidate& candidate, size_t header, Refusal refusal) {
 }
 
 /// Reads headers for as long as each follows the one before.
-void readLinkedHeaders(Candidate& candidate, ByteView stream, bool hasBodies, const Genesis& genesis) {
+void readLinkedHeaders(Candidate& candidate, ByteView stream, const Genesis& genesis) {
   std::vector<Header>& headers = candidate.headers;
   for (cbor::Reader reader(stream); !reader.atEnd();) {
     Header header;
     try {
-      header = (hasBodies ? decodeHeader : decodeBareHeader)(reader.skip(), genesis.calendar.byronEpochSlots);
+      header = decodeBareHeader(reader.skip(), genesis.calendar.byronEpochSlots);
       if (!headers.empty()) consensus::checkLink(header, consensus::Tip::of(headers.back()), genesis);
     } catch (const RuleViolation& violation) {
       return endAt(candidate, headers.size(), refusalOf(violation, header));
@@ -157,7 +157,7 @@ Candidate readCandidate(const Offer& offer, ChainStore& store, const Snapshot& c
   try {
     ByteView stream = offer.stream;
     if (zstd::startsWithFrame(stream)) stream = candidate.unpacked = zstd::decompress(stream, kMaxChunkSize);
-    readLinkedHeaders(candidate, stream, offer.hasBodies, store.genesis());
+    readLinkedHeaders(candidate, stream, store.genesis());
   } catch (const FormatError&) {
     return {Candidate::Standing::Unreadable};
   }

@@ -11,9 +11,8 @@
 namespace perdix::sync {
 
 struct Offer {
-  /// `[era, block]` items, or else `[era, header]` items. Plain or zstd.
+  /// `[era, header]` items, plain or zstd.
   ByteView stream;
-  bool hasBodies = false;
   /// Whether its source has nothing later.
   bool complete = false;
 };

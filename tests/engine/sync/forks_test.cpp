@@ -36,7 +36,7 @@ sync::Weighing weighHeaders(TestStore& store, const std::vector<Shown>& chains) 
   for (const auto& [blocks, complete] : chains) {
     files.push_back(
         sync::packChunk(streamOf(blocks), {store.store->genesis().calendar.byronEpochSlots}, store.scheduler).headers);
-    offers.push_back({files.back(), false, complete});
+    offers.push_back({files.back(), complete});
   }
   return sync::weigh(offers, *store.store, kFarFuture, store.scheduler);
 }
