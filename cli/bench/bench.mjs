@@ -3,15 +3,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installBrowser } from '../scripts/browser.mjs';
 import { buildEngine } from '../scripts/engine.mjs';
-import { buildWasm, command, installPackages, packageProgram } from '../scripts/product.mjs';
-import { cache, main, output, root, run } from '../scripts/shell.mjs';
-
-/** @param {string} mode */
-const bundle = (mode) => run(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
+import { buildWasm, bundle, command, installPackages } from '../scripts/product.mjs';
+import { cache, main, output, root } from '../scripts/shell.mjs';
 
 await main(async (args) => {
   installPackages();
-  bundle('bench');
+  await bundle('bench');
   /** @type {import('./run.ts')} */
   const { runBenchmark } = await import(pathToFileURL(join(root, 'dist/bench/run.js')).href);
   process.exitCode = await runBenchmark(args, {
@@ -21,10 +18,9 @@ await main(async (args) => {
     commit: output('git', ['describe', '--always', '--dirty']).trim(),
     installBrowser,
     buildForger: () => join(buildEngine('wasm', ['bulk']), 'bulk.cjs'),
-    build() {
+    async build() {
       buildWasm();
-      bundle('command');
-      bundle('bench-page');
+      await Promise.all(['command', 'bench-page'].map(bundle));
     },
   });
 });

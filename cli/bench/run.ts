@@ -16,7 +16,7 @@ import { prepareSite, type SitePlaces } from './site';
 /** What the build's scripts know and do. */
 export interface Checkout extends SitePlaces {
   installBrowser(): void;
-  build(): void;
+  build(): Promise<void>;
 }
 
 function readResults(path: string): Results {
@@ -63,7 +63,7 @@ async function perform(options: Options, checkout: Checkout) {
   }
   const out = makeFolder(options.out ?? join(checkout.root, 'build/bench'));
   if (!options.serve) checkout.installBrowser();
-  checkout.build();
+  await checkout.build();
 
   const scratch = scratchFolder();
   const site = await prepareSite(options, checkout, scratch);

@@ -1,13 +1,13 @@
 // The library's types, in dist/types.
 import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root, run } from './shell.mjs';
+import { root, runBeside } from './shell.mjs';
 
 /** @param {string} tsc the compiler's path */
-export function buildDeclarations(tsc) {
+export async function buildDeclarations(tsc) {
   const folder = join(root, 'dist/types');
   rmSync(folder, { recursive: true, force: true });
-  run(tsc, ['--project', 'workers/library/tsconfig.json']);
+  await runBeside(tsc, ['--project', 'workers/library/tsconfig.json']);
   // Our imports leave out the extension, as bundlers allow. Users who resolve modules as Node does need it.
   for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.d.ts')) continue;

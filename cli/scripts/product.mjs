@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync } from 'no
 import { join } from 'node:path';
 import { buildDeclarations } from './declarations.mjs';
 import { buildEngine } from './engine.mjs';
-import { root, run } from './shell.mjs';
+import { inParallel, jobs, root, run, runBeside } from './shell.mjs';
 
 const CML_WASM = 'node_modules/@dcspark/cardano-multiplatform-lib-browser/cardano_multiplatform_lib_bg.wasm';
 
@@ -30,12 +30,14 @@ export function buildWasm() {
   copyFileSync(join(root, CML_WASM), join(root, 'dist/engine/cml.wasm'));
 }
 
-export function buildProduct() {
+/** @param {string} mode one of those in vite.config.ts */
+export const bundle = (mode) => runBeside(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
+
+export async function buildProduct() {
   installPackages();
   buildWasm();
-  for (const mode of ['command', 'command-page', 'production', 'extension', 'browser-library', 'node-library']) {
-    run(packageProgram('vite'), ['build', '--mode', mode, '--logLevel', 'warn']);
-  }
-  buildDeclarations(packageProgram('tsc'));
+  const modes = ['production', 'extension', 'command', 'command-page', 'browser-library', 'node-library'];
+  const steps = [() => buildDeclarations(packageProgram('tsc')), ...modes.map((mode) => () => bundle(mode))];
+  await inParallel(steps, jobs, (step) => step());
   chmodSync(command, 0o755);
 }

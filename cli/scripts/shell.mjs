@@ -21,6 +21,12 @@ export class SetupError extends Error {}
 
 /**
  * @param {string} program
+ * @param {string[]} args
+ */
+const failure = (program, args) => new SetupError(`Failed: ${[program, ...args].join(' ').slice(0, 300)}`);
+
+/**
+ * @param {string} program
  * @returns {string | undefined} its full path, if it is on PATH
  */
 export function which(program) {
@@ -48,7 +54,7 @@ export function run(program, args, { env = {}, cwd = root, quiet = false } = {})
     stdio: ['inherit', quiet ? 'ignore' : 'inherit', 'inherit'],
   });
   if (error) throw new SetupError(`Could not run ${program}: ${error.message}`);
-  if (status !== 0) throw new SetupError(`Failed: ${[program, ...args].join(' ').slice(0, 300)}`);
+  if (status !== 0) throw failure(program, args);
 }
 
 /**
@@ -81,6 +87,17 @@ export function capture(program, args, { env = {} } = {}) {
     child.on('error', (error) => ended({ ok: false, text: `Could not run ${program}: ${error.message}` }));
     child.on('close', (status) => ended({ ok: status === 0, text: Buffer.concat(pieces).toString() }));
   });
+}
+
+/**
+ * As `run`, for a program that runs beside others: its output appears in one piece, once it has ended.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export async function runBeside(program, args) {
+  const { ok, text } = await capture(program, args);
+  process.stderr.write(text);
+  if (!ok) throw failure(program, args);
 }
 
 /**

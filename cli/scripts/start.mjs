@@ -11,7 +11,7 @@ await main(async (args) => {
   /** @param {string} path npm runs scripts in the checkout, wherever the user stands */
   const given = (path) => resolve(process.env.INIT_CWD ?? '.', path);
   if (config && !from) throw new SetupError('--config needs --from.');
-  buildProduct();
+  await buildProduct();
   // In this process, so that whatever ends it ends the server.
   process.argv = [process.execPath, command, ...(from ? ['serve', given(from)] : ['devnet', '--demo'])];
   if (config) process.argv.push('--config', given(config));

@@ -59,14 +59,14 @@ function engineTests() {
 
 /**
  * @param {string[]} args
- * @returns {Count}
+ * @returns {Promise<Count>}
  */
-function vitest(args) {
+async function vitest(args) {
   // Here, so that no two test files fetch one program at once.
   installBrowser();
   firefox();
   nginx();
-  buildProduct();
+  await buildProduct();
   mkdirSync(join(root, 'build'), { recursive: true });
   const report = join(root, 'build/vitest.json');
   rmSync(report, { force: true });
@@ -85,7 +85,7 @@ await main(async ([only, ...args]) => {
     throw new SetupError(`Choose engine, vitest or slow, not "${only}".`);
   }
   const counts = !only || only === 'engine' ? await engineTests() : [];
-  if (only !== 'engine') counts.push(vitest(only === 'slow' ? ['--mode', 'slow', ...args] : args));
+  if (only !== 'engine') counts.push(await vitest(only === 'slow' ? ['--mode', 'slow', ...args] : args));
   /** @param {keyof Count} kind */
   const sum = (kind) => counts.reduce((total, count) => total + count[kind], 0);
   console.log(describe({ passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }));

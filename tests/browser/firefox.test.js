@@ -6,6 +6,7 @@ import { built } from '../support/command.js';
 import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState } from '../support/forged.js';
 import { plainHost } from '../support/plain-host.js';
 import { scratch } from '../support/scratch.js';
+import { slowTest } from '../support/slow.js';
 import { buildTabPage, EVENTUALLY, Tab } from '../support/tabs.js';
 import { digitsOf, networkFiles } from '../web/visitor.js';
 
@@ -72,7 +73,7 @@ describe('the page', () => {
     await page.close();
   });
 
-  test('syncs from under a path of a host that sets no headers', async () => {
+  slowTest('syncs from under a path of a host that sets no headers', async () => {
     const [app, source] = await Promise.all([plainHost(built('app'), '/perdix/'), startServer({ mirror, port: 0 })]);
     onTestFinished(() => Promise.all([app.stop(), source.close()]));
     const page = await browser.newPage();
@@ -120,7 +121,7 @@ describe('the client API', () => {
     expect(await second.call('status')).toBeNull();
   });
 
-  test('reports an eviction and a full quota, answers meanwhile, and loses nothing', async () => {
+  slowTest('reports an eviction and a full quota, answers meanwhile, and loses nothing', async () => {
     const { source, options } = await hostChain();
     source.release();
     const cramped = scratch();

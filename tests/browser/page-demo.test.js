@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemo } from '../support/demo.js';
 import { PAYEE } from '../support/forks.js';
+import { slowTest } from '../support/slow.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
 const MINE = { name: 'Mine', password: 'a long password' };
@@ -62,7 +63,7 @@ test('a new chain replaces the old in every open tab, and the wallets stay', asy
   expect(await page.locator('main').innerText()).not.toMatch(/My first payment|Test ada|Pending/);
 });
 
-test('another network is kept on a later visit, and does not show the demo wallet', async () => {
+slowTest('another network is kept on a later visit, and does not show the demo wallet', async () => {
   await banner().getByRole('link', { name: 'Set up a real network' }).click();
   await visitor.setUpPrivate(dirname(demo.config), { source: demo.url });
   await visitor.sees('Synced with sources');

@@ -10,16 +10,19 @@ const OTHER = 'addr_test1vz2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzerspjrlsz';
 
 const ON_MAINNET = 'addr1vx2fxv2umyhttkxyxp8x0dlpdt3k6cwng5pxj3jhsydzers66hrl8';
 
+/** Of 40 blocks, so that some are committed while the last chunk is waited for. */
+const SHORT_EPOCHS = { securityParam: 4, activeSlotCoefficient: { numerator: 1, denominator: 1 } };
+
 let node, chain, payments, source, app, visitor, page;
 
 beforeAll(async () => {
   await withForge(async (forge) => {
     const first = await forge.grow(forge.origin, 30, { pay: 5_000_000 });
-    const second = await forge.grow(first, 60, { pay: 9_000_000, to: OTHER });
-    [node, chain, payments] = [forge.node, await forge.mirror(second), [first.payment.id, second.payment.id]];
-  });
+    const second = await forge.grow(first, 130, { pay: 9_000_000, to: OTHER });
+    [node, chain, payments] = [forge.node, await forge.mirror(second, 5), [first.payment.id, second.payment.id]];
+  }, SHORT_EPOCHS);
   [source, app, visitor] = await Promise.all([gatedHost(chain.folder), serve(), Visitor.arrive()]);
-  source.release(3);
+  source.release(source.chunks.length - 1);
   page = visitor.page;
   await page.goto(app.url);
 });
@@ -209,7 +212,7 @@ describe('the storage screen', () => {
     await visitor.sees('Damage was found and mended');
     expect(await page.getByRole('alert').count()).toBe(0);
     await visitor.lookUp(payments[0]);
-    expect(await visitor.fact('Confirmations')).toBe('90');
+    expect(await visitor.fact('Confirmations')).toBe('160');
     await visitor.follow('Chain');
     await visitor.press('Resume');
     await expectSynced();

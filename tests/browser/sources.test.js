@@ -10,6 +10,7 @@ import { PAYEE, forgeChains } from '../support/forks.js';
 import { hostMirror, promiseMore, swapFiles, withDamagedChunks, withLie } from '../support/hosts.js';
 import { manifestOf } from '../support/mirror.js';
 import { scratch } from '../support/scratch.js';
+import { ifSlow } from '../support/slow.js';
 
 let browser, app, net;
 let stores = 0;
@@ -47,25 +48,25 @@ const hashesOf = ({ folder }) => manifestOf(folder).chunks.map(({ hash }) => has
 const saying = (state, reason) => ({ state, ...(reason && { reason: expect.stringMatching(reason) }) });
 
 describe('beside an honest source', () => {
-  test.for([
-    ['if both answer at once', []],
-    ['nor if a frozen source is there too', ['frozen']],
-  ])('the blocks of a longer but sparser fork are not downloaded, %s', async ([, others], context) => {
-    const { visit, host, sync } = await openTab(context);
-    const names = ['sparse', ...others, 'honest'];
-    for (const order of [names, names.toReversed()]) {
-      const hosts = await Promise.all(order.map((name) => host(net[name].folder)));
-      expect((await visit(() => sync(...hosts))).tip).toEqual(net.honest.tip);
-      // The chunk in which it leaves the honest chain also has blocks of that.
-      const beyondFork = hashesOf(net.sparse)
-        .filter((hash) => !hashesOf(net.honest).includes(hash))
-        .slice(1);
-      const sparse = hosts[order.indexOf('sparse')];
-      expect(beyondFork).toHaveLength(3);
-      expect(sparse.asked('headers')).not.toEqual([]);
-      expect(sparse.asked('chunks').filter((hash) => beyondFork.includes(hash))).toEqual([]);
-    }
-  });
+  test.for([['if both answer at once', []], ...ifSlow(['nor if a frozen source is there too', ['frozen']])])(
+    'the blocks of a longer but sparser fork are not downloaded, %s',
+    async ([, others], context) => {
+      const { visit, host, sync } = await openTab(context);
+      const names = ['sparse', ...others, 'honest'];
+      for (const order of [names, names.toReversed()]) {
+        const hosts = await Promise.all(order.map((name) => host(net[name].folder)));
+        expect((await visit(() => sync(...hosts))).tip).toEqual(net.honest.tip);
+        // The chunk in which it leaves the honest chain also has blocks of that.
+        const beyondFork = hashesOf(net.sparse)
+          .filter((hash) => !hashesOf(net.honest).includes(hash))
+          .slice(1);
+        const sparse = hosts[order.indexOf('sparse')];
+        expect(beyondFork).toHaveLength(3);
+        expect(sparse.asked('headers')).not.toEqual([]);
+        expect(sparse.asked('chunks').filter((hash) => beyondFork.includes(hash))).toEqual([]);
+      }
+    },
+  );
 
   /** Each rival, and what is said of it when it answers first. */
   const RIVALS = {
@@ -84,12 +85,12 @@ describe('beside an honest source', () => {
     'dropped connections': () => [net.honest.folder, 'hangingUp', {}],
   };
 
-  test.concurrent.for(Object.keys(RIVALS))('the sync withstands %s, whichever answers first', async (name, context) => {
+  test.concurrent.for(Object.keys(RIVALS))('the sync withstands %s', async (name, context) => {
     const { visit, host, sync } = await openTab(context);
     const [folder, manner, report] = RIVALS[name]();
     const isSilent = manner === 'silent';
 
-    for (const first of isSilent ? ['honest'] : ['rival', 'honest']) {
+    for (const first of isSilent ? ['honest'] : ['rival', ...ifSlow('honest')]) {
       const hostRival = (after) => host(folder, { manner, after });
       const hostHonest = (after) => host(net.honest.folder, { after });
       const [hostEarly, hostLate] = first === 'rival' ? [hostRival, hostHonest] : [hostHonest, hostRival];

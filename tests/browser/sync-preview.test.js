@@ -5,6 +5,7 @@ import { dataPath, describeWithData, readJson } from '../support/data.js';
 import { manifestOf } from '../support/mirror.js';
 import { scratch } from '../support/scratch.js';
 import { host } from '../support/server.js';
+import { ifSlow } from '../support/slow.js';
 
 const MIDDLE_SLOT = 900_000;
 
@@ -71,15 +72,11 @@ describeWithData('preview in Chromium', () => {
     expect(history.transactions.filter(moves)).toMatchObject(transactions);
   });
 
-  // Each is another whole sync, so they are left to `npm test -- slow`.
-  test.each(import.meta.env.MODE === 'slow' ? [1, 8] : [])(
-    'one run with --threads %i gives the same',
-    async (threads) => {
-      const [server, folder] = [await host(mirror), scratch()];
-      const result = await sync(server.url, folder, '--threads', threads).finally(server.stop);
-      expect(result.threads).toBe(threads);
-      expect(figuresOf(result)).toEqual(figuresOf(end));
-      expect(await ask(folder)).toEqual(answers);
-    },
-  );
+  test.each(ifSlow(1, 8))('one run with --threads %i gives the same', async (threads) => {
+    const [server, folder] = [await host(mirror), scratch()];
+    const result = await sync(server.url, folder, '--threads', threads).finally(server.stop);
+    expect(result.threads).toBe(threads);
+    expect(figuresOf(result)).toEqual(figuresOf(end));
+    expect(await ask(folder)).toEqual(answers);
+  });
 });

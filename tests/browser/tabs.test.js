@@ -9,6 +9,7 @@ import { launchChromium } from '../support/browsers.js';
 import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
 import { manifestOf } from '../support/mirror.js';
 import { host } from '../support/server.js';
+import { ifSlow } from '../support/slow.js';
 import { buildTabPage, EVENTUALLY, Tab } from '../support/tabs.js';
 
 let app, browser, server, chain, mirror;
@@ -161,8 +162,7 @@ describe('the next tab takes over, with its queries and the sync', () => {
 
   test.each([
     ['closes', (tab) => tab.page.close()],
-    ['closes its client', (tab) => tab.call('close')],
-    ['crashes', crash],
+    ...ifSlow(['closes its client', (tab) => tab.call('close')], ['crashes', crash]),
   ])('when the leading one %s', async (_, depart) => {
     const [first, second] = await openTabs(2);
     const { height } = await syncHalfway(first);
@@ -198,7 +198,7 @@ describe('the next tab takes over, with its queries and the sync', () => {
 
   test.each([
     ['frozen', lifecycle('frozen'), lifecycle('active')],
-    ['in the back-forward cache', goAway, (tab) => tab.page.goBack()],
+    ...ifSlow(['in the back-forward cache', goAway, (tab) => tab.page.goBack()]),
   ])('when the leading one is %s, and that one has its result once it is back', async (_, sleep, wake) => {
     const [first, second] = await openTabs(2);
     await syncHalfway(first);
@@ -309,7 +309,7 @@ describe('a store that is deleted', () => {
 
   test.each([
     ['is noticed by the next status', (tab) => expect(tab.call('status')).rejects.toMatchObject(evicted)],
-    ['is noticed unasked', async () => {}],
+    ...ifSlow(['is noticed unasked', async () => {}]),
   ])('by the browser while it waits at the tip %s', async (_, ask) => {
     const [tab] = await openTabs(1);
     source.release();

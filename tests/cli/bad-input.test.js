@@ -2,6 +2,7 @@
 import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { clientFor } from '../support/client.js';
 import { perdix, publish, storeFor } from '../support/command.js';
 import { dataPath, describeWithData, refusalCases, refusalChain } from '../support/data.js';
 import {
@@ -29,6 +30,7 @@ describeWithData('bad input', () => {
 
   const lastChunk = (mirror) => chunkFile(mirror, chunks[2]);
   const failure = (code, cause) => ({ code, stderr: expect.stringMatching(cause) });
+  const error = (kind, cause) => ({ kind, message: expect.stringMatching(cause) });
 
   function flipByte(path) {
     const bytes = readFileSync(path);
@@ -68,11 +70,11 @@ describeWithData('bad input', () => {
       (mirror) => replaceLastChunk(mirror, repeatingFrame(0x81, 8, 2 ** 20)),
     ],
   ])("a mirror's last chunk %s", async (_, cause, spoil) => {
-    const [mirror, store] = [copyOf(goodMirror), storeFor(node)];
+    const [mirror, store] = [copyOf(goodMirror), await clientFor(node)];
     spoil(mirror);
-    expect(await store.sync(mirror)).toMatchObject(failure(1, cause));
+    await expect(store.sync(mirror)).rejects.toMatchObject(error('source', cause));
     expect((await store.status()).tip.hash).toBe(chunks[1].lastHash);
-    expect(await store.sync(goodMirror)).toMatchObject({ code: 0, json: { tip } });
+    expect(await store.sync(goodMirror)).toMatchObject({ outcome: 'done', tip });
   });
 
   test("a node's last file is truncated", async () => {
@@ -104,9 +106,9 @@ describeWithData('bad input', () => {
       ({ chunks }) => (chunks[2].lastSlot = 5000),
     ],
   ])('a manifest %s', async (_, cause, edit) => {
-    const [mirror, store] = [copyOf(goodMirror), storeFor(node)];
+    const [mirror, store] = [copyOf(goodMirror), await clientFor(node)];
     editManifest(mirror, edit);
-    expect(await store.sync(mirror)).toMatchObject(failure(1, cause));
+    await expect(store.sync(mirror)).rejects.toThrow(cause);
   });
 
   test("a source has another network's genesis than the pinned one", async () => {
@@ -117,22 +119,24 @@ describeWithData('bad input', () => {
 
   test("a source serves another network than the user's own genesis", async () => {
     const other = dataPath('chains/conway-tiny');
-    const store = storeFor(node);
-    expect(await store.sync(other)).toMatchObject(failure(2, /serves another network/));
-    expect(await store.sync([other, node])).toMatchObject({ code: 0, json: { tip } });
+    const store = await clientFor(node);
+    const expectOther = (source) =>
+      expect(store.sync(source)).rejects.toMatchObject(error('input', /serves another network/));
+    await expectOther(other);
+    expect(await store.sync([other, node])).toMatchObject({ outcome: 'done', tip });
     // Now every slot of it is behind the tip, so it yields nothing and nothing is refused.
-    expect(await store.sync(await publish(other))).toMatchObject(failure(2, /serves another network/));
-    expect(await store.sync(other)).toMatchObject(failure(2, /serves another network/));
+    await expectOther(await publish(other));
+    await expectOther(other);
     // This one's slots run on past the tip.
-    expect(await store.sync(dataPath('chains/conway-devnet'))).toMatchObject(failure(2, /serves another network/));
+    await expectOther(dataPath('chains/conway-devnet'));
     expect((await store.status()).tip).toEqual(tip);
   });
 
   test("a source's genesis is spelled differently, but its chain is the user's", async () => {
-    const [copy, store] = [copyOf(node), storeFor(node)];
+    const [copy, store] = [copyOf(node), await clientFor(node)];
     appendFileSync(join(copy, 'alonzo-genesis.json'), '\n');
-    expect(await store.sync(copy)).toMatchObject({ code: 0, json: { tip } });
-    expect(await store.sync(copy)).toMatchObject({ code: 0, json: { tip } });
+    expect(await store.sync(copy)).toMatchObject({ outcome: 'done', tip });
+    expect(await store.sync(copy)).toMatchObject({ outcome: 'done', tip });
   });
 
   test('a store is on another network, or an address is mistyped', async () => {

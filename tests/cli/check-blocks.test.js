@@ -1,7 +1,9 @@
 // perdix check-blocks, on every run of real blocks in runs.csv.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { withEngine } from '../../workers/node.ts';
+import { readNetwork } from '../../workers/node/node-folder.ts';
 import { perdix } from '../support/command.js';
 import { dataPath, describeWithData, unpack } from '../support/data.js';
 
@@ -16,34 +18,40 @@ function readRuns() {
   return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column]])));
 }
 
+function blocksOf({ path }) {
+  const [file, member] = path.split(':');
+  return member ? join(unpack(file), member) : dataPath(file);
+}
+
+const wholeOf = (run) => ({
+  blocks: Number(run.blocks),
+  transactions: Number(run.txs),
+  tipHash: run.tip_hash,
+  refused: [],
+});
+const BAD_PROOF = { refused: [{ rule: expect.stringMatching(/^VRFKeyBad/) }] };
+
 describeWithData('perdix check-blocks', () => {
-  describe.each(readRuns().map((run) => [run.path, run]))('%s', (path, run) => {
-    function check(nonce) {
-      const [file, member] = path.split(':');
-      const blocks = member ? join(unpack(file), member) : dataPath(file);
-      return perdix(
-        'check-blocks',
-        blocks,
-        '--config',
-        dataPath(CONFIGS[run.network]),
-        ...(nonce ? ['--nonce', nonce] : []),
-      );
-    }
-    const whole = { blocks: Number(run.blocks), transactions: Number(run.txs), tipHash: run.tip_hash, refused: [] };
-    const badProof = { code: 3, json: { refused: [{ rule: expect.stringMatching(/^VRFKeyBad/) }] } };
+  const runs = readRuns();
 
-    test('passes with the nonce of its first epoch after Byron, and if it is short fails with another', async () => {
-      // The runs that cross from one epoch into the next have ten blocks in each.
-      const blocksWithVrf = run.first_epoch === run.last_epoch ? whole.blocks : 10;
-      const nonce = run.first_epoch_nonce || run.last_epoch_nonce;
-      expect(await check(nonce)).toMatchObject({ code: 0, json: { ...whole, blocksWithVrf } });
-      if (whole.blocks < 1000) expect(await check(WRONG_NONCE)).toMatchObject(badProof);
-    });
+  test('passes every run with the nonce of its first epoch after Byron, and fails a short one with another', () =>
+    withEngine(async (engine) => {
+      for (const run of runs) {
+        const [network, bytes] = [await readNetwork(dataPath(CONFIGS[run.network])), readFileSync(blocksOf(run))];
+        const check = (nonce) => engine.call('checkBlocks', { ...network, source: run.path, nonce }, bytes);
+        const whole = wholeOf(run);
+        // The runs that cross from one epoch into the next have ten blocks in each.
+        const blocksWithVrf = run.first_epoch === run.last_epoch ? whole.blocks : 10;
+        const nonce = run.first_epoch_nonce || run.last_epoch_nonce;
+        expect.soft(await check(nonce), run.path).toMatchObject({ ...whole, blocksWithVrf });
+        if (whole.blocks < 1000) expect.soft(await check(WRONG_NONCE), run.path).toMatchObject(BAD_PROOF);
+      }
+    }, 2));
 
-    if (path.endsWith('01285.chunk')) {
-      test('passes without a nonce, and claims no VRF proof', async () => {
-        expect(await check()).toMatchObject({ code: 0, json: { ...whole, blocksWithVrf: 0 } });
-      });
-    }
+  test('claims no VRF proof without a nonce, and exits with 3 on a wrong one', async () => {
+    const run = runs.find(({ path }) => path.endsWith('01285.chunk'));
+    const check = (...more) => perdix('check-blocks', blocksOf(run), '--config', dataPath(CONFIGS.preprod), ...more);
+    expect(await check()).toMatchObject({ code: 0, json: { ...wholeOf(run), blocksWithVrf: 0 } });
+    expect(await check('--nonce', WRONG_NONCE)).toMatchObject({ code: 3, json: BAD_PROOF });
   });
 });

@@ -2,6 +2,7 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { finished, perdix, start, storeFor } from '../support/command.js';
 import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
+import { ifSlow } from '../support/slow.js';
 
 let chain, mirror;
 
@@ -10,7 +11,7 @@ beforeAll(async () => {
   mirror = await publishInPieces(chain.node, 1);
 });
 
-test.each([[[]], [['--browser']]])(
+test.each([[[]], ...ifSlow([['--browser']])])(
   'a sync %j refuses other commands, and leaves no lock if it is killed',
   async (flags) => {
     const source = await gatedHost(mirror);

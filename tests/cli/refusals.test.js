@@ -1,5 +1,6 @@
 // A private network's chains, each with one defect in one block.
 import { expect, test } from 'vitest';
+import { clientFor } from '../support/client.js';
 import { perdixText, publish, storeFor, succeed } from '../support/command.js';
 import { describeWithData, refusalCases, refusalChain } from '../support/data.js';
 
@@ -63,9 +64,10 @@ describeWithData('the refusals network', () => {
 
   test.each(Object.entries(defects))('refuses %s', async (name, { badSlot, tip }) => {
     const source = refusalChain(name);
-    expect(await storeFor(source).sync(source)).toMatchObject({
-      code: 3,
-      json: { tip, refused: [{ source, slot: badSlot, rule: RULES[name], message: expect.stringMatching(/\w/) }] },
+    expect(await (await clientFor(source)).sync(source)).toMatchObject({
+      outcome: 'refused',
+      tip,
+      refused: [{ source, slot: badSlot, rule: RULES[name], message: expect.stringMatching(/\w/) }],
     });
   });
 
@@ -90,9 +92,9 @@ describeWithData('the refusals network', () => {
 
   test('lists the refusal of each source when none gets further', async () => {
     const sources = [refusalChain('fee-too-small'), refusalChain('kes-forged')];
-    expect(await storeFor(soundChain).sync(sources)).toMatchObject({
-      code: 3,
-      json: { refused: sources.map((source) => ({ source })) },
+    expect(await (await clientFor(soundChain)).sync(sources)).toMatchObject({
+      outcome: 'refused',
+      refused: sources.map((source) => ({ source })),
     });
   });
 

@@ -10,6 +10,7 @@ import { publish } from '../support/command.js';
 import { forgeShortEpochs } from '../support/forged.js';
 import { scratch } from '../support/scratch.js';
 import { host } from '../support/server.js';
+import { ifSlow } from '../support/slow.js';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
 const { devDependencies } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
@@ -64,28 +65,31 @@ export function testInstalled(locate, timeout) {
     expectHistory(await run(app, process.execPath, 'sync.mjs', chain.node, chain.stakeAddress));
   });
 
-  test.each(['built', 'in development'])("the manual's Vite app, of ten lines, syncs it when %s", async (how) => {
-    expect(exampleFromManual('main.js').trim().split('\n').length).toBeLessThanOrEqual(10);
-    const vite = await import(pathToFileURL(join(app, 'node_modules/vite/dist/node/index.js')));
-    const local = { host: '127.0.0.1', port: 0 };
-    const options = { root: app, logLevel: 'error', server: local, preview: local };
-    if (how === 'built') await run(app, 'npx', '--no', 'vite', 'build');
-    const server = how === 'built' ? await vite.preview(options) : await (await vite.createServer(options)).listen();
-    try {
-      const page = await browser.newPage();
-      const failed = new Promise((_, reject) => page.on('pageerror', reject));
-      const query = new URLSearchParams({
-        mirror: mirror.url,
-        config: chain.network.config,
-        address: chain.stakeAddress,
-      });
-      await page.goto(`${server.resolvedUrls.local[0]}?${query}`);
-      expectHistory(await Promise.race([page.getByText('lovelace').innerText({ timeout: 120_000 }), failed]));
-      expect(await page.title()).toBe(`Block ${chain.tip.height}`);
-    } finally {
-      await server.close();
-    }
-  });
+  test.each(['built', ...ifSlow('in development')])(
+    "the manual's Vite app, of ten lines, syncs it when %s",
+    async (how) => {
+      expect(exampleFromManual('main.js').trim().split('\n').length).toBeLessThanOrEqual(10);
+      const vite = await import(pathToFileURL(join(app, 'node_modules/vite/dist/node/index.js')));
+      const local = { host: '127.0.0.1', port: 0 };
+      const options = { root: app, logLevel: 'error', server: local, preview: local };
+      if (how === 'built') await run(app, 'npx', '--no', 'vite', 'build');
+      const server = how === 'built' ? await vite.preview(options) : await (await vite.createServer(options)).listen();
+      try {
+        const page = await browser.newPage();
+        const failed = new Promise((_, reject) => page.on('pageerror', reject));
+        const query = new URLSearchParams({
+          mirror: mirror.url,
+          config: chain.network.config,
+          address: chain.stakeAddress,
+        });
+        await page.goto(`${server.resolvedUrls.local[0]}?${query}`);
+        expectHistory(await Promise.race([page.getByText('lovelace').innerText({ timeout: 120_000 }), failed]));
+        expect(await page.title()).toBe(`Block ${chain.tip.height}`);
+      } finally {
+        await server.close();
+      }
+    },
+  );
 
   return app;
 }

@@ -6,6 +6,7 @@ import { launchChromium } from '../../cli/browser/chromium';
 import { ISOLATION_HEADERS } from '../../cli/serve/headers';
 import { scratch } from '../support/scratch.js';
 import { host } from '../support/server.js';
+import { ifSlow } from '../support/slow.js';
 import { checkout, run, testInstalled } from './installed.js';
 
 // Other tests are using dist/, so it is packed as it was built for them. git.slow.js covers the build that npm starts.
@@ -18,7 +19,7 @@ const installed = (...path) => join(app, 'node_modules/perdix', ...path);
 
 test.each([
   ['nodenext', 'perdix', "openWallets(client, 'folder')"],
-  ['bundler', 'perdix', "openWallets(client, 'preview'), await perdix.deleteStore('chain')"],
+  ...ifSlow(['bundler', 'perdix', "openWallets(client, 'preview'), await perdix.deleteStore('chain')"]),
 ])('its types hold under %s resolution', async (resolution, name, more) => {
   const program = `
     import * as perdix from '${name}';

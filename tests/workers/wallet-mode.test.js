@@ -7,6 +7,7 @@ import { listChunkFiles, readNetwork } from '../../workers/node/node-folder.ts';
 import { openStoreFolder } from '../../workers/node/store.ts';
 import { dataPath, describeWithData, readJson, refusalCases, refusalChain } from '../support/data.js';
 import { scratch } from '../support/scratch.js';
+import { slowTest } from '../support/slow.js';
 
 const inputError = (cause) => ({ kind: 'input', message: expect.stringContaining(cause) });
 
@@ -55,7 +56,7 @@ async function checkFeed(engine, id, { lovelace, utxos, assets }) {
 }
 
 describeWithData('a wallet store', () => {
-  test("has preview's expected wallets, watched from the start or rescanned", { timeout: 600_000 }, async () => {
+  slowTest("has preview's expected wallets, watched from the start or rescanned", { timeout: 600_000 }, async () => {
     const wallets = Object.entries(readJson(dataPath('expected/preview-wallets.json')));
     const failed = wallets.filter(([, { transactions }]) => transactions.some(({ valid }) => !valid));
     const chosen = [...new Map([...wallets.slice(0, 6), ...failed])];
