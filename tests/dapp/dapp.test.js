@@ -329,7 +329,7 @@ describe('a review', () => {
     expect(theirs.certificates[0].terms).toMatchObject({ pledge: '7000000', margin: 0.25, owner: true, paid: false });
     expect(warnings(theirs)).toEqual(['Your rewards would go to someone else']);
     const ours = await registering(REWARDS);
-    expect(warnings(ours)).toEqual([]);
+    expect(warnings(ours)).toEqual(['The deposit is yours only if the pool is']);
     const { poolDeposit } = account.parameters;
     expect(theirs.change).toMatchObject({ amount: `-${poolDeposit}`, deposit: '0' });
     expect(ours.change).toMatchObject({ amount: '0', deposit: poolDeposit });

@@ -9,7 +9,7 @@ import * as tx from './site.js';
 
 const { ADA, FEE, bytes, hexOf } = tx;
 
-let demo, host, extension, site, change, stake, coin;
+let demo, host, extension, site, change, stake, coin, signed;
 
 const ask = (...call) => extension.prompt(() => site.call(...call));
 
@@ -43,7 +43,8 @@ test('shows all that a transaction does, and signs only for the right password',
   ];
   const collateral = { 13: [tx.inputOf(coin)], 16: [change, coin.lovelace - ADA] };
   const fields = { 4: [[9, [0, stake], [3]]], 9: minted, 11: integrity, ...collateral };
-  const prompt = await ask('signTx', tx.transaction({ inputs: [coin], outputs, fields, witnesses }));
+  signed = { cbor: tx.transaction({ inputs: [coin], outputs, fields, witnesses }), change: outputs[1] };
+  const prompt = await ask('signTx', signed.cbor);
 
   const effect = await prompt.card('Change to your balance').innerText();
   expect(effect).toMatch(/−2\.400000.*<b>Gift<\/b>.*Goes to others\s+2\.0.*if a script fails\s+1\.0/s);
@@ -80,4 +81,12 @@ test('warns of data that looks like a hash', async () => {
   await prompt.page.getByRole('checkbox').check();
   await prompt.type('Spending password', demo.password);
   expect((await prompt.answer('Sign')).result.signature).toContain(coin.tx);
+});
+
+test('knows the change of a transaction that the site had signed and has not submitted', async () => {
+  const [, [lovelace, minted]] = signed.change;
+  const inputs = [{ tx: tx.idOf(signed.cbor), index: 1 }];
+  const prompt = await ask('signTx', tx.transaction({ inputs, outputs: [[change, [lovelace - FEE, minted]]] }));
+  expect(await prompt.card('Change to your balance').innerText()).toMatch(/−0\.400000/);
+  await prompt.answer('Decline');
 });

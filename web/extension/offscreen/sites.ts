@@ -1,6 +1,7 @@
 // What a site may ask, and whether it may. Its grant is read for every call, so a revocation holds at once.
 import { answer, checkSigning, declined } from '../../../workers/dapp/answer';
 import { API_ERROR, DappError } from '../../../workers/dapp/errors';
+import { SignedLately } from '../../../workers/dapp/signed-lately';
 import { openRecords } from '../../../workers/records/browser';
 import { walletsIn } from '../../../workers/wallet/saved';
 import type { Networks } from '../../state/networks.svelte';
@@ -36,6 +37,7 @@ export class Sites {
   readonly #grants = new Grants(() => void this.#closeOutdatedPrompts());
   /** By origin. Calls of `enable` that overlap share a prompt. */
   readonly #approvals = new Map<string, Promise<Outcome>>();
+  readonly #signed = new SignedLately();
 
   constructor(networks: Networks, prompts: Prompts) {
     this.#networks = networks;
@@ -59,10 +61,14 @@ export class Sites {
       return { result: await answer(method, params, { account, sources: session.profile.sources }) };
     }
 
-    await checkSigning(method, params, account);
+    const earlier = method === 'signTx' ? this.#signed.of(origin) : [];
+    await checkSigning(method, params, account, earlier);
     await this.#check(origin, connection);
-    const question = { origin, method, params, wallet: grant.wallet, account: grant.account } as const;
+    const question = { origin, method, params, earlier, wallet: grant.wallet, account: grant.account } as const;
     const outcome = await this.#prompts.ask({ ...caller, question, connection, declined: declined(method) });
+    if (method === 'signTx' && !('error' in outcome)) {
+      await this.#signed.keep(origin, params[0] as string, outcome.result as string);
+    }
     await this.#check(origin, connection);
     return outcome;
   }

@@ -22,10 +22,10 @@
   {#if question?.method === 'enable'}
     <Connect origin={question.origin} {onsettle} />
   {:else if question && networks.session?.status}
-    {const { origin, method, params, wallet, account } = $derived(question)}
+    {const { origin, method, params, earlier, wallet, account } = $derived(question)}
     {const Sign = $derived(method === 'signTx' ? SignTransaction : SignData)}
     <WithAccount id={wallet} index={account}>
-      {#snippet view(opened)}<Sign {origin} account={opened.current} {params} {onsettle} />{/snippet}
+      {#snippet view(opened)}<Sign {origin} account={opened.current} {params} {earlier} {onsettle} />{/snippet}
     </WithAccount>
   {/if}
 </Window>

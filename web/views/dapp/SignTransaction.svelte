@@ -14,9 +14,9 @@
   import Unreadable from './Unreadable.svelte';
   import { isGrave } from './wording';
 
-  const { origin, account, params, onsettle }: PromptProps = $props();
+  const { origin, account, params, earlier, onsettle }: PromptProps = $props();
   const { vault } = useWallets().api;
-  const read = () => reviewTransaction(params, account);
+  const read = () => reviewTransaction(params, account, earlier);
   const reviewed = read();
 
   async function sign(review: TransactionReview, password: string) {
