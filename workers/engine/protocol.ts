@@ -24,12 +24,12 @@ export interface Methods extends QueryMethods, MirrorMethods, ToolMethods, Relay
   /** Which of these blocks the committed chain has. */
   holds: { params: { points: Point[] }; result: { held: boolean[] } };
   /**
-   * Compares chains with the store's and with each other, by their headers. A candidate is a run of `[era, header]` or
-   * `[era, block]` items, plain or zstd, which is `complete` if its source has nothing later.
+   * Compares chains with the store's and with each other, by their headers. A candidate is a run of `[era, header]`
+   * items, plain or zstd, which is `complete` if its source has nothing later.
    * bytes in: the candidates, end to end.
    */
   weigh: {
-    params: { now: number; candidates: { kind: 'headers' | 'blocks'; size: number; complete: boolean }[] };
+    params: { now: number; candidates: { size: number; complete: boolean }[] };
     result: Weighing;
   };
 

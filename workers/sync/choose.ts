@@ -75,7 +75,7 @@ export class Chooser {
     for (const offer of lacking) offer.candidate.headers.extend(ahead(offer));
     if (lacking.length > 0) return undefined;
 
-    const candidates = runs.map(({ size, complete }) => ({ kind: 'headers' as const, size, complete }));
+    const candidates = runs.map(({ size, complete }) => ({ size, complete }));
     const headers = concatenate(runs.flatMap(({ files }) => files));
     const { verdicts, best, toSlot } = await this.#engine.call('weigh', { now: Date.now(), candidates }, headers);
     offers.forEach((offer, index) => this.#heed(offer, verdicts[index], runs[index]?.complete, tip));
