@@ -1,6 +1,7 @@
 // Tests run under Node. Those in tests/browser drive a real Chromium, and they and tests/cli use what is in dist/.
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
+import { v8Flags } from './tests/support/jit.js';
 
 export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
@@ -10,6 +11,7 @@ export default defineConfig(({ mode }) => ({
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.
     maxWorkers: 3,
+    execArgv: v8Flags(mode),
     // Only to end a test that hangs: speed is the benchmark's business.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -1,7 +1,8 @@
-// Every screen and dialog of the page, on the demo network, in both themes and at a phone's width. The tests run in order.
+// Every screen and dialog of the page, on the demo network, in the looks of ../web/audit.js. The tests run in order.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { links, parseRoute } from '../../web/lib/route';
 import { startDemo } from '../support/demo.js';
+import { SLOW } from '../support/slow.js';
 import { faultsOn } from '../web/audit.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
@@ -45,7 +46,8 @@ test('the audit finds a control without a name, and a page that is too wide', as
   });
   const found = (await faultsOn(visitor)).join('\n');
   await planted.evaluate((button) => button.remove());
-  expect(found).toMatch(/phone: button-name[^]*phone: html scrolls sideways[^]*light: button-name/);
+  expect(found).toMatch(/phone: button-name[^]*phone: html scrolls sideways/);
+  expect(found.includes('light: button-name')).toBe(SLOW);
 });
 
 test('what an account holds and has done', async () => {

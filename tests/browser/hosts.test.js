@@ -7,6 +7,7 @@ import { forgeShortEpochs } from '../support/forged.js';
 import { chunkFile, manifestOf } from '../support/mirror.js';
 import { startNginx } from '../support/nginx.js';
 import { plainHost } from '../support/plain-host.js';
+import { ifSlow } from '../support/slow.js';
 import { Visitor } from '../web/visitor.js';
 
 let chain, mirror, nginx, visitor, page;
@@ -94,7 +95,7 @@ describe('a host that sets no headers', () => {
 
   const missingHeaders = /without cross-origin isolation.*Cross-Origin-Embedder-Policy: require-corp/;
 
-  test.each(['/', '/some/one/perdix/'])('serves the app at %s, after one reload', async (base) => {
+  test.each([...ifSlow('/'), '/some/one/perdix/'])('serves the app at %s, after one reload', async (base) => {
     const loads = await visit(base);
     await expectSync();
     expect(loads.count).toBe(2);

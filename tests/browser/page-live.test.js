@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { serve, start } from '../support/command.js';
 import { PAYEE, withForge } from '../support/forks.js';
 import { hostMirror, withDamagedChunks } from '../support/hosts.js';
+import { slowTest } from '../support/slow.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
 /** So that nothing spends the input of a payment that was rolled back. */
@@ -116,7 +117,7 @@ describe('on rival chains', () => {
       await expect.poll(() => visitor.fact('Confirmations'), SOON).toBe('12');
     }, NO_TRAFFIC));
 
-  test('warns of a sparse chain until an added source brings the dense one', () =>
+  slowTest('warns of a sparse chain until an added source brings the dense one', () =>
     withForge(
       async (forge) => {
         const trunk = await forge.grow(forge.origin, 5);
@@ -141,10 +142,11 @@ describe('on rival chains', () => {
         expect(await page.getByText('too few blocks').count()).toBe(0);
       },
       { seed: 'sparse' },
-    ));
+    ),
+  );
 });
 
-test('a live private network’s own page shows a payment as it is forged', async () => {
+slowTest('a live private network’s own page shows a payment as it is forged', async () => {
   const child = start(['devnet', '--live', '--port', 0, '--epochs', 1, '--k', 4, '--f', 1, '--pools', 1, '--json']);
   const closed = once(child, 'close');
   onTestFinished(() => child.kill() && closed);

@@ -7,6 +7,7 @@ import { describeWithData, refusalCases, refusalChain } from '../support/data.js
 import { chunkFile, manifestOf, publishInThirds } from '../support/mirror.js';
 import { copyOf } from '../support/scratch.js';
 import { host } from '../support/server.js';
+import { slowTest } from '../support/slow.js';
 import { Visitor } from '../web/visitor.js';
 
 describeWithData('the page on a private network', () => {
@@ -86,7 +87,7 @@ describeWithData('the page on a private network', () => {
     expect(await page.getByRole('alert').count()).toBe(0);
   });
 
-  test('stays paused over a reload, names a damaged chunk, and keeps what came before it', async () => {
+  slowTest('stays paused over a reload, names a damaged chunk, and keeps what came before it', async () => {
     const damaged = copyOf(soundMirror);
     const { chunks } = manifestOf(damaged);
     const file = chunkFile(damaged, chunks[2]);
@@ -108,7 +109,7 @@ describeWithData('the page on a private network', () => {
     await visitor.hasTip({ hash: chunks[1].lastHash });
   });
 
-  test('keeps a store for each network, until it is deleted', async () => {
+  slowTest('keeps a store for each network, until it is deleted', async () => {
     const mirror = await mirrorHost(soundMirror);
     await visitor.setUpPrivate(sound, { source: mirror.url });
     await visitor.reaches('The chain is checked');

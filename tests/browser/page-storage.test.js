@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serve } from '../support/command.js';
 import { PAYEE, withForge } from '../support/forks.js';
 import { gatedHost } from '../support/forged.js';
+import { slowTest } from '../support/slow.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
 /** From CIP-19: an enterprise address, so not among those of `PAYEE`'s stake address. */
@@ -256,7 +257,7 @@ describe('the storage screen', () => {
     await expectSynced();
   });
 
-  test('says why the settings are gone after an eviction between visits', async () => {
+  slowTest('says why the settings are gone after an eviction between visits', async () => {
     await page.goto('about:blank');
     await evict();
     await page.goto(app.url);

@@ -2,21 +2,20 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { launchChromium } from '../../cli/browser/chromium.ts';
 import { startServer } from '../../cli/serve/server.ts';
+import { openChromium } from '../support/chromium.js';
 import { built, start } from '../support/command.js';
 import { readNetwork } from '../../workers/node/node-folder.ts';
 import { PAYEE, forgeChains } from '../support/forks.js';
 import { hostMirror, promiseMore, swapFiles, withDamagedChunks, withLie } from '../support/hosts.js';
 import { manifestOf } from '../support/mirror.js';
-import { scratch } from '../support/scratch.js';
 import { ifSlow } from '../support/slow.js';
 
 let browser, app, net;
 let stores = 0;
 
 beforeAll(async () => {
-  [browser, net] = await Promise.all([launchChromium(scratch()), forgeChains()]);
+  [browser, net] = await Promise.all([openChromium(), forgeChains()]);
   app = await startServer({ app: built('command-page'), port: 0 });
 });
 afterAll(() => Promise.all([browser?.close(), app?.close()]));

@@ -9,7 +9,7 @@ import { launchChromium } from '../support/browsers.js';
 import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
 import { manifestOf } from '../support/mirror.js';
 import { host } from '../support/server.js';
-import { ifSlow } from '../support/slow.js';
+import { ifSlow, slowTest } from '../support/slow.js';
 import { buildTabPage, EVENTUALLY, Tab } from '../support/tabs.js';
 
 let app, browser, server, chain, mirror;
@@ -130,7 +130,7 @@ describe('one engine', () => {
     expect(await second.call('end', 'sync')).toMatchObject({ tip: chain.tip });
   });
 
-  test('names the memory setting when it runs out, and starts again', async () => {
+  slowTest('names the memory setting when it runs out, and starts again', async () => {
     const [first, second] = await openTabs(2, { memory: 256 });
     // As a JSON string, each of these takes six bytes.
     const outcome = await second.page.evaluate(() => globalThis.perform('search', ['\0'.repeat(30 << 20)]));
@@ -184,7 +184,7 @@ describe('the next tab takes over, with its queries and the sync', () => {
     expect(second.leads).toBe(true);
   });
 
-  test('also a sync that it never asked for', async () => {
+  slowTest('also a sync that it never asked for', async () => {
     const [first, second] = await openTabs(2);
     await syncHalfway(first);
     await first.page.close();
@@ -221,7 +221,7 @@ describe('a tab that cannot be served says why', () => {
       globalThis.setInterval = (tick) => every(tick, 50);
     });
 
-  test('when another version of the app leads, and leads itself once that has gone', async () => {
+  slowTest('when another version of the app leads, and leads itself once that has gone', async () => {
     const newer = join(app, 'newer');
     cpSync(join(app, 'assets'), join(newer, 'assets'), { recursive: true });
     cpSync(join(app, 'index.html'), join(newer, 'index.html'));
@@ -253,7 +253,7 @@ describe('a tab that cannot be served says why', () => {
 });
 
 describe('a store that is deleted', () => {
-  test('by a tab, while others sync it, is new to all of them', async () => {
+  slowTest('by a tab, while others sync it, is new to all of them', async () => {
     const [first, second] = await openTabs(2);
     await syncHalfway(second);
     const outsider = await newTab();

@@ -6,6 +6,7 @@ import { withEngine } from '../../workers/node.ts';
 import { readNetwork } from '../../workers/node/node-folder.ts';
 import { perdix } from '../support/command.js';
 import { dataPath, describeWithData, unpack } from '../support/data.js';
+import { ifSlow } from '../support/slow.js';
 
 const CONFIGS = { mainnet: 'chains/mainnet-epoch0/config.json', preprod: 'chains/preprod-genesis/config.json' };
 const WRONG_NONCE = 'ab'.repeat(32);
@@ -32,9 +33,11 @@ const wholeOf = (run) => ({
 const BAD_PROOF = { refused: [{ rule: expect.stringMatching(/^VRFKeyBad/) }] };
 
 describeWithData('perdix check-blocks', () => {
-  const runs = readRuns();
+  // Between them, the short runs cross every era.
+  const isLarge = (run) => Number(run.raw_bytes) > 5_000_000;
+  const runs = readRuns().flatMap((run) => (isLarge(run) && run.eras !== 'conway' ? ifSlow(run) : run));
 
-  test('passes every run with the nonce of its first epoch after Byron, and fails a short one with another', () =>
+  test('passes each run with the nonce of its first epoch after Byron, and fails a short one with another', () =>
     withEngine(async (engine) => {
       for (const run of runs) {
         const [network, bytes] = [await readNetwork(dataPath(CONFIGS[run.network])), readFileSync(blocksOf(run))];

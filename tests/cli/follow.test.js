@@ -7,6 +7,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { perdix, perdixText, start, storeFor, succeed } from '../support/command.js';
 import { PAYEE, withForge } from '../support/forks.js';
 import { withDamagedChunks } from '../support/hosts.js';
+import { ifSlow } from '../support/slow.js';
 
 let node, chain, rival;
 
@@ -19,30 +20,32 @@ beforeAll(() =>
   }),
 );
 
-test.each([[[]], [['--browser']]])('sync --follow %j tells of blocks and forks, and ends well at Ctrl-C', (flags) =>
-  withForge(async (forge) => {
-    const { folder, mirror, show } = await forge.liveMirror();
-    const base = await forge.grow(forge.origin, 20);
-    const first = await forge.grow(base, 2);
-    await show(first);
-    const child = start([...storeFor(forge.node, ...flags).syncArgs(folder, '--follow'), '--json']);
-    onTestFinished(() => child.kill());
-    let log = '';
-    child.stderr.on('data', (piece) => (log += piece));
-    const stdout = text(child.stdout);
-    const says = (words) => vi.waitFor(() => expect(log).toContain(words), { timeout: 120_000 });
-    await says(first.tip.hash);
+test.each([[[]], ...ifSlow([['--browser']])])(
+  'sync --follow %j tells of blocks and forks, and ends well at Ctrl-C',
+  (flags) =>
+    withForge(async (forge) => {
+      const { folder, mirror, show } = await forge.liveMirror();
+      const base = await forge.grow(forge.origin, 20);
+      const first = await forge.grow(base, 2);
+      await show(first);
+      const child = start([...storeFor(forge.node, ...flags).syncArgs(folder, '--follow'), '--json']);
+      onTestFinished(() => child.kill());
+      let log = '';
+      child.stderr.on('data', (piece) => (log += piece));
+      const stdout = text(child.stdout);
+      const says = (words) => vi.waitFor(() => expect(log).toContain(words), { timeout: 120_000 });
+      await says(first.tip.hash);
 
-    const fork = await forge.fork(base, first, 3);
-    await show(fork);
-    await says(fork.tip.hash);
-    child.kill('SIGINT');
-    const [code] = await once(child, 'close');
-    expect({ code, ...JSON.parse(await stdout) }).toMatchObject({ code: 0, tip: fork.tip });
-    expect(log).toContain(`rolled back 2 blocks, to slot ${base.tip.slot}`);
-    expect(log.match(/The newest block is \d+ days old/g)).toHaveLength(1);
-    await mirror.close();
-  }),
+      const fork = await forge.fork(base, first, 3);
+      await show(fork);
+      await says(fork.tip.hash);
+      child.kill('SIGINT');
+      const [code] = await once(child, 'close');
+      expect({ code, ...JSON.parse(await stdout) }).toMatchObject({ code: 0, tip: fork.tip });
+      expect(log).toContain(`rolled back 2 blocks, to slot ${base.tip.slot}`);
+      expect(log.match(/The newest block is \d+ days old/g)).toHaveLength(1);
+      await mirror.close();
+    }),
 );
 
 test("a sync tells people each source's state, and what the chain cannot show", async () => {

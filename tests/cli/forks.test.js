@@ -1,6 +1,6 @@
 // The rival chains that other tests choose between are what they are said to be, each taken alone.
 import { beforeAll, expect, test } from 'vitest';
-import { storeFor, succeed } from '../support/command.js';
+import { clientFor } from '../support/client.js';
 import { PAYEE, forgeChains } from '../support/forks.js';
 
 let net;
@@ -9,19 +9,23 @@ beforeAll(async () => {
 });
 
 test.each(['longer', 'sparse'])('the %s fork is valid, and longer than the honest chain', async (name) => {
-  const { code, json } = await storeFor(net.node).sync(net[name].folder);
-  expect([code, json.tip]).toEqual([0, net[name].tip]);
-  expect(json.tip.height).toBeGreaterThan(net.honest.tip.height);
+  const { outcome, tip } = await (await clientFor(net.node)).sync(net[name].folder);
+  expect([outcome, tip]).toEqual(['done', net[name].tip]);
+  expect(tip.height).toBeGreaterThan(net.honest.tip.height);
 });
 
 test('the shorter fork has its payment', async () => {
-  const store = storeFor(net.node);
-  await store.sync(net.shorter.folder);
-  const history = (await succeed('history', PAYEE.address, '--data', store.data))[PAYEE.address];
-  expect(history).toMatchObject({ lovelace: '42000000', transactions: [{ id: net.shorter.payment.id }] });
+  const client = await clientFor(net.node);
+  await client.sync(net.shorter.folder);
+  expect(await client.history(PAYEE.address)).toMatchObject({
+    lovelace: '42000000',
+    transactions: [{ id: net.shorter.payment.id }],
+  });
 });
 
 test('the invalid fork is refused at its bad block', async () => {
-  const { code, json } = await storeFor(net.node).sync(net.invalid.folder);
-  expect([code, json.refused]).toMatchObject([3, [{ slot: net.invalid.slot, rule: 'MissingVKeyWitnessesUTXOW' }]]);
+  expect(await (await clientFor(net.node)).sync(net.invalid.folder)).toMatchObject({
+    outcome: 'refused',
+    refused: [{ slot: net.invalid.slot, rule: 'MissingVKeyWitnessesUTXOW' }],
+  });
 });

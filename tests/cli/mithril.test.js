@@ -7,6 +7,7 @@ import { dataPath, describeWithData, readJson, refusalCases, refusalChain } from
 import { blake2b256, repeatingFrame } from '../support/mirror.js';
 import { archiveOf, mithrilHost } from '../support/mithril.js';
 import { copyOf, scratch } from '../support/scratch.js';
+import { slowTest } from '../support/slow.js';
 
 const PREVIEW = dataPath('chains/preview');
 const TINY = dataPath('chains/conway-tiny');
@@ -153,7 +154,7 @@ describeWithData('perdix serve --mithril', () => {
     expect([refused.status, await refused.text()]).toEqual([502, expect.stringContaining('starts with file:')]);
   });
 
-  test('gives the command and a page preview, past a bad location and across a restart', async () => {
+  slowTest('gives the command and a page preview, past a bad location and across a restart', async () => {
     const intercept = ({ url }, response) => url.startsWith('/damaged/') && response.end('not zstd');
     const [host, data] = [await hostOf(PREVIEW, { buckets: ['damaged', 'good'], intercept }), scratch()];
     const sync = (url, ...more) => succeed(...syncPreview(url, data, '--genesis-url', 'none', ...more));

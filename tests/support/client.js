@@ -12,8 +12,5 @@ export async function clientFor(node) {
     readNetwork(join(node, 'config.json')),
   ]);
   onTestFinished(() => client.close());
-  return {
-    sync: (sources, options) => client.sync({ sources: [sources].flat(), network, ...options }),
-    status: () => client.status(),
-  };
+  return { ...client, sync: (sources) => client.sync({ sources: [sources].flat(), network }) };
 }

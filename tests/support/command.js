@@ -7,13 +7,14 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { v8Flags } from './jit.js';
 import { scratch } from './scratch.js';
 
 export const built = (path) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
 export function start(args, env = {}) {
   const options = { cwd: tmpdir(), env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
-  return spawn(process.execPath, [built('cli/perdix.js'), ...args.map(String)], options);
+  return spawn(process.execPath, [...v8Flags(), built('cli/perdix.js'), ...args.map(String)], options);
 }
 
 export async function finished(child) {

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
-import { launchChromium } from '../../cli/browser/chromium';
 import { Visitor } from '../web/visitor.js';
+import { openChromium } from './chromium.js';
 import { scratch } from './scratch.js';
 import { listen } from './server.js';
 
@@ -20,7 +20,7 @@ export class Extension {
   faults = [];
 
   static async launch(profile) {
-    const browser = await launchChromium(profile, [
+    const browser = await openChromium(profile, [
       `--disable-extensions-except=${EXTENSION}`,
       `--load-extension=${EXTENSION}`,
       `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,

@@ -1,7 +1,7 @@
 // Every run tests each behaviour once. `npm test -- slow` adds its variations, and the files named *.slow.js.
 import { test } from 'vitest';
 
-const SLOW = import.meta.env.MODE === 'slow';
+export const SLOW = import.meta.env.MODE === 'slow';
 
 /** The cases that only the slow run takes. */
 export const ifSlow = (...cases) => (SLOW ? cases : []);

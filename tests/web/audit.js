@@ -1,16 +1,17 @@
 // Holds what is on screen to axe's rules and to a phone's width. PERDIX_SCREENSHOTS names a folder for pictures of it.
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { SLOW } from '../support/slow.js';
 
 const DESKTOP = { width: 1200, height: 860 };
 const PHONE = { width: 375, height: 740 };
 const folder = process.env.PERDIX_SCREENSHOTS;
 
-/** Each theme and each width is checked once. The third look only adds a picture. */
+/** The slow run checks each theme and each width once. The third look only adds a picture. */
 const LOOKS = [
   { look: 'phone', viewport: PHONE, colorScheme: 'dark', checked: true },
   ...(folder ? [{ look: 'dark', viewport: DESKTOP, colorScheme: 'dark' }] : []),
-  { look: 'light', viewport: DESKTOP, colorScheme: 'light', checked: true },
+  { look: 'light', viewport: DESKTOP, colorScheme: 'light', checked: SLOW },
 ];
 
 /** Runs in the page. */

@@ -2,8 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { launchChromium } from '../../cli/browser/chromium';
-import { scratch } from '../support/scratch.js';
+import { openChromium } from '../support/chromium.js';
 
 /** Only to end a wait that would never end. */
 export const PATIENCE = { timeout: 240_000 };
@@ -25,7 +24,7 @@ export class Visitor {
 
   /** With a browser profile of their own. */
   static async arrive() {
-    const browser = await launchChromium(scratch());
+    const browser = await openChromium();
     browser.setDefaultTimeout(60_000);
     return new Visitor(browser, await browser.newPage());
   }

@@ -24,7 +24,9 @@
   const session = useSession();
   const { id, kind, time, net, assets, transaction, credit, epoch = 0 } = $derived(movement);
   const href = $derived(
-    credit || kind === 'opening' ? links.epoch(earnedEpoch(movement) ?? epoch) : links.transaction(id, viewer),
+    credit || kind === 'opening' || id === 'reclaimed'
+      ? links.epoch(earnedEpoch(movement) ?? epoch)
+      : links.transaction(id, viewer),
   );
   const settled = $derived(transaction && session.status && settlement(transaction, session.status));
   const phrases = $derived(phrasesOf(movement));
