@@ -3,7 +3,9 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { startServer } from '../../cli/serve/server.ts';
 import { launchFirefox } from '../support/browsers.js';
 import { built } from '../support/command.js';
+import { startDemo } from '../support/demo.js';
 import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState } from '../support/forged.js';
+import { PAYEE } from '../support/forks.js';
 import { plainHost } from '../support/plain-host.js';
 import { scratch } from '../support/scratch.js';
 import { slowTest } from '../support/slow.js';
@@ -80,6 +82,26 @@ describe('the page', () => {
     await page.evaluate((url) => void setTimeout(() => location.assign(url)), app.url);
     await setUp(page, source.url);
     await sees(page, 'The chain is checked');
+    await page.close();
+  });
+
+  slowTest('signs and sends a payment from the demo wallet', async () => {
+    const demo = await startDemo();
+    onTestFinished(demo.stop);
+    const page = await browser.newPage();
+    const click = async (name) =>
+      (await find(page, `//*[self::a or self::button][normalize-space()="${name}"]`)).click();
+    const type = async (label, text) =>
+      (await find(page, `//*[@id=//label[normalize-space()="${label}"]/@for]`)).type(text);
+    await page.goto(demo.url);
+    await sees(page, 'Synced with sources');
+    await click('Send ada');
+    await type('Address', PAYEE.address);
+    await type('Amount', '12');
+    await click('Review');
+    await type('Spending password', demo.password);
+    await click('Sign and send');
+    await sees(page, 'Confirmed');
     await page.close();
   });
 });

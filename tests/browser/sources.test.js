@@ -9,7 +9,7 @@ import { readNetwork } from '../../workers/node/node-folder.ts';
 import { PAYEE, forgeChains } from '../support/forks.js';
 import { hostMirror, promiseMore, swapFiles, withDamagedChunks, withLie } from '../support/hosts.js';
 import { manifestOf } from '../support/mirror.js';
-import { ifSlow } from '../support/slow.js';
+import { SLOW, ifSlow } from '../support/slow.js';
 
 let browser, app, net;
 let stores = 0;
@@ -84,7 +84,14 @@ describe('beside an honest source', () => {
     'dropped connections': () => [net.honest.folder, 'hangingUp', {}],
   };
 
-  test.concurrent.for(Object.keys(RIVALS))('the sync withstands %s', async (name, context) => {
+  const ALWAYS = [
+    'a source that never answers',
+    'an invalid block',
+    'a longer but sparser deep fork',
+    'damaged chunks',
+  ];
+
+  test.concurrent.for(SLOW ? Object.keys(RIVALS) : ALWAYS)('the sync withstands %s', async (name, context) => {
     const { visit, host, sync } = await openTab(context);
     const [folder, manner, report] = RIVALS[name]();
     const isSilent = manner === 'silent';

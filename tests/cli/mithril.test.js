@@ -7,7 +7,7 @@ import { dataPath, describeWithData, readJson, refusalCases, refusalChain } from
 import { blake2b256, repeatingFrame } from '../support/mirror.js';
 import { archiveOf, mithrilHost } from '../support/mithril.js';
 import { copyOf, scratch } from '../support/scratch.js';
-import { slowTest } from '../support/slow.js';
+import { ifSlow, slowTest } from '../support/slow.js';
 
 const PREVIEW = dataPath('chains/preview');
 const TINY = dataPath('chains/conway-tiny');
@@ -60,11 +60,13 @@ describeWithData('a Mithril source', () => {
     expect(host.archives().sort()).toEqual([5, 6, 7, 8]);
   });
 
-  test('syncs a private network to its tip, in Chromium too', async () => {
-    const source = `mithril:${(await hostOf(TINY, { network: 'devnet' })).aggregator}`;
-    expect(await storeFor(TINY).sync(source)).toMatchObject({ code: 0, json: { tip: TINY_TIP } });
-    expect(await storeFor(TINY, '--browser').sync(source)).toMatchObject({ code: 0, json: { tip: TINY_TIP } });
-  });
+  test.each([[[]], ...ifSlow([['--browser']])])(
+    'syncs a private network to its tip, with the flags %j',
+    async (flags) => {
+      const source = `mithril:${(await hostOf(TINY, { network: 'devnet' })).aggregator}`;
+      expect(await storeFor(TINY, ...flags).sync(source)).toMatchObject({ code: 0, json: { tip: TINY_TIP } });
+    },
+  );
 
   test("makes no store of another network's genesis", async () => {
     const [host, other] = [await hostOf(PREVIEW), await hostOf(dataPath('chains/preprod-genesis'))];

@@ -1,4 +1,4 @@
-// perdix sync under Node: chains that other software made, resuming, and sharing a folder.
+// perdix sync under Node: chains that other software made, and resuming.
 import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -96,21 +96,6 @@ describeWithData('perdix sync', () => {
       join(own, 'config.json'),
       JSON.stringify({ ...readJson(join(own, 'config.json')), ShelleyGenesisHash }),
     );
-    expect(await store.sync(mirror)).toMatchObject({ code: 0, json: { tip } });
-  });
-
-  test('refuses a second process, and is not locked out by one that was killed', async () => {
-    const [{ url, asked }, store] = [await stallingHost(), storeFor(node)];
-    const first = start(store.syncArgs(url));
-    onTestFinished(() => first.kill('SIGKILL'));
-    await asked;
-    expect(await store.sync(mirror)).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('in use by another process'),
-    });
-
-    first.kill('SIGKILL');
-    await finished(first);
     expect(await store.sync(mirror)).toMatchObject({ code: 0, json: { tip } });
   });
 

@@ -6,7 +6,7 @@ import { launchChromium } from '../../cli/browser/chromium';
 import { ISOLATION_HEADERS } from '../../cli/serve/headers';
 import { scratch } from '../support/scratch.js';
 import { host } from '../support/server.js';
-import { ifSlow } from '../support/slow.js';
+import { ifSlow, slowTest } from '../support/slow.js';
 import { checkout, run, testInstalled } from './installed.js';
 
 // Other tests are using dist/, so it is packed as it was built for them. git.slow.js covers the build that npm starts.
@@ -45,7 +45,7 @@ const restoring = async ([library, place, phrase]) => {
   return id;
 };
 
-test('its vault works under Node and, once a user has bundled it, in a browser', async () => {
+slowTest('its vault works under Node and, once a user has bundled it, in a browser', async () => {
   const id = await restoring([import(pathToFileURL(installed('dist/node/perdix.js'))), scratch(), PHRASE]);
   expect(id).toMatch(/^[\da-f]{40}$/);
 

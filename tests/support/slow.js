@@ -1,4 +1,5 @@
-// Every run tests each behaviour once. `npm test -- slow` adds its variations, and the files named *.slow.js.
+// What only `npm test -- slow` runs, beside the files named *.slow.js: variations and rare paths that would take CI over
+// its 15 minutes.
 import { test } from 'vitest';
 
 export const SLOW = import.meta.env.MODE === 'slow';
