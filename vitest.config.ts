@@ -10,7 +10,7 @@ export default defineConfig(({ mode }) => ({
     // No test may reach a public default.
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.
-    maxWorkers: 4,
+    maxWorkers: 3,
     execArgv: v8Flags(mode),
     // Only to end a test that hangs: speed is the benchmark's business.
     testTimeout: 300_000,

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPackages, packageProgram } from './product.mjs';
-import { SetupError, main, output, root, run } from './shell.mjs';
+import { SetupError, cache, main, output, root, run } from './shell.mjs';
 import { clangTidy } from './tidy.mjs';
 import { clangTool } from './toolchain.mjs';
 
@@ -14,11 +14,18 @@ function sourceFiles(pattern) {
   return found;
 }
 
+const PRETTIER_CACHE = ['--cache', '--cache-strategy=content', `--cache-location=${join(cache, 'prettier.json')}`];
+
 /** @type {Record<string, () => void | Promise<void>>} */
 const CHECKS = {
   'clang-format': () => run(clangTool('clang-format'), ['--dry-run', '--Werror', ...sourceFiles(/\.[ch]pp$/)]),
   prettier: () =>
-    run(packageProgram('prettier'), ['--check', '--log-level=warn', ...sourceFiles(/\.(m?js|ts|svelte|css|html)$/)]),
+    run(packageProgram('prettier'), [
+      '--check',
+      '--log-level=warn',
+      ...PRETTIER_CACHE,
+      ...sourceFiles(/\.(m?js|ts|svelte|css|html)$/),
+    ]),
   eslint: () => run(packageProgram('eslint'), ['--max-warnings=0', '.']),
   'clang-tidy': () => clangTidy(sourceFiles(/\.cpp$/)),
 };

@@ -1,5 +1,5 @@
 // npm test -- [engine | vitest [VITEST ARGUMENT…] | slow [VITEST ARGUMENT…]]: the engine's tests and Vitest's, or one of
-// them. `slow` is Vitest with the few that take too long for every run. Then one line of totals.
+// them. `slow` is Vitest with those that take too long for every run. Then one line of totals.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -59,22 +59,27 @@ function engineTests() {
 
 /**
  * @param {string[]} args
+ * @param {boolean} slow
  * @returns {Promise<Count>}
  */
-async function vitest(args) {
+async function vitest(args, slow) {
   // Here, so that no two test files fetch one program at once.
   installBrowser();
-  firefox();
+  if (slow) firefox();
   nginx();
   await buildProduct();
   mkdirSync(join(root, 'build'), { recursive: true });
   const report = join(root, 'build/vitest.json');
   rmSync(report, { force: true });
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
-  const { status } = spawnSync(packageProgram('vitest'), ['run', ...reporters, ...args], {
-    cwd: root,
-    stdio: 'inherit',
-  });
+  const { status } = spawnSync(
+    packageProgram('vitest'),
+    ['run', ...(slow ? ['--mode', 'slow'] : []), ...reporters, ...args],
+    {
+      cwd: root,
+      stdio: 'inherit',
+    },
+  );
   const totals = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : {};
   const { numPassedTests: passed = 0, numFailedTests: failed = 0, numPendingTests: skipped = 0 } = totals;
   return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };
@@ -85,7 +90,7 @@ await main(async ([only, ...args]) => {
     throw new SetupError(`Choose engine, vitest or slow, not "${only}".`);
   }
   const counts = !only || only === 'engine' ? await engineTests() : [];
-  if (only !== 'engine') counts.push(await vitest(only === 'slow' ? ['--mode', 'slow', ...args] : args));
+  if (only !== 'engine') counts.push(await vitest(args, only === 'slow'));
   /** @param {keyof Count} kind */
   const sum = (kind) => counts.reduce((total, count) => total + count[kind], 0);
   console.log(describe({ passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }));

@@ -44,7 +44,7 @@ test('a wallet of their own gets test ada', async () => {
   await totalIs('1000000000');
 });
 
-test('a new chain replaces the old in every open tab, and the wallets stay', async () => {
+slowTest('a new chain replaces the old in every open tab, and the wallets stay', async () => {
   const tab = await visitor.openTab();
   await expect.poll(() => tab.figure('Total'), SOON).toBe('1000000000');
   const address = await tab.freshAddress();

@@ -140,7 +140,7 @@ describe('one engine', () => {
   });
 });
 
-test('an engine whose load never ends is replaced', async () => {
+slowTest('an engine whose load never ends is replaced', async () => {
   let loads = 0;
   const site = await host(app, (request, response) => {
     for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
@@ -297,7 +297,7 @@ describe('a store that is deleted', () => {
     expect(await tab.call('evictedStores')).not.toContain(store);
   });
 
-  test('by the browser in the middle of a sync is reported to every tab', async () => {
+  slowTest('by the browser in the middle of a sync is reported to every tab', async () => {
     const [first, second] = await openTabs(2);
     await syncHalfway(second);
     await evict(first);

@@ -13,7 +13,9 @@ import { scratch } from './scratch.js';
 export const built = (path) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
 export function start(args, env = {}) {
-  const options = { cwd: tmpdir(), env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
+  // Node would read these certificates at every start, and the tests' servers need none.
+  const inherited = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+  const options = { cwd: tmpdir(), env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
   return spawn(process.execPath, [...v8Flags(), built('cli/perdix.js'), ...args.map(String)], options);
 }
 

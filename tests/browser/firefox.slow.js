@@ -8,7 +8,6 @@ import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState
 import { PAYEE } from '../support/forks.js';
 import { plainHost } from '../support/plain-host.js';
 import { scratch } from '../support/scratch.js';
-import { slowTest } from '../support/slow.js';
 import { buildTabPage, EVENTUALLY, Tab } from '../support/tabs.js';
 import { digitsOf, networkFiles } from '../web/visitor.js';
 
@@ -75,7 +74,7 @@ describe('the page', () => {
     await page.close();
   });
 
-  slowTest('syncs from under a path of a host that sets no headers', async () => {
+  test('syncs from under a path of a host that sets no headers', async () => {
     const [app, source] = await Promise.all([plainHost(built('app'), '/perdix/'), startServer({ mirror, port: 0 })]);
     onTestFinished(() => Promise.all([app.stop(), source.close()]));
     const page = await browser.newPage();
@@ -85,7 +84,7 @@ describe('the page', () => {
     await page.close();
   });
 
-  slowTest('signs and sends a payment from the demo wallet', async () => {
+  test('signs and sends a payment from the demo wallet', async () => {
     const demo = await startDemo();
     onTestFinished(demo.stop);
     const page = await browser.newPage();
@@ -143,7 +142,7 @@ describe('the client API', () => {
     expect(await second.call('status')).toBeNull();
   });
 
-  slowTest('reports an eviction and a full quota, answers meanwhile, and loses nothing', async () => {
+  test('reports an eviction and a full quota, answers meanwhile, and loses nothing', async () => {
     const { source, options } = await hostChain();
     source.release();
     const cramped = scratch();
