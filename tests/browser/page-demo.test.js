@@ -50,6 +50,14 @@ slowTest('a new chain replaces the old in every open tab, and the wallets stay',
   const address = await tab.freshAddress();
   await demo.stop();
   await visitor.sees('It has stopped');
+  // This tab is still on its first visit, for which the service worker does not answer. Its vault needs new workers.
+  await visitor.turnTo('Manage');
+  await visitor.press('Change the password');
+  for (const label of ['Current password', 'New password', 'Repeat the password'])
+    await visitor.type(label, MINE.password);
+  await visitor.press('Change it');
+  await visitor.press('Done');
+  await visitor.turnTo('Overview');
   demo = await startDemo({ port: new URL(demo.url).port });
   await demo.pay(address, 7_000_000);
 

@@ -6,6 +6,7 @@ import { startServer } from '../../cli/serve/server';
 import { offlinePage } from '../../web/offline/plugin';
 import { built } from '../support/command.js';
 import { copyOf, scratch } from '../support/scratch.js';
+import { ifSlow } from '../support/slow.js';
 import { Visitor } from '../web/visitor.js';
 
 let visitor, page;
@@ -58,18 +59,22 @@ test('the offline copy is isolated, and holds no file of a mirror on the same or
   expect(await page.evaluate(manifest)).toMatch(/^TypeError/);
 });
 
-test('a new build waits for the user, and then replaces the old one', async () => {
-  const app = copyOf(built('app'));
-  await visit({ app });
-  const index = join(app, 'index.html');
-  writeFileSync(index, readFileSync(index, 'utf8').replace('<body>', '<body id="newer">'));
-  await offlinePage().writeBundle({ dir: app });
+test.each([...ifSlow('first'), 'later'])(
+  'on a %s visit, a new build waits for the user, and then replaces the old',
+  async (when) => {
+    const app = copyOf(built('app'));
+    await visit({ app });
+    if (when === 'later') await page.reload();
+    expect(await page.evaluate(() => navigator.serviceWorker.controller !== null)).toBe(when === 'later');
+    const index = join(app, 'index.html');
+    writeFileSync(index, readFileSync(index, 'utf8').replace('<body>', '<body id="newer">'));
+    await offlinePage().writeBundle({ dir: app });
 
-  await page.reload();
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-  await visitor.sees('A new version of Perdix is ready');
-  expect(await page.locator('#newer').count()).toBe(0);
-  await visitor.press('Reload to use it');
-  await page.locator('#newer').waitFor();
-  expect(await page.evaluate(() => caches.keys())).toHaveLength(1);
-});
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await visitor.sees('A new version of Perdix is ready');
+    expect(await page.locator('#newer').count()).toBe(0);
+    await visitor.press('Reload to use it');
+    await page.locator('#newer').waitFor();
+    expect(await page.evaluate(() => caches.keys())).toHaveLength(1);
+  },
+);

@@ -1,6 +1,6 @@
 // The page's side of the service worker. A new version installs beside the running one, and takes over only when the
 // user says so or every tab is closed: a page never runs with another version's workers or WASM.
-import { WORKER_URL } from './isolation';
+import { activated, WORKER_URL } from './isolation';
 
 export class OfflineCopy {
   /** Whether the app would load with its host gone. */
@@ -15,11 +15,7 @@ export class OfflineCopy {
   async keep(): Promise<void> {
     if (!('serviceWorker' in navigator)) return;
     const workers = navigator.serviceWorker;
-    let controlled = workers.controller !== null;
-    workers.addEventListener('controllerchange', () => {
-      if (controlled) location.reload();
-      controlled = true;
-    });
+    workers.addEventListener('controllerchange', () => location.reload());
     void workers.ready.then((registration) => {
       this.ready = true;
       this.#watch(registration);
@@ -29,6 +25,8 @@ export class OfflineCopy {
 
   applyUpdate(): void {
     this.#update?.postMessage('take over');
+    // On a first visit the page has no controller that could change.
+    if (!navigator.serviceWorker.controller) void activated(this.#update).then(() => location.reload());
   }
 
   #watch(registration: ServiceWorkerRegistration): void {

@@ -6,8 +6,7 @@ export const WORKER_URL = './service-worker.js';
 const RELOADING = 'perdix-isolating';
 
 /** False if the install fails. */
-function activated({ active, waiting, installing }: ServiceWorkerRegistration): Promise<boolean> {
-  const worker = active ?? waiting ?? installing;
+export function activated(worker: ServiceWorker | null): Promise<boolean> {
   return new Promise((resolve) => {
     const look = () => {
       if (worker?.state === 'activated') resolve(true);
@@ -25,7 +24,8 @@ export async function reloadIsolated(): Promise<boolean> {
     sessionStorage.removeItem(RELOADING);
     // A page that came from the service worker has had the headers.
     if (crossOriginIsolated || reloaded || navigator.serviceWorker.controller) return false;
-    if (!(await activated(await navigator.serviceWorker.register(WORKER_URL)))) return false;
+    const { active, waiting, installing } = await navigator.serviceWorker.register(WORKER_URL);
+    if (!(await activated(active ?? waiting ?? installing))) return false;
     sessionStorage.setItem(RELOADING, 'yes');
     location.reload();
     return true;

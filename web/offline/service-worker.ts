@@ -12,7 +12,6 @@ interface WorkerEvent {
 }
 const worker = self as unknown as {
   registration: { scope: string };
-  clients: { claim(): Promise<void> };
   skipWaiting(): Promise<void>;
   addEventListener(type: 'install' | 'activate' | 'fetch' | 'message', listener: (event: WorkerEvent) => void): void;
 };
@@ -35,10 +34,10 @@ async function install(): Promise<void> {
   await cache.addAll([...integrityOf].map(([url, integrity]) => new Request(url, { integrity, cache: 'no-cache' })));
 }
 
+/** Open pages are not claimed: in Firefox that can break, for good, the requests of a page whose workers are loading. */
 async function activate(): Promise<void> {
   const older = (await caches.keys()).filter((name) => name.startsWith(cachePrefix) && name !== cacheName);
   await Promise.all(older.map((name) => caches.delete(name)));
-  await worker.clients.claim();
 }
 
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
