@@ -307,16 +307,12 @@ describe('a store that is deleted', () => {
     expect(await second.call('sync', options)).toMatchObject({ outcome: 'done', tip: chain.tip });
   });
 
-  test.each([
-    ['is noticed by the next status', (tab) => expect(tab.call('status')).rejects.toMatchObject(evicted)],
-    ...ifSlow(['is noticed unasked', async () => {}]),
-  ])('by the browser while it waits at the tip %s', async (_, ask) => {
+  test('by the browser while it waits at the tip is noticed unasked', async () => {
     const [tab] = await openTabs(1);
     source.release();
     await tab.call('begin', 'sync', { ...options, follow: true, pollMs: 3_600_000 });
     await heard(tab, 'caughtUp').toMatchObject({ tip: chain.tip });
     await evict(tab);
-    await ask(tab);
     await expect(tab.call('end', 'sync')).rejects.toMatchObject(evicted);
     await tab.call('deleteStore', store);
     expect(await tab.call('status')).toBeNull();

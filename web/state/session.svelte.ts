@@ -97,7 +97,7 @@ export class Session {
     try {
       this.#client = await this.#host.openClient();
       this.#opening.resolve(this.#client);
-      // Not the status that comes with a commit: it may overtake a reading, and only a reading notices an eviction.
+      // Not the status that comes with a commit: it may overtake a reading.
       this.#client.subscribe(() => void this.readStatus());
       this.status = await this.#client.status();
       await this.restart(await this.#withoutWatched());

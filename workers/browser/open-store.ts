@@ -51,8 +51,8 @@ export class OpenStore {
     if (method === 'sync' && this.#mark === 'evicted') this.#setMark('none');
     try {
       const result = await this.#use((client) => Reflect.apply(client[method], client, args));
-      // Files that are open can outlive their deletion, and would hide it until the next visit.
-      if (method === 'status' || isJob(method)) await this.#checkPresent();
+      // Files that are open can outlive their deletion, and would hide it until the tab's next look (./lead.ts).
+      if (isJob(method)) await this.#checkPresent();
       return result;
     } catch (error) {
       await this.#checkPresent();
