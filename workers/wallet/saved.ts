@@ -25,9 +25,12 @@ export const walletsIn = (records: OpenRecords): Records<SavedWallet> => records
 export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records('labels', 1);
 export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1);
 
-/** Deletes a wallet's records, for every account and network. */
-export async function forgetScopes<Value extends SavedLabels | SavedFurthest>(table: Records<Value>, wallet: string) {
+/** For a table that has one record for each account and network. */
+export async function forgetScopes<Value extends { version: number; scope: string }>(
+  table: Records<Value>,
+  matches: (scope: string) => boolean,
+): Promise<void> {
   for (const { scope } of await table.all()) {
-    if (scope.startsWith(`${wallet}/`)) await table.change(scope, () => undefined);
+    if (matches(scope)) await table.change(scope, () => undefined);
   }
 }

@@ -9,7 +9,7 @@ import { discover, ownerOf } from './discovery';
 import { WalletError } from './errors';
 import { accountIn, OpenAccounts } from './open-accounts';
 import { forgetScopes, furthestIn, labelsIn, walletsIn, type SavedWallet } from './saved';
-import { forgetSent } from './spending/spending';
+import { sentIn } from './spending/sent-records';
 import { isAccountKey, readGap, readName, readOwner } from './typed';
 import type { AccountInfo, WalletInfo, Wallets } from './wallet-api';
 
@@ -179,8 +179,10 @@ export function openWallets({ client, vault, records, network, offerTo, announce
       const wallet = await get(id);
       if (wallet.keys) await vault.remove(id);
       await save(id, () => undefined);
-      await forgetSent(records, id);
-      await Promise.all([forgetScopes(labelsIn(records), id), forgetScopes(furthestIn(records), id)]);
+      const isOwn = (scope: string) => scope.startsWith(`${id}/`);
+      await forgetScopes(sentIn(records), isOwn);
+      await forgetScopes(labelsIn(records), isOwn);
+      await forgetScopes(furthestIn(records), isOwn);
       // A store in trouble must not stand in the way of removing a wallet.
       await accounts.release(wallet, await list()).catch(() => {});
     },

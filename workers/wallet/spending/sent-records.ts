@@ -6,6 +6,7 @@ import type { OpenRecords } from '../../records/records';
 import type { Amount } from '../../types';
 import { parseAddress } from '../address';
 import { Holdings } from '../holdings';
+import { forgetScopes } from '../saved';
 import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
 import type { Outlook } from './outlook';
@@ -34,19 +35,9 @@ interface SentRecord {
 
 export const sentIn = (records: OpenRecords) => records<SentRecord>('payments', 1);
 
-async function forget(records: OpenRecords, matches: (scope: string) => boolean): Promise<void> {
-  const table = sentIn(records);
-  for (const { scope } of await table.all()) {
-    if (matches(scope)) await table.change(scope, () => undefined);
-  }
-}
-
-export const forgetSent = (records: OpenRecords, walletId: string) =>
-  forget(records, (scope) => scope.startsWith(`${walletId}/`));
-
 /** For a network whose name passes to another chain. */
 export const forgetSentOn = (records: OpenRecords, network: string) =>
-  forget(records, (scope) => scope.endsWith(`/${network}`));
+  forgetScopes(sentIn(records), (scope) => scope.endsWith(`/${network}`));
 
 export function publicPart(entry: SentEntry): Sent {
   return without(entry, 'spends', 'makes', 'stakeChanges', 'offerTo', 'settledAt');

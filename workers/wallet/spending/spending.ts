@@ -16,8 +16,6 @@ import { readTransaction } from './reading';
 import { entryOf, publicPart, type SentEntry } from './sent-records';
 import { Witnesses } from './witnesses';
 
-export { forgetSent } from './sent-records';
-
 export interface SpendingHost extends OutboxHost {
   vault: Vault;
 }
