@@ -1,7 +1,6 @@
 // Tests run under Node. Those in tests/browser drive a real Chromium, and they and tests/cli use what is in dist/.
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
-import { v8Flags } from './tests/support/jit.js';
 
 export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
@@ -11,7 +10,9 @@ export default defineConfig(({ mode }) => ({
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.
     maxWorkers: 3,
-    execArgv: v8Flags(mode),
+    // Most engines here live for a second, a third of which V8 would spend optimising code that will not run again. The
+    // slow run leaves V8 as users have it.
+    execArgv: mode === 'slow' ? [] : ['--wasm-tiering-budget=100000000'],
     // Only to end a test that hangs: speed is the benchmark's business.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -72,14 +72,8 @@ async function vitest(args, slow) {
   const report = join(root, 'build/vitest.json');
   rmSync(report, { force: true });
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
-  const { status } = spawnSync(
-    packageProgram('vitest'),
-    ['run', ...(slow ? ['--mode', 'slow'] : []), ...reporters, ...args],
-    {
-      cwd: root,
-      stdio: 'inherit',
-    },
-  );
+  const command = ['run', ...(slow ? ['--mode', 'slow'] : []), ...reporters, ...args];
+  const { status } = spawnSync(packageProgram('vitest'), command, { cwd: root, stdio: 'inherit' });
   const totals = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : {};
   const { numPassedTests: passed = 0, numFailedTests: failed = 0, numPendingTests: skipped = 0 } = totals;
   return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };

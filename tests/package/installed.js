@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchChromium } from '../../cli/browser/chromium';
+import { openChromium } from '../support/chromium.js';
 import { publish } from '../support/command.js';
 import { forgeShortEpochs } from '../support/forged.js';
 import { scratch } from '../support/scratch.js';
@@ -43,7 +43,7 @@ export function testInstalled(locate, timeout) {
     writeFileSync(join(app, 'index.html'), '<!doctype html><script type="module" src="/main.js"></script>');
     chain = await forgeShortEpochs(2);
     mirror = await host(await publish(chain.node));
-    browser = await launchChromium(scratch());
+    browser = await openChromium();
   }, timeout);
   afterAll(() => Promise.all([mirror?.stop(), browser?.close()]));
 

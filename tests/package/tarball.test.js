@@ -2,8 +2,8 @@ import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { launchChromium } from '../../cli/browser/chromium';
 import { ISOLATION_HEADERS } from '../../cli/serve/headers';
+import { openChromium } from '../support/chromium.js';
 import { scratch } from '../support/scratch.js';
 import { host } from '../support/server.js';
 import { ifSlow, slowTest } from '../support/slow.js';
@@ -56,7 +56,7 @@ slowTest('its vault works under Node and, once a user has bundled it, in a brows
     join(app, 'dist'),
     (_, response) => void response.setHeaders(new Headers(ISOLATION_HEADERS)),
   );
-  const browser = await launchChromium(scratch());
+  const browser = await openChromium();
   try {
     const page = await browser.newPage();
     await page.goto(server.url);

@@ -2,7 +2,7 @@
 import puppeteer from 'puppeteer-core';
 import { browserPath, QUIET_FLAGS } from '../../cli/browser/chromium.ts';
 import { firefox } from '../../cli/scripts/browser.mjs';
-import { chromiumFlags } from './jit.js';
+import { CHROMIUM_FLAGS } from './jit.js';
 import { scratch } from './scratch.js';
 
 /** Only to end a wait that would never end. */
@@ -14,7 +14,7 @@ export const launchChromium = () =>
     executablePath: browserPath(),
     userDataDir: scratch(),
     // As Playwright does: a sandbox cannot start as root, or in many containers.
-    args: [...QUIET_FLAGS, ...chromiumFlags(), '--no-sandbox'],
+    args: [...QUIET_FLAGS, ...CHROMIUM_FLAGS, '--no-sandbox'],
   });
 
 /** No name resolves, so Firefox's own services reach nothing. The tests' servers have addresses, not names. */

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { v8Flags } from './jit.js';
+import { V8_FLAGS } from './jit.js';
 import { scratch } from './scratch.js';
 
 export const built = (path) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
@@ -16,7 +16,7 @@ export function start(args, env = {}) {
   // Node would read these certificates at every start, and the tests' servers need none.
   const inherited = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const options = { cwd: tmpdir(), env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
-  return spawn(process.execPath, [...v8Flags(), built('cli/perdix.js'), ...args.map(String)], options);
+  return spawn(process.execPath, [...V8_FLAGS, built('cli/perdix.js'), ...args.map(String)], options);
 }
 
 export async function finished(child) {

@@ -1,5 +1,4 @@
-// Most engines in the tests live for a second, and V8 spends a third of it optimising code that will not run again. With
-// this it waits until a function is really hot. `npm test -- slow` leaves V8 as users have it.
-export const v8Flags = (mode = import.meta.env.MODE) => (mode === 'slow' ? [] : ['--wasm-tiering-budget=100000000']);
+// What vitest.config.ts tells V8 about WASM, to pass on to the commands and browsers that a test starts.
+export const V8_FLAGS = process.execArgv.filter((flag) => flag.startsWith('--wasm-'));
 
-export const chromiumFlags = () => v8Flags().map((flag) => `--js-flags=${flag}`);
+export const CHROMIUM_FLAGS = V8_FLAGS.map((flag) => `--js-flags=${flag}`);
