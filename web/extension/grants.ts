@@ -1,4 +1,5 @@
 // The sites that the user has approved. They are in the extension's IndexedDB, which no content script can open.
+import * as v from 'valibot';
 import { openRecords } from '../../workers/records/browser';
 
 /** An account on a network, which its store names. */
@@ -16,8 +17,18 @@ export interface Grant extends Access {
   grantedAt: number;
 }
 
+const grantSchema = (origin: string) =>
+  v.object({
+    origin: v.literal(origin),
+    store: v.string(),
+    wallet: v.string(),
+    account: v.number(),
+    connection: v.string(),
+    grantedAt: v.number(),
+  });
+
 export class Grants {
-  readonly #records = openRecords<Grant>('connections', 1);
+  readonly #records = openRecords<Grant>('connections', 1, grantSchema);
   readonly #others = new BroadcastChannel('perdix-connections');
   readonly #changed: () => void;
 

@@ -5,9 +5,15 @@ import { join } from 'node:path';
 import { PerdixError } from '../client-api';
 import { systemCause } from '../node/files';
 import { Turns } from '../turns';
-import { known, type OpenRecords, type Records, type Versioned } from './records';
+import type { OpenRecords } from './records';
+import { recordsOn, type Stored, type TableStorage } from './table';
 
 const SUFFIX = '.json';
+/** A damaged file that was set aside has this and the time after its name. */
+const ASIDE = '.damaged-';
+
+/** These say that the system is short of something, and nothing about the file. */
+const PASSING = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EBUSY'];
 
 function orIfMissing<Value>(value: Value) {
   return (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? value : Promise.reject(error));
@@ -36,35 +42,68 @@ function failure(verb: string, path: string) {
   };
 }
 
+const fileOf = (name: string) => encodeURIComponent(name) + SUFFIX;
+
+/** Empty for a file that Perdix would not have named so, such as the hidden ones that macOS adds to a copied folder. */
+function nameOf(file: string): string[] {
+  try {
+    const name = decodeURIComponent(file.slice(0, -SUFFIX.length));
+    return fileOf(name) === file && !file.startsWith('.') ? [name] : [];
+  } catch {
+    return [];
+  }
+}
+
+async function read(path: string): Promise<Stored> {
+  let text;
+  try {
+    text = await readFile(path, 'utf8');
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENAMETOOLONG') return undefined;
+    return PASSING.includes(code) ? failure('read', path)(error) : { unreadable: systemCause(error) };
+  }
+  try {
+    // Trimming also drops the byte order mark that some editors add.
+    return { value: JSON.parse(text.trim()) };
+  } catch {
+    return { unreadable: text.trim() === '' ? 'it is empty' : 'it is cut short, or is not JSON' };
+  }
+}
+
+function storageIn(folder: string, changes: Turns): TableStorage {
+  const pathOf = (name: string) => join(folder, fileOf(name));
+  const files = () => readdir(folder).catch(orIfMissing<string[]>([])).catch(failure('read', folder));
+
+  return {
+    placeOf: pathOf,
+    names: async () => (await files()).sort().flatMap(nameOf),
+    read: (name) => read(pathOf(name)),
+    change: (name, change) =>
+      changes.take(async () => {
+        const path = pathOf(name);
+        const next = change(await read(path));
+        const saving = next === undefined ? rm(path, { force: true }) : replace(folder, path, JSON.stringify(next));
+        await saving.catch(failure('write', path));
+        return next;
+      }),
+    remove: (name) =>
+      changes.take(async () => {
+        const own = fileOf(name);
+        const copies = (await files()).filter((file) => file === `${own}.new` || file.startsWith(own + ASIDE));
+        for (const path of [...copies, own].map((file) => join(folder, file))) {
+          await rm(path, { force: true, recursive: true }).catch(failure('delete', path));
+        }
+      }),
+    setAsideIf: (name, test) =>
+      changes.take(async () => {
+        const path = pathOf(name);
+        if (test(await read(path))) await rename(path, path + ASIDE + Date.now()).catch(failure('move', path));
+      }),
+  };
+}
+
 export function recordsIn(root: string): OpenRecords {
   const changes = new Turns();
-
-  return <Value extends Versioned>(table: string, version: Value['version']): Records<Value> => {
-    const folder = join(root, table);
-    const pathOf = (name: string) => join(folder, encodeURIComponent(name) + SUFFIX);
-    async function read(path: string) {
-      const value = await readFile(path, 'utf8')
-        .then((text) => JSON.parse(text) as Value, orIfMissing(undefined))
-        .catch(failure('read', path));
-      return known(value, table, version);
-    }
-
-    return {
-      get: (name) => read(pathOf(name)),
-      async all() {
-        const files = await readdir(folder).catch(orIfMissing([])).catch(failure('read', folder));
-        const paths = files.filter((file) => file.endsWith(SUFFIX)).map((file) => join(folder, file));
-        return (await Promise.all(paths.sort().map(read))).filter((value) => value !== undefined);
-      },
-      change(name, change) {
-        const path = pathOf(name);
-        return changes.take(async () => {
-          const next = change(await read(path));
-          const saving = next === undefined ? rm(path, { force: true }) : replace(folder, path, JSON.stringify(next));
-          await saving.catch(failure('write', path));
-          return next;
-        });
-      },
-    };
-  };
+  return recordsOn((table) => storageIn(join(root, table), changes));
 }

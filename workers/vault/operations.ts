@@ -7,7 +7,8 @@ import { loadCml } from '../wallet/cml';
 import { KeyTree } from './key-tree';
 import { masterKey } from './master-key';
 import { PHRASE_LENGTHS } from './phrase';
-import { seal, unseal, type SealedKey } from './seal';
+import { seal, unseal } from './seal';
+import type { SealedKey } from './sealed-key';
 import type { Secret, SignRequest, WalletKeys } from './vault-api';
 
 /** A sealed key, and what opens it. */

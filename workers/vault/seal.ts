@@ -1,25 +1,12 @@
 // A master key at rest (docs/keys.md). Needs `sodium.ready`.
 import { hex } from '@scure/base';
 import sodium from 'libsodium-wrappers-sumo';
-import { PerdixError } from '../client-api';
 import { WalletError } from '../wallet/errors';
 import { normalPassword } from './password';
-
-/** Bytes are in hex. */
-export interface SealedKey {
-  version: 1;
-  argon2id: { passes: number; memoryKiB: number; salt: string };
-  nonce: string;
-  sealed: string;
-}
+import { BYTES, type SealedKey } from './sealed-key';
 
 /** The second choice of RFC 9106, in the one lane that libsodium has. Its first, 2 GiB, is beyond a phone. */
 const COST = { passes: 3, memoryKiB: 64 * 1024 };
-/** Leaves room to raise the cost, and keeps a damaged record from hanging the device. */
-const MAX_COST = { passes: 16, memoryKiB: 1024 * 1024 };
-const MIN_MEMORY_KIB = 8;
-
-const BYTES = { salt: 16, nonce: 24, key: 32, sealed: 96 + 16 };
 
 /** So that a record opens only as the wallet, and in the format, that it was sealed for. */
 const associatedData = (id: string, version: number) => `perdix/keys/${version}/${id}`;
@@ -34,22 +21,6 @@ function passwordKey(password: string, { passes, memoryKiB, salt }: SealedKey['a
   }
 }
 
-function isSound({ version, argon2id, nonce, sealed }: Partial<SealedKey>): boolean {
-  const isHex = (text: unknown, bytes: number) =>
-    typeof text === 'string' && text.length === 2 * bytes && /^[0-9a-f]*$/.test(text);
-  const within = (value: number, least: number, most: number) =>
-    Number.isInteger(value) && value >= least && value <= most;
-  return (
-    version === 1 &&
-    !!argon2id &&
-    within(argon2id.passes, 1, MAX_COST.passes) &&
-    within(argon2id.memoryKiB, MIN_MEMORY_KIB, MAX_COST.memoryKiB) &&
-    isHex(argon2id.salt, BYTES.salt) &&
-    isHex(nonce, BYTES.nonce) &&
-    isHex(sealed, BYTES.sealed)
-  );
-}
-
 export function seal(master: Uint8Array, id: string, password: string): SealedKey {
   const argon2id = { ...COST, salt: hex.encode(sodium.randombytes_buf(BYTES.salt)) };
   const nonce = sodium.randombytes_buf(BYTES.nonce);
@@ -61,9 +32,6 @@ export function seal(master: Uint8Array, id: string, password: string): SealedKe
 
 /** The caller wipes the master key. */
 export function unseal(record: SealedKey, id: string, password: string): { master: Uint8Array; passwordMs: number } {
-  if (!isSound(record)) {
-    throw new PerdixError('storage', "This wallet's saved keys are damaged. Restore it from its recovery phrase.");
-  }
   const started = performance.now();
   const key = passwordKey(password, record.argon2id);
   const passwordMs = performance.now() - started;

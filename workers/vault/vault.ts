@@ -1,11 +1,12 @@
 // The vault on any platform: it keeps the sealed keys, and has a runner do whatever needs them open.
 import { PerdixError } from '../client-api';
 import type { OpenRecords } from '../records/records';
+import { isDamaged } from '../records/table';
 import { Turns } from '../turns';
 import { WalletError } from '../wallet/errors';
 import type { Locked, Operations } from './operations';
 import { checkPassword } from './password';
-import type { SealedKey } from './seal';
+import { keysIn } from './sealed-key';
 import type { Secret, Vault } from './vault-api';
 
 export type Run = <Name extends keyof Operations>(
@@ -22,11 +23,17 @@ export interface Runner {
 const noKeys = () =>
   new WalletError('noKeys', 'The keys of this wallet are not here. To sign, restore it from its recovery phrase.');
 
+function explainDamage(error: unknown): never {
+  if (!isDamaged(error)) throw error;
+  const message = `This wallet's saved keys are damaged. Restore it from its recovery phrase. ${error.message}`;
+  throw new WalletError(error.code, message, error.details, error.kind);
+}
+
 /** Callers pass larger objects, and a page's reactive proxies cannot be posted to a worker. */
 const plain = ({ phrase, derivation, passphrase }: Secret): Secret => ({ phrase, derivation, passphrase });
 
 export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
-  const records = openRecords<SealedKey>('keys', 1);
+  const records = keysIn(openRecords);
   const turns = new Turns();
   let closed = false;
 
@@ -35,7 +42,7 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
     closed ? Promise.reject(new PerdixError('input', 'The vault is closed.')) : turns.take(task);
 
   async function locked(id: string, password: string): Promise<Locked> {
-    const record = await records.get(id);
+    const record = await records.get(id).catch(explainDamage);
     if (!record) throw noKeys();
     return { id, record, password };
   }
@@ -49,6 +56,8 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
       inTurn(async () => {
         checkPassword(password);
         const { keys, record } = await runner.run('seal', plain(secret), password, [...accounts]);
+        // The phrase gives all that a damaged record held, so no copy stays behind under an old password.
+        await records.get(keys.id).catch((error) => (isDamaged(error) ? records.remove(keys.id) : undefined));
         await records.change(keys.id, () => record);
         return keys;
       }),
@@ -69,7 +78,7 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
           throw new WalletError('wrongPassword', 'The password has just been changed in another window.');
         });
       }),
-    remove: (id) => inTurn(() => records.change(id, () => undefined)),
+    remove: (id) => inTurn(() => records.remove(id)),
     close() {
       closed = true;
       return turns.take(async () => runner.close());

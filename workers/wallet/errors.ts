@@ -10,6 +10,8 @@ export type WalletErrorCode =
   | 'walletExists'
   | 'noSuchWallet'
   | 'noKeys'
+  | 'damagedRecord'
+  | 'newerRecord'
   | 'badAddress'
   | 'wrongNetwork'
   | 'badAmount'

@@ -1,5 +1,6 @@
 // The formats in which wallets, labels and furthest addresses are stored (docs/wallets.md). Keys are the vault's.
-import type { OpenRecords, Records } from '../records/records';
+import * as v from 'valibot';
+import type { OpenRecords, Records, Versioned } from '../records/records';
 import type { WalletInfo } from './wallet-api';
 
 export type SavedWallet = WalletInfo & { version: 1 };
@@ -21,16 +22,41 @@ export interface SavedFurthest {
   chains: Record<string, { index: number; address: string }>;
 }
 
-export const walletsIn = (records: OpenRecords): Records<SavedWallet> => records('wallets', 1);
-export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records('labels', 1);
-export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1);
+const whole = (least: number) => v.pipe(v.number(), v.safeInteger(), v.minValue(least));
 
-/** For a table that has one record for each account and network. */
-export async function forgetScopes<Value extends { version: number; scope: string }>(
-  table: Records<Value>,
+const ACCOUNT = v.object({ index: whole(0), name: v.string(), owner: v.pipe(v.string(), v.nonEmpty()), gap: whole(1) });
+
+export const walletSchema = (id: string) =>
+  v.object({
+    id: v.literal(id),
+    name: v.string(),
+    createdAt: v.number(),
+    keys: v.nullable(
+      v.object({ derivation: v.picklist(['icarus', 'ledger', 'trezor']), passwordChangedAt: v.number() }),
+    ),
+    accounts: v.pipe(v.array(ACCOUNT), v.nonEmpty()),
+    onlyOn: v.optional(v.string()),
+    fresh: v.optional(v.boolean()),
+  });
+
+/** Labels are found by the record's name, so they are still whole without its `scope`. */
+export const LABELS = v.object({ labels: v.array(v.tuple([v.string(), v.string()])) });
+
+export const furthestSchema = (scope: string) =>
+  v.object({
+    scope: v.literal(scope),
+    gap: whole(0),
+    chains: v.record(v.string(), v.object({ index: whole(0), address: v.string() })),
+  });
+
+export const walletsIn = (records: OpenRecords): Records<SavedWallet> => records('wallets', 1, walletSchema);
+export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records('labels', 1, LABELS);
+export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1, furthestSchema);
+
+/** For a table that has one record for each account and network. Damaged records go too. */
+export async function forgetScopes(
+  table: Pick<Records<Versioned>, 'names' | 'remove'>,
   matches: (scope: string) => boolean,
 ): Promise<void> {
-  for (const { scope } of await table.all()) {
-    if (matches(scope)) await table.change(scope, () => undefined);
-  }
+  for (const scope of (await table.names()).filter(matches)) await table.remove(scope);
 }

@@ -1,4 +1,5 @@
 // What is stored of the transactions that an account has sent: one record for each account and network.
+import * as v from 'valibot';
 import type { OwnOutput } from '../../account-types';
 import type { SourceOptions } from '../../client-api';
 import type { TransactionCheck } from '../../ledger-types';
@@ -33,7 +34,9 @@ interface SentRecord {
   sent: SentEntry[];
 }
 
-export const sentIn = (records: OpenRecords) => records<SentRecord>('payments', 1);
+const SENT = v.object({ scope: v.string(), sent: v.array(v.object({ id: v.string(), cbor: v.string() })) });
+
+export const sentIn = (records: OpenRecords) => records<SentRecord>('payments', 1, SENT);
 
 /** For a network whose name passes to another chain. */
 export const forgetSentOn = (records: OpenRecords, network: string) =>
