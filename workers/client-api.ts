@@ -1,6 +1,7 @@
 // The client API: all that the page and the command know of the engine.
 import type { AccountChanges } from './account-types';
 import type { ChainParameters, CheckOptions, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
+import { messageOf } from './thrown';
 import type {
   Balance,
   Block,
@@ -15,28 +16,31 @@ import type {
   SearchResult,
   StageProgress,
   Status,
-  StorageTrouble,
   Transaction,
+  Trouble,
   Validation,
   Watched,
 } from './types';
 
-/** Every failure of the client. The message is written for the user. */
+/** Every failure of the client. The message is written for the user: a program decides by the other fields. */
 export class PerdixError extends Error {
   readonly kind: ErrorKind;
-  readonly trouble: StorageTrouble | undefined;
+  readonly trouble: Trouble | undefined;
+  /** If the call failed because all of its sources did, how each one failed. Otherwise empty. */
+  readonly failures: SourceFailure[];
 
-  constructor(kind: ErrorKind, message: string, trouble?: StorageTrouble) {
+  constructor(kind: ErrorKind, message: string, trouble?: Trouble, failures: SourceFailure[] = []) {
     super(message);
     this.name = 'PerdixError';
     this.kind = kind;
     this.trouble = trouble;
+    this.failures = failures;
   }
 
   /** Passes a `PerdixError` on. Anything else that was thrown is given a kind, and told after `context`. */
   static from(thrown: unknown, kind: ErrorKind = 'internal', context = 'Unexpected failure'): PerdixError {
     if (thrown instanceof PerdixError) return thrown;
-    return new PerdixError(kind, `${context}: ${thrown instanceof Error ? thrown.message : String(thrown)}`);
+    return new PerdixError(kind, `${context}: ${messageOf(thrown)}`);
   }
 }
 
@@ -67,6 +71,8 @@ export interface SourceReport {
 export interface SourceFailure {
   source: string;
   kind: ErrorKind;
+  /** `unreachable`: the failure may pass, so the source is worth asking again. `setAside`: its answer was of no use. */
+  state: Extract<SourceReport['state'], 'unreachable' | 'setAside'>;
   message: string;
 }
 

@@ -301,3 +301,6 @@ export type ErrorKind = 'input' | 'source' | 'storage' | 'unsupported' | 'intern
  * deleted the store.
  */
 export type StorageTrouble = 'full' | 'damaged' | 'evicted';
+
+/** `memory` comes with the kind `internal`: the engine needed more than its memory setting allows. */
+export type Trouble = StorageTrouble | 'memory';

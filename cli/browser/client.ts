@@ -12,6 +12,7 @@ import {
   type SyncResult,
 } from '../../workers/client-api';
 import { withSubscribers } from '../../workers/commits';
+import { errorFromData, reportOf } from '../../workers/error-data';
 import { lockFolder } from '../../workers/node/lock';
 import { jointFailure } from '../../workers/sync/peers';
 import { COMMAND_PAGE_FOLDER } from '../paths';
@@ -34,16 +35,10 @@ function withUnserved<Result extends Pick<SyncResult, 'failures' | 'sources'>>(
   unserved: SourceFailure[],
 ) {
   if (unserved.length === 0) return result;
-  const reports = unserved.map(({ source, message }) => ({
-    source,
-    state: 'setAside',
-    reason: message,
-    transferred: 0,
-  }));
   return {
     ...result,
     failures: [...unserved, ...(result.failures ?? [])],
-    sources: result.sources && [...result.sources, ...reports],
+    sources: result.sources && [...result.sources, ...unserved.map(reportOf)],
   };
 }
 
@@ -61,7 +56,7 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
         throw PerdixError.from(error, 'internal', 'The browser stopped');
       });
     const { result, error } = JSON.parse(reply);
-    if (error) throw new PerdixError(error.kind, error.message, error.trouble);
+    if (error) throw errorFromData(error);
     return result;
   }
 
@@ -79,7 +74,11 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
     const { sources, sourceNames, failures, close } = await serveSources(options);
     try {
       if (sources.length === 0 && failures.length > 0) throw jointFailure(failures);
-      return withUnserved(await use({ ...options, sources, sourceNames }), failures);
+      const result = await use({ ...options, sources, sourceNames }).catch((thrown: unknown) => {
+        const served = PerdixError.from(thrown).failures;
+        throw served.length > 0 && failures.length > 0 ? jointFailure([...failures, ...served]) : thrown;
+      });
+      return withUnserved(result, failures);
     } finally {
       await close();
     }

@@ -97,6 +97,23 @@ describe('one engine', () => {
     expect([...(await posted)]).toEqual([0x84, 0, 0xff]);
   });
 
+  test('tells another tab how each source failed', async () => {
+    const gone = await host(mirror);
+    await gone.stop();
+    const [, second] = await openTabs(2);
+    const notMirror = await host(mirror, (request, response) =>
+      response.setHeader('Access-Control-Allow-Origin', '*').end('[]'),
+    );
+    onTestFinished(notMirror.stop);
+    await expect(second.call('chainSize', { sources: [gone.url, notMirror.url] })).rejects.toMatchObject({
+      kind: 'source',
+      failures: [
+        { source: gone.url, state: 'unreachable' },
+        { source: notMirror.url, state: 'setAside' },
+      ],
+    });
+  });
+
   test('stops for all when any tab says so', async () => {
     const tabs = await openTabs(2);
     await syncHalfway(tabs[0]);

@@ -18,7 +18,11 @@ async function start(folder, memory) {
 }
 
 describe('the memory setting', () => {
-  const outOfMemory = { kind: 'internal', message: expect.stringMatching(/out of memory.*memory setting at 256 MiB/) };
+  const outOfMemory = {
+    kind: 'internal',
+    trouble: 'memory',
+    message: expect.stringMatching(/out of memory.*memory setting at 256 MiB/),
+  };
 
   test.each([255, 4097, 300.5, NaN])('cannot be %d', async (memory) => {
     const refusal = { kind: 'input', message: expect.stringContaining('256 to 4096 MiB') };

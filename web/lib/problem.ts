@@ -1,10 +1,8 @@
 // Failures as the user reads them: a title that names the kind of cause, and the message that names the cause itself.
 import { PerdixError } from '../../workers/client-api';
-import type { ErrorKind, StorageTrouble } from '../../workers/types';
+import { messageOf } from '../../workers/thrown';
+import type { ErrorKind, Trouble } from '../../workers/types';
 import { WalletError, type WalletErrorCode } from '../../workers/wallet/errors';
-
-/** What can be wrong with a whole store. Each has its own way forward. */
-export type Trouble = StorageTrouble | 'memory';
 
 export interface Problem {
   kind: ErrorKind;
@@ -29,13 +27,6 @@ const TROUBLE_TITLES: Record<Trouble, string> = {
   memory: 'The memory budget is too small',
 };
 
-function troubleOf(error: unknown): Trouble | undefined {
-  if (!(error instanceof PerdixError)) return undefined;
-  return error.kind === 'internal' && error.message.startsWith('The engine ran out of memory')
-    ? 'memory'
-    : error.trouble;
-}
-
 /** The engine's messages are written to follow "perdix: " as well. */
 export function sentence(message: string): string {
   const capitalised = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
@@ -44,8 +35,8 @@ export function sentence(message: string): string {
 
 export function problemOf(error: unknown): Problem {
   const kind = error instanceof PerdixError ? error.kind : error instanceof DOMException ? 'storage' : 'internal';
-  const trouble = troubleOf(error);
-  const message = sentence(error instanceof Error ? error.message : String(error));
+  const trouble = error instanceof PerdixError ? error.trouble : undefined;
+  const message = sentence(messageOf(error));
   const code = error instanceof WalletError ? error.code : undefined;
   return { kind, trouble, code, title: trouble ? TROUBLE_TITLES[trouble] : TITLES[kind], message };
 }

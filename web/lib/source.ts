@@ -1,5 +1,5 @@
 // A source is a mirror's URL. The page reads nothing in a manifest: it only asks whether one is there.
-import { PerdixError, type SourceReport } from '../../workers/client-api';
+import { PerdixError } from '../../workers/client-api';
 
 const PROBE_MILLISECONDS = 4000;
 
@@ -41,17 +41,4 @@ export async function probeSource(source: string): Promise<'mirror' | 'other' | 
   } catch {
     return 'unreachable';
   }
-}
-
-/** A sync that all of its sources have failed gives no reports, but a line for each: "SOURCE: reason". */
-export async function reportsOfFailure(sources: string[], error: unknown): Promise<SourceReport[]> {
-  const lines = error instanceof PerdixError ? error.message.split('\n') : [];
-  const reports: Promise<SourceReport>[] = [];
-  for (const source of sources) {
-    const reason = lines.find((line) => line.startsWith(`${source}: `))?.slice(source.length + 2);
-    if (reason === undefined) continue;
-    const state = probeSource(source).then((found) => (found === 'unreachable' ? found : 'setAside'));
-    reports.push(state.then((state) => ({ source, state, reason, transferred: 0 })));
-  }
-  return Promise.all(reports);
 }

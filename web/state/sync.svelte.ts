@@ -1,9 +1,9 @@
 // A session's sync. A run first raises the store to the level that the profile asks for, which needs no source, and then
 // follows the tip. Tabs with the same profile ask for the same job, and so share it.
-import type { SourceReport, SyncProgress, SyncResult } from '../../workers/client-api';
+import { PerdixError, type SourceReport, type SyncProgress, type SyncResult } from '../../workers/client-api';
+import { reportOf } from '../../workers/error-data';
 import { PaceMeter, type Pace } from '../lib/pace';
 import type { Problem } from '../lib/problem';
-import { reportsOfFailure } from '../lib/source';
 import type { Session } from './session.svelte';
 
 /** A following sync retries its sources itself, but not one that is still without the genesis files. */
@@ -87,7 +87,7 @@ export class Sync {
     clearTimeout(this.#timer);
     this.progress = this.pace = null;
     if (signal.aborted || this.#left) return;
-    if ('error' in outcome) return this.#fail(outcome.error, signal);
+    if ('error' in outcome) return this.#fail(outcome.error);
     this.running = false;
     if (outcome.outcome !== 'stopped') return this.#settle(outcome);
     this.phase = 'stopping';
@@ -155,9 +155,8 @@ export class Sync {
   }
 
   /** Being offline is an ordinary state; a source that answers with bad bytes is not. */
-  async #fail(error: unknown, signal: AbortSignal): Promise<void> {
-    const sources = await reportsOfFailure(this.#session.profile.sources, error);
-    if (signal.aborted || this.#left) return;
+  #fail(error: unknown): void {
+    const sources = PerdixError.from(error).failures.map(reportOf);
     this.problem = this.#session.report(error);
     this.sources = sources;
     this.running = sources.some(({ state }) => state === 'unreachable');

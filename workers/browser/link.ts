@@ -1,6 +1,7 @@
 // A tab's link to a store's engine, whichever tab runs it. A call is kept until it is answered, and is made again to
 // each new engine, so a caller does not notice when the lead changes hands. Only a submission is never made twice.
 import { PerdixError, type OpenOptions } from '../client-api';
+import { errorFromData } from '../error-data';
 import type { Status } from '../types';
 import { Candidate, noAnswer, VERSION } from './lead';
 import { writeMark } from './marks';
@@ -163,7 +164,7 @@ export class Link {
       const { outcome } = message;
       this.#pending.delete(id);
       if ('result' in outcome) pending?.resolve(outcome.result);
-      else pending?.reject(new PerdixError(outcome.error.kind, outcome.error.message, outcome.error.trouble));
+      else pending?.reject(errorFromData(outcome.error));
     }
   }
 

@@ -2,9 +2,10 @@
 //
 // Tabs of different versions of the app meet there too, so this much must never change: the names of the channel and
 // of the lock, `version` on every message, `engine` on the engine's, that it answers `hello`, and `deleting`.
-import { CLIENT_METHODS, PerdixError, type OpenOptions } from '../client-api';
+import { CLIENT_METHODS, type OpenOptions } from '../client-api';
 import type { AssetUrls } from '../engine/assets';
-import type { ErrorKind, Status, StorageTrouble } from '../types';
+import { errorToData, type ErrorData } from '../error-data';
+import type { Status } from '../types';
 import type { Mark } from './marks';
 
 /** Of a store's channel, and of the lock that its leading tab holds. */
@@ -36,14 +37,13 @@ export interface Job {
   callers: CallId[];
 }
 
-export type Outcome = { result: unknown } | { error: { kind: ErrorKind; message: string; trouble?: StorageTrouble } };
+export type Outcome = { result: unknown } | { error: ErrorData };
 
 export async function outcomeOf(work: () => Promise<unknown>): Promise<Outcome> {
   try {
     return { result: await work() };
   } catch (error) {
-    const { kind, message, trouble } = PerdixError.from(error);
-    return { error: { kind, message, trouble } };
+    return { error: errorToData(error) };
   }
 }
 

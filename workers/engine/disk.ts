@@ -1,5 +1,6 @@
 // Serves the engine's file operations (engine/api/wasm/proxy_disk.cpp) from a folder. Counts are never trusted: when
 // its quota is full, Chromium may return a nonsensical one, or leave a file's size as it was, instead of throwing.
+import { OUT_OF_ROOM, isOutOfRoom, messageOf } from '../thrown';
 
 /** `read` and `write` return how many bytes they moved. */
 export interface OpenFile {
@@ -51,18 +52,12 @@ export class DiskError extends Error {
 
   static from(thrown: unknown): DiskError {
     if (thrown instanceof DiskError) return thrown;
-    if (!(thrown instanceof Error)) return new DiskError('failed', String(thrown));
-    return isFull(thrown) ? full() : new DiskError('failed', thrown.message);
+    return isOutOfRoom(thrown) ? full() : new DiskError('failed', messageOf(thrown));
   }
 }
 
-const full = () => new DiskError('full', 'the disk or the storage quota is full');
+const full = () => new DiskError('full', OUT_OF_ROOM);
 const cutShort = () => new DiskError('damaged', 'it is shorter than it should be');
-
-/** As a browser says it, and as Node does. */
-function isFull(error: Error & { code?: unknown }): boolean {
-  return error.name === 'QuotaExceededError' || error.code === 'ENOSPC' || error.code === 'EDQUOT';
-}
 
 /** Repeats a read or write until every byte has moved. */
 function moveAll(bytes: Uint8Array, move: (done: number, rest: Uint8Array) => number, shortfall: () => DiskError) {

@@ -1,7 +1,7 @@
 // Loads the WASM engine and calls it (engine/api/wasm/exports.cpp). The thread that does so serves the engine's files,
 // so it must never block, and in a browser it must be a worker.
 import { PerdixError } from '../client-api';
-import type { ErrorKind, StorageTrouble } from '../types';
+import { errorFromData, type ErrorData } from '../error-data';
 import { assets } from './assets';
 import {
   Disk,
@@ -44,7 +44,7 @@ interface WasmModule {
 }
 
 type Result<Method extends keyof Methods> = Methods[Method]['result'];
-type Reply = { result: unknown } | { error: { kind: ErrorKind; message: string; trouble?: StorageTrouble } };
+type Reply = { result: unknown } | { error: ErrorData };
 
 interface Pending {
   resolve(reply: { result: never; bytes: Uint8Array }): void;
@@ -66,6 +66,7 @@ function outOfMemory(limit: number): PerdixError {
   return new PerdixError(
     'internal',
     `The engine ran out of memory, with the memory setting at ${limit} MiB. What was committed is safe. ${remedy}.`,
+    'memory',
   );
 }
 
@@ -221,7 +222,7 @@ export class Engine {
     const pending = this.#take(id);
     try {
       const reply: Reply = JSON.parse(decoder.decode(this.#view(json, jsonSize).slice()));
-      if ('error' in reply) throw new PerdixError(reply.error.kind, reply.error.message, reply.error.trouble);
+      if ('error' in reply) throw errorFromData(reply.error);
       pending?.resolve({ result: reply.result as never, bytes: this.#view(bytes, bytesSize).slice() });
     } catch (error) {
       pending?.reject(PerdixError.from(error));

@@ -64,5 +64,5 @@ export async function submit(sources: NamedSource[], transaction: Uint8Array, si
   const { answers, failures } = await askAll(sources, send, signal);
   if (answers.length > 0) return { takenBy: answers.map(({ name }) => name), failures };
   const { kind, message } = jointFailure(failures);
-  throw new PerdixError(refusals.length > 0 ? 'input' : kind, message);
+  throw new PerdixError(refusals.length > 0 ? 'input' : kind, message, undefined, failures);
 }

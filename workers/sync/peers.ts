@@ -34,13 +34,14 @@ export async function openSources(open: OpenSource, { sources, sourceNames }: So
 
 export function failureOf(source: string, thrown: unknown): SourceFailure {
   const { kind, message } = PerdixError.from(thrown);
-  return { source, kind, message };
+  return { source, kind, state: thrown instanceof Unreachable ? 'unreachable' : 'setAside', message };
 }
 
 /** The user's own mistake is the answer only if every source failed by it. */
 export function jointFailure(failures: SourceFailure[]): PerdixError {
   const kind = failures.find((failure) => failure.kind !== 'input')?.kind ?? 'input';
-  return new PerdixError(kind, failures.map(({ source, message }) => `${source}: ${message}`).join('\n'));
+  const lines = failures.map(({ source, message }) => `${source}: ${message}`);
+  return new PerdixError(kind, lines.join('\n'), undefined, failures);
 }
 
 /** Those with the lowest handicap, in the order given. */

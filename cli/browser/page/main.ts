@@ -1,12 +1,7 @@
 // The page that `perdix --browser` opens: the app's own client API, for ../client.ts to call.
 import { openClient } from '../../../workers/browser';
-import {
-  CLIENT_METHODS,
-  PerdixError,
-  type Client,
-  type ClientMethod,
-  type OpenOptions,
-} from '../../../workers/client-api';
+import { CLIENT_METHODS, type Client, type ClientMethod, type OpenOptions } from '../../../workers/client-api';
+import { errorToData } from '../../../workers/error-data';
 
 export type PageMethod = ClientMethod | 'open' | 'stop';
 export type Callback = 'onProgress' | 'onCaughtUp';
@@ -41,8 +36,5 @@ async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
 globalThis.perdixCall = (method, args) =>
   perform(method, args).then(
     (result) => JSON.stringify({ result }),
-    (thrown: unknown) => {
-      const { kind, message, trouble } = PerdixError.from(thrown);
-      return JSON.stringify({ error: { kind, message, trouble } });
-    },
+    (thrown: unknown) => JSON.stringify({ error: errorToData(thrown) }),
   );

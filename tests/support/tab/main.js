@@ -7,7 +7,7 @@ const begun = new Map();
 const told = (promise) =>
   promise.then(
     (result) => ({ result }),
-    ({ kind, message, trouble }) => ({ error: { kind, message, trouble } }),
+    ({ kind, message, trouble, failures }) => ({ error: { kind, message, trouble, failures } }),
   );
 
 const own = {

@@ -1,0 +1,26 @@
+// A `PerdixError` as plain data, which is how one leaves the engine, a worker, a tab or the browser of `--browser`.
+import { PerdixError, type SourceFailure, type SourceReport } from './client-api';
+import type { ErrorKind, Trouble } from './types';
+
+export interface ErrorData {
+  kind: ErrorKind;
+  message: string;
+  trouble?: Trouble;
+  failures?: SourceFailure[];
+}
+
+export function errorToData(thrown: unknown): ErrorData {
+  const { kind, message, trouble, failures } = PerdixError.from(thrown);
+  return { kind, message, trouble, failures };
+}
+
+export const errorFromData = ({ kind, message, trouble, failures }: ErrorData): PerdixError =>
+  new PerdixError(kind, message, trouble, failures);
+
+/** A failed source, as a sync's result would list it. */
+export const reportOf = ({ source, state, message }: SourceFailure): SourceReport => ({
+  source,
+  state,
+  reason: message,
+  transferred: 0,
+});
