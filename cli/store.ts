@@ -1,7 +1,7 @@
 // Opens the store that --data names, under Node or, with --browser, in Chromium.
 import { existsSync } from 'node:fs';
 import { PerdixError, type Client } from '../workers/client-api';
-import { MAX_MEMORY, MAX_THREADS, MIN_MEMORY } from '../workers/engine/engine';
+import { MAX_MEMORY, MAX_THREADS, MIN_MEMORY } from '../workers/engine/limits';
 import { openClient } from '../workers/node';
 import { openBrowserClient, profileIn } from './browser/client';
 import type { Arguments, Option } from './command';

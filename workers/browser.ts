@@ -6,10 +6,13 @@ import { writeMark } from './browser/marks';
 import { isJob, type Method } from './browser/messages';
 import { checkBrowser, removeStore } from './browser/store';
 import { CLIENT_METHODS, PerdixError, type Client, type OpenOptions } from './client-api';
+import { checkInputs, read } from './inputs/check';
+import { CLIENT_INPUTS, OPEN_OPTIONS } from './inputs/client';
+import { name as storeName } from './inputs/schema';
 
 export * from './browser/storage';
 
-/** An argument as it can be posted: through JSON, because a framework's reactive proxies cannot be. */
+/** An argument as it can be posted: without its signal and its callbacks. */
 function plain(arg: unknown): unknown {
   if (typeof arg !== 'object' || arg === null || ArrayBuffer.isView(arg)) return arg;
   const copy: { sources?: string[] } = JSON.parse(JSON.stringify({ ...arg, signal: undefined }));
@@ -26,11 +29,12 @@ function forward(link: Link, method: Method) {
 }
 
 /** Any number of tabs may have a store open. Closing one of their clients leaves a sync running for the rest. */
-export async function openClient(options: OpenOptions): Promise<Client> {
+export async function openClient(given: OpenOptions): Promise<Client> {
+  const options = read('options', OPEN_OPTIONS, given);
   checkBrowser();
-  const link = new Link({ ...options });
+  const link = new Link(options);
   try {
-    await link.call('open', [{ ...options }]);
+    await link.call('open', [options]);
   } catch (error) {
     await link.close();
     throw error;
@@ -41,11 +45,13 @@ export async function openClient(options: OpenOptions): Promise<Client> {
     link.subscribers.add(listener);
     return () => void link.subscribers.delete(listener);
   };
-  return { ...Object.fromEntries(methods), subscribe, close: () => (closing ??= link.close()) };
+  const close = () => (closing ??= link.close());
+  return checkInputs(CLIENT_INPUTS, { ...Object.fromEntries(methods), subscribe, close });
 }
 
 /** Deletes a store's chain data. Clients that have it open stay open, on an empty store, and their jobs fail. */
 export async function deleteStore(name: string): Promise<void> {
+  read('name', storeName, name);
   checkBrowser();
   try {
     await deleteAheadOfTabs(name, () => {

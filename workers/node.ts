@@ -5,16 +5,19 @@ import { createClient } from './client';
 import type { Client, OpenOptions } from './client-api';
 import type { Folder } from './engine/disk';
 import { Engine } from './engine/engine';
+import { checkInputs, read } from './inputs/check';
+import { CLIENT_INPUTS, OPEN_OPTIONS } from './inputs/client';
 import { lockFolder } from './node/lock';
 import { openSource } from './node/sources';
 import { openStoreFolder } from './node/store';
 
-export async function openClient({ store, threads = availableParallelism(), memory }: OpenOptions): Promise<Client> {
+export async function openClient(options: OpenOptions): Promise<Client> {
+  const { store, threads = availableParallelism(), memory } = read('options', OPEN_OPTIONS, options);
   const unlock = await lockFolder(store, 'store');
   try {
     const engine = await Engine.start(openStoreFolder(store), threads, memory);
     const client = await createClient(engine, (location) => openSource(location, engine), { memory });
-    return { ...client, close: () => client.close().finally(unlock) };
+    return checkInputs(CLIENT_INPUTS, { ...client, close: () => client.close().finally(unlock) });
   } catch (error) {
     await unlock();
     throw error;

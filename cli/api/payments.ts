@@ -71,7 +71,7 @@ async function draftPayments(body: Field, account: Account) {
   const payments = items.map((item, index) => paymentIn(item, index, account));
   const [metadata, lifetime] = [body.optional('metadata'), body.optional('time_to_live')];
   const intent = {
-    payments,
+    payments: payments.map(({ address, lovelace, assets }) => ({ address, lovelace, assets })),
     metadata: metadata && readMetadata(metadata),
     withdraw: withdraws(body.optional('withdrawal'), account),
     lifetimeMs: lifetime && lifetimeIn(lifetime.quantity('second')),

@@ -31,6 +31,16 @@ describe('the client API in a page', () => {
     expect(error.message).toMatch(/cross-origin isolation.*Cross-Origin-Opener-Policy.*Cross-Origin-Embedder-Policy/);
   });
 
+  test('refuses a field that it does not know', async () => {
+    const { call } = await openTab();
+    expect((await call('open', { store: 'any', memroy: 512 })).error).toMatchObject({
+      kind: 'input',
+      message: expect.stringContaining('Did you mean "memory"?'),
+    });
+    await call('open', { store: 'any', threads: 1 });
+    expect((await call('epochs', { epoch: 3 })).error.message).toMatch(/^"epoch" is not a field/);
+  });
+
   test('says so when there is no OPFS', async () => {
     const { page, call } = await openTab();
     await page.evaluate(() => delete StorageManager.prototype.getDirectory);

@@ -57,7 +57,7 @@ function randomCase({ below, some, oneOf }) {
     return {
       address,
       assets: Object.fromEntries(assets),
-      lovelace: oneOf(undefined, String(9n * ADA + lovelace() / 9n)),
+      lovelace: oneOf(assets.length > 0 ? undefined : String(2n * ADA), String(9n * ADA + lovelace() / 9n)),
     };
   });
   const isBabbage = below(3) === 0;
@@ -170,7 +170,7 @@ describe('the outputs', () => {
     const { details } = await failure(outputs, pay(1n));
     // 4,310 lovelace for each of 160 + 65 bytes.
     expect(details.minimum).toBe('969750');
-    expect((await made(outputs, pay())).outputs[0].lovelace).toBe('969750');
+    expect((await made(outputs, pay(969_750n))).outputs[0].lovelace).toBe('969750');
     const linked = { payments: [{ address: `web+cardano:${ALICE}?amount=2.5` }] };
     expect((await made(outputs, linked)).outputs[0].lovelace).toBe('2500000');
   });

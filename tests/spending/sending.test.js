@@ -135,7 +135,7 @@ test('when no source takes it, nothing is pending until it is saved, and its fil
   const saved = spending.sent()[0];
   await expect(send(payment)).rejects.toMatchObject({ code: 'notTaken' });
   expect(spending.sent()[0]).toEqual(saved);
-  await user.client.submit(Buffer.from(await readTransactionFile(new Blob([file])), 'hex'), user);
+  await user.client.submit(Buffer.from(await readTransactionFile(new Blob([file])), 'hex'), { sources: user.sources });
   await user.sync();
   expect(stateOf(payment)).toBe('confirmed');
 });
@@ -158,7 +158,7 @@ test('a rival for the same input is refused while it is pending, and supersedes 
   const [payment, rival] = [await signed(pay(2)), await signed({ ...pay(2), message: 'Rival' })];
   await spending.save(payment.cbor);
   await expect(send(rival)).rejects.toMatchObject({ code: 'ruleBroken' });
-  await user.client.submit(Buffer.from(rival.cbor, 'hex'), user);
+  await user.client.submit(Buffer.from(rival.cbor, 'hex'), { sources: user.sources });
   await user.sync();
   expect(stateOf(payment)).toBe('superseded');
   expect(spending.available()).toEqual([...account.outputs().values()]);

@@ -26,7 +26,7 @@ describe('the memory setting', () => {
 
   test.each([255, 4097, 300.5, NaN])('cannot be %d', async (memory) => {
     const refusal = { kind: 'input', message: expect.stringContaining('256 to 4096 MiB') };
-    await expect(start(openStoreFolder(scratch()), memory)).rejects.toMatchObject(refusal);
+    await expect(openClient({ store: scratch(), memory })).rejects.toMatchObject(refusal);
   });
 
   test('is named when a request does not fit', async () => {

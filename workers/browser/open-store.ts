@@ -2,7 +2,7 @@
 // watch for the browser deleting the store's files under it.
 import { createClient } from '../client';
 import { PerdixError, type Client, type ClientMethod, type OpenOptions } from '../client-api';
-import { checkMemory, Engine } from '../engine/engine';
+import { Engine } from '../engine/engine';
 import { openRemoteSource } from '../mithril/open';
 import type { Status } from '../types';
 import type { Mark } from './marks';
@@ -41,7 +41,6 @@ export class OpenStore {
 
   /** A tab has come. Its memory setting applies once the engine is idle. An evicted store opens, to be synced again. */
   async open({ memory = this.#options.memory }: OpenOptions): Promise<void> {
-    checkMemory(memory);
     this.#options = { ...this.#options, memory };
     if (await this.#isMissing()) return;
     await this.#use(async () => {});

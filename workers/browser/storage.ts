@@ -1,4 +1,6 @@
 // What a page can learn and ask about the browser's storage. None of it needs an open store.
+import { read } from '../inputs/check';
+import { name as storeName } from '../inputs/schema';
 import { markedStores, readMark } from './marks';
 import { findStore, unlessMissing } from './store';
 
@@ -36,7 +38,7 @@ export interface StoreState {
 }
 
 export async function storeState(name: string): Promise<StoreState> {
-  const folder = await findStore(name);
+  const folder = await findStore(read('name', storeName, name));
   if (!folder) return { state: readMark(name) === 'none' ? 'none' : 'evicted', bytes: 0 };
   let bytes = 0;
   for await (const entry of folder.values()) {

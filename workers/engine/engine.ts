@@ -13,15 +13,11 @@ import {
   type Operation,
   type Outcome,
 } from './disk';
+import { MAX_MEMORY, MAX_THREADS } from './limits';
 import type { Methods } from './protocol';
 
 /** `Engine::kExtraThreads`; the engine refuses to start with too few. */
 const EXTRA_THREADS = 1;
-export const MAX_THREADS = 64;
-
-/** In MiB. The most is all that a 32-bit pointer can reach. */
-export const MIN_MEMORY = 256;
-export const MAX_MEMORY = 4096;
 /** `INITIAL_MEMORY` in engine/api/wasm/link.cmake. */
 const INITIAL_MEMORY = 64;
 const PAGES_PER_MIB = 16;
@@ -55,12 +51,6 @@ const NO_BYTES = new Uint8Array();
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-export function checkMemory(memory = MAX_MEMORY) {
-  if (!Number.isInteger(memory) || memory < MIN_MEMORY || memory > MAX_MEMORY) {
-    throw new PerdixError('input', `The memory setting must be ${MIN_MEMORY} to ${MAX_MEMORY} MiB, not ${memory}.`);
-  }
-}
-
 function outOfMemory(limit: number): PerdixError {
   const remedy = limit < MAX_MEMORY ? 'Raise the memory setting (--memory), or use fewer threads' : 'Use fewer threads';
   return new PerdixError(
@@ -88,10 +78,6 @@ export class Engine {
   }
 
   static async start(folder: Folder, threads: number, memory = MAX_MEMORY): Promise<Engine> {
-    if (!Number.isInteger(threads) || threads < 1) {
-      throw new PerdixError('input', `The number of threads must be 1 or more, not ${threads}.`);
-    }
-    checkMemory(memory);
     const engine = new Engine(folder, memory);
     await engine.#load(Math.min(threads, MAX_THREADS)).catch((error: unknown) => {
       engine.close(PerdixError.from(error, 'unsupported', 'The engine could not start'));

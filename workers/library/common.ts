@@ -1,12 +1,7 @@
 // What the library exports on every platform (docs/library.md). Once released, none of it may change its meaning.
 export { PerdixError } from '../client-api';
-export { readPhrase } from '../vault/phrase';
-export { readAddress } from '../wallet/address';
 export { WalletError } from '../wallet/errors';
-export { exportCsv } from '../wallet/export/csv';
-export { exportKoinly } from '../wallet/export/koinly';
-export { exportJson } from '../wallet/export/statement';
-export { chainWarnings } from '../warnings';
+export * from './functions';
 
 export type * from '../account-types';
 export type {

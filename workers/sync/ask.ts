@@ -1,6 +1,5 @@
 // What is asked of all sources at once, outside a sync: how large their chain is, and to take a transaction.
 import { PerdixError, type ChainSize, type SourceFailure, type Submitted } from '../client-api';
-import { MAX_SUBMIT_BYTES } from '../mirror/submit';
 import { Unreachable, type Source } from '../sources/source';
 import { scoped } from '../sources/waiting';
 import { failureOf, jointFailure, type NamedSource } from './peers';
@@ -49,9 +48,6 @@ export async function chainSize(sources: NamedSource[], signal: AbortSignal): Pr
 
 /** The id in a source's answer is not passed on, since nothing vouches for it. */
 export async function submit(sources: NamedSource[], transaction: Uint8Array, signal: AbortSignal): Promise<Submitted> {
-  if (!(transaction instanceof Uint8Array) || transaction.length === 0 || transaction.length > MAX_SUBMIT_BYTES) {
-    throw new PerdixError('input', `A transaction must be from 1 to ${MAX_SUBMIT_BYTES} bytes of CBOR.`);
-  }
   const refusals: PerdixError[] = [];
   async function send(source: Source, stop: AbortSignal) {
     const answer = await source.submit?.(transaction, stop);

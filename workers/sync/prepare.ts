@@ -16,14 +16,8 @@ export interface SyncContext {
 
 /** Fails on what no source could put right. Resolves with the network, if it has yet to be settled with its files. */
 export async function checkRequest({ engine, store }: SyncContext, options: SyncOptions): Promise<Network | undefined> {
-  const { network, sources, toSlot, keeping, watch = [] } = options;
+  const { network, sources, keeping, watch = [] } = options;
   if (sources.length === 0) throw new PerdixError('input', 'A sync needs a source.');
-  if (toSlot !== undefined && !(Number.isSafeInteger(toSlot) && toSlot >= 0)) {
-    throw new PerdixError('input', `The slot to stop at must be a whole number, not ${toSlot}.`);
-  }
-  if (toSlot !== undefined && options.follow) {
-    throw new PerdixError('input', 'A sync can follow the tip or stop at a slot, not both.');
-  }
   const ours = store.exists ? await engine.call('status', {}) : undefined;
   if (ours && keeping && keeping !== ours.keeping) {
     throw new PerdixError('input', `This store's keeping mode is ${ours.keeping}, not ${keeping}, and cannot change.`);

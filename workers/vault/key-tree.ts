@@ -3,20 +3,14 @@ import type { Bip32PrivateKey } from '@dcspark/cardano-multiplatform-lib-browser
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
 import type { KeyPath } from '../account-types';
-import { PerdixError } from '../client-api';
 import type { Cml } from '../wallet/cml';
 import type { AccountKeys, Signature } from './vault-api';
 
 const HARDENED = 2 ** 31;
 const ADA = 1815;
 
-function step(name: string, index: number): number {
-  if (Number.isInteger(index) && index >= 0 && index < HARDENED) return index;
-  throw new PerdixError('input', `A key's ${name} must be a whole number from 0 to ${HARDENED - 1}.`);
-}
-
 const accountSteps = (purpose: KeyPath['purpose'], account: number) =>
-  [step('purpose', purpose), ADA, step('account', account)].map((index) => index + HARDENED);
+  [purpose, ADA, account].map((index) => index + HARDENED);
 
 export class KeyTree {
   /** By path. Signers mostly share all steps but the last. */
@@ -37,7 +31,7 @@ export class KeyTree {
   }
 
   sign(account: number, path: KeyPath, message: Uint8Array): Signature {
-    const steps = [...accountSteps(path.purpose, account), step('role', path.role), step('index', path.index)];
+    const steps = [...accountSteps(path.purpose, account), path.role, path.index];
     const extended = this.#extendedPublicKey(steps);
     const key = this.#key(steps).to_raw_key();
     const signed = key.sign(message);

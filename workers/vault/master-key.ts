@@ -5,7 +5,6 @@ import { sha256, sha512 } from '@noble/hashes/sha2.js';
 import { clean, concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { mnemonicToEntropy } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
-import { PerdixError } from '../client-api';
 import { readPhrase } from './phrase';
 import type { Derivation, Secret } from './vault-api';
 
@@ -60,8 +59,5 @@ const DERIVATIONS: Record<Derivation, (phrase: string, passphrase: Passphrase) =
 
 /** The caller wipes it. */
 export function masterKey({ phrase, derivation = 'icarus', passphrase = '' }: Secret): Uint8Array {
-  if (!Object.hasOwn(DERIVATIONS, derivation)) {
-    throw new PerdixError('input', 'The derivation must be icarus, ledger or trezor.');
-  }
   return DERIVATIONS[derivation](readPhrase(phrase).join(' '), passphrase);
 }

@@ -2,11 +2,10 @@
 import { generateMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import sodium from 'libsodium-wrappers-sumo';
-import { PerdixError } from '../client-api';
 import { loadCml } from '../wallet/cml';
 import { KeyTree } from './key-tree';
 import { masterKey } from './master-key';
-import { PHRASE_LENGTHS } from './phrase';
+import type { PHRASE_LENGTHS } from './phrase';
 import { seal, unseal } from './seal';
 import type { SealedKey } from './sealed-key';
 import type { Secret, SignRequest, WalletKeys } from './vault-api';
@@ -45,10 +44,7 @@ export async function loadOperations() {
   );
 
   return {
-    newPhrase(words: (typeof PHRASE_LENGTHS)[number]) {
-      if (PHRASE_LENGTHS.includes(words)) return generateMnemonic(wordlist, (words / 3) * 32).split(' ');
-      throw new PerdixError('input', 'A recovery phrase has 12, 15, 18, 21 or 24 words.');
-    },
+    newPhrase: (words: (typeof PHRASE_LENGTHS)[number]) => generateMnemonic(wordlist, (words / 3) * 32).split(' '),
     preview: (secret: Secret, accounts: number[]) => using(masterKey(secret), (tree) => keysOf(tree, accounts)),
     seal: (secret: Secret, password: string, accounts: number[]) =>
       using(masterKey(secret), (tree, master) => {

@@ -1,5 +1,7 @@
 // The vault on any platform: it keeps the sealed keys, and has a runner do whatever needs them open.
 import { PerdixError } from '../client-api';
+import { checkInputs } from '../inputs/check';
+import { VAULT_INPUTS } from '../inputs/vault';
 import type { OpenRecords } from '../records/records';
 import { isDamaged } from '../records/table';
 import { Turns } from '../turns';
@@ -7,7 +9,7 @@ import { WalletError } from '../wallet/errors';
 import type { Locked, Operations } from './operations';
 import { checkPassword } from './password';
 import { keysIn } from './sealed-key';
-import type { Secret, Vault } from './vault-api';
+import type { Vault } from './vault-api';
 
 export type Run = <Name extends keyof Operations>(
   name: Name,
@@ -29,9 +31,6 @@ function explainDamage(error: unknown): never {
   throw new WalletError(error.code, message, error.details, error.kind);
 }
 
-/** Callers pass larger objects, and a page's reactive proxies cannot be posted to a worker. */
-const plain = ({ phrase, derivation, passphrase }: Secret): Secret => ({ phrase, derivation, passphrase });
-
 export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
   const records = keysIn(openRecords);
   const turns = new Turns();
@@ -47,15 +46,15 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
     return { id, record, password };
   }
 
-  return {
+  return checkInputs(VAULT_INPUTS, {
     // Whatever fails here fails again, and is reported, in the operation that follows.
     prepare: () => inTurn(async () => void (await runner.prepare())).catch(() => {}),
     newPhrase: (words = 24) => inTurn(() => runner.run('newPhrase', words)),
-    preview: (secret, accounts) => inTurn(() => runner.run('preview', plain(secret), [...accounts])),
+    preview: (secret, accounts) => inTurn(() => runner.run('preview', secret, accounts)),
     add: (secret, password, accounts) =>
       inTurn(async () => {
         checkPassword(password);
-        const { keys, record } = await runner.run('seal', plain(secret), password, [...accounts]);
+        const { keys, record } = await runner.run('seal', secret, password, accounts);
         // The phrase gives all that a damaged record held, so no copy stays behind under an old password.
         await records.get(keys.id).catch((error) => (isDamaged(error) ? records.remove(keys.id) : undefined));
         await records.change(keys.id, () => record);
@@ -63,10 +62,7 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
       }),
     accountKeys: (id, password, account) =>
       inTurn(async () => runner.run('accountKeys', await locked(id, password), account)),
-    sign: (id, password, { account, message, paths }) =>
-      inTurn(async () =>
-        runner.run('sign', await locked(id, password), { account, message, paths: paths.map((path) => ({ ...path })) }),
-      ),
+    sign: (id, password, request) => inTurn(async () => runner.run('sign', await locked(id, password), request)),
     changePassword: (id, password, next) =>
       inTurn(async () => {
         checkPassword(next);
@@ -83,5 +79,5 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
       closed = true;
       return turns.take(async () => runner.close());
     },
-  };
+  });
 }

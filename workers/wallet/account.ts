@@ -2,6 +2,8 @@
 import { bech32, hex } from '@scure/base';
 import type { AccountChanges, KeyPath } from '../account-types';
 import { PerdixError, type Client, type SourceOptions } from '../client-api';
+import { checkInputs } from '../inputs/check';
+import { ACCOUNT_INPUTS } from '../inputs/wallets';
 import type { ChainParameters } from '../ledger-types';
 import type { OpenRecords } from '../records/records';
 import { Turns } from '../turns';
@@ -66,7 +68,7 @@ export class OpenAccount implements Account {
     const account = new OpenAccount(host, wallet, info, network, isAccountKey(info.owner) ? await loadCml() : null);
     if (host.widen && account.#cml) account.#furthest = await Furthest.load(host.records, account.#scope);
     await account.refresh();
-    return account;
+    return checkInputs(ACCOUNT_INPUTS, account);
   }
 
   get kind() {

@@ -7,7 +7,7 @@ import type { Amount, Assets } from '../types';
 export interface Payment {
   /** As it was typed or pasted. */
   address: string;
-  /** Unless given, what a `web+cardano:` link asks for, or else the least that the ledger allows. */
+  /** Unless given, what a `web+cardano:` link asks for, or with `assets` the least that the ledger allows. */
   lovelace?: Amount;
   assets?: Assets;
 }

@@ -2,6 +2,8 @@
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
 import type { Client, SourceOptions } from '../client-api';
+import { checkInputs } from '../inputs/check';
+import { WALLETS_INPUTS } from '../inputs/wallets';
 import type { OpenRecords } from '../records/records';
 import { Turns } from '../turns';
 import type { AccountKeys, Vault } from '../vault/vault-api';
@@ -118,7 +120,7 @@ export function openWallets({ client, vault, records, network, offerTo, announce
       return { ...wallet, ...change(wallet) };
     });
 
-  return {
+  return checkInputs(WALLETS_INPUTS, {
     client,
     vault,
     list,
@@ -206,5 +208,5 @@ export function openWallets({ client, vault, records, network, offerTo, announce
       listeners.clear();
       await refreshes.take(() => vault.close());
     },
-  };
+  });
 }

@@ -24,7 +24,8 @@ async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
 
   const controller = new AbortController();
   const forward = (callback: Callback) => (value: unknown) => globalThis.perdixTell?.(method, callback, value);
-  const controls = { signal: controller.signal, onProgress: forward('onProgress'), onCaughtUp: forward('onCaughtUp') };
+  const onCaughtUp = method === 'sync' ? forward('onCaughtUp') : undefined;
+  const controls = { signal: controller.signal, onProgress: forward('onProgress'), onCaughtUp };
   jobs.set(controller, method);
   try {
     return await Reflect.apply(client[method], client, [{ ...(args[0] as object), ...controls }]);

@@ -20,7 +20,7 @@ const own = {
     const controls = {
       signal: stop.signal,
       onProgress: (progress) => (heard.progress = progress),
-      onCaughtUp: (result) => (heard.caughtUp = result),
+      ...(method === 'sync' && { onCaughtUp: (result) => (heard.caughtUp = result) }),
     };
     const outcome = told(client[method]({ ...options, ...controls })).finally(() => (heard.ended = true));
     begun.set(method, { stop, heard, outcome });

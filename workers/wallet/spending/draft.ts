@@ -9,7 +9,6 @@ import { loadCml } from '../cml';
 import { WalletError } from '../errors';
 import { Holdings } from '../holdings';
 import type { Draft, Intent, Payment } from '../spending-api';
-import { MAX_QUANTITY } from '../typed-amount';
 import type { Account } from '../wallet-api';
 import { encodeMetadata, encodeTransaction } from './encoding';
 import type { Demand, Plan } from './funding';
@@ -23,22 +22,10 @@ import { Witnesses } from './witnesses';
 const LIFETIME_MS = 2 * 3_600_000;
 /** Time to review, sign and meet a few blocks. */
 const LEAST_LIFETIME_MS = 5 * 60_000;
-const ASSET = /^[0-9a-f]{56}\.([0-9a-f]{2}){0,32}$/;
 
-function amountOf(value: unknown): string {
-  if (typeof value === 'string' && /^\d{1,24}$/.test(value)) return String(BigInt(value));
-  throw new WalletError('badAmount', 'An amount must be a whole number, written as a string of digits.');
-}
-
-function outputsOf({ address, lovelace, assets = {} }: Payment, parameters: ChainParameters): Output[] {
+function outputsOf({ address, lovelace, assets }: Payment, parameters: ChainParameters): Output[] {
   const to = readAddress(address, parameters);
-  const tokens = Object.entries(assets).map(([asset, quantity]) => {
-    if (!ASSET.test(asset)) throw new WalletError('badAmount', 'A token must be named as policyHex.nameHex.');
-    return [asset, amountOf(quantity)] as const;
-  });
-  const asked = lovelace === undefined ? to.lovelace : amountOf(lovelace);
-  if (BigInt(asked ?? 0) > MAX_QUANTITY) throw new WalletError('badAmount', 'There is not that much ada.');
-  return paymentOutputs(to, { lovelace: asked, assets: Object.fromEntries(tokens) }, parameters);
+  return paymentOutputs(to, { lovelace: lovelace ?? to.lovelace, assets }, parameters);
 }
 
 /**
@@ -49,9 +36,6 @@ function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesRewards:
   const { lifetimeMs = LIFETIME_MS } = intent;
   const now = Math.max(epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs), tip?.slot ?? 0);
   const after = (ms: number) => now + Math.ceil(ms / epoch.slotMs);
-  if (!(lifetimeMs > 0 && Number.isSafeInteger(after(lifetimeMs)))) {
-    throw new PerdixError('input', "A transaction's lifetime must be a positive number of milliseconds.");
-  }
   if (!takesRewards || intent.lifetimeMs !== undefined) return after(lifetimeMs);
   const epochEnd = now - ((now - epoch.firstSlot) % epoch.slots) + epoch.slots;
   return Math.min(after(lifetimeMs), Math.max(epochEnd, after(LEAST_LIFETIME_MS)));

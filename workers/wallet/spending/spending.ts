@@ -1,6 +1,8 @@
 // Spending from one account: drafting, signing, checking and sending (docs/spending.md).
 import { hex } from '@scure/base';
 import type { SourceOptions } from '../../client-api';
+import { checkInputs } from '../../inputs/check';
+import { SPENDING_INPUTS } from '../../inputs/spending';
 import type { CheckOptions, TransactionCheck } from '../../ledger-types';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../warnings';
@@ -50,7 +52,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     return { entry: find(entry.id) ?? entry, before };
   }
 
-  return {
+  return checkInputs(SPENDING_INPUTS, {
     available: () => outbox.outlook.available(),
     stake: () => outbox.outlook.stake(),
     sent() {
@@ -122,5 +124,5 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       const { entry } = await admit(cbor);
       return { ...publicPart(entry), file: transactionFile(entry.cbor, account.parameters.era) };
     },
-  };
+  });
 }

@@ -1,0 +1,65 @@
+// What an account's spending accepts (../wallet/spending-api.ts).
+import * as v from 'valibot';
+import { partsOf } from '../wallet/address';
+import type { Intent, Payment, Spending } from '../wallet/spending-api';
+import { MAX_QUANTITY } from '../wallet/typed-amount';
+import { rejects, type Inputs } from './check';
+import { CHECK_OPTIONS, SOURCES } from './client';
+import { anyObject, duration, fields, flag, hexText, list, optional, partOf, text, where } from './schema';
+
+const DIGITS = 'must be a whole number, written as a string of digits';
+const amount = v.pipe(
+  v.string(DIGITS),
+  v.regex(/^\d{1,24}$/, DIGITS),
+  v.transform((digits) => String(BigInt(digits))),
+);
+
+const TOKEN = /^[\da-f]{56}\.([\da-f]{2}){0,32}$/;
+const ASSETS = v.pipe(
+  where(
+    anyObject('must be an object of quantities by token'),
+    (assets) => Object.keys(assets).every((token) => TOKEN.test(token)),
+    'must name each token as policyHex.nameHex, in lower case',
+  ),
+  v.record(v.string(), amount),
+);
+
+/** An address that cannot be read passes here, to be refused by the reader, which says what is wrong with it. */
+function saysHowMuch({ address, lovelace, assets = {} }: Payment): boolean {
+  if (lovelace !== undefined || Object.values(assets).some((quantity) => quantity !== '0')) return true;
+  const link = partsOf(address);
+  return link.address === undefined || link.lovelace !== undefined;
+}
+
+/** An amount of null is refused, and not taken for none. */
+const PAYMENT = where(
+  fields<Payment>({
+    address: text,
+    lovelace: v.optional(where(amount, (sum) => BigInt(sum) <= MAX_QUANTITY, 'is more than all the ada there is')),
+    assets: v.optional(ASSETS),
+  }),
+  saysHowMuch,
+  'must have "lovelace", "assets" or both',
+);
+
+const INTENT = fields<Intent & { again?: boolean }>({
+  payments: optional(list(PAYMENT)),
+  everythingTo: v.optional(text),
+  message: optional(text),
+  metadata: optional(text),
+  pool: optional(text),
+  drep: optional(text),
+  withdraw: optional(flag),
+  deregister: optional(flag),
+  lifetimeMs: optional(duration),
+  again: optional(flag),
+});
+
+export const SPENDING_INPUTS: Inputs<Spending> = {
+  draft: rejects(['intent', INTENT]),
+  sign: rejects(['draft', partOf({ cbor: hexText })], ['password', text]),
+  check: rejects(['cbor', text], ['options', optional(fields(CHECK_OPTIONS))]),
+  send: rejects(['cbor', text], ['options', fields({ ...SOURCES, evenIfStale: optional(flag) })]),
+  save: rejects(['cbor', text]),
+  forget: rejects(['id', text]),
+};

@@ -1,0 +1,74 @@
+// What wallets and their accounts accept (../wallet/wallet-api.ts).
+import type { Client } from '../client-api';
+import type { Account, Restore, RowKind, RowQuery, Wallets } from '../wallet/wallet-api';
+import { rejects, throws, type Inputs } from './check';
+import { gap } from './client';
+import { callback, fields, flag, limit, list, memberOf, oneOf, optional, text, time, whole } from './schema';
+import { answering } from './schema';
+import { KEY_PATH, keyIndex, SECRET } from './vault';
+
+export const CLIENT = answering<Client>('status', 'must be a client from openClient');
+export const ACCOUNT = answering<Account>('rows', 'must be an account from wallets.account or wallets.view');
+
+const RESTORE = fields<Restore>({
+  ...SECRET,
+  name: text,
+  password: text,
+  accounts: optional(list(keyIndex)),
+  gap,
+  onlyOn: optional(text),
+  fresh: optional(flag),
+  replace: optional(flag),
+});
+
+export const WALLETS_INPUTS: Inputs<Wallets> = {
+  find: rejects(['secret', fields({ phrase: SECRET.phrase, passphrase: SECRET.passphrase })]),
+  restore: rejects(['wallet', RESTORE]),
+  watch: rejects(['wallet', fields({ name: text, owner: text, gap })]),
+  rename: rejects(['id', text], ['name', text]),
+  changePassword: rejects(['id', text], ['password', text], ['next', text]),
+  addAccount: rejects(['id', text], ['password', text], ['name', optional(text)]),
+  changeAccount: rejects(['id', text], ['index', keyIndex], ['change', fields({ name: optional(text), gap })]),
+  remove: rejects(['id', text]),
+  account: rejects(['id', text], ['index', optional(keyIndex)]),
+  view: rejects(['owner', text], ['options', optional(fields({ gap }))]),
+  subscribe: throws(['listener', callback]),
+};
+
+const ROW_KIND = memberOf<RowKind>({
+  received: true,
+  sent: true,
+  traded: true,
+  own: true,
+  reward: true,
+  withdrawal: true,
+  deposit: true,
+  refund: true,
+  delegation: true,
+  mint: true,
+  burn: true,
+  collateralLost: true,
+  opening: true,
+});
+
+const PAGE = { offset: optional(whole(0)), limit: optional(limit) };
+const role = optional(oneOf(0, 1));
+
+const ROW_QUERY = fields<RowQuery>({
+  text: optional(text),
+  kinds: optional(list(ROW_KIND)),
+  from: optional(time),
+  to: optional(time),
+  ...PAGE,
+});
+
+export const ACCOUNT_INPUTS: Inputs<Account> = {
+  rows: throws(['query', optional(ROW_QUERY)]),
+  transaction: throws(['id', text]),
+  addresses: throws(['query', optional(fields({ role, used: optional(flag), ...PAGE }))]),
+  freshAddress: throws(['options', optional(fields({ role, skip: optional(whole(0)) }))]),
+  publicKey: throws(['path', KEY_PATH]),
+  pathOf: throws(['hash', text]),
+  owns: throws(['address', text]),
+  setLabel: rejects(['row', text], ['text', text]),
+};

@@ -1,0 +1,37 @@
+// The library's plain functions, each behind the schemas of its inputs.
+import * as v from 'valibot';
+import { checked, throws, type SignatureOf } from '../inputs/check';
+import { fields, optional, partOf, text, time, whole } from '../inputs/schema';
+import { ACCOUNT } from '../inputs/wallets';
+import * as phrases from '../vault/phrase';
+import * as addresses from '../wallet/address';
+import * as csv from '../wallet/export/csv';
+import * as koinly from '../wallet/export/koinly';
+import * as statement from '../wallet/export/statement';
+import * as warnings from '../warnings';
+
+export const readPhrase: typeof phrases.readPhrase = checked(phrases.readPhrase, throws(['phrase', text]));
+
+export const readAddress: typeof addresses.readAddress = checked(
+  addresses.readAddress,
+  throws(['address', text], ['network', partOf({ networkId: whole(0, 15), magic: whole(0) })]),
+);
+
+const count = v.number('must be a number');
+
+export const chainWarnings: typeof warnings.chainWarnings = checked(
+  warnings.chainWarnings,
+  throws(
+    ['status', partOf({ tipTime: v.nullable(time), density: fields({ blocks: count, expected: count }) })],
+    ['now', optional(time)],
+  ),
+);
+
+const EXPORT: SignatureOf<typeof csv.exportCsv> = throws(
+  ['account', ACCOUNT],
+  ['range', optional(fields({ from: optional(time), to: optional(time) }))],
+);
+
+export const exportCsv: typeof csv.exportCsv = checked(csv.exportCsv, EXPORT);
+export const exportKoinly: typeof koinly.exportKoinly = checked(koinly.exportKoinly, EXPORT);
+export const exportJson: typeof statement.exportJson = checked(statement.exportJson, EXPORT);
