@@ -1,5 +1,6 @@
-// What CSL, which the product does not use, makes of a signed transaction.
+// What CSL and CIP-21's reference checker, neither of which the product uses, make of a signed transaction.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
+import { validateTx } from 'cardano-hw-interop-lib';
 import { expect } from 'vitest';
 
 const number = (value) => CSL.BigNum.from_str(String(value));
@@ -51,12 +52,14 @@ function checkWitnesses(witnesses, hash, inputs, stakeAddress) {
   );
 }
 
-/** Holds a transaction to its draft and to the ledger's arithmetic. Returns its certificates. */
+/** Holds a transaction to its draft, to the ledger's arithmetic and to CIP-21. Returns its certificates. */
 export function audit(draft, signed, parameters, stakeAddress) {
   const [fixed, transaction] = [CSL.FixedTransaction.from_hex(signed.cbor), CSL.Transaction.from_hex(signed.cbor)];
   const body = transaction.body();
   expect([draft.id, signed.id]).toEqual(Array(2).fill(fixed.transaction_hash().to_hex()));
   expect(signed.cbor.length / 2).toBeLessThanOrEqual(parameters.maxTxSize);
+
+  for (const { cbor } of [draft, signed]) expect(validateTx(Buffer.from(cbor, 'hex'))).toEqual([]);
 
   const scriptsSize = draft.inputs.reduce((sum, { scriptSize = 0 }) => sum + scriptSize, 0);
   expect(big(body.fee())).toBe(BigInt(draft.fee));

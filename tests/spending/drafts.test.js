@@ -223,6 +223,36 @@ describe('the stake key', () => {
   });
 });
 
+describe('for a hardware wallet', () => {
+  const outputs = [coin(50n * ADA)];
+  const registered = { registered: true, deposit: '2000000' };
+
+  test.each([
+    [{ pool: POOL }, {}, ['StakeRegistration', 'StakeDelegation']],
+    [{ drep: DREP }, {}, ['StakeRegistration', 'VoteDelegation']],
+    [{ pool: POOL, drep: 'alwaysAbstain' }, {}, ['StakeRegistration', 'StakeDelegation', 'VoteDelegation']],
+    [{ pool: POOL, drep: DREP }, registered, ['StakeDelegation', 'VoteDelegation']],
+  ])('each step of %j has a certificate of its own', async (intent, stake, kinds) => {
+    const { certificates } = await made(outputs, intent, { stake });
+    expect(certificates.flatMap(Object.keys)).toEqual(kinds);
+  });
+
+  test.each([
+    ['labels out of order', 'a2026162016161', 'a2016161026162'],
+    ['keys out of order', 'a101a262616101616202', 'a101a261620262616101'],
+    ['lists of no stated length', 'bf019f1801ffff', 'a1018101'],
+    ['text in pieces', 'a1017f61616162ff', 'a101626162'],
+    ['a Catalyst registration', 'a119ef64a10401', '82a119ef64a1040180'],
+  ])('metadata with %s is rewritten', async (_, metadata, written) => {
+    expect((await made(outputs, { metadata })).cbor.endsWith(`f5${written}`)).toBe(true);
+  });
+
+  test('a message takes its place among the labels', async () => {
+    const { cbor } = await made(outputs, { metadata: 'a11902d101', message: 'a' });
+    expect(cbor).toMatch(/f5a21902a2a1636d73678161611902d101$/);
+  });
+});
+
 describe('a message', () => {
   test('is cut at 64 bytes, between characters', () => {
     const family = '👨‍👩‍👧‍👦';

@@ -1,4 +1,4 @@
-// A transaction's bytes, written by CML.
+// A transaction's bytes, written by CML in the one form that hardware wallets can sign (CIP-21).
 import type * as Library from '@dcspark/cardano-multiplatform-lib-browser';
 import { decode, encode } from 'cborg';
 import type { OwnOutput } from '../../account-types';
@@ -25,6 +25,8 @@ export interface Contents {
 }
 
 const MESSAGE_LABEL = 674n;
+/** A registration to vote in Catalyst (CIP-36). */
+const CATALYST_LABEL = 61284n;
 const SET_TAG = 258;
 
 /** CML always tags sets, which only Conway allows. */
@@ -49,23 +51,21 @@ function drepOf(cml: Cml, keep: Keep, { id, credential }: DRep) {
   return cml.DRep.new_key(keep(cml.Ed25519KeyHash.from_hex(credential.hash)));
 }
 
+/** One for each step, since CIP-21 forbids Conway's certificates that combine several. */
 function certificatesOf(cml: Cml, keep: Keep, key: Library.Credential, staking: Staking, era: Era) {
   const { Certificate } = cml;
-  const { deposit, refund } = staking;
-  const pool = staking.pool && keep(cml.Ed25519KeyHash.from_hex(staking.pool));
-  const drep = staking.drep && keep(drepOf(cml, keep, staking.drep));
+  const { deposit, refund, pool, drep } = staking;
+  const isBabbage = era === 'Babbage';
+  const certificates: Library.Certificate[] = [];
+  if (deposit !== undefined) {
+    certificates.push(isBabbage ? Certificate.new_stake_registration(key) : Certificate.new_reg_cert(key, deposit));
+  }
+  if (pool) certificates.push(Certificate.new_stake_delegation(key, keep(cml.Ed25519KeyHash.from_hex(pool))));
+  if (drep) certificates.push(Certificate.new_vote_deleg_cert(key, keep(drepOf(cml, keep, drep))));
   if (refund !== undefined) {
-    return [era === 'Babbage' ? Certificate.new_stake_deregistration(key) : Certificate.new_unreg_cert(key, refund)];
+    certificates.push(isBabbage ? Certificate.new_stake_deregistration(key) : Certificate.new_unreg_cert(key, refund));
   }
-  if (deposit === undefined) {
-    if (pool && drep) return [Certificate.new_stake_vote_deleg_cert(key, pool, drep)];
-    if (pool) return [Certificate.new_stake_delegation(key, pool)];
-    return drep ? [Certificate.new_vote_deleg_cert(key, drep)] : [];
-  }
-  if (!pool) return [Certificate.new_vote_reg_deleg_cert(key, drep!, deposit)];
-  if (drep) return [Certificate.new_stake_vote_reg_deleg_cert(key, pool, drep, deposit)];
-  if (era !== 'Babbage') return [Certificate.new_stake_reg_deleg_cert(key, pool, deposit)];
-  return [Certificate.new_stake_registration(key), Certificate.new_stake_delegation(key, pool)];
+  return certificates;
 }
 
 function addStaking(cml: Cml, keep: Keep, body: Library.TransactionBody, staking: Staking, era: Era): void {
@@ -78,6 +78,13 @@ function addStaking(cml: Cml, keep: Keep, body: Library.TransactionBody, staking
   const withdrawals = keep(cml.MapRewardAccountToCoin.new());
   withdrawals.insert(keep(cml.RewardAddress.new(networkId, key)), staking.withdrawn);
   body.set_withdrawals(withdrawals);
+}
+
+/** CIP-21 wants a Catalyst registration in a pair with an empty list of scripts. Other metadata stands alone. */
+function auxiliaryOf(cml: Cml, keep: Keep, metadata: Library.Metadata) {
+  if (!keep(metadata.get(CATALYST_LABEL))) return keep(cml.AuxiliaryData.new_shelley(metadata));
+  const pair = keep(cml.ShelleyMAFormatAuxData.new(metadata, keep(cml.NativeScriptList.new())));
+  return keep(cml.AuxiliaryData.new_shelley_ma(pair));
 }
 
 /** `given` is the hex of a map from labels to values, which a message's `lines` join. */
@@ -96,7 +103,7 @@ export function encodeMetadata(cml: Cml, given: string | undefined, lines: strin
         throw refuse(`already has the label ${MESSAGE_LABEL}, which a message takes`);
       metadata.set(MESSAGE_LABEL, keep(cml.TransactionMetadatum.from_cbor_bytes(encode({ msg: lines }))));
     }
-    return metadata.len() > 0 ? keep(cml.AuxiliaryData.new_shelley(metadata)).to_cbor_bytes() : undefined;
+    return metadata.len() > 0 ? auxiliaryOf(cml, keep, metadata).to_canonical_cbor_bytes() : undefined;
   });
 }
 
