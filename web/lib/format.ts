@@ -1,10 +1,7 @@
 // Sizes, durations, times and long identifiers as text.
-import { formatInteger } from './amounts';
+import { abbreviate, counted, formatTime } from '../../workers/wallet/shown';
 
-/** "1 block", "2,160 blocks". */
-export function counted(count: number, noun: string): string {
-  return `${formatInteger(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { abbreviate, counted, formatTime };
 
 export function formatBytes(bytes: number): string {
   const units = ['kB', 'MB', 'GB', 'TB'];
@@ -36,26 +33,6 @@ const SPANS = [
 export function formatDuration(seconds: number): string {
   const [unit, length] = SPANS.find(([, length]) => seconds >= 2 * length) ?? ['second', 1];
   return counted(Math.max(0, Math.floor(seconds / length)), unit);
-}
-
-const localTime = new Intl.DateTimeFormat('en-GB', {
-  day: 'numeric',
-  month: 'short',
-  year: 'numeric',
-  hour: '2-digit',
-  minute: '2-digit',
-  timeZoneName: 'short',
-});
-
-/** In the reader's zone, which it names. */
-export function formatTime(time: number): string {
-  return localTime.format(time);
-}
-
-/** Keeps both ends of a hash or an address, and the whole of a Bech32 prefix. */
-export function abbreviate(text: string, keep = 8): string {
-  const head = (/^[a-z]+(_[a-z]+)*1/.exec(/^[0-9a-f]+$/.test(text) ? '' : text)?.[0].length ?? 0) + keep;
-  return text.length <= head + keep + 1 ? text : `${text.slice(0, head)}…${text.slice(-keep)}`;
 }
 
 export const withShortHashes = (text: string) => text.replace(/\b[0-9a-f]{56,}\b/g, (hash) => abbreviate(hash));

@@ -14,7 +14,7 @@ import { loadCml, type Cml } from './cml';
 import { WalletError } from './errors';
 import { Furthest } from './furthest';
 import { KeyRing } from './key-ring';
-import { RowSearch } from './row-search';
+import { rowFilter } from './row-search';
 import { labelsIn } from './saved';
 import { createSpending } from './spending/spending';
 import { isAccountKey } from './typed';
@@ -43,7 +43,6 @@ export class OpenAccount implements Account {
   readonly #host: AccountHost;
   readonly #scope: string;
   readonly #cml: Cml | null;
-  readonly #search = new RowSearch();
   readonly #turns = new Turns();
   #book!: Book;
   #keys: KeyRing | null = null;
@@ -100,8 +99,8 @@ export class OpenAccount implements Account {
 
   rows(query: RowQuery = {}) {
     const { offset = 0, limit = Infinity } = query;
-    const filter = this.#search.filter(query, this.#labels);
-    const all = filter ? this.#book.rows.filter(filter) : this.#book.rows;
+    const filter = rowFilter(query);
+    const all = filter ? this.#book.rows.filter((row) => filter(row, this.#labels.get(row.id))) : this.#book.rows;
     const end = Math.max(all.length - offset, 0);
     const page = all.slice(Math.max(end - limit, 0), end).reverse();
     const rows = page.map((row) => (this.#labels.has(row.id) ? { ...row, label: this.#labels.get(row.id) } : row));

@@ -92,7 +92,7 @@ export interface Row {
 }
 
 export interface RowQuery {
-  /** Words that must all be found in a row's id, label, message, recipients, tokens or amount. */
+  /** Words that must all be found in what the page shows of a row, or in its id, recipients or tokens. */
   text?: string;
   kinds?: RowKind[];
   /** Times. `from` is included, and `to` is not. */

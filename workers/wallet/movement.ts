@@ -1,0 +1,90 @@
+// What a row of a history says in words. The page shows these words, and a history's search finds rows by them.
+import type { AccountTransaction } from '../account-types';
+import type { HistoryEntry } from '../types';
+import { earnedEpoch } from './export/values';
+import type { Event } from './rows';
+import { abbreviate, counted } from './shown';
+import type { RowKind } from './wallet-api';
+
+/** A row names this many of its tokens, and counts the rest. */
+export const TOKENS_IN_A_ROW = 3;
+
+export const KINDS: Record<RowKind, string> = {
+  received: 'Received',
+  sent: 'Sent',
+  traded: 'Traded',
+  own: 'Own transfer',
+  reward: 'Reward',
+  withdrawal: 'Reward withdrawal',
+  deposit: 'Deposit paid',
+  refund: 'Deposit refunded',
+  delegation: 'Delegation',
+  mint: 'Minted',
+  burn: 'Burnt',
+  collateralLost: 'Collateral lost',
+  opening: 'Opening balance',
+};
+
+export const CREDITS = {
+  poolDepositRefund: 'Pool deposit refunded',
+  instantReward: 'Instant reward',
+  treasuryWithdrawal: 'Paid by the treasury',
+  proposalRefund: 'Proposal deposit refunded',
+};
+
+const DREPS: Record<string, string> = {
+  alwaysAbstain: 'Votes always abstain',
+  alwaysNoConfidence: 'Votes always say no confidence',
+};
+
+/** A row, or as much of one as is known. */
+export type Movement = Pick<Event, 'id' | 'time' | 'net' | 'withdrawn' | 'assets'> & Partial<Event>;
+
+/** Without its transaction, a loss cannot be told from a fee or a deposit, so it is given no kind. */
+export function roughMovement({ id, time, lovelace, assets, withdrawn, valid }: HistoryEntry): Movement {
+  const net = BigInt(lovelace) - BigInt(withdrawn);
+  const changes = [net, ...Object.values(assets).map(BigInt)];
+  const lost = changes.some((change) => change < 0n);
+  const kind = lost ? (valid ? undefined : 'collateralLost') : changes.some(Boolean) ? 'received' : undefined;
+  return { id, time, kind, net: String(net), withdrawn, assets };
+}
+
+export const titleOf = ({ kind }: Movement) => (kind ? KINDS[kind] : 'Transaction');
+
+function certificateWords({ action, pool, drep }: AccountTransaction['certificates'][number]): string[] {
+  if (!pool && !drep) return [action];
+  return [
+    ...(pool ? [`Stake delegated to ${abbreviate(pool, 6)}`] : []),
+    ...(drep ? [DREPS[drep] ?? `Votes delegated to ${abbreviate(drep, 6)}`] : []),
+  ];
+}
+
+/** Who and what it was about, in short phrases with no amounts. */
+export function phrasesOf(movement: Movement): string[] {
+  const { kind, credit, transaction, slot } = movement;
+  if (credit) return [credit.kind === 'reward' ? `Earned in epoch ${earnedEpoch(movement)}` : CREDITS[credit.kind]];
+  if (kind === 'opening') return [slot === 0 ? 'Given by the genesis files' : 'Left by the history that is missing'];
+  if (!transaction) return [];
+  const { valid, funding, recipients, certificates } = transaction;
+  if (!valid) return [kind === 'collateralLost' ? 'A script failed' : 'Returned from a failed script’s collateral'];
+  // In a shared transaction, nothing says whose money went to whom.
+  const [first, ...rest] = funding === 'own' ? recipients : [];
+  const more = rest.length === 0 ? '' : ` and ${rest.length < 9 ? counted(rest.length, 'other') : 'others'}`;
+  return [
+    ...(first ? [`To ${abbreviate(first, 6)}${more}`] : []),
+    ...(funding === 'shared' ? ['Shared with others'] : []),
+    ...certificates.slice(0, 4).flatMap(certificateWords),
+  ];
+}
+
+/** The parts of its net change that are not payments, and what it moved without changing the total. */
+export function figuresOf({ kind, fee = '0', deposit = '0', refund = '0', withdrawn, credit }: Movement) {
+  if (credit) return [];
+  const figures = {
+    [kind === 'collateralLost' ? 'Kept by the network' : 'Fee']: fee,
+    Deposit: deposit,
+    Refund: refund,
+    'Moved from rewards': withdrawn,
+  };
+  return Object.entries(figures).filter(([, lovelace]) => lovelace !== '0');
+}

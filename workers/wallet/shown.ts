@@ -1,0 +1,48 @@
+// Amounts, times and identifiers as the page shows them. They are here because a history's search takes the same text.
+import type { Amount } from '../types';
+
+const LOVELACE_PER_ADA = 1_000_000n;
+const MINUS = '−';
+
+const signOf = (value: bigint, signed: boolean) => (value < 0n ? MINUS : signed && value > 0n ? '+' : '');
+export const magnitude = (value: bigint) => (value < 0n ? -value : value);
+
+/** A count or a token quantity, grouped in thousands. With `signed`, a gain has a plus. */
+export function formatInteger(integer: Amount | bigint | number, signed = false): string {
+  const value = BigInt(integer);
+  return signOf(value, signed) + magnitude(value).toLocaleString('en-US');
+}
+
+/** Lovelace as ada, split at the point. `fraction` has the point and all six digits. */
+export function adaParts(lovelace: Amount | bigint, signed = false): { whole: string; fraction: string } {
+  const value = BigInt(lovelace);
+  return {
+    whole: signOf(value, signed) + formatInteger(magnitude(value) / LOVELACE_PER_ADA),
+    fraction: '.' + (magnitude(value) % LOVELACE_PER_ADA).toString().padStart(6, '0'),
+  };
+}
+
+/** "1 block", "2,160 blocks". */
+export function counted(count: number, noun: string): string {
+  return `${formatInteger(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const localTime = new Intl.DateTimeFormat('en-GB', {
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  timeZoneName: 'short',
+});
+
+/** In the reader's zone, which it names. */
+export function formatTime(time: number): string {
+  return localTime.format(time);
+}
+
+/** Keeps both ends of a hash or an address, and the whole of a Bech32 prefix. */
+export function abbreviate(text: string, keep = 8): string {
+  const head = (/^[a-z]+(_[a-z]+)*1/.exec(/^[0-9a-f]+$/.test(text) ? '' : text)?.[0].length ?? 0) + keep;
+  return text.length <= head + keep + 1 ? text : `${text.slice(0, head)}…${text.slice(-keep)}`;
+}
