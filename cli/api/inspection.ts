@@ -1,7 +1,7 @@
 // /addresses/ADDRESS: what an address of any network is made of.
 import { hex } from '@scure/base';
 import { decode } from 'cborg';
-import { decodeAddress, parseAddress, type Address, type Credential } from '../../workers/wallet/address';
+import { parseAddressOrHex, type Address, type Credential } from '../../workers/wallet/address';
 import { byronPayload } from '../../workers/wallet/byron-address';
 import { bech32Text } from '../../workers/wallet/pasted';
 import type { Handler } from './request';
@@ -42,8 +42,7 @@ function inspectShelley({ payment, stake, pointer, networkId }: Address) {
 }
 
 export const inspectAddress: Handler = ({ part }) => {
-  const text = part('address');
-  const address = /^([\da-f]{2}){29,200}$/i.test(text) ? decodeAddress(hex.decode(text)) : parseAddress(text);
+  const address = parseAddressOrHex(part('address'));
   return {
     address_type: address.bytes[0]! >> 4,
     ...(address.kind === 'byron' ? inspectByron : inspectShelley)(address),

@@ -22,6 +22,9 @@ test.each([
   [links.owner(account, '7:a&b'), { view: 'owner', owner: account, cursor: '7:a&b' }],
   [links.transaction('cd34'), { view: 'transaction', id: 'cd34' }],
   [links.transaction('cd34', account), { view: 'transaction', id: 'cd34', viewer: account }],
+  [links.pool('pool1x'), { view: 'pool', id: 'pool1x' }],
+  [links.drep('drep1x'), { view: 'drep', id: 'drep1x' }],
+  [links.token('ab.cd'), { view: 'token', id: 'ab.cd' }],
   ['#/owner/addr1x?gap=-1&from=', { view: 'owner', owner: { id: 'addr1x' } }],
   ['#/search/100%', { view: 'search', text: '100%' }],
 ])('%s is read', (fragment, route) => {

@@ -35,6 +35,7 @@ export type Route =
   | { view: 'owner'; owner: Viewer; cursor?: string }
   | { view: 'transaction'; id: string; viewer?: Viewer }
   | { view: 'block'; hash: string }
+  | { view: 'pool' | 'drep' | 'token'; id: string }
   | { view: 'epoch'; epoch: number };
 
 function viewerOf(id: string, query: URLSearchParams): Viewer {
@@ -76,6 +77,10 @@ export function parseRoute(fragment: string): Route {
     }
     case 'block':
       return { view, hash: subject };
+    case 'pool':
+    case 'drep':
+    case 'token':
+      return { view, id: subject };
     case 'epoch':
       return /^\d{1,9}$/.test(subject) ? { view, epoch: Number(subject) } : { view: 'unknown' };
     default:
@@ -107,6 +112,9 @@ export const links = {
   owner: (owner: Viewer, cursor?: string) => link('owner', owner.id, { gap: owner.gap, from: cursor }),
   transaction: (id: string, viewer?: Viewer) => link('transaction', id, { for: viewer?.id, gap: viewer?.gap }),
   block: (hash: string) => link('block', hash),
+  pool: (id: string) => link('pool', id),
+  drep: (id: string) => link('drep', id),
+  token: (id: string) => link('token', id),
   epoch: (epoch: number) => link('epoch', String(epoch)),
 };
 

@@ -11,6 +11,9 @@
   import Chain from '../views/chain/Chain.svelte';
   import Epoch from '../views/epochs/Epoch.svelte';
   import Epochs from '../views/epochs/Epochs.svelte';
+  import DRep from '../views/lookup/DRep.svelte';
+  import Pool from '../views/lookup/Pool.svelte';
+  import Token from '../views/lookup/Token.svelte';
   import Owner from '../views/owner/Owner.svelte';
   import Search from '../views/Search.svelte';
   import Settings from '../views/settings/Settings.svelte';
@@ -78,6 +81,12 @@
   <Transaction id={route.id} viewer={route.viewer} />
 {:else if route.view === 'block'}
   <Block hash={route.hash} />
+{:else if route.view === 'pool'}
+  <Pool id={route.id} />
+{:else if route.view === 'drep'}
+  <DRep id={route.id} />
+{:else if route.view === 'token'}
+  <Token id={route.id} />
 {:else if route.view === 'epoch'}
   <Epoch epoch={route.epoch} />
 {:else}

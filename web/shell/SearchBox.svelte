@@ -28,9 +28,9 @@
 <form role="search" onsubmit={search}>
   <input
     type="search"
-    aria-label="Search for an address, an account key, a transaction or a block"
+    aria-label="Search for an address, an account key, a transaction, a block, an epoch, a pool, a DRep or a token"
     aria-keyshortcuts="/"
-    placeholder="Address, key, transaction or block"
+    placeholder="Address, transaction, block, pool…"
     autocomplete="off"
     autocapitalize="none"
     spellcheck="false"

@@ -3,17 +3,15 @@
   import Answer from '../components/Answer.svelte';
   import Heading from '../components/Heading.svelte';
   import Loading from '../components/Loading.svelte';
-  import { links } from '../lib/route';
+  import { destinationOf } from '../lib/destination';
+  import { useWallets } from '../state/context';
+  import { ownAccounts } from '../state/own-accounts';
   import { Query } from '../state/query.svelte';
 
   const { text }: { text: string } = $props();
+  const { api } = useWallets();
 
-  const query = new Query(async (client) => {
-    const found = await client.search(text);
-    if (found.kind === 'owner') return links.owner({ id: found.id });
-    if (found.kind === 'transaction') return links.transaction(found.id);
-    return found.kind === 'block' ? links.block(found.hash) : null;
-  });
+  const query = new Query((client) => destinationOf(text, client, () => ownAccounts(api)));
 
   $effect(() => {
     if (query.answer) location.replace(query.answer);
@@ -22,11 +20,13 @@
 
 {#if query.problem || query.answer === null}
   <Heading title="Search"><code>{text}</code></Heading>
-  <Answer {query} sought="such transaction or block"><Loading /></Answer>
+  <Answer {query} sought="such transaction, block or epoch"><Loading /></Answer>
   <p class="muted">
-    You can search for an address (<code>addr…</code> or Byron), a stake address (<code>stake…</code>), a payment
-    credential (<code>addr_vkh…</code>, <code>script…</code>), an account key (<code>acct_xvk…</code>), a transaction’s
-    id, or a block by its hash, its height or its slot (<code>slot 4320</code>).
+    You can search for an address or a payment link, a stake address, a payment credential (<code>addr_vkh…</code>,
+    <code>script…</code>), an account key (<code>acct_xvk…</code>, <code>xpub…</code> or hex), the id of a transaction,
+    a pool, a DRep or a policy, a token’s fingerprint, an epoch (<code>epoch 3</code>), or a block by its hash, its
+    height (<code>block 59,314</code>) or its slot (<code>slot 4320</code>). To find a label, a message or an amount,
+    use the search in a wallet’s History.
   </p>
 {:else}
   <Loading text="Searching…" />

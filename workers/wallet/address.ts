@@ -135,6 +135,13 @@ export function parseAddress(text: string): Address {
   return refuse(kind ? `This is not an address. It looks like ${kind}.` : 'This is not a Cardano address.');
 }
 
+/** The same, and also in hex, as dApps and nodes write one. 64 digits are a transaction's id, and never taken for it. */
+export function parseAddressOrHex(text: string): Address {
+  const digits = text.length > 10 * MAX_LENGTH ? '' : tidy(text).replace(/^0x/i, '');
+  if (!/^([\da-f]{2}){29,200}$/i.test(digits) || digits.length === 64) return parseAddress(text);
+  return decodeAddress(hex.decode(digits));
+}
+
 /** Of an address in the chain. The early chain took malformed ones, of which nothing can be said. */
 export function partsOf(address: string): Partial<Address> {
   try {

@@ -1,7 +1,7 @@
 // What users type about a wallet: its name, its address gap, and the ID that it watches.
 import { hex } from '@scure/base';
 import { PerdixError } from '../client-api';
-import { parseAddress } from './address';
+import { parseAddressOrHex } from './address';
 import { WalletError } from './errors';
 import { bech32Bytes, bech32Text, prefixOf, tidy } from './pasted';
 
@@ -47,7 +47,7 @@ export function readOwner(typed: string): string {
   if (keys.length <= 2 && keys.every((key) => key !== undefined)) return keys.join('+');
   const prefix = prefixOf(text) ?? '';
   const isHash = ['addr_vkh', 'stake_vkh', 'script'].includes(prefix);
-  return isHash ? spelled(prefix, bech32Bytes(text, refuseKey), HASH_SIZE) : parseAddress(typed).address;
+  return isHash ? spelled(prefix, bech32Bytes(text, refuseKey), HASH_SIZE) : parseAddressOrHex(typed).address;
 }
 
 export const isAccountKey = (owner: string) => owner.startsWith('acct_xvk1');
