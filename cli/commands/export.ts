@@ -1,8 +1,9 @@
 // perdix export: an ID's history for a spreadsheet or a tax tool (docs/history.md).
 import { openWallets } from '../../workers/node/wallets';
+import { TimeZone } from '../../workers/wallet/days';
 import { EXPORT_FORMATS, type ExportFormat } from '../../workers/wallet/export/formats';
+import { selectionOf } from '../../workers/wallet/export/selection';
 import { statementOf } from '../../workers/wallet/export/statement';
-import { utcDays } from '../../workers/wallet/export/values';
 import { UsageError, type Command } from '../command';
 import { STORE_OPTIONS, withStore } from '../store';
 import { GAP_OPTION } from './queries';
@@ -12,26 +13,32 @@ const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
 export const exportHistory: Command = {
   name: 'export',
   usage: 'ID --data DIR [options]',
-  summary: 'Print the history of an ID as CSV or JSON, for a spreadsheet or a tax tool',
+  summary: "Print a history as CSV or JSON. For a wallet's taxes, the ID is its account key",
   operands: { least: 1, most: 1 },
   options: {
     ...STORE_OPTIONS,
     ...GAP_OPTION,
     format: { value: FORMATS.join('|'), help: 'The layout (default: csv)' },
-    from: { value: 'DATE', help: 'The first day in UTC, as 2025-01-01' },
-    to: { value: 'DATE', help: 'The last day in UTC, which is included' },
+    from: { value: 'DATE', help: 'The first day, as 2025-01-01' },
+    to: { value: 'DATE', help: 'The last day, which is included' },
+    'time-zone': { value: 'ZONE', help: 'The zone of those days, as Europe/Berlin, or "local" (default: UTC)' },
   },
   async run(args) {
     const format = args.choice('format', FORMATS) ?? (args.has('json') ? 'json' : 'csv');
     if (args.has('json') && format !== 'json') throw new UsageError(`--json cannot go with --format ${format}.`);
-    const [range, gap] = [utcDays(args.text('from'), args.text('to')), args.integer('gap', 1)];
+    const gap = args.integer('gap', 1);
+    const zone = args.text('time-zone');
+    const timeZone = zone?.toLowerCase() === 'local' ? TimeZone.local().name : zone;
+    const options = { firstDay: args.text('from'), lastDay: args.text('to'), timeZone };
+    // A bad day or zone is refused before the store is opened.
+    selectionOf(options);
     return withStore(args, async (client) => {
       const wallets = openWallets(client, args.required('data'));
       try {
         const account = await wallets.view(args.operands[0] ?? '', { gap });
-        const json = statementOf(account, range);
+        const json = statementOf(account, options);
         for (const warning of json.warnings) console.error(`Warning: ${warning}`);
-        return { json, text: EXPORT_FORMATS[format].write(account, range), verbatim: true };
+        return { json, text: EXPORT_FORMATS[format].write(account, options), verbatim: true };
       } finally {
         await wallets.close();
       }

@@ -3,7 +3,6 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { exportCsv } from '../../workers/wallet/export/csv';
 import { exportKoinly } from '../../workers/wallet/export/koinly';
 import { exportJson } from '../../workers/wallet/export/statement';
-import { utcDays } from '../../workers/wallet/export/values';
 import { rowsOf } from '../support/rows.js';
 
 // A vector of CIP-14.
@@ -12,9 +11,11 @@ const TOKEN = `${POLICY}.504154415445`;
 const FINGERPRINT = 'asset13n25uv0yaf5kus35fm2k86cqy60z58d9xmde92';
 const MOST = '9223372036854775807';
 
-function accountWith(happenings, { tipTime = Date.now(), ...summary } = {}) {
+function accountWith(happenings, { tipTime = Date.now(), kind = 'account', accounts = [{}], ...summary } = {}) {
   const epoch = { number: 0, firstSlot: 0, startTime: tipTime, slots: 1000, slotMs: 1000 };
   return {
+    kind,
+    wallet: { accounts },
     parameters: { networkId: 1, magic: 764824073, tip: { slot: 0 }, eras: [], epoch },
     rows: () => ({ rows: rowsOf(happenings).toReversed() }),
     summary: () => ({ missingBefore: null, unknownAddresses: 0, ...summary }),
@@ -37,6 +38,7 @@ const LIFE = [
 /** The sums of the `lovelace` and of the `assets` above, as the whole reward was withdrawn. */
 const [BALANCE, QUANTITY] = [9007199252940993n, 27670116110564327430n];
 
+const days = (firstDay, lastDay, timeZone) => ({ firstDay, lastDay, timeZone });
 const read = (text) => parse(text, { columns: true, record_delimiter: '\r\n' });
 const total = (lines, column) => lines.reduce((sum, line) => sum + BigInt(line[column].replace('.', '')), 0n);
 
@@ -72,7 +74,7 @@ describe('CSV', () => {
   test.each(['Pacific/Kiritimati', 'America/St_Johns'])('a year is the year in UTC, also in %s', (zone) => {
     vi.stubEnv('TZ', zone);
     expect(new Date(0).getTimezoneOffset()).not.toBe(0);
-    const year = read(exportCsv(accountWith(LIFE), utcDays('2025-01-01', '2025-12-31')));
+    const year = read(exportCsv(accountWith(LIFE), days('2025-01-01', '2025-12-31')));
     expect(year.slice(0, 3)).toMatchObject([
       { kind: 'broughtForward', net_ada: '9007199254.740993' },
       { kind: 'broughtForward', token_net: MOST },
@@ -141,13 +143,53 @@ test('the layout for tax tools is exact, and counts a reward once', () => {
 });
 
 test('JSON names its format, and its rows lead from the opening to the closing balance', () => {
-  const json = JSON.parse(exportJson(accountWith(LIFE), utcDays('2025-01-01')));
+  const json = JSON.parse(exportJson(accountWith(LIFE), days('2025-01-01')));
   expect(json).toMatchObject({
     ...{ format: 'perdix-history', version: 1, from: '2025-01-01T00:00:00.000Z', to: null, warnings: [] },
     opening: { ada: '9007199254.740993', tokens: [{ quantity: MOST }] },
     closing: { ada: '9007199252.940993', tokens: [{ fingerprint: FINGERPRINT, quantity: String(QUANTITY) }] },
   });
   expect(total(json.rows, 'net')).toBe(BALANCE - 9007199254740993n);
+});
+
+describe('in a time zone', () => {
+  const statement = (...args) => JSON.parse(exportJson(accountWith(LIFE), days(...args)));
+
+  // The changes of the clocks are those that `zdump -v ZONE` lists.
+  test.each([
+    ['Asia/Kathmandu', '2025-01-01', '2024-12-31T18:15', '2025-01-01T18:15'],
+    ['Europe/Berlin', '2025-03-30', '2025-03-29T23:00', '2025-03-30T22:00'],
+    ['Europe/Berlin', '2025-10-26', '2025-10-25T22:00', '2025-10-26T23:00'],
+    ['Pacific/Auckland', '2025-09-28', '2025-09-27T12:00', '2025-09-28T11:00'],
+    // Midnight is skipped, put off by an hour, and repeated.
+    ['America/Santiago', '2025-09-07', '2025-09-07T04:00', '2025-09-08T03:00'],
+    ['America/Santiago', '2025-04-05', '2025-04-05T03:00', '2025-04-06T04:00'],
+    ['America/Havana', '2025-11-02', '2025-11-02T04:00', '2025-11-03T05:00'],
+  ])('in %s, %s is from %s to %s in UTC', (timeZone, day, from, to) => {
+    expect(statement(day, day, timeZone)).toMatchObject({ timeZone, from: `${from}:00.000Z`, to: `${to}:00.000Z` });
+  });
+
+  test('a year has that zone’s rows, and every documented time stays in UTC', () => {
+    const year = days('2025-01-01', '2025-12-31', 'America/New_York');
+    const lines = read(exportCsv(accountWith(LIFE), year)).filter(({ id, net_ada: ada }) => id && ada);
+    expect([lines[0], lines[3], lines.at(-1)]).toMatchObject([
+      { time_utc: '2025-01-02T00:00:00.000Z', time_local: '2025-01-01T19:00:00-05:00' },
+      { time_utc: '2025-04-01T10:00:00.000Z', time_local: '2025-04-01T06:00:00-04:00' },
+      { time_utc: '2026-01-01T00:00:00.000Z', time_local: '2025-12-31T19:00:00-05:00' },
+    ]);
+    expect(read(exportKoinly(accountWith(LIFE), year)).at(-1).Date).toBe('2026-01-01 00:00:00 UTC');
+    expect(statement('2025-01-01', '2025-12-31', ' america/new york ')).toMatchObject({
+      timeZone: 'America/New_York',
+      opening: { ada: '9007199255.740993' },
+      rows: lines.map((line) => ({ time: line.time_utc, localTime: line.time_local })),
+    });
+  });
+
+  test('the columns of a CSV keep their places, and only a zone adds one', () => {
+    const header = (options) => exportCsv(accountWith([]), options).split('\r\n')[0];
+    expect(header()).toMatch(/^time_utc,kind,id,.*,label,message,note$/);
+    expect(header({ timeZone: 'UTC' })).toBe(`${header()},time_local`);
+  });
 });
 
 describe('an export admits', () => {
@@ -157,6 +199,10 @@ describe('an export admits', () => {
     ['missing history', { missingBefore: 77 }, 'before slot 77 are missing'],
     ['a sync that is behind', { tipTime }, 'checked only up to 2026-02-01T00:00:00.000Z'],
     ['funds past the gap', { unknownAddresses: 1 }, 'wider address gap'],
+    ['a stake address', { kind: 'stake' }, 'A stake address is not a wallet'],
+    ['a single address', { kind: 'address' }, 'other addresses is listed as sent'],
+    ['a payment credential', { kind: 'payment' }, 'A payment credential is not a wallet'],
+    ['a wallet’s other accounts', { accounts: [{}, {}] }, 'one of the wallet’s 2 accounts'],
   ])('%s, with rows or without', (_, state, words) => {
     const said = expect.stringContaining(words);
     for (const account of [accountWith(LIFE, state), accountWith([], state)]) {
@@ -167,11 +213,18 @@ describe('an export admits', () => {
   });
 
   test('nothing about a tip that is past its range', () => {
-    expect(JSON.parse(exportJson(accountWith(LIFE, { tipTime }), utcDays('', '2025-12-31'))).warnings).toEqual([]);
+    expect(JSON.parse(exportJson(accountWith(LIFE, { tipTime }), days('', '2025-12-31'))).warnings).toEqual([]);
   });
 });
 
 test('a bad range is refused', () => {
-  for (const day of ['2025-02-30', '31/12/2025', '2025']) expect(() => utcDays(day)).toThrow(`"${day}" is not a date`);
-  expect(() => exportCsv(accountWith(LIFE), utcDays('2025-02-01', '2025-01-31'))).toThrow('ends before it begins');
+  for (const day of ['2025-02-30', '31/12/2025', '2025']) {
+    expect(() => exportCsv(accountWith(LIFE), days(day))).toThrow(`"${day}" is not a date`);
+  }
+  // Intl would take BST, for the time of Bangladesh.
+  for (const zone of ['Europe/Berlyn', 'BST', '+02:00', '']) {
+    expect(() => exportCsv(accountWith(LIFE), { timeZone: zone })).toThrow(`"${zone}" is not a time zone`);
+  }
+  expect(() => exportCsv(accountWith(LIFE), { from: 0, firstDay: '2025-01-01' })).toThrow('not both');
+  expect(() => exportCsv(accountWith(LIFE), days('2025-02-01', '2025-01-31'))).toThrow('ends before it begins');
 });

@@ -11,11 +11,13 @@ export interface Preferences {
   lastAccounts: Record<string, { id: string; index: number }>;
   /** By store and account: how many unknown addresses there were when a wider gap was declined. */
   declinedGaps: Record<string, number>;
+  /** A mark for each rolled-back row that was dismissed, oldest first. */
+  dismissedRollbacks: string[];
 }
 
 const KEY = 'perdix-preferences';
 const VERSION = 1;
-const NONE: Preferences = { theme: 'system', lastAccounts: {}, declinedGaps: {} };
+const NONE: Preferences = { theme: 'system', lastAccounts: {}, declinedGaps: {}, dismissedRollbacks: [] };
 
 function load(): Preferences {
   try {

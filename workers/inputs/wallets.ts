@@ -35,7 +35,7 @@ export const WALLETS_INPUTS: Inputs<Wallets> = {
   subscribe: throws(['listener', callback]),
 };
 
-const ROW_KIND = memberOf<RowKind>({
+export const ROW_KIND = memberOf<RowKind>({
   received: true,
   sent: true,
   traded: true,

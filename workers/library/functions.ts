@@ -1,12 +1,13 @@
 // The library's plain functions, each behind the schemas of its inputs.
 import * as v from 'valibot';
 import { checked, throws, type SignatureOf } from '../inputs/check';
-import { fields, optional, partOf, text, time, whole } from '../inputs/schema';
-import { ACCOUNT } from '../inputs/wallets';
+import { fields, list, optional, partOf, text, time, whole } from '../inputs/schema';
+import { ACCOUNT, ROW_KIND } from '../inputs/wallets';
 import * as phrases from '../vault/phrase';
 import * as addresses from '../wallet/address';
 import * as csv from '../wallet/export/csv';
 import * as koinly from '../wallet/export/koinly';
+import type { ExportOptions } from '../wallet/export/selection';
 import * as statement from '../wallet/export/statement';
 import * as warnings from '../warnings';
 
@@ -27,10 +28,17 @@ export const chainWarnings: typeof warnings.chainWarnings = checked(
   ),
 );
 
-const EXPORT: SignatureOf<typeof csv.exportCsv> = throws(
-  ['account', ACCOUNT],
-  ['range', optional(fields({ from: optional(time), to: optional(time) }))],
-);
+const EXPORT_OPTIONS = fields<ExportOptions>({
+  from: optional(time),
+  to: optional(time),
+  firstDay: optional(text),
+  lastDay: optional(text),
+  timeZone: optional(text),
+  text: optional(text),
+  kinds: optional(list(ROW_KIND)),
+});
+
+const EXPORT: SignatureOf<typeof csv.exportCsv> = throws(['account', ACCOUNT], ['options', optional(EXPORT_OPTIONS)]);
 
 export const exportCsv: typeof csv.exportCsv = checked(csv.exportCsv, EXPORT);
 export const exportKoinly: typeof koinly.exportKoinly = checked(koinly.exportKoinly, EXPORT);

@@ -7,6 +7,7 @@
   import Totals from '../../views/account/Totals.svelte';
   import NoHistory from '../../views/history/NoHistory.svelte';
   import RowList from '../../views/history/RowList.svelte';
+  import NotAWallet from '../../views/wallets/NotAWallet.svelte';
 
   const RECENT_ROWS = 3;
 
@@ -14,6 +15,7 @@
   const { rows } = $derived(account.current.rows({ limit: RECENT_ROWS }));
 </script>
 
+<NotAWallet />
 <Totals />
 {#if account.current.kind === 'account'}
   <p class="spread">

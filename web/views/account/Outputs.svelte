@@ -31,7 +31,9 @@
   {#if outputs.length === 0}
     <Empty icon="list" title="No unspent outputs">Each payment to this account is an output until it is spent.</Empty>
   {:else}
-    <p class="muted">This account’s spendable ada and its tokens are in {counted(outputs.length, 'output')}.</p>
+    <p class="muted">
+      Apart from rewards, this account’s ada and its tokens are in {counted(outputs.length, 'output')}.
+    </p>
     <ul class="rows">
       {#each outputs.slice(offset, offset + PAGE_SIZE) as output (`${output.tx}#${output.index}`)}
         {const { tx, index, cbor } = $derived(output)}

@@ -1,4 +1,4 @@
-<!-- @component A row of any history. `label` is drawn by whoever can change it. -->
+<!-- @component A row of any history. `label` is drawn by whoever can change it, and `actions` go below the row. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { earnedEpoch } from '../../../workers/wallet/export/values';
@@ -8,7 +8,7 @@
   import Time from '../../components/Time.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
   import { settlement } from '../../lib/finality';
-  import { figuresOf, phrasesOf, titleOf, type Movement } from '../../lib/movement';
+  import { figuresOf, phrasesOf, titleOf, TOKENS_IN_A_ROW, type Movement } from '../../lib/movement';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
   import Message from './Message.svelte';
@@ -18,9 +18,10 @@
     viewer: Viewer;
     rolledBack?: boolean;
     label?: Snippet;
+    actions?: Snippet;
   }
 
-  const { movement, viewer, rolledBack = false, label }: Props = $props();
+  const { movement, viewer, rolledBack = false, label, actions }: Props = $props();
   const session = useSession();
   const { id, kind, time, net, assets, transaction, credit, epoch = 0 } = $derived(movement);
   const href = $derived(
@@ -53,11 +54,14 @@
           {#each figures as [name, lovelace] (name)}<span>{name} <Ada {lovelace} /></span>{/each}
         </span>
       </div>
-      {#if Object.keys(assets).length > 0}<div class="cluster"><TokenChips {assets} limit={3} signed /></div>{/if}
+      {#if Object.keys(assets).length > 0}<div class="cluster">
+          <TokenChips {assets} limit={TOKENS_IN_A_ROW} signed />
+        </div>{/if}
     </div>
   </a>
   {#if transaction?.message?.length}<div class="below"><Message lines={transaction.message} brief /></div>{/if}
   {@render label?.()}
+  {#if actions}<div class="below">{@render actions()}</div>{/if}
 </li>
 
 <style>

@@ -1,14 +1,18 @@
+<!-- @component Saves the history as a file. It starts from History's filters and zone, so it holds the same rows. -->
 <script lang="ts">
   import { EXPORT_FORMATS, type ExportFormat } from '../../../workers/wallet/export/formats';
-  import { utcDays } from '../../../workers/wallet/export/values';
+  import { selectionOf, type ExportOptions } from '../../../workers/wallet/export/selection';
   import { exportWarnings } from '../../../workers/wallet/export/warnings';
   import Choice from '../../components/Choice.svelte';
   import Dialog from '../../components/Dialog.svelte';
   import Field from '../../components/Field.svelte';
   import Notice from '../../components/Notice.svelte';
   import { download } from '../../lib/download';
+  import { counted } from '../../lib/format';
+  import { KINDS } from '../../lib/movement';
   import { Action } from '../../state/action.svelte';
   import { useAccount } from '../../state/context';
+  import { LAST_DAY, type Filter } from './place.svelte';
 
   const FORMATS: Record<ExportFormat, { title: string; summary: string }> = {
     csv: { title: 'CSV', summary: 'For spreadsheets: fees, deposits, tokens and a running balance.' },
@@ -16,20 +20,55 @@
     json: { title: 'JSON', summary: 'For programs: the same rows, with opening and closing balances.' },
   };
 
-  const { onclose }: { onclose: () => void } = $props();
+  const { filter, zone, onclose }: { filter: Filter; zone: string; onclose: () => void } = $props();
   const account = useAccount();
   const action = new Action();
+  const zoneId = $props.id();
+  const zones = $derived([...new Set([zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])]);
   let format = $state<ExportFormat>('csv');
-  let first = $state('');
-  let last = $state('');
-  const warnings = $derived(exportWarnings(account.current));
+  // svelte-ignore state_referenced_locally
+  const chosen = $state({ ...filter, zone });
+
+  const options: ExportOptions = $derived({
+    firstDay: chosen.first,
+    lastDay: chosen.last,
+    timeZone: chosen.zone,
+    text: chosen.text,
+    kinds: chosen.kind ? [chosen.kind] : undefined,
+  });
+  /** Null while the days make no range. Download then says why. */
+  const selection = $derived.by(() => {
+    try {
+      return selectionOf(options);
+    } catch {
+      return null;
+    }
+  });
+  const total = $derived(
+    selection &&
+      account.current.rows({
+        text: options.text,
+        kinds: options.kinds,
+        from: selection.from,
+        to: selection.to,
+        limit: 0,
+      }).total,
+  );
+  const conditions = $derived([chosen.kind && KINDS[chosen.kind], chosen.text.trim()].filter(Boolean));
+  // The filters have a notice of their own.
+  const warnings = $derived(exportWarnings(account.current, { to: selection?.to, filter: null }));
 
   function save() {
     const { write, extension, type } = EXPORT_FORMATS[format];
     const { wallet, info } = account.current;
-    const name = ['history', wallet.name, wallet.accounts.length > 1 && info.name, first, last].filter(Boolean);
-    const content = write(account.current, utcDays(first, last));
-    download(`${name.join(' ').replace(/[^\p{L}\p{N}]+/gu, '-')}.${extension}`, content, type);
+    const part = [
+      wallet.accounts.length > 1 && info.name,
+      chosen.first,
+      chosen.last,
+      conditions.length > 0 && 'filtered',
+    ];
+    const name = ['history', wallet.name, ...part].filter(Boolean).join(' ');
+    download(`${name.replace(/[^\p{L}\p{N}]+/gu, '-')}.${extension}`, write(account.current, options), type);
     onclose();
   }
 </script>
@@ -41,15 +80,35 @@
       <Choice options={FORMATS} bind:value={format} />
     </fieldset>
     <div class="days">
-      <Field label="From (UTC)" type="date" max="9999-12-31" bind:value={first} />
-      <Field label="Until (UTC)" type="date" max="9999-12-31" bind:value={last} />
-      <p class="note">Both days are included. Leave them empty for the whole history.</p>
+      <Field label="From" type="date" max={LAST_DAY} bind:value={chosen.first} />
+      <Field label="Until" type="date" max={LAST_DAY} bind:value={chosen.last} />
+      <div class="zone">
+        <label for={zoneId}>Time zone</label>
+        <select id={zoneId} bind:value={chosen.zone}>
+          {#each zones as name (name)}<option>{name}</option>{/each}
+        </select>
+      </div>
+      <p class="note">
+        Both days are included. Leave them empty for the whole history.
+        {#if format === 'koinly'}The file states its times in UTC, as Koinly requires.{/if}
+      </p>
     </div>
+    {#if conditions.length > 0}
+      <Notice tone="calm" title="History’s filters apply">
+        <p>The file has only the rows that match <bdi>“{conditions.join('” and “')}”</bdi>, and says so.</p>
+        {#snippet actions()}
+          <button type="button" class="button small" onclick={() => Object.assign(chosen, { text: '', kind: '' })}>
+            Drop these filters
+          </button>
+        {/snippet}
+      </Notice>
+    {/if}
     {#if warnings.length > 0}
-      <Notice tone="warn" title="The history may be incomplete">
+      <Notice tone="warn" title="Before you rely on this file">
         {#each warnings as warning, index (index)}<p>{warning}</p>{/each}
       </Notice>
     {/if}
+    <p role="status">{total === null ? '' : `${counted(total, 'row')} will be exported.`}</p>
     {#if action.problem}<p class="error" role="alert">{action.problem.message}</p>{/if}
     <div class="actions">
       <button type="button" class="button" onclick={onclose}>Cancel</button>
@@ -69,6 +128,16 @@
     gap: 0.3rem 0.6rem;
   }
 
+  .zone {
+    display: grid;
+    gap: 0.3rem;
+  }
+
+  label {
+    font-weight: 600;
+  }
+
+  .zone,
   .note {
     grid-column: 1 / -1;
   }

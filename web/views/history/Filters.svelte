@@ -1,7 +1,7 @@
 <script lang="ts">
   import Field from '../../components/Field.svelte';
   import { KINDS } from '../../lib/movement';
-  import type { Filter } from './place.svelte';
+  import { LAST_DAY, type Filter } from './place.svelte';
 
   const { filter = $bindable() }: { filter: Filter } = $props();
   const id = $props.id();
@@ -18,8 +18,8 @@
       {#each Object.entries(KINDS) as [kind, title] (kind)}<option value={kind}>{title}</option>{/each}
     </select>
   </div>
-  <Field label="First day" type="date" max={filter.last || '9999-12-31'} bind:value={filter.first} />
-  <Field label="Last day" type="date" min={filter.first} max="9999-12-31" bind:value={filter.last} />
+  <Field label="First day" type="date" max={filter.last || LAST_DAY} bind:value={filter.first} />
+  <Field label="Last day" type="date" min={filter.first} max={LAST_DAY} bind:value={filter.last} />
 </search>
 
 <style>

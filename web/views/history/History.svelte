@@ -60,14 +60,19 @@
     {#if place.filtered}<button type="button" class="link" onclick={() => place.clear()}>Clear the filters</button>{/if}
   </div>
   <div bind:this={list}>
-    <RowList {rows} withRolledBack={!place.filtered && place.offset === 0} />
+    <!-- A row whose label is being typed stays under new blocks, but not on another page or in another search. -->
+    {#key JSON.stringify([place.query, place.offset])}<RowList
+        {rows}
+        query={place.query}
+        withRolledBack={place.offset === 0}
+      />{/key}
   </div>
   {#if total === 0 && place.filtered}
-    <Empty icon="search" title="Nothing matches">Try fewer words, another kind or more days.</Empty>
+    <Empty icon="search" title="Nothing matches in the chain">Try fewer words, another kind or more days.</Empty>
   {:else if total === 0}
     <NoHistory />
   {/if}
   <Pager label="Pages of the history" total={total - newer} size={PAGE_SIZE} bind:offset={() => place.offset, turnTo} />
 </Card>
 
-{#if exporting}<Export onclose={() => (exporting = false)} />{/if}
+{#if exporting}<Export filter={place.filter} zone={place.zone.name} onclose={() => (exporting = false)} />{/if}

@@ -8,31 +8,31 @@
   import { titleOf } from '../../lib/movement';
   import { Action } from '../../state/action.svelte';
   import { useAccount } from '../../state/context';
+  import { draftsOf } from './drafts';
 
   const { row }: { row: Row } = $props();
   const account = useAccount();
   const action = new Action();
-  let editing = $state(false);
-  let text = $state('');
+  const drafts = draftsOf(account.current);
+  const editing = $derived(drafts.has(row.id));
   let field = $state<Field>();
   let button = $state<HTMLElement>();
   const verb = $derived(row.label ? 'Edit the label' : 'Add a label');
 
   async function edit() {
-    text = row.label ?? '';
+    drafts.set(row.id, row.label ?? '');
     action.problem = null;
-    editing = true;
     await tick();
     field?.focus();
   }
 
   function close() {
-    editing = false;
+    drafts.delete(row.id);
     button?.focus();
   }
 
   async function save() {
-    await account.current.setLabel(row.id, text);
+    await account.current.setLabel(row.id, drafts.get(row.id) ?? '');
     close();
   }
 </script>
@@ -55,7 +55,7 @@
       hint="It stays on this device, and goes into exports."
       error={action.problem?.message}
       onkeydown={({ key }) => key === 'Escape' && close()}
-      bind:value={text}
+      bind:value={() => drafts.get(row.id) ?? '', (text) => drafts.set(row.id, text)}
       bind:this={field}
     />
     <div class="cluster">

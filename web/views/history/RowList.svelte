@@ -1,22 +1,43 @@
-<!-- @component Rows of the account's history with their labels, below what was rolled back. -->
+<!--
+@component Rows of the account's history with their labels, below what was rolled back. A row whose label is being typed
+stays in the list when newer rows push it out.
+-->
 <script lang="ts">
-  import type { Row } from '../../../workers/wallet/wallet-api';
-  import { viewerOf } from '../../lib/movement';
+  import { rowFilter } from '../../../workers/wallet/row-search';
+  import type { Row, RowQuery } from '../../../workers/wallet/wallet-api';
+  import { roughMovement, viewerOf } from '../../lib/movement';
   import { useAccount } from '../../state/context';
+  import { draftsOf } from './drafts';
   import Entry from './Entry.svelte';
   import Label from './Label.svelte';
   import RolledBack from './RolledBack.svelte';
 
-  const { rows, withRolledBack }: { rows: Row[]; withRolledBack: boolean } = $props();
+  /** `query` is the one that found `rows`. It narrows the rolled-back rows too. */
+  const { rows, query = {}, withRolledBack }: { rows: Row[]; query?: RowQuery; withRolledBack: boolean } = $props();
   const account = useAccount();
+  const drafts = draftsOf(account.current);
   const viewer = $derived(viewerOf(account.current.info));
+  const wanted = $derived(rowFilter(query) ?? (() => true));
+  // The badge of such a row is searched as a label would be.
+  const rolledBack = $derived(
+    account.current.rolledBack.filter((entry) => wanted(roughMovement(entry), 'Rolled back')),
+  );
+
+  let shownBefore: Row[] = [];
+  const shown = $derived.by(() => {
+    const kept = shownBefore.filter(({ id }) => drafts.has(id)).map(({ id }) => id);
+    const ids = new Set([...rows.map(({ id }) => id), ...kept]);
+    // They are read from the history again, so that they are in order, and one that was rolled back is gone.
+    shownBefore = ids.size > rows.length ? account.current.rows().rows.filter(({ id }) => ids.has(id)) : rows;
+    return shownBefore;
+  });
 </script>
 
 <div class="stack">
-  {#if withRolledBack}<RolledBack entries={account.current.rolledBack} {viewer} />{/if}
-  {#if rows.length > 0}
+  {#if withRolledBack}<RolledBack entries={rolledBack} {viewer} />{/if}
+  {#if shown.length > 0}
     <ol>
-      {#each rows as row (row.id)}
+      {#each shown as row (row.id)}
         <Entry movement={row} {viewer}>{#snippet label()}<Label {row} />{/snippet}</Entry>
       {/each}
     </ol>

@@ -1,7 +1,7 @@
 // Where the reader is in an account's history.
 import { onDestroy } from 'svelte';
+import { TimeZone } from '../../../workers/wallet/days';
 import type { Account, RowKind, RowQuery } from '../../../workers/wallet/wallet-api';
-import { localDays } from '../../lib/days';
 import { parseRoute } from '../../lib/route';
 import { useAccount } from '../../state/context';
 
@@ -13,12 +13,19 @@ export interface Filter {
   last: string;
 }
 
+export const LAST_DAY = '9999-12-31';
+
 const NO_FILTER: Filter = { text: '', kind: '', first: '', last: '' };
 
 /** For the way back from a row that was opened. A wallet has another `Account` on each network. */
 const left = new WeakMap<Account, Pick<Place, 'filter' | 'offset' | 'held'>>();
 
+/** While it is typed in, a date field can hold a year of five or six digits. */
+const dayIn = (field: string) => (field.length > LAST_DAY.length ? LAST_DAY : field);
+
 export class Place {
+  /** The zone of the filter's days, in which the rows also show their times. */
+  readonly zone = TimeZone.local();
   filter = $state({ ...NO_FILTER });
   offset = $state(0);
   /**
@@ -31,7 +38,7 @@ export class Place {
   readonly query: RowQuery = $derived({
     text: this.filter.text,
     kinds: this.filter.kind ? [this.filter.kind] : undefined,
-    ...localDays(this.filter.first, this.filter.last),
+    ...this.zone.days(dayIn(this.filter.first), dayIn(this.filter.last)),
   });
 
   /** For the component that shows the history. */

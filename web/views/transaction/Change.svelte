@@ -3,6 +3,7 @@
   import type { AccountTransaction } from '../../../workers/account-types';
   import type { Transaction } from '../../../workers/types';
   import { transactionEvent } from '../../../workers/wallet/rows';
+  import type { Row } from '../../../workers/wallet/wallet-api';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import DirectionMark from '../../components/DirectionMark.svelte';
@@ -17,11 +18,13 @@
     transaction: Transaction;
     change: AccountTransaction;
     viewer: Viewer;
+    /** The wallet's own row, which knows from the whole history whether a refunded deposit was the wallet's. */
+    row?: Row;
   }
 
-  const { transaction, change, viewer }: Props = $props();
+  const { transaction, change, viewer, row }: Props = $props();
   const wallets = useWallets();
-  const event = $derived(transactionEvent(change));
+  const event = $derived(row ?? transactionEvent(change));
   const { funding } = $derived(change);
   const account = $derived(
     wallets.list

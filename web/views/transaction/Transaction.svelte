@@ -12,12 +12,14 @@
   import { problemOf } from '../../lib/problem';
   import { links, type Viewer } from '../../lib/route';
   import { useSession } from '../../state/context';
+  import { openOwnAccounts } from '../../state/own-accounts';
   import { Query } from '../../state/query.svelte';
   import Message from '../history/Message.svelte';
   import Change from './Change.svelte';
   import Details from './Details.svelte';
   import Flow from './Flow.svelte';
   import Output from './Output.svelte';
+  import OwnLabel from './OwnLabel.svelte';
   import Scripts from './Scripts.svelte';
   import Staking from './Staking.svelte';
 
@@ -45,6 +47,16 @@
     rolledBack = !found && (await wasRolledBack(client));
     return asked;
   });
+
+  // svelte-ignore state_referenced_locally
+  const own = openOwnAccounts(viewer?.id);
+  /** Its row in each of the user's accounts that has it. With a `viewer`, only in that one. */
+  const ownRows = $derived(
+    (own.answer ?? []).flatMap((account) => {
+      const row = account.current.transaction(id) && account.current.rows().rows.find((other) => other.id === id);
+      return row ? [{ account, row }] : [];
+    }),
+  );
 </script>
 
 {#snippet reference(other: string)}
@@ -73,7 +85,10 @@
           <p>Nothing else that this transaction asked for happened. Below is what it really spent and made.</p>
         </Notice>
       {/if}
-      {#if viewer && transaction.change}<Change {transaction} change={transaction.change} {viewer} />{/if}
+      {#if viewer && transaction.change}
+        <Change {transaction} change={transaction.change} {viewer} row={ownRows[0]?.row} />
+      {/if}
+      {#each ownRows as { account, row } (account)}<OwnLabel {account} {row} />{/each}
       {#if transaction.message?.length}
         <Card title="Message">
           <Message lines={transaction.message} />

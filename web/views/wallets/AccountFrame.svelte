@@ -18,6 +18,7 @@
   import Incomplete from './Incomplete.svelte';
   import Manage from './manage/Manage.svelte';
   import MissingHistory from './MissingHistory.svelte';
+  import NotAWallet from './NotAWallet.svelte';
   import { TABS } from './tabs';
   import WiderGap from './WiderGap.svelte';
 
@@ -58,6 +59,7 @@
   <Incomplete />
   {#key account}
     <AccountScope {account}>
+      <NotAWallet />
       {#if open === 'overview' || open === 'history'}
         {#if summary.missingBefore !== null}<MissingHistory before={summary.missingBefore} />{/if}
         <WiderGap />

@@ -1,8 +1,8 @@
 // The history as a table. Ada and tokens have separate columns, so the plain sum of `net_ada` is the balance.
 import type { Account } from '../wallet-api';
+import type { ExportOptions } from './selection';
 import { statementOf, type Statement, type StatementRow } from './statement';
 import { table, type Line } from './table';
-import type { ExportRange } from './values';
 
 const COLUMNS = {
   time_utc: 'text',
@@ -29,7 +29,10 @@ const COLUMNS = {
   note: 'text',
 } as const;
 
-type CsvLine = Line<typeof COLUMNS>;
+/** The local time comes last, so that the other columns keep their places. */
+const WITH_LOCAL_TIME = { ...COLUMNS, time_local: 'text' } as const;
+
+type CsvLine = Line<typeof WITH_LOCAL_TIME>;
 
 const tokenCells = (token: StatementRow['tokens'][number]): CsvLine => ({
   token_name: token.name,
@@ -42,7 +45,7 @@ const tokenCells = (token: StatementRow['tokens'][number]): CsvLine => ({
 /** One for its ada, and one for each token. */
 function linesOf(row: StatementRow): CsvLine[] {
   const { time, kind, id, epoch, slot, balance, label } = row;
-  const shared = { time_utc: time, kind, id, epoch, slot, balance_ada: balance, label };
+  const shared = { time_utc: time, time_local: row.localTime, kind, id, epoch, slot, balance_ada: balance, label };
   const ada = {
     net_ada: row.net,
     amount_ada: row.amount,
@@ -57,17 +60,18 @@ function linesOf(row: StatementRow): CsvLine[] {
   return [ada, ...row.tokens.map(tokenCells)].map((cells) => ({ ...shared, ...cells }));
 }
 
-/** What was held before a range began, without which its lines would not add up to their balances. */
-function broughtForward({ from, opening }: Statement): CsvLine[] {
-  if (from === null) return [];
+/** What was held before a range began, so that its lines add up to their balances. Filtered lines cannot add up. */
+function broughtForward({ from, opening, filter }: Statement): CsvLine[] {
+  if (from === null || filter) return [];
   const shared = { time_utc: from, kind: 'broughtForward', balance_ada: opening.ada };
   const tokens = opening.tokens.map((token) => tokenCells({ ...token, balance: token.quantity }));
   return [{ net_ada: opening.ada }, ...tokens].map((cells) => ({ ...shared, ...cells }));
 }
 
-export function exportCsv(account: Account, range?: ExportRange): string {
-  const statement = statementOf(account, range);
+export function exportCsv(account: Account, options?: ExportOptions): string {
+  const statement = statementOf(account, options);
   const lines = [...broughtForward(statement), ...statement.rows.flatMap(linesOf)];
   const last = { time_utc: lines.at(-1)?.time_utc ?? statement.asOf, balance_ada: statement.closing.ada };
-  return table(COLUMNS, [...lines, ...statement.warnings.map((note) => ({ ...last, kind: 'warning', note }))]);
+  const warnings = statement.warnings.map((note) => ({ ...last, kind: 'warning', note }));
+  return table(options?.timeZone === undefined ? COLUMNS : WITH_LOCAL_TIME, [...lines, ...warnings]);
 }

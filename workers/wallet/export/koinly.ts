@@ -1,8 +1,9 @@
 // The history in the sent, received and fee columns of Koinly's universal layout, which other tax tools also import.
+import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
-import { statementOf, type StatementRow } from './statement';
+import type { ExportOptions } from './selection';
+import { statementOf, type Statement, type StatementRow } from './statement';
 import { table, type Line } from './table';
-import type { ExportRange } from './values';
 
 const COLUMNS = {
   Date: 'text',
@@ -42,25 +43,29 @@ function movementsOf(row: StatementRow, currency: string): KoinlyLine[] {
   ];
 }
 
-function linesOf(row: StatementRow, currency: string): KoinlyLine[] {
+function linesOf(row: StatementRow, { currency, ownerKind }: Statement): KoinlyLine[] {
   const lines = movementsOf(row, currency);
   if (!isZero(row.fee)) {
     const fee = { 'Fee Amount': row.fee, 'Fee Currency': currency };
     // A line cannot have a fee alone.
     lines[0] = lines[0] ? { ...lines[0], ...fee } : { ...sent(row.fee, currency), Label: 'cost' };
   }
+  // A tax tool shows each line by itself, so each one whose owner is in doubt says so. A reward's owner never is.
+  const doubt = row.kind === 'reward' ? null : NOT_A_WALLET[ownerKind]?.title;
   return lines.map((line) => ({
+    // Koinly wants UTC, wherever its user lives.
     Date: `${row.time.slice(0, 10)} ${row.time.slice(11, 19)} UTC`,
     Label: row.kind === 'reward' ? 'reward' : null,
     TxHash: row.id,
     ...line,
-    Description: [line.Description ?? row.kind, row.label, row.message].filter(Boolean).join(' | '),
+    Description: [line.Description ?? row.kind, row.label, row.message, doubt].filter(Boolean).join(' | '),
   }));
 }
 
-export function exportKoinly(account: Account, range?: ExportRange): string {
-  const { rows, currency, warnings } = statementOf(account, range);
-  const lines = rows.flatMap((row) => linesOf(row, currency));
+export function exportKoinly(account: Account, options?: ExportOptions): string {
+  const statement = statementOf(account, options);
+  const { rows, warnings } = statement;
+  const lines = rows.flatMap((row) => linesOf(row, statement));
   // An importer takes no line without an amount, so the warnings go with the first that has one.
   if (warnings.length > 0) {
     const Description = [`WARNING: ${warnings.join(' ')}`, lines[0]?.Description].filter(Boolean).join(' | ');

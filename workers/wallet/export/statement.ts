@@ -1,13 +1,14 @@
 // An account's history over a span of time, from which every export is written (docs/history.md). It is also the JSON
-// export, so its fields are frozen for as long as `version` stays.
-import { PerdixError } from '../../client-api';
+// export, so fields may be added, but none changes or goes for as long as `version` stays.
 import { printable } from '../../printable';
-import type { Amount, Assets } from '../../types';
+import type { Amount, Assets, OwnerKind } from '../../types';
+import type { TimeZone } from '../days';
 import { Holdings } from '../holdings';
 import { messageText } from '../message';
 import { fingerprint, tokenName } from '../tokens';
 import type { Account, Row, RowKind } from '../wallet-api';
-import { decimalAda, earnedEpoch, tipTime, type ExportRange } from './values';
+import { selectionOf, type ExportFilter, type ExportOptions } from './selection';
+import { decimalAda, earnedEpoch, tipTime } from './values';
 import { exportWarnings } from './warnings';
 
 /** Ada with a point and all six decimals. */
@@ -29,7 +30,10 @@ export interface StatementBalance {
 }
 
 export interface StatementRow {
+  /** In UTC. */
   time: string;
+  /** The same moment in the statement's `timeZone`, with its offset. Absent if no zone was given. */
+  localTime?: string;
   kind: RowKind;
   id: string;
   epoch: number;
@@ -54,13 +58,18 @@ export interface Statement {
   version: 1;
   networkMagic: number;
   currency: 'ADA' | 'tADA';
+  /** What kind of ID was exported. Only an `account` is a wallet's own money: `warnings` says how the others differ. */
+  ownerKind: OwnerKind;
   from: string | null;
   to: string | null;
+  timeZone: string;
+  /** Null if `rows` has every row from `from` to `to`. */
+  filter: ExportFilter | null;
   /** The time of the newest block that was checked. */
   asOf: string;
   /** Why it may not be the whole truth, in sentences. */
   warnings: string[];
-  /** With the rows' changes, `opening` adds up to `closing`. */
+  /** With the rows' changes, `opening` adds up to `closing`, unless a `filter` left some rows out. */
   opening: StatementBalance;
   rows: StatementRow[];
   closing: StatementBalance;
@@ -84,9 +93,10 @@ const balanceOf = (held: Holdings): StatementBalance => ({
 });
 
 /** `held` includes the row. */
-function describe(row: Row, held: Holdings): StatementRow {
+function describe(row: Row, held: Holdings, zone: TimeZone | null): StatementRow {
   return {
     time: iso(row.time),
+    ...(zone && { localTime: zone.clockAt(row.time) }),
     kind: row.kind,
     id: row.id,
     epoch: row.epoch,
@@ -106,29 +116,40 @@ function describe(row: Row, held: Holdings): StatementRow {
   };
 }
 
-export function statementOf(account: Account, range: ExportRange = {}): Statement {
-  const { from = -Infinity, to = Infinity } = range;
-  if (!(from < to)) throw new PerdixError('input', 'The range of dates ends before it begins.');
+export function statementOf(account: Account, options?: ExportOptions): Statement {
+  const selection = selectionOf(options);
+  const { from = -Infinity, to = Infinity, zone, filter } = selection;
   const history = account.rows().rows.toReversed();
+  const matching = filter && account.rows({ text: filter.text ?? undefined, kinds: filter.kinds ?? undefined }).rows;
+  const wanted = new Set((matching ?? history).map(({ id }) => id));
+
   const held = new Holdings();
   const count = ({ net, assets }: Row) => held.add({ lovelace: net, assets });
   for (const row of history) if (row.time < from) count(row);
   const opening = balanceOf(held);
-  const rows = history.filter(({ time }) => time >= from && time < to).map((row) => describe(row, count(row)));
+  const rows: StatementRow[] = [];
+  for (const row of history.filter(({ time }) => time >= from && time < to)) {
+    // A row that is left out still counts in the balances of later ones.
+    count(row);
+    if (wanted.has(row.id)) rows.push(describe(row, held, zone));
+  }
   return {
     format: 'perdix-history',
     version: 1,
     networkMagic: account.parameters.magic,
     currency: account.parameters.networkId === 1 ? 'ADA' : 'tADA',
-    from: range.from === undefined ? null : iso(from),
-    to: range.to === undefined ? null : iso(to),
+    ownerKind: account.kind,
+    from: selection.from === undefined ? null : iso(from),
+    to: selection.to === undefined ? null : iso(to),
+    timeZone: zone?.name ?? 'UTC',
+    filter: filter && { ...filter, text: filter.text && printable(filter.text) },
     asOf: iso(tipTime(account.parameters)),
-    warnings: exportWarnings(account, range),
+    warnings: exportWarnings(account, selection),
     opening,
     rows,
     closing: balanceOf(held),
   };
 }
 
-export const exportJson = (account: Account, range?: ExportRange) =>
-  `${JSON.stringify(statementOf(account, range), null, 2)}\n`;
+export const exportJson = (account: Account, options?: ExportOptions) =>
+  `${JSON.stringify(statementOf(account, options), null, 2)}\n`;

@@ -1,20 +1,47 @@
 // What an export must admit, since whoever reads it cannot see the wallet's own notices.
+import { printable } from '../../printable';
 import { STALE_MS } from '../../warnings';
+import { momentOf } from '../calendar';
+import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
-import { tipTime, type ExportRange } from './values';
+import type { ExportFilter, Selection } from './selection';
+import { tipTime } from './values';
 
-export function exportWarnings(account: Account, { to = Infinity }: ExportRange = {}): string[] {
+const iso = (time: number) => new Date(time).toISOString();
+
+function filterWarning({ text, kinds }: ExportFilter): string {
+  const conditions = [kinds && `are of the kind ${kinds.join(' or ')}`, text && `match “${printable(text)}”`];
+  return (
+    `This is not the whole history: it has only the rows that ${conditions.filter(Boolean).join(' and ')}. ` +
+    'They do not add up to the balance.'
+  );
+}
+
+export function exportWarnings(
+  account: Account,
+  { to = Infinity, filter }: Pick<Selection, 'to' | 'filter'>,
+): string[] {
   const { missingBefore, unknownAddresses } = account.summary();
-  const checked = tipTime(account.parameters);
+  const { parameters, wallet } = account;
+  const checked = tipTime(parameters);
+  const partial = NOT_A_WALLET[account.kind];
   return [
+    partial &&
+      `${partial.title}. ${partial.reason} For taxes or accounts, export the wallet’s account key (acct_xvk) instead.`,
+    filter && filterWarning(filter),
     missingBefore !== null &&
       `Transactions and rewards before slot ${missingBefore} are missing until a rescan. ` +
-        'One opening row stands for what they left, as far as that could be found.',
+        `That is everything before ${iso(momentOf(missingBefore, parameters).time)}. ` +
+        'One opening row stands for what they left, as far as that could be found. ' +
+        'A later refund may be of a deposit that somebody else paid.',
     checked < to &&
       Date.now() - checked > STALE_MS &&
-      `The chain is checked only up to ${new Date(checked).toISOString()}, so anything later is missing.`,
+      `The chain is checked only up to ${iso(checked)}, so anything later is missing.`,
     unknownAddresses > 0 &&
       'Some outputs under this account’s stake key are not counted, as their payment keys were not found. ' +
         'They are a stranger’s, or a wider address gap would find them.',
-  ].filter((warning) => warning !== false);
+    wallet.accounts.length > 1 &&
+      `This is one of the wallet’s ${wallet.accounts.length} accounts, and each has its own export. ` +
+        'Transfers between them are listed as sent and received.',
+  ].filter((warning) => typeof warning === 'string');
 }
