@@ -144,7 +144,7 @@ export class OpenAccount implements Account {
   async setLabel(row: string, typed: string): Promise<void> {
     const text = typed.trim();
     if ([...text].length > LONGEST_LABEL) {
-      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters.`);
+      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters. Shorten it.`);
     }
     await this.#turns.take(async () => {
       const { labels } = await labelsIn(this.#host.records).change(this.#scope, (saved) => {
