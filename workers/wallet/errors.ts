@@ -21,6 +21,7 @@ export type WalletErrorCode =
   | 'noSuchPool'
   | 'noSuchDRep'
   | 'notRegistered'
+  | 'depositOwed'
   | 'noRewards'
   | 'needsDRep'
   | 'staleTip'
