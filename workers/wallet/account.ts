@@ -37,6 +37,7 @@ export class OpenAccount implements Account {
   wallet: WalletInfo;
   info: AccountInfo;
   parameters!: ChainParameters;
+  density = { blocks: 0, expected: 0 };
   revision = 0;
   readonly spending: ReturnType<typeof createSpending>;
 
