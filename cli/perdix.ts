@@ -4,6 +4,7 @@ import { version } from '../package.json';
 import { PerdixError } from '../workers/client-api';
 import { Arguments, EXIT, UsageError, type Command } from './command';
 import { api } from './commands/api';
+import { backup, restoreBackup } from './commands/backup';
 import { checkBlocks } from './commands/check-blocks';
 import { devnet } from './commands/devnet';
 import { exportHistory } from './commands/export';
@@ -26,6 +27,8 @@ const COMMANDS: Command[] = [
   history,
   exportHistory,
   api,
+  backup,
+  restoreBackup,
   checkBlocks,
   devnet,
 ];

@@ -1,6 +1,7 @@
 // What the routes answer from: the wallets, and a sync that keeps their store at the tip.
 import { PerdixError, type SourceOptions, type SyncOptions, type SyncResult } from '../../workers/client-api';
 import type { ChainParameters } from '../../workers/ledger-types';
+import { isRecordFault } from '../../workers/records/table';
 import { Rerun } from '../../workers/rerun';
 import { Turns } from '../../workers/turns';
 import { momentOf } from '../../workers/wallet/calendar';
@@ -8,6 +9,7 @@ import type { Account, Wallets } from '../../workers/wallet/wallet-api';
 import { staleTipWarning } from '../../workers/warnings';
 import { News } from '../output/news';
 import { warn } from '../output/progress';
+import { hasCode } from './errors';
 import { percent } from './shapes';
 
 export class Backend {
@@ -24,6 +26,8 @@ export class Backend {
   readonly #upkeep = new Rerun(async () => {
     if (!this.#signal.aborted) await this.#refreshAll().catch(this.#complain);
   });
+  /** What has been said of damaged records, so that each is named once. */
+  #named = new Set<string>();
   #isCutOff = false;
   /** The tip's height when the sync first caught up with a source. */
   #caughtUpAt: number | undefined;
@@ -83,10 +87,29 @@ export class Backend {
     this.#upkeep.ask();
   }
 
+  /** Names each record that has become damaged on standard error. */
+  async #reportDamage(): Promise<void> {
+    const messages = new Set((await this.wallets.damaged()).map(({ message }) => message));
+    for (const message of messages) if (!this.#named.has(message)) warn(message);
+    this.#named = messages;
+  }
+
+  /** The first account of each wallet, but for one that a damaged record keeps shut, or that has just been deleted. */
+  async accounts(open: (id: string) => Promise<Account>): Promise<Account[]> {
+    await this.#reportDamage().catch(this.#complain);
+    const opening = (await this.wallets.list()).map(({ id }) =>
+      open(id).catch((thrown: unknown) => {
+        if (isRecordFault(thrown) || hasCode(thrown, 'noSuchWallet')) return [];
+        throw thrown;
+      }),
+    );
+    return (await Promise.all(opening)).flat();
+  }
+
   async #refreshAll(): Promise<void> {
     const { wallets } = this;
     await wallets.refresh();
-    const accounts = await Promise.all((await wallets.list()).map(({ id }) => wallets.account(id)));
+    const accounts = await this.accounts((id) => wallets.account(id));
     if (this.#rescan || accounts.every((account) => account.summary().missingBefore === null)) return;
     this.#rescan = wallets.client
       .rescan({ ...this.sources, signal: this.#signal })

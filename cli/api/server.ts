@@ -62,9 +62,11 @@ function jsonIn({ headers }: IncomingMessage, bytes: Buffer): Field {
   }
 }
 
-/** Undefined if the route names no wallet, or one that is here. */
+/** Undefined if the route names no wallet, or one that is here, even with a record that cannot be read. */
 async function missingWallet(id: string, backend: Backend): Promise<ApiError | undefined> {
   if (id === '' || (await backend.wallets.list()).some((wallet) => wallet.id === id)) return undefined;
+  const damaged = await backend.wallets.damaged();
+  if (damaged.some(({ table, name }) => table === 'wallets' && name === id)) return undefined;
   if (!/^[\da-f]{40}$/.test(id)) return badRequest("A wallet's id is 40 hexadecimal digits.");
   return new ApiError(404, 'no_such_wallet', `There is no wallet with the id ${id}.`, { wallet_id: id });
 }

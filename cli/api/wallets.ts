@@ -1,23 +1,11 @@
 // /wallets: creating, reading, changing and deleting them.
-import { ApiError, hasCode, notImplemented } from './errors';
+import { ApiError, notImplemented } from './errors';
 import type { Field } from './fields';
 import { secretIn } from './mnemonics';
 import { accountIn, type ApiRequest, type Handler } from './request';
 import { describeWallet } from './wallet-view';
 
 const ACCOUNT_KEY_SIZE = 64;
-
-/** With a misspelt second factor or gap, the wallet would be another one, or would miss funds. */
-const CREATION_FIELDS = [
-  'name',
-  'passphrase',
-  'mnemonic_sentence',
-  'mnemonic_second_factor',
-  'account_public_key',
-  'address_pool_gap',
-  'one_change_address_mode',
-  'restoration_mode',
-];
 
 const newPassphrase = (field: Field) => field.text(10);
 
@@ -28,15 +16,14 @@ function checkChangeMode(body: Field) {
 }
 
 export async function listWallets({ backend }: ApiRequest) {
-  const unlessDeleted = (thrown: unknown) => (hasCode(thrown, 'noSuchWallet') ? [] : Promise.reject(thrown));
-  const opening = (await backend.wallets.list()).map(({ id }) => backend.account(id).catch(unlessDeleted));
-  return (await Promise.all(opening)).flat().map((account) => describeWallet(account, backend));
+  const accounts = await backend.accounts((id) => backend.account(id));
+  return accounts.map((account) => describeWallet(account, backend));
 }
 
 export const readWallet: Handler = async (request) => describeWallet(await accountIn(request), request.backend);
 
 export const createWallet: Handler = async ({ backend, body }) => {
-  const fields = body().only(...CREATION_FIELDS);
+  const fields = body();
   checkChangeMode(fields);
   const name = fields.get('name').text(1);
   const gap = Number(fields.optional('address_pool_gap')?.integer(10n, 100_000n) ?? 20);

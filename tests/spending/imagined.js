@@ -91,11 +91,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
   });
   return createSpending({
     account,
-    client: {
-      pools: async () => [{ id: POOL }],
-      dreps: async () => [{ id: DREP }],
-      deposits: async () => ({ pool: '0', proposal: '0' }),
-    },
+    client: { pools: async () => [{ id: POOL }], dreps: async () => [{ id: DREP }] },
     vault: {
       sign: async (_, __, { message, paths }) => ({ signatures: paths.map((path) => signatureBy(path, message)) }),
     },

@@ -5,8 +5,11 @@ import { text } from '../inputs/schema';
 import { CLIENT } from '../inputs/wallets';
 import { openRecords } from '../records/browser';
 import { openVault } from '../vault/browser';
-import type { Wallets } from '../wallet/wallet-api';
+import { backupsOf } from '../wallet/backup/backups';
+import type { RestoredBackup, Wallets } from '../wallet/wallet-api';
 import { openWallets as openOn } from '../wallet/wallets';
+
+const exclusively = async <Result>(work: () => Promise<Result>) => navigator.locks.request('perdix-wallets', work);
 
 /** `network` names the client's network among the user's, for wallets that show on only one. Its store's name will do. */
 export function openWallets(client: Client, network: string): Wallets {
@@ -14,7 +17,7 @@ export function openWallets(client: Client, network: string): Wallets {
   read('network', text, network);
   let tabs: BroadcastChannel | undefined = new BroadcastChannel('perdix-wallets');
   const announce = () => tabs?.postMessage(null);
-  const wallets = openOn({ client, vault: openVault(), records: openRecords, network, announce });
+  const wallets = openOn({ client, vault: openVault(), records: openRecords, network, announce, exclusively });
   // Nobody waits for this refresh. A failure shows in the next one that is asked for.
   tabs.onmessage = () => void wallets.refresh().catch(() => {});
   return {
@@ -25,4 +28,13 @@ export function openWallets(client: Client, network: string): Wallets {
       return wallets.close();
     },
   };
+}
+
+/** Restores a backup in a browser that has no network set up yet. */
+export function restoreBackup(file: Uint8Array, password: string): Promise<RestoredBackup> {
+  const vault = openVault();
+  const host = { records: openRecords, cipher: vault.cipher, exclusively, network: '', status: async () => null };
+  return backupsOf(host)
+    .restoreBackup(file, password)
+    .finally(() => vault.close());
 }

@@ -1,10 +1,10 @@
 // What wallets and their accounts accept (../wallet/wallet-api.ts).
 import type { Client } from '../client-api';
-import type { Account, Restore, RowKind, RowQuery, Wallets } from '../wallet/wallet-api';
+import type { Account, RecordTable, Restore, RowKind, RowQuery, Wallets } from '../wallet/wallet-api';
 import { rejects, throws, type Inputs } from './check';
 import { gap } from './client';
 import { callback, fields, flag, limit, list, memberOf, oneOf, optional, text, time, whole } from './schema';
-import { answering } from './schema';
+import { answering, anyObject, bytes } from './schema';
 import { KEY_PATH, keyIndex, SECRET } from './vault';
 
 export const CLIENT = answering<Client>('status', 'must be a client from openClient');
@@ -19,6 +19,16 @@ const RESTORE = fields<Restore>({
   onlyOn: optional(text),
   fresh: optional(flag),
   replace: optional(flag),
+  findAccounts: optional(flag),
+});
+
+const TABLE = memberOf<RecordTable>({
+  wallets: true,
+  keys: true,
+  labels: true,
+  payments: true,
+  furthest: true,
+  candidates: true,
 });
 
 export const WALLETS_INPUTS: Inputs<Wallets> = {
@@ -29,7 +39,11 @@ export const WALLETS_INPUTS: Inputs<Wallets> = {
   changePassword: rejects(['id', text], ['password', text], ['next', text]),
   addAccount: rejects(['id', text], ['password', text], ['name', optional(text)]),
   changeAccount: rejects(['id', text], ['index', keyIndex], ['change', fields({ name: optional(text), gap })]),
+  removeAccount: rejects(['id', text], ['index', keyIndex]),
   remove: rejects(['id', text]),
+  clearDamaged: rejects(['table', TABLE], ['name', text]),
+  backup: rejects(['password', text], ['options', optional(fields({ settings: optional(anyObject()) }))]),
+  restoreBackup: rejects(['file', bytes], ['password', text]),
   account: rejects(['id', text], ['index', optional(keyIndex)]),
   view: rejects(['owner', text], ['options', optional(fields({ gap }))]),
   subscribe: throws(['listener', callback]),

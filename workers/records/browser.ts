@@ -46,7 +46,12 @@ function storageOf(table: string): TableStorage {
 
   return {
     placeOf: (name) => `the record ${table}/${name} in this browser`,
-    names: () => using(async (database) => (await database.getAllKeys(STORE)).filter((key) => typeof key === 'string')),
+    names: (withSetAside) =>
+      using(async (database) => {
+        const keys = await database.getAllKeys(STORE);
+        const names = keys.map((key) => (withSetAside && Array.isArray(key) ? key[0] : key));
+        return names.filter((name) => typeof name === 'string');
+      }),
     read: (name) => using((database) => read(database.transaction(STORE).store, name)),
     change: (name, change) =>
       writing(async (store) => {

@@ -11,12 +11,17 @@ import { recordsOn, type Stored, type TableStorage } from './table';
 const SUFFIX = '.json';
 /** A damaged file that was set aside has this and the time after its name. */
 const ASIDE = '.damaged-';
+const ASIDE_ENDING = /\.damaged-\d+$/;
+
+/** For the whole process, which may have one folder open more than once. */
+const changes = new Turns();
 
 /** These say that the system is short of something, and nothing about the file. */
 const PASSING = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EBUSY'];
 
 function orIfMissing<Value>(value: Value) {
-  return (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? value : Promise.reject(error));
+  return (error: NodeJS.ErrnoException) =>
+    error.code === 'ENOENT' || error.code === 'ENOTDIR' ? value : Promise.reject(error);
 }
 
 async function flush(path: string, text?: string): Promise<void> {
@@ -71,13 +76,14 @@ async function read(path: string): Promise<Stored> {
   }
 }
 
-function storageIn(folder: string, changes: Turns): TableStorage {
+function storageIn(folder: string): TableStorage {
   const pathOf = (name: string) => join(folder, fileOf(name));
   const files = () => readdir(folder).catch(orIfMissing<string[]>([])).catch(failure('read', folder));
 
   return {
     placeOf: pathOf,
-    names: async () => (await files()).sort().flatMap(nameOf),
+    names: async (withSetAside) =>
+      (await files()).sort().flatMap((file) => nameOf(withSetAside ? file.replace(ASIDE_ENDING, '') : file)),
     read: (name) => read(pathOf(name)),
     change: (name, change) =>
       changes.take(async () => {
@@ -104,6 +110,5 @@ function storageIn(folder: string, changes: Turns): TableStorage {
 }
 
 export function recordsIn(root: string): OpenRecords {
-  const changes = new Turns();
-  return recordsOn((table) => storageIn(join(root, table), changes));
+  return recordsOn((table) => storageIn(join(root, table)));
 }

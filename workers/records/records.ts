@@ -25,8 +25,8 @@ export interface Records<Value extends Versioned> {
   get(name: string): Promise<Value | undefined>;
   /** Only the records that can be used. */
   all(): Promise<Value[]>;
-  /** Of all records, in order. None is read. */
-  names(): Promise<string[]>;
+  /** Of all records, in order. None is read. With `setAside`, also the names of those that were set aside. */
+  names(options?: { setAside?: boolean }): Promise<string[]>;
   /** The records that `all` leaves out. */
   faults(): Promise<RecordFault[]>;
   /** Reads and writes in one step, and resolves once the change is on disk. Undefined deletes the record. */

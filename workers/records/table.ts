@@ -10,7 +10,8 @@ export type Stored = { value: unknown } | { unreadable: string } | undefined;
 export interface TableStorage {
   /** Where a record is, in words for the user. */
   placeOf(name: string): string;
-  names(): Promise<string[]>;
+  /** A name may come more than once. */
+  names(withSetAside?: boolean): Promise<string[]>;
   read(name: string): Promise<Stored>;
   change<Next>(name: string, change: (stored: Stored) => Next): Promise<Next>;
   remove(name: string): Promise<void>;
@@ -39,6 +40,9 @@ export const isDamaged = (error: unknown): error is WalletError =>
 /** Whether a read failed only because of the record itself, which is damaged or too new. */
 export const isRecordFault = (error: unknown): error is WalletError =>
   error instanceof WalletError && (error.code === 'damagedRecord' || error.code === 'newerRecord');
+
+/** For `catch`, where a record that cannot be used counts as none. */
+export const unlessFault = (error: unknown) => (isRecordFault(error) ? undefined : Promise.reject(error));
 
 export function recordsOn(storageOf: (table: string) => TableStorage): OpenRecords {
   return <Value extends Versioned>(...[table, version, schema]: Parameters<OpenRecords>): Records<Value> => {
@@ -82,7 +86,7 @@ export function recordsOn(storageOf: (table: string) => TableStorage): OpenRecor
     return {
       get: async (name) => valueOf(name, await storage.read(name)),
       all: async () => (await readAll()).values,
-      names: () => storage.names(),
+      names: async (options) => [...new Set(await storage.names(options?.setAside))],
       faults: async () => (await readAll()).faults,
       change: (name, change) => storage.change(name, (stored) => change(valueOf(name, stored))),
       remove: (name) => storage.remove(name),

@@ -4,8 +4,7 @@ import { PerdixError } from '../client-api';
 import { assets } from '../engine/assets';
 import { openRecords } from '../records/browser';
 import { WalletError } from '../wallet/errors';
-import { createVault, type Run } from './vault';
-import type { Vault } from './vault-api';
+import { createVault, type HostVault, type Run } from './vault';
 import type { Failure, Reply, Request } from './worker';
 import workerUrl from './worker.ts?worker&url';
 
@@ -20,7 +19,7 @@ const nextReply = (worker: Worker) =>
       reject(new PerdixError('internal', `The vault stopped: ${message || 'its script did not load'}.`));
   });
 
-export function openVault(): Vault {
+export function openVault(): HostVault {
   let spare: { worker: Worker; ready: Promise<unknown> } | undefined;
   let restart: ReturnType<typeof setTimeout> | undefined;
 

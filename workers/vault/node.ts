@@ -1,10 +1,9 @@
 // The vault under Node, with its sealed keys in files. Operations run on the caller's thread.
 import { recordsIn } from '../records/node';
 import type { Operations } from './operations';
-import { createVault, type Run } from './vault';
-import type { Vault } from './vault-api';
+import { createVault, type HostVault, type Run } from './vault';
 
-export function openVault(folder: string): Vault {
+export function openVault(folder: string): HostVault {
   let operations: Promise<Operations> | undefined;
   const prepare = () => (operations ??= import('./operations').then(({ loadOperations }) => loadOperations()));
   const run: Run = async (name, ...args) => Reflect.apply((await prepare())[name], undefined, args);

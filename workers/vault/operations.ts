@@ -5,6 +5,7 @@ import sodium from 'libsodium-wrappers-sumo';
 import { loadCml } from '../wallet/cml';
 import { KeyTree } from './key-tree';
 import { masterKey } from './master-key';
+import { decrypt, encrypt } from './password-box';
 import type { PHRASE_LENGTHS } from './phrase';
 import { seal, unseal } from './seal';
 import type { SealedKey } from './sealed-key';
@@ -53,6 +54,8 @@ export async function loadOperations() {
       }),
     reseal: (locked: Locked, next: string) => using(open(locked).master, (_, master) => seal(master, locked.id, next)),
     accountKeys: (locked: Locked, account: number) => using(open(locked).master, (tree) => tree.account(account)),
+    encrypt,
+    decrypt,
     sign(locked: Locked, { account, paths, message }: SignRequest) {
       const { master, passwordMs } = open(locked);
       return {

@@ -8,6 +8,7 @@ import { Turns } from '../turns';
 import { WalletError } from '../wallet/errors';
 import type { Locked, Operations } from './operations';
 import { checkPassword } from './password';
+import type { Box } from './password-box';
 import { keysIn } from './sealed-key';
 import type { Vault } from './vault-api';
 
@@ -22,6 +23,15 @@ export interface Runner {
   close(): void;
 }
 
+/** Encrypts a backup. It goes through the vault so that a page's password hash runs in a worker. */
+export interface Cipher {
+  encrypt(bytes: Uint8Array, purpose: string, password: string): Promise<Box>;
+  decrypt(box: Box, purpose: string, password: string): Promise<Uint8Array>;
+}
+
+/** The vault as the wallets have it. */
+export type HostVault = Vault & { cipher: Cipher };
+
 const noKeys = () =>
   new WalletError('noKeys', 'The keys of this wallet are not here. To sign, restore it from its recovery phrase.');
 
@@ -31,7 +41,7 @@ function explainDamage(error: unknown): never {
   throw new WalletError(error.code, message, error.details, error.kind);
 }
 
-export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
+export function createVault(openRecords: OpenRecords, runner: Runner): HostVault {
   const records = keysIn(openRecords);
   const turns = new Turns();
   let closed = false;
@@ -75,6 +85,15 @@ export function createVault(openRecords: OpenRecords, runner: Runner): Vault {
         });
       }),
     remove: (id) => inTurn(() => records.remove(id)),
+    cipher: {
+      encrypt: (bytes, purpose, password) =>
+        inTurn(async () => {
+          checkPassword(password);
+          return runner.run('encrypt', bytes, purpose, password);
+        }),
+      decrypt: (box, purpose, password) =>
+        inTurn(async () => (await runner.run('decrypt', box, purpose, password)).bytes),
+    },
     close() {
       closed = true;
       return turns.take(async () => runner.close());

@@ -6,6 +6,7 @@ import { checkInputs } from '../inputs/check';
 import { ACCOUNT_INPUTS } from '../inputs/wallets';
 import type { ChainParameters } from '../ledger-types';
 import type { OpenRecords } from '../records/records';
+import { unlessFault } from '../records/table';
 import { Turns } from '../turns';
 import type { Vault } from '../vault/vault-api';
 import { partsOf } from './address';
@@ -37,7 +38,6 @@ export class OpenAccount implements Account {
   wallet: WalletInfo;
   info: AccountInfo;
   parameters!: ChainParameters;
-  density = { blocks: 0, expected: 0 };
   revision = 0;
   readonly spending: ReturnType<typeof createSpending>;
 
@@ -145,7 +145,7 @@ export class OpenAccount implements Account {
   async setLabel(row: string, typed: string): Promise<void> {
     const text = typed.trim();
     if ([...text].length > LONGEST_LABEL) {
-      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters. Shorten it.`);
+      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters.`);
     }
     await this.#turns.take(async () => {
       const { labels } = await labelsIn(this.#host.records).change(this.#scope, (saved) => {
@@ -163,7 +163,9 @@ export class OpenAccount implements Account {
       // In this order, the book is never behind the tip by which a pending transaction is judged to have expired.
       const parameters = await askParameters();
       const { gap } = this.info;
-      const [changes, saved] = await Promise.all([this.#changes(gap), labelsIn(this.#host.records).get(this.#scope)]);
+      // Damaged labels must not hide the balance. `Wallets.damaged` names them.
+      const labels = labelsIn(this.#host.records).get(this.#scope).catch(unlessFault);
+      const [changes, saved] = await Promise.all([this.#changes(gap), labels]);
       const before = JSON.stringify([this.parameters?.tip, [...this.#labels]]);
       this.parameters = parameters;
       this.#labels = new Map(saved?.labels);

@@ -1,43 +1,69 @@
-// Which derivation of a phrase, and which of its accounts, the chain has seen.
+// Which derivation of a phrase, and which of its accounts, the chain has seen. The search for accounts and the limit on
+// making them are both here, because a restore must find every account that Perdix lets a user make.
 import type { Client } from '../client-api';
+import type { Amount, Status } from '../types';
 import type { AccountKeys, Secret, Vault } from '../vault/vault-api';
-import type { Finding } from './wallet-api';
+import { WalletError } from './errors';
+import type { AccountInfo, Finding } from './wallet-api';
 
-/** BIP-44 stops at the first unused account, but other wallets let their users skip some. */
-const ACCOUNTS_AT_ONCE = 4;
+/** BIP-44 stops at the first unused account, but users skip accounts. So this many are searched, used or not. */
+export const ALWAYS_SEARCHED = 100;
+/** The search also goes this many accounts past the last used one. */
+const ACCOUNT_GAP = 20;
 
 export const ownerOf = ({ shelley, byron }: AccountKeys) => `${shelley}+${byron}`;
 
+export const indicesFrom = (first: number, end: number) => Array.from({ length: end - first }, (_, at) => first + at);
+
+type Candidate = Pick<AccountInfo, 'index' | 'owner'>;
+
 /** Null if it is unused. A `wallet` store has no history of a new ID, so there an emptied account looks unused. */
-async function totalOf(client: Client, keys: AccountKeys, hasHistory: boolean): Promise<string | null> {
-  const { lovelace, utxos, rewardBalance } = await client.balance(ownerOf(keys));
+async function totalOf(client: Client, owner: string, { keeping }: Status): Promise<Amount | null> {
+  const { lovelace, utxos, rewardBalance } = await client.balance(owner);
   if (utxos > 0 || rewardBalance !== undefined) return String(BigInt(lovelace) + BigInt(rewardBalance ?? 0));
-  const page = hasHistory ? await client.historyPage(ownerOf(keys), { limit: 1 }) : undefined;
+  const page = keeping === 'archive' ? await client.historyPage(owner, { limit: 1 }) : undefined;
   return page?.transactions.length ? '0' : null;
+}
+
+export async function usedAmong(client: Client, status: Status, accounts: Candidate[]): Promise<Finding['accounts']> {
+  const totals = await Promise.all(accounts.map(({ owner }) => totalOf(client, owner, status)));
+  return accounts.flatMap(({ index }, at) => (totals[at] ? [{ index, total: totals[at] }] : []));
 }
 
 export async function discover(client: Client, vault: Vault, secret: Omit<Secret, 'derivation'>): Promise<Finding[]> {
   const status = await client.status();
   const findings: Finding[] = [];
   for (const derivation of ['icarus', 'ledger', 'trezor'] as const) {
-    const batch = (first: number) =>
-      vault.preview(
-        { ...secret, derivation },
-        Array.from({ length: ACCOUNTS_AT_ONCE }, (_, i) => first + i),
-      );
-    let keys = await batch(0);
+    const keysOf = (first: number, end: number) => vault.preview({ ...secret, derivation }, indicesFrom(first, end));
+    let searched = status ? ALWAYS_SEARCHED : 0;
+    let keys = await keysOf(0, searched);
     // Trezor's differs from Icarus only for 24 words.
     if (findings.some(({ id }) => id === keys.id)) continue;
     const finding: Finding = { derivation, id: keys.id, accounts: [] };
     findings.push(finding);
-    for (let first = 0; status; keys = await batch((first += ACCOUNTS_AT_ONCE))) {
-      const before = finding.accounts.length;
-      for (const account of keys.accounts) {
-        const total = await totalOf(client, account, status.keeping === 'archive');
-        if (total !== null) finding.accounts.push({ index: account.index, total });
-      }
-      if (finding.accounts.length === before) break;
+    while (status) {
+      const candidates = keys.accounts.map((account) => ({ index: account.index, owner: ownerOf(account) }));
+      finding.accounts.push(...(await usedAmong(client, status, candidates)));
+      const end = (finding.accounts.at(-1)?.index ?? -1) + 1 + ACCOUNT_GAP;
+      if (end <= searched) break;
+      keys = await keysOf(searched, end);
+      searched = end;
     }
   }
   return findings;
+}
+
+/** The lowest number that a wallet does not have yet. Fails if a restore would not search that far. */
+export async function nextAccountIndex(client: Client, accounts: AccountInfo[]): Promise<number> {
+  const taken = new Set(accounts.map(({ index }) => index));
+  let next = 0;
+  while (taken.has(next)) next++;
+  if (next < ALWAYS_SEARCHED) return next;
+  const status = await client.status();
+  const before = accounts.filter(({ index }) => index < next && index >= next - ACCOUNT_GAP);
+  if (status && (await usedAmong(client, status, before)).length > 0) return next;
+  throw new WalletError(
+    'tooManyAccounts',
+    `A restore would not find account ${next + 1}, because the ${ACCOUNT_GAP} before it are unused. Use one of those first.`,
+  );
 }

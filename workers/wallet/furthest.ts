@@ -3,6 +3,7 @@
 import type { AccountChanges, KeyPath, OwnOutput } from '../account-types';
 import type { Client } from '../client-api';
 import type { OpenRecords } from '../records/records';
+import { unlessFault } from '../records/table';
 import { furthestIn, type SavedFurthest } from './saved';
 import { LARGEST_GAP } from './typed';
 
@@ -20,7 +21,8 @@ export class Furthest {
   }
 
   static async load(records: OpenRecords, scope: string): Promise<Furthest> {
-    return new Furthest(records, (await furthestIn(records).get(scope)) ?? { version: 1, scope, gap: 0, chains: {} });
+    const saved = await furthestIn(records).get(scope).catch(unlessFault);
+    return new Furthest(records, saved ?? { version: 1, scope, gap: 0, chains: {} });
   }
 
   /** `outputs` are all that the account has after these changes, which were asked for with `gap`. */

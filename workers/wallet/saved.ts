@@ -1,6 +1,7 @@
 // The formats in which wallets, labels and furthest addresses are stored (docs/wallets.md). Keys are the vault's.
 import * as v from 'valibot';
 import type { OpenRecords, Records, Versioned } from '../records/records';
+import { LARGEST_GAP, readOwner } from './typed';
 import type { WalletInfo } from './wallet-api';
 
 export type SavedWallet = WalletInfo & { version: 1 };
@@ -22,11 +23,31 @@ export interface SavedFurthest {
   chains: Record<string, { index: number; address: string }>;
 }
 
+/** The accounts that a restored wallet may turn out to have used. The record's name is the wallet's id. */
+export interface SavedCandidates {
+  version: 1;
+  /** By account number. */
+  owners: string[];
+  /** The identities of the networks on which they have been looked for. */
+  searched: string[];
+}
+
 const whole = (least: number) => v.pipe(v.number(), v.safeInteger(), v.minValue(least));
 
-const ACCOUNT = v.object({ index: whole(0), name: v.string(), owner: v.pipe(v.string(), v.nonEmpty()), gap: whole(1) });
+function isOwner(text: string): boolean {
+  try {
+    return Boolean(readOwner(text));
+  } catch {
+    return false;
+  }
+}
 
-export const walletSchema = (id: string) =>
+/** An ID has a checksum, so this also catches a changed character, which would otherwise stop a store's sync. */
+const OWNER = v.pipe(v.string(), v.check(isOwner));
+const GAP = v.pipe(whole(1), v.maxValue(LARGEST_GAP));
+const ACCOUNT = v.object({ index: whole(0), name: v.string(), owner: OWNER, gap: GAP });
+
+const walletSchema = (id: string) =>
   v.object({
     id: v.literal(id),
     name: v.string(),
@@ -40,18 +61,21 @@ export const walletSchema = (id: string) =>
   });
 
 /** Labels are found by the record's name, so they are still whole without its `scope`. */
-export const LABELS = v.object({ labels: v.array(v.tuple([v.string(), v.string()])) });
+const LABELS = v.object({ labels: v.array(v.tuple([v.string(), v.string()])) });
 
-export const furthestSchema = (scope: string) =>
+const furthestSchema = (scope: string) =>
   v.object({
     scope: v.literal(scope),
     gap: whole(0),
-    chains: v.record(v.string(), v.object({ index: whole(0), address: v.string() })),
+    chains: v.record(v.string(), v.object({ index: whole(0), address: OWNER })),
   });
+
+const CANDIDATES = v.object({ owners: v.array(OWNER), searched: v.array(v.string()) });
 
 export const walletsIn = (records: OpenRecords): Records<SavedWallet> => records('wallets', 1, walletSchema);
 export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records('labels', 1, LABELS);
 export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1, furthestSchema);
+export const candidatesIn = (records: OpenRecords): Records<SavedCandidates> => records('candidates', 1, CANDIDATES);
 
 /** For a table that has one record for each account and network. Damaged records go too. */
 export async function forgetScopes(

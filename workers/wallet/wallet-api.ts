@@ -3,7 +3,7 @@
 import type { AccountTransaction, KeyPath, OwnOutput, StakeState } from '../account-types';
 import type { Client } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
-import type { Amount, Assets, HistoryEntry, OwnerKind, Status } from '../types';
+import type { Amount, Assets, HistoryEntry, OwnerKind } from '../types';
 import type { Derivation, Secret, Vault } from '../vault/vault-api';
 import type { Spending } from './spending-api';
 
@@ -114,8 +114,6 @@ export interface Account {
   readonly kind: OwnerKind;
   /** As of the last refresh. */
   readonly parameters: ChainParameters;
-  /** The chain's, as in the store's status, when the account was opened or the wallets were last refreshed. */
-  readonly density: Status['density'];
   readonly stake: StakeState | null;
   /** What recent switches of fork took back, and the chain has not included again. */
   readonly rolledBack: HistoryEntry[];
@@ -160,16 +158,56 @@ export interface Restore extends Secret {
   onlyOn?: string;
   /** The phrase has just been made, so a `wallet` store needs no rescan for it. */
   fresh?: boolean;
-  /** Allows a wallet that is already here, which keeps its accounts and labels and takes the new password. */
+  /** Allows a wallet that is already here, which keeps its name, accounts and labels and takes the new password. */
   replace?: boolean;
+  /** Also adds, on each network once its chain is up to date, those of the first 100 accounts that have been used. */
+  findAccounts?: boolean;
 }
 
 /** What the chain so far shows under one derivation of a phrase. */
 export interface Finding {
   derivation: Derivation;
   id: string;
-  /** The used accounts, in order. The search ends after four to seven that are not. */
+  /** The used accounts, in order. The search covers the first 100, and 20 past the last used one. */
   accounts: { index: number; total: Amount }[];
+}
+
+export type RecordTable = 'wallets' | 'keys' | 'labels' | 'payments' | 'furthest' | 'candidates';
+
+/** A saved record that cannot be used. Nothing but that record is affected. */
+export interface DamagedRecord {
+  table: RecordTable;
+  name: string;
+  /** The id of the wallet that it belongs to. */
+  wallet: string;
+  /** For labels, payments and furthest addresses. */
+  account?: number;
+  /** `newer`: a later version of Perdix saved it. Such a record is never written over, and cannot be cleared. */
+  problem: 'damaged' | 'newer';
+  /** Where it is, what is wrong with it, and what the user can do. */
+  message: string;
+}
+
+export interface Backup {
+  /** The bytes to save. */
+  file: Uint8Array;
+  /** How many wallets it holds. */
+  wallets: number;
+  /** A message for each record that had to be left out. */
+  skipped: string[];
+}
+
+export interface RestoredBackup {
+  /** When the backup was made. */
+  createdAt: number;
+  /** `added` is false for one that was here already. `onlyOn` is given for one that shows only on another network. */
+  wallets: { id: string; name: string; added: boolean; onlyOn?: string }[];
+  /** How many labels were added. */
+  labels: number;
+  /** A message for each record that had to be left out. */
+  skipped: string[];
+  /** What the app that made the backup gave as its settings, if anything. */
+  settings?: Record<string, unknown>;
 }
 
 /** The wallets of one user, on the network of one client. Failures are `PerdixError`s, many of them `WalletError`s. */
@@ -189,8 +227,19 @@ export interface Wallets {
   changePassword(id: string, password: string, next: string): Promise<WalletInfo>;
   addAccount(id: string, password: string, name?: string): Promise<WalletInfo>;
   changeAccount(id: string, index: number, change: { name?: string; gap?: number }): Promise<WalletInfo>;
-  /** Deletes its keys and labels. */
+  /** Takes an account off the list. Its labels stay, and `addAccount` brings it back. A wallet keeps at least one. */
+  removeAccount(id: string, index: number): Promise<WalletInfo>;
+  /** Deletes its keys, labels and other records, damaged or not. If that fails, the keys are still there. */
   remove(id: string): Promise<void>;
+
+  /** The records that cannot be used, on every network. `list` leaves out a wallet whose own record is among them. */
+  damaged(): Promise<DamagedRecord[]>;
+  /** Sets a damaged record aside. One in `wallets` or `keys` gives way only to a restore or a removal. */
+  clearDamaged(table: RecordTable, name: string): Promise<void>;
+  /** Every wallet with its sealed keys, labels and pending payments, encrypted. `settings` are the app's own, as JSON. */
+  backup(password: string, options?: { settings?: Record<string, unknown> }): Promise<Backup>;
+  /** Adds what a backup has. What is here stays, and damaged records give way. Wallets keep their spending passwords. */
+  restoreBackup(file: Uint8Array, password: string): Promise<RestoredBackup>;
 
   /** The same object each time, up to date as of the last refresh. Needs a store with a chain. */
   account(id: string, index?: number): Promise<Account>;

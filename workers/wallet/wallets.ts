@@ -1,23 +1,25 @@
 // The wallet API over a client, a vault and saved records. browser/wallets.ts and node/wallets.ts say where those are.
-import { blake2b } from '@noble/hashes/blake2.js';
-import { bech32, hex } from '@scure/base';
-import type { Client, SourceOptions } from '../client-api';
+import { PerdixError, type Client, type SourceOptions } from '../client-api';
 import { checkInputs } from '../inputs/check';
 import { WALLETS_INPUTS } from '../inputs/wallets';
 import type { OpenRecords } from '../records/records';
+import { isDamaged } from '../records/table';
 import { Turns } from '../turns';
-import type { AccountKeys, Vault } from '../vault/vault-api';
-import { discover, ownerOf } from './discovery';
+import type { HostVault } from '../vault/vault';
+import { backupsOf, type Exclusively } from './backup/backups';
+import { ALWAYS_SEARCHED, discover, indicesFrom, nextAccountIndex, ownerOf } from './discovery';
 import { WalletError } from './errors';
+import { LateAccounts } from './late-accounts';
 import { accountIn, OpenAccounts } from './open-accounts';
-import { forgetScopes, furthestIn, labelsIn, walletsIn, type SavedWallet } from './saved';
-import { sentIn } from './spending/sent-records';
-import { isAccountKey, readGap, readName, readOwner } from './typed';
-import type { AccountInfo, WalletInfo, Wallets } from './wallet-api';
+import { candidatesIn, walletsIn, type SavedWallet } from './saved';
+import { readGap, readName, readOwner } from './typed';
+import type { WalletInfo, Wallets } from './wallet-api';
+import { accountOf, watching, withAccounts } from './wallet-info';
+import { clearDamaged, damagedIn, eraseWallet, tablesIn } from './wallet-records';
 
 export interface WalletsHost {
   client: Client;
-  vault: Vault;
+  vault: HostVault;
   records: OpenRecords;
   /** What `onlyOn` calls the client's network. */
   network: string;
@@ -25,35 +27,15 @@ export interface WalletsHost {
   offerTo?: SourceOptions;
   /** Tells others who have the same records open that they changed. */
   announce?(): void;
+  exclusively: Exclusively;
 }
 
 const noSuchWallet = () => new WalletError('noSuchWallet', 'There is no such wallet here. It may have been removed.');
 const exists = ({ id, name }: WalletInfo) =>
   new WalletError('walletExists', `This wallet is already here, as “${name}”.`, { id });
 
-function accountOf(keys: AccountKeys, gap: number, name = `Account ${keys.index + 1}`): AccountInfo {
-  return { index: keys.index, name, owner: ownerOf(keys), gap };
-}
-
-/** Those that are there stay as they are. */
-function withAccounts(present: AccountInfo[], added: AccountInfo[]): AccountInfo[] {
-  const byIndex = new Map([...added, ...present].map((account) => [account.index, account]));
-  return [...byIndex.values()].sort((left, right) => left.index - right.index);
-}
-
-/** A lone account key's id is the one that cardano-wallet gives it. */
-function watching(name: string, owner: string, gap: number, network: string): WalletInfo {
-  const everywhere = isAccountKey(owner);
-  const identity =
-    everywhere && !owner.includes('+')
-      ? bech32.decodeToBytes(owner, false).bytes
-      : new TextEncoder().encode(everywhere ? owner : `${network}/${owner}`);
-  const id = hex.encode(blake2b(identity, { dkLen: 20 }));
-  const accounts = [{ index: 0, name: 'Account 1', owner, gap }];
-  return { id, name, createdAt: Date.now(), keys: null, accounts, ...(everywhere ? {} : { onlyOn: network }) };
-}
-
-export function openWallets({ client, vault, records, network, offerTo, announce }: WalletsHost): Wallets {
+export function openWallets(host: WalletsHost): Wallets {
+  const { client, vault, records, network, offerTo, announce, exclusively } = host;
   const saved = walletsIn(records);
   const listeners = new Set<() => void>();
   const changed = (wasSaved: boolean) => {
@@ -62,8 +44,8 @@ export function openWallets({ client, vault, records, network, offerTo, announce
   };
   const accounts = new OpenAccounts({ client, vault, records, offerTo, changed, widen });
   const refreshes = new Turns();
-  /** Of two that overlapped, the second would miss the first, and seal its keys under another password. */
-  const restores = new Turns();
+  const lateAccounts = new LateAccounts(client, records);
+  const backups = backupsOf({ records, cipher: vault.cipher, exclusively, network, status: () => client.status() });
   const isHere = (wallet: WalletInfo) => (wallet.onlyOn ?? network) === network;
   let lastList = '';
 
@@ -76,6 +58,13 @@ export function openWallets({ client, vault, records, network, offerTo, announce
     if (!wallet || !isHere(wallet)) throw noSuchWallet();
     return wallet;
   }
+
+  /** Undefined also if its record is damaged. A newer record is still an error, since it must not be replaced. */
+  const getSound = (id: string) =>
+    saved.get(id).catch((error) => (isDamaged(error) ? undefined : Promise.reject(error)));
+
+  const isHurt = async (id: string) =>
+    (await damagedIn(records)).some(({ wallet, problem }) => wallet === id && problem === 'damaged');
 
   async function withKeys(id: string): Promise<WalletInfo> {
     const wallet = await get(id);
@@ -96,29 +85,51 @@ export function openWallets({ client, vault, records, network, offerTo, announce
 
   function refresh(): Promise<void> {
     return refreshes.take(async () => {
-      const wallets = await list();
+      let wallets = await list();
+      // A search that fails is tried again at the next refresh, and must not keep the known accounts from theirs.
+      if (await lateAccounts.search(wallets).catch(() => false)) {
+        announce?.();
+        wallets = await list();
+      }
       const before = lastList;
       lastList = JSON.stringify(wallets);
       await accounts.follow(wallets).finally(() => lastList !== before && changed(false));
     });
   }
 
-  /** What is saved stays saved if the store is in trouble, and the caller's next refresh says why. */
-  async function save<Next extends WalletInfo | undefined>(id: string, change: (wallet?: SavedWallet) => Next) {
-    const next = await saved.change(id, (before) => {
-      const after = change(before);
-      return after && ({ ...after, version: 1 } as const);
-    });
+  /**
+   * Tells everyone of a change to the records. What is saved stays saved if the store is in trouble, and the caller's
+   * next refresh says why.
+   */
+  async function published<Result>(change: Promise<Result>): Promise<Result> {
+    const result = await change;
     announce?.();
     await refresh().catch(() => {});
-    return next as Next;
+    return result;
   }
 
+  /** For a change that spans several tables. Subscribers hear of it even if the list of wallets is the same. */
+  async function publishedWidely<Result>(change: Promise<Result>): Promise<Result> {
+    const result = await published(change.finally(() => lateAccounts.reset()));
+    changed(false);
+    return result;
+  }
+
+  const alter = <Result>(change: () => Promise<Result>) => publishedWidely(exclusively(change));
+
+  const save = (id: string, change: (wallet?: SavedWallet) => WalletInfo): Promise<WalletInfo> =>
+    saved.change(id, (before) => ({ ...change(before), version: 1 as const }));
+
   const amend = (id: string, change: (wallet: WalletInfo) => Partial<WalletInfo>) =>
-    save(id, (wallet): WalletInfo => {
-      if (!wallet) throw noSuchWallet();
-      return { ...wallet, ...change(wallet) };
-    });
+    published(
+      save(id, (wallet) => {
+        if (!wallet) throw noSuchWallet();
+        return { ...wallet, ...change(wallet) };
+      }),
+    );
+
+  /** A store in trouble must not stand in the way of removing a wallet or an account. */
+  const release = async (removed: WalletInfo) => accounts.release(removed, await list()).catch(() => {});
 
   return checkInputs(WALLETS_INPUTS, {
     client,
@@ -128,16 +139,24 @@ export function openWallets({ client, vault, records, network, offerTo, announce
     find: (secret) => discover(client, vault, secret),
 
     restore: ({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) =>
-      restores.take(async () => {
+      alter(async () => {
         const [name, gap, secret] = [readName(wallet.name), readGap(wallet.gap), { phrase, derivation, passphrase }];
-        const present = await saved.get((await vault.preview(secret, [])).id);
-        if (present && !replace) throw exists(present);
+        const { id, accounts: candidates } = await vault.preview(
+          secret,
+          indicesFrom(0, wallet.findAccounts ? ALWAYS_SEARCHED : 0),
+        );
+        const present = await getSound(id);
+        if (present && !replace && !(await isHurt(id))) throw exists(present);
         // Keys first: without a record they are only unused, and the same phrase finds them again.
-        const keys = await vault.add(secret, password, wallet.accounts?.length ? wallet.accounts : [0]);
-        const added = keys.accounts.map((account) => accountOf(account, gap));
-        return save(keys.id, (before) => ({
-          ...(before ?? { id: keys.id, createdAt: Date.now(), ...(onlyOn && { onlyOn }), ...(fresh && { fresh }) }),
-          name,
+        const keys = await vault.add(secret, password, wallet.accounts?.length ? wallet.accounts : present ? [] : [0]);
+        await clearDamaged(records, id);
+        if (wallet.findAccounts) {
+          await candidatesIn(records).change(id, () => ({ version: 1, owners: candidates.map(ownerOf), searched: [] }));
+        }
+        const added = keys.accounts.map((account) => accountOf(account.index, ownerOf(account), gap));
+        return save(id, (before) => ({
+          ...(before ?? { id, createdAt: Date.now(), ...(onlyOn && { onlyOn }), ...(fresh && { fresh }) }),
+          name: before && replace ? before.name : name,
           keys: { derivation, passwordChangedAt: Date.now() },
           accounts: withAccounts(before?.accounts ?? [], added),
         }));
@@ -147,9 +166,11 @@ export function openWallets({ client, vault, records, network, offerTo, announce
       const wallet = watching(readName(name), readOwner(owner), readGap(gap), network);
       // The engine knows the network, and which keys are points on the curve.
       if (await client.status()) await client.search(readOwner(owner));
-      return save(wallet.id, (before) => {
-        if (before) throw exists(before);
-        return wallet;
+      return alter(async () => {
+        const present = await getSound(wallet.id);
+        if (present && !(await isHurt(wallet.id))) throw exists(present);
+        await clearDamaged(records, wallet.id);
+        return save(wallet.id, (before) => before ?? wallet);
       });
     },
 
@@ -157,16 +178,14 @@ export function openWallets({ client, vault, records, network, offerTo, announce
 
     async changePassword(id, password, next) {
       await withKeys(id);
-      await vault.changePassword(id, password, next);
+      await exclusively(() => vault.changePassword(id, password, next));
       return amend(id, ({ keys }) => ({ keys: keys && { ...keys, passwordChangedAt: Date.now() } }));
     },
 
     async addAccount(id, password, name) {
-      const taken = new Set((await withKeys(id)).accounts.map(({ index }) => index));
-      let index = 0;
-      while (taken.has(index)) index++;
+      const index = await nextAccountIndex(client, (await withKeys(id)).accounts);
       const title = name?.trim() ? readName(name) : undefined;
-      const account = accountOf(await vault.accountKeys(id, password, index), readGap(), title);
+      const account = accountOf(index, ownerOf(await vault.accountKeys(id, password, index)), readGap(), title);
       return amend(id, (wallet) => ({ accounts: withAccounts(wallet.accounts, [account]) }));
     },
 
@@ -177,17 +196,38 @@ export function openWallets({ client, vault, records, network, offerTo, announce
         return { accounts: withAccounts([next], wallet.accounts) };
       }),
 
-    async remove(id) {
-      const wallet = await get(id);
-      if (wallet.keys) await vault.remove(id);
-      await save(id, () => undefined);
-      const isOwn = (scope: string) => scope.startsWith(`${id}/`);
-      await forgetScopes(sentIn(records), isOwn);
-      await forgetScopes(labelsIn(records), isOwn);
-      await forgetScopes(furthestIn(records), isOwn);
-      // A store in trouble must not stand in the way of removing a wallet.
-      await accounts.release(wallet, await list()).catch(() => {});
+    async removeAccount(id, index) {
+      const before = await get(id);
+      const after = await amend(id, (wallet) => {
+        const account = accountIn(wallet, index);
+        if (wallet.accounts.length > 1) return { accounts: wallet.accounts.filter((other) => other !== account) };
+        throw new PerdixError('input', 'This is the only account of its wallet. Remove the wallet instead.');
+      });
+      await release(before);
+      return after;
     },
+
+    async remove(id) {
+      const wallet = await alter(async () => {
+        const present = await getSound(id);
+        if (present ? !isHere(present) : !(await isHurt(id))) throw noSuchWallet();
+        await eraseWallet(records, id);
+        return present;
+      });
+      if (wallet) await release(wallet);
+    },
+
+    damaged: () => damagedIn(records),
+
+    async clearDamaged(table, name) {
+      if (table === 'keys' || table === 'wallets') {
+        throw new PerdixError('input', 'A wallet cannot do without this record. Restore the wallet, or remove it.');
+      }
+      await alter(() => tablesIn(records)[table].setAside(name));
+    },
+
+    backup: backups.backup,
+    restoreBackup: (file, password) => publishedWidely(backups.restoreBackup(file, password)),
 
     async account(id, index) {
       const wallet = await get(id);

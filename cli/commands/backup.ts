@@ -1,0 +1,86 @@
+// perdix backup and perdix restore-backup: the wallets of `perdix api`, to and from one encrypted file (docs/backup.md).
+import { existsSync } from 'node:fs';
+import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PerdixError } from '../../workers/client-api';
+import { readWhole, systemCause } from '../../workers/node/files';
+import { lockFolder } from '../../workers/node/lock';
+import { openBackups } from '../../workers/node/wallets';
+import { MAX_BACKUP_BYTES, readEnvelope } from '../../workers/wallet/backup/file';
+import type { RestoredBackup } from '../../workers/wallet/wallet-api';
+import { EXIT, type Arguments, type Command } from '../command';
+import { PASSWORD_OPTION, readPassword } from '../password';
+import { withClient } from '../store';
+
+const OPTIONS = { data: { value: 'DIR', help: 'The folder of "perdix api"' }, ...PASSWORD_OPTION };
+
+const walletsFolder = (args: Arguments) => join(args.required('data'), 'wallets');
+
+/** Null if the store does not open: wallets must be saved and restored whatever state the chain data is in. */
+const statusOf = (args: Arguments) => withClient(args, (client) => client.status()).catch(() => null);
+
+async function writeNew(path: string, bytes: Uint8Array): Promise<void> {
+  let file;
+  try {
+    file = await open(path, 'wx', 0o600);
+    await file.writeFile(bytes);
+    await file.sync();
+  } catch (error) {
+    // Half a backup would pass for a whole one until it is needed.
+    if (file) await rm(path, { force: true });
+    throw new PerdixError('storage', `Could not write ${path}: ${systemCause(error)}.`);
+  } finally {
+    await file?.close();
+  }
+}
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+const leftOut = (skipped: string[]) => skipped.map((message) => `Left out: ${message}`);
+const exitCodeOf = (skipped: string[]) => (skipped.length > 0 ? EXIT.unfinished : EXIT.done);
+
+function walletLine({ id, name, added, onlyOn }: RestoredBackup['wallets'][number]): string {
+  const elsewhere = onlyOn ? ` It belongs to another network (${onlyOn}), so it is not listed here.` : '';
+  return `${added ? 'Added' : 'Already here'}: ${name} (${id}).${elsewhere}`;
+}
+
+export const backup: Command = {
+  name: 'backup',
+  usage: 'FILE --data DIR [options]',
+  summary: 'Save the wallets, keys and labels in a folder as one encrypted file',
+  operands: { least: 1, most: 1 },
+  options: OPTIONS,
+  async run(args) {
+    const [path = ''] = args.operands;
+    if (!existsSync(walletsFolder(args))) {
+      throw new PerdixError('input', `There are no wallets in ${args.required('data')}.`);
+    }
+    if (existsSync(path)) throw new PerdixError('input', `${path} exists already. Choose another name.`);
+    const password = await readPassword(args, { fresh: true });
+    const { file, wallets, skipped } = await openBackups(walletsFolder(args), () => statusOf(args)).backup(password);
+    await writeNew(path, file);
+    const text = [`Saved ${count(wallets, 'wallet')} in ${path}.`, ...leftOut(skipped)].join('\n');
+    return { json: { file: path, wallets, skipped }, text, exitCode: exitCodeOf(skipped) };
+  },
+};
+
+export const restoreBackup: Command = {
+  name: 'restore-backup',
+  usage: 'FILE --data DIR [options]',
+  summary: 'Add the wallets, keys and labels of a backup file to a folder',
+  operands: { least: 1, most: 1 },
+  options: OPTIONS,
+  async run(args) {
+    const folder = args.required('data');
+    const file = await readWhole(args.operands[0] ?? '', { atMost: MAX_BACKUP_BYTES }, 'input');
+    // A wrong file is refused before the password is asked for.
+    readEnvelope(file);
+    const password = await readPassword(args);
+    const status = await statusOf(args);
+    const backups = openBackups(walletsFolder(args), async () => status);
+    // Another process that has the wallets open holds this lock.
+    const unlock = await lockFolder(folder, 'store');
+    const { createdAt, wallets, labels, skipped } = await backups.restoreBackup(file, password).finally(unlock);
+    const text = [...wallets.map(walletLine), `Added ${count(labels, 'label')}.`, ...leftOut(skipped)].join('\n');
+    return { json: { createdAt, wallets, labels, skipped }, text, exitCode: exitCodeOf(skipped) };
+  },
+};

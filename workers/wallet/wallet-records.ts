@@ -1,0 +1,87 @@
+// All the records of a wallet, across the tables: which of them are damaged, and how they are cleared or erased.
+import type { OpenRecords, RecordFault, Records, Versioned } from '../records/records';
+import { unlessFault } from '../records/table';
+import { keysIn } from '../vault/sealed-key';
+import { candidatesIn, furthestIn, labelsIn, walletsIn } from './saved';
+import { sentIn } from './spending/sent-records';
+import type { DamagedRecord, RecordTable } from './wallet-api';
+
+/** In the order in which a wallet's records are erased. Its keys go last, so no later step can fail without them. */
+export function tablesIn(records: OpenRecords): Record<RecordTable, Records<Versioned>> {
+  return {
+    wallets: walletsIn(records),
+    candidates: candidatesIn(records),
+    furthest: furthestIn(records),
+    labels: labelsIn(records),
+    payments: sentIn(records),
+    keys: keysIn(records),
+  };
+}
+
+/** A record's name is its wallet's id, or starts with that and a slash. */
+export const walletOf = (name: string) => name.split('/', 1)[0]!;
+
+const ADVICE: Record<RecordTable, string> = {
+  wallets:
+    'The wallet is left out of the list, but its funds are safe. Restore it from a backup or its recovery phrase, or watch it again.',
+  keys: 'The wallet cannot sign until you restore it from a backup or its recovery phrase.',
+  payments:
+    'A payment from this account may still be pending, so it sends nothing until you clear this record or restore the wallet.',
+  labels: 'The labels of this account are not shown. Restore them from a backup, or clear this record to start again.',
+  furthest: 'This record only helps to find funds beyond the address gap. Clear it, and Perdix makes a new one.',
+  candidates: "Perdix cannot look for this wallet's other accounts until you restore it from its recovery phrase.",
+};
+
+function described({ table: tableName, name, problem, message }: RecordFault): DamagedRecord {
+  const table = tableName as RecordTable;
+  const account = /^[^/]*\/(\d+)\//.exec(name)?.[1];
+  return {
+    table,
+    name,
+    wallet: walletOf(name),
+    ...(account && { account: Number(account) }),
+    problem,
+    message: problem === 'newer' ? message : `${message} ${ADVICE[table]}`,
+  };
+}
+
+/** Of every wallet, on every network. A wallet that should have keys and has none counts too. */
+export async function damagedIn(records: OpenRecords): Promise<DamagedRecord[]> {
+  // A wallet's keys are saved before its record and erased after it. So keys are missing only if the wallet is there
+  // both before and after they are listed.
+  const before = new Set(await walletsIn(records).names());
+  const sealed = new Set(await keysIn(records).names());
+  const missing = (await walletsIn(records).all())
+    .filter(({ id, keys }) => keys && before.has(id) && !sealed.has(id))
+    .map(({ id, name }): RecordFault => {
+      return { table: 'keys', name: id, problem: 'damaged', message: `The saved keys of “${name}” are missing.` };
+    });
+  const faults = await Promise.all(Object.values(tablesIn(records)).map((table) => table.faults()));
+  return [...faults.flat(), ...missing].map(described);
+}
+
+/** Sets aside each damaged record of a wallet, but for its keys, which only the vault replaces. */
+export async function clearDamaged(records: OpenRecords, id: string): Promise<void> {
+  for (const [kind, table] of Object.entries(tablesIn(records))) {
+    if (kind === 'keys') continue;
+    for (const name of await table.names()) if (walletOf(name) === id) await table.setAside(name);
+  }
+}
+
+/** Deletes all of a wallet's records, damaged or not. If one cannot be deleted, the sound ones are put back. */
+export async function eraseWallet(records: OpenRecords, id: string): Promise<void> {
+  const undo: (() => Promise<unknown>)[] = [];
+  try {
+    for (const table of Object.values(tablesIn(records))) {
+      const names = await table.names({ setAside: true });
+      for (const name of names.filter((other) => walletOf(other) === id)) {
+        const value = await table.get(name).catch(unlessFault);
+        await table.remove(name);
+        if (value) undo.unshift(() => table.change(name, (now) => now ?? value));
+      }
+    }
+  } catch (error) {
+    for (const step of undo) await step().catch(() => {});
+    throw error;
+  }
+}
