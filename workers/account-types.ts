@@ -31,6 +31,9 @@ export interface OwnOutput {
 
 export type DepositPurpose = 'stake' | 'drep' | 'pool' | 'proposal';
 
+/** What the ledger holds now and will return to an account, whoever paid it. It is in no balance. */
+export type Deposits = Record<DepositPurpose, Amount>;
+
 export interface AccountTransaction extends HistoryEntry {
   epoch: number;
   height: number;

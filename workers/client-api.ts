@@ -1,5 +1,5 @@
 // The client API: all that the page and the command know of the engine.
-import type { AccountChanges } from './account-types';
+import type { AccountChanges, Deposits } from './account-types';
 import type { ChainParameters, CheckOptions, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { messageOf } from './thrown';
 import type {
@@ -193,6 +193,8 @@ export interface Client {
   /** The registered pools and DReps, by falling stake. */
   pools(): Promise<PoolRow[]>;
   dreps(): Promise<DRepRow[]>;
+  /** Of an account key or a stake address, by the ledger at the tip. Any other ID has none. */
+  deposits(id: string): Promise<Deposits>;
   /** Runs every rule and script on a transaction, given in hex, that is not in the chain. It goes nowhere. */
   checkTransaction(cbor: string, options?: CheckOptions): Promise<TransactionCheck>;
   /** Calls back soon after a job has changed what queries answer, whichever tab ran it. Returns what ends that. */
@@ -227,6 +229,7 @@ export const CLIENT_METHODS = {
   parameters: 'call',
   pools: 'call',
   dreps: 'call',
+  deposits: 'call',
   checkTransaction: 'call',
   close: 'call',
 } as const satisfies Record<ClientMethod, 'job' | 'call'>;

@@ -57,6 +57,7 @@ export async function createClient(
     parameters: () => engine.call('parameters', {}),
     pools: () => engine.call('pools', {}),
     dreps: () => engine.call('dreps', {}),
+    deposits: (id) => engine.call('deposits', { id }),
     checkTransaction: (cbor, options) => engine.call('checkTransaction', { cbor, now: Date.now(), ...options }),
     async close() {
       closing.abort(new PerdixError('input', 'The client is closed.'));

@@ -34,6 +34,7 @@ const BY_WALLET_CODE: Partial<Record<WalletErrorCode, [status: number, code: str
   noSuchPool: [404, 'no_such_pool'],
   // The specification has no code for this.
   noSuchDRep: [404, 'no_such_pool'],
+  depositOwed: [403, 'non_null_rewards'],
   notRegistered: [403, 'not_delegating_to'],
   needsDRep: [403, 'withdrawal_not_possible_without_vote'],
   staleTip: [503, 'not_synced'],

@@ -1,4 +1,5 @@
 // The parts of a request's JSON body, each of which knows its name for the complaint. None repeats a value: it may be secret.
+import { unknownFieldText } from '../../workers/inputs/failure';
 import { badRequest } from './errors';
 
 export class Field {
@@ -18,6 +19,13 @@ export class Field {
     const { value } = this;
     if (typeof value !== 'object' || value === null || Array.isArray(value)) this.refuse('an object');
     return Object.entries(value).map(([key, member]) => [key, new Field(member, this.#nameOf(key))]);
+  }
+
+  /** Refuses any other field, for a body in which one that is passed over would change what money or keys do. */
+  only(...known: string[]): this {
+    const unknown = this.entries().find(([key, { value }]) => value !== null && !known.includes(key));
+    if (unknown) throw badRequest(unknownFieldText(this.#name, unknown[0], known));
+    return this;
   }
 
   /** Undefined if it is absent or null. */

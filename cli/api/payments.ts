@@ -30,6 +30,7 @@ function assetsIn(field: Field | undefined): Assets {
 
 /** An amount of zero asks for the least that the ledger allows. */
 function paymentIn(field: Field, index: number, { parameters }: Account): Payment & { minimum: bigint } {
+  field.only('address', 'amount', 'assets');
   const text = field.get('address').text(1, 400);
   const to = readAddress(text, parameters);
   if (to.address.toLowerCase() !== text.toLowerCase()) field.get('address').refuse('an address and nothing else');
@@ -67,6 +68,7 @@ function lifetimeIn(field: Field): number {
 }
 
 async function draftPayments(body: Field, account: Account) {
+  body.only('payments', 'withdrawal', 'metadata', 'time_to_live', 'passphrase');
   const items = body.get('payments').items();
   const payments = items.map((item, index) => paymentIn(item, index, account));
   const [metadata, lifetime] = [body.optional('metadata'), body.optional('time_to_live')];

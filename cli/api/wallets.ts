@@ -7,6 +7,18 @@ import { describeWallet } from './wallet-view';
 
 const ACCOUNT_KEY_SIZE = 64;
 
+/** With a misspelt second factor or gap, the wallet would be another one, or would miss funds. */
+const CREATION_FIELDS = [
+  'name',
+  'passphrase',
+  'mnemonic_sentence',
+  'mnemonic_second_factor',
+  'account_public_key',
+  'address_pool_gap',
+  'one_change_address_mode',
+  'restoration_mode',
+];
+
 const newPassphrase = (field: Field) => field.text(10);
 
 function checkChangeMode(body: Field) {
@@ -23,7 +35,7 @@ export async function listWallets({ backend }: ApiRequest) {
 export const readWallet: Handler = async (request) => describeWallet(await accountIn(request), request.backend);
 
 export const createWallet: Handler = async ({ backend, body }) => {
-  const fields = body();
+  const fields = body().only(...CREATION_FIELDS);
   checkChangeMode(fields);
   const name = fields.get('name').text(1);
   const gap = Number(fields.optional('address_pool_gap')?.integer(10n, 100_000n) ?? 20);

@@ -1,5 +1,6 @@
 // The methods that read the committed ledger state.
 #include "api/methods.hpp"
+#include "wallet/held_deposits.hpp"
 #include "wallet/transaction_check.hpp"
 
 namespace perdix::api {
@@ -12,6 +13,11 @@ Json ledgerParameters(Call& call) {
 Json ledgerPools(Call& call) { return wallet::describePools(readerFor(call), call.context.scheduler); }
 
 Json ledgerDReps(Call& call) { return wallet::describeDReps(readerFor(call), call.context.scheduler); }
+
+Json ledgerDeposits(Call& call) {
+  const wallet::ChainReader reader = readerFor(call);
+  return wallet::heldDeposits(ownerIn(call, call.params["id"], reader), reader, call.context.scheduler);
+}
 
 Json checkTransaction(Call& call) {
   const Json* mayBeUnsigned = call.params.find("unsigned");
@@ -28,6 +34,7 @@ constexpr Method kLedgerMethods[] = {
     {"parameters", Method::Lane::Pool, ledgerParameters},
     {"pools", Method::Lane::Pool, ledgerPools},
     {"dreps", Method::Lane::Pool, ledgerDReps},
+    {"deposits", Method::Lane::Pool, ledgerDeposits},
     {"checkTransaction", Method::Lane::Pool, checkTransaction},
 };
 

@@ -1,6 +1,5 @@
 #include "wallet/balance.hpp"
 
-#include "ledger/accounts.hpp"
 #include "ledger/journal.hpp"
 #include "wallet/holdings.hpp"
 #include "wallet/names.hpp"
@@ -26,11 +25,6 @@ std::map<std::pair<Epoch, u8>, Lovelace> creditsOf(const Credential& credential,
     credits[{readBigEndian(entry.key.subspan(key.size(), 4)), kind}] += amount;
   });
   return credits;
-}
-
-ledger::Account accountOf(const Credential& credential, const ChainReader& reader) {
-  const std::optional<Bytes> stored = reader.tables().find(index::kAccounts, index::keyOf(credential));
-  return stored ? codec::decode<ledger::Account>(*stored) : ledger::Account();
 }
 
 void addStanding(Json& json, const ledger::Account& account) {
@@ -62,6 +56,11 @@ void addAccount(Json& balance, const Credential& credential, const ChainReader& 
 }
 
 }  // namespace
+
+ledger::Account accountOf(const Credential& credential, const ChainReader& reader) {
+  const std::optional<Bytes> stored = reader.tables().find(index::kAccounts, index::keyOf(credential));
+  return stored ? codec::decode<ledger::Account>(*stored) : ledger::Account();
+}
 
 Json balanceOf(const Owner& owner, const ChainReader& reader) {
   Value total;

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "ledger/accounts.hpp"
 #include "wallet/owner.hpp"
 
 namespace perdix::wallet {
+
+/// The ledger's record of a stake credential, which is an empty one if the chain has never named it.
+ledger::Account accountOf(const Credential& credential, const ChainReader& reader);
 
 Json balanceOf(const Owner& owner, const ChainReader& reader);
 

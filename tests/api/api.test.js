@@ -159,6 +159,8 @@ test('a second factor and an account key give the ids and addresses that CSL der
 
   const key = accountOf(otherRoot, 0);
   const watching = `/wallets/${idOf(key)}`;
+  const misspelt = { ...restoring, mnemonic_2nd_factor: [] };
+  expect(await api.refusal('POST', '/wallets', misspelt)).toBe('400 bad_request');
   await api.ask('POST', '/wallets', { name: 'Watched', account_public_key: key.to_public().to_hex() });
   expect((await api.ask('PUT', watching, { name: 'Seen' })).json).toMatchObject({
     name: 'Seen',
@@ -267,6 +269,9 @@ test('a payment that cannot be made says why', async () => {
     paying(1.5),
     paying(-1n),
     paying('2000000'),
+    paying(ADA, { datum: 'd87980' }),
+    paying(ADA, { asset: [] }),
+    { ...paying(ADA), meta_data: { 1: 'invoice' } },
     paying(ADA, { address: demo.stakeAddress }),
     '{',
     [],

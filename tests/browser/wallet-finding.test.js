@@ -178,15 +178,16 @@ test('the search box takes what the page shows, and what Perdix takes elsewhere'
 });
 
 test('a rolled-back row is found, and once dismissed stays away over a reload', async () => {
-  await open('history');
+  await open('overview');
   const { id } = await demo.pay(address, 42_000_000);
-  await page.mouse.move(0, 0);
-  await visitor.type('Search the history', '42 ada');
   await rowOf(id).waitFor();
   await demo.fork(2);
   const rolledBack = page.getByRole('list', { name: 'Rolled back' });
-  await visitor.press('Clear the filters');
   await rolledBack.getByText('+42.000000').waitFor();
+  expect(await rowOf(id).getByRole('button', { name: 'Dismiss' }).count()).toBe(1);
+  await visitor.turnTo('History');
+  await visitor.type('Search the history', '640 ada');
+  await rolledBack.waitFor({ state: 'detached' });
   await visitor.type('Search the history', 'Rolled back +42.000000');
   await rowOf(id).getByRole('button', { name: 'Dismiss' }).click();
   await rolledBack.waitFor({ state: 'detached' });

@@ -312,6 +312,7 @@ describe('a review', () => {
     };
     const drained = await paying(ELSEWHERE);
     expect(drained).toMatchObject({ released: { lovelace: String(500n * ADA - FEE) }, check: { violation: null } });
+    expect(drained.change).toMatchObject({ funding: 'own', fee: String(FEE), amount: '0' });
     expect(cautionsOf(drained)).toMatchObject([{ title: expect.stringMatching(/release funds/), grave: true }]);
     for (const to of [own(0, 2), treasury]) expect(warnings(await paying(to))).toEqual([]);
   });

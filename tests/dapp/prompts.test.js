@@ -5,6 +5,7 @@ import { startDemo } from '../support/demo.js';
 import { Extension, Site } from '../support/extension.js';
 import { scratch } from '../support/scratch.js';
 import { listen } from '../support/server.js';
+import { SOON } from '../web/visitor.js';
 import * as tx from './site.js';
 
 const { ADA, FEE, bytes, hexOf } = tx;
@@ -81,6 +82,46 @@ test('warns of data that looks like a hash', async () => {
   await prompt.page.getByRole('checkbox').check();
   await prompt.type('Spending password', demo.password);
   expect((await prompt.answer('Sign')).result.signature).toContain(coin.tx);
+});
+
+test('shows a message in Persian with an emoji as text, and spells out what would reorder one', async () => {
+  const message = '⚠\ufe0f می\u200cخواهم وارد شوم';
+  let prompt = await ask('signData', hexOf(change), hexOf(message));
+  expect(await prompt.page.locator('pre').textContent()).toBe(message);
+  await prompt.type('Spending password', demo.password);
+  await prompt.answer('Sign');
+
+  prompt = await ask('signData', hexOf(change), hexOf('Pay \u202eecila'));
+  expect(await prompt.page.locator('pre').textContent()).toBe('Pay ⟨U+202E⟩ecila');
+  await prompt.sees('The message has invisible characters');
+  await prompt.answer('Decline');
+});
+
+test("joins the lines of a transaction's long message without a space", async () => {
+  const address = tx.textOf(change);
+  const metadata = tx.cbor(new Map([[674, { msg: [address.slice(0, 64), address.slice(64)] }]]));
+  const fields = { 7: CSL.hash_auxiliary_data(CSL.AuxiliaryData.from_hex(metadata)).to_bytes() };
+  const bare = tx.transaction({ inputs: [coin], outputs: [[change, coin.lovelace - FEE]], fields });
+  const prompt = await ask('signTx', bare.replace(/f6$/, metadata));
+  expect(await prompt.card('Signing').innerText()).toContain(address);
+  await prompt.answer('Decline');
+});
+
+test('does not say that others pay the fee of a script spend that only the wallet signs', async () => {
+  const script = [0, stake];
+  const held = Uint8Array.of(0x70, ...CSL.NativeScript.from_hex(tx.cbor(script)).hash().to_bytes());
+  const input = { tx: (await demo.pay(tx.textOf(held), 10n * ADA)).id, index: 0 };
+  // The wallet has the script's output once it has this later payment.
+  const { id } = await demo.pay(tx.textOf(change), 3n * ADA);
+  await expect.poll(async () => (await site.call('getUtxos')).result.join(), SOON).toContain(id);
+
+  const spend = { inputs: [input], outputs: [[change, 10n * ADA - FEE]], witnesses: { 1: [script] } };
+  const prompt = await ask('signTx', tx.transaction(spend));
+  const effect = await prompt.card('Change to your balance').innerText();
+  await prompt.type('Spending password', demo.password);
+  await prompt.answer('Sign');
+  expect(effect).not.toContain('others');
+  expect(effect).toMatch(/\+9\.600000.*Fee, taken from the script’s funds\s+0\.4/s);
 });
 
 test('knows the change of a transaction that the site had signed and has not submitted', async () => {

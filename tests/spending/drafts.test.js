@@ -147,6 +147,9 @@ describe('the inputs', () => {
       pay(undefined, { [token(1)]: '5' }),
     );
     expect(lacking.details).toEqual({ asset: token(1), shortfall: '2' });
+    const pear = `${digest('orchard', 28)}.${Buffer.from('Pear').toString('hex')}`;
+    const { message } = await failure([coin(5n * ADA)], pay(undefined, { [pear]: '5' }));
+    expect(message).toMatch(/5 more of the token “Pear” \(asset1/);
     expect(await failure([], pay(2n * ADA))).toMatchObject({ code: 'notEnoughMoney' });
   });
 });

@@ -91,7 +91,11 @@ export function imagine(outputs, { stake, parameters } = {}) {
   });
   return createSpending({
     account,
-    client: { pools: async () => [{ id: POOL }], dreps: async () => [{ id: DREP }] },
+    client: {
+      pools: async () => [{ id: POOL }],
+      dreps: async () => [{ id: DREP }],
+      deposits: async () => ({ pool: '0', proposal: '0' }),
+    },
     vault: {
       sign: async (_, __, { message, paths }) => ({ signatures: paths.map((path) => signatureBy(path, message)) }),
     },

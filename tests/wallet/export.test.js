@@ -11,11 +11,15 @@ const TOKEN = `${POLICY}.504154415445`;
 const FINGERPRINT = 'asset13n25uv0yaf5kus35fm2k86cqy60z58d9xmde92';
 const MOST = '9223372036854775807';
 
-function accountWith(happenings, { tipTime = Date.now(), kind = 'account', accounts = [{}], ...summary } = {}) {
+function accountWith(
+  happenings,
+  { tipTime = Date.now(), kind = 'account', accounts = [{}], blocks = 100, ...summary } = {},
+) {
   const epoch = { number: 0, firstSlot: 0, startTime: tipTime, slots: 1000, slotMs: 1000 };
   return {
     kind,
     wallet: { accounts },
+    density: { blocks, expected: 100 },
     parameters: { networkId: 1, magic: 764824073, tip: { slot: 0 }, eras: [], epoch },
     rows: () => ({ rows: rowsOf(happenings).toReversed() }),
     summary: () => ({ missingBefore: null, unknownAddresses: 0, ...summary }),
@@ -199,6 +203,7 @@ describe('an export admits', () => {
     ['missing history', { missingBefore: 77 }, 'before slot 77 are missing'],
     ['a sync that is behind', { tipTime }, 'checked only up to 2026-02-01T00:00:00.000Z'],
     ['funds past the gap', { unknownAddresses: 1 }, 'wider address gap'],
+    ['a chain that may be a minority’s fork', { blocks: 30 }, '30 recent blocks where about 100 are expected'],
     ['a stake address', { kind: 'stake' }, 'A stake address is not a wallet'],
     ['a single address', { kind: 'address' }, 'other addresses is listed as sent'],
     ['a payment credential', { kind: 'payment' }, 'A payment credential is not a wallet'],

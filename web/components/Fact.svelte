@@ -1,11 +1,11 @@
-<!-- @component A named value, inside a `<dl>`. -->
+<!-- @component A named value, inside a `<dl>`. A `part` belongs to the sum above it. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { name, children }: { name: string; children: Snippet } = $props();
+  const { name, part = false, children }: { name: string; part?: boolean; children: Snippet } = $props();
 </script>
 
-<div>
+<div class={{ part }}>
   <dt class="muted">{name}</dt>
   <dd>{@render children()}</dd>
 </div>
@@ -19,6 +19,12 @@
     justify-content: space-between;
     padding-block: 0.5rem;
     border-top: 1px solid color-mix(in srgb, var(--ink) 11%, transparent);
+  }
+
+  .part {
+    padding: 0 0 0.4rem 1rem;
+    border-top: 0;
+    font-size: 0.875rem;
   }
 
   div:last-child {

@@ -23,8 +23,11 @@ export interface Change {
   /** Only those that would come back to the account. Paying another's deposit is part of `amount`. */
   deposit: Amount;
   refund: Amount;
-  /** Whose inputs and rewards it spends: only the account's, some of them, or none. */
-  funding: 'own' | 'shared' | 'foreign';
+  /**
+   * Who pays the fee, judged by whose keys unlock its inputs and withdrawals: only the account's, the account's and
+   * others', or only others'. With `script` no key does, and the fee comes out of what a script held.
+   */
+  funding: 'own' | 'shared' | 'foreign' | 'script';
 }
 
 export interface Destination extends Value {
@@ -110,11 +113,19 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
   const ownWithdrawals = check.withdrawals.filter((item) => item.stakeAddress === stakeAddress);
   const withdrawn = sum(ownWithdrawals.map(({ lovelace }) => lovelace));
 
+  /** A script is nobody who could pay: what it holds may well be the account's, as with an order that is cancelled. */
+  function fundingOf(): Change['funding'] {
+    const ownGives = check.inputs.some(controls) || withdrawn > 0n;
+    const isOthers = ({ stakeAddress: from, lovelace }: TransactionCheck['withdrawals'][number]) =>
+      from !== stakeAddress && lovelace !== '0' && !partsOf(from).stake?.script;
+    const othersGive = check.inputs.some((it) => !controls(it) && !scriptOf(it)) || check.withdrawals.some(isOthers);
+    if (othersGive) return ownGives ? 'shared' : 'foreign';
+    return ownGives ? 'own' : 'script';
+  }
+
   function change(): Change {
     const { lovelace, assets } = difference(check.outputs, check.inputs);
-    const own = check.inputs.filter(controls).length;
-    const othersGive = own < check.inputs.length || sum(check.withdrawals.map(({ lovelace }) => lovelace)) > withdrawn;
-    const funding = !othersGive ? 'own' : own > 0 || withdrawn > 0n ? 'shared' : 'foreign';
+    const funding = fundingOf();
     // A pool's deposit returns to its reward address.
     const returning = certificates.filter(({ own, terms }) => own || (terms?.owner && terms.paid));
     const locked = [...returning, ...proposals.filter(({ own }) => own)].map(({ deposit }) => deposit);

@@ -9,10 +9,11 @@ import { WalletError } from '../wallet/errors';
 import { DREP_KEY } from '../wallet/key-ring';
 import type { Account } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest } from './errors';
+import { readMessage, type MessageText } from './message-text';
 import { atMost, isHex, readBytes } from './params';
 import { cborHex } from './values';
 
-export interface DataReview {
+export interface DataReview extends MessageText {
   /** The address or DRep id in whose name it is signed, and the hex of that for the signature's header. */
   signer: string;
   header: string;
@@ -20,8 +21,6 @@ export interface DataReview {
   /** The address has the account's payment key with a stake credential that is not the account's. */
   otherStake: boolean;
   payload: string;
-  /** Null unless the payload is UTF-8 with nothing that could hide or reorder a part of it. */
-  text: string | null;
   /** It is, or spells, 28 or 32 bytes that are not text: it may stand for something that the user has not seen. */
   likeHash: boolean;
 }
@@ -30,7 +29,6 @@ const EDDSA = -8;
 const HASH_SIZES = [28, 32];
 /** A key's hash alone (CIP-95), or after the byte that CIP-129 gives a DRep. */
 const DREP_ID = /^(drep|(2[23])?[0-9a-f]{56}$)/i;
-const UNSHOWABLE = /(?![\t\n\r])[\p{C}\p{Default_Ignorable_Code_Point}]/u;
 
 const cannotSign = (info: string) => new DappError(DATA_SIGN_ERROR.proofGeneration, info);
 
@@ -54,15 +52,6 @@ function readSigner(
   }
 }
 
-function textOf(bytes: Uint8Array): string | null {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-    return UNSHOWABLE.test(text) ? null : text;
-  } catch {
-    return null;
-  }
-}
-
 /** Takes the arguments of `signData`. Throws a `DappError` if it would fail whatever the user says. */
 export function reviewData(params: unknown[], account: Account): DataReview {
   const [signer, data] = atMost(2, params);
@@ -75,9 +64,10 @@ export function reviewData(params: unknown[], account: Account): DataReview {
 
   const stake = address?.kind === 'base' ? address.stake : undefined;
   const otherStake = stake !== undefined && (stake.script || account.pathOf(stake.hash)?.role !== 2);
-  const text = textOf(bytes);
-  const likeHash = HASH_SIZES.includes(text === null ? bytes.length : isHex(text) ? text.length / 2 : 0);
-  return { signer: name, header, path, otherStake, payload: hex.encode(bytes), text, likeHash };
+  const { text, exposed } = readMessage(bytes);
+  const words = text ?? exposed;
+  const likeHash = HASH_SIZES.includes(words === null ? bytes.length : isHex(words) ? words.length / 2 : 0);
+  return { signer: name, header, path, otherStake, payload: hex.encode(bytes), text, exposed, likeHash };
 }
 
 /** Resolves with the CBOR of a COSE_Sign1 and of its COSE_Key. */

@@ -107,6 +107,7 @@ export const CLIENT_INPUTS: Inputs<Client> = {
   transaction: rejects(['id', text], ['options', optional(fields({ viewer: optional(text), gap }))]),
   block: rejects(['by', BLOCK]),
   accountChanges: rejects(['id', text], ['options', optional(fields({ gap, since: optional(text) }))]),
+  deposits: rejects(['id', text]),
   checkTransaction: rejects(['cbor', text], ['options', optional(fields({ ...CHECK_OPTIONS, now: optional(time) }))]),
   subscribe: throws(['listener', callback]),
 };

@@ -25,10 +25,12 @@ function pathText(keys: unknown[]): string {
   return keys.map(step).join('').replace(/^\./, '');
 }
 
-function unknownField(path: string, key: string, accepted: string): PerdixError {
-  const nearest = SHOWN_KEY.test(key) && nearestWord(key, accepted.split(', '));
+/** `parent` is the path of the object that has the field, or empty. */
+export function unknownFieldText(parent: string, key: string, accepted: string[]): string {
+  const path = [parent, pathText([key])].filter(Boolean).join('.');
+  const nearest = SHOWN_KEY.test(key) && nearestWord(key, accepted);
   const guess = nearest ? ` Did you mean "${nearest}"?` : '';
-  return new PerdixError('input', `"${path}" is not a field that Perdix knows.${guess} It accepts: ${accepted}.`);
+  return `"${path}" is not a field that Perdix knows.${guess} It accepts: ${accepted.join(', ')}.`;
 }
 
 export function failureOf(parameter: string, issues: [Issue, ...Issue[]]): PerdixError {
@@ -36,9 +38,12 @@ export function failureOf(parameter: string, issues: [Issue, ...Issue[]]): Perdi
   const issue = issues.find(isUnknownField) ?? issues[0];
   const inner = issue.path?.map(({ key }) => key) ?? [];
   const keys = typeof inner[0] === 'string' ? inner : [parameter, ...inner];
-  const field = pathText(keys);
-  if (isUnknownField(issue)) return unknownField(field, String(keys.at(-1)), issue.message);
+  if (isUnknownField(issue)) {
+    const key = String(keys.pop());
+    return new PerdixError('input', unknownFieldText(pathText(keys), key, issue.message.split(', ')));
+  }
 
+  const field = pathText(keys);
   const isMissing = issue.type === 'strict_object' || issue.type === 'object' || issue.input === undefined;
   const message = `"${field}" ${isMissing ? 'must be given' : issue.message}.`;
   const code = keys.map((key) => CODES.get(key)).findLast(Boolean);

@@ -38,6 +38,7 @@ export class OpenAccount implements Account {
   wallet: WalletInfo;
   info: AccountInfo;
   parameters!: ChainParameters;
+  density = { blocks: 0, expected: 0 };
   revision = 0;
   readonly spending: ReturnType<typeof createSpending>;
 
@@ -145,7 +146,7 @@ export class OpenAccount implements Account {
   async setLabel(row: string, typed: string): Promise<void> {
     const text = typed.trim();
     if ([...text].length > LONGEST_LABEL) {
-      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters.`);
+      throw new PerdixError('input', `A label has at most ${LONGEST_LABEL} characters. Shorten it.`);
     }
     await this.#turns.take(async () => {
       const { labels } = await labelsIn(this.#host.records).change(this.#scope, (saved) => {

@@ -23,6 +23,7 @@ export type WalletErrorCode =
   | 'noSuchPool'
   | 'noSuchDRep'
   | 'notRegistered'
+  | 'depositOwed'
   | 'noRewards'
   | 'needsDRep'
   | 'staleTip'

@@ -140,7 +140,11 @@ export class KeyRing {
     const known = this.#parents.get(`${purpose}/${role}`);
     if (known) return known;
     const text = this.#accountKeys[purpose === 1852 ? 0 : 1];
-    if (!text) throw new WalletError('noKeys', 'This account was added without its key for Byron addresses.');
+    if (!text)
+      throw new WalletError(
+        'noKeys',
+        'This account was added without its key for Byron addresses. Restore it from its recovery phrase to use them.',
+      );
     const account = this.#cml.Bip32PublicKey.from_raw_bytes(bech32.decodeToBytes(text, false).bytes);
     const parent = account.derive(role);
     account.free();

@@ -43,7 +43,9 @@ export class OpenAccounts {
       return after;
     };
     const host = { ...this.#host, widen: watch ? widen : undefined };
-    return OpenAccount.open(host, wallet, info, status.network.identity);
+    const account = await OpenAccount.open(host, wallet, info, status.network.identity);
+    account.density = status.density;
+    return account;
   }
 
   /** One account's failure does not hold up the others. It is thrown at the end. */
@@ -58,6 +60,7 @@ export class OpenAccounts {
       const wallet = wallets.find(({ id }) => id === account?.wallet.id);
       const info = wallet?.accounts.find(({ index }) => index === account?.info.index);
       if (!account) return;
+      if (status) account.density = status.density;
       if (!wallet || !info || info.owner !== account.info.owner) return void this.#opening.delete(name);
       account.follow(wallet, info);
       if (status) await account.refresh(() => (parameters ??= this.#host.client.parameters()));

@@ -51,3 +51,9 @@ export function tokenName(nameHex: string): TokenName {
 export function fingerprint(asset: string): string {
   return bech32.encodeFromBytes('asset', blake2b(hex.decode(asset.replace('.', '')), { dkLen: 20 }));
 }
+
+/** For messages: its name if that is text, with the fingerprint that tells it from others of that name. */
+export function tokenTitle(asset: string): string {
+  const { name, spelling } = tokenName(asset.split('.')[1] ?? '');
+  return spelling === 'text' ? `“${name}” (${fingerprint(asset)})` : fingerprint(asset);
+}

@@ -3,7 +3,7 @@
 import type { AccountTransaction, KeyPath, OwnOutput, StakeState } from '../account-types';
 import type { Client } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
-import type { Amount, Assets, HistoryEntry, OwnerKind } from '../types';
+import type { Amount, Assets, HistoryEntry, OwnerKind, Status } from '../types';
 import type { Derivation, Secret, Vault } from '../vault/vault-api';
 import type { Spending } from './spending-api';
 
@@ -114,6 +114,8 @@ export interface Account {
   readonly kind: OwnerKind;
   /** As of the last refresh. */
   readonly parameters: ChainParameters;
+  /** The chain's, as in the store's status, when the account was opened or the wallets were last refreshed. */
+  readonly density: Status['density'];
   readonly stake: StakeState | null;
   /** What recent switches of fork took back, and the chain has not included again. */
   readonly rolledBack: HistoryEntry[];

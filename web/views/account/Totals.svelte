@@ -7,10 +7,10 @@
   import { sum } from '../../lib/amounts';
   import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
+  import Deposits from './Deposits.svelte';
 
   const account = useAccount();
   const { total, lovelace, rewardBalance } = $derived(account.current.summary());
-  const deposit = $derived(account.current.stake?.registered ? account.current.stake.deposit : '0');
   const pending = $derived(account.current.spending.sent().filter(({ state }) => state === 'pending'));
 </script>
 
@@ -30,7 +30,7 @@
     <dl class="facts">
       <Fact name="Spendable"><Ada {lovelace} /></Fact>
       <Fact name="Rewards to withdraw"><Ada lovelace={rewardBalance} /></Fact>
-      {#if deposit !== '0'}<Fact name="Deposit, not in the total"><Ada lovelace={deposit} /></Fact>{/if}
+      {#if account.current.stake}<Deposits name="Deposit, not in the total" stake={account.current.stake} />{/if}
       {#if pending.length > 0}
         <Fact name="Pending, not yet counted"><Ada lovelace={sum(pending.map(({ net }) => net))} signed /></Fact>
       {/if}

@@ -1,16 +1,25 @@
 <!-- @component What a transaction does to the account's balance, and what it could cost if a script fails. -->
 <script lang="ts">
+  import { partsOf } from '../../../workers/wallet/address';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import type { Reviewed } from './reviewed';
 
-  const FEES = { own: 'Fee', shared: 'Fee, shared with others', foreign: 'Fee, paid by others' };
+  const FEES = {
+    own: 'Fee',
+    shared: 'Fee, shared with others',
+    foreign: 'Fee, paid by others',
+    script: 'Fee, taken from the script’s funds',
+  };
 
   const { review }: { review: Reviewed } = $props();
   const { change, collateral, released, withdrawn, check } = $derived(review);
   const amount = $derived(BigInt(change?.amount ?? 0));
+  const spendsScript = $derived(check.inputs.some(({ address }) => partsOf(address).payment?.script));
+  const othersGive = $derived(change?.funding === 'shared' || change?.funding === 'foreign');
+  const source = $derived(spendsScript && !othersGive ? 'Comes from a script' : 'Comes from others');
   const moved = $derived(Object.entries(change?.assets ?? {}));
   const forfeited = $derived(Object.entries(collateral?.assets ?? {}));
 </script>
@@ -46,7 +55,7 @@
   )}
   <dl>
     {#if amount < 0n}<Fact name="Goes to others"><Ada lovelace={-amount} /></Fact>{/if}
-    {#if amount > 0n}<Fact name="Comes from others"><Ada lovelace={amount} /></Fact>{/if}
+    {#if amount > 0n}<Fact name={source}><Ada lovelace={amount} /></Fact>{/if}
     <Fact name={change ? FEES[change.funding] : 'Fee'}><Ada lovelace={check.fee} /></Fact>
     {#if change && change.deposit !== '0'}<Fact name="Locked as your deposit">
         <Ada lovelace={change.deposit} />

@@ -36,11 +36,15 @@
       <p>It has your payment key, and someone else’s stake key.</p>
     </Notice>
   {/if}
+  {#if review.exposed !== null}
+    <Notice tone="warn" title="The message has invisible characters">
+      <p>They can hide text or change its order, so each is shown by its number, like ⟨U+202E⟩.</p>
+    </Notice>
+  {/if}
 
-  <Card title={review.text === null ? 'Data, in hex' : 'Message'}>
-    {#if review.payload}<pre dir="auto">{review.text ?? review.payload}</pre>{:else}<p class="muted">
-        It is empty.
-      </p>{/if}
+  {const words = $derived(review.text ?? review.exposed)}
+  <Card title={words === null ? 'Data, in hex' : 'Message'}>
+    {#if review.payload}<pre dir="auto">{words ?? review.payload}</pre>{:else}<p class="muted">It is empty.</p>{/if}
     <dl>
       <Fact name="In the name of"><Identifier text={review.signer} what="signer" /></Fact>
       <Fact name="Signed with">{keyName(review.path)}</Fact>

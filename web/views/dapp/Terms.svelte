@@ -5,6 +5,7 @@
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import Time from '../../components/Time.svelte';
+  import Message from '../history/Message.svelte';
   import { keyName } from './wording';
 
   const { review }: { review: TransactionReview } = $props();
@@ -19,7 +20,7 @@
     <Fact name="Expires">
       {#if check.expiresAt === null}Never{:else}<Time time={check.expiresAt} />{/if}
     </Fact>
-    {#if check.message}<Fact name="Its author’s message"><bdi>{check.message.join(' ')}</bdi></Fact>{/if}
+    {#if check.message}<Fact name="Its author’s message"><Message lines={check.message} /></Fact>{/if}
     <Fact name="Transaction"><Identifier text={check.id} what="transaction’s id" /></Fact>
   </dl>
   <p class="note">

@@ -56,7 +56,7 @@
   {/snippet}
   {#if total > 0 || place.filtered}<Filters bind:filter={place.filter} />{/if}
   <div class={place.filtered ? 'spread' : 'spoken'}>
-    <span class="note" role="status">{place.filtered ? `${counted(total, 'row')} found` : ''}</span>
+    <span class="note" role="status">{place.filtered ? `${counted(total, 'row')} found in the chain` : ''}</span>
     {#if place.filtered}<button type="button" class="link" onclick={() => place.clear()}>Clear the filters</button>{/if}
   </div>
   <div bind:this={list}>

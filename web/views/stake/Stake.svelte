@@ -55,24 +55,27 @@
 {/if}
 
 <Review {checkout}>
-  {#snippet about({ intent })}
+  {#snippet about({ intent, draft })}
     {const pool = $derived(poolOf(intent.pool))}
     {#if intent.pool}
       <p>
-        Your ada stays in this wallet, and can be spent at any time. This pool’s first reward comes at the start of the
-        fourth epoch from now.
+        The pool cannot touch your ada, and you can spend your balance at any time. This pool’s first reward comes at
+        the start of the fourth epoch from now.
       </p>
       {#each pool ? flawsOf(pool) : [] as { title, text } (title)}<Notice tone="warn" {title}>
           <p>{text}</p>
         </Notice>{/each}
     {:else if intent.drep}
-      <p>This only says how your stake counts in votes. It moves no ada, and leaves your pool as it is.</p>
+      <p>This says how your stake counts in votes. The DRep cannot touch your ada, and your pool stays as it is.</p>
     {:else if intent.deregister}
       <Notice tone="warn" title="This ends your delegation">
         <p>The rewards of the last two epochs have not been paid yet, and are lost. You can delegate again later.</p>
       </Notice>
     {:else}
       <p>Your rewards become spendable. They already count in your total and your stake, so there is no hurry.</p>
+    {/if}
+    {#if draft.deposit !== '0'}
+      <p>A first delegation registers your stake key, which takes a deposit. You get it back when you deregister.</p>
     {/if}
   {/snippet}
 </Review>

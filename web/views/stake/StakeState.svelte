@@ -14,6 +14,7 @@
   import Notice from '../../components/Notice.svelte';
   import { sum } from '../../lib/amounts';
   import { useAccount } from '../../state/context';
+  import Deposits from '../account/Deposits.svelte';
   import { flawsOf } from './pool-list';
 
   interface Props {
@@ -42,7 +43,7 @@
     <div class="stack">
       <dl><Figure name="Rewards to withdraw" main><Ada lovelace={stake.rewardBalance} /></Figure></dl>
       {#if !stake.pool}
-        <p class="muted">Choose a pool below to earn rewards. Your ada stays yours, and is never locked.</p>
+        <p class="muted">Choose a pool below to earn rewards. What you stake stays yours to spend.</p>
       {/if}
       {#if stake.registered}
         <div class="cluster">
@@ -67,7 +68,7 @@
     <dl>
       <Fact name="Stake address"><Identifier text={stake.address} what="stake address" /></Fact>
       <Delegation pool={stake.pool} drep={stake.drep} />
-      {#if stake.registered}<Fact name="Deposit"><Ada lovelace={stake.deposit} /></Fact>{/if}
+      <Deposits name="Deposit" {stake} />
       <Fact name="Earned so far"><Ada lovelace={earned} /></Fact>
     </dl>
   </div>

@@ -1,6 +1,6 @@
 // What an export must admit, since whoever reads it cannot see the wallet's own notices.
 import { printable } from '../../printable';
-import { STALE_MS } from '../../warnings';
+import { chainWarnings, STALE_MS } from '../../warnings';
 import { momentOf } from '../calendar';
 import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
@@ -22,7 +22,7 @@ export function exportWarnings(
   { to = Infinity, filter }: Pick<Selection, 'to' | 'filter'>,
 ): string[] {
   const { missingBefore, unknownAddresses } = account.summary();
-  const { parameters, wallet } = account;
+  const { parameters, wallet, density } = account;
   const checked = tipTime(parameters);
   const partial = NOT_A_WALLET[account.kind];
   return [
@@ -37,6 +37,7 @@ export function exportWarnings(
     checked < to &&
       Date.now() - checked > STALE_MS &&
       `The chain is checked only up to ${iso(checked)}, so anything later is missing.`,
+    ...chainWarnings({ tipTime: null, density }).map(({ message }) => message),
     unknownAddresses > 0 &&
       'Some outputs under this account’s stake key are not counted, as their payment keys were not found. ' +
         'They are a stranger’s, or a wider address gap would find them.',

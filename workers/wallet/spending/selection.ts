@@ -4,7 +4,7 @@ import type { OwnOutput } from '../../account-types';
 import type { ChainParameters } from '../../ledger-types';
 import type { Amount } from '../../types';
 import { WalletError } from '../errors';
-import { fingerprint } from '../tokens';
+import { tokenTitle } from '../tokens';
 import { adaText } from '../typed-amount';
 import { Funding, type Demand, type Plan } from './funding';
 import { assetsSize, inputSize, KEY_WITNESS_SIZE } from './sizes';
@@ -68,7 +68,7 @@ function coverTokens(funding: Funding, coins: OwnOutput[]): void {
       missing -= BigInt(quantityIn(coin));
     }
     if (missing > 0n) {
-      const message = `You need ${missing} more of the token ${fingerprint(asset)} for this.`;
+      const message = `You need ${missing} more of the token ${tokenTitle(asset)} for this. Send less of it.`;
       throw new WalletError('notEnoughMoney', message, { asset, shortfall: String(missing) });
     }
   }
@@ -139,14 +139,15 @@ export function selectToPay(demand: Demand, coins: OwnOutput[]): Plan {
     if (next) funding.add(next);
     else if (burning) return burning;
     else if (funding.inputs.size > 0 || plan.shortfall > 0n) throw notEnough(bare?.shortfall || plan.shortfall, plan);
-    else throw new WalletError('notEnoughMoney', 'A transaction must spend an output, and this account has none.');
+    else throw new WalletError('notEnoughMoney', 'This account has no output to spend. Send it a little ada first.');
   }
 }
 
 /** All of them, or the richest that fit in one transaction. */
 export function selectAll(demand: Demand, coins: OwnOutput[]): Plan {
   const { parameters } = demand;
-  if (coins.length === 0) throw new WalletError('notEnoughMoney', 'This account has no outputs to spend.');
+  if (coins.length === 0)
+    throw new WalletError('notEnoughMoney', 'This account has no output to spend. Send it a little ada first.');
   const needed = new Funding(demand);
   coverTokens(needed, coins);
   const others = richestFirst(coins, parameters).filter((coin) => !needed.inputs.has(coin));

@@ -6,6 +6,7 @@ import { parseAddress, type Address } from '../address';
 import { readDRepId, readPoolId, type DRep } from '../delegate-ids';
 import { WalletError } from '../errors';
 import type { Intent } from '../spending-api';
+import { adaText } from '../typed-amount';
 
 export interface Staking {
   account: Address;
@@ -24,14 +25,37 @@ export const needsDRep = ({ drep }: StakeState, { protocol }: ChainParameters) =
 async function knownPool(text: string, client: Client): Promise<string> {
   const { id, hash } = readPoolId(text);
   if ((await client.pools()).some((pool) => pool.id === id)) return hash;
-  throw new WalletError('noSuchPool', `The pool ${id} is not registered on this network, or has retired.`, { id });
+  throw new WalletError(
+    'noSuchPool',
+    `The pool ${id} is not registered on this network, or has retired. Choose another.`,
+    { id },
+  );
 }
 
 async function knownDRep(text: string, client: Client, { era }: ChainParameters): Promise<DRep> {
   if (era === 'Babbage') throw new PerdixError('unsupported', 'This network has no DReps before the Conway era.');
   const drep = readDRepId(text);
   if (!drep.credential || (await client.dreps()).some(({ id }) => id === drep.id)) return drep;
-  throw new WalletError('noSuchDRep', `The DRep ${drep.id} is not registered on this network.`, { id: drep.id });
+  throw new WalletError(
+    'noSuchDRep',
+    `The DRep ${drep.id} is not registered on this network. Choose another, or abstain.`,
+    { id: drep.id },
+  );
+}
+
+/** These deposits return to the reward balance. If the stake key is not registered on that day, the treasury gets them. */
+async function checkNothingIsOwed({ address }: StakeState, client: Client): Promise<void> {
+  const { pool, proposal } = await client.deposits(address);
+  const owed = BigInt(pool) + BigInt(proposal);
+  if (owed === 0n) return;
+  const waits = [
+    proposal !== '0' && 'the proposal has ended',
+    pool !== '0' && 'the pool has retired or names another reward address',
+  ];
+  const message =
+    `Deregistering would lose ${adaText(owed)} ada in deposits that are still to return to this stake key. ` +
+    `Wait until ${waits.filter(Boolean).join(', and ')}.`;
+  throw new WalletError('depositOwed', message, { pool, proposal });
 }
 
 function withdrawal(intent: Intent, stake: StakeState, parameters: ChainParameters): bigint {
@@ -59,10 +83,18 @@ export async function stakingOf(
   client: Client,
 ): Promise<Staking | undefined> {
   const delegates = intent.pool !== undefined || intent.drep !== undefined;
-  if (intent.deregister && delegates) throw new PerdixError('input', 'A transaction cannot deregister and delegate.');
+  if (intent.deregister && delegates)
+    throw new PerdixError(
+      'input',
+      'A transaction cannot deregister and delegate. Leave out "deregister", or "pool" and "drep".',
+    );
   if (intent.deregister && !stake.registered) {
-    throw new WalletError('notRegistered', 'The stake key of this account is not registered.');
+    throw new WalletError(
+      'notRegistered',
+      'The stake key of this account is not registered, so there is nothing to deregister.',
+    );
   }
+  if (intent.deregister) await checkNothingIsOwed(stake, client);
   const withdrawn = withdrawal(intent, stake, parameters);
   if (!delegates && !intent.deregister && withdrawn === 0n) return undefined;
   return {
