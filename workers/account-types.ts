@@ -83,7 +83,7 @@ export interface AccountChanges {
   whole: boolean;
   /** Oldest first. */
   transactions: AccountTransaction[];
-  /** Those that these transactions paid, whether or not an earlier answer had them. */
+  /** Those that these transactions paid, also if an earlier answer had them. A whole answer has every used key. */
   keys: UsedKey[];
   /** New outputs that are still unspent. */
   created: OwnOutput[];
@@ -102,4 +102,6 @@ export interface AccountChanges {
   rolledBack: HistoryEntry[];
   /** In a `wallet` store: transactions before this slot are missing until a rescan. */
   missingBefore: number | null;
+  /** As in a `Balance`: `keys` may lack some that were paid and emptied. */
+  mayLackAddresses?: true;
 }

@@ -71,6 +71,8 @@ export interface Status {
   keeping: Keeping;
   /** What a check has found damaged, until a sync has mended it. */
   damage: string | null;
+  /** True if the damage has set the store back to an earlier tip. Queries then fail until it is mended. */
+  setBack: boolean;
   epoch: number;
   era: Era;
   /** `full` if every block was checked in full. */
@@ -132,9 +134,11 @@ export interface Balance {
   assets: Assets;
   /** The stake address that goes with a base address or an account key. */
   stakeAddress?: string;
+  /** The tip for which this holds. Null before the first block. */
+  asOf: { slot: number; height: number; hash: string; time: number } | null;
   /**
-   * For an account key whose history a `wallet` store lacks. Emptied addresses then look unused, so funds that lie
-   * beyond a long run of them are not counted until a rescan.
+   * For an account key whose history is missing, in a `wallet` store that release 0.1.0 began. Emptied addresses then
+   * look unused, so funds that lie beyond a long run of them are not counted until a rescan.
    */
   mayLackAddresses?: true;
   /** The rest is for a registered stake address; one that was registered keeps `rewards` and `otherCredits`. */

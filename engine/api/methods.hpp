@@ -31,8 +31,12 @@ class Context {
     if (store_ && store_->keeping() == sync::Keeping::Wallet) keeper.emplace(*store_, scheduler);
     published_ = store_.get();
   }
-  /// For a driver's method that is about to change the store. Throws if a sync is running.
+  /// For a driver's method that is about to change the store. Throws if a sync is running, or it must be mended first.
   sync::Job beginJob() {
+    store().expectNotSetBack();
+    return beginMending();
+  }
+  sync::Job beginMending() {
     if (session) throw Error(Fault::Input, "A sync is running already.");
     progress.interrupted = false;
     return {store(), scheduler, progress};

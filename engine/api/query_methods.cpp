@@ -18,6 +18,18 @@ Json withReach(Json answer, const wallet::Owner& owner, const ChainReader& reade
   return answer;
 }
 
+/// With the tip for which it holds, which is null before the first block.
+Json datedBalance(const wallet::Owner& owner, const ChainReader& reader) {
+  Json balance = wallet::balanceOf(owner, reader);
+  const std::optional<consensus::Tip>& tip = reader.summary().position.tip;
+  balance.add("asOf", tip ? Json::object({{"slot", tip->slot},
+                                          {"height", tip->height},
+                                          {"hash", toHex(tip->hash)},
+                                          {"time", reader.timeOf(tip->slot)}})
+                          : Json());
+  return balance;
+}
+
 Json epochs(Call& call) {
   const Json* only = call.params.find("only");
   const Json* pools = call.params.find("pools");
@@ -32,13 +44,13 @@ Json search(Call& call) {
 
 Json balance(Call& call) {
   const ChainReader reader = readerFor(call);
-  return wallet::balanceOf(ownerIn(call, call.params["id"], reader), reader);
+  return datedBalance(ownerIn(call, call.params["id"], reader), reader);
 }
 
 Json history(Call& call) {
   const ChainReader reader = readerFor(call);
   const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
-  Json result = wallet::balanceOf(owner, reader);
+  Json result = datedBalance(owner, reader);
   result.add("transactions", wallet::wholeHistory(owner, reader));
   return withReach(std::move(result), owner, reader);
 }
@@ -98,6 +110,7 @@ constexpr Method kQueryMethods[] = {
 ChainReader readerFor(const Call& call) {
   Context& context = call.context;
   sync::ChainStore& store = context.store();
+  store.expectNotSetBack();
   return {store, context.frames, &context.scheduler, context.keeper ? &*context.keeper : nullptr};
 }
 

@@ -118,6 +118,7 @@ Json status(Call& call) {
       {"checkpointsHash", checkpoints->file ? Json(toHex(*checkpoints->file)) : Json()},
       {"keeping", keepingName(store.keeping())},
       {"damage", damage ? Json(*damage) : Json()},
+      {"setBack", store.isSetBack()},
       {"epoch", position.epoch},
       {"era", toText(position.era)},
       {"validation", wallet::validationName(summary.validationAt(0))},
@@ -150,9 +151,9 @@ Json wantedBy(const sync::Mender& mender) {
 
 Json syncMend(Call& call) {
   Context& context = call.context;
-  const sync::Job job = context.beginJob();
+  const sync::Job job = context.beginMending();
   if (context.keeper) context.keeper->mend();
-  const sync::Mender& mender = context.mender.emplace(job);
+  const sync::Mender& mender = context.mender.emplace(job, call.params["now"].integer());
   const std::optional<std::string> found = mender.found();
   return Json::object({{"found", found ? Json(*found) : Json()}, {"wanted", wantedBy(mender)}});
 }

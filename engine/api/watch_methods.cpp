@@ -5,6 +5,7 @@ namespace perdix::api {
 namespace {
 
 wallet::Keeper& keeperOf(const Call& call) {
+  call.context.store().expectNotSetBack();
   if (call.context.store().keeping() == sync::Keeping::Wallet) return *call.context.keeper;
   throw Error(Fault::Input, "This store is an archive: it has the history of every ID, and watches none.");
 }
@@ -47,6 +48,11 @@ Json unwatch(Call& call) {
   return Json::object();
 }
 
+Json rescanBegin(Call& call) {
+  if (call.context.store().keeping() == sync::Keeping::Wallet) keeperOf(call).beginRescan();
+  return Json::object({{"wanted", watched(call)["wanted"]}});
+}
+
 Json rescan(Call& call) {
   keeperOf(call).rescan(call.params["name"].string(), std::move(call.input));
   return Json::object({{"wanted", watched(call)["wanted"]}});
@@ -54,9 +60,8 @@ Json rescan(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kWatchMethods[] = {
-    {"watch", Driver, watch},
-    {"unwatch", Driver, unwatch},
-    {"watched", Pool, watched},
+    {"watch", Driver, watch},   {"unwatch", Driver, unwatch},
+    {"watched", Pool, watched}, {"rescanBegin", Driver, rescanBegin},
     {"rescan", Driver, rescan},
 };
 

@@ -72,15 +72,19 @@ Bytes decompressFront(ByteView frame, size_t size) {
   return out;
 }
 
+Frame firstFrame(ByteView compressed, size_t frameLimit) {
+  const size_t size = checked(ZSTD_findFrameCompressedSize(compressed.data(), compressed.size()));
+  const u64 rawSize = ZSTD_getFrameContentSize(compressed.data(), size);
+  if (rawSize == ZSTD_CONTENTSIZE_UNKNOWN || rawSize == 0) throw FormatError("a zstd frame that states no size");
+  if (rawSize > frameLimit) throwTooLarge(frameLimit);
+  return {compressed.first(size), static_cast<size_t>(rawSize)};
+}
+
 std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit) {
   std::vector<Frame> frames;
   while (!compressed.empty()) {
-    const size_t size = checked(ZSTD_findFrameCompressedSize(compressed.data(), compressed.size()));
-    const u64 rawSize = ZSTD_getFrameContentSize(compressed.data(), size);
-    if (rawSize == ZSTD_CONTENTSIZE_UNKNOWN || rawSize == 0) throw FormatError("a zstd frame that states no size");
-    if (rawSize > frameLimit) throwTooLarge(frameLimit);
-    frames.push_back({compressed.first(size), static_cast<size_t>(rawSize)});
-    compressed = compressed.subspan(size);
+    frames.push_back(firstFrame(compressed, frameLimit));
+    compressed = compressed.subspan(frames.back().compressed.size());
   }
   return frames;
 }

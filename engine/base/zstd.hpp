@@ -23,6 +23,9 @@ struct Frame {
   size_t rawSize;
 };
 
+/// The frame at the start of `compressed`. It throws as `splitFrames` does.
+Frame firstFrame(ByteView compressed, size_t frameLimit);
+
 /// Finds the frames without unpacking them. Throws `FormatError` if one is cut short, does not state its size, or
 /// states more than `frameLimit`.
 std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit);

@@ -54,10 +54,11 @@ constexpr store::Table kFrames{9, 5, 4096};       ///< The offset of a piece's e
 constexpr store::Table kOpenings{10, 4, 4096};    ///< Epoch → `ledger::EpochOpening`.
 constexpr store::Table kTallies{11, 4, 4096};     ///< Epoch → `EpochTally`.
 constexpr store::Table kGenesis{12, 34, 4096};    ///< OutRef → the CBOR of an output that no transaction made.
+constexpr store::Table kSpentKeys{13, 6, 4096};   ///< The start of a key's hash → nothing (spent_keys.hpp).
 // clang-format on
 
 inline constexpr std::array kSchema = {kUtxo,     kAccounts, kLedger, kConsensus, kMentions, kHoldings, kCredits,
-                                       kDeposits, kBlocks,   kFrames, kOpenings,  kTallies,  kGenesis};
+                                       kDeposits, kBlocks,   kFrames, kOpenings,  kTallies,  kGenesis,  kSpentKeys};
 constexpr FixedBytes<1> kConsensusKey{};
 
 template <size_t N>

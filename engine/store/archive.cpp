@@ -1,11 +1,22 @@
 #include "store/archive.hpp"
 
+#include "base/zstd.hpp"
+
 namespace perdix::store {
 namespace {
 
 constexpr std::string_view kPartPrefix = "chain-";
 
 std::string partName(u64 start) { return format("{}{}", kPartPrefix, start); }
+
+/// Empty unless the bytes start with a whole frame.
+ByteView frameAtStart(ByteView bytes, size_t frameLimit) {
+  try {
+    return zstd::firstFrame(bytes, frameLimit).compressed;
+  } catch (const FormatError&) {
+    return {};
+  }
+}
 
 }  // namespace
 
@@ -26,6 +37,28 @@ Bytes Archive::read(const Extent& extent) const {
 u64 Archive::start() const {
   const std::shared_lock lock(partsMutex_);
   return parts_.empty() ? 0 : parts_.begin()->first;
+}
+
+bool Archive::goesBeyond(u64 length) const {
+  return !parts_.empty() && parts_.rbegin()->first + fileOf(*parts_.rbegin()).size() > length;
+}
+
+void Archive::scan(u64 from, size_t frameLimit, const std::function<bool(const Extent&, ByteView)>& visit) const {
+  Bytes buffer;
+  for (const Parts::value_type& part : parts_) {
+    const u64 end = part.first + fileOf(part).size();
+    for (u64 offset = std::max(from, part.first); offset < end;) {
+      // Packing adds little to a frame at worst, so the buffer holds at least one.
+      buffer.resize(static_cast<size_t>(std::min<u64>(2 * frameLimit, end - offset)));
+      fileOf(part).read(offset - part.first, buffer);
+      ByteView rest = buffer;
+      for (ByteView frame; !(frame = frameAtStart(rest, frameLimit)).empty(); rest = rest.subspan(frame.size())) {
+        if (!visit(Extent::of(offset, frame), frame)) return;
+        offset += frame.size();
+      }
+      if (rest.size() == buffer.size()) break;
+    }
+  }
 }
 
 Extent Archive::append(ByteView bytes) {

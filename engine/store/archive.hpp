@@ -2,6 +2,7 @@
 // files, each named by the offset at which it starts, so that the oldest can be deleted.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -20,6 +21,12 @@ class Archive {
   u64 start() const;
 
   // The rest are for the one thread that syncs.
+
+  /// Whether the files hold bytes past `length`, whatever the last commit covers.
+  bool goesBeyond(u64 length) const;
+  /// Visits the frames from `from` on, whatever the last commit covers, until `visit` returns false. No checksum is
+  /// known for them. The rest of a file is passed over once a frame is malformed or unpacks to more than `frameLimit`.
+  void scan(u64 from, size_t frameLimit, const std::function<bool(const Extent&, ByteView frame)>& visit) const;
 
   Extent append(ByteView bytes);
   void flush();

@@ -32,6 +32,11 @@ Segment::Segment(const SegmentInfo& info, std::unique_ptr<File> file)
       runs_(codec::decode<std::vector<Run>>(readChecked(*file_, info.directory, info.fileName()))),
       sizes_(sizesOf(runs_)) {}
 
+const Run& Segment::run(const Table& table) const {
+  static const Run kEmpty;
+  return table.id < runs_.size() ? runs_[table.id] : kEmpty;
+}
+
 std::shared_ptr<const Bytes> Segment::contents() const {
   const std::lock_guard lock(mutex_);
   return contents_;

@@ -27,7 +27,8 @@ class Segment {
   Segment(const SegmentInfo& info, std::unique_ptr<File> file);
 
   const SegmentInfo& info() const { return info_; }
-  const Run& run(const Table& table) const { return runs_.at(table.id); }
+  /// Empty for a table that was added to the schema after the segment was written.
+  const Run& run(const Table& table) const;
   File& file() const { return *file_; }
   /// For one that is about to be destroyed.
   std::unique_ptr<File> takeFile() { return std::move(file_); }
@@ -36,7 +37,7 @@ class Segment {
   std::shared_ptr<const Bytes> contents() const;
   void forgetContents() const;
   /// The size of a table's pages.
-  u64 sizeOf(const Table& table) const { return sizes_.at(table.id); }
+  u64 sizeOf(const Table& table) const { return table.id < sizes_.size() ? sizes_[table.id] : 0; }
 
   /// Reads the whole file from the disk, and throws if any of it is damaged.
   void check() const;

@@ -32,9 +32,9 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
   if (store::damageIn([&] { record = store->networkFile_.read(); }) || !record) return nullptr;
   store->network_ = codec::decode<NetworkRecord>(*record);
   store->genesis_ = parseGenesis(codec::decode<NetworkFiles>(zstd::decompress(store->network_.files, kMaxChunkSize)));
-  if (std::ranges::count(disk.list(), kDamageMark) != 0)
-    store->damage_ = store::damaged("a check failed when it was last used").what();
-  store->openChain(scheduler);
+  store->checkpoints_ = std::make_shared<PinnedCheckpoints>(store->network_.checkpoints);
+  store->loadChain(scheduler);
+  store->openArchive();
   return store;
 }
 
@@ -46,17 +46,30 @@ std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkF
   for (const std::string& name : disk.list()) {
     if (belongsToChain(name)) disk.remove(name);
   }
+  // The network's record comes last, so a store that has one and no commit is damaged, and not merely unfinished.
+  Replica& replica = store->replica_.emplace(disk, index::Indexing::Everything);
+  replica.commit(genesisSnapshot(replica, store->genesis_, scheduler));
   store->networkFile_.write(codec::encode(store->network_));
-  store->openChain(scheduler);
+  store->openArchive();
   return store;
 }
 
-void ChainStore::openChain(Scheduler& scheduler) {
-  checkpoints_ = std::make_shared<PinnedCheckpoints>(network_.checkpoints);
+void ChainStore::loadChain(Scheduler& scheduler) {
   Replica& replica = replica_.emplace(disk_, index::Indexing::Everything);
-  if (replica.damage()) noteDamage(*replica.damage());
-  if (!replica.committed()) replica.commit(genesisSnapshot(replica, genesis_, scheduler));
-  archive_.emplace(disk_, replica.committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis_));
+  marked_ = std::ranges::count(disk_.list(), kDamageMark) != 0;
+  if (marked_) damage_ = store::damaged("a check failed when it was last used").what();
+  if (replica.damage()) {
+    damage_ = replica.damage()->what();
+  } else if (!replica.committed()) {
+    damage_ = store::damaged("neither commit-a nor commit-b can be found or read").what();
+  }
+  // Release 0.1.0 replaced a lost commit with genesis, and left only the mark.
+  setBack_ = replica.damage() || !replica.committed() || (marked_ && !replica.committed()->summary.position.tip);
+  if (!replica.committed()) replica.standIn(genesisSnapshot(replica, genesis_, scheduler));
+}
+
+void ChainStore::openArchive() {
+  archive_.emplace(disk_, replica_->committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis_));
 }
 
 std::shared_ptr<const PinnedCheckpoints> ChainStore::checkpoints() const {
@@ -82,9 +95,15 @@ std::optional<std::string> ChainStore::damage() const {
   return damage_;
 }
 
+void ChainStore::expectNotSetBack() const {
+  const std::lock_guard lock(mutex_);
+  if (setBack_) throw store::StorageError(store::Trouble::Damaged, damage_.value());
+}
+
 void ChainStore::noteDamage(const store::StorageError& damage) {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(damage_, damage.what())) return;
+  damage_ = damage.what();
+  if (std::exchange(marked_, true)) return;
   try {
     disk_.open(kDamageMark)->flush();
   } catch (const Error&) {
@@ -96,6 +115,7 @@ void ChainStore::forgetDamage() {
   const std::lock_guard lock(mutex_);
   if (std::ranges::count(disk_.list(), kDamageMark) != 0) disk_.remove(kDamageMark);
   damage_.reset();
+  marked_ = setBack_ = false;
 }
 
 Snapshot ChainStore::successor(Snapshot state) const {

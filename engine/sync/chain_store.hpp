@@ -2,6 +2,8 @@
 // Unless it says otherwise, a method is for the one thread that syncs.
 #pragma once
 
+#include <atomic>
+
 #include "store/archive.hpp"
 #include "sync/replica.hpp"
 
@@ -18,8 +20,8 @@ struct PinnedCheckpoints {
 
 class ChainStore {
  public:
-  /// Null if the disk holds no store. Damage does not keep it from opening: it then stands at the newest state that
-  /// can be read, at worst genesis, and `damage` says why.
+  /// Null if the disk holds no store. It changes no existing file. If the last commit cannot be opened, the store is
+  /// set back to the newest state that can, at worst genesis, and `damage` says why.
   static std::unique_ptr<ChainStore> open(store::Disk& disk, Scheduler& scheduler);
   /// Makes a store at genesis, on a disk that holds none.
   static std::unique_ptr<ChainStore> create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler,
@@ -35,7 +37,13 @@ class ChainStore {
   /// What was found damaged, by this process or an earlier one, and is not yet mended.
   std::optional<std::string> damage() const;
   void noteDamage(const store::StorageError& damage);
+  /// Whether it stands in an earlier state than it had reached, and has not been mended since.
+  bool isSetBack() const { return setBack_; }
+  /// Throws the damage if it is, since that state must be neither shown as the chain's nor built on.
+  void expectNotSetBack() const;
 
+  /// Accepts the committed state as the store's own, once mending has recovered what it can.
+  void endSetback() { setBack_ = false; }
   void forgetDamage();
   void setCheckpoints(PinnedCheckpoints checkpoints);
   /// Writes the network's record again if a copy is not whole, and says whether it did.
@@ -63,7 +71,8 @@ class ChainStore {
   };
 
   explicit ChainStore(store::Disk& disk) : disk_(disk), networkFile_(disk, "network") {}
-  void openChain(Scheduler& scheduler);
+  void loadChain(Scheduler& scheduler);
+  void openArchive();
   /// Moves `prunedBefore` on, if it can, and returns the first byte of the archive that is still needed.
   u64 prune(Snapshot& next) const;
 
@@ -75,8 +84,11 @@ class ChainStore {
   std::optional<store::Archive> archive_;
 
   mutable std::mutex mutex_;
-  std::shared_ptr<const PinnedCheckpoints> checkpoints_;
+  std::shared_ptr<const PinnedCheckpoints> checkpoints_ = std::make_shared<PinnedCheckpoints>();
   std::optional<std::string> damage_;
+  /// Whether the disk has the file that tells the next process of the damage.
+  bool marked_ = false;
+  std::atomic<bool> setBack_ = false;
 };
 
 /// The state before the first block, not yet committed.

@@ -5,14 +5,15 @@
 #include "sync/parting.hpp"
 #include "sync/raise.hpp"
 #include "sync/refetched.hpp"
+#include "sync/salvage.hpp"
 
 namespace perdix::sync {
 
-Mender::Mender(const Job& job) : job_(job), found_(job.store.damage()) {
+Mender::Mender(const Job& job, UnixTime now) : job_(job), found_(job.store.damage()) {
   ChainStore& store = job.store;
   if (store.mendNetworkRecord() && !found_) found_ = store::damaged("a copy of its genesis fails its checksum").what();
   if (found_) dropRaise(store);
-  if (const auto chain = store.replica().committed(); !isWhole(store::saved(chain->tables))) rebuild(*chain);
+  recoverChain(now);
   if (job.progress.interrupted) return;
 
   Snapshot next = *store.replica().committed();
@@ -30,8 +31,29 @@ Mender::Mender(const Job& job) : job_(job), found_(job.store.damage()) {
 
   // This also writes both copies of the commit record anew.
   store.replica().commit(std::move(next));
+  store.endSetback();
   store.tidy();
   if (damaged_.empty() && !job.progress.interrupted) store.forgetDamage();
+}
+
+void Mender::recoverChain(UnixTime now) {
+  ChainStore& store = job_.store;
+  const auto tipHash = [&store] {
+    const std::optional<consensus::Tip> tip = store.replica().committed()->summary.position.tip;
+    return tip ? std::optional(tip->hash) : std::nullopt;
+  };
+  // The archive's blocks may be all that is left of the chain, or a run that was salvaging them may have been stopped.
+  const bool unfinished =
+      store.isSetBack() ||
+      (store.damage() && store.archive().goesBeyond(store.replica().committed()->summary.archiveLength()));
+  const std::optional<Hash32> goal = store.isSetBack() ? store.replica().lostTip()
+                                     : unfinished      ? std::nullopt
+                                                       : tipHash();
+  // This marks the damage on disk, so that the next run goes on if this one is stopped.
+  passes([&store] { store.expectNotSetBack(); });
+
+  if (const auto chain = store.replica().committed(); !isWhole(store::saved(chain->tables))) rebuild(*chain);
+  if (!job_.progress.interrupted && (goal ? goal != tipHash() : unfinished)) salvage(job_, goal, now);
 }
 
 bool Mender::passes(const std::function<void()>& check) {

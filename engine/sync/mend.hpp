@@ -1,8 +1,8 @@
 // Finds damage by checksum, and mends it.
 //
 // Tables are rebuilt: the store returns to its newest whole restore point, at worst genesis, and applies its own blocks
-// again for as far as it can find and read them. A sync brings the rest. Damaged blocks are fetched again from any
-// source, and taken only if they have the hashes that were validated.
+// again for as far as it can find and read them, also where only the archive is left (salvage.hpp). A sync brings the
+// rest. Damaged blocks are fetched again from any source, and taken only if they have the hashes that were validated.
 #pragma once
 
 #include "sync/rewind.hpp"
@@ -11,8 +11,8 @@ namespace perdix::sync {
 
 class Mender {
  public:
-  /// Reads the whole store, and does all that needs no source.
-  explicit Mender(const Job& job);
+  /// Reads the whole store, and does all that needs no source. `now` is the local clock.
+  Mender(const Job& job, UnixTime now);
 
   /// The first damage met.
   const std::optional<std::string>& found() const { return found_; }
@@ -32,6 +32,8 @@ class Mender {
   bool passes(const std::function<void()>& check);
   bool isWhole(const store::SavedTables& tables);
   bool isWhole(const store::Extent& frame);
+  /// Brings the tables back to the tip that the store had reached, as far as its own blocks allow.
+  void recoverChain(UnixTime now);
   void rebuild(const Snapshot& chain);
   /// Lists the damaged pieces anew, since a sync may have pruned some or left them on a fork.
   void followChain();

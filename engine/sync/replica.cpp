@@ -16,7 +16,10 @@ Replica::Replica(store::Disk& disk, index::Indexing indexing, const std::string&
   }
   store::SavedTables tables = states.back().tables;
   while (const auto damage = store::damageIn([&] { snapshot.tables = database_.open(tables); })) {
-    if (!damage_) damage_ = damage;
+    if (!damage_) {
+      damage_ = damage;
+      if (const auto& tip = snapshot.summary.position.tip) lostTip_ = tip->hash;
+    }
     if (snapshot.restorePoints.empty()) return;
     tables = snapshot.restorePoints.back().tables;
     static_cast<Validated&>(snapshot.summary) = snapshot.restorePoints.back().state;
@@ -43,6 +46,11 @@ void Replica::commit(Snapshot snapshot) {
   inDoubt_ = false;
   publish(std::make_shared<Snapshot>(std::move(snapshot)));
   database_.collectGarbage();
+}
+
+void Replica::standIn(Snapshot snapshot) {
+  inDoubt_ = true;
+  publish(std::make_shared<Snapshot>(std::move(snapshot)));
 }
 
 void Replica::destroy() {

@@ -25,11 +25,15 @@ class Replica {
   index::Indexing indexing() const { return indexing_; }
   /// What kept the last commit from being opened.
   const std::optional<store::StorageError>& damage() const { return damage_; }
+  /// The tip of the last commit, if its record could be read and its tables could not.
+  const std::optional<Hash32>& lostTip() const { return lostTip_; }
 
   /// Null if there is no commit. Any thread may ask.
   std::shared_ptr<const Snapshot> committed() const;
 
   void commit(Snapshot snapshot);
+  /// Takes a state in place of a commit that is lost, and leaves the record on disk as it is.
+  void standIn(Snapshot snapshot);
   /// Whether the last commit failed, so that the disk may have it or the one before.
   bool inDoubt() const { return inDoubt_; }
   void destroy();
@@ -46,6 +50,7 @@ class Replica {
   store::Database database_;
   index::Indexing indexing_;
   std::optional<store::StorageError> damage_;
+  std::optional<Hash32> lostTip_;
   bool inDoubt_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<const Snapshot> committed_;

@@ -1,6 +1,7 @@
 #include "sync/window.hpp"
 
 #include "index/mentions.hpp"
+#include "index/spent_keys.hpp"
 #include "ledger/byron/byron.hpp"
 
 namespace perdix::sync {
@@ -116,7 +117,11 @@ void indexTransactions(store::Batch& batch, const Window& window, const WindowBl
   size_t number = placed.firstTx;
   for (const Tx& tx : placed.block->txs) {
     const Ref ref = index::refOf(tx, *placed.block, placed.ref);
-    if (keeping == Keeping::Archive) index::indexTx(batch, tx, window.join->resolved(number), ref);
+    if (keeping == Keeping::Archive) {
+      index::indexTx(batch, tx, window.join->resolved(number), ref);
+    } else {
+      index::indexSpentKeys(batch, window.join->resolved(number).spentBy(tx));
+    }
     const ledger::TxEffects& effects = window.effects[number++];
     if (effects.deposits == 0 && effects.refunds == 0) continue;
     batch.insert(index::kDeposits, keyOf(ref), codec::encode(index::DepositRecord{effects.deposits, effects.refunds}));
@@ -139,6 +144,10 @@ std::vector<store::Batch> indexWindow(const Window& window, Front& front, Keepin
   front.state.position.finality = front.recent.extend(records, front.state.ledger, *window.electorate, context.genesis);
   for (const auto& [piece, start, blocks] : window.pieces) {
     batches.front().insert(index::kFrames, keyOf(Ref{start.offset + piece.size}), codec::encode(piece));
+  }
+  if (keeping == Keeping::Wallet) {
+    index::extendSpentKeys(batches.front(), front.state.tables, window.blocks.front().ref,
+                           {front.state.position.chainBytes});
   }
   return batches;
 }

@@ -1,6 +1,7 @@
 #include "wallet/discovery.hpp"
 
 #include "wallet/holdings.hpp"
+#include "wallet/used_keys.hpp"
 
 namespace perdix::wallet {
 namespace {
@@ -46,12 +47,15 @@ void followChains(Owner& owner, u32 run, const KeyCounts& least, const ChainRead
     ahead.keys = owner.keys;
 
     const std::vector<Label> used = usedAmong(ahead.keyLabels(tried), reader);
+    const std::vector<KeyPath> spent = spentKeysOf(ahead, reader.tables(), tried);
     const auto isUsed = [&used](const Hash28& hash) {
       return std::ranges::binary_search(used, Label::payment({Credential::Kind::Key, hash}));
     };
     for (u8 chain = 0; chain < owner.keys->chains(); ++chain) {
       for (u32& index = tried[chain]; index < std::min(ahead.reached[chain], endOf(chain)); ++index) {
-        if (std::ranges::any_of(owner.keys->hashesOf({chain, index}), isUsed)) owner.reached[chain] = index + 1;
+        const KeyPath path{chain, index};
+        if (std::ranges::any_of(owner.keys->hashesOf(path), isUsed) || std::ranges::binary_search(spent, path))
+          owner.reached[chain] = index + 1;
       }
     }
   }
@@ -106,8 +110,9 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
   const std::optional<Reach> reach = reader.transactions().reachOf(owner);
   const std::optional<Slot> missingBefore = reach ? reach->missingBefore : std::nullopt;
   const u64 revision = reader.transactions().revision();
-  owner.mayLackKeys = !reach || missingBefore;
-  // Where its transactions are not kept, a key that is emptied looks unused again.
+  const bool lacksHistory = !reach || missingBefore;
+  owner.mayLackKeys = lacksHistory && !knowsSpentKeys(reader.snapshot());
+  // Where its transactions are not kept, a key that is emptied may look unused again.
   const bool resumes = known && reach && known->owner.gap == gap && known->revision == revision &&
                        known->missingBefore == missingBefore && known->tip.isOn(reader.snapshot());
   if (resumes) owner.reached = known->owner.reached;
@@ -115,7 +120,7 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
   // A watch starts with the keys that were found here, and no key beyond its own could be followed.
   const KeyCounts least = missingBefore && !resumes ? reach->watchedKeys : KeyCounts();
   do {
-    followChains(owner, static_cast<u32>(gap + (owner.mayLackKeys ? kSpareKeys : 0)), least, reader);
+    followChains(owner, static_cast<u32>(gap + (lacksHistory ? kSpareKeys : 0)), least, reader);
   } while (!reach && reachStakedKeys(owner, reader));
   if (cache) cache->keep({owner, Mark::tipOf(reader.snapshot()), revision, missingBefore});
   return owner;

@@ -10,6 +10,7 @@
 #include "wallet/holdings.hpp"
 #include "wallet/ledger_view.hpp"
 #include "wallet/new_mentions.hpp"
+#include "wallet/used_keys.hpp"
 #include "wallet/value.hpp"
 
 namespace perdix::wallet {
@@ -132,6 +133,7 @@ Delta everything(const Owner& owner, const ChainReader& reader, FeedCursor& curs
     all.notePayment(output);
   });
   const bool fromStart = !reachOf(owner, reader).missingBefore;
+  if (!fromStart) std::ranges::copy(spentKeysOf(owner, reader.tables()), std::back_inserter(all.paid));
   reader.tables().scanPrefix(index::kGenesis, {}, [&](const store::Entry& entry) {
     const Output output = decodeStoredOutput(entry.value);
     if (!owner.owns(output.address)) return;
@@ -211,6 +213,7 @@ Json Feed::changes(const Owner& owner, const ChainReader& reader, Orphans& orpha
                     {"unknownAddresses", cursor.unknownAddresses},
                     {"rolledBack", orphans.of(owner, reader)},
                     {"missingBefore", missingBefore ? Json(*missingBefore) : Json()}});
+  if (owner.mayLackKeys) answer.add("mayLackAddresses", true);
   std::move(*delta).addTo(answer);
   return answer;
 }

@@ -83,13 +83,18 @@ bool Owner::isNamedBy(const Tx& tx) const {
   return hasAccount() && std::ranges::count(index::accountsNamedBy(tx), *stake) != 0;
 }
 
-std::vector<Label> Owner::keyLabels(const KeyCounts& skipped) const {
-  std::vector<Label> labels;
+void Owner::forEachKeyHash(const KeyCounts& skipped, const std::function<void(KeyPath, const Hash28&)>& visit) const {
   for (u8 chain = 0; chain < kKeyChains; ++chain) {
     for (KeyPath path{chain, skipped[chain]}; path.index < reached[chain]; ++path.index) {
-      for (const Hash28& hash : keys->hashesOf(path)) labels.push_back(Label::payment({Credential::Kind::Key, hash}));
+      for (const Hash28& hash : keys->hashesOf(path)) visit(path, hash);
     }
   }
+}
+
+std::vector<Label> Owner::keyLabels(const KeyCounts& skipped) const {
+  std::vector<Label> labels;
+  forEachKeyHash(skipped,
+                 [&](KeyPath, const Hash28& hash) { labels.push_back(Label::payment({Credential::Kind::Key, hash})); });
   return labels;
 }
 

@@ -30,7 +30,7 @@ struct Owner {
   KeyCounts reached{};
   /// At least those. They are never stored.
   std::shared_ptr<const AccountKeys> keys;
-  /// Set if its keys were found without its whole history, in which emptied addresses look unused.
+  /// Set if the store has neither its whole history nor all spent keys, so that emptied addresses may look unused.
   bool mayLackKeys = false;
 
   bool hasAccount() const { return kind == Kind::Stake || kind == Kind::Account; }
@@ -44,6 +44,8 @@ struct Owner {
   /// Whether the transaction carries a certificate or withdrawal of its account.
   bool isNamedBy(const Tx& tx) const;
 
+  /// Visits the hashes and Byron roots of an account's keys, leaving out the first `skipped` of each chain.
+  void forEachKeyHash(const KeyCounts& skipped, const std::function<void(KeyPath, const Hash28&)>& visit) const;
   /// Those of an account's keys, but for the first few of each chain.
   std::vector<index::Label> keyLabels(const KeyCounts& skipped = {}) const;
   /// Under which its outputs are indexed.

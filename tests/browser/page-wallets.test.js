@@ -125,10 +125,26 @@ test('a wider gap is offered and finds funds, and the offer for a stranger’s a
   expect(await page.getByText('beyond the address gap').count()).toBe(0);
 
   await visitor.turnTo('Receive');
-  await visitor.sees('A restore would not find this address');
+  // Key 60 is beyond a restore's reach, so the addresses on offer are still the 20 after key 1.
+  expect(await visitor.freshAddress()).toBe(addressOf(root, { index: 2 }));
   const next = page.getByRole('button', { name: 'Next address' });
   await next.evaluate((button) => Array.from({ length: 21 }, () => button.click()));
-  expect(await visitor.freshAddress()).toBe(addressOf(root, { index: 62 }));
+  expect(await visitor.freshAddress()).toBe(addressOf(root, { index: 3 }));
+});
+
+test('the view of an address says that the sync is paused', async () => {
+  await page.getByRole('link', { name: addressOf(root, { index: 1 }).slice(-6) }).click();
+  await visitor.sees('This counts one address');
+  const address = page.url();
+  await page.goto(`${app.url}#/chain`);
+  await visitor.press('Pause');
+  await visitor.reaches('Paused');
+  await page.goto(address);
+  await visitor.sees('This counts one address');
+  await page.getByRole('main').getByText('The sync is paused').waitFor();
+  await page.goto(`${app.url}#/chain`);
+  await visitor.press('Resume');
+  await visitor.reaches('The chain is checked');
 });
 
 test('restoring names a bad phrase, and finds a Ledger’s second account and a passphrase’s wallet', async () => {

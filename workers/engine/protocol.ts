@@ -67,7 +67,7 @@ export interface Methods extends QueryMethods, MirrorMethods, ToolMethods, Relay
    * has them; a sync does the rest. `found` says what was damaged. `wanted` are blocks whose bytes are to be fetched
    * again, for `syncPatch`. Shows in `progress`.
    */
-  syncMend: { params: None; result: { found: string | null; wanted: Stretch[] } };
+  syncMend: { params: { now: number }; result: { found: string | null; wanted: Stretch[] } };
   /**
    * Takes the wanted blocks that have the hashes already validated, and says which are still wanted.
    * bytes in: a block stream, plain or zstd. Give them in chain order.

@@ -41,7 +41,7 @@ export class Mender {
     const engine = this.#engine;
     const { signal, onProgress } = this.#controls;
     if (signal.aborted) return;
-    const check = () => interruptible(engine, signal, () => engine.call('syncMend', {}));
+    const check = () => interruptible(engine, signal, () => engine.call('syncMend', { now: Date.now() }));
     const { found, wanted } = await overStore(await engine.call('status', {})).report({ engine, onProgress }, check);
     this.found = found;
     this.#wanted = wanted;

@@ -77,6 +77,8 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
 
   async function attempt(isDamaged: boolean) {
     if (isDamaged) await mender.mend();
+    // A store whose mending was stopped may not be ready for anything else.
+    if (isDamaged && signal.aborted) return ended(engine, seconds, signal);
     for (const watched of options.watch ?? []) await engine.call('watch', watched);
     const all = sources.map(({ source }) => source);
     const { checkpointsHash } = await engine.call('status', {});
@@ -113,28 +115,34 @@ export async function mend(context: SyncContext, options: Stoppable<SourceOption
   const { engine } = context;
   const { signal, onProgress } = options;
   const seconds = stopwatch();
-  const { tip, validation } = await engine.call('status', {});
+  const { tip, validation, setBack } = await engine.call('status', {});
   const sources = options.sources.length > 0 ? await openSources(context.openSource, options) : [];
   const mender = new Mender(engine, sources, { signal, onProgress });
   await mender.mend();
 
   const { found, warning } = mender;
   const mended = { ...(await ended(engine, seconds, signal)), found, warnings: ifAny([warning ?? []].flat()) };
-  if (!tip || mended.tip?.hash === tip.hash || signal.aborted) return mended;
+  // A store that was set back when it opened does not show how far it had come.
+  const reached = setBack ? undefined : tip;
+  if (reached === null || (reached && mended.tip?.hash === reached.hash) || signal.aborted) return mended;
   // What could not be rebuilt from the store's own blocks is synced again.
   if (sources.length > 0) {
     const run = { engine, sources, mender, warning: undefined, seconds };
-    const again = (stop: AbortSignal) => keepUp(run, { ...options, validation, toSlot: tip.slot, signal: stop });
+    const again = (stop: AbortSignal) => keepUp(run, { ...options, validation, toSlot: reached?.slot, signal: stop });
     return { ...(await interruptible(engine, signal, () => scoped(signal, (scope) => again(scope.signal)))), found };
   }
-  const wentBack = `The store has gone back from slot ${tip.slot} to what was sound. A sync brings it forward again.`;
-  return { ...mended, warnings: [...(mended.warnings ?? []), wentBack] };
+  const note = reached
+    ? `The store has gone back from slot ${reached.slot} to what was sound. A sync brings it forward again.`
+    : mended.tip
+      ? `The store was rebuilt from its own blocks up to slot ${mended.tip.slot}. A sync brings anything later.`
+      : 'The store could not be rebuilt from its own blocks. A sync fetches the chain again.';
+  return { ...mended, warnings: [...(mended.warnings ?? []), note] };
 }
 
 export async function rescan(context: SyncContext, options: Stoppable<SourceOptions & Controls>): Promise<SyncResult> {
   const { engine } = context;
   const seconds = stopwatch();
-  const { wanted } = await engine.call('watched', {});
+  const { wanted } = await engine.call('rescanBegin', {});
   if (wanted) {
     const give = async (name: string, bytes: Uint8Array) => (await engine.call('rescan', { name }, bytes)).wanted;
     const sources = await openSources(context.openSource, options);

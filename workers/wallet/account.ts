@@ -96,6 +96,7 @@ export class OpenAccount implements Account {
       usedAddresses: this.#keys?.usedKeys ?? 0,
       unknownAddresses: present.unknownAddresses,
       missingBefore,
+      ...(missingBefore !== null && present.mayLackAddresses && { mayLackAddresses: true }),
     };
   }
 

@@ -9,8 +9,9 @@ import type { Row } from './wallet-api';
 type Present = Omit<AccountChanges, 'cursor' | 'whole' | 'transactions' | 'keys' | 'created' | 'spent'>;
 
 function presentOf(changes: AccountChanges): Present {
-  const { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore } = changes;
-  return { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore };
+  const { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore, mayLackAddresses } =
+    changes;
+  return { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore, mayLackAddresses };
 }
 
 export class Book {

@@ -1,4 +1,7 @@
 // An account's public keys and addresses (CIP-1852). The engine says which keys are used; the rest are derived here.
+//
+// Every unused address that it gives out is one that a restore finds, here or in another wallet. A restore stops after
+// 20 unused keys in a row, so keys beyond such a run are still owned and spent from, but never offered to a payer.
 import type { Bip32PublicKey } from '@dcspark/cardano-multiplatform-lib-browser';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
@@ -6,6 +9,7 @@ import type { AccountChanges, KeyPath } from '../account-types';
 import { addressText, parseAddress, type Address } from './address';
 import type { Cml } from './cml';
 import { WalletError } from './errors';
+import { STANDARD_GAP } from './typed';
 import type { Account, OwnAddress } from './wallet-api';
 
 type Role = 0 | 1;
@@ -33,6 +37,10 @@ export class KeyRing {
   readonly #used = [new Set<number>(), new Set<number>()] as const;
   /** For each role, the index after the last used one. */
   readonly #next: [number, number] = [0, 0];
+  /** For each role, the index after the last used one that a restore finds. */
+  readonly #restorable: [number, number] = [0, 0];
+  /** How many unused keys after that one are given out. */
+  readonly #window: number;
   #searched = false;
 
   /** `owner` is one account key, or Shelley's and Byron's joined by a plus. */
@@ -40,6 +48,7 @@ export class KeyRing {
     this.#cml = cml;
     this.#accountKeys = owner.split('+');
     this.#gap = gap;
+    this.#window = Math.min(gap, STANDARD_GAP);
     this.#networkId = networkId;
   }
 
@@ -59,6 +68,11 @@ export class KeyRing {
         this.#searched = false;
       }
     }
+    for (const role of [0, 1] as const) {
+      for (let index = this.#restorable[role]; index < this.#restorable[role] + this.#window; index++) {
+        if (this.#used[role].has(index)) this.#restorable[role] = index + 1;
+      }
+    }
     // A Shelley key can have a Byron address too.
     for (const { address, key } of created) {
       if (key && !address.startsWith('addr')) this.#roots.set(parseAddress(address).payment!.hash, key);
@@ -73,18 +87,17 @@ export class KeyRing {
   }
 
   fresh({ role = 0, skip = 0 }: { role?: Role; skip?: number } = {}): OwnAddress {
-    return this.#address(role, this.#next[role] + (skip % this.#gap));
+    return this.#address(role, this.#restorable[role] + (skip % this.#window));
   }
 
   addresses({ role = 0, used, offset = 0, limit = Infinity }: Parameters<Account['addresses']>[0] = {}) {
-    const end = this.#next[role] + this.#gap;
-    const usedCount = this.#used[role].size;
-    const addresses: OwnAddress[] = [];
-    for (let index = 0, seen = 0; index < end && addresses.length < limit; index++) {
-      if (used !== undefined && this.#used[role].has(index) !== used) continue;
-      if (seen++ >= offset) addresses.push(this.#address(role, index));
+    const offered = this.#restorable[role] + this.#window;
+    const indices: number[] = [];
+    for (let index = 0; index < Math.max(offered, this.#next[role]); index++) {
+      if (this.#used[role].has(index) ? used !== false : used !== true && index < offered) indices.push(index);
     }
-    return { addresses, total: used === undefined ? end : used ? usedCount : end - usedCount };
+    const addresses = indices.slice(offset, offset + limit).map((index) => this.#address(role, index));
+    return { addresses, total: indices.length };
   }
 
   pathOf(hash: string): KeyPath | undefined {
@@ -109,6 +122,7 @@ export class KeyRing {
       for (let ahead = 0; ahead < Math.min(this.#gap, MOST_UNUSED); ahead++) {
         this.#hash({ purpose: 1852, role, index: next + ahead });
       }
+      for (let skip = 0; skip < this.#window; skip++) this.fresh({ role, skip });
       for (let index = next - 1, passed = 0; index >= 0 && passed < MOST_UNUSED; index--) {
         if (this.#used[role].has(index)) continue;
         this.#hash({ purpose: 1852, role, index });

@@ -44,6 +44,8 @@ export interface Summary {
   unknownAddresses: number;
   /** In a `wallet` store: transactions before this slot are missing until a rescan. */
   missingBefore: number | null;
+  /** Until that rescan, an address that seems unused may have been paid and emptied. Only in a store begun by 0.1.0. */
+  mayLackAddresses?: true;
 }
 
 export type RowKind =
@@ -131,12 +133,15 @@ export interface Account {
   /** By `tx#index`, oldest first. */
   outputs(): ReadonlyMap<string, OwnOutput>;
 
-  /** Base addresses of one role in order: up to the last used one, and the gap after it. None without an account key. */
+  /** Base addresses of one role in order: the used ones, and the unused ones that a restore finds. None without an account key. */
   addresses(query?: { role?: 0 | 1; used?: boolean; offset?: number; limit?: number }): {
     addresses: OwnAddress[];
     total: number;
   };
-  /** The unused address that is `skip` after the last used one. It wraps around at the gap, past which none is found. */
+  /**
+   * An unused address that a restore with the standard gap finds: the one that is `skip` after the last used one that it
+   * finds. `skip` wraps around at 20, or at the account's gap if that is smaller.
+   */
   freshAddress(options?: { role?: 0 | 1; skip?: number }): OwnAddress;
   /** The Ed25519 public key at a path. */
   publicKey(path: KeyPath): Uint8Array;

@@ -1,8 +1,7 @@
 #include "wallet/kept/keeper.hpp"
 
 #include "sync/pieces.hpp"
-#include "wallet/holdings.hpp"
-#include "wallet/kept/kept_transactions.hpp"
+#include "wallet/used_keys.hpp"
 
 namespace perdix::wallet {
 namespace {
@@ -35,6 +34,9 @@ void Keeper::load() {
   std::vector<Watch> saved;
   auto damage = store::damageIn([&] {
     const std::optional<store::Commit> commit = database_.load();
+    const auto isSegment = [](const std::string& name) { return name.starts_with("wallet-segment-"); };
+    if (!commit && std::ranges::any_of(store_.disk().list(), isSegment))
+      throw store::damaged("neither wallet-commit-a nor wallet-commit-b can be found or read");
     if (!commit) return;
     saved = codec::decode<std::vector<Watch>>(commit->tables.require(kKeptWatches, kWatchesKey));
     kept.tables = commit->tables;
@@ -78,8 +80,10 @@ void Keeper::watch(const Owner& owner) {
   std::vector<Watch>& watches = sieve.watches;
   if (const auto known = watchOf(watches, owner.id); known != watches.end()) {
     if (owner.gap <= known->owner().gap) return;
+    const KeyCounts searched = known->keys();
     known->widenTo(owner);
-    if (known->lookAhead(scheduler_)) standing.byId.erase(owner.id);
+    known->lookAhead(scheduler_);
+    if (mayHavePaid(known->owner(), *chain, searched)) standing.byId.erase(owner.id);
   } else {
     const auto hasIt = [&](const Watch& watch) { return watch.covers(owner) && standing.of(watch.id()).whole(); };
     if (std::ranges::any_of(watches, hasIt)) standing.byId[owner.id] = {};
@@ -120,14 +124,13 @@ void Keeper::follow(const sync::Snapshot& next) {
   const BlockReader chain(store_, frames, std::make_shared<sync::Snapshot>(next));
   siftSince(start, chain, sieve);
 
-  // A key that is new to the search may have been paid before.
-  for (size_t i = 0; i < sieve.watches.size(); ++i) {
+  // The blocks before `start` were searched without the keys that were taken on just now.
+  for (size_t i = 0; i < sieve.watches.size() && start.offset != 0; ++i) {
     const Watch& watch = sieve.watches[i];
-    if (watch.keys() == (*kept_->watches)[i].keys()) continue;
-    const auto explains = [&](const sync::Snapshot& holder) {
-      return explainsHoldings(watch, after.of(watch.id()), holder.tables, chain, sieve);
-    };
-    if (!explains(next) || (start == before.tip() && !explains(*old))) after.byId.erase(watch.id());
+    // The old state may be the very one that is being mended. If it cannot be read, a payment may have been missed.
+    bool missed = true;
+    store::damageIn([&] { missed = mayHavePaid(watch.owner(), *old, (*kept_->watches)[i].keys()); });
+    if (missed) after.byId.erase(watch.id());
   }
   startUncovered(after, next.tables, sieve);
   commit(sieve, {after, before}, false);
@@ -143,12 +146,31 @@ void Keeper::siftSince(const Mark& start, const BlockReader& chain, Sieve& sieve
     for (std::vector<StoredBlock>& part : parts) std::ranges::move(part, std::back_inserter(blocks));
     return blocks;
   };
-  for (size_t first = 0; first < pieces.size(); first += kPiecesAtOnce) sieve.sift(blocksFrom(first), chain.tables());
+  for (size_t first = 0; first < pieces.size();) {
+    const std::vector<KeyCounts> searched = sieve.keyCounts();
+    sieve.sift(blocksFrom(first), chain.tables());
+    // If an account took on more keys, the earlier pieces are searched again for them.
+    first = first != 0 && sieve.keyCounts() != searched ? 0 : first + kPiecesAtOnce;
+  }
 
   // The old state may be the very one that is being mended, and no history depends on what it would add.
   store::damageIn([&] { sieve.takeInputs(store_.replica().committed()->tables); });
   for (size_t first = 0; first + kPiecesAtOnce < pieces.size() && sieve.lacksInputs(); first += kPiecesAtOnce)
     sieve.takeInputs(blocksFrom(first));
+}
+
+void Keeper::beginRescan() {
+  const auto chain = store_.replica().committed();
+  if (knowsSpentKeys(*chain)) return;
+  Standing standing = kept_->standingOn(*chain);
+  size_t doubted = 0;
+  for (const Watch& watch : *kept_->watches) {
+    if (watch.hasMovedOn() && standing.of(watch.id()).whole()) doubted += standing.byId.erase(watch.id());
+  }
+  if (doubted == 0) return;
+  Sieve sieve = makeSieve();
+  startUncovered(standing, chain->tables, sieve);
+  commit(sieve, {standing}, true);
 }
 
 void Keeper::rescan(const std::string& name, Bytes stream) {
@@ -158,48 +180,36 @@ void Keeper::rescan(const std::string& name, Bytes stream) {
   const std::optional<Stretch> wanted = wantedFor(*kept_->watches, standing);
   if (!wanted) return;
 
+  const bool fromGenesis = wanted->after.offset == 0;
+  Bytes spare = fromGenesis ? stream : Bytes();
   Redownload download(name, std::move(stream), *wanted, chain, scheduler_);
   Sieve sieve = makeSieve();
   startUncovered(standing, chain.tables(), sieve);
-  if (wanted->after.offset == 0) sieve.takeGenesisFunds(chain.tables());
+  const std::vector<KeyCounts> searched = sieve.keyCounts();
+  if (fromGenesis) sieve.takeGenesisFunds(chain.tables());
   for (auto blocks = download.next(); !blocks.empty(); blocks = download.next()) sieve.sift(blocks, chain.tables());
 
+  bool startsOver = false;
   for (size_t i = 0; i < sieve.watches.size(); ++i) {
-    Watch& watch = sieve.watches[i];
-    Coverage& coverage = standing.byId.at(watch.id());
-    if (coverage.whole()) continue;
-    coverage.rescanned = std::max(coverage.rescanned, download.reached());
-    // The blocks since it was added were searched without its new keys.
-    if (watch.keys() != (*kept_->watches)[i].keys()) {
-      coverage.from = standing.tip();
-      sieve.takeHoldings(watch, chain.tables());
-    }
-    if (coverage.whole() && !explainsHoldings(watch, coverage, chain.tables(), chain, sieve))
+    const Watch& watch = sieve.watches[i];
+    // All other blocks were searched without its new keys. Only a store that lacks spent keys learns of any so late.
+    if (mayHavePaid(watch.owner(), chain.snapshot(), searched[i])) {
       standing.byId.erase(watch.id());
+      startsOver = true;
+    } else if (Coverage& coverage = standing.byId.at(watch.id()); !coverage.whole()) {
+      coverage.rescanned = std::max(coverage.rescanned, download.reached());
+    }
   }
   startUncovered(standing, chain.tables(), sieve);
   commit(sieve, {standing}, true);
   download.expectNoFault();
+  if (startsOver && fromGenesis) rescan(name, std::move(spare));
 }
 
 void Keeper::startUncovered(Standing& standing, const store::Tables& chain, Sieve& sieve) {
   for (Watch& watch : sieve.watches) {
     if (standing.byId.try_emplace(watch.id(), standing.of(watch.id())).second) sieve.takeHoldings(watch, chain);
   }
-}
-
-bool Keeper::explainsHoldings(const Watch& watch, const Coverage& coverage, const store::Tables& holdings,
-                              const BlockReader& chain, Sieve& sieve) const {
-  if (watch.owner().kind != Owner::Kind::Account) return true;
-  const auto kept = std::make_shared<Kept>(Kept{.tables = sieve.finish()});
-  const KeptTransactions transactions(chain, kept);
-  bool explained = true;
-  forEachHolding(watch.owner(), holdings, [&](const OutRef& ref, const Output&) {
-    const auto key = index::keyOf(ref);
-    explained = explained && kept->tables.find(kKeptOutputs, key) &&
-                (!coverage.whole() || transactions.find(ref.tx) || holdings.find(index::kGenesis, key));
-  });
-  return explained;
 }
 
 void Keeper::mend() {

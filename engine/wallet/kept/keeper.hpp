@@ -23,6 +23,9 @@ class Keeper {
   /// False if it was not watched.
   bool unwatch(const std::string& id);
 
+  /// Release 0.1.0 could miss a key that was emptied before an account reached it. In a store that it began, this makes
+  /// the coming rescan search again for every account that has taken on more keys.
+  void beginRescan();
   /// Searches the wanted blocks of a block stream, plain or zstd. What lies before a wrong block is committed.
   void rescan(const std::string& name, Bytes stream);
 
@@ -38,9 +41,6 @@ class Keeper {
   void siftSince(const Mark& start, const BlockReader& chain, Sieve& sieve);
   /// Covers each ID that has no coverage from the tip on.
   static void startUncovered(Standing& standing, const store::Tables& chain, Sieve& sieve);
-  /// Whether an account holds nothing in `holdings` that a search of `chain` with its coverage should have met.
-  bool explainsHoldings(const Watch& watch, const Coverage& coverage, const store::Tables& holdings,
-                        const BlockReader& chain, Sieve& sieve) const;
 
   Sieve makeSieve() { return {database_, kept_->tables, *kept_->watches, scheduler_}; }
   void writeList(std::span<const Watch> watches);

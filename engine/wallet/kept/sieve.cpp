@@ -1,6 +1,7 @@
 #include "wallet/kept/sieve.hpp"
 
 #include "wallet/holdings.hpp"
+#include "wallet/used_keys.hpp"
 
 namespace perdix::wallet {
 namespace {
@@ -124,6 +125,7 @@ void Sieve::takeGenesisFunds(const store::Tables& chain) {
 void Sieve::takeHoldings(Watch& watch, const store::Tables& chain) {
   do {
     forEachHolding(watch.owner(), chain, [this](const OutRef& ref, const Output& made) { keepOwnOutput(ref, made); });
+    for (const KeyPath path : spentKeysOf(watch.owner(), chain)) watch.noteUse(path);
   } while (watch.lookAhead(scheduler_));
 }
 
@@ -147,6 +149,12 @@ void Sieve::salvage(const store::Tables& old) {
   for (const OutRef& ref : std::exchange(lacking_, {})) {
     if (const auto cbor = old.find(kKeptOutputs, index::keyOf(ref))) keepOutput(ref, *cbor);
   }
+}
+
+std::vector<KeyCounts> Sieve::keyCounts() const {
+  std::vector<KeyCounts> counts(watches.size());
+  std::ranges::transform(watches, counts.begin(), &Watch::keys);
+  return counts;
 }
 
 bool Sieve::widen() {

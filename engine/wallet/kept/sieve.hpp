@@ -20,6 +20,7 @@ class Sieve {
 
   // Each keeps the watched IDs' outputs that no sifted block will make, from a chain's tables.
   void takeGenesisFunds(const store::Tables& chain);
+  /// This one also makes an account take on every key that the chain has used, so that a rescan needs only one pass.
   void takeHoldings(Watch& watch, const store::Tables& chain);
   /// Takes what the watches still need of other kept tables.
   void salvage(const store::Tables& old);
@@ -32,6 +33,9 @@ class Sieve {
   void saveWatches() { put(kKeptWatches, kWatchesKey, codec::encode(watches)); }
   /// With everything so far.
   const store::Tables& finish();
+
+  /// How many keys each watch looks for now.
+  std::vector<KeyCounts> keyCounts() const;
 
   std::vector<Watch> watches;
 

@@ -21,7 +21,7 @@ bool Watch::covers(const Owner& other) const {
 }
 
 void Watch::noteUse(const Address& address) {
-  if (const auto path = owner_.keyFor(address)) inUse_[path->chain] = std::max(inUse_[path->chain], path->index + 1);
+  if (const auto path = owner_.keyFor(address)) noteUse(*path);
 }
 
 bool Watch::lookAhead(Scheduler& scheduler) {
@@ -36,6 +36,8 @@ bool Watch::lookAhead(Scheduler& scheduler) {
   AccountKeys::extend(owner_.keys, owner_.reached, &scheduler);
   return keys() != before;
 }
+
+bool Watch::hasMovedOn() const { return std::ranges::max(keys()) > owner_.gap + 2 * kSpareKeys; }
 
 void Watch::widenTo(const Owner& wider) {
   owner_.gap = wider.gap;

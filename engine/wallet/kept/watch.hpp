@@ -21,9 +21,12 @@ class Watch {
   bool covers(const Owner& other) const;
 
   void noteUse(const Address& address);
+  void noteUse(KeyPath path) { inUse_[path.chain] = std::max(inUse_[path.chain], path.index + 1); }
   /// Makes an account look past the last key whose use was noted, by its gap and at least `kSpareKeys` more. The gap
   /// rule alone would miss a key that is paid before those that lead up to it. Returns whether it took on more.
   bool lookAhead(Scheduler& scheduler);
+  /// Whether it looks for more keys than it would if none were used.
+  bool hasMovedOn() const;
   /// Takes on the gap and the used keys of the same account, found with a wider gap.
   void widenTo(const Owner& wider);
 

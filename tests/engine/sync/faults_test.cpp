@@ -60,7 +60,7 @@ class Trial {
 
     reopen();
     CHECK(!store_->damage());
-    CHECK(!sync::Mender(job()).found());
+    CHECK(!sync::Mender(job(), kFarFuture).found());
     CHECK(bool(wholeStateOf(*store_) == story_.states.at(Story::keyOfTip(story_.second.tip()))));
     CHECK(keepsEndOf(*store_, story_.second.blocks));
     CHECK((disk_.isSilent() || !mended_));
@@ -92,7 +92,7 @@ class Trial {
   }
 
   void mend() {
-    sync::Mender mender(job());
+    sync::Mender mender(job(), kFarFuture);
     if (disk_.isSilent()) mended_ = mended_ || mender.found();
     // A power cut may take the spare copy of a record, which is damage to nothing else.
     CHECK((disk_.isSilent() || mender.wanted().empty()));
@@ -162,7 +162,7 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
   const auto spoil = [&](const std::string& file, size_t byte) {
     store.disk.files.at(file).current.at(byte) ^= 1;
     store.reopen();
-    return sync::Mender({*store.store, store.scheduler, store.progress});
+    return sync::Mender({*store.store, store.scheduler, store.progress}, kFarFuture);
   };
 
   SUBCASE("a page") {
@@ -171,7 +171,7 @@ TEST_CASE("a damaged page is mended from the store's own blocks, and a damaged b
     spoil(file, 0);
     CHECK(store.summary().position.blocks == line.size());
     store.progress.interrupted = false;
-    const sync::Mender mender({*store.store, store.scheduler, store.progress});
+    const sync::Mender mender({*store.store, store.scheduler, store.progress}, kFarFuture);
     CHECK(mender.found().has_value());
     CHECK(mender.wanted().empty());
   }

@@ -107,6 +107,17 @@ struct Payee {
   }
 };
 
+/// Makes a store like one that release 0.1.0 began, which has no table of spent keys.
+void forgetSpentKeys(Store& store) {
+  sync::Replica& replica = store.store->replica();
+  sync::Snapshot next = *replica.committed();
+  store::Batch batch;
+  next.tables.scanPrefix(index::kSpentKeys, {},
+                         [&](const store::Entry& entry) { batch.erase(index::kSpentKeys, entry.key); });
+  next.tables = replica.database().extend(std::move(next.tables), {&batch, 1}, store.scheduler);
+  replica.commit(std::move(next));
+}
+
 std::vector<u32> everyTwentieth(u32 from, u32 to) {
   std::vector<u32> indices;
   for (u32 index = from; index <= to; index += 20) indices.push_back(index);
@@ -292,7 +303,8 @@ TEST_CASE("an account's keys are found by the gap rule, as the chain or a rescan
         "20000000");
 
   late.watch(id);
-  CHECK(late.balance(id)["mayLackAddresses"].boolean());
+  CHECK(!late.balance(id).find("mayLackAddresses"));
+  CHECK(late.owner(id).reached[0] > 279);
   rescanInChunks(late, chain, 2);
   checkSame(late, archive, {id});
 }
@@ -315,6 +327,56 @@ TEST_CASE("an account's key that was paid before it was looked for makes its his
   rescanInChunks(store, chain, 1);
   CHECK(!store.missingBefore(payee.id()));
   CHECK(store.history(payee.id()).items().size() == 2);
+}
+
+TEST_CASE("a key that was paid and emptied before it was looked for is found by a rescan") {
+  Scheduler scheduler(2);
+  forge::Plan plan = kSmallTown;
+  plan.txsPerBlock = 0;
+  Chain chain{{plan, scheduler}};
+  Payee payee(chain);
+  const std::string id = payee.id();
+  Store archive(chain, Keeping::Archive);
+  Store store(chain, Keeping::Wallet);
+  Store old(chain, Keeping::Wallet);
+  Store oldAndLate(chain, Keeping::Wallet);
+  const auto syncAll = [&] {
+    for (Store* each : {&archive, &store, &old, &oldAndLate}) each->sync(chain);
+  };
+  store.watch(id);
+  old.watch(id);
+  chain.grow(3);
+  payee.pay(chain, {400});
+  payee.empty(chain);
+  chain.grow(12);
+  syncAll();
+  forgetSpentKeys(old);
+  forgetSpentKeys(oldAndLate);
+  payee.pay(chain, everyTwentieth(19, 199));
+  payee.pay(chain, everyTwentieth(219, 419));
+  payee.empty(chain);
+  chain.grow(12);
+  syncAll();
+  REQUIRE(archive.history(id).items().size() == 5);
+
+  oldAndLate.watch(id);
+  CHECK(oldAndLate.balance(id)["mayLackAddresses"].boolean());
+  for (Store* each : {&store, &old, &oldAndLate}) {
+    CHECK(each->missingBefore(id));
+    // Without spent keys, a rescan starts over whenever it comes upon more of the account's keys.
+    for (size_t pass = 0; pass < (each == &oldAndLate ? 4 : 1); ++pass) {
+      for (size_t block = 0; block < chain.blocks.size() && each->wanted(); ++block) {
+        each->keeper->rescan("a chunk", chain.stream(block, block + 1));
+        if (each->wanted() && each->wanted()->after.offset == 0) break;
+      }
+    }
+    checkSame(*each, archive, {id});
+  }
+
+  // Only a store without spent keys has reason to doubt a history that is whole.
+  for (Store* each : {&store, &old}) each->keeper->beginRescan();
+  CHECK(!store.wanted());
+  CHECK(old.wanted().value().after.offset == 0);
 }
 
 TEST_CASE("a wallet store's own files") {

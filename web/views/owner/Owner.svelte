@@ -10,6 +10,7 @@
   import { counted } from '../../lib/format';
   import type { Viewer } from '../../lib/route';
   import { Query } from '../../state/query.svelte';
+  import Incomplete from '../wallets/Incomplete.svelte';
   import History from './History.svelte';
   import Rewards from './Rewards.svelte';
   import Summary from './Summary.svelte';
@@ -34,6 +35,7 @@
   {#snippet children(balance)}
     {const tokens = $derived(Object.keys(balance.assets).length)}
     {const rewarded = $derived(Boolean(balance.rewards?.length || balance.otherCredits?.length))}
+    <Incomplete />
     <Summary {balance} {owner} />
     {#if balance.mayLackAddresses}
       <Notice tone="warn" title="This balance may be too low">

@@ -9,13 +9,11 @@
   import Time from '../../components/Time.svelte';
   import { formatInteger } from '../../lib/amounts';
   import { links, type Viewer } from '../../lib/route';
-  import { useSession } from '../../state/context';
 
   const USUAL_GAP = 20;
   const WIDER_GAPS = [200, 1000];
 
   const { balance, owner }: { balance: Balance; owner: Viewer } = $props();
-  const session = useSession();
   const gap = $derived(owner.gap ?? USUAL_GAP);
   const widerGap = $derived(WIDER_GAPS.find((wider) => wider > gap));
 
@@ -39,7 +37,7 @@
       </p>
     </div>
     <dl class="facts">
-      {#if session.status?.tipTime}<Fact name="As of"><Time time={session.status.tipTime} /></Fact>{/if}
+      {#if balance.asOf}<Fact name="As of"><Time time={balance.asOf.time} /></Fact>{/if}
       <Fact name="Unspent outputs">{formatInteger(balance.utxos)}</Fact>
       {#if balance.stakeAddress}
         <Fact name="Stake address">

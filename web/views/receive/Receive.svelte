@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import { STANDARD_GAP } from '../../../workers/wallet/typed';
   import { adaText, readAda } from '../../../workers/wallet/typed-amount';
   import Badge from '../../components/Badge.svelte';
@@ -9,7 +8,6 @@
   import Identifier from '../../components/Identifier.svelte';
   import Notice from '../../components/Notice.svelte';
   import QrCode from '../../components/QrCode.svelte';
-  import { standardSearchFinds } from '../../lib/gap';
   import { problemOf } from '../../lib/problem';
   import { useAccount, useSession } from '../../state/context';
   import UsedAddresses from './UsedAddresses.svelte';
@@ -25,13 +23,7 @@
   const skip = $derived(Math.max(0, chosen - first) % gap);
   const { address, path } = $derived(account.current.freshAddress({ skip }));
 
-  const usedCount = $derived(account.current.addresses({ used: true, limit: 0 }).total);
-  /** Listing the used addresses is slow in a large account, so it is not done for every block. */
-  const beyondRestore = $derived.by(() => {
-    if (first - usedCount < STANDARD_GAP) return false;
-    const { addresses } = untrack(() => account.current.addresses({ used: true }));
-    return !standardSearchFinds(addresses.map(({ path }) => path.index));
-  });
+  const mayBeUsed = $derived(account.current.summary().mayLackAddresses);
 
   /** As in CIP-13. */
   const request: { link?: string; error?: string } = $derived.by(() => {
@@ -47,17 +39,8 @@
   <Notice tone="warn"><p>This wallet only watches. Receive here only if you hold its keys elsewhere.</p></Notice>
 {/if}
 
-{#if beyondRestore}
-  <Notice tone="warn" title="A restore would not find this address at first">
-    <p>
-      It comes after {STANDARD_GAP} or more unused addresses in a row, which is where a restore stops searching. In Perdix
-      you can then widen the address gap. Another wallet may never show what is paid here.
-    </p>
-  </Notice>
-{/if}
-
 <Card title="Your address">
-  {#snippet aside()}<Badge>Unused · number {path.index + 1}</Badge>{/snippet}
+  {#snippet aside()}<Badge>{mayBeUsed ? 'Empty' : 'Unused'} · number {path.index + 1}</Badge>{/snippet}
   <div class="receive">
     <QrCode text={request.link ?? address} what={request.link ? 'payment link' : 'address'} />
     <div class="stack">
@@ -69,8 +52,8 @@
       <p class="note">
         For ada and tokens on {session.profile.title}. A new address for each payer tells you who paid, and the old ones
         keep working. All of them show the same stake key, so anyone can link them.
-        {#if skip === gap - 1 && !beyondRestore}This is the last one that a restore would find, until an earlier one is
-          paid.{/if}
+        {#if skip === gap - 1}This is the last one that a restore would find, until an earlier one is paid.{/if}
+        {#if mayBeUsed}Until a rescan, this device cannot tell whether the address was paid and emptied before.{/if}
       </p>
       <Field
         label="Amount to ask for"

@@ -61,7 +61,10 @@
     <AccountScope {account}>
       <NotAWallet />
       {#if open === 'overview' || open === 'history'}
-        {#if summary.missingBefore !== null}<MissingHistory before={summary.missingBefore} />{/if}
+        {#if summary.missingBefore !== null}<MissingHistory
+            before={summary.missingBefore}
+            mayLackAddresses={summary.mayLackAddresses}
+          />{/if}
         <WiderGap />
       {/if}
       {#if open === 'receive' || (open === 'overview' && summary.total === '0')}<TestAda />{/if}

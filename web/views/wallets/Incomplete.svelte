@@ -1,4 +1,4 @@
-<!-- @component Says that a wallet's figures stop short of the present, and why. Shows nothing at the tip. -->
+<!-- @component Says that the figures of a wallet or an address stop short of the present, and why. Shows nothing at the tip. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Meter from '../../components/Meter.svelte';
