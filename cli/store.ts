@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { PerdixError, type Client } from '../workers/client-api';
 import { MAX_MEMORY, MAX_THREADS, MIN_MEMORY } from '../workers/engine/limits';
-import { openClient } from '../workers/node';
+import { openClient, openReader } from '../workers/node';
+import type { Status } from '../workers/types';
 import { openBrowserClient, profileIn } from './browser/client';
 import type { Arguments, Option } from './command';
 
@@ -19,13 +20,18 @@ export const ENGINE_OPTIONS: Record<string, Option> = {
   },
 };
 
-export async function withClient<T>(args: Arguments, use: (client: Client) => Promise<T>): Promise<T> {
+/** `open` opens the store under Node. */
+export async function withClient<T>(
+  args: Arguments,
+  use: (client: Client) => Promise<T>,
+  open = openClient,
+): Promise<T> {
   const options = {
     store: args.required('data'),
     threads: args.integer('threads', 1, MAX_THREADS),
     memory: args.integer('memory', MIN_MEMORY, MAX_MEMORY),
   };
-  const client = await (args.has('browser') ? openBrowserClient(options) : openClient(options));
+  const client = await (args.has('browser') ? openBrowserClient(options) : open(options));
   try {
     return await use(client);
   } finally {
@@ -33,14 +39,27 @@ export async function withClient<T>(args: Arguments, use: (client: Client) => Pr
   }
 }
 
+type UseStore<T> = (client: Client, status: Status) => Promise<T>;
+
 /** As `withClient`, but a folder with no store is an error, and is left as it was. */
-export function withStore<T>(args: Arguments, use: (client: Client) => Promise<T>): Promise<T> {
+export function withStore<T>(args: Arguments, use: UseStore<T>, open = openClient): Promise<T> {
   const folder = args.required('data');
   const hasProfile = existsSync(profileIn(folder));
   const missing = (advice: string) => new PerdixError('input', `There is no store in ${folder}. ${advice}.`);
   if (args.has('browser') && !hasProfile) throw missing('With --browser, "perdix sync --browser" makes one');
-  return withClient(args, async (client) => {
-    if (await client.status()) return use(client);
+  const useIfPresent = async (client: Client) => {
+    const status = await client.status();
+    if (status) return use(client, status);
     throw missing(hasProfile && !args.has('browser') ? "For the browser's, add --browser" : '"perdix sync" makes one');
-  });
+  };
+  return withClient(args, useIfPresent, open);
+}
+
+/** As `withStore`, for a command that only reads. Under Node it takes no lock, and needs no write permission. */
+export function withReader<T>(args: Arguments, use: UseStore<T>): Promise<T> {
+  const useIfSound: UseStore<T> = (client, status) => {
+    if (status.setBack) throw new PerdixError('storage', `${status.damage} So does "perdix mend".`, 'damaged');
+    return use(client, status);
+  };
+  return withStore(args, useIfSound, openReader);
 }

@@ -10,18 +10,31 @@ import { CLIENT_INPUTS, OPEN_OPTIONS } from './inputs/client';
 import { lockFolder } from './node/lock';
 import { openSource } from './node/sources';
 import { openStoreFolder } from './node/store';
+import { snapshotStoreFolder } from './node/store-snapshot';
 
-export async function openClient(options: OpenOptions): Promise<Client> {
-  const { store, threads = availableParallelism(), memory } = read('options', OPEN_OPTIONS, options);
-  const unlock = await lockFolder(store, 'store');
+/** `release` is called when the client closes, or if it cannot open. */
+async function clientOn(folder: Folder, options: OpenOptions, release: () => unknown): Promise<Client> {
+  const { threads = availableParallelism(), memory } = options;
   try {
-    const engine = await Engine.start(openStoreFolder(store), threads, memory);
+    const engine = await Engine.start(folder, threads, memory);
     const client = await createClient(engine, (location) => openSource(location, engine), { memory });
-    return checkInputs(CLIENT_INPUTS, { ...client, close: () => client.close().finally(unlock) });
+    return checkInputs(CLIENT_INPUTS, { ...client, close: () => client.close().finally(release) });
   } catch (error) {
-    await unlock();
+    await release();
     throw error;
   }
+}
+
+export async function openClient(given: OpenOptions): Promise<Client> {
+  const options = read('options', OPEN_OPTIONS, given);
+  const folder = openStoreFolder(options.store);
+  return clientOn(folder, options, await lockFolder(options.store, 'store'));
+}
+
+/** A client for queries alone. It answers from the store as it is now, whatever another process commits later. */
+export async function openReader(options: OpenOptions): Promise<Client> {
+  const folder = await snapshotStoreFolder(options.store);
+  return clientOn(folder, options, folder.release);
 }
 
 const refuseFiles = () => Promise.reject(new Error('this engine has no store'));

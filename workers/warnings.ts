@@ -41,6 +41,13 @@ export function chainWarnings({ tipTime, density }: Pick<Status, 'tipTime' | 'de
   return warnings;
 }
 
+/** For an answer from the store alone, where no source was asked. `tipTime` is null before the first block. */
+export function staleStoreWarning(tipTime: number | null, now = Date.now()): string | undefined {
+  if (tipTime === null) return 'The store has no block yet, so this shows only what the genesis files gave.';
+  if (now - tipTime <= STALE_MS) return undefined;
+  return `The store's newest block is ${span(now - tipTime)} old, so anything later is missing from this answer.`;
+}
+
 export function staleTipWarning(parameters: ChainParameters): string | undefined {
   const tipTime = momentOf(parameters.tip?.slot ?? 0, parameters).time;
   return chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } })[0]?.message;

@@ -5,7 +5,7 @@ import { EXPORT_FORMATS, type ExportFormat } from '../../workers/wallet/export/f
 import { selectionOf } from '../../workers/wallet/export/selection';
 import { statementOf } from '../../workers/wallet/export/statement';
 import { UsageError, type Command } from '../command';
-import { STORE_OPTIONS, withStore } from '../store';
+import { STORE_OPTIONS, withReader } from '../store';
 import { GAP_OPTION } from './queries';
 
 const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
@@ -32,7 +32,7 @@ export const exportHistory: Command = {
     const options = { firstDay: args.text('from'), lastDay: args.text('to'), timeZone };
     // A bad day or zone is refused before the store is opened.
     selectionOf(options);
-    return withStore(args, async (client) => {
+    return withReader(args, async (client) => {
       const wallets = openWallets(client, args.required('data'));
       try {
         const account = await wallets.view(args.operands[0] ?? '', { gap });

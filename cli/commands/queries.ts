@@ -1,13 +1,20 @@
 // The commands that answer from a store alone: perdix status, epochs and history.
-import type { Status } from '../../workers/types';
+import { staleStoreWarning } from '../../workers/warnings';
 import type { Command, Option } from '../command';
+import { forEachId } from '../ids';
 import { describeHistory } from '../output/history';
+import { warn } from '../output/progress';
 import { describeEpochs, describeStatus } from '../output/status';
-import { STORE_OPTIONS, withStore } from '../store';
+import { STORE_OPTIONS, withReader } from '../store';
 
 export const GAP_OPTION: Record<string, Option> = {
   gap: { value: 'N', help: "An account key's address gap (default: 20)" },
 };
+
+function warnIfStale(tipTime: number | null) {
+  const warning = staleStoreWarning(tipTime);
+  if (warning) warn(`${warning} "perdix sync" brings the store up to date.`);
+}
 
 export const status: Command = {
   name: 'status',
@@ -16,7 +23,7 @@ export const status: Command = {
   operands: { least: 0, most: 0 },
   options: STORE_OPTIONS,
   async run(args) {
-    const json = (await withStore(args, (client) => client.status())) as Status;
+    const json = await withReader(args, async (_, status) => status);
     return { json, text: describeStatus(json) };
   },
 };
@@ -28,7 +35,11 @@ export const epochs: Command = {
   operands: { least: 0, most: 0 },
   options: STORE_OPTIONS,
   async run(args) {
-    const json = await withStore(args, (client) => client.epochs());
+    const [json, { tipTime }] = await withReader(
+      args,
+      async (client, status) => [await client.epochs(), status] as const,
+    );
+    warnIfStale(tipTime);
     return { json, text: describeEpochs(json) };
   },
 };
@@ -41,11 +52,8 @@ export const history: Command = {
   options: { ...STORE_OPTIONS, ...GAP_OPTION },
   async run(args) {
     const gap = args.integer('gap', 1);
-    const histories = await withStore(args, async (client) => {
-      const found = [];
-      for (const id of new Set(args.operands)) found.push([id, await client.history(id, { gap })] as const);
-      return found;
-    });
+    const histories = await withReader(args, (client) => forEachId(args.operands, (id) => client.history(id, { gap })));
+    warnIfStale(histories[0]?.[1].asOf?.time ?? null);
     return {
       json: Object.fromEntries(histories),
       text: histories.map(([id, found]) => describeHistory(id, found)).join('\n\n'),

@@ -3,6 +3,7 @@ import type { Controls, Network, SyncResult } from '../../workers/client-api';
 import { readNetworkToSync } from '../../workers/node/node-folder';
 import { EXIT, UsageError, interruption, type Arguments, type Command, type Option, type Outcome } from '../command';
 import { GENESIS_URL_OPTION, genesisUrls } from '../genesis-urls';
+import { forEachId } from '../ids';
 import { News } from '../output/news';
 import { ProgressLine, describeSyncProgress, warn } from '../output/progress';
 import { describeStatus, describeWatched } from '../output/status';
@@ -24,7 +25,10 @@ const WATCH_OPTIONS: Record<string, Option> = {
   ...GAP_OPTION,
 };
 
-const idsToWatch = (args: Arguments) => args.all('watch').map((id) => ({ id, gap: args.integer('gap', 1) }));
+async function idsToWatch(args: Arguments) {
+  const ids = await forEachId(args.all('watch'), (id) => ({ id, gap: args.integer('gap', 1) }));
+  return ids.map(([, watched]) => watched);
+}
 
 async function chosenNetwork(args: Arguments): Promise<Network> {
   const name = args.choice('network', ['mainnet', 'preprod', 'preview']);
@@ -87,7 +91,7 @@ export const sync: Command = {
     if (args.has('follow') && args.has('to-slot')) throw new UsageError('Give --follow or --to-slot, not both.');
     const news = new News();
     const options = {
-      watch: idsToWatch(args),
+      watch: await idsToWatch(args),
       toSlot: args.integer('to-slot', 0),
       follow: args.has('follow'),
       onCaughtUp: (result: SyncResult) => news.tell(result),
@@ -119,9 +123,9 @@ export const rescan: Command = {
   options: { ...SOURCE_OPTION, ...STORE_OPTIONS, ...WATCH_OPTIONS, ...ENGINE_OPTIONS },
   async run(args) {
     args.required('source');
-    const [sources, ids] = [args.all('source'), idsToWatch(args)];
+    const [sources, gap] = [args.all('source'), args.integer('gap', 1)];
     return withStore(args, async (client) => {
-      for (const { id, gap } of ids) await client.watch(id, { gap });
+      await forEachId(args.all('watch'), (id) => client.watch(id, { gap }));
       const result = await withProgress((controls) => client.rescan({ sources, ...controls }));
       const watched = await client.watched();
       return { ...outcomeOf(result), json: { ...result, watched }, text: describeWatched(watched) };
@@ -141,6 +145,7 @@ export const mend: Command = {
     const { text, ...outcome } = outcomeOf(result);
     const verdict =
       result.found ?? (result.outcome === 'stopped' ? 'The check was not finished.' : 'Nothing is damaged.');
-    return { ...outcome, text: `${verdict}\n\n${text}`, ...(result.damage !== null && { exitCode: EXIT.unfinished }) };
+    const unfinished = result.damage !== null || (result.found !== null && result.tip === null);
+    return { ...outcome, text: `${verdict}\n\n${text}`, ...(unfinished && { exitCode: EXIT.unfinished }) };
   },
 };

@@ -1,5 +1,6 @@
 // A balance and its history, for people.
 import type { History, HistoryEntry } from '../../workers/types';
+import { describeAge } from './status';
 import { ada, fields, number, table, time } from './text';
 
 const CREDIT_NAMES = {
@@ -32,9 +33,10 @@ function caveatsOf({ missingBefore, mayLackAddresses }: History): string[] {
 }
 
 export function describeHistory(id: string, history: History): string {
-  const { transactions, rewards = [], otherCredits = [] } = history;
+  const { asOf, transactions, rewards = [], otherCredits = [] } = history;
   const summary = fields([
     ['Balance', `${ada(history.lovelace)} ada`],
+    ['As of', asOf ? `${describeAge(asOf.time)} (slot ${number(asOf.slot)})` : 'genesis: the store has no block yet'],
     ['Unspent outputs', number(history.utxos)],
     ['Transactions', number(transactions.length)],
     ['Reward balance', history.rewardBalance && `${ada(history.rewardBalance)} ada`],

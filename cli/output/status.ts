@@ -14,7 +14,7 @@ export function describeRefusal({ source, slot, rule, message, block, transactio
   ]);
 }
 
-function describeAge(tipTime: number): string {
+export function describeAge(tipTime: number): string {
   const seconds = (Date.now() - tipTime) / 1000;
   return `${time(tipTime)}, ${duration(Math.abs(seconds))} ${seconds < 0 ? 'from now' : 'ago'}`;
 }

@@ -1,4 +1,4 @@
-// One folder serves one command at a time, whether its store is in files or in a browser's profile.
+// One command at a time may change a store. Others may read it meanwhile, unless it is in a browser's profile.
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { finished, perdix, start, storeFor } from '../support/command.js';
 import { forgeShortEpochs, gatedHost, publishInPieces } from '../support/forged.js';
@@ -12,7 +12,7 @@ beforeAll(async () => {
 });
 
 test.each([[[]], ...ifSlow([['--browser']])])(
-  'a sync %j refuses other commands, and leaves no lock if it is killed',
+  'a sync %j refuses other syncs, and leaves no lock if it is killed',
   async (flags) => {
     const source = await gatedHost(mirror);
     onTestFinished(source.stop);
@@ -23,9 +23,10 @@ test.each([[[]], ...ifSlow([['--browser']])])(
 
     const refusal = { code: 1, stderr: expect.stringContaining(`${store.data} is in use by another process`) };
     const sync = storeFor(chain.node).syncArgs(mirror).with(-1, store.data);
-    for (const other of [sync, [...sync, '--browser'], ['status', '--data', store.data, ...flags]]) {
+    for (const other of [sync, [...sync, '--browser']]) {
       expect(await perdix(...other)).toMatchObject(refusal);
     }
+    expect(await perdix('status', '--data', store.data, ...flags)).toMatchObject(flags.length ? refusal : { code: 0 });
 
     holder.kill('SIGKILL');
     await finished(holder);
