@@ -55,7 +55,7 @@ test('what an account holds and has done', async () => {
   await visitor.turnTo('Tokens');
   await audit('tokens', 'go by the fingerprint');
   await visitor.turnTo('Outputs');
-  await audit('outputs', 'spendable ada');
+  await audit('outputs', 'Apart from rewards');
   await visitor.turnTo('History');
   await auditDialog('Export', 'export', 'Export the history');
   await page
@@ -96,7 +96,13 @@ test('receiving, staking and managing', async () => {
 });
 
 test('the chain, storage and settings', async () => {
+  await visitor.turnTo('Overview');
+  const searchFor = async (prefix) =>
+    links.search(await page.locator(`code[title^=${prefix}]`).first().getAttribute('title'));
   for (const [name, link, text] of [
+    ['pool', await searchFor('pool1'), 'Owners’ stake'],
+    ['drep', await searchFor('drep1'), 'Votes by'],
+    ['token', await searchFor('asset1'), 'All its tokens'],
     ['owner', links.owner({ id: demo.stakeAddress }), 'Received'],
     ['block', links.search('3'), 'Confirmations'],
     ['search', links.search('ab'.repeat(32)), /Not found/],
