@@ -124,7 +124,8 @@ export async function mend(context: SyncContext, options: Stoppable<SourceOption
   const mended = { ...(await ended(engine, seconds, signal)), found, warnings: ifAny([warning ?? []].flat()) };
   // A store that was set back when it opened does not show how far it had come.
   const reached = setBack ? undefined : tip;
-  if (reached === null || (reached && mended.tip?.hash === reached.hash) || signal.aborted) return mended;
+  const isRecovered = reached === null || (reached && mended.tip && mended.tip.slot >= reached.slot);
+  if (isRecovered || signal.aborted) return mended;
   // What could not be rebuilt from the store's own blocks is synced again.
   if (sources.length > 0) {
     const run = { engine, sources, mender, warning: undefined, seconds };
