@@ -13,8 +13,10 @@
   import { provideNetworks } from './state/context';
   import type { Networks } from './state/networks.svelte';
   import { Router } from './state/router.svelte';
+  import { setSettingsAside } from './state/settings';
   import DemoBanner from './views/demo/DemoBanner.svelte';
   import Setup from './views/setup/Setup.svelte';
+  import Backup from './views/wallets/backup/Backup.svelte';
 
   /** The web page has an `offline` copy, and the extension a screen of connected `Sites`. */
   const { networks, offline, Sites }: { networks: Networks; offline?: OfflineCopy; Sites?: Component } = $props();
@@ -53,12 +55,25 @@
       {/snippet}
     </Notice>
   {/if}
-  {#if networks.problem}<ProblemNotice problem={networks.problem} />{/if}
+  {#if networks.problem?.code === 'damagedRecord' && !networks.loaded}
+    <Notice tone="bad" title="The settings cannot be read">
+      <p>{networks.problem.message}</p>
+      {#snippet actions()}
+        <button type="button" class="button" onclick={() => setSettingsAside().finally(() => networks.load())}>
+          Set the networks up again
+        </button>
+      {/snippet}
+    </Notice>
+  {:else if networks.problem}
+    <ProblemNotice problem={networks.problem} />
+  {/if}
 
   {#if session && router.route.view !== 'setup'}
     {#key session}
       {#key router.screen}<Screen {session} route={router.route} {Sites} />{/key}
     {/key}
+  {:else if networks.loaded && router.route.view === 'backup'}
+    <Backup />
   {:else if networks.loaded}
     <Setup />
   {:else if !networks.problem}

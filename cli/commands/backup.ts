@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PerdixError } from '../../workers/client-api';
+import { openReader } from '../../workers/node';
 import { readWhole, systemCause } from '../../workers/node/files';
 import { lockFolder } from '../../workers/node/lock';
 import { openBackups } from '../../workers/node/wallets';
@@ -17,7 +18,7 @@ const OPTIONS = { data: { value: 'DIR', help: 'The folder of "perdix api"' }, ..
 const walletsFolder = (args: Arguments) => join(args.required('data'), 'wallets');
 
 /** Null if the store does not open: wallets must be saved and restored whatever state the chain data is in. */
-const statusOf = (args: Arguments) => withClient(args, (client) => client.status()).catch(() => null);
+const statusOf = (args: Arguments) => withClient(args, (client) => client.status(), openReader).catch(() => null);
 
 async function writeNew(path: string, bytes: Uint8Array): Promise<void> {
   let file;

@@ -27,7 +27,7 @@ function openOn(client, folder = scratch()) {
 
 let demo, here;
 beforeAll(async () => {
-  demo = await startDemo();
+  demo = await startDemo({ behind: 1 });
   for (const account of USED) await demo.pay(addressOf(account), 2_000_000 + account);
   here = await walletsOn(demo);
 });
@@ -58,6 +58,14 @@ test('a wallet that is restored before the sync gains its used accounts after it
   const later = openOn(here.client, folder);
   await later.refresh();
   expect(indicesOf((await later.list())[0])).toEqual([0, 1, 8, 99]);
+});
+
+test('a wallet from a backup gains the used accounts that the backup lacks', async () => {
+  const [wallets, moved] = [openOn(here.client), openOn(here.client)];
+  const { id } = await wallets.restore({ ...wallet, findAccounts: true });
+  await wallets.removeAccount(id, 8);
+  await moved.restoreBackup((await wallets.backup(PASSWORD)).file, PASSWORD);
+  expect(indicesOf((await moved.list())[0])).toEqual([0, 1, 8, 60, 99]);
 });
 
 test('a mistaken account can be removed, and comes back with its labels', async () => {

@@ -1,6 +1,7 @@
 // The sites that the user has approved. They are in the extension's IndexedDB, which no content script can open.
 import * as v from 'valibot';
 import { openRecords } from '../../workers/records/browser';
+import { unlessFault } from '../../workers/records/table';
 
 /** An account on a network, which its store names. */
 export interface Access {
@@ -37,8 +38,10 @@ export class Grants {
     this.#changed = this.#others.onmessage = changed;
   }
 
-  get = (origin: string) => this.#records.get(origin);
+  /** A site whose record cannot be read is not connected. A new approval replaces a damaged one. */
+  get = (origin: string) => this.#records.get(origin).catch(unlessFault);
   all = () => this.#records.all();
+  faults = () => this.#records.faults();
   revoke = (origin: string) => this.#save(origin, undefined);
   close = () => this.#others.close();
 
@@ -48,7 +51,10 @@ export class Grants {
   }
 
   async #save<Next extends Grant | undefined>(origin: string, next: Next): Promise<Next> {
-    await this.#records.change(origin, () => next);
+    if (next) {
+      await this.#records.setAside(origin);
+      await this.#records.change(origin, () => next);
+    } else await this.#records.remove(origin);
     this.#others.postMessage(null);
     this.#changed();
     return next;

@@ -1,8 +1,10 @@
 // The demo network as the page knows it (docs/devnet.md). A host may say that it has one, but never what a public
 // network is: the demo's ada is called worthless, so only a network with the forger's own magic can be the demo.
+import * as v from 'valibot';
 import { PerdixError, type Network } from '../../workers/client-api';
 import { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from '../../workers/demo';
 import { GENESIS_ERAS } from '../../workers/network';
+import { openRecords } from '../../workers/records/browser';
 import type { GenesisFiles } from '../../workers/types';
 import type { Secret } from '../../workers/vault/vault-api';
 import type { WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
@@ -11,6 +13,8 @@ import { sourceLabel } from './source';
 /** The name of its profile and its store, whichever chain it now is. */
 export const DEMO = 'demo';
 
+/** The name of the record which says that the demo wallet has been added before. */
+const ADDED = 'wallet-added';
 const FORGED_MAGIC = 42;
 const FETCH_MILLISECONDS = 5000;
 /** A wallet's first password is set as it is made, though not at the same instant. */
@@ -55,15 +59,25 @@ export function confinement({ phrase, passphrase }: Secret, { store, network }: 
   throw new PerdixError('input', 'This is the demo’s phrase, which everyone knows. Create a wallet of your own here.');
 }
 
-/** In turn, since tabs start together, and the later one would set the password again. */
-export const addDemoWallet = (wallets: Wallets) => navigator.locks.request('perdix-demo', () => addIfMissing(wallets));
+/**
+ * Adds the demo wallet once in a browser's life, so that it stays away after the user removes it, unless it is asked
+ * for `again`. Tabs start together, so they take turns.
+ */
+export function addDemoWallet(wallets: Wallets, { again = false } = {}): Promise<void> {
+  return navigator.locks.request('perdix-demo', async () => {
+    const marks = openRecords('demo', 1, v.object({}));
+    const wasAdded = (await marks.names()).includes(ADDED);
+    if (again || !wasAdded) await addIfMissing(wallets, again);
+    if (!wasAdded) await marks.change(ADDED, () => ({ version: 1 }));
+  });
+}
 
-async function addIfMissing(wallets: Wallets): Promise<void> {
+async function addIfMissing(wallets: Wallets, again: boolean): Promise<void> {
   if ((await wallets.list()).some(isDemoWallet)) return;
   const wallet = { name: 'Demo wallet', phrase: DEMO_PHRASE, password: DEMO_PASSWORD, onlyOn: DEMO };
   await wallets.restore(wallet).catch((error: unknown) => {
-    // The user has restored the phrase.
-    if (Object(error).code !== 'walletExists') throw error;
+    // The user has restored the phrase on another network.
+    if (again || Object(error).code !== 'walletExists') throw error;
   });
 }
 

@@ -22,6 +22,7 @@
   import Create from '../views/wallets/add/Create.svelte';
   import Restore from '../views/wallets/add/Restore.svelte';
   import Watch from '../views/wallets/add/Watch.svelte';
+  import Backup from '../views/wallets/backup/Backup.svelte';
   import Home from '../views/wallets/Home.svelte';
   import Wallet from '../views/wallets/Wallet.svelte';
   import Wallets from '../views/wallets/Wallets.svelte';
@@ -53,6 +54,8 @@
   <Restore />
 {:else if route.view === 'watch'}
   <Watch />
+{:else if route.view === 'backup'}
+  <Backup />
 {:else if session.phase === 'opening'}
   <Loading text="Opening the chain data…" />
 {:else if session.phase === 'unopened' && session.problem}

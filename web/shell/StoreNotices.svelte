@@ -5,6 +5,7 @@
   import { counted } from '../lib/format';
   import { links } from '../lib/route';
   import { useSession } from '../state/context';
+  import DamagedRecords from '../views/wallets/DamagedRecords.svelte';
   import TroubleNotice from './TroubleNotice.svelte';
 
   const { onStorageScreen }: { onStorageScreen: boolean } = $props();
@@ -18,6 +19,8 @@
 {#if session.wallets.problem && !session.wallets.problem.trouble}
   <Notice tone="bad" title="A wallet could not be brought up to date"><p>{session.wallets.problem.message}</p></Notice>
 {/if}
+
+<DamagedRecords />
 
 {#if lowDensity}
   <Notice tone="warn" title="This chain has too few blocks">

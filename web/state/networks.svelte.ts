@@ -81,6 +81,12 @@ export class Networks {
     });
   }
 
+  /** Has every tab follow settings that were saved directly, as when a backup is restored. */
+  async reload(): Promise<void> {
+    await this.#catchUp(null);
+    this.#tabs.postMessage(null);
+  }
+
   switchTo(store: string): Promise<void> {
     return this.#change(null, async () => {
       this.#settings = await changeSettings((settings) => ({ ...settings, current: store }));

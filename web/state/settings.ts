@@ -1,6 +1,10 @@
 // The user's choices, in IndexedDB and apart from chain data, which can always be fetched again.
+import { openDB } from 'idb';
+import * as v from 'valibot';
 import { PerdixError, type Network } from '../../workers/client-api';
+import { NETWORK_NAMES } from '../../workers/network';
 import type { Keeping, Validation } from '../../workers/types';
+import { WalletError } from '../../workers/wallet/errors';
 import type { Viewer } from '../lib/route';
 
 /** A network that was set up. There is one for each store. */
@@ -42,6 +46,25 @@ const KEY = 'page';
 
 export const NO_SETTINGS: Settings = { version: VERSION, current: null, profiles: [], memory: MOST_MEMORY };
 
+export const PROFILE = v.object({
+  store: v.string(),
+  title: v.string(),
+  network: v.union([v.looseObject({ name: v.picklist(NETWORK_NAMES) }), v.looseObject({ config: v.string() })]),
+  sources: v.array(v.string()),
+  validation: v.picklist(['full', 'consensus'] satisfies Profile['validation'][]),
+  keeping: v.picklist(['archive', 'wallet'] satisfies Profile['keeping'][]),
+  watch: v.array(v.object({ id: v.string(), gap: v.optional(v.number()) })),
+  paused: v.boolean(),
+});
+
+const SETTINGS = v.object({
+  version: v.literal(VERSION),
+  current: v.nullable(v.string()),
+  profiles: v.array(PROFILE),
+  memory: v.number(),
+});
+const FIRST_VERSION = v.object({ version: v.literal(1), profiles: v.array(v.object({})) });
+
 function upgraded({ current, profiles }: FirstVersion): Settings {
   return {
     ...NO_SETTINGS,
@@ -53,9 +76,13 @@ function upgraded({ current, profiles }: FirstVersion): Settings {
 /** Settings from a newer app are refused, and so never written over. */
 export function readSettings(stored: unknown): Settings {
   if (stored === undefined) return NO_SETTINGS;
-  if ((stored as Settings).version === VERSION) return stored as Settings;
-  if ((stored as FirstVersion).version === 1) return upgraded(stored as FirstVersion);
-  throw new PerdixError('unsupported', 'The settings in this browser were saved by a newer version of Perdix.');
+  if (Object(stored).version > VERSION) {
+    throw new PerdixError('unsupported', 'The settings in this browser were saved by a newer version of Perdix.');
+  }
+  const settings = v.is(FIRST_VERSION, stored) ? upgraded(stored as FirstVersion) : stored;
+  if (v.is(SETTINGS, settings)) return settings as Settings;
+  const message = 'The list of networks in this browser is damaged. Your wallets and chain data are not affected.';
+  throw new WalletError('damagedRecord', message, { table: TABLE, name: KEY }, 'storage');
 }
 
 /** A private network's store is named after its files, so the same files find the same store. */
@@ -94,6 +121,17 @@ export async function changeSettings(change: (settings: Settings) => Settings): 
       transaction.onabort = () => reject(transaction.error ?? new Error('the settings could not be saved'));
     });
     return after;
+  } finally {
+    database.close();
+  }
+}
+
+/** Lets the user set the networks up again. The damaged record is kept under another key. */
+export async function setSettingsAside(): Promise<void> {
+  const database = await openDB(DATABASE, 1);
+  try {
+    const { store, done } = database.transaction(TABLE, 'readwrite');
+    await Promise.all([store.put(await store.get(KEY), `${KEY}-damaged`), store.delete(KEY), done]);
   } finally {
     database.close();
   }

@@ -25,7 +25,7 @@ function mismatch(schema: v.GenericSchema, value: unknown): string | undefined {
   const issue = v.safeParse(schema, value, { abortEarly: true }).issues?.[0];
   if (!issue) return undefined;
   const field = v.getDotPath(issue);
-  return field ? `its field "${field}" is missing or wrong` : 'it does not hold a record';
+  return field ? `its field "${field}" is missing or wrong` : 'its contents are not what Perdix saved';
 }
 
 function errorOf({ table, name, problem, message }: RecordFault): WalletError {

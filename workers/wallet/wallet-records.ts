@@ -45,17 +45,26 @@ function described({ table: tableName, name, problem, message }: RecordFault): D
   };
 }
 
-/** Of every wallet, on every network. A wallet that should have keys and has none counts too. */
+/**
+ * Of every wallet, on every network. A wallet's record without its keys counts too, and so do keys without the record.
+ * Call it while nobody is adding or removing a wallet, since they have one without the other for a moment.
+ */
 export async function damagedIn(records: OpenRecords): Promise<DamagedRecord[]> {
-  // A wallet's keys are saved before its record and erased after it. So keys are missing only if the wallet is there
-  // both before and after they are listed.
-  const before = new Set(await walletsIn(records).names());
-  const sealed = new Set(await keysIn(records).names());
-  const missing = (await walletsIn(records).all())
-    .filter(({ id, keys }) => keys && before.has(id) && !sealed.has(id))
-    .map(({ id, name }): RecordFault => {
-      return { table: 'keys', name: id, problem: 'damaged', message: `The saved keys of “${name}” are missing.` };
-    });
+  const [listed, sealed] = [new Set(await walletsIn(records).names()), new Set(await keysIn(records).names())];
+  const lacking = (table: RecordTable, name: string, message: string): RecordFault => ({
+    table,
+    name,
+    problem: 'damaged',
+    message,
+  });
+  const missing = [
+    ...(await walletsIn(records).all())
+      .filter(({ id, keys }) => keys && !sealed.has(id))
+      .map(({ id, name }) => lacking('keys', id, `The saved keys of “${name}” are missing.`)),
+    ...[...sealed]
+      .filter((id) => !listed.has(id))
+      .map((id) => lacking('wallets', id, `The keys of wallet ${id} are here, but its record is missing.`)),
+  ];
   const faults = await Promise.all(Object.values(tablesIn(records)).map((table) => table.faults()));
   return [...faults.flat(), ...missing].map(described);
 }

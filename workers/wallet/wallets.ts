@@ -217,7 +217,7 @@ export function openWallets(host: WalletsHost): Wallets {
       if (wallet) await release(wallet);
     },
 
-    damaged: () => damagedIn(records),
+    damaged: () => exclusively(() => damagedIn(records)),
 
     async clearDamaged(table, name) {
       if (table === 'keys' || table === 'wallets') {

@@ -3,6 +3,7 @@ import { answer, checkSigning, declined } from '../../../workers/dapp/answer';
 import { API_ERROR, DappError } from '../../../workers/dapp/errors';
 import { SignedLately } from '../../../workers/dapp/signed-lately';
 import { openRecords } from '../../../workers/records/browser';
+import { unlessFault } from '../../../workers/records/table';
 import { walletsIn } from '../../../workers/wallet/saved';
 import type { Networks } from '../../state/networks.svelte';
 import type { Session } from '../../state/session.svelte';
@@ -30,6 +31,12 @@ const READS_THE_CHAIN = [
 const PATIENCE_MS = 15_000;
 
 const wallets = walletsIn(openRecords);
+
+/** Whether a grant's account can be used. It cannot while its wallet's record is damaged. */
+async function isUsable({ wallet, account }: Access): Promise<boolean> {
+  const saved = await wallets.get(wallet).catch(unlessFault);
+  return saved?.accounts.some(({ index }) => index === account) ?? false;
+}
 
 export class Sites {
   readonly #networks: Networks;
@@ -75,8 +82,8 @@ export class Sites {
 
   /** Call when the network or the list of wallets changes. A wallet that is restored later starts with no sites. */
   async review(): Promise<void> {
-    for (const { origin, wallet } of await this.#grants.all()) {
-      if (!(await wallets.get(wallet))) await this.#grants.revoke(origin);
+    for (const grant of await this.#grants.all()) {
+      if (!(await isUsable(grant))) await this.#grants.revoke(grant.origin);
     }
     await this.#closeOutdatedPrompts();
   }
@@ -119,7 +126,7 @@ export class Sites {
   /** The grant behind an API object, or why it has none. */
   async #standing(origin: string, connection: string | undefined): Promise<Grant | DappError> {
     const grant = await this.#grants.get(origin);
-    if (!grant || !(await wallets.get(grant.wallet))) {
+    if (!grant || !(await isUsable(grant))) {
       return new DappError(API_ERROR.refused, 'This site is not connected to Perdix. Call enable().');
     }
     if (grant.connection !== connection || grant.store !== (await loadSettings()).current) {

@@ -1,9 +1,11 @@
 <!-- @component The sites that the user has connected, each with its account. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
+  import type { RecordFault } from '../../../workers/records/records';
   import Card from '../../components/Card.svelte';
   import Empty from '../../components/Empty.svelte';
   import Heading from '../../components/Heading.svelte';
+  import Notice from '../../components/Notice.svelte';
   import ProblemNotice from '../../components/ProblemNotice.svelte';
   import Time from '../../components/Time.svelte';
   import { Action } from '../../state/action.svelte';
@@ -17,8 +19,9 @@
   const accounts = $derived(accountsOf(session.wallets.list).filter(suitsSites));
   const action = new Action();
   let sites = $state.raw<Grant[]>();
+  let faults = $state.raw<RecordFault[]>([]);
 
-  const read = async () => (sites = await grants.all());
+  const read = async () => ([sites, faults] = await Promise.all([grants.all(), grants.faults()]));
   const grants = new Grants(read);
   void action.run(read);
   onDestroy(grants.close);
@@ -34,6 +37,17 @@
 
 <Heading title="Connected sites">Each sees one account on one network, and can sign nothing without you.</Heading>
 {#if action.problem}<ProblemNotice problem={action.problem} />{/if}
+
+{#each faults as { name, message } (name)}
+  <Notice tone="warn" title="The connection of {name} cannot be read">
+    <p>{message} The site sees nothing until you connect it again.</p>
+    {#snippet actions()}
+      <button type="button" class="button" onclick={() => action.run(() => grants.revoke(name))}>
+        Forget this site
+      </button>
+    {/snippet}
+  </Notice>
+{/each}
 
 {#if sites}
   <Card>

@@ -69,6 +69,11 @@
         {#each networks.profiles as other (other.store)}<NetworkRow profile={other} />{/each}
       </ul>
     </Card>
+    <Card title="Backup">
+      <p>
+        Your wallets, labels and settings, in one encrypted file. <a href={links.backup}>Save or restore a backup</a>
+      </p>
+    </Card>
     <Card title="Appearance">
       <Segments
         label="Theme"

@@ -4,7 +4,10 @@
   import PasswordField from '../../components/PasswordField.svelte';
   import { problemOf } from '../../lib/problem';
 
-  const { label = 'Spending password' }: { label?: string } = $props();
+  const SPENDING =
+    'It locks the keys on this device, and every payment asks for it. If you forget it, restore the wallet from its phrase.';
+
+  const { label = 'Spending password', purpose = SPENDING }: { label?: string; purpose?: string } = $props();
   let password = $state('');
   let again = $state('');
   let weakness = $state<string>();
@@ -26,7 +29,7 @@
 <PasswordField
   {label}
   fresh
-  hint="At least {MIN_PASSWORD_LENGTH} characters. It locks the keys on this device, and every payment asks for it. If you forget it, restore the wallet from its phrase."
+  hint="At least {MIN_PASSWORD_LENGTH} characters. {purpose}"
   error={weakness}
   oninput={() => (weakness = undefined)}
   bind:value={password}

@@ -3,7 +3,9 @@
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
   import Loading from '../../components/Loading.svelte';
+  import { links } from '../../lib/route';
   import { useSession } from '../../state/context';
+  import DemoWalletOffer from '../demo/DemoWalletOffer.svelte';
   import AccountRow from './AccountRow.svelte';
   import WaysToAdd from './add/WaysToAdd.svelte';
   import Incomplete from './Incomplete.svelte';
@@ -21,7 +23,7 @@
   <Heading title="Wallets">
     On {session.profile.title}.
     {#if session.profile.keeping === 'wallet'}This device keeps their transactions, and no others.{/if}
-    No source is asked about them.
+    No source is asked about them. <a href={links.backup}>Save a backup</a>
   </Heading>
   <Incomplete />
   <Card>
@@ -33,6 +35,7 @@
   </Card>
   <h2>Add a wallet</h2>
   <WaysToAdd />
+  <DemoWalletOffer />
 {/if}
 
 <style>

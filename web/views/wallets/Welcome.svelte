@@ -1,4 +1,5 @@
 <script lang="ts">
+  import DemoWalletOffer from '../demo/DemoWalletOffer.svelte';
   import WaysToAdd from './add/WaysToAdd.svelte';
   import Incomplete from './Incomplete.svelte';
 </script>
@@ -11,6 +12,7 @@
   <p class="muted">Your keys stay on this device, and so does the checking. No server is asked what you own.</p>
 </div>
 <WaysToAdd />
+<DemoWalletOffer />
 <Incomplete>You can add a wallet now. It fills in as the chain is checked.</Incomplete>
 
 <style>

@@ -109,7 +109,8 @@ export async function mergeBackup(contents: Contents, records: OpenRecords, here
     );
     return { ...(present ?? added), scope, chains: { ...present?.chains, ...Object.fromEntries(further) } };
   });
-  await mergeTable(candidatesIn, (present, added) => present ?? added);
+  // Accounts may have come into use since the backup was made, so every network is searched again.
+  await mergeTable(candidatesIn, (present, added) => present ?? { ...added, searched: [] });
 
   const restored: RestoredBackup['wallets'] = [];
   for (const added of wallets) {

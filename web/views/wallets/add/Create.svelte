@@ -6,6 +6,7 @@
   import { backupFault } from '../../../lib/backup';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
+  import { forgetPhrase, phraseInProgress } from './new-phrase';
   import PhraseField from './PhraseField.svelte';
   import Protect from './Protect.svelte';
   import Step from './Step.svelte';
@@ -14,10 +15,11 @@
   const action = new Action();
   let step = $state<'show' | 'check' | 'protect'>('show');
   let words = $state.raw<string[]>([]);
+  let replacesAnother = $state(false);
   let typed = $state('');
   let fault = $state<string>();
 
-  const makePhrase = async () => (words = await vault.newPhrase(24));
+  const makePhrase = async () => ({ words, replacesAnother } = await phraseInProgress(vault));
   onMount(() => void action.run(makePhrase));
 
   function check() {
@@ -40,8 +42,13 @@
     >
       <p>
         These words are the wallet. Write them on paper, in order, and keep it safe: if this device or its browser data
-        is lost, nothing else brings the funds back. Once the wallet is made, they are never shown again.
+        is lost, they bring the funds back. Once the wallet is made, they are never shown again.
       </p>
+      {#if replacesAnother}
+        <Notice tone="warn" title="These are new words">
+          <p>The page was reloaded, and the earlier phrase never became a wallet. Cross out any copy of it.</p>
+        </Notice>
+      {/if}
       <ol aria-label="Your recovery phrase" translate="no">
         {#each words as word, index (index)}<li>{word}</li>{/each}
       </ol>
@@ -56,8 +63,9 @@
     </Step>
   {:else}
     <Protect
-      wallet={{ phrase: words.join(' '), fresh: true }}
+      wallet={{ phrase: words.join(' '), fresh: true, findAccounts: true }}
       next="Create the wallet"
+      onsaved={forgetPhrase}
       onback={() => (step = 'check')}
     />
   {/if}

@@ -39,7 +39,8 @@
 {#if !complete}
   <Notice tone="calm" title="The chain is not checked up to today">
     <p>
-      So funds may not have been found yet. Choose where the phrase came from: the wallet fills in as the sync goes on.
+      So funds may not have been found yet. Choose where the phrase came from. The wallet fills in as the sync goes on,
+      and its other used accounts are added when the sync ends.
     </p>
   </Notice>
 {:else if nothing}

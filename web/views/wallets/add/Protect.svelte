@@ -12,14 +12,18 @@
   interface Props {
     wallet: Omit<Restore, 'name' | 'password'>;
     next: string;
+    /** The wallet's name, if it is here already. */
+    presentName?: string;
     onback: () => void;
+    onsaved?: () => void;
   }
 
-  const { wallet, next, onback }: Props = $props();
+  const { wallet, next, presentName, onback, onsaved }: Props = $props();
   const { stores } = useNetworks();
   const wallets = useWallets();
   const action = new Action();
-  let name = $state(unusedName(wallets.list, 'My wallet'));
+  // svelte-ignore state_referenced_locally
+  let name = $state(presentName ?? unusedName(wallets.list, 'My wallet'));
   let newPassword: NewPassword;
 
   async function save(replace: boolean) {
@@ -27,7 +31,9 @@
     if (password === null) return;
     // A browser that is short of disk would otherwise delete the keys with the chain data.
     void stores.requestPersistence();
-    enter(await wallets.change((api) => api.restore({ ...wallet, name, password, replace })));
+    const saved = await wallets.change((api) => api.restore({ ...wallet, name, password, replace }));
+    onsaved?.();
+    enter(saved);
   }
 </script>
 
@@ -46,7 +52,7 @@
   {#if action.errorOf('walletExists')}
     <div role="alert">
       <Notice tone="warn" title={action.errorOf('walletExists')}>
-        <p>You can give it this name and password instead. It keeps its accounts and labels.</p>
+        <p>You can give it this password instead. It keeps its name, its accounts and its labels.</p>
         {#snippet actions()}
           <button type="button" class="button" onclick={() => action.run(() => save(true))}>
             Replace its password

@@ -13,7 +13,7 @@
   import Protect from './Protect.svelte';
   import Step from './Step.svelte';
 
-  const { api } = useWallets();
+  const wallets = useWallets();
   const session = useSession();
   const action = new Action();
   let step = $state<'phrase' | 'findings' | 'protect'>('phrase');
@@ -28,13 +28,14 @@
   let count = $state(1);
 
   const secret = $derived({ phrase: words.join(' '), passphrase: hasPassphrase ? passphrase : undefined });
-  const found = $derived(findings.find((finding) => finding.derivation === derivation)?.accounts ?? []);
+  const chosen = $derived(findings.find((finding) => finding.derivation === derivation));
+  const found = $derived(chosen?.accounts ?? []);
   const accounts = $derived([...new Set([...Array(count).keys(), ...found.map(({ index }) => index)])]);
 
   async function find() {
     words = readPhrase(typed);
     onlyOn = confinement(secret, session.profile);
-    findings = await api.find(secret);
+    findings = await wallets.api.find(secret);
     derivation = findings.find((finding) => finding.accounts.length > 0)?.derivation ?? 'icarus';
     step = 'findings';
   }
@@ -86,7 +87,8 @@
     </Step>
   {:else}
     <Protect
-      wallet={{ ...secret, derivation, accounts, onlyOn }}
+      wallet={{ ...secret, derivation, accounts, onlyOn, findAccounts: true }}
+      presentName={wallets.list.find(({ id }) => id === chosen?.id)?.name}
       next="Restore the wallet"
       onback={() => (step = 'findings')}
     />

@@ -16,6 +16,12 @@
       title: 'Watch a wallet',
       text: 'Follow an account key or an address, with no secret on this device.',
     },
+    {
+      view: 'backup',
+      icon: 'lock',
+      title: 'Open a backup',
+      text: 'Bring wallets, labels and settings from a file that Perdix saved.',
+    },
   ] as const;
 </script>
 
@@ -32,7 +38,7 @@
 <style>
   ul {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr));
     gap: var(--gap);
   }
 

@@ -25,7 +25,10 @@
 
 {#if changed}
   <Dialog title="The password is changed" {onclose}>
-    <p>The old one no longer opens the keys in this browser. The recovery phrase is the same as before.</p>
+    <p>
+      The old one no longer opens the keys in this browser. It still opens those in a backup that you saved earlier. The
+      recovery phrase is the same as before.
+    </p>
     <div class="actions"><button type="button" class="button primary" onclick={onclose}>Done</button></div>
   </Dialog>
 {:else}

@@ -12,9 +12,10 @@
   import AddAccount from './AddAccount.svelte';
   import ChangePassword from './ChangePassword.svelte';
   import Remove from './Remove.svelte';
+  import RemoveAccount from './RemoveAccount.svelte';
   import Setting from './Setting.svelte';
 
-  const DIALOGS = { AccountKey, AddAccount, ChangePassword, Remove };
+  const DIALOGS = { AccountKey, AddAccount, ChangePassword, Remove, RemoveAccount };
 
   const { wallet, info }: { wallet: WalletInfo; info: AccountInfo } = $props();
   const wallets = useWallets();
@@ -31,7 +32,7 @@
       <strong>{title}</strong>
       <p class="note">{note}</p>
     </div>
-    <button type="button" class={['button', { danger: dialog === 'Remove' }]} onclick={() => (open = dialog)}>
+    <button type="button" class={['button', { danger: dialog.startsWith('Remove') }]} onclick={() => (open = dialog)}>
       {button}
     </button>
   </li>
@@ -68,6 +69,9 @@
       />
       <ul class="rows">
         {@render row('AccountKey', 'Show the account key', 'Public key', 'For watching this account elsewhere')}
+        {#if wallet.accounts.length > 1}
+          {@render row('RemoveAccount', 'Remove the account', 'Removal', 'From the list, and it can be added again')}
+        {/if}
       </ul>
     </Card>
   {:else}
