@@ -114,7 +114,13 @@ test('of two tabs that restore one phrase at once, only one sets the password', 
   const tabs = [visitor, await visitor.openTab()];
   onTestFinished(() => tabs[1].page.close());
   for (const [at, tab] of tabs.entries()) await fillInRestore(tab, `${'abandon '.repeat(11)}about`, PASSWORD + at);
-  await Promise.all(tabs.map((tab) => tab.press('Restore the wallet')));
+  // One message presses the button in both tabs, so that the two restores overlap.
+  for (const tab of tabs) {
+    await tab.page.getByRole('button', { name: 'Restore the wallet' }).evaluate((button) => {
+      (globalThis.signal = new BroadcastChannel('press')).onmessage = () => button.click();
+    });
+  }
+  await page.evaluate(() => new BroadcastChannel('press').postMessage(null));
   async function outcome({ page }) {
     const refusal = page.getByText('This wallet is already here');
     await refusal.or(page.getByRole('navigation', { name: 'Wallet', exact: true })).waitFor();

@@ -85,7 +85,7 @@
         Perdix fetches the chain from any mirror and checks it here, in your browser. So your wallet shows what you own,
         and any address can be looked up, even offline, without taking a server’s word for it.
       </p>
-      {#if first}<p>Used Perdix before? <a href={links.backup}>Open a backup</a></p>{/if}
+      {#if first}<p class="returning">Used Perdix before? <a href={links.backup}>Open a backup</a></p>{/if}
     </Heading>
   </div>
 
@@ -156,6 +156,10 @@
 
   .lead {
     font-size: 1.0625rem;
+  }
+
+  .returning {
+    margin-top: 0.7rem;
   }
 
   form {

@@ -46,7 +46,7 @@
       </p>
       {#if replacesAnother}
         <Notice tone="warn" title="These are new words">
-          <p>The page was reloaded, and the earlier phrase never became a wallet. Cross out any copy of it.</p>
+          <p>This tab showed other words before it was reloaded. Write these down from the start, on a new sheet.</p>
         </Notice>
       {/if}
       <ol aria-label="Your recovery phrase" translate="no">

@@ -2,7 +2,7 @@
 // words that the user has begun to write down. It is only ever in memory, so a reload loses it.
 import type { Vault } from '../../../../workers/vault/vault-api';
 
-/** In sessionStorage: this tab has shown a phrase that became no wallet. */
+/** In sessionStorage: this tab has shown a phrase, and has not seen it saved. */
 const SHOWN = 'perdix-phrase-shown';
 
 export interface NewPhrase {
