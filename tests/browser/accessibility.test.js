@@ -203,6 +203,8 @@ test('a network with no wallet, and no view is left out', async () => {
   }
   await visitor.follow('Perdix');
   await audit('welcome', 'Welcome to Perdix');
+  await visitor.follow('Open a backup');
+  await audit('backup', 'Password for the backup');
   // Only the extension has Sites, and its own test audits that.
   expect([...views, 'sites'].sort()).toEqual([...Object.keys(links), 'unknown'].sort());
 });
