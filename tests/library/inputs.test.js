@@ -59,6 +59,15 @@ describe('a payment', () => {
     expect(error).toMatchObject({ code: 'badAmount', details: { field }, message: expect.stringContaining(field) });
   });
 
+  test('that is one of several is named by its place', async () => {
+    const payments = ['2000000', '5'].map((lovelace) => ({ address: ALICE, lovelace }));
+    expect(await failureOf(() => account.spending.draft({ payments }))).toMatchObject({
+      code: 'outputTooSmall',
+      message: expect.stringMatching(/^Payment 2: The network requires/),
+      details: { field: 'payments[1]' },
+    });
+  });
+
   test('to a bad address says that first', async () => {
     expect(await failureOf(() => pay({ address: ALICE.slice(0, -1) }))).toMatchObject({ code: 'badAddress' });
     expect(await failureOf(() => pay({ lovelace: '2000000' }))).toMatchObject({ code: 'badAddress' });

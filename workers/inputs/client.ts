@@ -11,7 +11,8 @@ import { rejects, throws, type Inputs } from './check';
 import { bytes, callback, duration, fields, flag, hexText, list, memberOf, name, oneOf, optional } from './schema';
 import { text, time, where, whole, type Entries, type Schema } from './schema';
 
-export const gap = optional(whole(1, LARGEST_GAP));
+export const GAP = whole(1, LARGEST_GAP);
+export const gap = optional(GAP);
 
 export const OPEN_OPTIONS = fields<OpenOptions>({
   store: name,

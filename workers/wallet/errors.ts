@@ -41,3 +41,14 @@ export class WalletError extends PerdixError {
     this.details = details;
   }
 }
+
+/** Has a failure of `read` say which `field` of a request it is about, and start with `title` if there is one. */
+export function inField<Value>(field: string, title: string | undefined, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof WalletError)) throw error;
+    const message = title ? `${title}: ${error.message}` : error.message;
+    throw new WalletError(error.code, message, { ...error.details, field }, error.kind);
+  }
+}

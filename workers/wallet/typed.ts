@@ -1,4 +1,4 @@
-// What users type about a wallet: its name, its address gap, and the ID that it watches.
+// What users type about a wallet: its name, and the ID that it watches.
 import { hex } from '@scure/base';
 import { PerdixError } from '../client-api';
 import { parseAddressOrHex } from './address';
@@ -18,11 +18,6 @@ export function readName(text: string): string {
   if (name === '') throw new PerdixError('input', 'Give it a name.');
   if ([...name].length > LONGEST_NAME) throw new PerdixError('input', `A name has at most ${LONGEST_NAME} characters.`);
   return name;
-}
-
-export function readGap(gap = STANDARD_GAP): number {
-  if (Number.isInteger(gap) && gap >= 1 && gap <= LARGEST_GAP) return gap;
-  throw new PerdixError('input', `The address gap must be a whole number from 1 to ${LARGEST_GAP}.`);
 }
 
 function refuseKey(fault: string): never {

@@ -12,7 +12,7 @@ import { WalletError } from './errors';
 import { LateAccounts } from './late-accounts';
 import { accountIn, OpenAccounts } from './open-accounts';
 import { candidatesIn, walletsIn, type SavedWallet } from './saved';
-import { readGap, readName, readOwner } from './typed';
+import { readName, readOwner, STANDARD_GAP } from './typed';
 import type { WalletInfo, Wallets } from './wallet-api';
 import { accountOf, watching, withAccounts } from './wallet-info';
 import { clearDamaged, damagedIn, eraseWallet, tablesIn } from './wallet-records';
@@ -140,7 +140,11 @@ export function openWallets(host: WalletsHost): Wallets {
 
     restore: ({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) =>
       alter(async () => {
-        const [name, gap, secret] = [readName(wallet.name), readGap(wallet.gap), { phrase, derivation, passphrase }];
+        const [name, gap, secret] = [
+          readName(wallet.name),
+          wallet.gap ?? STANDARD_GAP,
+          { phrase, derivation, passphrase },
+        ];
         const { id, accounts: candidates } = await vault.preview(
           secret,
           indicesFrom(0, wallet.findAccounts ? ALWAYS_SEARCHED : 0),
@@ -163,7 +167,7 @@ export function openWallets(host: WalletsHost): Wallets {
       }),
 
     async watch({ name, owner, gap }) {
-      const wallet = watching(readName(name), readOwner(owner), readGap(gap), network);
+      const wallet = watching(readName(name), readOwner(owner), gap ?? STANDARD_GAP, network);
       // The engine knows the network, and which keys are points on the curve.
       if (await client.status()) await client.search(readOwner(owner));
       return alter(async () => {
@@ -185,14 +189,14 @@ export function openWallets(host: WalletsHost): Wallets {
     async addAccount(id, password, name) {
       const index = await nextAccountIndex(client, (await withKeys(id)).accounts);
       const title = name?.trim() ? readName(name) : undefined;
-      const account = accountOf(index, ownerOf(await vault.accountKeys(id, password, index)), readGap(), title);
+      const account = accountOf(index, ownerOf(await vault.accountKeys(id, password, index)), STANDARD_GAP, title);
       return amend(id, (wallet) => ({ accounts: withAccounts(wallet.accounts, [account]) }));
     },
 
     changeAccount: (id, index, change) =>
       amend(id, (wallet) => {
         const { name, gap, ...account } = accountIn(wallet, index);
-        const next = { ...account, name: readName(change.name ?? name), gap: readGap(change.gap ?? gap) };
+        const next = { ...account, name: readName(change.name ?? name), gap: change.gap ?? gap };
         return { accounts: withAccounts([next], wallet.accounts) };
       }),
 
@@ -235,7 +239,7 @@ export function openWallets(host: WalletsHost): Wallets {
     },
 
     async view(owner, { gap } = {}) {
-      const wallet = watching('Watched', readOwner(owner), readGap(gap), network);
+      const wallet = watching('Watched', readOwner(owner), gap ?? STANDARD_GAP, network);
       return accounts.open(wallet, accountIn(wallet, 0), { watch: false });
     },
 

@@ -6,7 +6,7 @@ import type { ChainParameters } from '../../ledger-types';
 import { parseAddress, readAddress } from '../address';
 import { momentOf } from '../calendar';
 import { loadCml } from '../cml';
-import { WalletError } from '../errors';
+import { inField, WalletError } from '../errors';
 import { Holdings } from '../holdings';
 import type { Draft, Intent, Payment } from '../spending-api';
 import type { Account } from '../wallet-api';
@@ -79,7 +79,9 @@ export async function draft(intent: Intent, account: Account, outlook: Outlook, 
   if ((intent.message?.length ?? 0) > parameters.maxTxSize) {
     throw new WalletError('tooLarge', 'The message is too long for a transaction.');
   }
-  const payments = (intent.payments ?? []).flatMap((payment) => outputsOf(payment, parameters));
+  const payments = (intent.payments ?? []).flatMap((payment, at, all) =>
+    inField(`payments[${at}]`, all.length > 1 ? `Payment ${at + 1}` : undefined, () => outputsOf(payment, parameters)),
+  );
   const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
   const [cml, staking] = await Promise.all([loadCml(), stakingOf(intent, stake, parameters, client)]);
   const metadata = encodeMetadata(cml, intent.metadata, messageLines(intent.message ?? ''));
