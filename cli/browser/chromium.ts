@@ -1,6 +1,7 @@
 // Starts headless Chromium on a persistent profile. A private one would give OPFS a small quota, and forget it.
 import type { BrowserContext } from 'playwright-core';
 import { PerdixError } from '../../workers/client-api';
+import { messageOf } from '../../workers/thrown';
 import { findBrowser, noBrowserMessage } from './find-browser.mjs';
 
 /** This list replaces Playwright's own, so it repeats those of its features that go to the network. */
@@ -28,26 +29,51 @@ export const QUIET_FLAGS = [
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
+const AS_ROOT = 'which cannot start as root. Run this as an ordinary user to keep it.';
+const UNAVAILABLE =
+  'since it did not start with it. Allow unprivileged user namespaces, or install the package chromium-sandbox.';
+
+const couldNotStart = (path: string, error: unknown) =>
+  new PerdixError('unsupported', `Could not start ${path}: ${messageOf(error).split('\n')[0]}`);
+
 export function browserPath(): string {
   const path = findBrowser();
   if (!path) throw new PerdixError('unsupported', noBrowserMessage());
   return path;
 }
 
-export async function launchChromium(profile: string, flags: string[] = []): Promise<BrowserContext> {
+/**
+ * The page reads bytes from strangers, so Chromium keeps its sandbox wherever that can run. Where it cannot, `warn` is
+ * told why.
+ */
+export async function launchChromium(
+  profile: string,
+  flags: string[] = [],
+  warn: (message: string) => void = () => {},
+): Promise<BrowserContext> {
   const executablePath = browserPath();
   // It takes a while to load, and most commands do without it.
   const { chromium } = await import('playwright-core');
-  try {
-    // The caller decides what a signal means: a sync commits before it stops.
-    const signals = { handleSIGINT: false, handleSIGTERM: false };
-    return await chromium.launchPersistentContext(profile, {
+  const launch = (chromiumSandbox: boolean) =>
+    chromium.launchPersistentContext(profile, {
       executablePath,
       args: [...QUIET_FLAGS, ...flags],
-      ...signals,
+      chromiumSandbox,
+      // The caller decides what a signal means: a sync commits before it stops.
+      handleSIGINT: false,
+      handleSIGTERM: false,
     });
+
+  const isRoot = process.platform === 'linux' && process.geteuid?.() === 0;
+  try {
+    if (!isRoot) return await launch(true);
   } catch (error) {
-    const [cause] = (error instanceof Error ? error.message : String(error)).split('\n');
-    throw new PerdixError('unsupported', `Could not start ${executablePath}: ${cause}`);
+    // Only Linux can lack what the sandbox needs. If that was not the cause, the next start fails too.
+    if (process.platform !== 'linux') throw couldNotStart(executablePath, error);
   }
+  const browser = await launch(false).catch((error: unknown) => {
+    throw couldNotStart(executablePath, error);
+  });
+  warn(`Chromium runs without its sandbox, ${isRoot ? AS_ROOT : UNAVAILABLE}`);
+  return browser;
 }

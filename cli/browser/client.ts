@@ -15,6 +15,7 @@ import { withSubscribers } from '../../workers/commits';
 import { errorFromData, reportOf } from '../../workers/error-data';
 import { lockFolder } from '../../workers/node/lock';
 import { jointFailure } from '../../workers/sync/peers';
+import { warn } from '../output/progress';
 import { COMMAND_PAGE_FOLDER } from '../paths';
 import { startServer } from '../serve/server';
 import { launchChromium } from './chromium';
@@ -108,9 +109,11 @@ export async function openBrowserClient({ store, ...options }: OpenOptions): Pro
   try {
     const server = await startServer({ app: COMMAND_PAGE_FOLDER, port: 0 });
     toClose.push(server.close);
-    const browser = await launchChromium(profileIn(store), [
-      `--host-resolver-rules=MAP ${HOST} 127.0.0.1:${server.port}`,
-    ]);
+    const browser = await launchChromium(
+      profileIn(store),
+      [`--host-resolver-rules=MAP ${HOST} 127.0.0.1:${server.port}`],
+      warn,
+    );
     toClose.push(() => browser.close());
     const client = await clientIn(browser.pages()[0] ?? (await browser.newPage()), { ...options, store: 'chain' });
     toClose.push(client.close);

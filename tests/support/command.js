@@ -12,10 +12,11 @@ import { scratch } from './scratch.js';
 
 export const built = (path) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
-export function start(args, env = {}) {
+/** `user` may give the `uid` and `gid` to run as. */
+export function start(args, env = {}, user = {}) {
   // Node would read these certificates at every start, and the tests' servers need none.
   const inherited = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const options = { cwd: tmpdir(), env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
+  const options = { cwd: tmpdir(), env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'], ...user };
   return spawn(process.execPath, [...V8_FLAGS, built('cli/perdix.js'), ...args.map(String)], options);
 }
 
