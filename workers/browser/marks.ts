@@ -1,5 +1,5 @@
 // A note of each store, kept apart from it: once the browser has deleted a store, nothing else shows that there was one.
-// It is a cookie, because an eviction takes all else that an origin keeps. No request to a source carries cookies.
+// It is a cookie, because an eviction can take all else that an origin keeps. No request to a source carries cookies.
 
 /** `evicted`: it was found missing, and a caller has been told. */
 export type Mark = 'none' | 'kept' | 'evicted';

@@ -5,8 +5,10 @@ import { PerdixError, type Client, type ClientMethod, type OpenOptions } from '.
 import { Engine } from '../engine/engine';
 import { openRemoteSource } from '../mithril/open';
 import type { Status } from '../types';
+import { touchDefaultBucket } from './buckets';
 import type { Mark } from './marks';
 import { isJob, type Notice } from './messages';
+import { moveApart } from './move';
 import { openOpfsFolder } from './opfs';
 import { findStore } from './store';
 
@@ -63,6 +65,7 @@ export class OpenStore {
     await this.#turn;
     await this.#started?.client.close();
     await this.#started?.engine.filesClosed;
+    await touchDefaultBucket();
   }
 
   async #use<T>(work: (client: Client) => Promise<T>): Promise<T> {
@@ -91,6 +94,7 @@ export class OpenStore {
 
     await running?.filesClosed;
     await this.#checkPresent();
+    if (!running) await moveApart(store);
     const folder = await openOpfsFolder(store, () => this.#setMark('kept'));
     this.#notify({ loading: true });
     const engine = await Engine.start(folder, threads, memory).finally(() => this.#notify({ loading: false }));

@@ -2,6 +2,7 @@
 // allows, so only a worker can use this.
 import { PerdixError } from '../client-api';
 import type { Folder, OpenFile } from '../engine/disk';
+import { touchDefaultBucket } from './buckets';
 import { findStore, makeStore, unlessMissing, whenFree } from './store';
 
 /** TypeScript declares it only for programs that have no DOM. */
@@ -15,6 +16,25 @@ interface SyncAccessHandle {
 }
 type WorkerFileHandle = FileSystemFileHandle & { createSyncAccessHandle(): Promise<SyncAccessHandle> };
 
+/** Makes the file if it is missing. */
+export async function openFile(folder: FileSystemDirectoryHandle, name: string): Promise<OpenFile> {
+  const file = (await folder.getFileHandle(name, { create: true })) as WorkerFileHandle;
+  const handle = await whenFree(() => file.createSyncAccessHandle());
+  void touchDefaultBucket();
+  return {
+    size: () => handle.getSize(),
+    read: (at, into) => handle.read(into, { at }),
+    write: (at, bytes) => handle.write(bytes, { at }),
+    truncate: (size) => handle.truncate(size),
+    flush: () => handle.flush(),
+    async close() {
+      // Once Chromium has deleted the origin's files, closing a handle blocks the thread for ever.
+      if (await folder.getFileHandle(name).catch(unlessMissing)) handle.close();
+      void touchDefaultBucket();
+    },
+  };
+}
+
 /** The folder is made with its first file, and never again: if the browser deletes it, every `open` fails. */
 export async function openOpfsFolder(store: string, onMade?: () => void): Promise<Folder> {
   if (!('createSyncAccessHandle' in FileSystemFileHandle.prototype)) {
@@ -27,25 +47,13 @@ export async function openOpfsFolder(store: string, onMade?: () => void): Promis
         folder = await makeStore(store);
         onMade?.();
       }
-      const parent = folder;
-      const file = (await parent.getFileHandle(name, { create: true })) as WorkerFileHandle;
-      const handle = await whenFree(() => file.createSyncAccessHandle());
-      return {
-        size: () => handle.getSize(),
-        read: (at, into) => handle.read(into, { at }),
-        write: (at, bytes) => handle.write(bytes, { at }),
-        truncate: (size) => handle.truncate(size),
-        flush: () => handle.flush(),
-        async close() {
-          // Once Chromium has deleted the origin's files, closing a handle blocks the thread for ever.
-          if (await parent.getFileHandle(name).catch(unlessMissing)) handle.close();
-        },
-      };
+      return openFile(folder, name);
     },
     remove: (name) => whenFree(async () => folder?.removeEntry(name)).catch(unlessMissing),
     async list() {
       const names = [];
       for await (const name of folder?.keys() ?? []) names.push(name);
+      void touchDefaultBucket();
       return names;
     },
   };

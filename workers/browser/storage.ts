@@ -1,12 +1,15 @@
 // What a page can learn and ask about the browser's storage. None of it needs an open store.
 import { read } from '../inputs/check';
 import { name as storeName } from '../inputs/schema';
+import { hasBuckets, persistBuckets, touchDefaultBucket } from './buckets';
 import { markedStores, readMark } from './marks';
-import { findStore, unlessMissing } from './store';
+import { anyShared, findStore, sizeOf } from './store';
 
 export interface StorageState {
   /** Whether the browser has promised not to delete this origin's data on its own. */
   persistent: boolean;
+  /** Whether every store has a storage bucket of its own, so that the browser can delete it and leave the wallets. */
+  storesApart: boolean;
   /** Bytes in use by the whole origin, the app's offline copy included. */
   usage: number | null;
   /** What the browser says that the origin may use. Only a hint: Chromium says 10 GiB more than `usage`, always. */
@@ -16,7 +19,13 @@ export interface StorageState {
 export async function storageState(): Promise<StorageState> {
   const persistent = await navigator.storage.persisted?.().catch(() => false);
   const estimate = await navigator.storage.estimate?.().catch(() => undefined);
-  return { persistent: persistent ?? false, usage: estimate?.usage ?? null, quota: estimate?.quota ?? null };
+  const storesApart = hasBuckets() && !(await anyShared().catch(() => true));
+  return {
+    persistent: persistent ?? false,
+    storesApart,
+    usage: estimate?.usage ?? null,
+    quota: estimate?.quota ?? null,
+  };
 }
 
 /**
@@ -25,7 +34,9 @@ export async function storageState(): Promise<StorageState> {
  */
 export async function requestPersistence(): Promise<'granted' | 'denied' | 'unavailable'> {
   try {
-    return (await navigator.storage.persist()) ? 'granted' : 'denied';
+    if (!(await navigator.storage.persist())) return 'denied';
+    await persistBuckets();
+    return 'granted';
   } catch {
     return 'unavailable';
   }
@@ -40,15 +51,12 @@ export interface StoreState {
 export async function storeState(name: string): Promise<StoreState> {
   const folder = await findStore(read('name', storeName, name));
   if (!folder) return { state: readMark(name) === 'none' ? 'none' : 'evicted', bytes: 0 };
-  let bytes = 0;
-  for await (const entry of folder.values()) {
-    // A running sync removes files as it merges them.
-    if (entry.kind === 'file') bytes += (await entry.getFile().catch(unlessMissing))?.size ?? 0;
-  }
+  const bytes = await sizeOf(folder);
+  await touchDefaultBucket();
   return { state: 'kept', bytes };
 }
 
-/** An eviction takes the page's settings too, and with them the stores' names. */
+/** An eviction can take the page's settings too, and with them the stores' names. */
 export async function evictedStores(): Promise<string[]> {
   const evicted = [];
   for (const name of markedStores()) if (!(await findStore(name))) evicted.push(name);

@@ -68,6 +68,17 @@ function moveAll(bytes: Uint8Array, move: (done: number, rest: Uint8Array) => nu
   }
 }
 
+export const readAll = (file: OpenFile, offset: number, into: Uint8Array) =>
+  moveAll(into, (done, rest) => file.read(offset + done, rest), cutShort);
+
+export const writeAll = (file: OpenFile, offset: number, bytes: Uint8Array) =>
+  moveAll(bytes, (done, rest) => file.write(offset + done, rest), full);
+
+export function truncateExactly(file: OpenFile, size: number) {
+  file.truncate(size);
+  if (file.size() !== size) throw full();
+}
+
 export class Disk {
   readonly #folder: Folder;
   readonly #files = new Map<number, OpenFile>();
@@ -116,13 +127,11 @@ export class Disk {
       case 'size':
         return file.size();
       case 'read':
-        return moveAll(bytes, (done, rest) => file.read(offset + done, rest), cutShort);
+        return readAll(file, offset, bytes);
       case 'write':
-        return moveAll(bytes, (done, rest) => file.write(offset + done, rest), full);
+        return writeAll(file, offset, bytes);
       case 'truncate':
-        file.truncate(offset);
-        if (file.size() !== offset) throw full();
-        return;
+        return truncateExactly(file, offset);
       case 'flush':
         return file.flush();
       case 'close':
