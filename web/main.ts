@@ -10,6 +10,7 @@ import { reloadIsolated } from './offline/isolation';
 import Unsupported from './shell/Unsupported.svelte';
 import { proposeDemo } from './state/demo';
 import { Networks } from './state/networks.svelte';
+import { inheritedNetwork } from './state/tab-network';
 import './styles/theme.css';
 import './styles/base.css';
 
@@ -18,7 +19,7 @@ const target = document.body;
 function start() {
   try {
     checkBrowser();
-    const networks = new Networks(library);
+    const networks = new Networks(library, inheritedNetwork());
     const offline = new OfflineCopy();
     mount(App, { target, props: { networks, offline } });
     void networks.load(proposeDemo);

@@ -1,7 +1,7 @@
 // The client API: all that the page and the command know of the engine.
 import type { AccountChanges, Deposits } from './account-types';
 import type { ChainParameters, CheckOptions, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
-import { messageOf } from './thrown';
+import { isOutOfRoom, messageOf } from './thrown';
 import type {
   Balance,
   Block,
@@ -40,7 +40,8 @@ export class PerdixError extends Error {
   /** Passes a `PerdixError` on. Anything else that was thrown is given a kind, and told after `context`. */
   static from(thrown: unknown, kind: ErrorKind = 'internal', context = 'Unexpected failure'): PerdixError {
     if (thrown instanceof PerdixError) return thrown;
-    return new PerdixError(kind, `${context}: ${messageOf(thrown)}`);
+    const trouble = kind === 'storage' && isOutOfRoom(thrown) ? 'full' : undefined;
+    return new PerdixError(kind, `${context}: ${messageOf(thrown)}`, trouble);
   }
 }
 
@@ -111,8 +112,11 @@ export interface SyncOptions extends SourceOptions, Controls {
   validation?: Validation;
   /** For a new store; `archive` unless given. After the first sync, it must be the store's. */
   keeping?: Keeping;
-  /** IDs that a `wallet` store watches before it takes a block, so that a new one has their whole history. */
-  watch?: { id: string; gap?: number }[];
+  /**
+   * IDs that a `wallet` store watches before it takes a block, so that a new one has their whole history. One that it
+   * cannot watch, such as another network's address, fails the sync, or if it is `optional` only adds a warning.
+   */
+  watch?: { id: string; gap?: number; optional?: boolean }[];
   /** Applies no block after this slot. */
   toSlot?: number;
   /** Stays at the tip and takes new blocks as they come, until `signal` stops it or every source is set aside. */

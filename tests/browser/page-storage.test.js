@@ -54,7 +54,7 @@ async function expectSynced() {
 }
 
 describe('a store of wallets only', () => {
-  test('refuses a secret and a mistyped ID, takes no block until a mainnet ID is removed, and keeps a whole history', async () => {
+  test('refuses a secret, a mistyped ID and a mainnet ID, and keeps a whole history', async () => {
     await visitor.fillInPrivate(node, { source: source.url, watch: ['solution '.repeat(24)] });
     await visitor.press('Start checking');
     expect(await visitor.alert()).toContain('recovery phrase');
@@ -63,10 +63,11 @@ describe('a store of wallets only', () => {
     await visitor.press('Start checking');
     await says(page.getByRole('alert'), /checksum/);
     await page.getByLabel('Wallets to watch').fill(`${PAYEE.stakeAddress}\n${ON_MAINNET}`);
+    await visitor.press('Start checking');
+    await says(page.getByRole('alert'), /^addr1vx2f.*is for mainnet, and you have chosen a test network/);
+    await page.getByLabel('Wallets to watch').fill(PAYEE.stakeAddress);
     await visitor.startChecking();
-    await visitor.follow('Check the watched wallets');
-    await says(rowOf(ON_MAINNET), /mainnet/);
-    await remove(ON_MAINNET);
+    await visitor.follow('Wallets');
     await says(rowOf(PAYEE.stakeAddress), /Watch only\s+1 transaction\s+5\.000000 tADA/);
     // The source still holds its last chunk back.
     await says(page.getByRole('main'), /Still checking the chain\s+What you see is verified up to/);
@@ -132,7 +133,7 @@ describe('the storage screen', () => {
   });
 
   const allow = (quotaSize) => devTools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize });
-  /** What Chromium deletes when it evicts an origin. */
+  /** What is gone when Chromium has evicted every bucket of an origin. */
   const evict = () => devTools.send('Storage.clearDataForOrigin', { origin, storageTypes: 'file_systems,indexeddb' });
 
   test('deletes the chain data under another tab, which pauses', async () => {
@@ -170,7 +171,9 @@ describe('the storage screen', () => {
     await parts.first().waitFor();
     const sizes = await parts.evaluateAll((all) => all.map(({ value }) => Number(value)));
     const files = await page.evaluate(async () => {
-      const [folder] = await Array.fromAsync((await navigator.storage.getDirectory()).values());
+      const [bucket] = await navigator.storageBuckets.keys();
+      const root = await (await navigator.storageBuckets.open(bucket)).getDirectory();
+      const [folder] = await Array.fromAsync(root.values());
       return Array.fromAsync(folder.values(), async (file) => (await file.getFile()).size);
     });
     const total = (all) => all.reduce((sum, size) => sum + size);
@@ -197,7 +200,9 @@ describe('the storage screen', () => {
     await visitor.reaches('Paused');
     await page.goto(`${app.url}icon.svg`);
     const damage = async () => {
-      const [folder] = await Array.fromAsync((await navigator.storage.getDirectory()).values());
+      const [bucket] = await navigator.storageBuckets.keys();
+      const root = await (await navigator.storageBuckets.open(bucket)).getDirectory();
+      const [folder] = await Array.fromAsync(root.values());
       const file = (await Array.fromAsync(folder.values())).find(({ name }) => name.startsWith('chain-'));
       const writer = await file.createWritable({ keepExistingData: true });
       await writer.write({ type: 'write', position: 200, data: 'damage' });

@@ -22,9 +22,9 @@ export class Visitor {
   /** The origins that were sent a request. */
   origins = new Set();
 
-  /** With a browser profile of their own. */
-  static async arrive() {
-    const browser = await openChromium();
+  /** With a new browser profile, unless they come back to one. */
+  static async arrive(profile) {
+    const browser = await openChromium(profile);
     browser.setDefaultTimeout(60_000);
     return new Visitor(browser, await browser.newPage());
   }

@@ -1,5 +1,6 @@
 // IDs to watch, as they are typed at set-up.
-import { PerdixError } from '../../workers/client-api';
+import { PerdixError, type Network } from '../../workers/client-api';
+import { partsOf } from '../../workers/wallet/address';
 import { readOwner } from '../../workers/wallet/typed';
 import { abbreviate } from './format';
 import { problemOf } from './problem';
@@ -13,17 +14,39 @@ export function holdsSecret(typed: string): boolean {
 
 export const NEEDS_NO_SECRET = 'That looks like a recovery phrase or a private key. Watching never needs one.';
 
-function readNamed(id: string): string {
+/** Undefined for a private network whose Shelley genesis is left to the source, or is not one. */
+function isMainnet(network: Network): boolean | undefined {
+  if ('name' in network) return network.name === 'mainnet';
   try {
-    return readOwner(id);
+    const { networkId } = JSON.parse(network.genesis?.shelley ?? '{}');
+    return networkId === undefined ? undefined : networkId === 'Mainnet';
+  } catch {
+    return undefined;
+  }
+}
+
+/** A key or a credential belongs to every network. */
+function checkNetwork(owner: string, mainnet: boolean | undefined): void {
+  const { networkId } = partsOf(owner);
+  if (networkId === undefined || mainnet === undefined || (networkId === 1) === mainnet) return;
+  const [its, chosen] = mainnet ? ['a test network', 'mainnet'] : ['mainnet', 'a test network'];
+  throw new PerdixError('input', `This address is for ${its}, and you have chosen ${chosen}.`);
+}
+
+function readNamed(id: string, mainnet: boolean | undefined): string {
+  try {
+    const owner = readOwner(id);
+    checkNetwork(owner, mainnet);
+    return owner;
   } catch (error) {
     throw new PerdixError('input', `${abbreviate(id)}: ${problemOf(error).message}`);
   }
 }
 
 /** A secret is refused here, since the list is saved. */
-export function parseWatched(typed: string): Viewer[] {
+export function parseWatched(typed: string, network?: Network | null): Viewer[] {
   if (holdsSecret(typed)) throw new PerdixError('input', NEEDS_NO_SECRET);
   const ids = typed.split(/[\s,]+/).filter((id) => id !== '');
-  return [...new Set(ids.map(readNamed))].map((id) => ({ id }));
+  const mainnet = network ? isMainnet(network) : undefined;
+  return [...new Set(ids.map((id) => readNamed(id, mainnet)))].map((id) => ({ id }));
 }

@@ -1,4 +1,5 @@
 // What the page calls networks, levels and modes, said once so that every screen makes the same claims.
+import type { StorageState } from '../../workers/browser';
 import type { Keeping, NetworkName, Validation } from '../../workers/types';
 import type { Derivation } from '../../workers/vault/vault-api';
 
@@ -52,3 +53,9 @@ export const TOKEN_UNITS =
 export const MITHRIL =
   'Mithril’s public archives, checked like any source. They are 12 to 19 hours behind the network: ' +
   'add a live mirror for newer blocks.';
+
+/** What a browser may do to a site whose storage is not persistent. */
+export const evictionRisk = ({ storesApart }: Pick<StorageState, 'storesApart'>) =>
+  storesApart
+    ? 'When the disk is nearly full, it may delete the chain data. If that frees too little, it may delete your keys and labels too.'
+    : 'When the disk is nearly full, it may delete the chain data, and your keys and labels with it.';

@@ -26,6 +26,7 @@
   import Home from '../views/wallets/Home.svelte';
   import Wallet from '../views/wallets/Wallet.svelte';
   import Wallets from '../views/wallets/Wallets.svelte';
+  import KeysAtRisk from './KeysAtRisk.svelte';
   import StoreNotices from './StoreNotices.svelte';
 
   const { session, route, Sites }: { session: Session; route: Route; Sites?: Component } = $props();
@@ -35,6 +36,7 @@
 </script>
 
 <StoreNotices onStorageScreen={route.view === 'storage'} />
+{#if route.view === 'wallets' || route.view === 'wallet'}<KeysAtRisk />{/if}
 
 {#if route.view === 'settings'}
   <Settings />

@@ -4,20 +4,35 @@
   import { formatInteger } from '../lib/amounts';
   import { counted } from '../lib/format';
   import { links } from '../lib/route';
-  import { useSession } from '../state/context';
+  import { useNetworks, useSession } from '../state/context';
   import DamagedRecords from '../views/wallets/DamagedRecords.svelte';
   import TroubleNotice from './TroubleNotice.svelte';
 
   const { onStorageScreen }: { onStorageScreen: boolean } = $props();
+  const networks = useNetworks();
   const session = useSession();
   const { trouble, rollback } = $derived(session);
   const lowDensity = $derived(session.working ? undefined : session.warning('lowDensity'));
 </script>
 
+{#if networks.removed}
+  <div role="status">
+    <Notice tone="warn" title="This tab is now on {session.profile.title}">
+      <p>Another tab has removed {networks.removed}. The balances here are those on {session.profile.title}.</p>
+      {#snippet actions()}
+        <button type="button" class="button" onclick={() => (networks.removed = null)}>Dismiss</button>
+      {/snippet}
+    </Notice>
+  </div>
+{/if}
+
 {#if trouble}<TroubleNotice problem={trouble} {onStorageScreen} />{/if}
 
 {#if session.wallets.problem && !session.wallets.problem.trouble}
-  <Notice tone="bad" title="A wallet could not be brought up to date"><p>{session.wallets.problem.message}</p></Notice>
+  <Notice tone="bad" title="A wallet could not be brought up to date">
+    <p>{session.wallets.problem.message}</p>
+    {#snippet actions()}<a class="button" href={links.wallets}>Check the wallets</a>{/snippet}
+  </Notice>
 {/if}
 
 <DamagedRecords />

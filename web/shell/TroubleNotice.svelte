@@ -37,7 +37,7 @@
   {:else if trouble === 'evicted'}
     <p>
       A browser may do that when the disk is nearly full. No funds are affected, but the chain has to be fetched and
-      checked again. Make room first. If a wallet went with it, restore that from its phrase.
+      checked again. Make room first. If a wallet is missing, restore it from its phrase or from a backup file.
     </p>
   {:else if trouble === 'damaged'}
     <p>

@@ -4,8 +4,17 @@ import { openRecords } from '../../workers/records/browser';
 import { forgetSentOn } from '../../workers/wallet/spending/sent-records';
 import { problemOf, type Problem } from '../lib/problem';
 import { Session } from './session.svelte';
-import { changeSettings, loadSettings, NO_SETTINGS, sameNetwork, type Profile, type Settings } from './settings';
+import {
+  addedTo,
+  changeSettings,
+  loadSettings,
+  NO_SETTINGS,
+  sameNetwork,
+  type Profile,
+  type Settings,
+} from './settings';
 import type { Stores } from './stores';
+import type { TabNetwork } from './tab-network';
 
 export type ProfileChange = Partial<Omit<Profile, 'store' | 'title' | 'network'>>;
 
@@ -16,6 +25,20 @@ const withProfile = (settings: Settings, profile: Profile): Settings => ({
     : [...settings.profiles, profile],
 });
 
+function withAdded(settings: Settings, profile: Profile): Settings {
+  const saved = settings.profiles.find(({ store }) => store === profile.store);
+  // A private network's store is named after its genesis, so the checkpoints file may be a newer one.
+  return withProfile(settings, saved ? { ...addedTo(saved, profile), network: profile.network } : profile);
+}
+
+/** An eviction can take the settings too, so what this tab remembers stands in for a profile that is gone. */
+const amended =
+  (known: Profile, change: ProfileChange) =>
+  (settings: Settings): Settings => {
+    const saved = settings.profiles.find(({ store }) => store === known.store) ?? known;
+    return { ...withProfile(settings, { ...saved, ...change }), current: settings.current ?? known.store };
+  };
+
 export class Networks {
   readonly stores: Stores;
   session = $state.raw<Session | null>(null);
@@ -25,6 +48,8 @@ export class Networks {
   busy = $state(false);
   /** Why the last change failed. */
   problem = $state.raw<Problem | null>(null);
+  /** The title of the network that this tab was on until another tab removed it. */
+  removed = $state<string | null>(null);
   /** Counts changes, for what is read from outside the open store. */
   revision = $state(0);
 
@@ -34,12 +59,12 @@ export class Networks {
   #sessionMemory = NO_SETTINGS.memory;
   /** A message is the name of the store that a change was about, or null. */
   readonly #tabs = new BroadcastChannel('perdix-settings');
-  readonly #followsCurrent: boolean;
+  readonly #tab: TabNetwork | undefined;
 
-  /** A tab stays on its network when another tab switches, unless it `followsCurrent`. */
-  constructor(stores: Stores, { followsCurrent = false } = {}) {
+  /** With a `tab`, it stays on its own network. Without one, it follows the network that any tab chose last. */
+  constructor(stores: Stores, tab?: TabNetwork) {
     this.stores = stores;
-    this.#followsCurrent = followsCurrent;
+    this.#tab = tab;
     this.#tabs.onmessage = ({ data }: MessageEvent<string | null>) => void this.#catchUp(data);
   }
 
@@ -51,23 +76,24 @@ export class Networks {
     return this.#settings.memory;
   }
 
-  /** Opens the network that was last used, or tries to once more. First it takes the profile that is `proposed`. */
+  /** Opens this tab's network, or tries to once more. First it takes the profile that is `proposed`. */
   load(proposed?: (settings: Settings, stores: Stores) => Promise<Profile | null>): Promise<void> {
     return this.#change(null, async () => {
       this.#settings = await loadSettings();
-      const profile = await proposed?.(this.#settings, this.stores);
+      const own = this.#profile(this.session?.profile.store ?? this.#tab?.recall() ?? null)?.store;
+      const profile = await proposed?.({ ...this.#settings, current: own ?? this.#settings.current }, this.stores);
       if (profile) await this.#replace(profile);
-      await this.#open(this.session?.profile.store ?? this.#settings.current);
+      await this.#open(this.session?.profile.store ?? own ?? this.#settings.current);
       this.loaded = true;
     });
   }
 
-  /** A network that was set up before keeps its store. */
+  /** A network that was set up before keeps its store and its choices, and gains the sources. */
   add(profile: Profile): Promise<void> {
     const { store } = profile;
     return this.#change(store, async () => {
       if ((await this.stores.storeState(store)).state === 'evicted') await this.stores.deleteStore(store);
-      this.#settings = await changeSettings((settings) => ({ ...withProfile(settings, profile), current: store }));
+      this.#settings = await changeSettings((settings) => ({ ...withAdded(settings, profile), current: store }));
       await this.#open(store);
     });
   }
@@ -89,7 +115,7 @@ export class Networks {
 
   switchTo(store: string): Promise<void> {
     return this.#change(null, async () => {
-      this.#settings = await changeSettings((settings) => ({ ...settings, current: store }));
+      await this.#saveIfRoom((settings) => ({ ...settings, current: store }));
       await this.#open(store);
     });
   }
@@ -114,7 +140,7 @@ export class Networks {
 
   /** The network stays, paused so that it does not fill the disk again unasked. */
   deleteChainData(store: string): Promise<void> {
-    return this.#change(store, () => this.#deleteStore(store, (settings) => settings));
+    return this.#change(store, () => this.#deleteStore(store));
   }
 
   remove(store: string): Promise<void> {
@@ -132,41 +158,47 @@ export class Networks {
     await navigator.locks.request(`perdix-replace-${store}`, async () => {
       this.#settings = await loadSettings();
       const saved = this.#profile(store);
-      if (!saved || !sameNetwork(saved, profile)) {
-        if (saved) await this.#save(saved, { paused: true });
+      const isNew = !saved || !sameNetwork(saved, profile);
+      if (isNew) {
+        if (saved) await this.#saveIfRoom(amended(saved, { paused: true }));
         await this.stores.deleteStore(store);
         await forgetSentOn(openRecords, store);
       }
       this.#settings = await changeSettings((settings) => ({
-        ...withProfile(settings, profile),
+        ...(isNew ? withProfile : withAdded)(settings, profile),
         current: settings.current ?? store,
       }));
     });
   }
 
-  async #deleteStore(store: string, record: (settings: Settings) => Settings): Promise<void> {
+  async #deleteStore(store: string, record?: (settings: Settings) => Settings): Promise<void> {
     const profile = this.#profile(store);
     const session = this.session?.profile.store === store ? this.session : null;
-    if (profile) await this.#save(profile, { paused: true });
+    const pause = async () => profile && this.#saveIfRoom(amended(profile, { paused: true }));
+    await pause();
     await session?.sync.stop();
     await session?.close();
     try {
       await this.stores.deleteStore(store);
-      this.#settings = await changeSettings(record);
+      // Now there may be room for it.
+      await pause();
+      if (record) this.#settings = await changeSettings(record);
     } finally {
       if (session) await this.#open(this.#profile(store) ? store : this.#settings.current);
     }
   }
 
-  /** An eviction takes the settings too, so what this tab remembers stands in for a profile that is gone. */
   async #save(known: Profile, change: ProfileChange): Promise<Profile> {
-    let changed = known;
-    this.#settings = await changeSettings((settings) => {
-      const saved = settings.profiles.find(({ store }) => store === known.store) ?? known;
-      changed = { ...saved, ...change };
-      return { ...withProfile(settings, changed), current: settings.current ?? known.store };
+    this.#settings = await changeSettings(amended(known, change));
+    return this.#profile(known.store) ?? known;
+  }
+
+  /** A site that is over its quota can save nothing. That must not keep it from making room, so this tab goes on. */
+  async #saveIfRoom(change: (settings: Settings) => Settings): Promise<void> {
+    this.#settings = await changeSettings(change).catch((error: unknown) => {
+      if (problemOf(error).trouble !== 'full') throw error;
+      return change(this.#settings);
     });
-    return changed;
   }
 
   /** Follows the saved settings. The sync is looked at only if the change was `about` its store. */
@@ -176,9 +208,11 @@ export class Networks {
       this.#settings = await loadSettings();
       const session = this.session;
       const profile = session && this.#profile(session.profile.store);
-      const outdated = this.#followsCurrent && profile?.store !== this.#settings.current;
-      if (!session || !profile || outdated) await this.#open(this.#settings.current);
-      else if (this.memory !== this.#sessionMemory || !sameNetwork(profile, session.profile))
+      const outdated = !this.#tab && profile?.store !== this.#settings.current;
+      if (!session || !profile || outdated) {
+        await this.#open(this.#settings.current);
+        if (session && !profile && this.session) this.removed = session.profile.title;
+      } else if (this.memory !== this.#sessionMemory || !sameNetwork(profile, session.profile))
         await this.#open(profile.store);
       else if (about === profile.store) await session.adopt(profile);
     });
@@ -187,7 +221,9 @@ export class Networks {
   async #open(store: string | null): Promise<void> {
     await this.session?.close();
     const profile = this.#profile(store);
+    this.removed = null;
     if (!profile) return void (this.session = null);
+    this.#tab?.remember(profile.store);
     const memory = (this.#sessionMemory = this.memory);
     this.session = new Session(profile, {
       openClient: () => this.stores.openClient({ store: profile.store, memory }),

@@ -13,11 +13,19 @@ export interface Preferences {
   declinedGaps: Record<string, number>;
   /** A mark for each rolled-back row that was dismissed, oldest first. */
   dismissedRollbacks: string[];
+  /** The wallets whose owner has read that the browser may delete them. */
+  warnedOfEviction: string[];
 }
 
 const KEY = 'perdix-preferences';
 const VERSION = 1;
-const NONE: Preferences = { theme: 'system', lastAccounts: {}, declinedGaps: {}, dismissedRollbacks: [] };
+const NONE: Preferences = {
+  theme: 'system',
+  lastAccounts: {},
+  declinedGaps: {},
+  dismissedRollbacks: [],
+  warnedOfEviction: [],
+};
 
 function load(): Preferences {
   try {

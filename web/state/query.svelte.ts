@@ -27,10 +27,12 @@ export class Query<Answer> {
         this.answer = await ask(session.client);
         this.problem = null;
       } catch (error) {
-        this.problem = session.report(error);
+        // A session that is closing fails whatever it was still asked.
+        if (!session.opening) this.problem = session.report(error);
       }
     });
     $effect(() => {
+      if (session.opening) return;
       void [seldom ? session.coarseRevision : session.revision, subject?.()];
       untrack(() => asking.ask());
       return () => asking.cancel();

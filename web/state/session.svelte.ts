@@ -49,6 +49,9 @@ export class Session {
   #changes = $state(0);
   #reading = Promise.resolve();
 
+  /** True until the store has opened or has failed to, and again once it is closed. */
+  readonly opening = $derived(!this.#opened && !this.problem);
+
   /** Changes whenever the answer to a query may have. */
   readonly revision = $derived(
     JSON.stringify([this.status?.tip, this.status?.ranges, this.status?.damage, this.#changes]),

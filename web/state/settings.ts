@@ -97,6 +97,14 @@ export async function storeName(network: Network): Promise<string> {
 export const sameNetwork = (one: Profile, other: Profile) =>
   JSON.stringify(one.network) === JSON.stringify(other.network);
 
+/** Setting a network up a second time adds to its sources and IDs. Its other choices stay as the user saved them. */
+export const addedTo = (saved: Profile, { sources, watch }: Profile): Profile => ({
+  ...saved,
+  sources: [...new Set([...saved.sources, ...sources])],
+  watch: [...saved.watch, ...watch],
+  paused: false,
+});
+
 function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -104,8 +112,7 @@ function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
   });
 }
 
-/** Reads and writes in one transaction, so that two tabs never undo each other's changes. */
-export async function changeSettings(change: (settings: Settings) => Settings): Promise<Settings> {
+async function transact(change: (settings: Settings) => Settings): Promise<Settings> {
   const opening = indexedDB.open(DATABASE, 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
   const database = await settled(opening);
@@ -114,7 +121,8 @@ export async function changeSettings(change: (settings: Settings) => Settings): 
     const table = transaction.objectStore(TABLE);
     const before = readSettings(await settled<unknown>(table.get(KEY)));
     const after = change(before);
-    if (after === before) return before;
+    // A site that is over its quota can still read, so nothing is written without need.
+    if (JSON.stringify(after) === JSON.stringify(before)) return before;
     table.put(after, KEY);
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
@@ -125,6 +133,12 @@ export async function changeSettings(change: (settings: Settings) => Settings): 
     database.close();
   }
 }
+
+/** Reads and writes in one transaction, so that two tabs never undo each other's changes. */
+export const changeSettings = (change: (settings: Settings) => Settings): Promise<Settings> =>
+  transact(change).catch((error: unknown) => {
+    throw PerdixError.from(error, 'storage', 'The browser could not open or save the settings');
+  });
 
 /** Lets the user set the networks up again. The damaged record is kept under another key. */
 export async function setSettingsAside(): Promise<void> {

@@ -103,7 +103,8 @@ export class Sync {
       const raised = await client.raise({ signal, onProgress: this.#watch('raising', signal) });
       if (raised.outcome !== 'done') return raised;
     }
-    const watch = keeping === 'wallet' ? await wallets.owners() : [];
+    // One wallet that this network cannot have must not hold up the others.
+    const watch = (keeping === 'wallet' ? await wallets.owners() : []).map((owner) => ({ ...owner, optional: true }));
     return client.sync({
       network,
       sources,

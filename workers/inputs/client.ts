@@ -58,7 +58,7 @@ const SYNC_OPTIONS = where(
     network: optional(NETWORK),
     validation: optional(memberOf({ full: true, consensus: true })),
     keeping: optional(memberOf({ archive: true, wallet: true })),
-    watch: optional(list(fields({ id: text, gap }))),
+    watch: optional(list(fields({ id: text, gap, optional: optional(flag) }))),
     toSlot: optional(whole(0)),
     follow: optional(flag),
     pollMs: optional(duration),

@@ -68,3 +68,18 @@ export async function settleNetwork(
     throw errors.find(isOurOwn) ?? jointFailure(sources.map(({ name }, index) => failureOf(name, errors[index])));
   }
 }
+
+/** Resolves with a warning for each optional ID that the store cannot watch. */
+export async function watchAll(engine: Engine, ids: SyncOptions['watch'] = []): Promise<string[]> {
+  const warnings = [];
+  for (const { id, gap, optional } of ids) {
+    try {
+      await engine.call('watch', { id, gap });
+    } catch (thrown) {
+      const { kind, message } = PerdixError.from(thrown);
+      if (!optional || kind !== 'input') throw thrown;
+      warnings.push(`The sync goes on without ${id}. ${message}`);
+    }
+  }
+  return warnings;
+}

@@ -13,7 +13,7 @@ import { pinCheckpoints } from './checkpoints';
 import { interruptible } from './interrupt';
 import { Mender } from './mend';
 import { Peers, jointFailure, openSources, type NamedSource } from './peers';
-import { checkRequest, settleNetwork, type SyncContext } from './prepare';
+import { checkRequest, settleNetwork, watchAll, type SyncContext } from './prepare';
 import { overStore, stopwatch, type Stopwatch } from './progress';
 import { refetch } from './refetch';
 import { Selection } from './selection';
@@ -29,7 +29,7 @@ interface Run {
   engine: Engine;
   sources: NamedSource[];
   mender: Mender;
-  warning: string | undefined;
+  warnings: string[];
   seconds: Stopwatch;
 }
 
@@ -46,7 +46,7 @@ async function keepUp(run: Run, options: Stoppable<SyncOptions>): Promise<SyncRe
     outcome: signal.aborted ? 'stopped' : selection.endsAtRefusal ? 'refused' : 'done',
     failures: ifAny(selection.failures),
     sources: peers.reports(selection.status.tip),
-    warnings: ifAny([run.warning ?? [], mender.warning ?? []].flat()),
+    warnings: ifAny([run.warnings, mender.warning ?? []].flat()),
   });
 
   for (let told = ''; ; await peers.changed()) {
@@ -79,11 +79,11 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
     if (isDamaged) await mender.mend();
     // A store whose mending was stopped may not be ready for anything else.
     if (isDamaged && signal.aborted) return ended(engine, seconds, signal);
-    for (const watched of options.watch ?? []) await engine.call('watch', watched);
+    const unwatched = await watchAll(engine, options.watch);
     const all = sources.map(({ source }) => source);
     const { checkpointsHash } = await engine.call('status', {});
     const warning = await pinCheckpoints(engine, options.network, all, signal, checkpointsHash);
-    const run = { engine, sources, mender, warning, seconds };
+    const run = { engine, sources, mender, warnings: [unwatched, warning ?? []].flat(), seconds };
     return interruptible(engine, signal, () =>
       scoped(signal, (scope) => keepUp(run, { ...options, signal: scope.signal })),
     );
@@ -128,7 +128,7 @@ export async function mend(context: SyncContext, options: Stoppable<SourceOption
   if (isRecovered || signal.aborted) return mended;
   // What could not be rebuilt from the store's own blocks is synced again.
   if (sources.length > 0) {
-    const run = { engine, sources, mender, warning: undefined, seconds };
+    const run = { engine, sources, mender, warnings: [], seconds };
     const again = (stop: AbortSignal) => keepUp(run, { ...options, validation, toSlot: reached?.slot, signal: stop });
     return { ...(await interruptible(engine, signal, () => scoped(signal, (scope) => again(scope.signal)))), found };
   }

@@ -12,7 +12,7 @@ import { Prompts } from './prompts';
 import { serveSite } from './site-port';
 import { Sites } from './sites';
 
-const networks = new Networks({ ...stores, openWallets }, { followsCurrent: true });
+const networks = new Networks({ ...stores, openWallets });
 const prompts = new Prompts((id) => order({ type: 'prompt', id }));
 const sites = new Sites(networks, prompts);
 

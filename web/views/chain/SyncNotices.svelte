@@ -23,9 +23,6 @@
 {#snippet actions()}
   <button type="button" class="button" onclick={() => networks.adjust({})}>Try again</button>
   <a class="button" href={links.settings}>Change the sources</a>
-  {#if sync.problem?.kind === 'input' && reasons.length === 0 && session.profile.keeping === 'wallet'}
-    <a class="button" href={links.wallets}>Check the watched wallets</a>
-  {/if}
 {/snippet}
 
 {#if phase === 'unreachable'}

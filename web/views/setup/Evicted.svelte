@@ -1,4 +1,4 @@
-<!-- @component Says why the page has started from nothing: an eviction takes the settings with the chain data. -->
+<!-- @component Says why the page has started from nothing: an eviction can take the settings with the chain data. -->
 <script lang="ts">
   import { onMount } from 'svelte';
   import Notice from '../../components/Notice.svelte';
@@ -22,7 +22,8 @@
   <Notice tone="warn" title="The browser has deleted the chain data">
     <p>
       It took the settings too, and any wallets, as a browser may when the disk is nearly full. The funds are still on
-      the chain. Make room, set the network up again below, and restore each wallet from its phrase.
+      the chain. Make room, set the network up again below, and restore each wallet from its phrase or from a backup
+      file.
     </p>
     {#snippet actions()}<button type="button" class="button" onclick={dismiss}>Dismiss</button>{/snippet}
   </Notice>

@@ -4,10 +4,12 @@
   import Card from '../../components/Card.svelte';
   import Choice from '../../components/Choice.svelte';
   import Heading from '../../components/Heading.svelte';
+  import Notice from '../../components/Notice.svelte';
   import Trust from '../../components/Trust.svelte';
   import { assembleNetwork, type PickedFiles } from '../../lib/network-files';
   import { problemOf } from '../../lib/problem';
   import { links, type Viewer } from '../../lib/route';
+  import { sourceLabel } from '../../lib/source';
   import { holdsSecret, parseWatched } from '../../lib/watch';
   import { KEEPINGS, LEVELS, NETWORKS } from '../../lib/wording';
   import { useNetworks } from '../../state/context';
@@ -21,7 +23,9 @@
   const networks = useNetworks();
   const first = networks.profiles.length === 0;
 
-  let name = $state<keyof typeof NETWORKS>('preview');
+  const isNew = (name: string) => !networks.profiles.some(({ store }) => store === name);
+
+  let name = $state<keyof typeof NETWORKS>((['preview', 'preprod', 'mainnet'] as const).find(isNew) ?? 'private');
   let picked = $state.raw<PickedFiles>({});
   let validation = $state<Validation>('full');
   let submitted = $state(false);
@@ -32,6 +36,19 @@
   let sourceFields = $state<SourceFields>();
   let demoSetup = $state<DemoSetup>();
   const assembly = $derived(assembleNetwork(picked));
+  const network = $derived.by((): Network | null => {
+    if (name === 'demo') return null;
+    return name !== 'private' ? { name } : 'network' in assembly ? assembly.network : null;
+  });
+  let chosenStore = $state<string>();
+  /** The chosen network, if it is set up already. Then this form only adds sources to it. */
+  const before = $derived(networks.profiles.find(({ store }) => store === chosenStore));
+
+  $effect(() => {
+    const named = network;
+    chosenStore = undefined;
+    if (named) void storeName(named).then((store) => named === network && (chosenStore = store));
+  });
 
   async function titleOf(network: Network): Promise<string> {
     if ('name' in network) return NETWORKS[network.name].title;
@@ -45,7 +62,7 @@
 
   function readWatched(): Viewer[] | null {
     try {
-      return keeping === 'wallet' ? parseWatched(typedIds) : [];
+      return keeping === 'wallet' && !before ? parseWatched(typedIds, network) : [];
     } catch (error) {
       if (holdsSecret(typedIds)) typedIds = '';
       keepingProblem = problemOf(error).message;
@@ -57,21 +74,16 @@
     event.preventDefault();
     if (name === 'demo') return demoSetup?.join();
     submitted = true;
-    const network = name !== 'private' ? { name } : 'network' in assembly ? assembly.network : null;
     keepingProblem = undefined;
     const sources = sourceFields?.read();
     const watch = readWatched();
-    if (!network || !sources || !watch) return;
+    const chosen = network;
+    if (!chosen || !sources || !watch) return;
     // Without this, a browser that is short of disk may drop hours of work.
     void networks.stores.requestPersistence();
-    const [store, title] = [await storeName(network), await titleOf(network)];
-    const before = networks.profiles.find((profile) => profile.store === store);
-    if (before && before.keeping !== keeping && (await networks.stores.storeState(store)).state === 'kept') {
-      keepingProblem = `${title} is already kept as “${KEEPINGS[before.keeping].title}”. Delete its chain data first.`;
-      return;
-    }
+    const [store, title] = [await storeName(chosen), await titleOf(chosen)];
     if (location.hash === links.setup) location.replace(links.chain);
-    await networks.add({ store, title, network, sources, validation, keeping, watch, paused: false });
+    await networks.add({ store, title, network: chosen, sources, validation, keeping, watch, paused: false });
     scrollTo({ top: 0 });
   }
 </script>
@@ -102,35 +114,49 @@
         {:else}
           <fieldset>
             <legend><h2>Sources</h2></legend>
+            {#if before}
+              <div class="known">
+                <Notice tone="calm" title="{before.title} is already set up">
+                  <p>
+                    It keeps its chain data, its settings and its sources ({before.sources
+                      .map(sourceLabel)
+                      .join(', ')}). Those that you enter here are added. To change anything else, switch to it in
+                    Settings.
+                  </p>
+                </Notice>
+              </div>
+            {/if}
             <SourceFields bind:this={sourceFields} network={name} />
           </fieldset>
-          <fieldset>
-            <legend><h2>How much to check</h2></legend>
-            <Choice options={LEVELS} bind:value={validation} />
-          </fieldset>
-          <fieldset>
-            <legend><h2>How much to keep</h2></legend>
-            <Choice options={KEEPINGS} bind:value={keeping} />
-            {#if keeping === 'wallet'}
-              <label class="watch">
-                <strong>Wallets to watch</strong>
-                <textarea
-                  rows="2"
-                  autocapitalize="none"
-                  autocomplete="off"
-                  spellcheck="false"
-                  bind:value={typedIds}
-                  oninput={() => (keepingProblem = undefined)}></textarea>
-                <span class="note">
-                  One a line: a stake address, an address or an account key. These, and the wallets that you already
-                  have, get their whole history. One that you restore or watch later needs the chain downloaded again
-                  for that.
-                </span>
-              </label>
-            {/if}
-            {#if keepingProblem}<p class="error" role="alert">{keepingProblem}</p>{/if}
-          </fieldset>
-          <Estimate sources={sourceFields?.peek() ?? []} {validation} {keeping} bind:wanted={begun} />
+          {#if !before}
+            <fieldset>
+              <legend><h2>How much to check</h2></legend>
+              <Choice options={LEVELS} bind:value={validation} />
+            </fieldset>
+            <fieldset>
+              <legend><h2>How much to keep</h2></legend>
+              <Choice options={KEEPINGS} bind:value={keeping} />
+              {#if keeping === 'wallet'}
+                <label class="watch">
+                  <strong>Wallets to watch</strong>
+                  <textarea
+                    rows="2"
+                    autocapitalize="none"
+                    autocomplete="off"
+                    spellcheck="false"
+                    bind:value={typedIds}
+                    oninput={() => (keepingProblem = undefined)}></textarea>
+                  <span class="note">
+                    One a line: a stake address, an address or an account key. These, and the wallets that you already
+                    have, get their whole history. One that you restore or watch later needs the chain downloaded again
+                    for that.
+                  </span>
+                </label>
+              {/if}
+              {#if keepingProblem}<p class="error" role="alert">{keepingProblem}</p>{/if}
+            </fieldset>
+            <Estimate sources={sourceFields?.peek() ?? []} {validation} {keeping} bind:wanted={begun} />
+          {/if}
           <div class="cluster">
             <button class="button primary" disabled={networks.busy}>Start checking</button>
             {#if !first}<a class="button" href={links.settings}>Cancel</a>{/if}
@@ -176,6 +202,10 @@
   .button {
     min-height: 2.9rem;
     padding-inline: 1.5rem;
+  }
+
+  .known {
+    margin-bottom: 0.7rem;
   }
 
   .watch {

@@ -4,6 +4,7 @@
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
   import { formatBytes } from '../../lib/format';
+  import { evictionRisk } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
 
   const networks = useNetworks();
@@ -32,13 +33,15 @@
     <p class="muted">
       {storage.persistent
         ? 'The browser will keep this site’s data until you delete it.'
-        : 'The browser may delete this site’s data, wallets included, when the disk is nearly full.'}
+        : `The browser has not agreed to keep this site’s data. ${evictionRisk(storage)}`}
       {#if storage.usage !== null}It counts {formatBytes(storage.usage)}, with the app’s offline copy.{/if}
     </p>
     {#if !storage.persistent}
       <div><button type="button" class="button" onclick={ask}>Ask the browser to keep it</button></div>
       {#if reply === 'denied'}
-        <p role="status">It declined. Chrome and Edge tend to agree once a site is bookmarked or often used.</p>
+        <p role="status">
+          It declined. Chrome and Edge tend to agree once a site is installed as an app, bookmarked or often used.
+        </p>
       {:else if reply === 'unavailable'}
         <p role="status">This browser makes no such promise.</p>
       {/if}

@@ -13,7 +13,7 @@
 </script>
 
 <Heading title="Storage">
-  The chain data is in this browser, and can be fetched and checked again. Wallets are kept apart from it.
+  The chain data is in this browser, and can be fetched and checked again. Deleting it leaves your wallets as they are.
 </Heading>
 
 <div class="columns">

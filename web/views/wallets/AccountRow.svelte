@@ -35,7 +35,9 @@
         {:else if query.problem}
           <p class="error">{query.problem.message}</p>
         {:else}
-          <p class="note">{session.status ? 'Finding it in the chain…' : 'No chain to look in yet'}</p>
+          <p class="note">
+            {session.status || session.opening ? 'Finding it in the chain…' : 'No chain to look in yet'}
+          </p>
         {/if}
       </div>
       {#if summary}<span class="total"><Ada lovelace={summary.total} /></span>{/if}
