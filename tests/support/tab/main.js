@@ -1,5 +1,6 @@
 // A page with nothing but the browser's client API, for ../tabs.js to call.
 import * as api from '../../../workers/browser';
+import { isJob } from '../../../workers/browser/messages';
 
 let client;
 const begun = new Map();
@@ -22,7 +23,9 @@ const own = {
       onProgress: (progress) => (heard.progress = progress),
       ...(method === 'sync' && { onCaughtUp: (result) => (heard.caughtUp = result) }),
     };
-    const outcome = told(client[method]({ ...options, ...controls })).finally(() => (heard.ended = true));
+    const outcome = told(client[method]({ ...options, ...(isJob(method) && controls) })).finally(
+      () => (heard.ended = true),
+    );
     begun.set(method, { stop, heard, outcome });
   },
   heard: async (method) => begun.get(method).heard,
