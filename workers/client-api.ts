@@ -75,6 +75,8 @@ export interface SourceFailure {
   /** `unreachable`: the failure may pass, so the source is worth asking again. `setAside`: its answer was of no use. */
   state: Extract<SourceReport['state'], 'unreachable' | 'setAside'>;
   message: string;
+  /** Only from `submit`: the source takes no transactions, so it was not given this one. Any other may have it. */
+  notOffered?: true;
 }
 
 export interface SyncProgress {

@@ -39,6 +39,8 @@ const BY_WALLET_CODE: Partial<Record<WalletErrorCode, [status: number, code: str
   needsDRep: [403, 'withdrawal_not_possible_without_vote'],
   staleTip: [503, 'not_synced'],
   ruleBroken: [500, 'created_invalid_transaction'],
+  // The specification has no code for this either.
+  mayPayTwice: [403, 'created_invalid_transaction'],
   notTaken: [500, 'rejected_by_core_node'],
 };
 

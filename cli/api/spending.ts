@@ -1,4 +1,5 @@
 // What payments and delegations share: an intent is drafted, and then either priced, or signed and sent.
+import { OVERDUE_BLOCKS } from '../../workers/wallet/spending/schedule';
 import type { Draft, Intent } from '../../workers/wallet/spending-api';
 import type { Account } from '../../workers/wallet/wallet-api';
 import { ApiError } from './errors';
@@ -6,13 +7,26 @@ import type { ApiRequest } from './request';
 import { lovelace } from './shapes';
 import { describeSent } from './transaction-view';
 
-export function draftOf(intent: Intent, account: Account): Promise<Draft> {
+/** A source has taken it lately, and nothing is known to be wrong with it. */
+function isOnItsWay(id: string, { spending, parameters }: Account): boolean {
+  const sent = spending.sent().find((other) => other.id === id);
+  if (sent?.state !== 'pending' || sent.takenBy.length === 0 || sent.blocked) return false;
+  return (parameters.tip?.height ?? 0) - sent.sentAfter.height < OVERDUE_BLOCKS;
+}
+
+/**
+ * To cardano-wallet's clients each request is a new payment, and they have no field with which to say so. So a payment
+ * is separate from equal ones that are on their way, and repeats any that has been refused, deleted or delayed.
+ */
+export async function draftOf(intent: Intent, account: Account): Promise<Draft> {
   const { era } = account.parameters;
   if (era !== 'Babbage' && era !== 'Conway') {
     const info = { unsupported_era: era.toLowerCase(), supported_eras: ['babbage', 'conway'] };
     throw new ApiError(403, 'unsupported_era', `The validated chain is still in the ${era} era.`, info);
   }
-  return account.spending.draft(intent);
+  const draft = await account.spending.draft(intent);
+  const isSeparate = draft.repeats.length > 0 && draft.repeats.every((id) => isOnItsWay(id, account));
+  return isSeparate ? account.spending.draft({ ...intent, again: true }) : draft;
 }
 
 /** Outputs are not chosen at random, so there is one fee and not a range. */

@@ -22,7 +22,9 @@ const unsettled = (account: Account) =>
 /** Undefined if a rollback has just taken it away. */
 async function describe(entry: Entry, account: Account, client: Client, schema: MetadataSchema) {
   if ('state' in entry) {
-    const earlier = unsettled(account).filter(({ state, sentAt }) => state === 'pending' && sentAt <= entry.sentAt);
+    const earlier = unsettled(account).filter(({ id, state, sentAt }) => {
+      return state === 'pending' && sentAt <= entry.sentAt && !entry.repeats?.includes(id);
+    });
     const check = await client.checkTransaction(entry.cbor, { after: earlier.map(({ cbor }) => cbor).reverse() });
     return describeSent(entry, check, account, schema);
   }

@@ -1,9 +1,11 @@
 // The fates that the demo network cannot be made to deal out, on an imagined account and store.
 import { expect, test } from 'vitest';
 import { PerdixError } from '../../workers/client-api';
-import { fatesOf, pruned } from '../../workers/wallet/spending/fate';
+import { gatherEvidence } from '../../workers/wallet/spending/evidence';
+import { next } from '../../workers/wallet/spending/machine';
 import { offer } from '../../workers/wallet/spending/offer';
 import { Outlook } from '../../workers/wallet/spending/outlook';
+import { twinsOf } from '../../workers/wallet/spending/repeats';
 
 const sent = (id, place, more) => ({
   id,
@@ -23,19 +25,26 @@ const accountWith = (
 ) => ({
   parameters: { tip: { slot, height: slot / 10 }, securityParam: 50 },
   stake,
-  transaction: (id) => (history.includes(id) ? { id } : undefined),
+  transaction: (id) => (history.includes(id) ? { id, slot: 100, height: 10 } : undefined),
   outputs: () => held,
   summary: () => ({ missingBefore }),
 });
 
-async function fates(entries, account, { keeping = 'archive', stored = [] } = {}) {
+/** `stored` has the height of each transaction that the store has, and the account does not. */
+async function observed(entries, account, { keeping = 'archive', stored = {} } = {}) {
   const client = {
     status: async () => ({ keeping }),
-    transaction: async (id) => (stored.includes(id) ? { id } : null),
+    async transaction(id) {
+      if (stored[id]) return { id, slot: 10 * stored[id], block: { height: stored[id] } };
+      if (keeping === 'wallet') throw new PerdixError('input', 'It is not kept.');
+      return null;
+    },
     checkTransaction: async () => ({ unknownInputs: [{ tx: 'order', index: 0 }] }),
   };
-  return [...(await fatesOf(entries, accountWith(account), client)).values()];
+  return next(entries, { type: 'observed', evidence: await gatherEvidence(entries, accountWith(account), client) });
 }
+
+const fates = async (...given) => (await observed(...given)).map(({ state }) => state);
 
 test('a payment whose input was rolled back may still be made, but its change cannot be spent', async () => {
   const payment = sent('a', 'income#0');
@@ -55,21 +64,34 @@ test('a payment shares the failure of the one whose change it spends', async () 
 test("a dApp's order that another took is superseded, but not while the account only lags the store", async () => {
   const order = sent('a', '', { spends: [{ place: 'order#0', whose: 'foreign' }] });
   expect(await fates([order], {})).toEqual(['superseded']);
-  expect(await fates([order], {}, { stored: ['a'] })).toEqual(['pending']);
+  expect(await fates([order], {}, { stored: { a: 21 } })).toEqual(['pending']);
+});
+
+test('a payment that a narrower gap has put out of sight is still confirmed', async () => {
+  expect(await fates([sent('a', 'income#0')], { slot: 600 }, { stored: { a: 11 } })).toEqual(['confirmed']);
+});
+
+test('a pending payment that is on record without its amounts is a twin of any payment to its recipients', () => {
+  const old = sent('a', 'income#0', { recipients: ['alice'] });
+  const twins = (address) => twinsOf([{ address, lovelace: '5', assets: {} }], [old]);
+  expect([twins('alice'), twins('bob')]).toEqual([[old], []]);
 });
 
 test('a store that cannot know never says that a payment failed', async () => {
   const [pending, confirmed] = [sent('a', 'income#0'), sent('b', 'income#1', { state: 'confirmed', settledAt: 11 })];
   expect(await fates([pending, confirmed], { slot: 50 })).toEqual(['pending', 'confirmed']);
   const late = { slot: 600, missingBefore: 550 };
-  expect(await fates([pending, confirmed], late, { keeping: 'wallet' })).toEqual(['unknown', 'confirmed']);
+  expect(await fates([pending, confirmed], late, { keeping: 'wallet' })).toEqual(['unknown', 'unknown']);
+  const withChange = { ...late, outputs: ['a#0', 'b#0'] };
+  expect(await fates([pending, confirmed], withChange, { keeping: 'wallet' })).toEqual(['confirmed', 'confirmed']);
 });
 
-test('settled payments are dropped once no rollback can reach them, but for the newest', () => {
-  const settled = (at) => sent(`old-${at}`, '', { state: 'confirmed', settledAt: 10 });
-  const entries = [sent('waiting', ''), ...Array.from({ length: 25 }, (_, at) => settled(at))];
-  expect(pruned(entries, accountWith({ slot: 600 }))).toEqual(entries);
-  expect(pruned(entries, accountWith({ slot: 610 }))).toEqual([entries[0], ...entries.slice(-20)]);
+test('settled payments are dropped once no rollback can reach them, but for the newest', async () => {
+  const history = Array.from({ length: 25 }, (_, at) => `old-${at}`);
+  const entries = [sent('waiting', '', { expiresSlot: null }), ...history.map((id) => sent(id, ''))];
+  const kept = async (slot) => (await observed(entries, { slot, history })).map(({ id }) => id);
+  expect(await kept(600)).toEqual(['waiting', ...history]);
+  expect(await kept(610)).toEqual(['waiting', ...history.slice(-20)]);
 });
 
 test.each([
@@ -88,5 +110,5 @@ test.each([
 
 test('a client that closes in the middle of a submission has not turned it down', async () => {
   const client = { submit: () => Promise.reject(new PerdixError('input', 'The client is closed.')) };
-  expect(await offer(client, '00', { sources: ['mirror'] })).toMatchObject({ turnedDown: false });
+  expect(await offer(client, '00', { sources: ['mirror'] })).toMatchObject({ mayHaveLeft: true });
 });

@@ -1,6 +1,7 @@
 // An account that no chain has, with whatever outputs a test gives it. Its keys and addresses are CSL's.
 import { createHash } from 'node:crypto';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
+import { Holdings } from '../../workers/wallet/holdings';
 import { createSpending } from '../../workers/wallet/spending/spending';
 import { accountOf, entropyOf, PHRASE, rootOf } from '../vault/reference.js';
 
@@ -81,6 +82,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
     parameters: { ...PARAMETERS, ...parameters },
     stake: { address: STAKE_ADDRESS, registered: false, deposit: '0', rewardBalance: '0', credits: [], ...stake },
     outputs: () => held,
+    summary: () => outputs.reduce((sum, output) => sum.add(output), new Holdings()),
     freshAddress: ({ role, skip }) => ({ address: addressAt('base', { purpose: 1852, role, index: skip }) }),
   };
   const signatureBy = (path, message) => ({

@@ -123,13 +123,12 @@ test('a rollback makes a payment pending again, and it returns by itself', async
   });
 });
 
-test('when no source takes it, nothing is pending until it is saved, and its file can be submitted', async () => {
+test('when no source takes transactions, nothing is pending until it is saved, and its file can be submitted', async () => {
   const payment = await signed(pay(2));
-  for (const [mode, message] of Object.entries({ closed: /takes no transactions/, refusing: /Not today/ })) {
-    gate.mode = mode;
-    await expect(send(payment)).rejects.toMatchObject({ code: 'notTaken', message: expect.stringMatching(message) });
-    expect(stateOf(payment)).toBeUndefined();
-  }
+  gate.mode = 'closed';
+  const message = expect.stringMatching(/takes no transactions/);
+  await expect(send(payment)).rejects.toMatchObject({ code: 'notTaken', message });
+  expect(stateOf(payment)).toBeUndefined();
   const { file, state, takenBy } = await spending.save(payment.cbor);
   expect([state, takenBy, JSON.parse(file).type]).toEqual(['pending', [], 'Witnessed Tx ConwayEra']);
   const saved = spending.sent()[0];
@@ -155,7 +154,8 @@ test('a source that gives no answer leaves it pending, since it may have passed 
 });
 
 test('a rival for the same input is refused while it is pending, and supersedes it from elsewhere', async () => {
-  const [payment, rival] = [await signed(pay(2)), await signed({ ...pay(2), message: 'Rival' })];
+  const [payment, rival] = [await signed(pay(2)), await signed(pay(3))];
+  expect(rival.inputs).toEqual(payment.inputs);
   await spending.save(payment.cbor);
   await expect(send(rival)).rejects.toMatchObject({ code: 'ruleBroken' });
   await user.client.submit(Buffer.from(rival.cbor, 'hex'), { sources: user.sources });

@@ -61,7 +61,8 @@ describe.each(TABLES)('a record in %s', (table) => {
     ]);
 
     await wallets.remove(RELEASED.wallet);
-    expect(filesOf(RELEASED.wallet)).toEqual([]);
+    // Its pending payment could still enter a block, so a sound record of that is kept for a while.
+    expect(filesOf(RELEASED.wallet)).toEqual(table === 'payments' ? [] : [expect.stringContaining('/payments/')]);
     expect(await wallets.damaged()).toEqual([]);
   });
 

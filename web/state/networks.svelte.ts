@@ -227,7 +227,7 @@ export class Networks {
     const memory = (this.#sessionMemory = this.memory);
     this.session = new Session(profile, {
       openClient: () => this.stores.openClient({ store: profile.store, memory }),
-      openWallets: (client) => this.stores.openWallets(client, profile.store),
+      openWallets: (client, offerTo) => this.stores.openWallets(client, profile.store, offerTo),
       save: (change) => this.#save(profile, change),
       restart: () => this.adjust({}),
       interrupted: () => void this.#catchUp(profile.store),

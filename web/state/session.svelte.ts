@@ -16,7 +16,7 @@ export type Phase = 'opening' | 'unopened' | 'mending' | SyncPhase;
 
 export interface SessionHost {
   openClient(): Promise<Client>;
-  openWallets(client: Client): Wallets;
+  openWallets(client: Client, offerTo: () => SourceOptions): Wallets;
   /** Only while the session opens. */
   save(change: Pick<Profile, 'watch'>): Promise<Profile>;
   /** Starts the sync afresh in every tab, unless it is paused. */
@@ -65,7 +65,8 @@ export class Session {
   constructor(profile: Profile, host: SessionHost) {
     this.profile = $state.raw(profile);
     this.#host = host;
-    this.wallets = new WalletsState(host.openWallets(standIn(this, this.#opening.promise)), this);
+    const offerTo = () => ({ sources: this.profile.sources });
+    this.wallets = new WalletsState(host.openWallets(standIn(this, this.#opening.promise), offerTo), this);
   }
 
   get client(): Client {

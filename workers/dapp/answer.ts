@@ -38,14 +38,20 @@ function getUsedAddresses({ account }: Host, paginate: unknown): string[] {
   return [...receiving.addresses, ...change.addresses].map(addressHex);
 }
 
+/**
+ * It fails only if the bytes have not left, since a site that hears of a failure builds the payment again. The prompt has
+ * already asked the user about a payment that repeats another.
+ */
 async function submitTx({ account, sources }: Host, transaction: unknown): Promise<string> {
   const cbor = hex.encode(readBytes(transaction, 'transaction'));
   try {
-    return (await account.spending.send(cbor, { sources })).id;
+    return (await account.spending.send(cbor, { sources, again: true })).id;
   } catch (error) {
     const code = error instanceof WalletError && error.code;
+    if (code && error.details.inChain) return error.details.inChain;
     if (code === 'staleTip') throw new DappError(TX_SEND_ERROR.refused, "The wallet's chain is too far behind.");
-    if (code === 'notTaken') throw new DappError(TX_SEND_ERROR.failure, "None of the wallet's sources took it.");
+    if (code === 'notTaken')
+      throw new DappError(TX_SEND_ERROR.failure, "None of the wallet's sources takes transactions.");
     if (!(error instanceof PerdixError) || error.kind !== 'input') throw error;
     throw code ? new DappError(TX_SEND_ERROR.failure, error.message) : invalidRequest(error.message);
   }

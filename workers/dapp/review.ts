@@ -5,6 +5,7 @@ import type { KeyPath } from '../account-types';
 import { PerdixError } from '../client-api';
 import type { TransactionCheck } from '../ledger-types';
 import { partsOf } from '../wallet/address';
+import type { SpendingCheck } from '../wallet/spending-api';
 import type { Account } from '../wallet/wallet-api';
 import { readBody, type Body } from './body';
 import { effectOf, type Effect } from './effect';
@@ -16,7 +17,7 @@ export interface TransactionReview extends Effect {
   cbor: string;
   /** Whether the site takes fewer signatures than the transaction needs. */
   partial: boolean;
-  check: TransactionCheck;
+  check: SpendingCheck;
   /** The site's earlier transactions on which it builds, and after which it was checked. */
   after: string[];
   /** The account's keys that will sign. `forScript`: only a native script names it, such as a shared wallet's. */

@@ -42,7 +42,7 @@ const PAYMENT = where(
   'must have "lovelace", "assets" or both',
 );
 
-const INTENT = fields<Intent & { again?: boolean }>({
+const INTENT = fields<Intent>({
   payments: optional(list(PAYMENT)),
   everythingTo: v.optional(text),
   message: optional(text),
@@ -59,7 +59,10 @@ export const SPENDING_INPUTS: Inputs<Spending> = {
   draft: rejects(['intent', INTENT]),
   sign: rejects(['draft', partOf({ cbor: hexText })], ['password', text]),
   check: rejects(['cbor', text], ['options', optional(fields(CHECK_OPTIONS))]),
-  send: rejects(['cbor', text], ['options', fields({ ...SOURCES, evenIfStale: optional(flag) })]),
-  save: rejects(['cbor', text]),
+  send: rejects(
+    ['cbor', text],
+    ['options', fields({ ...SOURCES, evenIfStale: optional(flag), again: optional(flag) })],
+  ),
+  save: rejects(['cbor', text], ['options', optional(fields({ again: optional(flag) }))]),
   forget: rejects(['id', text]),
 };

@@ -29,8 +29,9 @@ export function openWallets(
   read('client', CLIENT, client);
   read('folder', name, folder);
   read('network', text, network);
-  offerTo = read('offerTo', optional(fields<SourceOptions>(SOURCES)), offerTo);
-  return openOn({ client, vault: openVault(folder), records: recordsIn(folder), network, offerTo, exclusively });
+  const sources = read('offerTo', optional(fields<SourceOptions>(SOURCES)), offerTo);
+  const [vault, records] = [openVault(folder), recordsIn(folder)];
+  return openOn({ client, vault, records, network, offerTo: sources && (() => sources), exclusively });
 }
 
 /** The backups of a folder's wallets, with no store open. */

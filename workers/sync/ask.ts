@@ -12,6 +12,7 @@ async function askAll<Answer>(
   sources: NamedSource[],
   ask: (source: Source, signal: AbortSignal) => Promise<Answer>,
   signal: AbortSignal,
+  describe = ({ name }: NamedSource, thrown: unknown) => failureOf(name, thrown),
 ) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const outcomes = await scoped(signal, (scope) => {
@@ -26,10 +27,10 @@ async function askAll<Answer>(
 
   const answers: { name: string; answer: Answer }[] = [];
   const failures: SourceFailure[] = [];
-  sources.forEach(({ name }, index) => {
+  sources.forEach((source, index) => {
     const outcome = outcomes[index];
-    if (outcome?.status === 'fulfilled') answers.push({ name, answer: outcome.value });
-    else failures.push(failureOf(name, outcome?.reason));
+    if (outcome?.status === 'fulfilled') answers.push({ name: source.name, answer: outcome.value });
+    else failures.push(describe(source, outcome?.reason));
   });
   return { answers, failures };
 }
@@ -48,17 +49,22 @@ export async function chainSize(sources: NamedSource[], signal: AbortSignal): Pr
 
 /** The id in a source's answer is not passed on, since nothing vouches for it. */
 export async function submit(sources: NamedSource[], transaction: Uint8Array, signal: AbortSignal): Promise<Submitted> {
-  const refusals: PerdixError[] = [];
+  const refusing = new Set<Source>();
+  const closed = new Set<Source>();
   async function send(source: Source, stop: AbortSignal) {
     const answer = await source.submit?.(transaction, stop);
+    if (answer && 'id' in answer) return;
+    (answer ? refusing : closed).add(source);
     if (!answer) throw new PerdixError('source', 'It takes no transactions.');
-    if ('id' in answer) return;
     const rule = answer.rule ? ` (${answer.rule})` : '';
-    refusals.push(new PerdixError('input', `It refused the transaction${rule}: ${answer.reason}`));
-    throw refusals.at(-1);
+    throw new PerdixError('input', `It refused the transaction${rule}: ${answer.reason}`);
   }
-  const { answers, failures } = await askAll(sources, send, signal);
+  const describe = ({ name, source }: NamedSource, thrown: unknown): SourceFailure => ({
+    ...failureOf(name, thrown),
+    ...(closed.has(source) && { notOffered: true }),
+  });
+  const { answers, failures } = await askAll(sources, send, signal, describe);
   if (answers.length > 0) return { takenBy: answers.map(({ name }) => name), failures };
   const { kind, message } = jointFailure(failures);
-  throw new PerdixError(refusals.length > 0 ? 'input' : kind, message, undefined, failures);
+  throw new PerdixError(refusing.size > 0 ? 'input' : kind, message, undefined, failures);
 }

@@ -16,7 +16,7 @@ import { WalletError } from './errors';
 import { Furthest } from './furthest';
 import { KeyRing } from './key-ring';
 import { rowFilter } from './row-search';
-import { labelsIn } from './saved';
+import { labelsIn, scopeOf } from './saved';
 import { createSpending } from './spending/spending';
 import { isAccountKey } from './typed';
 import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wallet-api';
@@ -27,7 +27,9 @@ export interface AccountHost {
   client: Client;
   vault: Vault;
   records: OpenRecords;
-  offerTo: SourceOptions | undefined;
+  offerTo: (() => SourceOptions) | undefined;
+  /** Ends the offers of pending transactions. */
+  closing: AbortSignal;
   /** An account now answers differently. If `saved`, other tabs should read the records again. */
   changed(saved: boolean): void;
   /** Saves a wider gap for an account, and has the store watch it with that. Absent for one that is not saved. */
@@ -58,10 +60,9 @@ export class OpenAccount implements Account {
     this.info = info;
     this.#host = host;
     this.#cml = cml;
-    this.#scope = `${wallet.id}/${info.index}/${network}`;
-    const { client, vault, records, offerTo } = host;
+    this.#scope = scopeOf(wallet.id, info.index, network);
     const changed = () => this.#changed(true);
-    this.spending = createSpending({ account: this, client, vault, records, offerTo, scope: this.#scope, changed });
+    this.spending = createSpending({ ...host, account: this, scope: this.#scope, changed });
   }
 
   /** `network` is the identity of the client's. */

@@ -28,6 +28,7 @@ export type WalletErrorCode =
   | 'needsDRep'
   | 'staleTip'
   | 'ruleBroken'
+  | 'mayPayTwice'
   | 'notTaken';
 
 export class WalletError extends PerdixError {

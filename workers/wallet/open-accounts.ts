@@ -3,7 +3,10 @@ import { PerdixError } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
 import { OpenAccount, type AccountHost } from './account';
 import { WalletError } from './errors';
-import type { AccountInfo, WalletInfo } from './wallet-api';
+import { scopeOf } from './saved';
+import { sweepLeftovers } from './spending/leftovers';
+import { hasUnsettled, sentIn } from './spending/sent-records';
+import type { AccountInfo, PendingTransaction, WalletInfo } from './wallet-api';
 
 export function accountIn(wallet: WalletInfo, index: number): AccountInfo {
   const account = wallet.accounts.find((other) => other.index === index);
@@ -16,6 +19,9 @@ export class OpenAccounts {
   readonly #opening = new Map<string, Promise<OpenAccount>>();
   /** The gap with which the store was told to watch each owner. */
   readonly #watched = new Map<string, number>();
+
+  /** Once for each launch. */
+  #sweeping: Promise<void> | undefined;
 
   /** `host.widen` need only save the gap. */
   constructor(host: Required<AccountHost>) {
@@ -65,8 +71,21 @@ export class OpenAccounts {
       account.follow(wallet, info);
       if (status) await account.refresh(() => (parameters ??= this.#host.client.parameters()));
     });
-    const failure = [...watching, ...(await Promise.allSettled(refreshing))].find((it) => it.status === 'rejected');
+    this.#sweeping ??= sweepLeftovers(this.#host.records).catch(() => {});
+    const opening = status && this.#openUnsettled(wallets, status.network.identity);
+    const outcomes = [...watching, ...(await Promise.allSettled([...refreshing, opening, this.#sweeping]))];
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
     if (failure) throw failure.reason;
+  }
+
+  /** Newest first. It is complete once `follow` has run. */
+  async pending(): Promise<PendingTransaction[]> {
+    const opened = await Promise.allSettled(this.#opening.values());
+    return opened
+      .flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []))
+      .flatMap((account) => account.spending.sent().map((sent) => ({ account, sent })))
+      .filter(({ sent }) => sent.state === 'pending')
+      .sort((left, right) => right.sent.sentAt - left.sent.sentAt);
   }
 
   /** Lets a `wallet` store drop the transactions of a removed wallet, unless one of the `others` needs them. */
@@ -79,6 +98,21 @@ export class OpenAccounts {
       this.#watched.delete(id);
       await client.unwatch(id);
     }
+  }
+
+  /** An open account runs its outbox. So each that has a payment to offer, or to offer after a rollback, is opened. */
+  async #openUnsettled(wallets: WalletInfo[], network: string): Promise<void> {
+    const closed = wallets
+      .flatMap((wallet) => wallet.accounts.map(({ index }) => ({ wallet, index })))
+      .filter(({ wallet, index }) => !this.#opening.has(`${wallet.id}/${index}`));
+    if (closed.length === 0) return;
+    const payments = sentIn(this.#host.records);
+    const scopes = new Set(await payments.names());
+    const opening = closed.map(async ({ wallet, index }) => {
+      const scope = scopeOf(wallet.id, index, network);
+      if (scopes.has(scope) && (await hasUnsettled(payments, scope))) await this.get(wallet, index);
+    });
+    await Promise.all(opening);
   }
 
   async #watch({ owner, gap }: AccountInfo): Promise<void> {

@@ -77,6 +77,9 @@ export const labelsIn = (records: OpenRecords): Records<SavedLabels> => records(
 export const furthestIn = (records: OpenRecords): Records<SavedFurthest> => records('furthest', 1, furthestSchema);
 export const candidatesIn = (records: OpenRecords): Records<SavedCandidates> => records('candidates', 1, CANDIDATES);
 
+/** The name of an account's record on a network, which is given by its identity. */
+export const scopeOf = (wallet: string, account: number, network: string) => `${wallet}/${account}/${network}`;
+
 /** For a table that has one record for each account and network. Damaged records go too. */
 export async function forgetScopes(
   table: Pick<Records<Versioned>, 'names' | 'remove'>,

@@ -24,12 +24,17 @@ export interface Intent {
   /** Either registers the stake key if it must. A DRep may also be `alwaysAbstain` or `alwaysNoConfidence`. */
   pool?: string;
   drep?: string;
-  /** Takes all rewards. */
+  /** True takes all rewards, and false leaves them. Unless given, they are taken if the outputs alone are too little. */
   withdraw?: boolean;
   /** Also takes all rewards, as the ledger requires. */
   deregister?: boolean;
   /** For how long it may enter a block. Unless given, two hours, and for a withdrawal only to the epoch's end. */
   lifetimeMs?: number;
+  /**
+   * Pays although the same payment is already on its way, so that both can be paid. Without it, such a draft conflicts
+   * with the earlier one, and at most one of the two enters the chain.
+   */
+  again?: boolean;
 }
 
 export interface Draft {
@@ -47,6 +52,10 @@ export interface Draft {
   signers: KeyPath[];
   expiresSlot: number;
   expiresAt: number;
+  /** The ids of earlier transactions that make the same payment and could still enter a block. It conflicts with each. */
+  repeats: string[];
+  /** The ids of transactions that have made the same payment in the last k blocks. This one would pay once more. */
+  alreadyPaid: string[];
   /** What `everythingTo` leaves behind, if anything: outputs that do not fit, and rewards that cannot be taken. */
   left?: { outputs: number; lovelace: Amount; assets: Assets; rewards: Amount };
 }
@@ -56,57 +65,94 @@ export interface Signed {
   cbor: string;
 }
 
-/** A transaction that has left, or was saved to a file, and so holds its inputs. */
+/** A transaction that may have left, or was saved to a file. Only the verified chain decides what becomes of it. */
 export interface Sent extends Signed {
   /**
    * `pending` until the chain has it, and again if a rollback takes it back. `expired` once the verified chain has
-   * passed its last slot without it. `superseded` if another transaction spent one of its inputs.
+   * passed its last slot without it. `superseded` if another transaction spent one of its inputs. `unknown` if its
+   * inputs are spent, and a `wallet` store needs a rescan to tell by which transaction.
    */
-  state: 'pending' | 'confirmed' | 'expired' | 'superseded';
+  state: 'pending' | 'confirmed' | 'expired' | 'superseded' | 'unknown';
   sentAt: number;
   /** The tip then. */
   sentAfter: { slot: number; height: number };
   expiresSlot: number | null;
   expiresAt: number | null;
-  /** Empty if it was only saved, or no source has answered. */
+  /** It was only saved to a file, so Perdix offers it to no source. */
+  saved?: true;
+  /** It spends an output of a transaction that was only saved, and can enter a block only after that one. */
+  waitsForSaved?: true;
+  /** The sources that said that they took it. */
   takenBy: string[];
-  /** Why no source is known to have taken it. One may have all the same, so it must not be paid again. */
+  /** What the sources said, while none has taken it. One may have passed it on all the same. */
   trouble?: string;
+  /** It was in a block, and a switch of fork took that block back. */
+  rolledBack?: true;
   /**
-   * Why a pending one cannot enter the chain as it is: the reward balance is not what it withdraws, or an input comes
-   * from a transaction that was rolled back or is itself blocked. A rollback could still let it in.
+   * Why a pending one is not offered for now. `rewardsChanged`: the reward balance is not what it withdraws.
+   * `inputMissing`: an input comes from a transaction that was rolled back, or is itself blocked. `replaced`: a later
+   * transaction repeats it, or spends the same output. It could still enter a block.
    */
-  blocked?: 'rewardsChanged' | 'inputMissing';
+  blocked?: 'rewardsChanged' | 'inputMissing' | 'replaced';
+  /** The ids of the earlier transactions whose payment it repeats. At most one of them and this one can be paid. */
+  repeats?: string[];
+  /** For one that failed: the transaction that made its payments in its place. */
+  paidBy?: string;
   /** What it does to the account's outputs and rewards together. */
   net: Amount;
   assets: Assets;
   fee: Amount;
   withdrawn: Amount;
-  /** What it does with the account's stake key, in phrases such as "Register and delegate". */
+  /** What it does with the account's stake key, in phrases such as "Register stake". */
   certificates: string[];
   recipients: string[];
+}
+
+export interface SpendingCheck extends TransactionCheck {
+  /** The ids of earlier transactions that make the same payment, and could be paid as well as this one. */
+  paysAgain: string[];
+}
+
+export interface Spendable {
+  /** The ada that can be sent, fee included, while the tokens stay. Pending transactions count, and rewards do not. */
+  lovelace: Amount;
+  /** The least ada that the ledger requires beside the account's tokens. */
+  withTokens: Amount;
+  assets: Assets;
+}
+
+export interface SendOptions extends SourceOptions {
+  evenIfStale?: boolean;
+  /** As in an intent, for a transaction that was drafted elsewhere. */
+  again?: boolean;
 }
 
 export interface Spending {
   /** The account's outputs, less those that pending transactions spend, and with those that they make for it. */
   available(): OwnOutput[];
+  spendable(): Spendable;
   /** The account's stake key as the pending transactions will leave it. */
   stake(): StakeState | null;
+  /** Fails with the code `mayPayTwice` if it repeats a payment, and has no way to conflict with it. */
   draft(intent: Intent): Promise<Draft>;
   /** Only the draft's bytes decide what is signed, and by which keys. */
   sign(draft: Pick<Draft, 'cbor'>, password: string): Promise<Signed & { passwordMs: number }>;
-  /** By the ledger's rules, after the pending transactions and then those of `after`. */
-  check(cbor: string, options?: Omit<CheckOptions, 'now'>): Promise<TransactionCheck>;
+  /** By the ledger's rules, after the pending transactions that it does not repeat, and then those of `after`. */
+  check(cbor: string, options?: Omit<CheckOptions, 'now'>): Promise<SpendingCheck>;
   /**
-   * Checks a transaction, whoever built it, and submits it. Fails with the code `staleTip` unless the tip is recent or
-   * `evenIfStale`, `ruleBroken` if the check fails, and `notTaken` if every source refuses it or takes none. After a
-   * failure nothing new is pending. If a source gives no answer, it succeeds with `trouble`, and is offered again.
+   * Checks a transaction, whoever built it, puts it on record and submits it. It fails only if the bytes have not left:
+   * with the code `staleTip` unless the tip is recent or `evenIfStale`, `ruleBroken` if the check fails, `mayPayTwice`
+   * if it pays again without `again`, and `notTaken` if no source takes transactions. If the sources refuse it or give
+   * no answer, it is pending with `trouble`, and is offered again.
    */
-  send(cbor: string, options: SourceOptions & { evenIfStale?: boolean }): Promise<Sent>;
+  send(cbor: string, options: SendOptions): Promise<Sent>;
   /** Checks it and counts it as pending, for a user who submits it elsewhere. `file` is in cardano-cli's format. */
-  save(cbor: string): Promise<Sent & { file: string }>;
+  save(cbor: string, options?: Pick<SendOptions, 'again'>): Promise<Sent & { file: string }>;
   /** Newest first. */
   sent(): Sent[];
-  /** Stops following it. One that was pending may still enter a block. */
+  /**
+   * Stops listing and offering it, and frees its inputs. That cannot cancel it, so as long as it could enter a block, a
+   * draft that repeats it still conflicts with it.
+   */
   forget(id: string): Promise<void>;
 }

@@ -5,7 +5,7 @@ import type { Client } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
 import type { Amount, Assets, HistoryEntry, OwnerKind, Status } from '../types';
 import type { Derivation, Secret, Vault } from '../vault/vault-api';
-import type { Spending } from './spending-api';
+import type { Sent, Spending } from './spending-api';
 
 export interface AccountInfo {
   /** The CIP-1852 number. 0 for whatever is watched. */
@@ -217,6 +217,11 @@ export interface RestoredBackup {
   settings?: Record<string, unknown>;
 }
 
+export interface PendingTransaction {
+  account: Account;
+  sent: Sent;
+}
+
 /** The wallets of one user, on the network of one client. Failures are `PerdixError`s, many of them `WalletError`s. */
 export interface Wallets {
   readonly client: Client;
@@ -252,8 +257,13 @@ export interface Wallets {
   account(id: string, index?: number): Promise<Account>;
   /** Any ID's account, with nothing saved. Only its own `refresh` brings it up to date. */
   view(owner: string, options?: { gap?: number }): Promise<Account>;
-  /** Brings every open account up to the store's tip, and takes in what other tabs changed. */
+  /**
+   * Brings every open account up to the store's tip, and takes in what other tabs changed. It opens each account that has
+   * a payment to follow, so that those of all wallets are offered until the chain decides them.
+   */
   refresh(): Promise<void>;
+  /** The pending transactions of all wallets, as of the last refresh. Newest first. */
+  pending(): Promise<PendingTransaction[]>;
   /** Calls back after each change to the list or to an open account. Returns what ends that. */
   subscribe(listener: () => void): () => void;
   /** Leaves the client open. */

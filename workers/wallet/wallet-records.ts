@@ -3,7 +3,8 @@ import type { OpenRecords, RecordFault, Records, Versioned } from '../records/re
 import { unlessFault } from '../records/table';
 import { keysIn } from '../vault/sealed-key';
 import { candidatesIn, furthestIn, labelsIn, walletsIn } from './saved';
-import { sentIn } from './spending/sent-records';
+import { leftoverOf } from './spending/leftovers';
+import { sentIn, type SentRecord } from './spending/sent-records';
 import type { DamagedRecord, RecordTable } from './wallet-api';
 
 /** In the order in which a wallet's records are erased. Its keys go last, so no later step can fail without them. */
@@ -77,16 +78,22 @@ export async function clearDamaged(records: OpenRecords, id: string): Promise<vo
   }
 }
 
-/** Deletes all of a wallet's records, damaged or not. If one cannot be deleted, the sound ones are put back. */
+/**
+ * Deletes a wallet's records, damaged or not, but for payments that could still enter a block. If one cannot be deleted,
+ * the sound ones are put back.
+ */
 export async function eraseWallet(records: OpenRecords, id: string): Promise<void> {
   const undo: (() => Promise<unknown>)[] = [];
   try {
-    for (const table of Object.values(tablesIn(records))) {
+    for (const [kind, table] of Object.entries(tablesIn(records))) {
       const names = await table.names({ setAside: true });
       for (const name of names.filter((other) => walletOf(other) === id)) {
         const value = await table.get(name).catch(unlessFault);
         await table.remove(name);
-        if (value) undo.unshift(() => table.change(name, (now) => now ?? value));
+        if (!value) continue;
+        undo.unshift(() => table.change(name, () => value));
+        const leftover = kind === 'payments' ? leftoverOf(value as SentRecord) : undefined;
+        if (leftover) await table.change(name, () => leftover);
       }
     }
   } catch (error) {

@@ -24,7 +24,7 @@ export interface WalletsHost {
   /** What `onlyOn` calls the client's network. */
   network: string;
   /** Where pending transactions are offered again. Unless given, where each was sent. */
-  offerTo?: SourceOptions;
+  offerTo?: () => SourceOptions;
   /** Tells others who have the same records open that they changed. */
   announce?(): void;
   exclusively: Exclusively;
@@ -42,7 +42,8 @@ export function openWallets(host: WalletsHost): Wallets {
     if (wasSaved) announce?.();
     for (const listener of listeners) listener();
   };
-  const accounts = new OpenAccounts({ client, vault, records, offerTo, changed, widen });
+  const closing = new AbortController();
+  const accounts = new OpenAccounts({ client, vault, records, offerTo, closing: closing.signal, changed, widen });
   const refreshes = new Turns();
   const lateAccounts = new LateAccounts(client, records);
   const backups = backupsOf({ records, cipher: vault.cipher, exclusively, network, status: () => client.status() });
@@ -136,6 +137,7 @@ export function openWallets(host: WalletsHost): Wallets {
     vault,
     list,
     refresh,
+    pending: () => accounts.pending(),
     find: (secret) => discover(client, vault, secret),
 
     restore: ({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) =>
@@ -249,6 +251,7 @@ export function openWallets(host: WalletsHost): Wallets {
     },
 
     async close() {
+      closing.abort();
       listeners.clear();
       await refreshes.take(() => vault.close());
     },

@@ -1,6 +1,6 @@
 // From an intent to an unsigned transaction.
 import { hex } from '@scure/base';
-import type { OwnOutput } from '../../account-types';
+import type { OwnOutput, StakeState } from '../../account-types';
 import { PerdixError, type Client } from '../../client-api';
 import type { ChainParameters } from '../../ledger-types';
 import { parseAddress, readAddress } from '../address';
@@ -13,9 +13,12 @@ import type { Account } from '../wallet-api';
 import { encodeMetadata, encodeTransaction } from './encoding';
 import type { Demand, Plan } from './funding';
 import { messageLines } from './message';
-import type { Outlook } from './outlook';
+import { Outlook } from './outlook';
 import { paymentOutputs, type Output } from './outputs';
+import { Conflicts, recentlyPaid, twinsOf } from './repeats';
 import { selectAll, selectToPay } from './selection';
+import type { SentEntry } from './sent-records';
+import { explained, rewardsCouldHelp } from './shortfall';
 import { stakingOf } from './staking';
 import { Witnesses } from './witnesses';
 
@@ -66,22 +69,20 @@ function leftBy({ inputs }: Plan, coins: OwnOutput[], rewards: bigint): Pick<Dra
   return { left: { outputs, lovelace: String(held.lovelace), assets: held.assets, rewards: String(rewards) } };
 }
 
-export async function draft(intent: Intent, account: Account, outlook: Outlook, client: Client): Promise<Draft> {
+/** What a draft is made from, besides its intent. */
+interface Basis {
+  account: Account;
+  client: Client;
+  outlook: Outlook;
+  stake: StakeState;
+  payments: Output[];
+  /** The inputs by which it conflicts with the payments that it repeats. */
+  required: OwnOutput[];
+}
+
+async function build(intent: Intent, { account, client, outlook, stake, payments, required }: Basis) {
   const { parameters } = account;
   const { era } = parameters;
-  const stake = outlook.stake();
-  if (account.kind !== 'account' || !stake) {
-    throw new WalletError('noKeys', 'This wallet watches an address, and knows no keys with which to spend from it.');
-  }
-  if (era !== 'Babbage' && era !== 'Conway') {
-    throw new PerdixError('unsupported', `The verified chain is still in the ${era} era. Let it sync before you send.`);
-  }
-  if ((intent.message?.length ?? 0) > parameters.maxTxSize) {
-    throw new WalletError('tooLarge', 'The message is too long for a transaction.');
-  }
-  const payments = (intent.payments ?? []).flatMap((payment, at, all) =>
-    inField(`payments[${at}]`, all.length > 1 ? `Payment ${at + 1}` : undefined, () => outputsOf(payment, parameters)),
-  );
   const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
   const [cml, staking] = await Promise.all([loadCml(), stakingOf(intent, stake, parameters, client)]);
   const metadata = encodeMetadata(cml, intent.metadata, messageLines(intent.message ?? ''));
@@ -95,6 +96,7 @@ export async function draft(intent: Intent, account: Account, outlook: Outlook, 
   const demand: Demand = {
     parameters,
     payments,
+    required,
     restTo: everythingTo ?? parseAddress(outlook.changeAddress()),
     credit: withdrawn + refund - deposit,
     withStakeKey: staking !== undefined,
@@ -128,4 +130,45 @@ export async function draft(intent: Intent, account: Account, outlook: Outlook, 
     expiresAt: momentOf(frame.expiresSlot, parameters).time,
     ...(everythingTo && leftBy(plan, coins, BigInt(stake.rewardBalance) - withdrawn)),
   };
+}
+
+function refuseIfImpossible({ message = '' }: Intent, { kind, stake, parameters }: Account): void {
+  const { era, maxTxSize } = parameters;
+  if (kind !== 'account' || !stake) {
+    throw new WalletError('noKeys', 'This wallet watches an address, and knows no keys with which to spend from it.');
+  }
+  if (era !== 'Babbage' && era !== 'Conway') {
+    throw new PerdixError('unsupported', `The verified chain is still in the ${era} era. Let it sync before you send.`);
+  }
+  if (message.length > maxTxSize) throw new WalletError('tooLarge', 'The message is too long for a transaction.');
+}
+
+/** `sent` is the account's outbox. */
+export async function draft(intent: Intent, account: Account, sent: SentEntry[], client: Client): Promise<Draft> {
+  refuseIfImpossible(intent, account);
+  const payments = (intent.payments ?? []).flatMap((payment, at, all) => {
+    const title = all.length > 1 ? `Payment ${at + 1}` : undefined;
+    return inField(`payments[${at}]`, title, () => outputsOf(payment, account.parameters));
+  });
+  const payouts = payments.map(({ to, lovelace, assets }) => ({
+    address: to.address,
+    lovelace: `${lovelace}`,
+    assets,
+  }));
+  const twins = intent.again ? [] : twinsOf(payouts, sent);
+  const outlook = new Outlook(account, sent, twins);
+  const required =
+    twins.length > 0 ? await new Conflicts(sent, account, client).choose(twins, outlook.available()) : [];
+  const basis = { account, client, outlook, stake: outlook.stake()!, payments, required };
+
+  const built = await build(intent, basis)
+    .catch((error: unknown) => {
+      if (!rewardsCouldHelp(error, intent, basis)) throw error;
+      return build({ ...intent, withdraw: true }, basis);
+    })
+    .catch((error: unknown) => {
+      throw explained(error, intent, basis);
+    });
+  const idsOf = (entries: SentEntry[]) => entries.map(({ id }) => id);
+  return { ...built, repeats: idsOf(twins), alreadyPaid: idsOf(recentlyPaid(payouts, sent)) };
 }

@@ -1,72 +1,111 @@
-// What has become of sent transactions, judged afresh from the verified chain each time, so that a rollback undoes it.
-import type { Client } from '../../client-api';
-import type { Sent } from '../spending-api';
+// What has become of sent transactions. Every state is judged afresh from the verified chain, however old it is, so a
+// rollback of any depth undoes it, also one that happened while the wallet was closed.
 import type { Account } from '../wallet-api';
-import { placeOf } from './reading';
+import { concernsAccount } from './entry';
+import { txOf } from './reading';
 import type { SentEntry } from './sent-records';
+import { without } from './without';
 
-/** `unknown`: it can no longer enter a block, and the store does not keep what would say whether it did. */
-export type Fate = Sent['state'] | 'unknown';
-
-/** How many settled transactions are still listed once no rollback can reach them. */
-const KEPT = 20;
-
-const txOf = (place: string) => place.slice(0, place.indexOf('#'));
-
-/** A rollback takes back at most k blocks. */
-function isFinal({ settledAt }: SentEntry, { parameters: { tip, securityParam } }: Account): boolean {
-  return settledAt !== undefined && (tip?.height ?? 0) - settledAt > securityParam;
+interface Block {
+  slot: number;
+  height: number;
 }
 
-export function pruned(sent: SentEntry[], account: Account): SentEntry[] {
-  return sent.filter((entry, at) => at >= sent.length - KEPT || !isFinal(entry, account));
+/** What the store says of a transaction that is not in the account's history. */
+export interface Lookup {
+  block?: Block;
+  /** The store keeps every transaction, and does not have this one. */
+  absent: boolean;
+  /** The places that it names and that are not unspent, if it spends outputs of others. */
+  missing: string[];
 }
 
-/** False in a `wallet` store whose history of the account begins later. */
-const hasHistoryFor = ({ sentAfter }: SentEntry, account: Account) =>
-  sentAfter.slot >= (account.summary().missingBefore ?? 0);
+export interface Evidence {
+  account: Pick<Account, 'parameters' | 'transaction' | 'outputs' | 'summary'>;
+  /** By id, for those that have an input which is not an unspent output of the account. */
+  lookups: Map<string, Lookup>;
+  /** The slot of the block that is k before the tip. */
+  immutableSlot: number | null;
+}
+
+type State = SentEntry['state'];
+type Verdict = { state: 'confirmed'; block?: Block } | { state: Exclude<State, 'confirmed'> };
+
+/** No fork that wins is both shorter and older, so such a tip belongs to a store or a tab that is still catching up. */
+function isBehind(tip: Block, { sentAfter, settledAt, settledSlot }: SentEntry): boolean {
+  return tip.height < (settledAt ?? sentAfter.height) && tip.slot < (settledSlot ?? sentAfter.slot);
+}
+
+/** False in a `wallet` store whose history of the account begins after the first slot in which it could be. */
+const hasHistoryFor = ({ sentAfter }: SentEntry, { account }: Evidence) =>
+  sentAfter.slot + 1 >= (account.summary().missingBefore ?? 0);
 
 /** An input that is missing because a rollback took its transaction back is not lost: both may return. */
-function lostOwnInput(entry: SentEntry, account: Account, earlier: Map<string, Fate>): boolean {
+function hasLostInput(entry: SentEntry, evidence: Evidence, earlier: Map<string, State>): boolean {
+  const { account, lookups } = evidence;
   return entry.spends.some(({ place, whose }) => {
-    if (whose === 'foreign' || account.outputs().has(place)) return false;
     const parent = earlier.get(txOf(place));
-    if (parent) return parent !== 'pending';
-    return whose === 'old' || account.transaction(txOf(place)) || !hasHistoryFor(entry, account);
+    if (account.outputs().has(place) || parent === 'pending') return false;
+    if (whose === 'foreign') return lookups.get(entry.id)?.missing.includes(place);
+    return parent || whose === 'old' || account.transaction(txOf(place)) || !hasHistoryFor(entry, evidence);
   });
 }
 
-async function lostForeignInput({ cbor, spends }: SentEntry, client: Client, earlier: Map<string, Fate>) {
-  const foreign = spends.filter(({ place, whose }) => whose === 'foreign' && earlier.get(txOf(place)) !== 'pending');
-  if (foreign.length === 0) return false;
-  const unknown = new Set((await client.checkTransaction(cbor)).unknownInputs.map(placeOf));
-  return foreign.some(({ place }) => unknown.has(place));
-}
-
-async function fateOf(entry: SentEntry, account: Account, client: Client, earlier: Map<string, Fate>): Promise<Fate> {
+/** Undefined if the evidence says nothing new. `earlier` has the states of the entries before this one. */
+function verdictOn(entry: SentEntry, evidence: Evidence, earlier: Map<string, State>): Verdict | undefined {
+  const { account, lookups } = evidence;
   const { tip } = account.parameters;
-  if (account.transaction(entry.id)) return 'confirmed';
-  // No fork that wins is both shorter and older, so this store is being filled again, and has nothing to say yet.
-  if (!tip || (tip.height < entry.sentAfter.height && tip.slot < entry.sentAfter.slot)) return entry.state;
-  if (isFinal(entry, account)) return entry.state;
+  const listed = account.transaction(entry.id);
+  if (listed) return { state: 'confirmed', block: listed };
+  if (!tip || isBehind(tip, entry) || (entry.final && entry.state !== 'confirmed')) return undefined;
 
-  const lost = lostOwnInput(entry, account, earlier) || (await lostForeignInput(entry, client, earlier));
-  const late = entry.expiresSlot !== null && tip.slot >= entry.expiresSlot;
-  if (!lost && !late) return 'pending';
+  const lookup = lookups.get(entry.id);
+  const hasInput = entry.spends.some(({ place }) => account.outputs().has(place));
+  const hasAllInputs = entry.spends.every(({ place }) => account.outputs().has(place));
+  // A block that the account has yet to take in would leave its outputs and its payments at odds.
+  if (lookup?.block) return lookup.block.height > tip.height ? undefined : { state: 'confirmed', block: lookup.block };
+  if (entry.makes.some(({ tx, index }) => account.outputs().has(`${tx}#${index}`))) return { state: 'confirmed' };
+  if (!lookup && !hasAllInputs) return undefined;
+
+  const isLate = entry.expiresSlot !== null && tip.slot >= entry.expiresSlot;
+  if (!hasLostInput(entry, evidence, earlier)) return { state: isLate ? 'expired' : 'pending' };
+  // Whoever is told that a payment failed pays again, so there must be proof that it did not spend the input itself.
+  const isAbsent = hasInput || lookup?.absent || (concernsAccount(entry) && hasHistoryFor(entry, evidence));
+  if (!isAbsent) return { state: 'unknown' };
   // An input that is spent after the expiry does not change why it failed.
-  if (late && (!lost || entry.state === 'expired')) return 'expired';
-
-  // Whoever is told that a payment failed pays again, so a lost input counts only if the payment itself is not the cause.
-  const isOwn = entry.makes.length > 0 || entry.spends.some(({ whose }) => whose !== 'foreign');
-  const isListed = isOwn && hasHistoryFor(entry, account);
-  if (await client.transaction(entry.id)) return isListed ? 'pending' : 'confirmed';
-  if (isListed || (await client.status())?.keeping === 'archive') return 'superseded';
-  return entry.state === 'pending' ? 'unknown' : entry.state;
+  return { state: isLate && entry.state === 'expired' ? 'expired' : 'superseded' };
 }
 
-/** By id. */
-export async function fatesOf(sent: SentEntry[], account: Account, client: Client): Promise<Map<string, Fate>> {
-  const fates = new Map<string, Fate>();
-  for (const entry of sent) fates.set(entry.id, await fateOf(entry, account, client, fates));
-  return fates;
+function withVerdict(entry: SentEntry, verdict: Verdict, tip: Block): SentEntry {
+  const { state } = verdict;
+  const block = 'block' in verdict ? verdict.block : undefined;
+  if (state === entry.state && (!block || block.slot === entry.settledSlot)) return entry;
+  if (state === 'unknown') return { ...without(entry, 'trouble'), state };
+
+  const rest = without(entry, 'settledAt', 'settledSlot', 'final', 'trouble');
+  const { height: settledAt, slot: settledSlot } = block ?? tip;
+  if (state === 'confirmed') return { ...without(rest, 'rolledBack'), state, settledAt, settledSlot };
+  // The sources that took it have dropped it since.
+  const rolledBack = entry.state === 'confirmed' && { rolledBack: true as const, takenBy: [] };
+  return { ...rest, ...rolledBack, state, ...(state !== 'pending' && { settledAt, settledSlot }) };
+}
+
+/** One that failed can return with a rollback until its expiry is behind the immutable tip. */
+function isFinal(entry: SentEntry, tip: Block, { account, immutableSlot }: Evidence): boolean {
+  const { state, expiresSlot, settledAt = entry.sentAfter.height } = entry;
+  if (state === 'pending') return false;
+  if (state === 'confirmed' || expiresSlot === null) return tip.height - settledAt > account.parameters.securityParam;
+  return immutableSlot !== null && immutableSlot >= expiresSlot;
+}
+
+/** An entry that does not change is returned as the same object. */
+export function judged(sent: SentEntry[], evidence: Evidence): SentEntry[] {
+  const { tip } = evidence.account.parameters;
+  const states = new Map<string, State>();
+  return sent.map((before) => {
+    const verdict = verdictOn(before, evidence, states);
+    const entry = verdict && tip ? withVerdict(before, verdict, tip) : before;
+    states.set(entry.id, entry.state);
+    return verdict && tip && !entry.final && isFinal(entry, tip, evidence) ? { ...entry, final: true } : entry;
+  });
 }

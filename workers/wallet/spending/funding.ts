@@ -11,6 +11,8 @@ import { Witnesses } from './witnesses';
 export interface Demand {
   parameters: ChainParameters;
   payments: Output[];
+  /** Outputs that it must spend, whatever else it needs. */
+  required: OwnOutput[];
   /** Who gets what is left. */
   restTo: Payee;
   /** Withdrawals and refunds, less deposits. */

@@ -1,29 +1,32 @@
-// Handing a transaction to the sources, and telling a certain failure from an unknown outcome.
+// Handing a transaction to the sources. What they answer is only a hint: one that refuses may still pass it on.
 import { hex } from '@scure/base';
 import { PerdixError, type Client, type SourceOptions } from '../../client-api';
 
-export interface Offered {
+export interface Answer {
   takenBy: string[];
   /** What each source said, if none took it. */
   trouble?: string;
-  /** Every source either takes no transactions or refused this one. One that gave no answer may have passed it on. */
-  turnedDown: boolean;
 }
 
-/** Only a source's own word counts. Any other failure, such as the client's closing, may have come after the bytes left. */
-const isAnswer = ({ message }: PerdixError, name: string) =>
-  ['It refused the transaction', 'It takes no transactions'].some((answer) => message.startsWith(`${name}: ${answer}`));
+export interface Offered extends Answer {
+  /** False only if no source takes transactions, so that none was given the bytes. */
+  mayHaveLeft: boolean;
+}
 
-/** Resolves as soon as one takes it. Each is asked by itself, since a joint failure does not say whose was whose. */
+/** Any other failure, such as a refusal or the client's closing, may have come after the bytes left. */
+const wasNotOffered = ({ failures }: PerdixError) => failures.length > 0 && failures.every((it) => it.notOffered);
+
+/** Resolves as soon as one takes it. Each is asked by itself, so that a slow one is neither awaited nor cut off. */
 export async function offer(client: Client, cbor: string, { sources, sourceNames }: SourceOptions): Promise<Offered> {
   const bytes = hex.decode(cbor);
-  const nameAt = (at: number) => sourceNames?.[at] ?? sources[at]!;
-  const asked = sources.map((source, at) => client.submit(bytes, { sources: [source], sourceNames: [nameAt(at)] }));
+  const asked = sources.map((source, at) =>
+    client.submit(bytes, { sources: [source], sourceNames: [sourceNames?.[at] ?? source] }),
+  );
   try {
-    return { takenBy: (await Promise.any(asked)).takenBy, turnedDown: false };
+    return { takenBy: (await Promise.any(asked)).takenBy, mayHaveLeft: true };
   } catch (thrown) {
-    const failures = (thrown as AggregateError).errors.map((error) => PerdixError.from(error));
-    const trouble = failures.map(({ message }) => message).join('\n') || 'There is no source to send it to.';
-    return { takenBy: [], trouble, turnedDown: failures.every((failure, at) => isAnswer(failure, nameAt(at))) };
+    const errors = (thrown as AggregateError).errors.map((error) => PerdixError.from(error));
+    const trouble = errors.map(({ message }) => message).join('\n') || 'There is no source to send it to.';
+    return { takenBy: [], trouble, mayHaveLeft: !errors.every(wasNotOffered) };
   }
 }

@@ -1,15 +1,18 @@
-// The transactions that an account has sent, in step with the chain and with the other tabs that share their record.
+// Runs an account's outbox (machine.ts): keeps its record, which other tabs share, and offers what is due.
 import type { Client, SourceOptions } from '../../client-api';
 import type { OpenRecords } from '../../records/records';
+import { isRecordFault } from '../../records/table';
+import { Rerun } from '../../rerun';
 import { Turns } from '../../turns';
 import { staleTipWarning } from '../../warnings';
-import { WalletError } from '../errors';
+import type { WalletError } from '../errors';
 import type { Account } from '../wallet-api';
-import { fatesOf, pruned, type Fate } from './fate';
-import { offer } from './offer';
+import { gatherEvidence } from './evidence';
+import { next, type OutboxEvent } from './machine';
+import { offer, type Offered } from './offer';
 import { Outlook } from './outlook';
+import { waitBeforeOffer, type Attempt } from './schedule';
 import { sentIn, type SentEntry } from './sent-records';
-import { without } from './without';
 
 export interface OutboxHost {
   account: Account;
@@ -17,29 +20,30 @@ export interface OutboxHost {
   records: OpenRecords;
   /** Names this account on this network. */
   scope: string;
-  /** Takes the place of the sources to which each was sent. */
-  offerTo?: SourceOptions;
+  /** The sources that are in use now, if they may differ from those to which a transaction was first sent. */
+  offerTo?: () => SourceOptions;
+  /** Ends the offers. */
+  closing?: AbortSignal;
   /** The record has changed. */
   changed(): void;
 }
 
-/** After so many blocks without it, a source has probably lost a transaction. */
-const OFFER_EVERY_BLOCKS = 5;
-
-function judged(entry: SentEntry, fate: Fate | undefined, height: number): SentEntry[] {
-  if (fate === 'unknown') return [];
-  if (fate === undefined || fate === entry.state) return [entry];
-  const rest = without(entry, 'settledAt', 'trouble');
-  return [fate === 'pending' ? { ...rest, state: fate } : { ...rest, state: fate, settledAt: height }];
-}
+const isSame = (left: SentEntry[], right: SentEntry[]) =>
+  left.length === right.length && left.every((entry, at) => entry === right[at]);
 
 export class Outbox {
   /** Oldest first. */
   sent: SentEntry[] = [];
+  /** Why the record cannot be read. It may hold a pending payment, so nothing new may be drafted meanwhile. */
+  fault: WalletError | undefined;
+
   readonly #host: OutboxHost;
   readonly #turns = new Turns();
-  /** The tip's height when this tab last offered each pending transaction. */
-  readonly #offeredAt = new Map<string, number>();
+  readonly #attempts = new Map<string, Attempt>();
+  /** The ids of those that the sources are being asked about. */
+  readonly #underway = new Set<string>();
+  readonly #offering = new Rerun(() => this.#offerWhatIsDue());
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: OutboxHost) {
     this.#host = host;
@@ -50,100 +54,95 @@ export class Outbox {
   }
 
   /** Reads the record again, and judges it by the account as it is. True if anything changed. */
-  refresh(): Promise<boolean> {
-    return this.#turns.take(async () => {
-      const { account, client, records, scope } = this.#host;
-      const stored = (await sentIn(records).get(scope))?.sent ?? [];
-      const fates = await fatesOf(stored, account, client);
-      const judge = (sent: SentEntry[]) =>
-        pruned(
-          sent.flatMap((entry) => judged(entry, fates.get(entry.id), this.#height)),
-          account,
-        );
-
-      const before = this.sent;
-      const next = judge(stored);
-      this.sent = next;
-      if (next.length !== stored.length || next.some((entry, at) => entry !== stored[at])) await this.#write(judge);
-      for (const { id, state } of before) if (state !== 'pending') this.#offeredAt.set(id, -Infinity);
-      for (const id of this.#offeredAt.keys()) if (fates.get(id) !== 'pending') this.#offeredAt.delete(id);
-      return JSON.stringify(before) !== JSON.stringify(this.sent);
+  async refresh(): Promise<boolean> {
+    const changed = await this.#turns.take(async () => {
+      const { account, client } = this.#host;
+      const before = JSON.stringify(this.sent);
+      const stored = await this.#read();
+      const event: OutboxEvent = { type: 'observed', evidence: await gatherEvidence(stored, account, client) };
+      this.sent = next(stored, event);
+      // The verdicts follow from the chain, so a full disk need not keep them from being shown.
+      if (!isSame(this.sent, stored)) await this.#write(event).catch(() => {});
+      return JSON.stringify(this.sent) !== before;
     });
+    this.#offering.ask();
+    return changed;
   }
 
-  /** Resolves once it is on disk, with what was known of it. Fails if another tab has just taken one of its inputs. */
-  async add(entry: SentEntry): Promise<SentEntry | undefined> {
-    const places = new Set(entry.spends.map(({ place }) => place));
-    const competes = ({ state, spends }: SentEntry) =>
-      state === 'pending' && spends.some(({ place }) => places.has(place));
-    let before: SentEntry | undefined;
-    let conflicts = false;
-    this.#offeredAt.set(entry.id, this.#height);
-    await this.#change((sent) => {
-      before = sent.find(({ id }) => id === entry.id);
-      conflicts = sent.some((other) => other !== before && competes(other));
-      if (conflicts) return sent;
-      if (!before) return [...sent, entry];
-      const { cbor, offerTo } = entry;
-      return sent.map((known) => (known === before ? { ...known, cbor, ...(offerTo && { offerTo }) } : known));
-    });
-    if (!conflicts) return before;
-    throw new WalletError('ruleBroken', 'A pending transaction already spends one of the same outputs.', {
-      rule: 'BadInputsUTxO',
-    });
-  }
-
-  remove(id: string): Promise<void> {
-    return this.#change((sent) => sent.filter((entry) => entry.id !== id));
-  }
-
-  /** It still holds its inputs, as one that was only saved, and is offered to no source. */
-  keepAsSaved(id: string): Promise<void> {
-    return this.#change((sent) => sent.map((entry) => (entry.id === id ? without(entry, 'offerTo') : entry)));
-  }
-
-  /** Notes what the sources said. Trouble is worth showing only until one of them has taken it. */
-  note(id: string, answer: { takenBy: string[]; trouble?: string }): Promise<void> {
-    function noted(known: SentEntry): SentEntry {
-      const entry = without(known, 'trouble');
-      const takenBy = [...new Set([...entry.takenBy, ...answer.takenBy])];
-      return {
-        ...entry,
-        takenBy,
-        ...(takenBy.length === 0 && entry.state === 'pending' && { trouble: answer.trouble }),
-      };
-    }
-    return this.#change((sent) => sent.map((entry) => (entry.id === id ? noted(entry) : entry)));
-  }
-
-  /** In order, since one may spend another's outputs. A chain that is still catching up may just not show them yet. */
-  async offerAgain(): Promise<void> {
-    const { account, client } = this.#host;
-    if (staleTipWarning(account.parameters)) return;
-    const due = this.outlook.ready.filter(({ id, offerTo, sentAfter }) => {
-      return offerTo && this.#height - (this.#offeredAt.get(id) ?? sentAfter.height) >= OFFER_EVERY_BLOCKS;
-    });
-    for (const { id } of due) this.#offeredAt.set(id, this.#height);
-    for (const { id, cbor, offerTo, takenBy } of due) {
-      if (!this.sent.some((entry) => entry.id === id && entry.state === 'pending')) continue;
-      const answer = await offer(client, cbor, this.#host.offerTo ?? offerTo!);
-      if (takenBy.length === 0 && answer.takenBy.length > 0) await this.note(id, answer);
-    }
-  }
-
-  get #height(): number {
-    return this.#host.account.parameters.tip?.height ?? 0;
-  }
-
-  async #change(change: (sent: SentEntry[]) => SentEntry[]): Promise<void> {
-    await this.#turns.take(() => this.#write(change));
+  /** Resolves once the event is on disk. */
+  async record(event: OutboxEvent): Promise<void> {
+    await this.#turns.take(() => this.#write(event));
     this.#host.changed();
   }
 
-  async #write(change: (sent: SentEntry[]) => SentEntry[]): Promise<void> {
+  /** Offers a transaction that is on record, and notes what the sources say. It never fails. */
+  async offer({ id, cbor }: SentEntry, sources: SourceOptions): Promise<Offered> {
+    this.#attempts.set(id, { ...this.#now, count: (this.#attempts.get(id)?.count ?? 0) + 1 });
+    this.#underway.add(id);
+    const answer = await offer(this.#host.client, cbor, sources);
+    const event: OutboxEvent = { type: 'answered', id, answer };
+    // It may have left, so a failure to note the answer must not look like a failure to send.
+    if (!isSame(next(this.sent, event), this.sent)) await this.record(event).catch(() => {});
+    this.#underway.delete(id);
+    this.#wakeWhenDue();
+    return answer;
+  }
+
+  /** Oldest first, since one may spend another's outputs. */
+  async #offerWhatIsDue(): Promise<void> {
+    const ready = new Set(this.outlook.ready.map(({ id }) => id));
+    for (const id of this.#attempts.keys()) if (!ready.has(id)) this.#attempts.delete(id);
+    for (const id of ready) {
+      // An offer can take seconds, in which any of them may have been confirmed or forgotten.
+      const entry = this.sent.find((other) => other.id === id);
+      if (!entry || this.#waitFor(entry) > 0 || !this.outlook.ready.includes(entry)) continue;
+      await this.offer(entry, this.#host.offerTo?.() ?? entry.offerTo!);
+    }
+    this.#wakeWhenDue();
+  }
+
+  #waitFor(entry: SentEntry): number {
+    if (this.#host.closing?.aborted || this.#underway.has(entry.id)) return Infinity;
+    return waitBeforeOffer(entry, this.#attempts.get(entry.id), this.#now);
+  }
+
+  /** A source that is down sends no blocks either, so the next offer cannot wait for one. */
+  #wakeWhenDue(): void {
+    clearTimeout(this.#timer);
+    const wait = Math.min(...this.outlook.ready.map((entry) => this.#waitFor(entry)));
+    if (wait === Infinity) return;
+    this.#timer = setTimeout(() => void this.#wake(), wait);
+    // Under Node, a pending payment must not keep a finished program alive.
+    this.#timer.unref?.();
+  }
+
+  /** The wallet may have been removed meanwhile. If the store has failed, the next block's refresh resumes the offers. */
+  async #wake(): Promise<void> {
+    if (this.#host.closing?.aborted) return;
+    if (await this.refresh().catch(() => false)) this.#host.changed();
+  }
+
+  get #now() {
+    const { parameters } = this.#host.account;
+    return { time: Date.now(), height: parameters.tip?.height ?? 0, tipIsStale: !!staleTipWarning(parameters) };
+  }
+
+  async #read(): Promise<SentEntry[]> {
+    try {
+      const record = await sentIn(this.#host.records).get(this.#host.scope);
+      this.fault = undefined;
+      return record?.sent ?? [];
+    } catch (error) {
+      if (!isRecordFault(error)) throw error;
+      this.fault = error;
+      return [];
+    }
+  }
+
+  async #write(event: OutboxEvent): Promise<void> {
     const { records, scope } = this.#host;
     const record = await sentIn(records).change(scope, (saved) => {
-      const sent = change(saved?.sent ?? []);
+      const sent = next(saved?.sent ?? [], event);
       return sent.length === 0 ? undefined : { version: 1 as const, scope, sent };
     });
     this.sent = record?.sent ?? [];

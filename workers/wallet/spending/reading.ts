@@ -18,6 +18,7 @@ export interface Reading {
 }
 
 export const placeOf = ({ tx, index }: { tx: string; index: number }) => `${tx}#${index}`;
+export const txOf = (place: string) => place.slice(0, place.indexOf('#'));
 
 function itemsOf<Item extends { free(): void }>(keep: Keep, list?: { len(): number; get(at: number): Item }): Item[] {
   return list ? Array.from({ length: list.len() }, (_, at) => keep(list.get(at))) : [];

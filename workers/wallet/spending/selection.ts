@@ -1,5 +1,4 @@
-// Which outputs a transaction spends. The same wallet and intent always give the same choice, so a payment that is made
-// again after a doubtful failure competes with the first for its inputs.
+// Which outputs a transaction spends. The same outputs and intent always give the same choice.
 import type { OwnOutput } from '../../account-types';
 import type { ChainParameters } from '../../ledger-types';
 import type { Amount } from '../../types';
@@ -74,6 +73,14 @@ function coverTokens(funding: Funding, coins: OwnOutput[]): void {
   }
 }
 
+/** The inputs that are needed whatever the fee: those with the tokens to be paid, and those that are required. */
+function baseFunding(demand: Demand, coins: OwnOutput[]): Funding {
+  const funding = new Funding(demand);
+  coverTokens(funding, coins);
+  for (const coin of demand.required) funding.add(coin);
+  return funding;
+}
+
 /**
  * By the ada that spending each would free, since its tokens take some into the change. Only one more than a transaction
  * has room for are kept, which spares most outputs the sorting.
@@ -99,8 +106,7 @@ function richestFirst(coins: OwnOutput[], { coinsPerUtxoByte, minFeeA, maxTxSize
 /** Few inputs: one plain output that is just enough, and before it as many of the richest as it takes. */
 export function selectToPay(demand: Demand, coins: OwnOutput[]): Plan {
   const { parameters } = demand;
-  const funding = new Funding(demand);
-  coverTokens(funding, coins);
+  const funding = baseFunding(demand, coins);
   const isPlainAndFree = (coin: OwnOutput) => !hasTokens(coin) && !funding.inputs.has(coin);
   const inputFee = BigInt(parameters.minFeeA) * BigInt(inputSize({ index: 0 }) + KEY_WITNESS_SIZE);
   let richest: Iterator<OwnOutput, undefined> | undefined;
@@ -148,8 +154,7 @@ export function selectAll(demand: Demand, coins: OwnOutput[]): Plan {
   const { parameters } = demand;
   if (coins.length === 0)
     throw new WalletError('notEnoughMoney', 'This account has no output to spend. Send it a little ada first.');
-  const needed = new Funding(demand);
-  coverTokens(needed, coins);
+  const needed = baseFunding(demand, coins);
   const others = richestFirst(coins, parameters).filter((coin) => !needed.inputs.has(coin));
   function planWith(count: number): Plan | undefined {
     const funding = new Funding(demand, [...needed.inputs, ...others.slice(0, count)]);

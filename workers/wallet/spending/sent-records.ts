@@ -2,101 +2,85 @@
 import * as v from 'valibot';
 import type { OwnOutput } from '../../account-types';
 import type { SourceOptions } from '../../client-api';
-import type { TransactionCheck } from '../../ledger-types';
-import type { OpenRecords } from '../../records/records';
-import type { Amount } from '../../types';
-import { parseAddress } from '../address';
-import { Holdings } from '../holdings';
+import type { OpenRecords, Records } from '../../records/records';
+import { unlessFault } from '../../records/table';
+import type { Amount, Assets } from '../../types';
 import { forgetScopes } from '../saved';
 import type { Sent } from '../spending-api';
-import type { Account } from '../wallet-api';
-import type { Outlook } from './outlook';
-import { placeOf, type Reading } from './reading';
-import { without } from './without';
 
-export interface SentEntry extends Sent {
+/** An output that pays someone else. */
+export interface Payout {
+  address: string;
+  lovelace: Amount;
+  assets: Assets;
+}
+
+export interface SentEntry extends Omit<Sent, 'saved' | 'waitsForSaved' | 'blocked' | 'paidBy'> {
   /** As `tx#index`. `own` came from a transaction that could be rolled back, and `old` did not. */
   spends: { place: string; whose: 'own' | 'old' | 'foreign' }[];
   /** Its outputs that are the account's. */
   makes: OwnOutput[];
+  /** What it pays to others with the account's money. Entries that version 0.1.0 wrote have only `recipients`. */
+  payouts?: Payout[];
   /** What its certificates do to the account's stake key, in order. */
   stakeChanges: { registered?: boolean; deposit?: Amount; pool?: string; drep?: string }[];
-  /** Where it was sent, and so is offered again. Absent if it was only saved. */
+  /** Where it was sent. Absent if it was only saved. */
   offerTo?: SourceOptions;
-  /** The tip's height when it was seen to be no longer pending. */
+  /** The height and slot of its block. For one that failed, those of the tip at which that was seen. */
   settledAt?: number;
+  settledSlot?: number;
+  /** No rollback of up to k blocks can change its state. */
+  final?: true;
+  /** It is not listed or offered, and holds no inputs. It stays on record because it may still enter a block. */
+  forgotten?: true;
 }
 
-interface SentRecord {
+export interface SentRecord {
   version: 1;
   scope: string;
   /** Oldest first. */
   sent: SentEntry[];
+  /** Only once its wallet has been removed: the time after which it is deleted. */
+  keepUntil?: number;
 }
 
-const SENT = v.object({ scope: v.string(), sent: v.array(v.object({ id: v.string(), cbor: v.string() })) });
+const AMOUNT = v.pipe(v.string(), v.regex(/^-?\d+$/));
+const VALUE = { lovelace: AMOUNT, assets: v.record(v.string(), AMOUNT) };
+const TEXTS = v.array(v.string());
+
+const ENTRY = v.object({
+  id: v.string(),
+  cbor: v.pipe(v.string(), v.hexadecimal()),
+  state: v.picklist(['pending', 'confirmed', 'expired', 'superseded', 'unknown']),
+  sentAt: v.number(),
+  sentAfter: v.object({ slot: v.number(), height: v.number() }),
+  expiresSlot: v.nullable(v.number()),
+  expiresAt: v.nullable(v.number()),
+  takenBy: TEXTS,
+  repeats: v.optional(TEXTS),
+  net: AMOUNT,
+  assets: VALUE.assets,
+  fee: AMOUNT,
+  withdrawn: AMOUNT,
+  certificates: TEXTS,
+  recipients: TEXTS,
+  spends: v.array(v.object({ place: v.string(), whose: v.picklist(['own', 'old', 'foreign']) })),
+  makes: v.array(v.object({ tx: v.string(), index: v.number(), address: v.string(), ...VALUE })),
+  payouts: v.optional(v.array(v.object({ address: v.string(), ...VALUE }))),
+  stakeChanges: v.array(v.object({ deposit: v.optional(AMOUNT) })),
+  offerTo: v.optional(v.object({ sources: TEXTS })),
+});
+
+const SENT = v.object({ scope: v.string(), sent: v.array(ENTRY) });
 
 export const sentIn = (records: OpenRecords) => records<SentRecord>('payments', 1, SENT);
+
+/** Whether a transaction on record is pending, or could be again after a rollback. A damaged record can tell of none. */
+export async function hasUnsettled(payments: Records<SentRecord>, scope: string): Promise<boolean> {
+  const record = await payments.get(scope).catch(unlessFault);
+  return record?.sent.some(({ final, forgotten }) => !final && !forgotten) ?? false;
+}
 
 /** For a network whose name passes to another chain. */
 export const forgetSentOn = (records: OpenRecords, network: string) =>
   forgetScopes(sentIn(records), (scope) => scope.endsWith(`/${network}`));
-
-export function publicPart(entry: SentEntry): Sent {
-  return without(entry, 'spends', 'makes', 'stakeChanges', 'offerTo', 'settledAt');
-}
-
-function stakeChangesOf({ certificates }: TransactionCheck, { registrations }: Reading, address: string | undefined) {
-  return certificates.flatMap(({ subject, deposit, pool, drep }, at) => {
-    const registered = registrations[at];
-    const registration = registered !== undefined && { registered, deposit: registered ? deposit : '0' };
-    return subject === address ? [{ ...registration, ...(pool && { pool }), ...(drep && { drep }) }] : [];
-  });
-}
-
-/** A transaction that passed its check, as it concerns an account. */
-export function entryOf(cbor: string, check: TransactionCheck, reading: Reading, account: Account, outlook: Outlook) {
-  // One that admits that its scripts fail spends its collateral, and does nothing else.
-  const { id, valid } = check;
-  const inputs = valid ? check.inputs : check.collateral;
-  const outputs = valid ? check.outputs : check.collateralReturn ? [check.collateralReturn] : [];
-  const stakeAddress = valid ? account.stake?.address : undefined;
-
-  const change = new Holdings();
-  const spends = inputs.map((input): SentEntry['spends'][number] => {
-    if (!outlook.output(placeOf(input))) return { place: placeOf(input), whose: 'foreign' };
-    change.add(input, -1n);
-    return {
-      place: placeOf(input),
-      whose: account.transaction(input.tx) || outlook.isPending(input) ? 'own' : 'old',
-    };
-  });
-  const own = outputs.filter(({ address }) => account.owns(address));
-  const makes = own.map(({ index, address, lovelace, assets }): OwnOutput => {
-    const key = account.pathOf(parseAddress(address).payment!.hash);
-    return { tx: id, index, address, lovelace, assets, ...(key && { key }), ...reading.extras[index] };
-  });
-  for (const output of makes) change.add(output);
-  const withdrawn = check.withdrawals.find((withdrawal) => withdrawal.stakeAddress === stakeAddress)?.lovelace ?? '0';
-
-  const { slot = 0, height = 0 } = account.parameters.tip ?? {};
-  return {
-    id,
-    cbor,
-    state: 'pending',
-    sentAt: Date.now(),
-    sentAfter: { slot, height },
-    expiresSlot: reading.expiresSlot,
-    expiresAt: check.expiresAt,
-    takenBy: [],
-    net: String(change.lovelace - BigInt(withdrawn)),
-    assets: change.assets,
-    fee: check.fee,
-    withdrawn,
-    certificates: check.certificates.filter(({ subject }) => subject === stakeAddress).map(({ action }) => action),
-    recipients: [...new Set(outputs.filter((output) => !own.includes(output)).map(({ address }) => address))],
-    spends,
-    makes,
-    stakeChanges: stakeChangesOf(check, reading, stakeAddress),
-  } satisfies SentEntry;
-}

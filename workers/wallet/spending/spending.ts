@@ -3,78 +3,110 @@ import { hex } from '@scure/base';
 import type { SourceOptions } from '../../client-api';
 import { checkInputs } from '../../inputs/check';
 import { SPENDING_INPUTS } from '../../inputs/spending';
-import type { CheckOptions, TransactionCheck } from '../../ledger-types';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../warnings';
 import { loadCml } from '../cml';
 import { WalletError } from '../errors';
-import type { Spending } from '../spending-api';
+import type { Sent, Spending } from '../spending-api';
+import { checkAmongSent, refusalOf } from './check';
 import { draft } from './draft';
 import { withWitnesses } from './encoding';
+import { entryOf, isListed, shown } from './entry';
 import { transactionFile } from './file';
-import { offer } from './offer';
+import { holdsInputs } from './machine';
 import { Outbox, type OutboxHost } from './outbox';
 import { readTransaction } from './reading';
-import { entryOf, publicPart, type SentEntry } from './sent-records';
+import { mayPayTwice } from './repeats';
+import type { SentEntry } from './sent-records';
+import { spendableOf } from './spendable';
 import { Witnesses } from './witnesses';
 
 export interface SpendingHost extends OutboxHost {
   vault: Vault;
 }
 
+interface Admission {
+  offerTo?: SourceOptions;
+  again?: boolean;
+  evenIfStale?: boolean;
+}
+
 export function createSpending(host: SpendingHost): Spending & { refresh(): Promise<boolean> } {
   const { account, client, vault } = host;
   const outbox = new Outbox(host);
+  /** The ids of the drafts that were meant as separate payments, so that sending them need not say so again. */
+  const separate = new Set<string>();
   const find = (id: string) => outbox.sent.find((entry) => entry.id === id);
+  const show = (entry: SentEntry): Sent => shown(find(entry.id) ?? entry, outbox.sent, outbox.outlook);
 
-  function checkAfterPending(cbor: string, { after = [], unsigned }: CheckOptions = {}): Promise<TransactionCheck> {
-    const pending = outbox.outlook.ready.map((entry) => entry.cbor);
-    return client.checkTransaction(cbor, { after: [...pending, ...after], unsigned });
+  /** Checks a transaction that is not in the chain, and gives the entry that it would have. */
+  async function examine(cbor: string, { again, evenIfStale }: Admission) {
+    const stale = staleTipWarning(account.parameters);
+    if (stale && !evenIfStale) throw new WalletError('staleTip', stale);
+    const { check, repeated, paidAgain, outlook } = await checkAmongSent(cbor, outbox.sent, account, client);
+    if (check.violation) throw refusalOf(check.violation);
+    if (paidAgain[0] && !again && !separate.has(check.id)) throw mayPayTwice(paidAgain[0]);
+    const entry: SentEntry = entryOf(cbor, check, readTransaction(await loadCml(), cbor), account, outlook);
+    if (repeated.length > 0) entry.repeats = repeated.map(({ id }) => id);
+    return { entry, separateFrom: paidAgain.map(({ id }) => id) };
   }
 
-  /** Checks a transaction and puts it on record, so that whatever happens to this tab next, its inputs stay held. */
-  async function admit(given: string, offerTo?: SourceOptions): Promise<{ entry: SentEntry; before?: SentEntry }> {
+  /** The entry of a transaction that is in the chain. Sending it again is no failure, if it is on the list. */
+  function confirmed(id: string): SentEntry | undefined {
+    const known = find(id);
+    if (known?.state === 'confirmed' && !known.forgotten) return known;
+    if (known?.state !== 'confirmed' && !account.transaction(id)) return undefined;
+    throw new WalletError('ruleBroken', 'This transaction is already in the chain.', {
+      rule: 'BadInputsUTxO',
+      inChain: id,
+    });
+  }
+
+  /** Puts a transaction on record, so that it is followed whatever happens to this tab next. */
+  async function admit(given: string, admission: Admission): Promise<{ entry: SentEntry; before?: SentEntry }> {
     const cbor = given.toLowerCase();
-    const reading = readTransaction(await loadCml(), cbor);
-    const known = find(reading.id);
-    if (known?.state === 'confirmed') return { entry: known, before: known };
-    if (account.transaction(reading.id)) {
-      throw new WalletError('ruleBroken', 'This transaction is already in the chain.', { rule: 'BadInputsUTxO' });
-    }
+    const { id } = readTransaction(await loadCml(), cbor);
+    await account.refresh();
+    const settled = confirmed(id);
+    if (settled) return { entry: settled };
 
-    const check = await checkAfterPending(cbor);
-    if (check.violation) {
-      const { rule, message } = check.violation;
-      throw new WalletError('ruleBroken', `The network would refuse this transaction (${rule}): ${message}`, { rule });
+    const known = find(id);
+    const before = known && holdsInputs(known) ? known : undefined;
+    try {
+      // A pending one may be with a source already, so no check of ours may call it unsent.
+      const { entry, separateFrom } =
+        before?.cbor === cbor ? { entry: before, separateFrom: [] } : await examine(cbor, admission);
+      const { offerTo } = admission;
+      await outbox.record({ type: 'admitted', entry: { ...entry, ...(offerTo && { offerTo }) }, separateFrom });
+      return { entry: find(id) ?? entry, before };
+    } catch (error) {
+      // A block that came during the check may hold this very transaction.
+      await account.refresh();
+      const entry = confirmed(id);
+      if (entry) return { entry };
+      throw error;
     }
-    const entry = { ...entryOf(cbor, check, reading, account, outbox.outlook), ...(offerTo && { offerTo }) };
-    const before = await outbox.add(entry);
-    return { entry: find(entry.id) ?? entry, before };
   }
 
-  return checkInputs(SPENDING_INPUTS, {
+  const spending: Spending & { refresh(): Promise<boolean> } = {
     available: () => outbox.outlook.available(),
+    spendable: () => spendableOf(outbox.outlook.holdings(), account.parameters),
     stake: () => outbox.outlook.stake(),
-    sent() {
-      const { blocked } = outbox.outlook;
-      const shown = (entry: SentEntry) => ({
-        ...publicPart(entry),
-        ...(blocked.has(entry.id) && { blocked: blocked.get(entry.id) }),
-      });
-      return outbox.sent.map(shown).reverse();
-    },
-    forget: (id) => outbox.remove(id),
+    refresh: () => outbox.refresh(),
+    forget: (id) => outbox.record({ type: 'forgotten', id }),
 
-    async refresh() {
-      const changed = await outbox.refresh();
-      // Nothing waits for the sources. If what they say cannot be noted, the next offer brings it again.
-      outbox.offerAgain().catch(() => {});
-      return changed;
+    sent() {
+      const { sent, outlook } = outbox;
+      return sent.flatMap((entry) => (isListed(entry) ? [shown(entry, sent, outlook)] : [])).reverse();
     },
 
     async draft(intent) {
       if (await outbox.refresh()) host.changed();
-      return draft(intent, account, outbox.outlook, client);
+      if (outbox.fault) throw outbox.fault;
+      const drafted = await draft(intent, account, outbox.sent, client);
+      // What is left of an account that is sent in parts can be the same amount twice.
+      if (intent.again || intent.everythingTo !== undefined) separate.add(drafted.id);
+      return drafted;
     },
 
     async sign({ cbor }, password) {
@@ -97,32 +129,24 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
     async check(cbor, options) {
       await account.refresh();
-      return checkAfterPending(cbor, options);
+      const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, options);
+      return { ...check, paysAgain: paidAgain.map(({ id }) => id) };
     },
 
-    async send(cbor, { sources, sourceNames, evenIfStale }) {
-      await account.refresh();
-      const stale = staleTipWarning(account.parameters);
-      if (stale && !evenIfStale) throw new WalletError('staleTip', stale);
-      const offerTo = { sources: [...sources], ...(sourceNames && { sourceNames: [...sourceNames] }) };
-      const { entry, before } = await admit(cbor, offerTo);
-      if (entry.state === 'confirmed') return publicPart(entry);
-
-      const { turnedDown, ...answer } = await offer(client, entry.cbor, offerTo);
-      // After an earlier offer, a refusal may only mean that the source has it already.
-      if (turnedDown && !before?.offerTo) {
-        await (before ? outbox.keepAsSaved(entry.id) : outbox.remove(entry.id));
-        throw new WalletError('notTaken', `No source took the transaction.\n${answer.trouble}`, {}, 'source');
-      }
-      // It may have left, so a failure to note the answer must not look like a failure to send.
-      await outbox.note(entry.id, answer).catch(() => {});
-      return publicPart(find(entry.id) ?? entry);
+    async send(cbor, { sources, sourceNames, evenIfStale, again }) {
+      const offerTo = { sources, ...(sourceNames && { sourceNames }) };
+      const { entry, before } = await admit(cbor, { offerTo, evenIfStale, again });
+      if (entry.state === 'confirmed') return show(entry);
+      const { mayHaveLeft, trouble } = await outbox.offer(entry, offerTo);
+      if (mayHaveLeft || before?.offerTo) return show(entry);
+      await outbox.record({ type: 'withheld', id: entry.id, wasSaved: before !== undefined });
+      throw new WalletError('notTaken', `No source took the transaction.\n${trouble}`, {}, 'source');
     },
 
-    async save(cbor) {
-      await account.refresh();
-      const { entry } = await admit(cbor);
-      return { ...publicPart(entry), file: transactionFile(entry.cbor, account.parameters.era) };
+    async save(cbor, { again } = {}) {
+      const { entry } = await admit(cbor, { again, evenIfStale: true });
+      return { ...show(entry), file: transactionFile(entry.cbor, account.parameters.era) };
     },
-  });
+  };
+  return checkInputs(SPENDING_INPUTS, spending);
 }

@@ -1,0 +1,67 @@
+// Checks a transaction by the ledger's rules, in the light of those that the account has already sent.
+import type { Client } from '../../client-api';
+import type { CheckOptions, TransactionCheck } from '../../ledger-types';
+import { WalletError } from '../errors';
+import type { Account } from '../wallet-api';
+import { payoutsOf } from './entry';
+import { Outlook } from './outlook';
+import { placeOf } from './reading';
+import { Conflicts, twinsOf } from './repeats';
+import type { SentEntry } from './sent-records';
+
+export interface Checked {
+  check: TransactionCheck;
+  /** The twins with which it conflicts. */
+  repeated: SentEntry[];
+  /** The twins that could be paid as well. */
+  paidAgain: SentEntry[];
+  /** The account as the check saw it: after the pending transactions that it does not repeat. */
+  outlook: Outlook;
+}
+
+const REWARDS_CHANGED = 'It must withdraw exactly all of the rewards, and they have changed.';
+
+/** The ledger's own words name slots and hashes. These are the rules that a sound draft can come to break by waiting. */
+const PLAIN_REASONS: Record<string, string> = {
+  BadInputsUTxO: 'An output that it spends is gone, or is held by a pending transaction.',
+  OutsideValidityIntervalUTxO: 'It has expired, or is not valid yet.',
+  WithdrawalsNotInRewardsCERTS: REWARDS_CHANGED,
+  ShelleyIncompleteWithdrawals: REWARDS_CHANGED,
+  ConwayIncompleteWithdrawals: REWARDS_CHANGED,
+  StakeKeyNonZeroAccountBalanceDELEG: REWARDS_CHANGED,
+  StakeKeyHasNonZeroAccountBalanceDELEG: REWARDS_CHANGED,
+};
+
+export function refusalOf({ rule, message }: NonNullable<TransactionCheck['violation']>): WalletError {
+  const reason = PLAIN_REASONS[rule];
+  const text = reason ? `. ${reason} (${rule})` : ` (${rule}): ${message}`;
+  return new WalletError('ruleBroken', `The network would refuse this transaction${text}`, { rule });
+}
+
+export async function checkAmongSent(
+  cbor: string,
+  sent: SentEntry[],
+  account: Account,
+  client: Client,
+  { after = [], unsigned }: Omit<CheckOptions, 'now'> = {},
+): Promise<Checked> {
+  const checkAfter = ({ ready }: Outlook) =>
+    client.checkTransaction(cbor, { after: [...ready.map((entry) => entry.cbor), ...after], unsigned });
+  const outlook = new Outlook(account, sent);
+  const check = await checkAfter(outlook);
+
+  // An input that a pending transaction holds is among the unknown ones.
+  const spent = [...check.inputs, ...check.unknownInputs].map(placeOf);
+  const payouts = spent.some((place) => outlook.output(place)) ? payoutsOf(check, account) : [];
+  const twins = twinsOf(payouts, sent).filter(({ id }) => id !== check.id);
+  const [repeated, paidAgain]: [SentEntry[], SentEntry[]] = [[], []];
+  let conflicts: Conflicts | undefined;
+  for (const twin of twins) {
+    const places = await (conflicts ??= new Conflicts(sent, account, client)).with(twin);
+    (!places || spent.some((place) => places.has(place)) ? repeated : paidAgain).push(twin);
+  }
+  if (!repeated.some((twin) => outlook.ready.includes(twin))) return { check, repeated, paidAgain, outlook };
+
+  const instead = new Outlook(account, sent, repeated);
+  return { check: await checkAfter(instead), repeated, paidAgain, outlook: instead };
+}

@@ -1,0 +1,48 @@
+// What to do, and what to say, when an account's outputs are too little for a draft.
+import type { StakeState } from '../../account-types';
+import { WalletError } from '../errors';
+import type { Intent } from '../spending-api';
+import { adaText } from '../typed-amount';
+import type { Account } from '../wallet-api';
+import type { Outlook } from './outlook';
+import { needsDRep } from './staking';
+
+interface Funds {
+  account: Account;
+  outlook: Outlook;
+  stake: StakeState;
+}
+
+const lacksMoney = (error: unknown): error is WalletError =>
+  error instanceof WalletError && error.code === 'notEnoughMoney';
+
+const lacksAda = (error: unknown) => lacksMoney(error) && error.details.asset === undefined;
+
+/** Whether to try again with a withdrawal. A transaction needs an input, whatever it withdraws. */
+export function rewardsCouldHelp(error: unknown, intent: Intent, { account, stake }: Funds): boolean {
+  const isOpen = intent.withdraw === undefined && !intent.deregister && intent.everythingTo === undefined;
+  return lacksAda(error) && isOpen && stake.rewardBalance !== '0' && !needsDRep(stake, account.parameters);
+}
+
+function rewardsNote({ withdraw }: Intent, { account, stake }: Funds): string | undefined {
+  if (stake.rewardBalance === '0') return undefined;
+  const rewards = `Your rewards of ${adaText(stake.rewardBalance)} ada`;
+  if (needsDRep(stake, account.parameters)) {
+    return `${rewards} can be spent once your vote is delegated: choose a DRep, or abstain.`;
+  }
+  return withdraw === false
+    ? `${rewards} are not counted, since it does not withdraw them.`
+    : `${rewards} are counted.`;
+}
+
+function pendingNote({ outlook }: Funds): string | undefined {
+  if (outlook.ready.length + outlook.blocked.size === 0) return undefined;
+  return 'What your pending transactions spend is not counted.';
+}
+
+/** Adds to a failure for lack of money where the rest of the account's money is. Any other failure stays as it is. */
+export function explained(error: unknown, intent: Intent, funds: Funds): unknown {
+  if (!lacksMoney(error)) return error;
+  const notes = [lacksAda(error) ? rewardsNote(intent, funds) : undefined, pendingNote(funds)];
+  return new WalletError(error.code, [error.message, ...notes].filter(Boolean).join(' '), error.details);
+}
