@@ -1,4 +1,4 @@
-<!-- @component The network, the sync and the age of the tip. It never scrolls away: a source can hold blocks back. -->
+<!-- @component The network, the sync, what is pending and the age of the tip. It never scrolls away: a source can hold blocks back. -->
 <script lang="ts">
   import Icon from '../components/Icon.svelte';
   import { counted, formatDuration, formatPercent } from '../lib/format';
@@ -29,6 +29,7 @@
   const tipTime = $derived(session.status?.tipTime ?? null);
   const stale = $derived(session.warning('staleTip') !== undefined);
   const setAside = $derived(session.sync.sources.filter(({ state }) => state === 'setAside').length);
+  const { pending } = $derived(session.wallets);
   const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
 </script>
 
@@ -41,6 +42,11 @@
       {#if fraction !== null}{formatPercent(fraction)}{/if}
       {#if setAside > 0 && !alarm}<span class="stale wide-only">{counted(setAside, 'source')} set aside</span>{/if}
     </a>
+    {#if pending[0]}
+      <a class="stale" href={links.wallet(pending[0].account, 'send')}>
+        <Icon name="out" />{counted(pending.length, 'transaction')} pending
+      </a>
+    {/if}
     {#if tipTime !== null}
       <span class={['age', { stale }]}>
         <Icon name={stale ? 'warning' : 'clock'} />

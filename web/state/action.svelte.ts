@@ -13,9 +13,14 @@ export class Action {
     try {
       await work();
     } catch (error) {
-      this.problem = problemOf(error);
+      this.fail(error);
     }
     this.busy = false;
+  }
+
+  /** Also for a failure that comes after the work has ended. */
+  fail(error: unknown): void {
+    this.problem = problemOf(error);
   }
 
   /** For a form's `onsubmit`. */

@@ -1,7 +1,7 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
 import { Rerun } from '../../workers/rerun';
-import type { Account, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
+import type { Account, PendingTransaction, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
 import { addDemoWallet, DEMO } from '../lib/demo';
 import { abbreviate } from '../lib/format';
 import { problemOf, type Problem } from '../lib/problem';
@@ -14,6 +14,8 @@ export class WalletsState {
   readonly api: Wallets;
   /** Oldest first. */
   list = $state.raw<WalletInfo[]>([]);
+  /** Of all wallets, newest first. */
+  pending = $state.raw<PendingTransaction[]>([]);
   /** Whether the list has been read, or has failed to be. */
   loaded = $state(false);
   /** Why what is shown may be out of date. */
@@ -24,6 +26,7 @@ export class WalletsState {
   readonly #session: Session;
   readonly #ends: (() => void)[];
   readonly #refreshing = new Rerun(() => this.#refresh());
+  readonly #countingPending = new Rerun(async () => void (this.pending = await this.api.pending()));
   #listing = Promise.resolve();
 
   constructor(api: Wallets, session: Session) {
@@ -97,6 +100,7 @@ export class WalletsState {
   #changed(): void {
     untrack(() => this.revision++);
     void this.read();
+    this.#countingPending.ask();
   }
 
   async #refresh(): Promise<void> {

@@ -3,6 +3,7 @@
 import * as stores from '../../../workers/browser';
 import { openWallets } from '../../../workers/browser/wallets';
 import { DEMO } from '../../lib/demo';
+import { counted } from '../../lib/format';
 import { followDemo } from '../../state/demo';
 import { Networks } from '../../state/networks.svelte';
 import { lagOf } from '../lag';
@@ -43,8 +44,11 @@ chrome.runtime.onConnect.addListener((port) => {
 
 $effect.root(() => {
   const lag = $derived(networks.session && lagOf(networks.session));
-  const text = $derived(lag ? (networks.session?.working ? '…' : '!') : '');
-  const title = $derived(lag?.message ?? 'Perdix');
+  const pending = $derived(networks.session?.wallets.pending.length ?? 0);
+  const text = $derived(lag ? (networks.session?.working ? '…' : '!') : pending > 0 ? String(pending) : '');
+  const title = $derived(
+    lag?.message ?? (pending > 0 ? `Perdix: ${counted(pending, 'transaction')} pending` : 'Perdix'),
+  );
   $effect(() => void order({ type: 'badge', text, title }));
   $effect(() => {
     void networks.session?.wallets.list;

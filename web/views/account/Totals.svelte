@@ -10,8 +10,11 @@
   import Deposits from './Deposits.svelte';
 
   const account = useAccount();
-  const { total, lovelace, rewardBalance } = $derived(account.current.summary());
-  const pending = $derived(account.current.spending.sent().filter(({ state }) => state === 'pending'));
+  const { total, rewardBalance } = $derived(account.current.summary());
+  const { lovelace, withTokens } = $derived(account.current.spending.spendable());
+  const pending = $derived(
+    account.current.spending.sent().filter(({ state, blocked }) => state === 'pending' && !blocked),
+  );
 </script>
 
 <Card>
@@ -28,11 +31,12 @@
       </div>
     </div>
     <dl class="facts">
-      <Fact name="Spendable"><Ada {lovelace} /></Fact>
+      <Fact name={account.current.kind === 'account' ? 'Spendable' : 'In outputs'}><Ada {lovelace} /></Fact>
+      {#if withTokens !== '0'}<Fact name="Held with your tokens"><Ada lovelace={withTokens} /></Fact>{/if}
       <Fact name="Rewards to withdraw"><Ada lovelace={rewardBalance} /></Fact>
       {#if account.current.stake}<Deposits name="Deposit, not in the total" stake={account.current.stake} />{/if}
       {#if pending.length > 0}
-        <Fact name="Pending, not yet counted"><Ada lovelace={sum(pending.map(({ net }) => net))} signed /></Fact>
+        <Fact name="Pending, not in the total"><Ada lovelace={sum(pending.map(({ net }) => net))} signed /></Fact>
       {/if}
     </dl>
   </div>

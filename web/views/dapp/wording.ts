@@ -27,6 +27,11 @@ export function cautionsOf(review: Reviewed): Caution[] {
       text: 'It names outputs that are spent, or not yet in your chain. They may be yours, on this network or on another, and your signature would then spend them.',
       grave: true,
     },
+    check.paysAgain.length > 0 && {
+      title: 'This may pay twice',
+      text: 'You have made the same payment before. That one is in no block, but could still enter one, and then both are paid. Go on only if this is a separate payment.',
+      grave: true,
+    },
     !check.valid && {
       title: 'It is marked as failing',
       text: 'As it stands, it forfeits its collateral and does nothing else. No signature covers that mark, so whoever has the transaction could remove it, and the rest may then happen instead.',

@@ -19,7 +19,7 @@
     paid = false;
     const { spending } = await wallets.api.account(id);
     const payments = [{ address: account.current.freshAddress().address, lovelace: LOVELACE }];
-    const draft = await spending.draft({ payments, message: 'Test ada from the demo wallet' });
+    const draft = await spending.draft({ payments, message: 'Test ada from the demo wallet', again: true });
     const { cbor } = await spending.sign(draft, DEMO_PASSWORD);
     await spending.send(cbor, { sources: session.profile.sources });
     paid = true;

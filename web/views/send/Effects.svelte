@@ -24,11 +24,6 @@
   const lines = $derived(messageLines(intent.message ?? ''));
   const paysScript = $derived(payments.some(({ address }) => parseAddress(address).payment?.script));
   const spendsAttachment = $derived(draft.inputs.some(({ cbor }) => cbor));
-  const repeats = $derived(
-    account.current.spending.sent().some(({ id, state, recipients }) => {
-      return state === 'pending' && id !== draft.id && leaving.some(({ address }) => recipients.includes(address));
-    }),
-  );
 </script>
 
 {#each payments as { address, lovelace, assets }, at (at)}<Payee {address} {lovelace} {assets} />{/each}
@@ -45,11 +40,6 @@
   <Fact name="Expires"><Time time={draft.expiresAt} /></Fact>
 </dl>
 
-{#if repeats}
-  <Notice tone="warn" title="A payment to the same address is still pending">
-    <p>This is another one. If both enter the chain, both are paid.</p>
-  </Notice>
-{/if}
 {#if paysScript}
   <Notice tone="warn" title="This pays a script">
     <p>It carries no datum. Many scripts can never spend such a payment, so use the dApp’s own page if it has one.</p>

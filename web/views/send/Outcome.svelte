@@ -5,6 +5,7 @@
   import Identifier from '../../components/Identifier.svelte';
   import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
+  import { saveSent } from './files';
   import { standingOf } from './standing';
 
   const { id, onclose }: { id: string; onclose: () => void } = $props();
@@ -20,10 +21,18 @@
     <span class={tone}><Icon name={icon} /></span>
     <strong>{title}</strong>
     <p class="muted">{text}</p>
+    {#if sent.trouble && !sent.blocked}<p class="note lines">{sent.trouble}</p>{/if}
   {/if}
 </div>
 <dl><Fact name="Transaction"><Identifier text={id} what="transaction’s id" {href} /></Fact></dl>
-<div class="actions"><button type="button" class="button primary" onclick={onclose}>Done</button></div>
+<div class="actions">
+  {#if sent?.trouble}
+    <button type="button" class="button" onclick={() => saveSent(sent, account.current.parameters.era)}>
+      <Icon name="down" />Save to a file
+    </button>
+  {/if}
+  <button type="button" class="button primary" onclick={onclose}>Done</button>
+</div>
 
 <style>
   .standing {

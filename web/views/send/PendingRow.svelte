@@ -1,6 +1,5 @@
 <script lang="ts">
   import type { Sent } from '../../../workers/wallet/spending-api';
-  import { transactionFile } from '../../../workers/wallet/spending/file';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import Dialog from '../../components/Dialog.svelte';
@@ -11,13 +10,15 @@
   import { abbreviate } from '../../lib/format';
   import { Action } from '../../state/action.svelte';
   import { useAccount, useSession } from '../../state/context';
-  import { saveTransaction } from './files';
+  import { saveSent } from './files';
   import { standingOf } from './standing';
 
   const { sent }: { sent: Sent } = $props();
   const [account, session] = [useAccount(), useSession()];
   const action = new Action();
   let forgetting = $state(false);
+
+  const isAlive = $derived(sent.state === 'pending' && sent.blocked !== 'rewardsChanged');
 
   const { title, tone, text } = $derived(standingOf(sent));
   const purpose = $derived.by(() => {
@@ -27,31 +28,26 @@
   });
 
   const forget = () => action.run(() => account.current.spending.forget(sent.id));
-  const save = () => saveTransaction(sent.id, transactionFile(sent.cbor, account.current.parameters.era));
+  const save = () => saveSent(sent, account.current.parameters.era);
 
-  /** The same transaction cannot be paid twice, so an old tip is no reason to hold it back. */
-  const offer = () =>
-    action.run(async () => {
-      const options = { sources: session.profile.sources, evenIfStale: true };
-      const { trouble } = await account.current.spending.send(sent.cbor, options);
-      if (trouble) throw new Error(trouble);
-    });
+  const offer = () => action.run(() => account.current.spending.send(sent.cbor, { sources: session.profile.sources }));
 </script>
 
 <div class="sent">
   <div class="spread">
     <span><strong>{purpose}</strong> <Badge {tone}>{title}</Badge></span>
-    <Ada lovelace={sent.net} signed />
+    <span class={{ void: !isAlive && sent.state !== 'unknown' }}><Ada lovelace={sent.net} signed /></span>
   </div>
   {#if Object.keys(sent.assets).length > 0}
     <div class="cluster"><TokenChips assets={sent.assets} limit={3} signed /></div>
   {/if}
   <p class="note">{text}</p>
+  {#if sent.trouble && !sent.blocked}<p class="note lines">{sent.trouble}</p>{/if}
   <div class="spread">
     <span class="note cluster"><Time time={sent.sentAt} /><Identifier text={sent.id} what="transaction’s id" /></span>
     <div class="cluster">
-      {#if sent.state === 'pending'}
-        {#if sent.takenBy.length === 0}
+      {#if isAlive}
+        {#if sent.takenBy.length === 0 && !sent.blocked}
           <button type="button" class="button small" aria-disabled={action.busy} onclick={offer}>Send now</button>
         {/if}
         <button type="button" class="button small" onclick={save}>Save to a file</button>
@@ -67,8 +63,8 @@
 {#if forgetting}
   <Dialog title="Forget this transaction?" onclose={() => (forgetting = false)}>
     <p>
-      Forgetting does not cancel it. Whoever has a copy can put it in a block until it expires, so if you pay again
-      before then, you may pay twice.
+      Perdix stops sending it, and its funds can be spent again. That does not cancel it: whoever has a copy can put it
+      in a block until it expires. If you make the same payment again here, only one of the two can be paid.
     </p>
     <div class="actions">
       <button type="button" class="button" onclick={() => (forgetting = false)}>Keep it</button>
@@ -80,6 +76,10 @@
 {/if}
 
 <style>
+  .void {
+    text-decoration: line-through;
+  }
+
   .sent {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -5,6 +5,7 @@
   import type { Checkout, Proposal } from './checkout.svelte';
   import Effects from './Effects.svelte';
   import Outcome from './Outcome.svelte';
+  import Repeat from './Repeat.svelte';
   import Signing from './Signing.svelte';
 
   /** `about` says what the user should know of this kind of transaction. */
@@ -26,6 +27,7 @@
       <div class="stack" {@attach fromTheTop}>
         {@render about?.(proposal)}
         <Effects {...proposal} />
+        <Repeat {checkout} {proposal} />
       </div>
       <Signing {checkout} draft={proposal.draft} />
     {/if}

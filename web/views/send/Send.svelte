@@ -1,6 +1,5 @@
 <script lang="ts">
   import { tick } from 'svelte';
-  import { Holdings } from '../../../workers/wallet/holdings';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Empty from '../../components/Empty.svelte';
@@ -19,14 +18,12 @@
 
   const account = useAccount();
   const form = formOf(account.current);
-  const checkout = new Checkout(() => form.clear());
+  const checkout = new Checkout();
   let element = $state<HTMLFormElement>();
 
-  const held = $derived.by(() => {
-    const sum = new Holdings();
-    for (const output of account.current.spending.available()) sum.add(output);
-    return { lovelace: sum.lovelace, assets: sum.assets };
-  });
+  const spendable = $derived(account.current.spending.spendable());
+  const rewards = $derived(account.current.spending.stake()?.rewardBalance ?? '0');
+  const held = $derived({ total: BigInt(account.current.summary().total), assets: spendable.assets });
   const readings = $derived(form.recipients.map((recipient) => recipient.read(account.current.parameters, held)));
   const several = $derived(form.recipients.length > 1);
 
@@ -35,12 +32,16 @@
     element?.querySelector<HTMLElement>(selector)?.focus();
   }
 
-  function submit(event: Event) {
-    event.preventDefault();
+  function review(more?: { again: true }) {
     form.tried = true;
     const intent = form.intent(readings);
-    if (intent) void checkout.review('Review the payment', intent);
+    if (intent) void checkout.review('Review the payment', { ...intent, ...more }, form.origin());
     else void focusOn('[aria-invalid=true]');
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    review();
   }
 
   function add() {
@@ -57,13 +58,17 @@
 <div class="stack narrow">
   <Pending />
   <Card title="Send">
-    {#snippet aside()}<span class="muted">Available <Ada lovelace={held.lovelace} /></span>{/snippet}
+    {#snippet aside()}
+      <span class="muted">
+        Spendable <Ada lovelace={spendable.lovelace} />{#if rewards !== '0'}, and <Ada lovelace={rewards} /> of rewards{/if}
+      </span>
+    {/snippet}
     {#if !account.current.wallet.keys}
       <Notice tone="calm" title="This wallet only watches">
         <p>You can prepare a transaction here, sign it where the keys are, and bring the signed file back to send.</p>
       </Notice>
     {/if}
-    {#if held.lovelace === 0n && form.recipients[0]?.address === ''}
+    {#if held.total === 0n && form.recipients[0]?.address === ''}
       <Empty icon="wallet" title="Nothing to send yet">
         Ada that this account receives can be sent from here.
         {#snippet actions()}
@@ -105,6 +110,11 @@
         />
         <FormError message={checkout.drafting.problem?.message} />
         <div class="actions">
+          {#if checkout.drafting.errorOf('mayPayTwice')}
+            <button type="button" class="button" onclick={() => review({ again: true })}>
+              It is a separate payment
+            </button>
+          {/if}
           <button class="button primary" aria-disabled={checkout.drafting.busy}>Review</button>
         </div>
       </form>

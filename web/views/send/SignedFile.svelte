@@ -4,6 +4,7 @@
   import { readBody } from '../../../workers/dapp/body';
   import { effectOf } from '../../../workers/dapp/effect';
   import { WalletError } from '../../../workers/wallet/errors';
+  import { refusalOf } from '../../../workers/wallet/spending/check';
   import { readTransactionFile } from '../../../workers/wallet/spending/file';
   import Card from '../../components/Card.svelte';
   import Dialog from '../../components/Dialog.svelte';
@@ -29,8 +30,10 @@
     if (!file) return;
     const cbor = await readTransactionFile(file);
     const check = await account.current.spending.check(cbor);
-    const fault = check.signers.required.length > 0 ? 'a signature is missing' : check.violation?.message;
-    if (fault) throw new WalletError('ruleBroken', `The network would refuse this: ${fault}`);
+    if (check.signers.required.length > 0) {
+      throw new WalletError('ruleBroken', 'The network would refuse this: a signature is missing');
+    }
+    if (check.violation) throw refusalOf(check.violation);
     const review = { ...effectOf(check, readBody(hex.decode(cbor)), account.current), check };
     evenIfStale = false;
     opened = { cbor, review, gone: false };
@@ -38,7 +41,9 @@
 
   async function send() {
     if (!opened) return;
-    await account.current.spending.send(opened.cbor, { sources: session.profile.sources, evenIfStale });
+    // The form cannot be submitted until its warning of that has been ticked.
+    const again = opened.review.check.paysAgain.length > 0;
+    await account.current.spending.send(opened.cbor, { sources: session.profile.sources, evenIfStale, again });
     opened = { ...opened, gone: true };
   }
 </script>

@@ -21,7 +21,11 @@
 
   const notTaken = $derived(sending.errorOf('notTaken'));
   /** A new epoch's reward or another device's payment can void a draft, and sending it again would not help. */
-  const outdated = $derived(sending.errorOf('ruleBroken'));
+  const outdated = $derived(sending.errorOf('ruleBroken', 'mayPayTwice'));
+  /** The payment that it repeats has entered a block since the review. */
+  const paid = $derived(
+    account.current.spending.sent().some(({ id, state }) => state === 'confirmed' && draft.repeats.includes(id)),
+  );
   const paths = $derived(draft.signers.map(({ role, index }) => `${role}/${index}`).join(', '));
 
   async function send(event: Event) {
@@ -59,18 +63,22 @@
       <p>You can save the signed transaction, and submit it with cardano-cli or another service.</p>
     </Notice>
   {/if}
-  {#if outdated}
+  {#if paid}
+    <Notice tone="bad" title="The earlier payment has just been confirmed">
+      <p>It is paid, so there is no need to send this one.</p>
+    </Notice>
+  {:else if outdated}
     <Notice tone="bad" title="The account has changed since this review">
       <p class="lines">{outdated}</p>
       <p>Go back, and if it is still to be done, review it again.</p>
     </Notice>
   {/if}
-  <FormError message={sending.errorBut('wrongPassword', 'notTaken', 'ruleBroken')} />
+  <FormError message={sending.errorBut('wrongPassword', 'notTaken', 'ruleBroken', 'mayPayTwice')} />
   <div class="actions">
     <button type="button" class="button" disabled={sending.busy} onclick={() => checkout.close()}>Back</button>
     {#if !account.current.wallet.keys}
       <button type="button" class="button primary" onclick={saveUnsigned}><Icon name="down" />Save unsigned</button>
-    {:else if !outdated}
+    {:else if !outdated && !paid}
       {#if notTaken}
         <button type="button" class="button" onclick={() => checkout.save()}><Icon name="down" />Save to a file</button>
       {/if}
@@ -84,10 +92,3 @@
     {/if}
   </div>
 </form>
-
-<style>
-  .lines {
-    overflow-wrap: anywhere;
-    white-space: pre-line;
-  }
-</style>

@@ -10,7 +10,7 @@
 
 {#if warning}
   <Notice tone="warn" title="Your chain may be out of date">
-    <p>{warning} A payment that seems not to have been made may have been.</p>
+    <p>{warning} Payments from other devices since then are not shown.</p>
     <label class="check"><input type="checkbox" required bind:checked={accepted} />Send anyway</label>
   </Notice>
 {/if}

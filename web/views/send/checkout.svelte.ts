@@ -1,6 +1,7 @@
 // One transaction on its way from an intent, through the user's review, to the network.
 import { WalletError } from '../../../workers/wallet/errors';
 import type { Draft, Intent, Signed } from '../../../workers/wallet/spending-api';
+import { refusalOf } from '../../../workers/wallet/spending/check';
 import { Action } from '../../state/action.svelte';
 import { useAccount, useSession } from '../../state/context';
 import { saveTransaction } from './files';
@@ -11,42 +12,56 @@ export interface Proposal {
   draft: Draft;
 }
 
+/** The form from which an intent came. */
+export interface Origin {
+  /** The payment has left the user's hands, so the form must not invite making it again. */
+  clear(): void;
+  /** It turned out not to have left. */
+  restore(): void;
+}
+
 export class Checkout {
   /** What is under review. New blocks do not change it: what was shown is what is signed. */
   proposal = $state.raw<Proposal | null>(null);
-  /** Kept after a failure, so that trying again sends the same transaction and cannot pay twice. */
+  /** Kept after a failure, so that trying again sends the same transaction. */
   signed = $state.raw<Signed | null>(null);
-  /** Whether it has been sent or saved, and so is pending. */
+  /** Whether it is on record. From then on the outbox follows it, whatever happens to this view. */
   gone = $state(false);
   readonly drafting = new Action();
   readonly sending = new Action();
 
   readonly #account = useAccount();
   readonly #session = useSession();
-  readonly #ongone: (() => void) | undefined;
+  #origin: Origin | undefined;
 
-  constructor(ongone?: () => void) {
-    this.#ongone = ongone;
-  }
-
-  review(title: string, intent: Intent): Promise<void> {
+  review(title: string, intent: Intent, origin?: Origin): Promise<void> {
     return this.drafting.run(async () => {
-      const { spending, wallet } = this.#account.current;
-      if (wallet.keys) void this.#session.wallets.api.vault.prepare();
-      const draft = await spending.draft(intent);
-      const { violation } = await spending.check(draft.cbor, { unsigned: true });
-      if (violation) throw new WalletError('ruleBroken', `The network would refuse this: ${violation.message}`);
+      this.#origin = origin;
+      await this.#propose(title, intent);
       this.sending.problem = null;
-      this.proposal = { title, intent, draft };
     });
   }
 
+  /** Drafts what is under review again, as a separate payment or as a repeat of the earlier one. */
+  setSeparate(again: boolean): Promise<void> {
+    const { title, intent } = this.proposal!;
+    return this.sending.run(() => this.#propose(title, { ...intent, again }));
+  }
+
+  /** Resolves once the transaction is on record, since the sources can take long to answer and decide nothing. */
   send(password: string, evenIfStale: boolean): Promise<void> {
     return this.sending.run(async () => {
       const { spending } = this.#account.current;
-      this.signed ??= await spending.sign(this.proposal!.draft, password);
-      await spending.send(this.signed.cbor, { sources: this.#session.profile.sources, evenIfStale });
+      const [proposal, origin] = [this.proposal!, this.#origin];
+      const { id, cbor } = (this.signed ??= await spending.sign(proposal.draft, password));
+      const recorded = Promise.withResolvers<void>();
+      const unsubscribe = this.#session.wallets.api.subscribe(() => {
+        if (spending.sent().some((sent) => sent.id === id)) recorded.resolve();
+      });
+      const sent = spending.send(cbor, { sources: this.#session.profile.sources, evenIfStale });
+      await Promise.race([sent, recorded.promise]).finally(unsubscribe);
       this.#leave();
+      sent.catch((error: unknown) => this.#comeBack(proposal, origin, error));
     });
   }
 
@@ -63,8 +78,27 @@ export class Checkout {
     this.gone = false;
   }
 
+  async #propose(title: string, intent: Intent): Promise<void> {
+    const { spending, wallet } = this.#account.current;
+    if (wallet.keys) void this.#session.wallets.api.vault.prepare();
+    const draft = await spending.draft(intent);
+    const { violation } = await spending.check(draft.cbor, { unsigned: true });
+    if (violation) throw refusalOf(violation);
+    this.signed = null;
+    this.proposal = { title, intent, draft };
+  }
+
   #leave(): void {
     this.gone = true;
-    this.#ongone?.();
+    this.#origin?.clear();
+  }
+
+  /** No source takes transactions. If the user has closed the dialog meanwhile, the form says so. */
+  #comeBack(proposal: Proposal, origin: Origin | undefined, error: unknown): void {
+    if (!(error instanceof WalletError && error.code === 'notTaken')) return;
+    origin?.restore();
+    const isOpen = this.proposal === proposal;
+    if (isOpen) this.gone = false;
+    (isOpen ? this.sending : this.drafting).fail(error);
   }
 }

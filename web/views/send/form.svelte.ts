@@ -8,6 +8,7 @@ import { lovelaceIn, paymentOutputs } from '../../../workers/wallet/spending/out
 import { adaText, readAda, readQuantity } from '../../../workers/wallet/typed-amount';
 import type { Account } from '../../../workers/wallet/wallet-api';
 import { formatInteger } from '../../lib/amounts';
+import type { Origin } from './checkout.svelte';
 
 export type Attempt<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
 
@@ -19,6 +20,12 @@ export interface Reading {
   assets: Assets;
   /** Known once the address is. */
   minimum: bigint | undefined;
+}
+
+/** How much of the `total` can be sent depends on the whole payment, so the draft decides that. */
+export interface Held {
+  total: bigint;
+  assets: Assets;
 }
 
 function attempt<Value>(read: () => Value): Attempt<Value> {
@@ -42,7 +49,7 @@ export class Recipient {
   ada = $state('');
   tokens = $state<{ asset: string; quantity: string }[]>([]);
 
-  read(parameters: ChainParameters, held: { lovelace: bigint; assets: Assets }): Reading {
+  read(parameters: ChainParameters, held: Held): Reading {
     const address = attempt(() => readAddress(this.address, parameters));
     const quantities = this.tokens.map(({ asset, quantity }) =>
       attempt(() => quantityOf(quantity, held.assets[asset])),
@@ -52,8 +59,8 @@ export class Recipient {
     const lovelace = attempt(() => {
       if (this.ada.trim() === '' && this.tokens.length > 0) return undefined;
       const amount = readAda(this.ada);
-      if (BigInt(amount) > held.lovelace) {
-        throw new WalletError('notEnoughMoney', `You have only ${adaText(held.lovelace)} ada to spend.`);
+      if (BigInt(amount) > held.total) {
+        throw new WalletError('notEnoughMoney', `This account has only ${adaText(held.total)} ada in all.`);
       }
       if (to) paymentOutputs(to, { lovelace: amount, assets }, parameters);
       return amount;
@@ -94,10 +101,24 @@ export class SendForm {
     return { payments, message };
   }
 
-  clear(): void {
-    this.recipients = [new Recipient()];
-    this.everything = this.tried = false;
-    this.message = '';
+  /** The form as it is now. Neither step touches what the user has typed since. */
+  origin(): Origin {
+    const { recipients, everything, message } = this;
+    const typed = this.#typed;
+    return {
+      clear: () => {
+        if (this.#typed !== typed) return;
+        Object.assign(this, { recipients: [new Recipient()], everything: false, message: '', tried: false });
+      },
+      restore: () => {
+        if (this.#typed === new SendForm().#typed) Object.assign(this, { recipients, everything, message });
+      },
+    };
+  }
+
+  get #typed(): string {
+    const recipients = this.recipients.map(({ address, ada, tokens }) => [address, ada, tokens]);
+    return JSON.stringify([recipients, this.everything, this.message]);
   }
 }
 

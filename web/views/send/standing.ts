@@ -1,51 +1,74 @@
 // How a sent transaction stands, in the user's words.
 import type { Sent } from '../../../workers/wallet/spending-api';
-import type { IconName } from '../../lib/icons';
 import { formatTime } from '../../lib/format';
+import type { IconName } from '../../lib/icons';
 
 export interface Standing {
   title: string;
-  tone: 'good' | 'warn' | 'bad';
+  tone: 'good' | 'warn' | 'bad' | undefined;
   icon: IconName;
   text: string;
 }
 
-function waiting({ takenBy, trouble, blocked, expiresAt }: Sent): string {
-  const until = expiresAt === null ? '' : ` It can enter a block until ${formatTime(expiresAt)}.`;
-  if (blocked === 'rewardsChanged') {
-    return 'Your rewards have changed, and it must take exactly all of them, so no block will accept it. Do it again once it has expired.';
-  }
-  if (blocked)
-    return `It spends an output that is not in the chain now, and must wait for that. Do not pay again yet.${until}`;
-  if (takenBy.length > 0) return `A source has taken it, and it is waiting for a block.${until}`;
-  if (!trouble) return `No source is known to have it. Submit its file elsewhere, and it is confirmed here.${until}`;
-  return `No source has answered, but one may have passed it on, so do not pay again. Perdix keeps trying.${until}`;
+const OBSTACLES: Record<NonNullable<Sent['blocked']>, string> = {
+  rewardsChanged:
+    'It must withdraw exactly all of your rewards, and a new reward has arrived, so no block will take it. Dismiss it, and do it again.',
+  inputMissing: 'It spends the output of another transaction, and waits for that one to enter the chain.',
+  replaced: 'A later transaction has taken its place. Only one of the two can enter the chain.',
+};
+
+function progressOf({ saved, waitsForSaved, takenBy, trouble, blocked }: Sent): string {
+  if (blocked) return OBSTACLES[blocked];
+  if (saved) return 'It was saved to a file, and Perdix does not send it. Submit the file elsewhere, or send it now.';
+  if (waitsForSaved) return 'It spends the change of a transaction that was saved to a file, so send that one first.';
+  if (takenBy.length > 0) return 'A source has taken it, and it is waiting for a block.';
+  if (!trouble) return 'Perdix is sending it.';
+  return 'No source has accepted it yet, but one may have passed it on. Perdix keeps trying while it is open on this network.';
 }
 
-export function standingOf(sent: Sent): Standing {
+function pending(sent: Sent): Standing {
+  const { rolledBack, blocked, expiresAt } = sent;
+  const text = progressOf(sent);
+  if (blocked === 'rewardsChanged') return { title: 'Outdated', tone: 'bad', icon: 'cross', text };
+  const until = expiresAt === null ? '' : ` It can enter a block until ${formatTime(expiresAt)}.`;
+  return { title: rolledBack ? 'Pending again' : 'Pending', tone: 'warn', icon: 'clock', text: text + until };
+}
+
+function outcomeOf(sent: Sent): Standing {
+  const failed = (title: string, text: string): Standing => ({ title, tone: 'bad', icon: 'cross', text });
+  if (sent.paidBy) {
+    const text = 'Another transaction made this payment in its place, so it has been paid once. Do not pay it again.';
+    return { title: 'Paid by another', tone: undefined, icon: 'check', text };
+  }
   switch (sent.state) {
     case 'pending':
-      return { title: 'Pending', tone: 'warn', icon: 'clock', text: waiting(sent) };
+      return pending(sent);
     case 'confirmed':
       return {
         title: 'Confirmed',
         tone: 'good',
         icon: 'check',
-        text: 'It is in a block that this device has checked.',
+        text: 'It is in a block that this device has checked. If a rollback takes that block back, Perdix tells you and sends it again.',
       };
     case 'expired':
-      return {
-        title: 'Expired',
-        tone: 'bad',
-        icon: 'cross',
-        text: 'Its time ran out without a block. It paid nothing.',
-      };
+      return failed('Expired', 'Its time ran out without a block. It paid nothing.');
     case 'superseded':
+      return failed(
+        'Superseded',
+        'An output that it needed is gone, so it paid nothing. See the history for what was paid in its place.',
+      );
+    case 'unknown':
       return {
-        title: 'Superseded',
-        tone: 'bad',
-        icon: 'cross',
-        text: 'An output that it needed is gone, so it paid nothing. See the history for what was paid in its place.',
+        title: 'Not known',
+        tone: 'warn',
+        icon: 'warning',
+        text: 'What it spends is gone, so it may have been paid. This wallet’s history is missing: rescan to find out.',
       };
   }
+}
+
+export function standingOf(sent: Sent): Standing {
+  const standing = outcomeOf(sent);
+  if (!sent.rolledBack) return standing;
+  return { ...standing, text: `It was in a block, but a rollback took that block back. ${standing.text}` };
 }

@@ -31,8 +31,8 @@
       <p>
         This deletes the keys and labels of all its accounts from this browser{wallet.onlyOn
           ? ''
-          : ', on every network'}. Make sure that you have the phrase first, and the passphrase if there is one. A
-        pending payment can still go through, and a restored wallet will not know of it until it does.
+          : ', on every network'}. Make sure that you have the phrase first, and the passphrase if there is one. It does
+        not cancel a pending payment.
       </p>
     </Notice>
     <Field
