@@ -31,7 +31,7 @@ ScriptContexts::ScriptContexts(const TxContext& context, const TxScripts& script
       scripts_(scripts),
       data_(memory, language, context.protocol()),
       policies_(policiesOf(tx_.mint)),
-      txInfo_(txInfo()) {}
+      txInfo_(translateTx()) {}
 
 std::vector<Value> ScriptContexts::arguments(const Redeemer& redeemer) const {
   const Value argument = data_.decodeOnce(redeemer.data);
@@ -48,7 +48,7 @@ std::vector<Value> ScriptContexts::arguments(const Redeemer& redeemer) const {
   return {data_.constr(0, {txInfo_, argument, scriptInfo})};
 }
 
-Value ScriptContexts::txInfo() const {
+Value ScriptContexts::translateTx() const {
   if (!data_.isV3()) requireNoConwayFields();
   if (data_.isV3() && context_.protocol() >= plutus::kVanRossem) requireDisjointInputs();
   if (data_.isV1() && tx_.era < Era::Conway && !tx_.referenceInputs.empty()) {
@@ -151,16 +151,21 @@ Value ScriptContexts::bound(Slot slot, bool inclusive) const {
 }
 
 Value ScriptContexts::withdrawals() const {
-  std::vector<Withdrawal> ordered = tx_.withdrawals;
-  // Before V3 they are in Plutus's order of credentials, which has keys first, and not in the ledger's.
-  if (!data_.isV3()) {
-    std::stable_partition(ordered.begin(), ordered.end(),
-                          [](const Withdrawal& it) { return !it.account.credential.isScript(); });
-  }
   std::vector<plutus::Pair> pairs;
-  pairs.reserve(ordered.size());
-  for (const auto& [account, amount] : ordered)
-    pairs.push_back({data_.account(account.credential), data_.integer(amount)});
+  pairs.reserve(tx_.withdrawals.size());
+  const auto add = [&](const Withdrawal& it) {
+    pairs.push_back({data_.account(it.account.credential), data_.integer(it.amount)});
+  };
+  if (data_.isV3()) {
+    std::ranges::for_each(tx_.withdrawals, add);
+  } else {
+    // Before V3 they pass through a map that has Plutus's order of credentials: keys first, and without the network.
+    std::map<std::pair<bool, Hash28>, Withdrawal> byCredential;
+    for (const Withdrawal& it : tx_.withdrawals) {
+      byCredential[{it.account.credential.isScript(), it.account.credential.hash}] = it;
+    }
+    for (const auto& [credential, withdrawal] : byCredential) add(withdrawal);
+  }
   return associations(pairs);
 }
 

@@ -17,8 +17,11 @@ class ScriptContexts {
   /// What the redeemer's script is applied to. The last is the script context, which in V3 holds the others.
   std::vector<Value> arguments(const Redeemer& redeemer) const;
 
+  /// The part of the script context that is the same for every redeemer.
+  Value txInfo() const { return txInfo_; }
+
  private:
-  Value txInfo() const;
+  Value translateTx() const;
   void requireNoConwayFields() const;
   void requireDisjointInputs() const;
 

@@ -319,6 +319,13 @@ TEST_CASE("withdrawals have keys first before V3, and a redeemer points into the
   CHECK(scene.errorIn(Language::V2) == "RedeemerPointerPointsToNothing");
 }
 
+TEST_CASE("before V3, an account that is named on both networks is shown once, with its last amount") {
+  Scene scene;
+  scene.tx.withdrawals = {{{0, keyCredential(0x22)}, 5}, {{1, keyCredential(0x11)}, 6}, {{1, keyCredential(0x22)}, 7}};
+  CHECK(scene.txInfoField(Language::V2, 6) == "{0(0(#11)):6 0(0(#22)):7}");
+  CHECK(scene.txInfoField(Language::V3, 6) == "{0(#22):5 0(#11):6 0(#22):7}");
+}
+
 TEST_CASE("V1 and V2 are shown only what Shelley had") {
   Scene scene;
   const Credential account = keyCredential(0x11);
