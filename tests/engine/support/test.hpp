@@ -22,6 +22,8 @@ namespace perdix::test {
 /// Whether ../shared/data is there. If not, says so loudly, and in CI fails the test.
 bool haveSharedData();
 
+/// Where a file under ../shared/data is.
+std::string sharedPath(const std::string& path);
 /// A file under ../shared/data, unpacked if its name ends in `.zst`.
 Bytes sharedFile(const std::string& path);
 /// The names in a folder under ../shared/data, sorted.
