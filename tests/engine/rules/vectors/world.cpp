@@ -5,6 +5,7 @@
 #include "cbor/writer.hpp"
 #include "chain/address.hpp"
 #include "chain/output.hpp"
+#include "rules/vectors/mempack.hpp"
 
 namespace perdix::vectors {
 namespace {
@@ -165,29 +166,38 @@ void World::spend(const OutRef& ref) {
   utxo.erase(ref);
 }
 
-World decodeWorld(Item newEpochState, const Files& files) {
-  const std::vector<Item> epochState = newEpochState[3].items();
-  const std::vector<Item> certificateState = epochState[1][0].items();
-  const std::vector<Item> utxoState = epochState[1][1].items();
-  const std::vector<Item> snapshots = epochState[2].items();
+World decodeLedgerState(Item ledgerState, const Files& files) {
+  const std::vector<Item> certificateState = ledgerState[0].items();
+  const std::vector<Item> utxoState = ledgerState[1].items();
 
   World world;
   ledger::State& state = world.state;
   state.era = Era::Conway;
-  state.epoch = newEpochState[0].uint();
-  state.pots = {.reserves = epochState[0][1].uint(),
-                .treasury = epochState[0][0].uint(),
-                .fees = utxoState[2].uint(),
-                .deposits = utxoState[1].uint(),
-                .donations = utxoState[5].uint()};
-  state.snapshots = {snapshot(snapshots[0]), snapshot(snapshots[1]), snapshot(snapshots[2]), snapshots[3].uint()};
+  state.pots = {.fees = utxoState[2].uint(), .deposits = utxoState[1].uint(), .donations = utxoState[5].uint()};
   readVoters(state.governance, certificateState[0]);
   readPools(state, certificateState[1]);
   readAccounts(state, certificateState[2][0][0]);
   readGovernance(world, utxoState[3], files);
   for (const auto& [ref, output] : utxoState[0].entries()) {
-    world.produce({ref[0].fixed<TxId>(), static_cast<u16>(ref[1].uint())}, output.raw);
+    if (ref.reader().peek() == cbor::Type::ByteString) {
+      world.produce(unpackOutRef(ref.reader().bytes()), unpackOutput(output.reader().bytes()));
+    } else {
+      world.produce({ref[0].fixed<TxId>(), static_cast<u16>(ref[1].uint())}, output.raw);
+    }
   }
+  return world;
+}
+
+World decodeWorld(Item newEpochState, const Files& files) {
+  const std::vector<Item> epochState = newEpochState[3].items();
+  const std::vector<Item> snapshots = epochState[2].items();
+
+  World world = decodeLedgerState(epochState[1], files);
+  ledger::State& state = world.state;
+  state.epoch = newEpochState[0].uint();
+  state.pots.treasury = epochState[0][0].uint();
+  state.pots.reserves = epochState[0][1].uint();
+  state.snapshots = {snapshot(snapshots[0]), snapshot(snapshots[1]), snapshot(snapshots[2]), snapshots[3].uint()};
   return world;
 }
 

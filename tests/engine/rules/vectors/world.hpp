@@ -21,8 +21,13 @@ struct World {
 
 using Files = std::map<std::string, Bytes>;
 
-/// `files` holds the protocol parameters, which the state names by hash.
+/// `files` holds the protocol parameters, which the state names by hash, as `pparams/HASH`.
 World decodeWorld(Item newEpochState, const Files& files);
+/// The same for a `LedgerState`, which has no epoch, reserves, treasury or snapshots.
+World decodeLedgerState(Item ledgerState, const Files& files);
+
+/// Throws a `RuleViolation`, and leaves `world` as it was, if the transaction is refused.
+void submit(World& world, const Genesis& genesis, ByteView bytes, Slot slot);
 
 /// The network in a vector's `config`.
 Genesis decodeGenesis(Item config);
