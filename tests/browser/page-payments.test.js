@@ -91,6 +91,7 @@ test('a refused payment that is made again is paid once, although the source pas
 
   await review('refused');
   await says(dialog(), /This repeats an earlier payment.*only one is paid/s);
+  expect(await visitor.page.evaluate(() => document.activeElement.type)).toBe('password');
   const separate = visitor.page.getByRole('checkbox', { name: 'This is a separate payment' });
   await separate.check();
   await says(dialog(), 'Both payments can be paid');

@@ -20,7 +20,8 @@ while it is `busy`. The focus starts in its first field, and returns to where it
     const opener = document.activeElement;
     dialog.showModal();
     // A long review is read from its top, and not from the password at its foot.
-    dialog.querySelector<HTMLElement>('input, textarea, select')?.focus({ preventScroll: true });
+    // A tick box is passed over, since a space in a password that is typed at once would tick it.
+    dialog.querySelector<HTMLElement>('input:not([type=checkbox]), textarea, select')?.focus({ preventScroll: true });
     return () => {
       if (opener instanceof HTMLElement) queueMicrotask(() => opener.focus());
     };
