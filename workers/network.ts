@@ -1,6 +1,6 @@
 // A cardano-node config.json, as far as the workers read it: which files it names, and whether it pins them.
-import { PerdixError } from './client-api';
-import type { GenesisFiles, NetworkName } from './types';
+import { PerdixError, type Network } from './client-api';
+import type { GenesisFiles, NetworkName, Status } from './types';
 
 export type GenesisEra = keyof GenesisFiles;
 
@@ -26,13 +26,16 @@ export interface FileSetting {
   pinned: boolean;
 }
 
-function fileSetting(config: string, fileKey: string, hashKey: string): FileSetting {
-  let settings: Record<string, unknown>;
+function settingsOf(config: string): Record<string, unknown> {
   try {
-    settings = Object(JSON.parse(config));
+    return Object(JSON.parse(config));
   } catch (error) {
     throw PerdixError.from(error, 'input', 'The configuration is not JSON');
   }
+}
+
+function fileSetting(config: string, fileKey: string, hashKey: string): FileSetting {
+  const settings = settingsOf(config);
   const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
   const hash = text(settings[hashKey])?.toLowerCase();
   return { file: text(settings[fileKey]), hash, pinned: hash !== undefined };
@@ -40,6 +43,24 @@ function fileSetting(config: string, fileKey: string, hashKey: string): FileSett
 
 export const genesisEntry = (config: string, era: GenesisEra) =>
   fileSetting(config, `${eraTitle(era)}GenesisFile`, `${eraTitle(era)}GenesisHash`);
+
+/** A configuration from before Conway has no genesis file for that era. An empty text stands for the file. */
+export function omitsGenesis(config: string, era: GenesisEra): boolean {
+  if (era !== 'conway') return false;
+  const { ConwayGenesisFile = null, ConwayGenesisHash = null } = settingsOf(config);
+  return ConwayGenesisFile === null && ConwayGenesisHash === null;
+}
+
+/** The genesis files that need not be fetched: those that the user gave, and one that the configuration omits. */
+export function ownGenesis(network: Network): Partial<GenesisFiles> {
+  if ('name' in network) return {};
+  const { config, genesis } = network;
+  return { ...genesis, conway: genesis?.conway ?? (omitsGenesis(config, 'conway') ? '' : undefined) };
+}
+
+/** Whether two configurations are of one network, although one of them may lack its Conway genesis. */
+export const isSameNetwork = (one: Status['network'], other: Status['network']) =>
+  one.identity === other.identity || one.identity === other.formerIdentity || one.formerIdentity === other.identity;
 
 export const checkpointsEntry = (config: string) => fileSetting(config, 'CheckpointsFile', 'CheckpointsFileHash');
 

@@ -13,6 +13,7 @@ import {
   exactText,
   forEachEra,
   genesisEntry,
+  ownGenesis,
   type NetworkFiles,
 } from './network';
 import { httpFiles } from './sources/http';
@@ -36,8 +37,9 @@ export async function configOf(engine: Tools, network: Network): Promise<string>
 /** Fails if a source could choose any part of the network. */
 export function checkPinned(network: Network) {
   if ('name' in network) return;
+  const own = ownGenesis(network);
   for (const era of GENESIS_ERAS) {
-    if (network.genesis?.[era] !== undefined || genesisEntry(network.config, era).pinned) continue;
+    if (own[era] !== undefined || genesisEntry(network.config, era).pinned) continue;
     throw new PerdixError(
       'input',
       `The ${eraTitle(era)} genesis file is missing, and a source's cannot be trusted, because the configuration ` +
@@ -89,7 +91,7 @@ async function fromAnyLocation<T>(
 /** The user's own genesis files, and for those that are missing a public location's. */
 export async function publicGenesis(engine: Tools, network: Network, signal: AbortSignal): Promise<GenesisFiles> {
   checkPinned(network);
-  const own = ('config' in network && network.genesis) || {};
+  const own = ownGenesis(network);
   if (GENESIS_ERAS.every((era) => own[era] !== undefined)) return own as GenesisFiles;
   const config = await configOf(engine, network);
   return fromAnyLocation(await locationsFor(engine, network), 'genesis files', signal, async (read) => {

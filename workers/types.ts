@@ -27,6 +27,7 @@ export interface GenesisFiles {
   byron: string;
   shelley: string;
   alonzo: string;
+  /** Empty if the configuration names none. */
   conway: string;
 }
 
@@ -50,7 +51,16 @@ export interface Refusal {
 }
 
 export interface Status {
-  network: { name: NetworkName | 'private'; magic: number; identity: string; byronEpochSlots: number };
+  network: {
+    name: NetworkName | 'private';
+    magic: number;
+    identity: string;
+    /** The identity that a private network has in an older configuration, which lacks its Conway genesis. */
+    formerIdentity?: string;
+    /** Set if the configuration has no Conway genesis, or only a pre-release one. A sync stops where that era begins. */
+    lacksConway?: true;
+    byronEpochSlots: number;
+  };
   /** Null until the first block. */
   tip: Tip | null;
   tipTime: number | null;
@@ -306,5 +316,8 @@ export type ErrorKind = 'input' | 'source' | 'storage' | 'unsupported' | 'intern
  */
 export type StorageTrouble = 'full' | 'damaged' | 'evicted';
 
-/** `memory` comes with the kind `internal`: the engine needed more than its memory setting allows. */
-export type Trouble = StorageTrouble | 'memory';
+/**
+ * `memory` comes with the kind `internal`: the engine needed more than its memory setting allows. `conwayGenesis` comes
+ * with `input`: the chain enters Conway, and goes on once a sync is given a configuration with that era's genesis.
+ */
+export type Trouble = StorageTrouble | 'memory' | 'conwayGenesis';

@@ -7,11 +7,14 @@ import {
   MANIFEST_PATH,
   MAX_MANIFEST_BYTES,
   chunkPath,
+  networkPath,
   parseManifest,
   type ChunkEntry,
+  type FileEntry,
   type Manifest,
 } from '../../workers/mirror/manifest';
 import { MAX_TIP_BYTES, TIP_PATH, parseTip, type TipFile } from '../../workers/mirror/tip';
+import { exactText } from '../../workers/network';
 import { readWhole, systemCause } from '../../workers/node/files';
 import { flushFolder } from '../../workers/node/store';
 
@@ -47,6 +50,10 @@ export class MirrorFolder {
   readTip(): Promise<TipFile | undefined> {
     const bytes = readWhole(join(this.path, TIP_PATH), { atMost: MAX_TIP_BYTES }, 'storage');
     return bytes.then(parseTip).catch(() => undefined);
+  }
+
+  async readNetworkFile(file: FileEntry): Promise<string> {
+    return exactText(await readWhole(join(this.path, networkPath(file)), { exactly: file.size }, 'storage'));
   }
 
   readChunk(chunk: ChunkEntry): Promise<Uint8Array> {

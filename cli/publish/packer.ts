@@ -13,7 +13,15 @@ import {
   type FileEntry,
   type Manifest,
 } from '../../workers/mirror/manifest';
-import { GENESIS_ERAS, checkpointsEntry, eraTitle, forEachEra, type NetworkFiles } from '../../workers/network';
+import {
+  GENESIS_ERAS,
+  checkpointsEntry,
+  eraTitle,
+  forEachEra,
+  isSameNetwork,
+  type NetworkFiles,
+} from '../../workers/network';
+import type { Status } from '../../workers/types';
 import type { MirrorFolder } from './mirror-folder';
 
 export interface Packed {
@@ -35,25 +43,30 @@ export function blocksOf({ blocks, firstSlot, lastSlot, lastHash, trailingBytes 
 }
 
 export class Packer {
-  readonly byronEpochSlots: number;
+  /** What the engine makes of the network's files. */
+  readonly described: Status['network'];
   readonly #engine: Engine;
   readonly #folder: MirrorFolder;
   readonly #network: NetworkFiles;
 
-  private constructor(engine: Engine, folder: MirrorFolder, network: NetworkFiles, byronEpochSlots: number) {
+  private constructor(engine: Engine, folder: MirrorFolder, network: NetworkFiles, described: Status['network']) {
     this.#engine = engine;
     this.#folder = folder;
     this.#network = network;
-    this.byronEpochSlots = byronEpochSlots;
+    this.described = described;
+  }
+
+  get byronEpochSlots(): number {
+    return this.described.byronEpochSlots;
   }
 
   /** Checks the network's files against the hashes in its configuration. */
   static async for(engine: Engine, folder: MirrorFolder, network: NetworkFiles): Promise<Packer> {
     const { config, genesis, checkpoints } = network;
-    const { byronEpochSlots } = await engine.call('describeNetwork', { config, genesis });
+    const described = await engine.call('describeNetwork', { config, genesis });
     const pinned = checkpointsEntry(config).hash;
     if (checkpoints !== undefined && pinned) await checkCheckpointsHash(engine, checkpoints, pinned, 'input');
-    return new Packer(engine, folder, network, byronEpochSlots);
+    return new Packer(engine, folder, network, described);
   }
 
   /** The folder's manifest, if it has one, which must be of this network. */
@@ -63,9 +76,19 @@ export class Packer {
     for (const era of GENESIS_ERAS) {
       const { hash } = await this.entryFor(Buffer.from(this.#network.genesis[era]));
       if (hash === manifest.genesis[era].hash) continue;
+      if (era === 'conway' && (await this.#suppliesConwayTo(manifest))) continue;
       throw new MirrorMismatch(this.#folder.path, `is of another network: its ${eraTitle(era)} genesis differs`);
     }
     return manifest;
+  }
+
+  /** Whether the mirror is of this network, and was published without a usable Conway genesis. */
+  async #suppliesConwayTo(manifest: Manifest): Promise<boolean> {
+    const earlier = await this.#engine.call('describeNetwork', {
+      config: await this.#folder.readNetworkFile(manifest.config),
+      genesis: { ...this.#network.genesis, conway: await this.#folder.readNetworkFile(manifest.genesis.conway) },
+    });
+    return earlier.lacksConway === true && isSameNetwork(earlier, this.described);
   }
 
   /** Writes the network's files, and gives the manifest of a static mirror that has only them. */

@@ -69,6 +69,11 @@ class Publisher {
     await this.#append(manifest, spansAfter(files, rawEnd(manifest.chunks)));
     await this.#folder.writeManifest(manifest);
     if (earlier?.live) await this.#folder.remove(TIP_PATH);
+    if (this.#packer.described.lacksConway && !this.#options.verbatim) {
+      warn(
+        'This configuration has no released Conway genesis. Clients that have none either stop where Conway begins.',
+      );
+    }
 
     const { chunks } = manifest;
     return {

@@ -27,6 +27,8 @@ Message currentFailure() {
     throw;
   } catch (const store::StorageError& error) {
     return failure("storage", error.what(), error.trouble() == store::Trouble::Full ? "full" : "damaged");
+  } catch (const chain::NeedsConwayGenesis& error) {
+    return failure("input", error.what(), "conwayGenesis");
   } catch (const Error& error) {
     constexpr const char* kinds[] = {"input", "source", "storage", "unsupported"};
     return failure(kinds[static_cast<size_t>(error.fault())], error.what());

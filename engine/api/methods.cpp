@@ -10,7 +10,11 @@ chain::NetworkFiles networkFiles(const Json& params) {
 }
 
 Json describeNetwork(const chain::Genesis& genesis) {
-  return Json::object({{"name", genesis.name}, {"magic", genesis.networkMagic}, {"identity", toHex(genesis.identity)}});
+  Json json =
+      Json::object({{"name", genesis.name}, {"magic", genesis.networkMagic}, {"identity", toHex(genesis.identity)}});
+  if (genesis.formerIdentity) json.add("formerIdentity", toHex(*genesis.formerIdentity));
+  if (genesis.lacksConway) json.add("lacksConway", true);
+  return json;
 }
 
 Json describePoint(const std::optional<consensus::Tip>& block) {

@@ -25,13 +25,13 @@ Json create(Call& call) {
   const auto keeping = asked && asked->string() == "wallet" ? sync::Keeping::Wallet : sync::Keeping::Archive;
   if (!context.openStore()) {
     context.adopt(sync::ChainStore::create(context.disk, files, context.scheduler, keeping));
-  } else if (const chain::Genesis& own = context.store().genesis();
-             chain::parseGenesis(files).identity != own.identity) {
-    throw Error(Fault::Input, format("This store holds another network ({}, magic {}).", own.name, own.networkMagic));
-  } else if (asked && keeping != context.store().keeping()) {
+    return Json::object();
+  }
+  if (asked && keeping != context.store().keeping()) {
     throw Error(Fault::Input, format("This store was made in {} mode, which cannot be changed: sync a new one.",
                                      keepingName(context.store().keeping())));
   }
+  context.store().reconfigure(files, context.scheduler);
   return Json::object();
 }
 

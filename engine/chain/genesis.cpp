@@ -74,6 +74,7 @@ Hash32 checkedHash(const Field& config, File file, std::string_view text) {
   const std::string key = format("{}GenesisHash", kFileEras[file]);
   const Hash32 pinned = config.find(key) ? config[key].hex<Hash32>() : hash;
   if (hash == pinned) return hash;
+  if (text.empty()) throw Error(Fault::Input, format("{} is missing or empty", titleOf(file)));
 
   std::string message = format("{} has the hash {}, but should have {}", titleOf(file), hash, pinned);
   for (const PublicNetwork& network : kPublicNetworks) {
@@ -95,15 +96,53 @@ std::map<Era, Epoch> readForcedForks(const Field& config) {
   return forks;
 }
 
-std::string nameOf(const Genesis& genesis, const std::array<Hash32, 4>& hashes) {
+/// Older configurations name no Conway genesis, or one from before the era's release, which lacks later fields.
+/// Returns the file's hash if it can be used, and otherwise notes in `genesis` why it cannot.
+std::optional<Hash32> readConwayIfComplete(const Field& config, std::string_view text, Genesis& genesis) {
+  if (text.empty() && !config.find("ConwayGenesisFile") && !config.find("ConwayGenesisHash")) {
+    genesis.lacksConway = "the configuration has no ConwayGenesisFile";
+    return std::nullopt;
+  }
+  const Hash32 hash = checkedHash(config, ConwayFile, text);
+  const Json json = parseJson(text, titleOf(ConwayFile));
+  try {
+    readConway(Field(json, titleOf(ConwayFile)), genesis);
+    return hash;
+  } catch (const genesis_files::MissingField& error) {
+    genesis.lacksConway = format("its Conway genesis is incomplete, as pre-release ones are ({})", error.what());
+    return std::nullopt;
+  }
+}
+
+Hash32 identityOf(const Genesis& genesis, const std::array<Hash32, 4>& hashes, const std::map<Era, Epoch>& forks) {
+  return crypto::blake2b256({codec::encode(hashes), codec::encode(forks), codec::encode(genesis.byron->addressMagic)});
+}
+
+/// Sets the name and the identities. An older configuration of a public network is still that network.
+void identify(Genesis& genesis, std::array<Hash32, 4> hashes) {
   for (const PublicNetwork& network : kPublicNetworks) {
-    if (std::ranges::equal(network.hashes, hashes, {}, Hash32::fromHex) &&
+    std::array<Hash32, 4> completed = hashes;
+    if (genesis.lacksConway) completed[ConwayFile] = Hash32::fromHex(network.hashes[ConwayFile]);
+    if (std::ranges::equal(network.hashes, completed, {}, Hash32::fromHex) &&
         genesis.forcedForks == forcedForksOf(network) &&
         genesis.byron->addressMagic.has_value() == network.requiresMagic) {
-      return std::string(network.name);
+      genesis.name = network.name;
+      genesis.identity = identityOf(genesis, completed, genesis.forcedForks);
+      return;
     }
   }
-  return "private";
+  genesis.name = "private";
+  genesis.identity = identityOf(genesis, hashes, genesis.forcedForks);
+
+  std::map<Era, Epoch> earlierForks = genesis.forcedForks;
+  earlierForks.erase(Era::Conway);
+  hashes[ConwayFile] = {};
+  const Hash32 withoutConway = identityOf(genesis, hashes, earlierForks);
+  if (genesis.lacksConway) {
+    genesis.identity = withoutConway;
+  } else {
+    genesis.formerIdentity = withoutConway;
+  }
 }
 
 /// The reserves are what the funds leave of the supply.
@@ -116,31 +155,38 @@ void checkSupply(const Genesis& genesis, const Field& supply) {
 
 }  // namespace
 
+void Genesis::expectEra(Era era) const {
+  if (era < Era::Conway || !lacksConway) return;
+  throw NeedsConwayGenesis(
+      format("the chain enters the Conway era, but {}. To go on, use a configuration whose ConwayGenesisFile is the "
+             "network's released Conway genesis",
+             *lacksConway));
+}
+
 Genesis parseGenesis(const NetworkFiles& files) {
   const Json configJson = parseJson(files.config, "the configuration");
   const Field config(configJson, "the configuration");
   const Json byron = parseJson(files.byron, titleOf(ByronFile));
-  const std::array<Hash32, 4> hashes = {
+  std::array<Hash32, 4> hashes = {
       checkedHash(config, ByronFile, genesis_files::canonicalJson(byron)),
       checkedHash(config, ShelleyFile, files.shelley),
       checkedHash(config, AlonzoFile, files.alonzo),
-      checkedHash(config, ConwayFile, files.conway),
   };
   const Json shelley = parseJson(files.shelley, titleOf(ShelleyFile));
   const Json alonzo = parseJson(files.alonzo, titleOf(AlonzoFile));
-  const Json conway = parseJson(files.conway, titleOf(ConwayFile));
 
   Genesis genesis{.byronHash = hashes[ByronFile], .shelleyHash = hashes[ShelleyFile]};
   genesis.forcedForks = readForcedForks(config);
   readByron(Field(byron, titleOf(ByronFile)), config, genesis);
   readShelley(Field(shelley, titleOf(ShelleyFile)), genesis);
   readAlonzo(Field(alonzo, titleOf(AlonzoFile)), genesis);
-  readConway(Field(conway, titleOf(ConwayFile)), genesis);
+  hashes[ConwayFile] = readConwayIfComplete(config, files.conway, genesis).value_or(Hash32{});
   checkSupply(genesis, Field(shelley, titleOf(ShelleyFile))["maxLovelaceSupply"]);
 
-  genesis.name = nameOf(genesis, hashes);
-  genesis.identity = crypto::blake2b256(
-      {codec::encode(hashes), codec::encode(genesis.forcedForks), codec::encode(genesis.byron->addressMagic)});
+  for (const auto& [era, epoch] : genesis.forcedForks) {
+    if (epoch == 0) genesis.expectEra(era);
+  }
+  identify(genesis, hashes);
   return genesis;
 }
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "base/error.hpp"
 #include "chain/calendar.hpp"
 #include "chain/certificate.hpp"
 
@@ -14,7 +15,7 @@ struct NetworkFiles {
   std::string byron;
   std::string shelley;
   std::string alonzo;
-  std::string conway;
+  std::string conway;  ///< Empty if the configuration names none.
 
   static auto fields(auto& f) { return std::tie(f.config, f.byron, f.shelley, f.alonzo, f.conway); }
 };
@@ -26,11 +27,22 @@ struct GenesisOutput {
 
 struct ByronGenesis;
 
+/// The chain cannot go on without a Conway genesis file. Only the user can put that right, so no source is to blame.
+class NeedsConwayGenesis : public Error {
+ public:
+  explicit NeedsConwayGenesis(const std::string& message) : Error(Fault::Input, message) {}
+};
+
 struct Genesis {
   /// `mainnet`, `preprod` or `preview` if the files are theirs, and otherwise `private`.
   std::string name;
   /// Covers the four genesis hashes and the hard forks that the configuration forces: equal only for one network.
   Hash32 identity{};
+  /// The identity that a private network has in a configuration that lacks its Conway genesis. It is set only where
+  /// the configuration has one, so that what was stored under the older configuration can be carried over.
+  std::optional<Hash32> formerIdentity;
+  /// Why the Conway era cannot be entered, if the configuration has no genesis file for it or only a pre-release one.
+  std::optional<std::string> lacksConway;
   Hash32 byronHash{};
   Hash32 shelleyHash{};
 
@@ -73,6 +85,9 @@ struct Genesis {
   };
   std::map<Credential, InitialDelegation> initialDelegations;
 
+  /// Throws `NeedsConwayGenesis` if the files do not describe the era.
+  void expectEra(Era era) const;
+
   /// 3k/f slots, rounded up.
   u64 stabilityWindow() const { return slotsFor(3); }
   /// 4k/f slots, rounded up.
@@ -85,6 +100,7 @@ struct Genesis {
 
 /// Checks each file against the hash that the configuration gives for it, if any, and then parses it. Throws an
 /// `Error` of `Fault::Input` that names the file and the field, or the network whose file it is instead.
+/// A Conway genesis that is absent or lacks fields is an error only if the chain starts in that era.
 Genesis parseGenesis(const NetworkFiles& files);
 
 /// The built-in config.json of `mainnet`, `preprod` or `preview`, with its pinned hashes. Throws for any other name.

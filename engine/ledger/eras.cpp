@@ -65,6 +65,7 @@ void leaveBabbage(State& state, const Context& context) {
 
 /// Two forks scan the UTxO set, once each in a chain's life. An index to spare them would test every output for ever.
 void fork(State& state, const Context& context) {
+  context.genesis.expectEra(successor(state.era));
   state.era = successor(state.era);
   translateParams(state.params, state.era, context.genesis);
   translateParams(state.previousParams, state.era, context.genesis);

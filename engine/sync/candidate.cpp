@@ -28,6 +28,7 @@ void readLinkedHeaders(Candidate& candidate, ByteView stream, const Genesis& gen
     try {
       header = decodeBareHeader(reader.skip(), genesis.calendar.byronEpochSlots);
       if (!headers.empty()) consensus::checkLink(header, consensus::Tip::of(headers.back()), genesis);
+      genesis.expectEra(header.era);
     } catch (const RuleViolation& violation) {
       return endAt(candidate, headers.size(), refusalOf(violation, header));
     } catch (const FormatError& error) {

@@ -17,6 +17,8 @@ u64 archiveFileSize(Keeping keeping, const Genesis& genesis) {
   return keeping == Keeping::Archive ? 1 << 30 : std::min<u64>(genesis.securityParam * kBytesPerBlock, 16 << 20);
 }
 
+Bytes packed(const NetworkFiles& files) { return zstd::compress(codec::encode(files), kQuickLevel); }
+
 bool belongsToChain(const std::string& name) {
   return name.starts_with("chain") || name.starts_with(store::SegmentInfo::kFilePrefix) ||
          name.starts_with("commit-") || name.starts_with("raise-") || name.starts_with("network-") ||
@@ -31,7 +33,7 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
   // Without its genesis nothing else in a store means anything, and the next sync starts it anew.
   if (store::damageIn([&] { record = store->networkFile_.read(); }) || !record) return nullptr;
   store->network_ = codec::decode<NetworkRecord>(*record);
-  store->genesis_ = parseGenesis(codec::decode<NetworkFiles>(zstd::decompress(store->network_.files, kMaxChunkSize)));
+  store->useGenesis(parseGenesis(codec::decode<NetworkFiles>(zstd::decompress(store->network_.files, kMaxChunkSize))));
   store->checkpoints_ = std::make_shared<PinnedCheckpoints>(store->network_.checkpoints);
   store->loadChain(scheduler);
   store->openArchive();
@@ -41,14 +43,14 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
 std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler,
                                                Keeping keeping) {
   std::unique_ptr<ChainStore> store(new ChainStore(disk));
-  store->genesis_ = parseGenesis(files);
-  store->network_ = {zstd::compress(codec::encode(files), kQuickLevel), keeping};
+  store->useGenesis(parseGenesis(files));
+  store->network_ = {packed(files), keeping};
   for (const std::string& name : disk.list()) {
     if (belongsToChain(name)) disk.remove(name);
   }
   // The network's record comes last, so a store that has one and no commit is damaged, and not merely unfinished.
   Replica& replica = store->replica_.emplace(disk, index::Indexing::Everything);
-  replica.commit(genesisSnapshot(replica, store->genesis_, scheduler));
+  replica.commit(genesisSnapshot(replica, store->genesis(), scheduler));
   store->networkFile_.write(codec::encode(store->network_));
   store->openArchive();
   return store;
@@ -65,16 +67,41 @@ void ChainStore::loadChain(Scheduler& scheduler) {
   }
   // Release 0.1.0 replaced a lost commit with genesis, and left only the mark.
   setBack_ = replica.damage() || !replica.committed() || (marked_ && !replica.committed()->summary.position.tip);
-  if (!replica.committed()) replica.standIn(genesisSnapshot(replica, genesis_, scheduler));
+  if (!replica.committed()) replica.standIn(genesisSnapshot(replica, genesis(), scheduler));
 }
 
 void ChainStore::openArchive() {
-  archive_.emplace(disk_, replica_->committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis_));
+  archive_.emplace(disk_, replica_->committed()->summary.archiveLength(), archiveFileSize(keeping(), genesis()));
 }
 
 std::shared_ptr<const PinnedCheckpoints> ChainStore::checkpoints() const {
   const std::lock_guard lock(mutex_);
   return checkpoints_;
+}
+
+void ChainStore::reconfigure(const NetworkFiles& files, Scheduler& scheduler) {
+  const Genesis& own = genesis();
+  Genesis given = parseGenesis(files);
+  if (given.identity != own.identity && given.formerIdentity != own.identity && given.identity != own.formerIdentity)
+    throw Error(Fault::Input, format("This store holds another network ({}, magic {}).", own.name, own.networkMagic));
+  if (!own.lacksConway || given.lacksConway) return;
+
+  // Nothing before Conway depends on its genesis, so the stored state stands unless the fork is forced to be earlier.
+  const Position position = replica_->committed()->summary.position;
+  const auto forced = given.forcedForks.find(Era::Conway);
+  if (forced != given.forcedForks.end() && forced->second <= position.epoch) {
+    if (position.tip || isSetBack()) {
+      throw Error(Fault::Input, format("This configuration starts Conway at epoch {}, but the store has reached epoch "
+                                       "{} without it: sync a new store.",
+                                       forced->second, position.epoch));
+    }
+    replica_->commit(genesisSnapshot(*replica_, given, scheduler));
+  }
+  NetworkRecord record{packed(files), network_.keeping, network_.checkpoints};
+  networkFile_.write(codec::encode(record));
+  network_.files = std::move(record.files);
+  replica_->dropFront();
+  useGenesis(std::move(given));
 }
 
 void ChainStore::setCheckpoints(PinnedCheckpoints checkpoints) {
@@ -128,7 +155,7 @@ Snapshot ChainStore::successor(Snapshot state) const {
 
 void ChainStore::commit(Snapshot next) {
   const Position& position = next.summary.position;
-  thin(next.restorePoints, position, genesis_.securityParam, keeping());
+  thin(next.restorePoints, position, genesis().securityParam, keeping());
   std::erase_if(next.summary.abandoned, [&](const AbandonedPiece& piece) { return piece.keptUntil < position.blocks; });
   archive_->flush();
   if (beforeCommit) beforeCommit(next);
@@ -141,7 +168,7 @@ u64 ChainStore::prune(Snapshot& next) const {
   Summary& summary = next.summary;
   if (keeping() == Keeping::Archive || next.restorePoints.empty()) return 0;
   const Position& oldest = next.restorePoints.front().state.position;
-  if (oldest.chainBytes <= summary.prunedBefore || summary.position.blocks - oldest.blocks < genesis_.securityParam)
+  if (oldest.chainBytes <= summary.prunedBefore || summary.position.blocks - oldest.blocks < genesis().securityParam)
     return 0;
 
   summary.prunedBefore = oldest.chainBytes;

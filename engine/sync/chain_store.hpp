@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <list>
 
 #include "store/archive.hpp"
 #include "sync/replica.hpp"
@@ -29,7 +30,7 @@ class ChainStore {
 
   // Any thread may use these.
   store::Disk& disk() { return disk_; }
-  const Genesis& genesis() const { return genesis_; }
+  const Genesis& genesis() const { return *genesis_; }
   Keeping keeping() const { return network_.keeping; }
   store::Archive& archive() { return *archive_; }
   Replica& replica() { return *replica_; }
@@ -45,6 +46,8 @@ class ChainStore {
   /// Accepts the committed state as the store's own, once mending has recovered what it can.
   void endSetback() { setBack_ = false; }
   void forgetDamage();
+  /// Throws unless the files are of the store's network. If they have the Conway genesis that it lacks, it keeps them.
+  void reconfigure(const NetworkFiles& files, Scheduler& scheduler);
   void setCheckpoints(PinnedCheckpoints checkpoints);
   /// Writes the network's record again if a copy is not whole, and says whether it did.
   bool mendNetworkRecord();
@@ -71,6 +74,7 @@ class ChainStore {
   };
 
   explicit ChainStore(store::Disk& disk) : disk_(disk), networkFile_(disk, "network") {}
+  void useGenesis(Genesis genesis) { genesis_ = &geneses_.emplace_back(std::move(genesis)); }
   void loadChain(Scheduler& scheduler);
   void openArchive();
   /// Moves `prunedBefore` on, if it can, and returns the first byte of the archive that is still needed.
@@ -79,7 +83,9 @@ class ChainStore {
   store::Disk& disk_;
   store::TwinFile networkFile_;
   NetworkRecord network_;
-  Genesis genesis_;
+  /// The last is the one in use. A query that began before `reconfigure` may still be reading an earlier one.
+  std::list<Genesis> geneses_;
+  std::atomic<const Genesis*> genesis_ = nullptr;
   std::optional<Replica> replica_;
   std::optional<store::Archive> archive_;
 

@@ -27,6 +27,7 @@ void arrive(WindowBlock& placed, WorkingState& state, const Circumstances& circu
     consensus::checkLink(header, tip, context.genesis);
     consensus::checkCheckpoint(header, circumstances.checkpoints);
     consensus::checkNotFromFuture(header, calendarFor(header, state.ledger), circumstances.now);
+    context.genesis.expectEra(header.era);
     ledger::tick(state.ledger, context, header.slot);
     placed.timeHorizon =
         ledger::timeHorizon(state.ledger, context.genesis, tip ? std::optional(tip->slot) : std::nullopt);

@@ -1,6 +1,6 @@
 // Makes a private network of the files that the user picked. The engine judges what is in them.
 import type { Network } from '../../workers/client-api';
-import { checkpointsEntry, eraTitle, GENESIS_ERAS, genesisEntry } from '../../workers/network';
+import { checkpointsEntry, eraTitle, GENESIS_ERAS, genesisEntry, omitsGenesis } from '../../workers/network';
 import type { GenesisFiles } from '../../workers/types';
 
 /** File texts by file name. */
@@ -41,6 +41,7 @@ export function assembleNetwork(picked: PickedFiles): Assembly {
   const files: NeededFile[] = [{ name: configName, state: 'picked' }];
   const genesis: Partial<GenesisFiles> = {};
   for (const era of GENESIS_ERAS) {
+    if (omitsGenesis(configText, era)) continue;
     const { file, pinned } = genesisEntry(configText, era);
     if (file === undefined) return { files, problem: `${configName} has no ${eraTitle(era)}GenesisFile.` };
     const name = baseName(file);

@@ -6,7 +6,10 @@ import { WalletError, type WalletErrorCode } from '../../workers/wallet/errors';
 
 export interface Problem {
   kind: ErrorKind;
-  trouble?: Trouble;
+  /** Set if the store cannot be used as it is. */
+  trouble?: Exclude<Trouble, 'conwayGenesis'>;
+  /** Set if the network must be set up again with other files. */
+  needsFiles?: true;
   code?: WalletErrorCode;
   title: string;
   message: string;
@@ -25,6 +28,7 @@ const TROUBLE_TITLES: Record<Trouble, string> = {
   damaged: 'The chain data is damaged',
   evicted: 'The browser has deleted the chain data',
   memory: 'The memory budget is too small',
+  conwayGenesis: 'This network needs its Conway genesis file',
 };
 
 /** The engine's messages are written to follow "perdix: " as well. */
@@ -38,5 +42,6 @@ export function problemOf(error: unknown): Problem {
   const trouble = error instanceof PerdixError ? error.trouble : undefined;
   const message = sentence(messageOf(error));
   const code = error instanceof WalletError ? error.code : undefined;
+  if (trouble === 'conwayGenesis') return { kind, needsFiles: true, title: TROUBLE_TITLES[trouble], message };
   return { kind, trouble, code, title: trouble ? TROUBLE_TITLES[trouble] : TITLES[kind], message };
 }

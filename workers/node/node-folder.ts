@@ -12,6 +12,7 @@ import {
   exactText,
   forEachEra,
   genesisEntry,
+  omitsGenesis,
   type GenesisEra,
   type NetworkFiles,
 } from '../network';
@@ -43,6 +44,7 @@ function genesisPath(configPath: string, config: string, era: GenesisEra): strin
 export async function readGenesis(configPath: string, config: string, era: GenesisEra): Promise<string> {
   const path = genesisPath(configPath, config, era);
   if (path) return readText(path);
+  if (omitsGenesis(config, era)) return '';
   throw new PerdixError(
     'input',
     `${configPath} is not a cardano-node configuration: it has no ${eraTitle(era)}GenesisFile.`,
@@ -56,7 +58,7 @@ export async function readCheckpoints(configPath: string, config: string): Promi
   return path && existsSync(path) ? readText(path, MAX_CHECKPOINTS_BYTES) : undefined;
 }
 
-/** A configuration, all four of its genesis files, and its checkpoints file if that is there. */
+/** A configuration, all of its genesis files, and its checkpoints file if that is there. */
 export async function readNetwork(configPath: string): Promise<NetworkFiles> {
   const config = await readText(configPath);
   const genesis = await forEachEra((era) => readGenesis(configPath, config, era));

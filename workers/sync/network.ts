@@ -4,7 +4,7 @@ import { PerdixError, type Network } from '../client-api';
 import type { Engine } from '../engine/engine';
 import type { NetworkParams } from '../engine/params';
 import { MithrilSource } from '../mithril/source';
-import { forEachEra } from '../network';
+import { forEachEra, isSameNetwork, ownGenesis } from '../network';
 import { publicGenesis } from '../public-files';
 import type { Source } from '../sources/source';
 import type { Status } from '../types';
@@ -23,10 +23,10 @@ export async function completeNetwork(
   source: Source,
   signal: AbortSignal,
 ): Promise<NetworkParams> {
-  const own = 'config' in network ? network.genesis : undefined;
+  const own = ownGenesis(network);
   const theirs = source.genesis?.bind(source);
   const genesis = theirs
-    ? await forEachEra(async (era) => own?.[era] ?? theirs(era, signal))
+    ? await forEachEra(async (era) => own[era] ?? theirs(era, signal))
     : await publicGenesis(engine, network, signal);
   return 'name' in network ? { name: network.name, genesis } : { config: network.config, genesis };
 }
@@ -43,7 +43,7 @@ async function difference(engine: Tools, source: Source, ours: Status['network']
   }
   const files = await completeNetwork(engine, { config: await source.config(signal) }, source, signal);
   const theirs = await engine.call('describeNetwork', files);
-  if (theirs.identity === ours.identity) return undefined;
+  if (isSameNetwork(theirs, ours)) return undefined;
   if (networkTitle(theirs) !== networkTitle(ours)) return instead(networkTitle(theirs));
   return "its genesis files or hard forks differ from the store's";
 }

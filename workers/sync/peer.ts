@@ -25,8 +25,9 @@ const BENCH_MS = 10_000;
 /** Tells a file from the others of its source, and from what it held when it was shorter. */
 export const keyOf = ({ name, size }: SourceFile) => `${name} ${size}`;
 
-/** A failure of the disk or of the app ends a sync, whichever source it was dealing with. */
-export const isOurOwn = ({ kind }: PerdixError) => kind === 'storage' || kind === 'internal';
+/** A failure of the disk, the app or the user's configuration ends a sync, whichever source it was dealing with. */
+export const isOurOwn = ({ kind, trouble }: PerdixError) =>
+  kind === 'storage' || kind === 'internal' || trouble === 'conwayGenesis';
 
 const endOf = (chunks: SourceChunk[]) => `${chunks.length} ${chunks.slice(-1).map(keyOf).join()}`;
 

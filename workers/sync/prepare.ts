@@ -31,7 +31,8 @@ export async function checkRequest({ engine, store }: SyncContext, options: Sync
   }
   checkPinned(network);
   if (!ours || !('name' in network)) return network;
-  if (ours.network.name === network.name) return undefined;
+  // A store that was made from an older configuration of the network takes the Conway genesis now.
+  if (ours.network.name === network.name) return ours.network.lacksConway ? network : undefined;
   throw new PerdixError(
     'input',
     `The store is on another network: ${networkTitle(ours.network)}, not ${network.name}.`,

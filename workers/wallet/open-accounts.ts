@@ -1,8 +1,10 @@
 // The accounts that are held in memory, and a `wallet` store's list of what to keep, both in step with the saved wallets.
 import { PerdixError } from '../client-api';
 import type { ChainParameters } from '../ledger-types';
+import type { Status } from '../types';
 import { OpenAccount, type AccountHost } from './account';
 import { WalletError } from './errors';
+import { carryRecordsOver } from './former-network';
 import { scopeOf } from './saved';
 import { sweepLeftovers } from './spending/leftovers';
 import { hasUnsettled, sentIn } from './spending/sent-records';
@@ -49,6 +51,7 @@ export class OpenAccounts {
       return after;
     };
     const host = { ...this.#host, widen: watch ? widen : undefined };
+    await carryRecordsOver(host.records, status.network, wallet.id, info.index);
     const account = await OpenAccount.open(host, wallet, info, status.network.identity);
     account.density = status.density;
     return account;
@@ -72,7 +75,7 @@ export class OpenAccounts {
       if (status) await account.refresh(() => (parameters ??= this.#host.client.parameters()));
     });
     this.#sweeping ??= sweepLeftovers(this.#host.records).catch(() => {});
-    const opening = status && this.#openUnsettled(wallets, status.network.identity);
+    const opening = status && this.#openUnsettled(wallets, status.network);
     const outcomes = [...watching, ...(await Promise.allSettled([...refreshing, opening, this.#sweeping]))];
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
     if (failure) throw failure.reason;
@@ -101,7 +104,7 @@ export class OpenAccounts {
   }
 
   /** An open account runs its outbox. So each that has a payment to offer, or to offer after a rollback, is opened. */
-  async #openUnsettled(wallets: WalletInfo[], network: string): Promise<void> {
+  async #openUnsettled(wallets: WalletInfo[], network: Status['network']): Promise<void> {
     const closed = wallets
       .flatMap((wallet) => wallet.accounts.map(({ index }) => ({ wallet, index })))
       .filter(({ wallet, index }) => !this.#opening.has(`${wallet.id}/${index}`));
@@ -109,8 +112,10 @@ export class OpenAccounts {
     const payments = sentIn(this.#host.records);
     const scopes = new Set(await payments.names());
     const opening = closed.map(async ({ wallet, index }) => {
-      const scope = scopeOf(wallet.id, index, network);
-      if (scopes.has(scope) && (await hasUnsettled(payments, scope))) await this.get(wallet, index);
+      for (const identity of [network.identity, network.formerIdentity ?? []].flat()) {
+        const scope = scopeOf(wallet.id, index, identity);
+        if (scopes.has(scope) && (await hasUnsettled(payments, scope))) await this.get(wallet, index);
+      }
     });
     await Promise.all(opening);
   }

@@ -35,7 +35,12 @@ Field Field::child(const Json& json, std::string_view key) const {
 }
 
 Field Field::operator[](std::string_view key) const {
-  return blamedFor([&] { return child((*json_)[key], key); });
+  try {
+    return child((*json_)[key], key);
+  } catch (const FormatError& error) {
+    if (json_->kind() != Json::Kind::Object) fail(error.what());
+    throw MissingField(format("{}: {}", path_, error.what()));
+  }
 }
 
 std::optional<Field> Field::find(std::string_view key) const {

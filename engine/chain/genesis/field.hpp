@@ -9,6 +9,12 @@
 
 namespace perdix::chain::genesis_files {
 
+/// An object lacks a field that it must have.
+class MissingField : public Error {
+ public:
+  explicit MissingField(const std::string& message) : Error(Fault::Input, message) {}
+};
+
 class Field {
  public:
   Field(const Json& json, std::string path, std::string_view key = {})
@@ -29,6 +35,7 @@ class Field {
     }
   }
 
+  /// Throws `MissingField` if this is an object without that key.
   Field operator[](std::string_view key) const;
   /// Empty if absent or null.
   std::optional<Field> find(std::string_view key) const;

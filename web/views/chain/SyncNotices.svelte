@@ -25,7 +25,13 @@
   <a class="button" href={links.settings}>Change the sources</a>
 {/snippet}
 
-{#if phase === 'unreachable'}
+{#snippet setUpAgain()}
+  <a class="button" href={links.setup}>Set the network up with that file</a>
+{/snippet}
+
+{#if phase === 'failed' && sync.problem?.needsFiles}
+  <ProblemNotice problem={sync.problem} actions={setUpAgain} />
+{:else if phase === 'unreachable'}
   <Notice tone="calm" title="No source can be reached" {actions}>
     <p>
       Perdix keeps trying.
