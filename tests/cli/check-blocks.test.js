@@ -5,19 +5,12 @@ import { expect, test } from 'vitest';
 import { withEngine } from '../../workers/node.ts';
 import { readNetwork } from '../../workers/node/node-folder.ts';
 import { perdix } from '../support/command.js';
+import { readCsv } from '../support/csv.js';
 import { dataPath, describeWithData, unpack } from '../support/data.js';
 import { ifSlow } from '../support/slow.js';
 
 const CONFIGS = { mainnet: 'chains/mainnet-epoch0/config.json', preprod: 'chains/preprod-genesis/config.json' };
 const WRONG_NONCE = 'ab'.repeat(32);
-
-function readRuns() {
-  const [names, ...rows] = readFileSync(dataPath('runs.csv'), 'utf8')
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split(','));
-  return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column]])));
-}
 
 function blocksOf({ path }) {
   const [file, member] = path.split(':');
@@ -35,7 +28,9 @@ const BAD_PROOF = { refused: [{ rule: expect.stringMatching(/^VRFKeyBad/) }] };
 describeWithData('perdix check-blocks', () => {
   // Between them, the short runs cross every era.
   const isLarge = (run) => Number(run.raw_bytes) > 5_000_000;
-  const runs = readRuns().flatMap((run) => (isLarge(run) && run.eras !== 'conway' ? ifSlow(run) : run));
+  const runs = readCsv(dataPath('runs.csv')).flatMap((run) =>
+    isLarge(run) && run.eras !== 'conway' ? ifSlow(run) : run,
+  );
 
   test('passes each run with the nonce of its first epoch after Byron, and fails a short one with another', () =>
     withEngine(async (engine) => {

@@ -100,15 +100,7 @@ class Forge {
 
   /** The chain, with the `folder` of a static mirror of it: one chunk for every `chunkBlocks` blocks. */
   async mirror(chain, chunkBlocks = 25) {
-    const folder = new MirrorFolder(scratch(), false);
-    const packer = await Packer.for(this.#engine, folder, this.network);
-    const manifest = await packer.addNetwork();
-    for (let first = 0; first < chain.blocks.length; first += chunkBlocks) {
-      const packed = await packer.pack(streamOf(chain.blocks.slice(first, first + chunkBlocks)), 1);
-      manifest.chunks.push(await packer.addChunk(packed, rawEnd(manifest.chunks)));
-    }
-    await folder.writeManifest(manifest);
-    return { ...chain, folder: folder.path };
+    return { ...chain, folder: await mirrorOf(this.#engine, this.network, chain.blocks, chunkBlocks) };
   }
 
   async #keep(blocks) {
@@ -120,6 +112,19 @@ class Forge {
 }
 
 export const streamOf = (blocks) => Buffer.concat(blocks.map(({ bytes }) => bytes));
+
+/** The folder of a static mirror of these blocks, with one chunk for every `chunkBlocks` of them. */
+export async function mirrorOf(engine, network, blocks, chunkBlocks) {
+  const folder = new MirrorFolder(scratch(), false);
+  const packer = await Packer.for(engine, folder, network);
+  const manifest = await packer.addNetwork();
+  for (let first = 0; first < blocks.length; first += chunkBlocks) {
+    const packed = await packer.pack(streamOf(blocks.slice(first, first + chunkBlocks)), 1);
+    manifest.chunks.push(await packer.addChunk(packed, rawEnd(manifest.chunks)));
+  }
+  await folder.writeManifest(manifest);
+  return folder.path;
+}
 
 /** Lends out a `Forge`. `plan` is as for `forgeBegin`, over `SMALL_PLAN`. */
 export const withForge = (use, plan) => withEngine(async (engine) => use(await Forge.begin(engine, plan)), 2);
