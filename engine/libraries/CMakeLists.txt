@@ -35,3 +35,7 @@ add_library(secp256k1 STATIC EXCLUDE_FROM_ALL
 target_include_directories(secp256k1 SYSTEM PUBLIC ${secp256k1}/include)
 target_compile_definitions(secp256k1 PRIVATE
   ENABLE_MODULE_SCHNORRSIG=1 ENABLE_MODULE_EXTRAKEYS=1 ECMULT_WINDOW_SIZE=8 COMB_BLOCKS=2 COMB_TEETH=5)
+
+if(EMSCRIPTEN)
+  include(proxying.cmake)
+endif()

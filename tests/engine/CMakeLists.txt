@@ -5,8 +5,10 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC EXCLUDE_FROM_ALL ${support_sources})
 target_link_libraries(test_support PUBLIC base)
 
-if(NOT EMSCRIPTEN)
-  # Test code is mostly assertion macros, which take long to optimise and gain nothing from it.
+# Test code is mostly assertion macros, which take long to optimise and gain little from it.
+if(EMSCRIPTEN)
+  add_compile_options(-O1)
+else()
   add_compile_options(-O0)
 endif()
 
@@ -20,13 +22,18 @@ foreach(name ${modules})
     add_dependencies(unit_tests test_${name})
     if(EMSCRIPTEN)
       set_target_properties(test_${name} PROPERTIES SUFFIX .cjs)
-      target_link_options(test_${name} PRIVATE -O2 -sNODERAWFS -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH
-        -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=mimalloc -Wno-pthreads-mem-growth)
+      # They are linked at -O1, as the product is.
+      target_link_options(test_${name} PRIVATE -O1 -sASSERTIONS=0 -sNODERAWFS -sPROXY_TO_PTHREAD -sEXIT_RUNTIME
+        -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=mimalloc -Wno-pthreads-mem-growth)
     endif()
   endif()
 endforeach()
 target_link_libraries(test_sync forge)
 target_link_libraries(test_wallet forge)
+if(EMSCRIPTEN)
+  # For base/proxying_test.cpp.
+  target_link_options(test_base PRIVATE -Wl,--wrap=pthread_mutex_lock,--wrap=pthread_cond_signal)
+endif()
 
 # One libFuzzer program for each file in fuzz/: `fuzz_block` is fuzz/block.cpp.
 if(PERDIX_FLAVOUR STREQUAL fuzz)
