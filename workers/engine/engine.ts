@@ -27,7 +27,9 @@ type Pointer = number;
 
 interface WasmModule {
   wasmMemory: WebAssembly.Memory;
-  PThread: { unusedWorkers: Worker[]; terminateAllThreads(): void };
+  PThread: { unusedWorkers: Worker[] };
+  /** In engine/api/wasm/host.js. */
+  endThreads(): void;
   _malloc(size: number): Pointer;
   _free(pointer: Pointer): void;
   _perdix_start(threads: number, workers: number): number;
@@ -135,7 +137,7 @@ export class Engine {
   close(reason = new PerdixError('input', 'The client is closed.')) {
     if (this.ended.aborted) return;
     this.#end.abort(reason);
-    this.#module?.PThread.terminateAllThreads();
+    this.#module?.endThreads();
     this.#filesClosed = this.#disk.close();
     for (const id of [...this.#pending.keys()]) this.#take(id)?.reject(reason);
   }

@@ -11,7 +11,7 @@ target_link_options(perdix PRIVATE
   --no-entry --js-library=${CMAKE_CURRENT_LIST_DIR}/host.js
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sEXPORTED_FUNCTIONS=_malloc,_free
-  -sEXPORTED_RUNTIME_METHODS=PThread,wasmMemory
+  -sEXPORTED_RUNTIME_METHODS=PThread,endThreads,wasmMemory
   -sINCOMING_MODULE_JS_API=locateFile,mainScriptUrlOrBlob,noExitRuntime,onAbort,instantiateWasm,wasmMemory
   # Every thread's worker is loaded before the module is handed over, so starting a thread waits for nothing.
   -sPTHREAD_POOL_SIZE=Module.workers -sPTHREAD_POOL_SIZE_STRICT=2
