@@ -70,7 +70,10 @@ export class Candidate {
     writeMark(this.#store, mark);
   }
 
-  /** In Firefox a load sometimes never ends. Each try is given twice as long, in case the network is only slow. */
+  /**
+   * While a debugger watches Firefox's workers, a load sometimes never ends (docs/browsers.md). Each try is given twice
+   * as long, in case the network is only slow.
+   */
   #watchLoad(loading: boolean) {
     clearTimeout(this.#loadTimer);
     if (!loading) return;
