@@ -6,8 +6,11 @@ import { libraryHeaders, librarySources } from './libraries.mjs';
 import { SetupError, cache, jobs, root, run } from './shell.mjs';
 import { ccache, cmake, emscripten, nativeCompiler, ninja } from './toolchain.mjs';
 
-/** `wasm` is the product. `sanitized` runs the unit tests, `native` is for profiling and `fuzz` for libFuzzer. */
-const FLAVOURS = ['wasm', 'sanitized', 'native', 'fuzz'];
+/**
+ * `wasm` is the product. `sanitized` has the address and undefined-behaviour sanitizers, and `threads` has
+ * ThreadSanitizer, which cannot be combined with them. `native` is for profiling and `fuzz` for libFuzzer.
+ */
+const FLAVOURS = ['wasm', 'sanitized', 'threads', 'native', 'fuzz'];
 
 /**
  * @param {string} flavour

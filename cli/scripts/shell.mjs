@@ -71,10 +71,10 @@ export function output(program, args) {
  * Runs a program beside others, and keeps its output and errors, together.
  * @param {string} program
  * @param {string[]} args
- * @param {{ env?: NodeJS.ProcessEnv }} [options]
+ * @param {{ env?: NodeJS.ProcessEnv, onStart?: (child: import('node:child_process').ChildProcess) => void }} [options]
  * @returns {Promise<{ ok: boolean, text: string }>}
  */
-export function capture(program, args, { env = {} } = {}) {
+export function capture(program, args, { env = {}, onStart } = {}) {
   return new Promise((ended) => {
     /** @type {Buffer[]} */
     const pieces = [];
@@ -83,6 +83,7 @@ export function capture(program, args, { env = {} } = {}) {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
+    onStart?.(child);
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (piece) => pieces.push(piece));
     child.on('error', (error) => ended({ ok: false, text: `Could not run ${program}: ${error.message}` }));
     child.on('close', (status) => ended({ ok: status === 0, text: Buffer.concat(pieces).toString() }));

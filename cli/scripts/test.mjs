@@ -1,61 +1,22 @@
-// npm test -- [engine | vitest [VITEST ARGUMENT…] | slow [VITEST ARGUMENT…]]: the engine's tests and Vitest's, or one of
-// them. `slow` is Vitest with those that take too long for every run. Then one line of totals.
+// npm test -- [PART [VITEST ARGUMENT…]]: the quick tests, or the part that is named (docs/testing.md). It then says what
+// the quick tests leave out, and ends with one line of totals.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { firefox, installBrowser } from './browser.mjs';
-import { buildEngine } from './engine.mjs';
+import { ENGINE_PARTS, runEngineTests } from './engine-tests.mjs';
 import { buildProduct, packageProgram } from './product.mjs';
-import { SetupError, capture, inParallel, jobs, main, root } from './shell.mjs';
+import { SetupError, main, root } from './shell.mjs';
+import { describeCount, sumOf } from './test-count.mjs';
 import { nginx } from './toolchain.mjs';
 
-/** @typedef {{ passed: number, failed: number, skipped: number }} Count */
+/** @typedef {import('./test-count.mjs').Count} Count */
 
-/** Their arithmetic is written for WASM, where `size_t` has 32 bits and the stack is small. */
-const ALSO_IN_WASM = ['test_crypto', 'test_plutus'];
-
-/** It starts first, so that the others run beside it. */
-const LONGEST = 'test_sync';
-
-/** @param {Count} count */
-const describe = ({ passed, failed, skipped }) => `${passed} passed, ${failed} failed, ${skipped} skipped`;
-
-/**
- * @param {{ name: string, command: [string, ...string[]] }} program a doctest program
- * @returns {Promise<Count>}
- */
-async function runDoctest({ name, command: [program, ...args] }) {
-  const began = performance.now();
-  const { ok, text } = await capture(program, [...args, '--no-colors']);
-  const totals = /test cases:\s*\d+ \|\s*(\d+) passed \|\s*(\d+) failed \|\s*(\d+) skipped/.exec(text);
-  const [passed = 0, failed = 0, skipped = 0] = totals?.slice(1).map(Number) ?? [];
-  // A test that lacks its data says so and returns, which doctest counts as passing.
-  const notices = text.match(/^.*SKIPPED.*$/gm) ?? [];
-  const count = {
-    passed: Math.max(passed - notices.length, 0),
-    // A crash, or a sanitizer's report at exit, is a failure that no test case owns.
-    failed: ok && totals ? failed : Math.max(failed, 1),
-    skipped: skipped + notices.length,
-  };
-  if (count.failed > 0) console.log(text);
-  else for (const notice of notices) console.log(notice);
-  console.log(`${name}: ${describe(count)} (${Math.round((performance.now() - began) / 1000)} s)`);
-  return count;
-}
-
-function engineTests() {
-  const native = join(buildEngine('sanitized', ['unit_tests']), 'tests');
-  const wasm = join(buildEngine('wasm', ALSO_IN_WASM), 'tests');
-  /** @type {Parameters<typeof runDoctest>[0][]} */
-  const programs = [];
-  for (const name of ALSO_IN_WASM) {
-    programs.push({ name: `${name} (WASM)`, command: [process.execPath, join(wasm, `${name}.cjs`)] });
-  }
-  for (const name of readdirSync(native).filter((file) => /^test_\w+$/.test(file))) {
-    programs[name === LONGEST ? 'unshift' : 'push']({ name, command: [join(native, name)] });
-  }
-  return inParallel(programs, jobs, runDoctest);
-}
+/** `slow` is all of Vitest's tests, the quick ones included. */
+const VITEST_PARTS = ['vitest', 'slow'];
+const QUICK = ['engine', 'vitest'];
+/** No two of these share a test. */
+const ALL = ['sanitized', 'wasm', 'threads', 'fuzz', 'slow'];
 
 /**
  * @param {string[]} args
@@ -79,14 +40,42 @@ async function vitest(args, slow) {
   return { passed, failed: status === 0 ? failed : Math.max(failed, 1), skipped };
 }
 
-await main(async ([only, ...args]) => {
-  if (only && !['engine', 'vitest', 'slow'].includes(only)) {
-    throw new SetupError(`Choose engine, vitest or slow, not "${only}".`);
+/**
+ * @param {string[]} parts those that ran
+ * @param {number} slowCases how many cases of the slow C++ suites they left out
+ */
+function reportLeftOut(parts, slowCases) {
+  /** @type {[what: string, part: string][]} */
+  const rows = [];
+  if (parts.includes('engine')) {
+    if (slowCases > 0) rows.push([`${slowCases} slow C++ tests`, 'sanitized']);
+    rows.push(['Most C++ tests as WASM', 'wasm'], ['ThreadSanitizer', 'threads'], ['The libFuzzer targets', 'fuzz']);
   }
-  const counts = !only || only === 'engine' ? await engineTests() : [];
-  if (only !== 'engine') counts.push(await vitest(args, only === 'slow'));
-  /** @param {keyof Count} kind */
-  const sum = (kind) => counts.reduce((total, count) => total + count[kind], 0);
-  console.log(describe({ passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }));
-  if (sum('failed') > 0) process.exitCode = 1;
+  if (parts.includes('vitest')) {
+    const files = readdirSync(join(root, 'tests'), { recursive: true, encoding: 'utf8' });
+    const slowFiles = files.filter((file) => file.endsWith('.slow.js'));
+    rows.push([`${slowFiles.length} *.slow.js files (Firefox too), and other files' slow cases`, 'slow']);
+  }
+  if (rows.length === 0) return;
+  const width = Math.max(...rows.map(([what]) => what.length));
+  console.log('\nLeft out of this quick run:');
+  for (const [what, part] of rows) console.log(`  ${what.padEnd(width)}  npm test -- ${part}`);
+  console.log('"npm test -- all" runs every test, and .ci/run adds the linters and type checks.\n');
+}
+
+await main(async ([choice, ...args]) => {
+  const choices = [...Object.keys(ENGINE_PARTS), ...VITEST_PARTS, 'all'];
+  if (choice !== undefined && !choices.includes(choice)) {
+    throw new SetupError(`There is no part "${choice}": choose from ${choices.join(', ')}.`);
+  }
+  const parts = choice === undefined ? QUICK : choice === 'all' ? ALL : [choice];
+  const vitestPart = parts.find((part) => VITEST_PARTS.includes(part));
+  if (!vitestPart && args.length > 0) throw new SetupError(`The part "${choice}" takes no arguments.`);
+
+  const counts = await runEngineTests(parts.filter((part) => part !== vitestPart));
+  if (vitestPart) counts.push(await vitest(args, vitestPart === 'slow'));
+  const total = sumOf(counts);
+  reportLeftOut(parts, total.leftOut);
+  console.log(describeCount(total));
+  if (total.failed > 0) process.exitCode = 1;
 });

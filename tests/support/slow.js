@@ -1,5 +1,5 @@
-// What only `npm test -- slow` runs, beside the files named *.slow.js: variations and rare paths that would take CI over
-// its 15 minutes.
+// Marks variations and rare paths that the quick `npm test` leaves out, as it does the files named *.slow.js. CI runs
+// them, and so does `npm test -- slow`.
 import { test } from 'vitest';
 
 export const SLOW = import.meta.env.MODE === 'slow';
