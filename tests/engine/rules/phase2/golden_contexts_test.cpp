@@ -20,12 +20,13 @@ using Shape = std::function<Value(const DataBuilder&, Item)>;
 using Fields = std::vector<Shape>;
 
 /// A type with these constructors, in order.
-Shape sum(std::vector<Fields> constructors) {
+Shape sum(const std::vector<Fields>& constructors) {
   return [=](const DataBuilder& build, Item item) {
     const std::vector<Item> items = item.items();
     const Fields& shapes = constructors.at(static_cast<size_t>(items.at(0).uint()));
     if (items.size() != shapes.size() + 1) throw std::runtime_error("a constructor has the wrong number of fields");
     std::vector<Value> fields;
+    fields.reserve(shapes.size());
     for (size_t i = 0; i < shapes.size(); ++i) fields.push_back(shapes[i](build, items[i + 1]));
     return build.constr(items[0].uint(), fields);
   };
@@ -34,11 +35,11 @@ Shape sum(std::vector<Fields> constructors) {
 Shape record(Fields fields) { return sum({std::move(fields)}); }
 
 /// A newtype, which has a constructor in the generic form but none in Data.
-Shape wrapped(Shape inner) {
+Shape wrapped(const Shape& inner) {
   return [=](const DataBuilder& build, Item item) { return inner(build, item[1]); };
 }
 
-Shape list(Shape element) {
+Shape list(const Shape& element) {
   return [=](const DataBuilder& build, Item item) {
     std::vector<Value> values;
     for (const Item each : item.items()) values.push_back(element(build, each));
@@ -46,13 +47,13 @@ Shape list(Shape element) {
   };
 }
 
-Shape tuple(Shape first, Shape second) {
+Shape tuple(const Shape& first, const Shape& second) {
   return [=](const DataBuilder& build, Item item) {
     return build.constr(0, {first(build, item[0]), second(build, item[1])});
   };
 }
 
-Shape map(Shape key, Shape value) {
+Shape map(const Shape& key, const Shape& value) {
   return wrapped([=](const DataBuilder& build, Item item) {
     std::vector<Value> entries;
     for (const Item pair : item.items()) entries.push_back(build.entry(key(build, pair[0]), value(build, pair[1])));
@@ -60,7 +61,7 @@ Shape map(Shape key, Shape value) {
   });
 }
 
-Shape maybe(Shape held) {
+Shape maybe(const Shape& held) {
   return [=](const DataBuilder& build, Item item) {
     return item.items().empty() ? build.constr(1) : build.constr(0, {held(build, item[0])});
   };

@@ -67,8 +67,8 @@ void unpackValue(PackedReader& in, cbor::Writer& out) {
   const auto count = static_cast<size_t>(in.varLen());
   const ByteView table = in.bytes();
   PackedReader quantities(table), policies(table.subspan(8 * count)), names(table.subspan(10 * count));
-  std::vector<size_t> starts;
-  for (size_t i = 0; i < count; ++i) starts.push_back(static_cast<size_t>(names.word(2)));
+  std::vector<size_t> starts(count);
+  for (size_t& start : starts) start = static_cast<size_t>(names.word(2));
 
   std::map<size_t, std::map<Bytes, u64>> assets;
   for (const size_t start : starts) {
