@@ -33,7 +33,7 @@ Message currentFailure() {
     constexpr const char* kinds[] = {"input", "source", "storage", "unsupported"};
     return failure(kinds[static_cast<size_t>(error.fault())], error.what());
   } catch (const std::bad_alloc&) {
-    return failure("internal", "The engine ran out of memory. What was committed is safe.");
+    return failure("internal", "The engine ran out of memory. What was committed is safe.", "memory");
   } catch (const std::exception& error) {
     return failure("internal", error.what());
   } catch (...) {
