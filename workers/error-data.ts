@@ -11,7 +11,7 @@ export interface ErrorData {
 
 export function errorToData(thrown: unknown): ErrorData {
   const { kind, message, trouble, failures } = PerdixError.from(thrown);
-  return { kind, message, trouble, failures };
+  return { kind, message, trouble, failures: failures.length > 0 ? failures : undefined };
 }
 
 export const errorFromData = ({ kind, message, trouble, failures }: ErrorData): PerdixError =>

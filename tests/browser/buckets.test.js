@@ -139,6 +139,27 @@ describe('a store of 0.1.0', () => {
     expect(await sync(first)).toMatchObject({ tip: { hash: TIP } });
   });
 
+  test('keeps every byte of a file that is too large to copy at once', async () => {
+    const tab = await visit();
+    await writeOldStore(tab);
+    const SIZE = 17_000_003;
+    const written = await tab.page.evaluate(async (size) => {
+      const [folder] = await Array.fromAsync((await navigator.storage.getDirectory()).values());
+      const bytes = new Uint8Array(size).map((_, at) => at % 251);
+      const writer = await (await folder.getFileHandle('large', { create: true })).createWritable();
+      await writer.write(bytes).then(() => writer.close());
+      return [...new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))];
+    }, SIZE);
+    await open(tab).then(() => tab.call('close'));
+    const copied = await tab.page.evaluate(async () => {
+      const bucket = await navigator.storageBuckets.open((await navigator.storageBuckets.keys())[0]);
+      const [folder] = await Array.fromAsync((await bucket.getDirectory()).values());
+      const file = await (await folder.getFileHandle('large')).getFile();
+      return [...new Uint8Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer()))];
+    });
+    expect(copied).toEqual(written);
+  });
+
   test('opens whole after a kill that left half of a copy, or half of the original', async () => {
     const tab = await visit();
     await writeOldStore(tab);

@@ -6,6 +6,7 @@
   import { links } from '../lib/route';
   import { useNetworks, useSession } from '../state/context';
   import DamagedRecords from '../views/wallets/DamagedRecords.svelte';
+  import SlowOpening from './SlowOpening.svelte';
   import TroubleNotice from './TroubleNotice.svelte';
 
   const { onStorageScreen }: { onStorageScreen: boolean } = $props();
@@ -25,6 +26,8 @@
     </Notice>
   </div>
 {/if}
+
+{#if session.opening}<SlowOpening />{/if}
 
 {#if trouble}<TroubleNotice problem={trouble} {onStorageScreen} />{/if}
 

@@ -49,14 +49,19 @@ export async function persistBuckets(): Promise<void> {
   }
 }
 
+/** Kept, so that a page that is closing can still send the request. */
+let defaultRoot: FileSystemDirectoryHandle | undefined;
+
 /**
  * Call this after reading from a store's bucket. Chromium first evicts the bucket that was read longest ago, which would
  * otherwise be the one with the keys. Asking for a file counts as a read, even if there is no such file.
  */
 export async function touchDefaultBucket(): Promise<void> {
   if (!hasBuckets()) return;
-  await navigator.storage
-    .getDirectory()
-    .then((root) => root.getFileHandle(PREFIX))
-    .catch(() => {});
+  try {
+    defaultRoot ??= await navigator.storage.getDirectory();
+    await defaultRoot.getFileHandle(PREFIX);
+  } catch {
+    // There is no such file.
+  }
 }

@@ -3,6 +3,7 @@
 import { PerdixError, type OpenOptions } from '../client-api';
 import { errorFromData } from '../error-data';
 import type { Status } from '../types';
+import { touchDefaultBucket } from './buckets';
 import { Candidate, noAnswer, VERSION } from './lead';
 import { writeMark } from './marks';
 import {
@@ -93,6 +94,7 @@ export class Link {
     const candidate = new Candidate(options.store, start, (error) => void this.#end(error));
     this.#present = { channel, candidate, ticks: setInterval(() => this.#tick(), TICK_MS) };
     this.#post({ type: 'hello' });
+    void touchDefaultBucket();
   }
 
   async #leave(): Promise<void> {
@@ -101,7 +103,8 @@ export class Link {
     this.#silentTicks = 0;
     clearInterval(present?.ticks);
     present?.channel.close();
-    await present?.candidate.withdraw();
+    const withdrawn = present?.candidate.withdraw();
+    await Promise.all([withdrawn, touchDefaultBucket()]);
   }
 
   #end(reason: PerdixError): Promise<void> {

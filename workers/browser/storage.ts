@@ -10,7 +10,7 @@ export interface StorageState {
   persistent: boolean;
   /** Whether every store has a storage bucket of its own, so that the browser can delete it and leave the wallets. */
   storesApart: boolean;
-  /** Bytes in use by the whole origin, the app's offline copy included. */
+  /** Bytes in use by the whole origin, the app's offline copy included. After a restart, Chromium's can be far off. */
   usage: number | null;
   /** What the browser says that the origin may use. Only a hint: Chromium says 10 GiB more than `usage`, always. */
   quota: number | null;

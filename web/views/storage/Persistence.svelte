@@ -1,9 +1,8 @@
-<!-- @component Whether the browser has promised to keep this site's data. Its quota is left out: Chromium's is made up. -->
+<!-- @component Whether the browser has promised to keep this site's data. Its usage and quota are left out: Chromium's can be gigabytes off. -->
 <script lang="ts">
   import type { StorageState } from '../../../workers/browser';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
-  import { formatBytes } from '../../lib/format';
   import { evictionRisk } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
 
@@ -34,7 +33,6 @@
       {storage.persistent
         ? 'The browser will keep this site’s data until you delete it.'
         : `The browser has not agreed to keep this site’s data. ${evictionRisk(storage)}`}
-      {#if storage.usage !== null}It counts {formatBytes(storage.usage)}, with the app’s offline copy.{/if}
     </p>
     {#if !storage.persistent}
       <div><button type="button" class="button" onclick={ask}>Ask the browser to keep it</button></div>
