@@ -7,11 +7,13 @@ import type { ApiRequest } from './request';
 import { lovelace } from './shapes';
 import { describeSent } from './transaction-view';
 
-/** A source has taken it lately, and nothing is known to be wrong with it. */
-function isOnItsWay(id: string, { spending, parameters }: Account): boolean {
-  const sent = spending.sent().find((other) => other.id === id);
-  if (sent?.state !== 'pending' || sent.takenBy.length === 0 || sent.blocked) return false;
-  return (parameters.tip?.height ?? 0) - sent.sentAfter.height < OVERDUE_BLOCKS;
+/** The ids of those that a source has taken lately and with which nothing is known to be wrong, and of all that they repeat. */
+function onTheirWay({ spending, parameters }: Account): Set<string> {
+  const sound = spending.sent().filter(({ state, takenBy, blocked, sentAfter }) => {
+    const isRecent = (parameters.tip?.height ?? 0) - sentAfter.height < OVERDUE_BLOCKS;
+    return state === 'pending' && takenBy.length > 0 && !blocked && isRecent;
+  });
+  return new Set(sound.flatMap(({ id, repeats = [] }) => [id, ...repeats]));
 }
 
 /**
@@ -25,7 +27,8 @@ export async function draftOf(intent: Intent, account: Account): Promise<Draft> 
     throw new ApiError(403, 'unsupported_era', `The validated chain is still in the ${era} era.`, info);
   }
   const draft = await account.spending.draft(intent);
-  const isSeparate = draft.repeats.length > 0 && draft.repeats.every((id) => isOnItsWay(id, account));
+  const underway = onTheirWay(account);
+  const isSeparate = draft.repeats.length > 0 && draft.repeats.every((id) => underway.has(id));
   return isSeparate ? account.spending.draft({ ...intent, again: true }) : draft;
 }
 

@@ -1,6 +1,7 @@
 // The signing prompts, as the built extension shows them to the demo's wallet.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { gateTo } from '../spending/gate.js';
 import { startDemo } from '../support/demo.js';
 import { Extension, Site } from '../support/extension.js';
 import { scratch } from '../support/scratch.js';
@@ -10,16 +11,17 @@ import * as tx from './site.js';
 
 const { ADA, FEE, bytes, hexOf } = tx;
 
-let demo, host, extension, site, change, stake, coin, signed;
+let demo, gate, host, extension, site, change, stake, coin, signed;
 
 const ask = (...call) => extension.prompt(() => site.call(...call));
 
 beforeAll(async () => {
   const blank = listen((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end('A site'));
   [demo, host, extension] = await Promise.all([startDemo(), blank, Extension.launch(scratch())]);
+  gate = await gateTo(demo);
   const visitor = await extension.open('index.html');
   await visitor.choose('Demo');
-  await visitor.type('The demo’s address', demo.url);
+  await visitor.type('The demo’s address', gate.url);
   await visitor.press('Open the demo');
   await visitor.reaches('Demo wallet');
   await visitor.sees('Synced with sources');
@@ -33,7 +35,7 @@ beforeAll(async () => {
   coin = { tx: utxo.input().transaction_id().to_hex(), index: utxo.input().index(), lovelace };
 });
 afterEach(() => expect(extension.faults).toEqual([]));
-afterAll(() => Promise.all([extension?.browser.close(), demo?.stop(), host?.stop()]));
+afterAll(() => Promise.all([extension?.browser.close(), gate?.stop(), demo?.stop(), host?.stop()]));
 
 test('shows all that a transaction does, and signs only for the right password', async () => {
   const { policy, witnesses, integrity } = tx.plutusMint('passes', demo.config);
@@ -130,4 +132,42 @@ test('knows the change of a transaction that the site had signed and has not sub
   const prompt = await ask('signTx', tx.transaction({ inputs, outputs: [[change, [lovelace - FEE, minted]]] }));
   expect(await prompt.card('Change to your balance').innerText()).toMatch(/−0\.400000/);
   await prompt.answer('Decline');
+});
+
+test('warns of a payment that an earlier transaction could still make, and wants a tick', async () => {
+  const { id } = await demo.pay(tx.textOf(change), 7n * ADA);
+  await expect.poll(async () => (await site.call('getUtxos')).result.join(), SOON).toContain(id);
+  const payee = tx.enterpriseAddress(new Uint8Array(28).fill(1));
+  const paying = (input, lovelace, fields) => {
+    const outputs = [
+      [payee, lovelace],
+      [change, input.lovelace - lovelace - FEE],
+    ];
+    return tx.transaction({ inputs: [input], outputs, fields });
+  };
+  const first = paying(coin, 2n * ADA);
+  let prompt = await ask('signTx', first);
+  await prompt.type('Spending password', demo.password);
+  const witnesses = (await prompt.answer('Sign')).result;
+  gate.mode = 'refusing';
+  expect((await site.call('submitTx', tx.assemble(first, witnesses))).result).toBe(tx.idOf(first));
+
+  const other = { tx: id, index: 0, lovelace: 7n * ADA };
+  prompt = await ask('signTx', paying(other, 2n * ADA));
+  await prompt.sees('This may pay twice');
+  await prompt.type('Spending password', demo.password);
+  await prompt.press('Sign');
+  expect(await prompt.page.getByRole('checkbox').evaluate((box) => box === document.activeElement)).toBe(true);
+  await prompt.answer('Decline');
+
+  // Neither another amount nor a transaction that spends the same output can make the payment twice.
+  for (const harmless of [paying(other, 3n * ADA), paying(coin, 2n * ADA, { 3: 2 ** 31 })]) {
+    prompt = await ask('signTx', harmless);
+    await prompt.sees('it breaks none of the ledger’s rules');
+    expect([
+      await prompt.page.getByText('This may pay twice').count(),
+      await prompt.page.getByRole('checkbox').count(),
+    ]).toEqual([0, 0]);
+    await prompt.answer('Decline');
+  }
 });

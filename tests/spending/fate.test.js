@@ -14,6 +14,7 @@ const sent = (id, place, more) => ({
   expiresSlot: 500,
   spends: [{ place, whose: 'own' }],
   makes: [{ tx: id, index: 0 }],
+  payouts: [],
   withdrawn: '0',
   stakeChanges: [],
   ...more,
@@ -72,7 +73,7 @@ test('a payment that a narrower gap has put out of sight is still confirmed', as
 });
 
 test('a pending payment that is on record without its amounts is a twin of any payment to its recipients', () => {
-  const old = sent('a', 'income#0', { recipients: ['alice'] });
+  const old = sent('a', 'income#0', { recipients: ['alice'], payouts: undefined });
   const twins = (address) => twinsOf([{ address, lovelace: '5', assets: {} }], [old]);
   expect([twins('alice'), twins('bob')]).toEqual([[old], []]);
 });
@@ -84,6 +85,12 @@ test('a store that cannot know never says that a payment failed', async () => {
   expect(await fates([pending, confirmed], late, { keeping: 'wallet' })).toEqual(['unknown', 'unknown']);
   const withChange = { ...late, outputs: ['a#0', 'b#0'] };
   expect(await fates([pending, confirmed], withChange, { keeping: 'wallet' })).toEqual(['confirmed', 'confirmed']);
+});
+
+test('a rescan settles a payment whose fate has been unknown for longer than a rollback reaches', async () => {
+  const unknown = sent('a', 'income#0', { state: 'unknown', final: true });
+  expect(await fates([unknown], { slot: 2000, missingBefore: 550 }, { keeping: 'wallet' })).toEqual(['unknown']);
+  expect(await fates([unknown], { slot: 2000, history: ['income'] }, { keeping: 'wallet' })).toEqual(['superseded']);
 });
 
 test('settled payments are dropped once no rollback can reach them, but for the newest', async () => {

@@ -44,6 +44,10 @@ export async function gateTo(demo) {
     async release() {
       for (const body of kept.splice(0)) await submit(body);
     },
+    /** Loses all that it has kept. */
+    discard() {
+      kept.length = 0;
+    },
     hangUp() {
       for (const response of hanging.splice(0)) response.writeHead(504).end();
     },

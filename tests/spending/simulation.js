@@ -106,6 +106,8 @@ export class World {
     /** Those that an honest source holds, and that so enter the next block if they can. */
     this.mempool = new Set();
     this.invoices = [];
+    /** The ids of the transactions that were meant as separate payments. */
+    this.separate = new Set();
     this.made = 0;
     /** No fork may take back a block that was once k deep. */
     this.floor = 0;
@@ -310,10 +312,10 @@ export class World {
 
   // The user.
 
-  /** Each has an amount of its own, by which its payments are known. */
+  /** Each has an amount of its own, by which its payments are known. `owed` is how often the user means to pay it. */
   #newInvoice() {
     const lovelace = String(BigInt(2 + this.random.below(25)) * ADA + BigInt(this.invoices.length));
-    this.invoices.push({ address: this.random.pick(PAYEES), lovelace });
+    this.invoices.push({ address: this.random.pick(PAYEES), lovelace, owed: 1 });
     return this.invoices.at(-1);
   }
 
@@ -322,20 +324,26 @@ export class World {
     return outputs.filter((output) => output.address === address && output.lovelace === lovelace).length;
   }
 
-  /** A new invoice, or again one or two that the tab's chain does not show as paid. Nothing waits for the sources. */
-  async pay() {
+  /**
+   * A new invoice, or again one or two that the tab's chain does not show as paid. With `again`, the user means to pay
+   * them once more. Nothing waits for the sources.
+   */
+  async pay(again = false) {
     const { random } = this;
     const tab = await this.tab();
     await tab.refresh();
-    const unpaid = this.invoices.filter((invoice) => this.#timesPaid(invoice, tab.block) === 0);
+    const unpaid = this.invoices.filter((invoice) => this.#timesPaid(invoice, tab.block) < invoice.owed);
     const choose = () => (unpaid.length > 0 && random.chance(0.65) ? random.pick(unpaid) : this.#newInvoice());
-    const payments = [...new Set(random.chance(0.2) ? [choose(), choose()] : [choose()])];
-    const intent = { payments, lifetimeMs: random.pick([50_000, 150_000, 7_200_000]) };
+    const chosen = [...new Set(random.chance(0.2) ? [choose(), choose()] : [choose()])];
+    if (again) for (const invoice of chosen) invoice.owed++;
+    const payments = chosen.map(({ address, lovelace }) => ({ address, lovelace }));
+    const intent = { payments, again, lifetimeMs: random.pick([50_000, 150_000, 7_200_000]) };
     if (tab.spending.stake().rewardBalance !== '0' && random.chance(0.5)) intent.withdraw = true;
     try {
       const { cbor, repeats = [] } = (await tab.does(tab.spending.draft(intent))) ?? {};
       if (!tab.alive) return;
-      this.#note(repeats.length > 0 ? 'repeat' : 'payment');
+      this.#note(again ? 'separate' : repeats.length > 0 ? 'repeat' : 'payment');
+      if (again) this.separate.add(parse(cbor).id);
       const options = { sources: SOURCES.slice(0, 1 + random.below(2)), evenIfStale: true };
       const leaving = random.chance(0.1) ? tab.spending.save(cbor) : tab.spending.send(cbor, options);
       leaving.then(
@@ -363,7 +371,8 @@ export class World {
 
   #checkPayees() {
     for (const invoice of this.invoices) {
-      if (this.#timesPaid(invoice, this.tip) > 1) this.faults.push(`${invoice.lovelace} lovelace was paid twice`);
+      if (this.#timesPaid(invoice, this.tip) > invoice.owed)
+        this.faults.push(`${invoice.lovelace} lovelace was paid too often`);
     }
   }
 
@@ -379,7 +388,7 @@ export class World {
   }
 
   #checkStates({ spending, block }) {
-    for (const { id, cbor, state, paidBy, blocked, rolledBack } of spending.sent()) {
+    for (const { id, cbor, state, paidBy, blocked, rolledBack, repeats } of spending.sent()) {
       const transaction = parse(cbor);
       const isRight = {
         confirmed: () => block.history.has(id),
@@ -390,6 +399,7 @@ export class World {
       }[state];
       if (!isRight?.()) this.faults.push(`a transaction is wrongly ${state} at height ${block.height}`);
       if (paidBy && !block.history.has(paidBy)) this.faults.push('a payment is wrongly said to be paid by another');
+      if (repeats && this.separate.has(id)) this.faults.push('a separate payment is taken for a repeat');
       for (const what of [state, blocked, paidBy && 'paidBy', rolledBack && 'rolledBack']) if (what) this.#note(what);
     }
   }
@@ -419,6 +429,7 @@ export class World {
 
 const STEPS = [
   [9, (world) => world.pay()],
+  [1, (world) => world.pay(true)],
   [5, (world) => world.grow(1 + world.random.below(3)).then(() => world.sync())],
   [2, (world) => world.grow(1)],
   [2, (world) => world.fork().then(() => world.sync())],

@@ -23,5 +23,7 @@ test(`seeds ${first} to ${last} pay nobody twice, and every state is what the ch
   if (last - first < 100) return;
   // A world in which these never happen would prove nothing.
   const states = ['confirmed', 'expired', 'superseded', 'replaced', 'inputMissing', 'rewardsChanged', 'rolledBack'];
-  expect(Object.keys(seen)).toEqual(expect.arrayContaining([...states, 'repeat', 'paidBy', 'mayPayTwice', 'notTaken']));
+  expect(Object.keys(seen)).toEqual(
+    expect.arrayContaining([...states, 'repeat', 'separate', 'paidBy', 'mayPayTwice', 'notTaken']),
+  );
 });

@@ -1,6 +1,7 @@
 // Whatever the sources say, a payment that is made again is paid once. The payee's balance in the chain is the judge.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { answer } from '../../workers/dapp/answer.ts';
 import { openWallets } from '../../workers/node/wallets.ts';
@@ -8,7 +9,7 @@ import { startDemo } from '../support/demo.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
 import { PHRASE } from '../vault/reference.js';
 import { gateTo } from './gate.js';
-import { ADA, strangerAddress } from './imagined.js';
+import { ADA, keyAt, strangerAddress } from './imagined.js';
 
 const SOON = { timeout: 30_000 };
 const TEN = String(10n * ADA);
@@ -73,12 +74,65 @@ test('a payment that was forgotten is not paid twice either', async () => {
   expect(await received('forgotten')).toBe(TEN);
 });
 
+test('a repeat is known for one however its address is written', async () => {
+  const byron = CSL.ByronAddress.icarus_from_key(
+    keyAt({ purpose: 44, role: 0, index: 999 }).to_public(),
+    account.parameters.magic,
+  ).to_base58();
+  const shelley = strangerAddress('spelling');
+  const to = (address) => ({ payments: [{ address, lovelace: TEN }] });
+  for (const [address, retyped] of [
+    [byron, ` ${byron}\n`],
+    [shelley, `web+cardano:${shelley.toUpperCase()}`],
+  ]) {
+    gate.mode = 'losing';
+    const first = await send(await sign(to(address)));
+    expect((await spending.draft(to(retyped))).repeats).toEqual([first.id]);
+  }
+  await gate.release();
+  expect(await received('spelling')).toBe(TEN);
+});
+
 test('both are paid if the user says that the second is separate', async () => {
   gate.mode = 'losing';
   await pay('separate');
   await pay('separate', { again: true });
   await gate.release();
   expect(await received('separate')).toBe(String(20n * ADA));
+});
+
+test('a separate payment does not take the place of one that was drafted at the same time', async () => {
+  const [first, second] = [
+    await sign(invoice('batch', { again: true })),
+    await sign(invoice('batch', { again: true })),
+  ];
+  gate.mode = 'losing';
+  await send(first);
+  await expect(send(second)).rejects.toMatchObject({ code: 'ruleBroken', details: { rule: 'BadInputsUTxO' } });
+  await gate.release();
+  expect(await received('batch')).toBe(TEN);
+});
+
+test('a separate payment that a forgotten one has pushed out is not said to be paid', async () => {
+  gate.mode = 'losing';
+  await spending.forget((await pay('pushed')).id);
+  const second = await pay('pushed', { again: true });
+  await gate.release();
+  expect([await received('pushed'), sentOf(second).state, sentOf(second).paidBy]).toEqual([
+    TEN,
+    'superseded',
+    undefined,
+  ]);
+});
+
+test('a repeat of two separate payments counts for only one of them', async () => {
+  gate.mode = 'losing';
+  const both = [await pay('two'), await pay('two', { again: true })];
+  gate.mode = 'open';
+  const repeat = await pay('two');
+  await gate.release();
+  expect(await received('two')).toBe(TEN);
+  expect(both.map((payment) => sentOf(payment).paidBy)).toEqual([undefined, repeat.id]);
 });
 
 test('a repeat that was drafted before the first one left is not sent unasked', async () => {
@@ -127,6 +181,22 @@ test('a payment that is forked out while its wallet is closed is pending again, 
   expect(await after.pending()).toMatchObject([{ sent: { id: payment.id, state: 'pending', rolledBack: true } }]);
   await after.refresh();
   expect(await after.pending()).toEqual([]);
+});
+
+test('a pending payment that 0.1.0 recorded is repeated only by one of the same amount', async () => {
+  gate.mode = 'losing';
+  const first = await pay('upgraded');
+  const folder = join(user.folder, 'wallets/payments');
+  const file = join(folder, readdirSync(folder)[0]);
+  const record = JSON.parse(readFileSync(file, 'utf8'));
+  for (const entry of record.sent) delete entry.payouts;
+  writeFileSync(file, JSON.stringify(record));
+
+  const another = { payments: [{ address: strangerAddress('upgraded'), lovelace: String(11n * ADA) }] };
+  const drafts = [await spending.draft(another), await spending.draft(invoice('upgraded'))];
+  await gate.release();
+  expect(await received('upgraded')).toBe(TEN);
+  expect(drafts.map(({ repeats }) => repeats)).toEqual([[], [first.id]]);
 });
 
 test('a source that was down is asked again although no block comes', async () => {

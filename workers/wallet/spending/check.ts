@@ -3,8 +3,8 @@ import type { Client } from '../../client-api';
 import type { CheckOptions, TransactionCheck } from '../../ledger-types';
 import { WalletError } from '../errors';
 import type { Account } from '../wallet-api';
-import { payoutsOf } from './entry';
 import { Outlook } from './outlook';
+import { payoutsOf } from './payouts';
 import { placeOf } from './reading';
 import { Conflicts, twinsOf } from './repeats';
 import type { SentEntry } from './sent-records';
@@ -38,12 +38,17 @@ export function refusalOf({ rule, message }: NonNullable<TransactionCheck['viola
   return new WalletError('ruleBroken', `The network would refuse this transaction${text}`, { rule });
 }
 
+interface Options extends Omit<CheckOptions, 'now'> {
+  /** The ids of drafts that were meant as separate payments. Such a one never takes the place of a twin. */
+  separate: ReadonlySet<string>;
+}
+
 export async function checkAmongSent(
   cbor: string,
   sent: SentEntry[],
   account: Account,
   client: Client,
-  { after = [], unsigned }: Omit<CheckOptions, 'now'> = {},
+  { after = [], unsigned, separate }: Options,
 ): Promise<Checked> {
   const checkAfter = ({ ready }: Outlook) =>
     client.checkTransaction(cbor, { after: [...ready.map((entry) => entry.cbor), ...after], unsigned });
@@ -54,10 +59,12 @@ export async function checkAmongSent(
   const spent = [...check.inputs, ...check.unknownInputs].map(placeOf);
   const payouts = spent.some((place) => outlook.output(place)) ? payoutsOf(check, account) : [];
   const twins = twinsOf(payouts, sent).filter(({ id }) => id !== check.id);
+  if (separate.has(check.id)) return { check, repeated: [], paidAgain: twins, outlook };
+
   const [repeated, paidAgain]: [SentEntry[], SentEntry[]] = [[], []];
-  let conflicts: Conflicts | undefined;
+  const conflicts = new Conflicts(sent, account, client);
   for (const twin of twins) {
-    const places = await (conflicts ??= new Conflicts(sent, account, client)).with(twin);
+    const places = await conflicts.with(twin);
     (!places || spent.some((place) => places.has(place)) ? repeated : paidAgain).push(twin);
   }
   if (!repeated.some((twin) => outlook.ready.includes(twin))) return { check, repeated, paidAgain, outlook };

@@ -6,22 +6,11 @@ import { Holdings } from '../holdings';
 import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
 import type { Outlook } from './outlook';
+import { movedBy, payoutsOf } from './payouts';
 import { placeOf, type Reading } from './reading';
 import { paidBy } from './repeats';
-import type { Payout, SentEntry } from './sent-records';
+import type { SentEntry } from './sent-records';
 import { without } from './without';
-
-/** A transaction that admits that its scripts fail spends its collateral, and does nothing else. */
-function movedBy(check: TransactionCheck) {
-  if (check.valid) return { inputs: check.inputs, outputs: check.outputs };
-  return { inputs: check.collateral, outputs: check.collateralReturn ? [check.collateralReturn] : [] };
-}
-
-export function payoutsOf(check: TransactionCheck, account: Pick<Account, 'owns'>): Payout[] {
-  return movedBy(check)
-    .outputs.filter(({ address }) => !account.owns(address))
-    .map(({ address, lovelace, assets }) => ({ address, lovelace, assets }));
-}
 
 function stakeChangesOf({ certificates }: TransactionCheck, { registrations }: Reading, address: string | undefined) {
   return certificates.flatMap(({ subject, deposit, pool, drep }, at) => {
@@ -87,7 +76,7 @@ export const isListed = (entry: SentEntry) =>
   !entry.forgotten && (entry.state !== 'unknown' || (entry.settledAt === undefined && concernsAccount(entry)));
 
 const PRIVATE = ['spends', 'makes', 'payouts', 'stakeChanges', 'offerTo'] as const;
-const BOOKKEEPING = ['settledAt', 'settledSlot', 'final', 'forgotten'] as const;
+const BOOKKEEPING = ['settledAt', 'settledSlot', 'final', 'forgotten', 'separate'] as const;
 
 export function shown(entry: SentEntry, all: SentEntry[], outlook: Outlook): Sent {
   const [blocked, substitute] = [outlook.blocked.get(entry.id), paidBy(entry, all)];

@@ -1,8 +1,10 @@
 // Collects what the verified chain says about sent transactions, so that they can be judged without further questions.
 import { PerdixError, type Client } from '../../client-api';
+import type { TransactionCheck } from '../../ledger-types';
 import type { Transaction } from '../../types';
 import type { Account } from '../wallet-api';
-import type { Evidence, Lookup } from './fate';
+import { isClosed, type Evidence, type Lookup } from './fate';
+import { payoutsOf } from './payouts';
 import { placeOf } from './reading';
 import type { SentEntry } from './sent-records';
 
@@ -16,15 +18,28 @@ export async function storedTransaction(client: Client, id: string): Promise<Tra
   }
 }
 
-async function spentForeignInputs({ cbor, spends }: SentEntry, client: Client): Promise<string[]> {
-  if (spends.every(({ whose }) => whose !== 'foreign')) return [];
+/** Undefined if the tip's era cannot read it: the store is being filled again, or a hard fork has left it behind. */
+async function checkOf({ cbor }: SentEntry, client: Client): Promise<TransactionCheck | undefined> {
   try {
-    return (await client.checkTransaction(cbor)).unknownInputs.map(placeOf);
+    return await client.checkTransaction(cbor);
   } catch (error) {
-    // The tip's era cannot read it: the store is being filled again, or a hard fork has left it behind.
-    if (error instanceof PerdixError && error.kind === 'input') return [];
+    if (error instanceof PerdixError && error.kind === 'input') return undefined;
     throw error;
   }
+}
+
+async function spentForeignInputs(entry: SentEntry, client: Client): Promise<string[]> {
+  if (entry.spends.every(({ whose }) => whose !== 'foreign')) return [];
+  return (await checkOf(entry, client))?.unknownInputs.map(placeOf) ?? [];
+}
+
+async function missingPayouts(sent: SentEntry[], account: Account, client: Client): Promise<Evidence['payouts']> {
+  const found: Evidence['payouts'] = new Map();
+  for (const entry of sent.filter(({ payouts, final }) => !payouts && !final)) {
+    const check = await checkOf(entry, client);
+    if (check) found.set(entry.id, payoutsOf(check, account));
+  }
+  return found;
 }
 
 /** In this order, an input that the transaction itself has just spent is never taken for lost. */
@@ -37,7 +52,7 @@ async function lookUp(entry: SentEntry, client: Client): Promise<Lookup> {
 
 /** The account's own history and outputs settle most cases. */
 function needsLookup(entry: SentEntry, account: Account): boolean {
-  if (account.transaction(entry.id) || (entry.final && entry.state !== 'confirmed')) return false;
+  if (account.transaction(entry.id) || isClosed(entry)) return false;
   return entry.spends.some(({ place }) => !account.outputs().has(place));
 }
 
@@ -55,6 +70,7 @@ export async function gatherEvidence(sent: SentEntry[], account: Account, client
   return {
     account,
     lookups: new Map(lookups),
+    payouts: await missingPayouts(sent, account, client),
     immutableSlot: mayBecomeFinal ? await immutableSlot(account, client) : null,
   };
 }

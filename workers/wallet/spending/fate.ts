@@ -3,7 +3,7 @@
 import type { Account } from '../wallet-api';
 import { concernsAccount } from './entry';
 import { txOf } from './reading';
-import type { SentEntry } from './sent-records';
+import type { Payout, SentEntry } from './sent-records';
 import { without } from './without';
 
 interface Block {
@@ -24,12 +24,17 @@ export interface Evidence {
   account: Pick<Account, 'parameters' | 'transaction' | 'outputs' | 'summary'>;
   /** By id, for those that have an input which is not an unspent output of the account. */
   lookups: Map<string, Lookup>;
+  /** By id, read from the bytes of those that version 0.1.0 put on record without their amounts. */
+  payouts: Map<string, Payout[]>;
   /** The slot of the block that is k before the tip. */
   immutableSlot: number | null;
 }
 
 type State = SentEntry['state'];
 type Verdict = { state: 'confirmed'; block?: Block } | { state: Exclude<State, 'confirmed'> };
+
+/** It has failed for good, so the store need not be asked about it again. An `unknown` one still waits for a rescan. */
+export const isClosed = ({ final, state }: SentEntry) => final && (state === 'expired' || state === 'superseded');
 
 /** No fork that wins is both shorter and older, so such a tip belongs to a store or a tab that is still catching up. */
 function isBehind(tip: Block, { sentAfter, settledAt, settledSlot }: SentEntry): boolean {
@@ -57,7 +62,7 @@ function verdictOn(entry: SentEntry, evidence: Evidence, earlier: Map<string, St
   const { tip } = account.parameters;
   const listed = account.transaction(entry.id);
   if (listed) return { state: 'confirmed', block: listed };
-  if (!tip || isBehind(tip, entry) || (entry.final && entry.state !== 'confirmed')) return undefined;
+  if (!tip || isBehind(tip, entry) || isClosed(entry)) return undefined;
 
   const lookup = lookups.get(entry.id);
   const hasInput = entry.spends.some(({ place }) => account.outputs().has(place));

@@ -68,7 +68,10 @@ function changing(sent: SentEntry[], id: string, change: (entry: SentEntry) => S
 }
 
 function observed(sent: SentEntry[], evidence: Evidence): SentEntry[] {
-  const all = judged(sent, evidence);
+  const all = judged(sent, evidence).map((entry) => {
+    const payouts = evidence.payouts.get(entry.id);
+    return payouts ? { ...entry, payouts } : entry;
+  });
   // A transaction that was paid in another's place is needed to say so.
   const linked = new Set(all.flatMap(({ final, repeats = [] }) => (final ? [] : repeats)));
   const open = new Set(all.flatMap(({ final, id }) => (final ? [] : [id])));

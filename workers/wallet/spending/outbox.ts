@@ -76,7 +76,13 @@ export class Outbox {
   }
 
   /** Offers a transaction that is on record, and notes what the sources say. It never fails. */
-  async offer({ id, cbor }: SentEntry, sources: SourceOptions): Promise<Offered> {
+  async offer(entry: SentEntry, sources: SourceOptions): Promise<Offered> {
+    const answer = await this.#offer(entry, sources);
+    this.#wakeWhenDue();
+    return answer;
+  }
+
+  async #offer({ id, cbor }: SentEntry, sources: SourceOptions): Promise<Offered> {
     this.#attempts.set(id, { ...this.#now, count: (this.#attempts.get(id)?.count ?? 0) + 1 });
     this.#underway.add(id);
     const answer = await offer(this.#host.client, cbor, sources);
@@ -84,7 +90,6 @@ export class Outbox {
     // It may have left, so a failure to note the answer must not look like a failure to send.
     if (!isSame(next(this.sent, event), this.sent)) await this.record(event).catch(() => {});
     this.#underway.delete(id);
-    this.#wakeWhenDue();
     return answer;
   }
 
@@ -96,7 +101,7 @@ export class Outbox {
       // An offer can take seconds, in which any of them may have been confirmed or forgotten.
       const entry = this.sent.find((other) => other.id === id);
       if (!entry || this.#waitFor(entry) > 0 || !this.outlook.ready.includes(entry)) continue;
-      await this.offer(entry, this.#host.offerTo?.() ?? entry.offerTo!);
+      await this.#offer(entry, this.#host.offerTo?.() ?? entry.offerTo!);
     }
     this.#wakeWhenDue();
   }

@@ -25,14 +25,22 @@ function samePayout(left: Payout, right: Payout): boolean {
   return left.lovelace === right.lovelace || Object.keys(left.assets).length > 0;
 }
 
-/** Where only the recipients are on record, any amount may be the same. */
+/** Until a refresh has filled in the amounts of an entry from version 0.1.0, any amount may be the same. */
 const makes = ({ payouts, recipients }: SentEntry, payout: Payout) =>
   payouts ? payouts.some((other) => samePayout(other, payout)) : recipients.includes(payout.address);
 
+/** A transaction that repeats several separate payments pays only once, and that counts for the newest of them. */
+function standsInFor({ repeats = [] }: SentEntry, entry: SentEntry, sent: SentEntry[]): boolean {
+  if (!repeats.includes(entry.id)) return false;
+  return !sent.slice(sent.indexOf(entry) + 1).some(({ id, separate, payouts = [] }) => {
+    return separate && repeats.includes(id) && payouts.some((payout) => makes(entry, payout));
+  });
+}
+
 /** The confirmed transactions that repeat an entry, or that it repeats. */
 const paidRivalsOf = (entry: SentEntry, sent: SentEntry[]) =>
-  sent.filter(({ id, state, repeats }) => {
-    return state === 'confirmed' && (repeats?.includes(entry.id) || entry.repeats?.includes(id));
+  sent.filter((other) => {
+    return other.state === 'confirmed' && (standsInFor(other, entry, sent) || entry.repeats?.includes(other.id));
   });
 
 /** For an entry that failed, the transaction that made all of its payments in its place. */
@@ -72,8 +80,7 @@ export function mayPayTwice({ id }: SentEntry): WalletError {
 }
 
 /** The twin, and the unconfirmed transactions without which it cannot enter a block. */
-function lineageOf(twin: SentEntry, sent: SentEntry[]): Set<SentEntry> {
-  const unconfirmed = new Map(sent.filter(({ state }) => state !== 'confirmed').map((entry) => [entry.id, entry]));
+function lineageOf(twin: SentEntry, unconfirmed: Map<string, SentEntry>): Set<SentEntry> {
   const lineage = new Set([twin]);
   for (const { spends } of lineage) {
     for (const parent of spends.flatMap(({ place }) => unconfirmed.get(txOf(place)) ?? [])) lineage.add(parent);
@@ -91,13 +98,14 @@ interface Spender {
 
 /** Finds the outputs that conflict with twins. */
 export class Conflicts {
-  readonly #sent: SentEntry[];
+  /** By id. */
+  readonly #unconfirmed: Map<string, SentEntry>;
   readonly #account: Account;
   readonly #client: Client;
   readonly #spenders = new Map<string, SentEntry[]>();
 
   constructor(sent: SentEntry[], account: Account, client: Client) {
-    this.#sent = sent;
+    this.#unconfirmed = new Map(sent.filter(({ state }) => state !== 'confirmed').map((entry) => [entry.id, entry]));
     this.#account = account;
     this.#client = client;
     for (const entry of sent) {
@@ -107,7 +115,7 @@ export class Conflicts {
 
   /** As places. Null if a final transaction has taken an input of the twin, which then can never enter a block. */
   async with(twin: SentEntry): Promise<Set<string> | null> {
-    const lineage = [...lineageOf(twin, this.#sent)];
+    const lineage = [...lineageOf(twin, this.#unconfirmed)];
     const passed = new Set(lineage.map(({ id }) => id));
     const places = new Set(lineage.flatMap(({ spends }) => spends.map(({ place }) => place)));
     // The loop also visits the places that are added on the way.
@@ -141,7 +149,9 @@ export class Conflicts {
     const known = entries.map(({ id, makes, state, final }) => {
       return { id, outputs: makes.map(placeOf), final: state === 'confirmed' && final === true };
     });
-    const isExplained = this.#account.outputs().has(place) || entries.some(({ state }) => state === 'confirmed');
+    // The chain has no spender of an output that is unspent, or whose own transaction is still pending.
+    const isUnspent = this.#account.outputs().has(place) || this.#unconfirmed.get(txOf(place))?.state === 'pending';
+    const isExplained = isUnspent || entries.some(({ state }) => state === 'confirmed');
     return isExplained ? known : [...known, ...(await this.#spenderElsewhere(place))];
   }
 

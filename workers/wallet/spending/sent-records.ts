@@ -20,8 +20,10 @@ export interface SentEntry extends Omit<Sent, 'saved' | 'waitsForSaved' | 'block
   spends: { place: string; whose: 'own' | 'old' | 'foreign' }[];
   /** Its outputs that are the account's. */
   makes: OwnOutput[];
-  /** What it pays to others with the account's money. Entries that version 0.1.0 wrote have only `recipients`. */
+  /** What it pays to others with the account's money. Version 0.1.0 did not write this, so a refresh fills it in. */
   payouts?: Payout[];
+  /** It was meant to be paid as well as an earlier transaction that makes the same payment. */
+  separate?: true;
   /** What its certificates do to the account's stake key, in order. */
   stakeChanges: { registered?: boolean; deposit?: Amount; pool?: string; drep?: string }[];
   /** Where it was sent. Absent if it was only saved. */

@@ -43,11 +43,14 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   async function examine(cbor: string, { again, evenIfStale }: Admission) {
     const stale = staleTipWarning(account.parameters);
     if (stale && !evenIfStale) throw new WalletError('staleTip', stale);
-    const { check, repeated, paidAgain, outlook } = await checkAmongSent(cbor, outbox.sent, account, client);
+    const { check, repeated, paidAgain, outlook } = await checkAmongSent(cbor, outbox.sent, account, client, {
+      separate,
+    });
     if (check.violation) throw refusalOf(check.violation);
     if (paidAgain[0] && !again && !separate.has(check.id)) throw mayPayTwice(paidAgain[0]);
     const entry: SentEntry = entryOf(cbor, check, readTransaction(await loadCml(), cbor), account, outlook);
     if (repeated.length > 0) entry.repeats = repeated.map(({ id }) => id);
+    if (paidAgain.length > 0) entry.separate = true;
     return { entry, separateFrom: paidAgain.map(({ id }) => id) };
   }
 
@@ -105,7 +108,10 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       if (outbox.fault) throw outbox.fault;
       const drafted = await draft(intent, account, outbox.sent, client);
       // What is left of an account that is sent in parts can be the same amount twice.
-      if (intent.again || intent.everythingTo !== undefined) separate.add(drafted.id);
+      const sendsTheRest = intent.everythingTo !== undefined && drafted.repeats.length === 0;
+      if (intent.again || sendsTheRest) separate.add(drafted.id);
+      // The same bytes may have been drafted as a separate payment a moment ago.
+      else separate.delete(drafted.id);
       return drafted;
     },
 
@@ -129,7 +135,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
     async check(cbor, options) {
       await account.refresh();
-      const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, options);
+      const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, { ...options, separate });
       return { ...check, paysAgain: paidAgain.map(({ id }) => id) };
     },
 
