@@ -106,6 +106,44 @@ test('a refused payment that is made again is paid once, although the source pas
   await dismissAll();
 });
 
+test('the review says that a payment has just been made, also if it was forgotten first', async () => {
+  gate.mode = 'losing';
+  await review('forgotten');
+  await send();
+  await visitor.press('Done');
+  await visitor.press('Forget');
+  await visitor.press('Forget it');
+  await outside().waitFor({ state: 'detached' });
+
+  await review('forgotten');
+  await says(dialog(), 'This repeats an earlier payment');
+  await gate.release();
+  await says(dialog(), 'The earlier payment has just been confirmed');
+  await visitor.press('Back');
+  await review('forgotten');
+  await says(dialog(), 'You have just made this payment');
+  await visitor.press('Back');
+});
+
+test('the review of a repeat says so if the earlier transaction also pays someone else', async () => {
+  gate.mode = 'losing';
+  await visitor.turnTo('Send');
+  await visitor.press('Add a recipient');
+  for (const [at, payee] of ['repeated', 'left out'].entries()) {
+    await visitor.page.getByLabel('Address', { exact: true }).nth(at).fill(strangerAddress(payee));
+    await visitor.page.getByLabel('Amount', { exact: true }).nth(at).fill('10');
+  }
+  await visitor.press('Review');
+  await send();
+  await visitor.press('Done');
+
+  await review('repeated');
+  await says(dialog(), 'The earlier transaction also pays others');
+  await visitor.press('Back');
+  await gate.release();
+  await outside().waitFor({ state: 'detached' });
+});
+
 test('a source that hangs holds nothing up: the form is empty at once, and a reload tells the truth', async () => {
   gate.mode = 'hanging';
   await review('hung');

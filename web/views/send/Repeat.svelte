@@ -10,7 +10,13 @@
   const { intent, draft } = $derived(proposal);
   const sent = $derived(account.current.spending.sent());
   const payees = $derived(draft.outputs.filter(({ change }) => !change).map(({ address }) => address));
-  const paid = $derived(sent.find(({ id }) => draft.alreadyPaid.includes(id)));
+  /** From the history, since the list of sent transactions leaves out one that was forgotten. */
+  const paid = $derived(draft.alreadyPaid.map((id) => account.current.transaction(id)).findLast(Boolean));
+  const leavesOthersUnpaid = $derived(
+    sent.some(({ id, state, recipients }) => {
+      return state === 'pending' && draft.repeats.includes(id) && recipients.some((it) => !payees.includes(it));
+    }),
+  );
   const paysSamePayee = $derived(
     sent.some(({ id, state, recipients }) => {
       return state === 'pending' && id !== draft.id && payees.some((address) => recipients.includes(address));
@@ -32,6 +38,9 @@
         ? 'This one is paid as well.'
         : 'This one competes with it for the same funds, so only one is paid.'}
     </p>
+    {#if leavesOthersUnpaid}
+      <p>The earlier transaction also pays others. If this one takes its place, they are not paid.</p>
+    {/if}
     <label class="check">
       <input type="checkbox" checked={intent.again} disabled={checkout.sending.busy} onchange={choose} />
       This is a separate payment: pay both
@@ -44,6 +53,6 @@
 {/if}
 {#if paid}
   <Notice tone="warn" title="You have just made this payment">
-    <p>The same payment, sent at <Time time={paid.sentAt} />, is confirmed. This one would pay it once more.</p>
+    <p>The same payment was confirmed at <Time time={paid.time} />. This one would pay it once more.</p>
   </Notice>
 {/if}

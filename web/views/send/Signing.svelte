@@ -23,9 +23,7 @@
   /** A new epoch's reward or another device's payment can void a draft, and sending it again would not help. */
   const outdated = $derived(sending.errorOf('ruleBroken', 'mayPayTwice'));
   /** The payment that it repeats has entered a block since the review. */
-  const paid = $derived(
-    account.current.spending.sent().some(({ id, state }) => state === 'confirmed' && draft.repeats.includes(id)),
-  );
+  const paid = $derived(draft.repeats.some((id) => account.current.transaction(id)));
   const paths = $derived(draft.signers.map(({ role, index }) => `${role}/${index}`).join(', '));
 
   async function send(event: Event) {
