@@ -3,6 +3,7 @@ import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { decode, encode } from 'cborg';
 import { describe, expect, test } from 'vitest';
 import { messageLines } from '../../workers/wallet/spending/message';
+import { seeded } from '../support/seeded.js';
 import { audit, totalOf } from './audit.js';
 import * as imagined from './imagined.js';
 
@@ -33,13 +34,6 @@ const failure = (outputs, intent, options) =>
       () => expect.unreachable('It was drafted.'),
       (error) => error,
     );
-
-function seeded(seed) {
-  let drawn = 0;
-  const below = (limit) => parseInt(digest(`${seed}/${drawn++}`, 6), 16) % limit;
-  const some = (most, make) => Array.from({ length: below(most + 1) }, make);
-  return { below, some, oneOf: (...options) => options[below(options.length)] };
-}
 
 function randomCase({ below, some, oneOf }) {
   const lovelace = () => ADA + BigInt(below(oneOf(1e6, 1e8, 1e10, 1e14)));

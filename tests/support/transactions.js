@@ -7,7 +7,7 @@ export const ADA = 1_000_000;
 
 export const hex = (text) => Buffer.from(text, 'hex');
 
-function blake2b224(...parts) {
+export function blake2b224(...parts) {
   const hash = Buffer.alloc(28);
   sodium.crypto_generichash(hash, Buffer.concat(parts));
   return hash;
