@@ -64,6 +64,17 @@ export const isSameNetwork = (one: Status['network'], other: Status['network']) 
 
 export const checkpointsEntry = (config: string) => fileSetting(config, 'CheckpointsFile', 'CheckpointsFileHash');
 
+const DEFINES_NETWORK =
+  /^(\w+Genesis(File|Hash)|CheckpointsFile(Hash)?|Test\w+HardForkAtEpoch|RequiresNetworkMagic|PBftSignatureThreshold)$/;
+
+/** Only the settings that define the network. The rest, and the folders of its files, describe the operator's machine. */
+export function publicPartOf(config: string): string {
+  const settings = Object.entries(settingsOf(config)).filter(([key]) => DEFINES_NETWORK.test(key));
+  const withoutFolder = (key: string, value: unknown) =>
+    key.endsWith('File') && typeof value === 'string' ? value.split(/[/\\]/).at(-1) : value;
+  return JSON.stringify(Object.fromEntries(settings), withoutFolder, 2);
+}
+
 /** One value for each genesis file, made at the same time. */
 export async function forEachEra<T>(make: (era: GenesisEra) => Promise<T>): Promise<Record<GenesisEra, T>> {
   const entries = await Promise.all(GENESIS_ERAS.map(async (era) => [era, await make(era)]));

@@ -9,7 +9,7 @@ import {
   type FileEntry,
   type Manifest,
 } from '../../workers/mirror/manifest';
-import { checkpointsEntry, forEachEra, type NetworkFiles } from '../../workers/network';
+import { checkpointsEntry, forEachEra, publicPartOf, type NetworkFiles } from '../../workers/network';
 import { withEngine } from '../../workers/node';
 import { gatherFiles } from '../../workers/public-files';
 
@@ -28,7 +28,7 @@ async function byPath(engine: Engine, { config, genesis, checkpoints }: NetworkF
   const manifest: Manifest = {
     format: MANIFEST_FORMAT,
     version: MANIFEST_VERSION,
-    config: await add(config),
+    config: await add(publicPartOf(config)),
     genesis: await forEachEra((era) => add(genesis[era])),
     checkpoints: checkpoints === undefined ? null : await add(checkpoints),
     live: false,

@@ -19,6 +19,7 @@ import {
   eraTitle,
   forEachEra,
   isSameNetwork,
+  publicPartOf,
   type NetworkFiles,
 } from '../../workers/network';
 import type { Status } from '../../workers/types';
@@ -97,7 +98,7 @@ export class Packer {
     return {
       format: MANIFEST_FORMAT,
       version: MANIFEST_VERSION,
-      config: await this.#addText(config),
+      config: await this.#addText(publicPartOf(config)),
       genesis: await forEachEra((era) => this.#addText(genesis[era])),
       checkpoints: checkpoints === undefined ? null : await this.#addText(checkpoints),
       live: false,

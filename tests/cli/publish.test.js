@@ -106,6 +106,18 @@ describeWithData('perdix publish', () => {
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(`should have ${hash}`) });
   });
 
+  test("publishes nothing of the operator's own settings or folders", async () => {
+    const node = copyOf(sound);
+    const config = JSON.parse(readFileSync(join(node, 'config.json')));
+    const own = { TraceOptionNodeName: 'secret-relay', ShelleyGenesisFile: join(node, config.ShelleyGenesisFile) };
+    writeFileSync(join(node, 'config.json'), JSON.stringify({ ...config, ...own }));
+    const mirror = await publish(node);
+    const published = readFileSync(join(mirror, 'network', `${manifestOf(mirror).config.hash}.json`), 'utf8');
+    expect([published.includes('secret-relay'), published.includes(node)]).toEqual([false, false]);
+    const { ShelleyGenesisFile, RequiresNetworkMagic } = config;
+    expect(JSON.parse(published)).toMatchObject({ ShelleyGenesisFile, RequiresNetworkMagic });
+  });
+
   test('takes the configuration from --config', async () => {
     const node = copyOf(sound);
     rmSync(join(node, 'config.json'));
