@@ -106,8 +106,8 @@ export class World {
     /** Those that an honest source holds, and that so enter the next block if they can. */
     this.mempool = new Set();
     this.invoices = [];
-    /** The ids of the transactions that were meant as separate payments. */
-    this.separate = new Set();
+    /** The ids of the drafts made without `again`. Within one second, a draft with it can have the very same bytes. */
+    this.mayRepeat = new Set();
     this.made = 0;
     /** No fork may take back a block that was once k deep. */
     this.floor = 0;
@@ -343,7 +343,7 @@ export class World {
       const { cbor, repeats = [] } = (await tab.does(tab.spending.draft(intent))) ?? {};
       if (!tab.alive) return;
       this.#note(again ? 'separate' : repeats.length > 0 ? 'repeat' : 'payment');
-      if (again) this.separate.add(parse(cbor).id);
+      if (!again) this.mayRepeat.add(parse(cbor).id);
       const options = { sources: SOURCES.slice(0, 1 + random.below(2)), evenIfStale: true };
       const leaving = random.chance(0.1) ? tab.spending.save(cbor) : tab.spending.send(cbor, options);
       leaving.then(
@@ -399,7 +399,7 @@ export class World {
       }[state];
       if (!isRight?.()) this.faults.push(`a transaction is wrongly ${state} at height ${block.height}`);
       if (paidBy && !block.history.has(paidBy)) this.faults.push('a payment is wrongly said to be paid by another');
-      if (repeats && this.separate.has(id)) this.faults.push('a separate payment is taken for a repeat');
+      if (repeats && !this.mayRepeat.has(id)) this.faults.push('a separate payment is taken for a repeat');
       for (const what of [state, blocked, paidBy && 'paidBy', rolledBack && 'rolledBack']) if (what) this.#note(what);
     }
   }
