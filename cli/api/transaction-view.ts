@@ -97,6 +97,8 @@ export function describeSent(sent: Sent, check: TransactionCheck, account: Accou
     deposit_taken: lovelace(check.deposits),
     deposit_returned: lovelace(check.refunds),
     status: sent.state === 'expired' || sent.state === 'superseded' ? 'expired' : 'pending',
+    // Not in the specification. Without it, a client would take `expired` as a reason to pay again.
+    ...(sent.paidBy && { paid_by: sent.paidBy }),
     pending_since: blockReference(sent.sentAfter, parameters),
     ...(sent.expiresSlot !== null && { expires_at: slotReference(sent.expiresSlot, parameters) }),
     script_validity: null,

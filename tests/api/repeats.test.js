@@ -51,6 +51,7 @@ test('a request for a payment that a source has just taken is a second payment',
 test('a request for a payment that was refused repeats it', async () => {
   const payments = [await pay('refused', 'refusing'), await pay('refused', 'losing')];
   expect(await outcome('refused', payments)).toEqual([10n, ['in_ledger', 'expired']]);
+  expect((await api.get(`${wallet}/transactions/${payments[1].id}`)).paid_by).toBe(payments[0].id);
 });
 
 test('a request for a payment that has waited five blocks repeats it', async () => {

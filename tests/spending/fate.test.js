@@ -81,6 +81,7 @@ test('a pending payment that is on record without its amounts is a twin of any p
 test('a store that cannot know never says that a payment failed', async () => {
   const [pending, confirmed] = [sent('a', 'income#0'), sent('b', 'income#1', { state: 'confirmed', settledAt: 11 })];
   expect(await fates([pending, confirmed], { slot: 50 })).toEqual(['pending', 'confirmed']);
+  expect(await fates([confirmed], { slot: 105, outputs: ['income#1'] })).toEqual(['confirmed']);
   const late = { slot: 600, missingBefore: 550 };
   expect(await fates([pending, confirmed], late, { keeping: 'wallet' })).toEqual(['unknown', 'unknown']);
   const withChange = { ...late, outputs: ['a#0', 'b#0'] };

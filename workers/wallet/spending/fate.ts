@@ -38,7 +38,9 @@ export const isClosed = ({ final, state }: SentEntry) => final && (state === 'ex
 
 /** No fork that wins is both shorter and older, so such a tip belongs to a store or a tab that is still catching up. */
 function isBehind(tip: Block, { sentAfter, settledAt, settledSlot }: SentEntry): boolean {
-  return tip.height < (settledAt ?? sentAfter.height) && tip.slot < (settledSlot ?? sentAfter.slot);
+  if (settledAt === undefined) return tip.height < sentAfter.height && tip.slot < sentAfter.slot;
+  // Version 0.1.0 recorded only the height.
+  return tip.height < settledAt && tip.slot < (settledSlot ?? Infinity);
 }
 
 /** False in a `wallet` store whose history of the account begins after the first slot in which it could be. */
