@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import sodium from 'libsodium-wrappers-sumo';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { openClient, openWallets } from '../../workers/library/node';
+import { readOwner } from '../../workers/wallet/typed.ts';
+import { xpub } from '../support/account.js';
 import { perdix, succeed } from '../support/command.js';
 import { RELEASED, unpackRelease } from '../support/released.js';
 import { scratch } from '../support/scratch.js';
@@ -36,19 +38,37 @@ afterAll(() => client?.close());
 
 const namesIn = async (wallets) => (await wallets.list()).map(({ name }) => name).sort();
 const textOf = (bytes) => Buffer.from(bytes).toString();
+const checksumOf = (...parts) =>
+  createHash('sha256')
+    .update(`3/65536/${parts.join('/')}`)
+    .digest('hex');
+
+/** Opens a file by the steps in the manual. `reseal` makes a file of the contents as they are then. */
+async function contentsOf(bytes) {
+  const envelope = JSON.parse(textOf(bytes));
+  await sodium.ready;
+  const [salt, nonce] = [envelope.argon2id.salt, envelope.nonce].map((text) => Buffer.from(text, 'hex'));
+  const key = sodium.crypto_pwhash(32, SECRET, salt, 3, 2 ** 26, sodium.crypto_pwhash_ALG_ARGON2ID13);
+  const [ciphertext, purpose] = [Buffer.from(envelope.sealed, 'base64'), 'perdix/backup/1'];
+  const contents = JSON.parse(
+    textOf(sodium.crypto_aead_xchacha20poly1305_ietf_decrypt(null, ciphertext, purpose, nonce, key)),
+  );
+  function reseal() {
+    const box = sodium.crypto_aead_xchacha20poly1305_ietf_encrypt(JSON.stringify(contents), purpose, null, nonce, key);
+    const sealed = Buffer.from(box).toString('base64');
+    const checksum = checksumOf(envelope.argon2id.salt, envelope.nonce, sealed);
+    return Buffer.from(JSON.stringify({ ...envelope, sealed, checksum }));
+  }
+  return { contents, reseal };
+}
 
 test('the file shows nothing, and opens by the steps in the manual', async () => {
   expect(textOf(file)).not.toMatch(new RegExp(`Savings|First pay|acct_xvk|${RELEASED.wallet}`));
   const { format, version, argon2id, nonce, checksum, sealed } = JSON.parse(textOf(file));
   const { passes, memoryKiB, salt } = argon2id;
   expect([format, version, passes, memoryKiB]).toEqual(['perdix-backup', 1, 3, 65536]);
-  expect(checksum).toBe(createHash('sha256').update(`3/65536/${salt}/${nonce}/${sealed}`).digest('hex'));
-  await sodium.ready;
-  const [saltBytes, nonceBytes] = [salt, nonce].map((text) => Buffer.from(text, 'hex'));
-  const key = sodium.crypto_pwhash(32, SECRET, saltBytes, 3, 2 ** 26, sodium.crypto_pwhash_ALG_ARGON2ID13);
-  const ciphertext = Buffer.from(sealed, 'base64');
-  const plain = sodium.crypto_aead_xchacha20poly1305_ietf_decrypt(null, ciphertext, 'perdix/backup/1', nonceBytes, key);
-  expect(JSON.parse(textOf(plain))).toMatchObject({ tables: { keys: [[RELEASED.wallet, { version: 1 }]] } });
+  expect(checksum).toBe(checksumOf(salt, nonce, sealed));
+  expect((await contentsOf(file)).contents).toMatchObject({ tables: { keys: [[RELEASED.wallet, { version: 1 }]] } });
 });
 
 test('a restored wallet has its keys, labels and pending payment, and a watched address follows its network', async () => {
@@ -104,6 +124,46 @@ test('restoring loses nothing that is there, and replaces what is damaged', asyn
   expect(await wallets.damaged()).toEqual([]);
   expect((await wallets.account(RELEASED.wallet)).rows().rows).toMatchObject([{ label: 'First pay' }]);
   await wallets.vault.accountKeys(RELEASED.wallet, PASSWORD, 0);
+});
+
+const FOREIGN = readOwner(xpub);
+
+test.each([
+  [
+    'another account under its id',
+    (tables, wallet) => {
+      wallet.accounts = [{ index: 1, name: 'Account 2', owner: FOREIGN, gap: 20 }];
+      tables.candidates = [[wallet.id, { version: 1, owners: [FOREIGN, FOREIGN], searched: [] }]];
+    },
+    /account keys for “Savings” do not match/,
+  ],
+  [
+    'records under names that no wallet has',
+    (tables, wallet) =>
+      tables.keys.push(...[`${wallet.id}/x`, 'x'.repeat(300)].map((name) => [name, tables.keys[0][1]])),
+    /names that Perdix does not use/,
+  ],
+])('a wallet that is here stays as it is when a backup has %s', async (_, forge, reason) => {
+  const { contents, reseal } = await contentsOf(file);
+  forge(contents.tables, new Map(contents.tables.wallets).get(RELEASED.wallet));
+  const folder = join(unpackRelease(), 'wallets');
+  const wallets = open({ folder });
+  const [before] = await wallets.list();
+  const { skipped } = await wallets.restoreBackup(reseal(), SECRET);
+  expect(await wallets.list()).toContainEqual(before);
+  expect(await wallets.damaged()).toEqual([]);
+  expect(readdirSync(folder)).not.toContain('candidates');
+  expect(skipped).toEqual([expect.stringMatching(reason)]);
+});
+
+test('the payments of a removed wallet are no longer due to be deleted once a backup has brought it back', async () => {
+  const folder = join(unpackRelease(), 'wallets');
+  const path = join(folder, 'payments', readdirSync(join(folder, 'payments'))[0]);
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), sent: [], keepUntil: 1 }));
+  const wallets = open({ folder });
+  await wallets.restoreBackup(file, SECRET);
+  expect((await wallets.account(RELEASED.wallet)).spending.sent()).toMatchObject([{ id: RELEASED.pending }]);
+  expect(JSON.parse(readFileSync(path, 'utf8')).keepUntil).toBeUndefined();
 });
 
 const edited = (change) => () => Buffer.from(change(textOf(file)));

@@ -9,6 +9,7 @@ import { watchedId, withAccounts } from '../wallet-info';
 import { damagedIn, tablesIn, walletOf } from '../wallet-records';
 import type { Contents } from './file';
 import { placeOf, type OpenNetwork } from './placement';
+import { isWellNamed, keeping, unprovenWallets } from './screening';
 
 /** Every sound record, also those of a wallet whose own record is damaged: a restore from its phrase needs them. */
 export async function tablesOf(records: OpenRecords): Promise<Contents['tables']> {
@@ -24,7 +25,7 @@ export async function tablesOf(records: OpenRecords): Promise<Contents['tables']
 }
 
 /** A backup's records, checked as stored ones are. */
-function recordsOf({ tables }: Contents): OpenRecords {
+function recordsOf(tables: Contents['tables']): OpenRecords {
   const readOnly = () => Promise.reject(new Error('A backup cannot be changed.'));
   return recordsOn((table) => {
     const values = new Map(tables[table]);
@@ -51,9 +52,24 @@ function mergedWallet(present: SavedWallet, added: SavedWallet, tookKeys: boolea
   return { ...present, keys: tookKeys ? added.keys : present.keys, accounts: withAccounts(widened, added.accounts) };
 }
 
+/** The records of a backup that may be restored, and why the others may not. */
+async function screened(all: Contents['tables'], records: OpenRecords) {
+  const named = keeping(all, isWellNamed);
+  const skipped = (await damagedIn(recordsOf(named))).map(({ message }) => message);
+  if (Object.values(all).flat().length > Object.values(named).flat().length) {
+    skipped.push('The backup has records under names that Perdix does not use.');
+  }
+  const unproven = await unprovenWallets(named, recordsOf(named), records);
+  for (const { name } of unproven) {
+    skipped.push(`The backup’s account keys for “${name}” do not match those here, so only its labels were taken.`);
+  }
+  const isTaken = (table: string, name: string) =>
+    table === 'labels' || !unproven.some(({ id }) => id === walletOf(name));
+  return { backup: recordsOf(keeping(named, isTaken)), skipped };
+}
+
 export async function mergeBackup(contents: Contents, records: OpenRecords, here: OpenNetwork) {
-  const backup = recordsOf(contents);
-  const skipped = (await damagedIn(backup)).map(({ message }) => message);
+  const { backup, skipped } = await screened(contents.tables, records);
 
   // A watched address's id depends on the name of its network.
   const newIds = new Map<string, string>();
@@ -95,6 +111,8 @@ export async function mergeBackup(contents: Contents, records: OpenRecords, here
   await mergeTable(sentIn, (present, added, scope) => ({
     ...(present ?? added),
     scope,
+    // A removed wallet's payments are due to be deleted, but not once the wallet is back.
+    keepUntil: added.keepUntil && (present ?? added).keepUntil,
     sent: union(present?.sent ?? [], added.sent, ({ id }) => id).sort((left, right) => left.sentAt - right.sentAt),
   }));
   let labels = 0;
