@@ -1,5 +1,9 @@
 // What the ledger holds as deposits for an account.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { cautionsOf } from '../../web/views/dapp/wording.ts';
+import { reviewTransaction } from '../../workers/dapp/review.ts';
+import { partsOf } from '../../workers/wallet/address.ts';
+import * as site from '../dapp/site.js';
 import { startDemo } from '../support/demo.js';
 import { depositor, DEPOSITS } from '../support/deposits.js';
 import { walletsOn } from '../support/wallets.js';
@@ -35,6 +39,28 @@ test("are not another's: a stake address knows no DRep key, and an address has n
 test('keep the stake key from being deregistered, which would give them to the treasury', async () => {
   const refusal = { code: 'depositOwed', details: { pool: ALL.pool, proposal: ALL.proposal } };
   await expect(account.spending.draft({ deregister: true })).rejects.toMatchObject(refusal);
+});
+
+test("make a site's deregistration of the stake key need a tick", async () => {
+  const [coin] = account.outputs().values();
+  const stake = [0, site.bytes(partsOf(account.stake.address).stake.hash)];
+  async function cautionsAbout(certificates, refund) {
+    const outputs = [[site.enterpriseAddress(new Uint8Array(28)), BigInt(coin.lovelace) + refund - site.FEE]];
+    const cbor = site.transaction({ inputs: [coin], outputs, fields: { 4: certificates } });
+    return cautionsOf(await reviewTransaction([cbor], account));
+  }
+  const loss = [{ grave: true, text: expect.stringMatching(/ 1,?500 ada .* the treasury keeps them/) }];
+  expect(await cautionsAbout([[8, stake, DEPOSITS.stake]], DEPOSITS.stake)).toMatchObject(loss);
+  expect(await cautionsAbout([[1, stake]], DEPOSITS.stake)).toMatchObject(loss);
+  expect(
+    await cautionsAbout(
+      [
+        [1, stake],
+        [0, stake],
+      ],
+      0n,
+    ),
+  ).toEqual([]);
 });
 
 test('go when a DRep retires, a pool names another reward address, or a proposal expires', async () => {

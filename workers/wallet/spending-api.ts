@@ -111,6 +111,8 @@ export interface Sent extends Signed {
 export interface SpendingCheck extends TransactionCheck {
   /** The ids of earlier transactions that make the same payment, and could be paid as well as this one. */
   paysAgain: string[];
+  /** The deposits for pools and proposals that are still to return to the stake key that it deregisters. */
+  forfeited: Amount;
 }
 
 export interface Spendable {

@@ -1,5 +1,6 @@
 // What the signing prompts, and the review of a signed file, say of keys and of dangers.
 import type { KeyPath } from '../../../workers/account-types';
+import { adaText } from '../../../workers/wallet/typed-amount';
 import { sentence } from '../../lib/problem';
 import type { Reviewed } from './reviewed';
 
@@ -57,6 +58,11 @@ export function cautionsOf(review: Reviewed): Caution[] {
     certificates.some(({ terms, deposit }) => terms?.owner && terms.paid && BigInt(deposit) > 0n) && {
       title: 'The deposit is yours only if the pool is',
       text: 'It returns to the pool’s reward address, which is yours now. Whoever holds the pool’s cold key can change that address, and take the deposit.',
+      grave: true,
+    },
+    check.forfeited !== '0' && {
+      title: 'You would lose deposits to the treasury',
+      text: `It deregisters your stake key, to which ${adaText(BigInt(check.forfeited))} ada in deposits for a pool or a proposal are still to return. If the key is not registered on that day, the treasury keeps them.`,
       grave: true,
     },
     pays('lookalike') && {

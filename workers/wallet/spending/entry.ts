@@ -12,7 +12,11 @@ import { paidBy } from './repeats';
 import type { SentEntry } from './sent-records';
 import { without } from './without';
 
-function stakeChangesOf({ certificates }: TransactionCheck, { registrations }: Reading, address: string | undefined) {
+export function stakeChangesOf(
+  { certificates }: TransactionCheck,
+  { registrations }: Reading,
+  address: string | undefined,
+) {
   return certificates.flatMap(({ subject, deposit, pool, drep }, at) => {
     const registered = registrations[at];
     const registration = registered !== undefined && { registered, deposit: registered ? deposit : '0' };

@@ -13,6 +13,7 @@ import { draft } from './draft';
 import { withWitnesses } from './encoding';
 import { entryOf, isListed, shown } from './entry';
 import { transactionFile } from './file';
+import { forfeitedBy } from './forfeit';
 import { holdsInputs } from './machine';
 import { Outbox, type OutboxHost } from './outbox';
 import { readTransaction } from './reading';
@@ -136,7 +137,8 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     async check(cbor, options) {
       await account.refresh();
       const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, { ...options, separate });
-      return { ...check, paysAgain: paidAgain.map(({ id }) => id) };
+      const forfeited = await forfeitedBy(cbor, check, account.stake?.address, client);
+      return { ...check, paysAgain: paidAgain.map(({ id }) => id), forfeited };
     },
 
     async send(cbor, { sources, sourceNames, evenIfStale, again }) {
