@@ -25,6 +25,14 @@ bool belongsToChain(const std::string& name) {
          name == kDamageMark;
 }
 
+/// False if the mark stays. It does while the store has no block, so that after a loss of all blocks the state of
+/// genesis never passes for the chain's.
+bool removeMark(store::Disk& disk, Replica& replica) {
+  if (!replica.committed()->summary.position.tip) return false;
+  if (std::ranges::count(disk.list(), kDamageMark) != 0) disk.remove(kDamageMark);
+  return true;
+}
+
 }  // namespace
 
 std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& scheduler) {
@@ -59,14 +67,16 @@ std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkF
 void ChainStore::loadChain(Scheduler& scheduler) {
   Replica& replica = replica_.emplace(disk_, index::Indexing::Everything);
   marked_ = std::ranges::count(disk_.list(), kDamageMark) != 0;
-  if (marked_) damage_ = store::damaged("a check failed when it was last used").what();
+  const bool hasLostAll = marked_ && replica.committed() && !replica.committed()->summary.position.tip;
+  if (marked_) {
+    damage_ = store::damaged(hasLostAll ? "its blocks were lost" : "a check failed when it was last used").what();
+  }
   if (replica.damage()) {
     damage_ = replica.damage()->what();
   } else if (!replica.committed()) {
     damage_ = store::damaged("neither commit-a nor commit-b can be found or read").what();
   }
-  // Release 0.1.0 replaced a lost commit with genesis, and left only the mark.
-  setBack_ = replica.damage() || !replica.committed() || (marked_ && !replica.committed()->summary.position.tip);
+  setBack_ = replica.damage() || !replica.committed() || hasLostAll;
   if (!replica.committed()) replica.standIn(genesisSnapshot(replica, genesis(), scheduler));
 }
 
@@ -140,9 +150,9 @@ void ChainStore::noteDamage(const store::StorageError& damage) {
 
 void ChainStore::forgetDamage() {
   const std::lock_guard lock(mutex_);
-  if (std::ranges::count(disk_.list(), kDamageMark) != 0) disk_.remove(kDamageMark);
+  if (removeMark(disk_, *replica_)) marked_ = false;
   damage_.reset();
-  marked_ = setBack_ = false;
+  setBack_ = false;
 }
 
 Snapshot ChainStore::successor(Snapshot state) const {
@@ -162,6 +172,9 @@ void ChainStore::commit(Snapshot next) {
   const u64 neededFrom = prune(next);
   replica_->commit(std::move(next));
   archive_->prune(neededFrom);
+
+  const std::lock_guard lock(mutex_);
+  if (marked_ && !damage_ && removeMark(disk_, *replica_)) marked_ = false;
 }
 
 u64 ChainStore::prune(Snapshot& next) const {

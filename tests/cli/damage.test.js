@@ -70,6 +70,18 @@ describe('with both commit records', () => {
     expect(await succeed('mend', '--data', data, '--source', chain.folder)).toMatchObject({ tip: chain.tip });
     expect(await historyIn(data)).toMatchObject(RIGHT);
   });
+
+  test('missing and no block to recover, nothing is answered even after mend, until a sync has run', async () => {
+    const data = spoiled('archive', [...COMMITS, 'chain-0'], 'missing');
+    expect((await perdix('mend', '--data', data)).code).toBe(1);
+    expect(await perdix('history', PAYEE.address, '--data', data)).toMatchObject({
+      code: 1,
+      json: { error: { kind: 'storage', message: expect.stringContaining('its blocks were lost') } },
+    });
+    await succeed(...stores.archive.syncArgs(chain.folder).with(-1, data));
+    expect(await historyIn(data)).toMatchObject(RIGHT);
+    expect(await succeed('status', '--data', data)).toMatchObject({ damage: null });
+  });
 });
 
 test('damage that a reader meets is mended by the next sync', async () => {
