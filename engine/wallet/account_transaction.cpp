@@ -1,5 +1,7 @@
 #include "wallet/account_transaction.hpp"
 
+#include <set>
+
 #include "chain/address_text.hpp"
 #include "wallet/message.hpp"
 #include "wallet/own_deposits.hpp"
@@ -62,6 +64,25 @@ Json feePaidBy(const StoredTx& stored, const std::map<OutRef, StoredOutput>& out
   return feeOf(tx, spent);
 }
 
+bool isAtScript(const StoredOutput& stored) { return Address::parse(stored.output.address).payment.isScript(); }
+
+/// Whether a script guards each of these inputs. A `wallet` store may lack a stranger's output, but a redeemer tells
+/// too.
+bool areHeldByScripts(std::span<const OutRef> inputs, const StoredTx& stored, const ChainReader& reader) {
+  const Tx& tx = *stored.tx;
+  if (!tx.valid || tx.era == Era::Byron) return false;
+  std::set<OutRef> redeemed;
+  for (const Redeemer& redeemer : tx.witnesses.redeemers) {
+    if (redeemer.purpose == Purpose::Spend && redeemer.index < tx.spent().size())
+      redeemed.insert(tx.spent()[redeemer.index]);
+  }
+  return std::ranges::all_of(inputs, [&](const OutRef& input) {
+    if (redeemed.contains(input)) return true;
+    const auto found = reader.findOutputs({{input, stored.ref}});
+    return !found.empty() && isAtScript(found.begin()->second);
+  });
+}
+
 }  // namespace
 
 Json accountTransaction(Json entry, const Owner& owner, const ChainReader& reader, const StoredTx& stored,
@@ -72,7 +93,13 @@ Json accountTransaction(Json entry, const Owner& owner, const ChainReader& reade
     return known != outputs.end() && owner.owns(known->second.output.address);
   };
   const bool spends = std::ranges::any_of(tx.spent(), isOwn);
-  const bool funded = spends && std::ranges::all_of(tx.spent(), isOwn);
+  std::vector<OutRef> others;
+  std::ranges::remove_copy_if(tx.spent(), std::back_inserter(others), isOwn);
+  // A script pays no fee: whoever spends from one with their own keys alone has funded the transaction.
+  const auto isOwnKeys = [&](const OutRef& input) { return isOwn(input) && !isAtScript(outputs.at(input)); };
+  const bool funded =
+      spends &&
+      (others.empty() || (std::ranges::any_of(tx.spent(), isOwnKeys) && areHeldByScripts(others, stored, reader)));
 
   entry.add("epoch", reader.calendar().epochOf(stored.header().slot));
   entry.add("height", stored.header().height);
