@@ -37,7 +37,7 @@ export type Deposits = Record<DepositPurpose, Amount>;
 export interface AccountTransaction extends HistoryEntry {
   epoch: number;
   height: number;
-  /** Whose inputs it spent: only the account's, some of them, or none. */
+  /** Whose inputs it spent: only the account's (with or without a script's), some of them, or none. */
   funding: 'own' | 'shared' | 'foreign';
   /** What the whole transaction paid, whoever paid it: for a failed script, the collateral. Null if it is not known. */
   fee: Amount | null;
@@ -104,4 +104,6 @@ export interface AccountChanges {
   missingBefore: number | null;
   /** As in a `Balance`: `keys` may lack some that were paid and emptied. */
   mayLackAddresses?: true;
+  /** As in a `HistoryPage`: a rescan may find more. */
+  mayLackTransactions?: true;
 }

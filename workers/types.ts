@@ -181,8 +181,9 @@ export interface HistoryEntry {
 export interface History extends Balance {
   /** Oldest first. */
   transactions: HistoryEntry[];
-  /** As in a page. */
+  /** These are as in a page. */
   missingBefore?: number;
+  mayLackTransactions?: true;
 }
 
 export interface HistoryPage {
@@ -194,6 +195,11 @@ export interface HistoryPage {
   rolledBack?: HistoryEntry[];
   /** In a `wallet` store: transactions before this slot are missing until a rescan. Absent if none are. */
   missingBefore?: number;
+  /**
+   * In a `wallet` store that release 0.1.0 began: until one rescan, the transactions of an address that was paid and
+   * emptied far ahead of its account's others may be missing. Never together with `missingBefore`.
+   */
+  mayLackTransactions?: true;
 }
 
 /** An ID whose transactions a `wallet` store keeps. */
@@ -201,6 +207,8 @@ export interface Watched {
   id: string;
   /** Transactions before this slot are missing until a rescan. Null if none are. */
   missingBefore: number | null;
+  /** As in a `HistoryPage`. */
+  mayLackTransactions?: true;
 }
 
 /** A block that every valid chain has at its height. */

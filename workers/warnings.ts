@@ -52,3 +52,6 @@ export function staleTipWarning(parameters: ChainParameters): string | undefined
   const tipTime = momentOf(parameters.tip?.slot ?? 0, parameters).time;
   return chainWarnings({ tipTime, density: { blocks: 0, expected: 0 } })[0]?.message;
 }
+
+export const MAY_LACK_TRANSACTIONS =
+  'Release 0.1.0 may have missed the transactions of an address that was paid and emptied far ahead of the others.';

@@ -110,7 +110,8 @@ export class Backend {
     const { wallets } = this;
     await wallets.refresh();
     const accounts = await this.accounts((id) => wallets.account(id));
-    if (this.#rescan || accounts.every((account) => account.summary().missingBefore === null)) return;
+    const summaries = accounts.map((account) => account.summary());
+    if (this.#rescan || summaries.every((it) => it.missingBefore === null && !it.mayLackTransactions)) return;
     this.#rescan = wallets.client
       .rescan({ ...this.sources, signal: this.#signal })
       .catch(this.#complain)

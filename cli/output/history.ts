@@ -1,5 +1,6 @@
 // A balance and its history, for people.
 import type { History, HistoryEntry } from '../../workers/types';
+import { MAY_LACK_TRANSACTIONS } from '../../workers/warnings';
 import { describeAge } from './status';
 import { ada, fields, number, table, time } from './text';
 
@@ -24,10 +25,11 @@ function notesOn({ valid, assets, withdrawn }: HistoryEntry): string {
 const section = (head: string[], rows: string[][], alignment: string) =>
   rows.length > 0 ? [table([head, ...rows], alignment)] : [];
 
-function caveatsOf({ missingBefore, mayLackAddresses }: History): string[] {
+function caveatsOf({ missingBefore, mayLackAddresses, mayLackTransactions }: History): string[] {
   const caveats = [
     missingBefore !== undefined && `Transactions before slot ${number(missingBefore)} are missing.`,
     mayLackAddresses && 'Funds beyond a long run of emptied addresses may not be counted.',
+    mayLackTransactions && MAY_LACK_TRANSACTIONS,
   ].filter(Boolean);
   return caveats.length > 0 ? [`Warning: ${caveats.join(' ')} "perdix rescan" finds them.`] : [];
 }

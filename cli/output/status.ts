@@ -38,8 +38,9 @@ function describeSources(sources: SourceReport[]): string {
 
 export function describeWatched(watched: Watched[]): string {
   if (watched.length === 0) return 'No ID is watched.';
-  const history = (slot: number | null) => (slot === null ? 'whole' : `from slot ${number(slot)}`);
-  return table([['Watched', 'History'], ...watched.map(({ id, missingBefore }) => [id, history(missingBefore)])], 'll');
+  const history = ({ missingBefore, mayLackTransactions }: Watched) =>
+    missingBefore !== null ? `from slot ${number(missingBefore)}` : mayLackTransactions ? 'may lack some' : 'whole';
+  return table([['Watched', 'History'], ...watched.map((it) => [it.id, history(it)])], 'll');
 }
 
 export function describeStatus(status: Status & Partial<SyncResult>): string {

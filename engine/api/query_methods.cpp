@@ -3,6 +3,7 @@
 #include "wallet/balance.hpp"
 #include "wallet/chain_view.hpp"
 #include "wallet/history.hpp"
+#include "wallet/kept/recheck.hpp"
 #include "wallet/transaction_view.hpp"
 
 namespace perdix::api {
@@ -12,10 +13,19 @@ using wallet::ChainReader;
 
 constexpr u64 kLargestPage = 1000;
 
-Json withReach(Json answer, const wallet::Owner& owner, const ChainReader& reader) {
+/// Where history is missing, that says more than this doubt does.
+Json withDoubt(Json answer, const Call& call, const wallet::Owner& owner, const ChainReader& reader) {
+  if (reader.transactions().all() || wallet::reachOf(owner, reader).missingBefore) return answer;
+  const auto [chain, kept] = call.context.keeper->view();
+  if (wallet::mayLackTransactions(owner, *kept->watches, kept->standingOn(*chain), *chain))
+    answer.add("mayLackTransactions", true);
+  return answer;
+}
+
+Json withReach(Json answer, const Call& call, const wallet::Owner& owner, const ChainReader& reader) {
   if (const auto missingBefore = wallet::reachOf(owner, reader).missingBefore)
     answer.add("missingBefore", *missingBefore);
-  return answer;
+  return withDoubt(std::move(answer), call, owner, reader);
 }
 
 /// With the tip for which it holds, which is null before the first block.
@@ -52,7 +62,7 @@ Json history(Call& call) {
   const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
   Json result = datedBalance(owner, reader);
   result.add("transactions", wallet::wholeHistory(owner, reader));
-  return withReach(std::move(result), owner, reader);
+  return withReach(std::move(result), call, owner, reader);
 }
 
 Json historyPage(Call& call) {
@@ -66,14 +76,15 @@ Json historyPage(Call& call) {
   Json page = wallet::historyPage(owner, reader, before, limit, explain && explain->boolean());
   if (Json lost = before ? Json::array() : call.context.orphans.of(owner, reader); !lost.items().empty())
     page.add("rolledBack", std::move(lost));
-  return withReach(std::move(page), owner, reader);
+  return withReach(std::move(page), call, owner, reader);
 }
 
 Json accountChanges(Call& call) {
   const ChainReader reader = readerFor(call);
   const Json* since = call.params.find("since");
-  return call.context.feed.changes(ownerIn(call, call.params["id"], reader), reader, call.context.orphans,
-                                   since ? since->string() : "");
+  const wallet::Owner owner = ownerIn(call, call.params["id"], reader);
+  Json changes = call.context.feed.changes(owner, reader, call.context.orphans, since ? since->string() : "");
+  return withDoubt(std::move(changes), call, owner, reader);
 }
 
 Json transaction(Call& call) {

@@ -1,5 +1,6 @@
 // The methods for the IDs whose transactions a `wallet` store keeps.
 #include "api/methods.hpp"
+#include "wallet/kept/recheck.hpp"
 
 namespace perdix::api {
 namespace {
@@ -10,9 +11,11 @@ wallet::Keeper& keeperOf(const Call& call) {
   throw Error(Fault::Input, "This store is an archive: it has the history of every ID, and watches none.");
 }
 
-Json describeWatch(const std::string& id, const wallet::Standing& standing) {
-  const auto missingBefore = standing.of(id).missingBefore();
-  return Json::object({{"id", id}, {"missingBefore", missingBefore ? Json(*missingBefore) : Json()}});
+Json describeWatch(const wallet::Watch& watch, const wallet::Standing& standing, const sync::Snapshot& chain) {
+  const auto missingBefore = standing.of(watch.id()).missingBefore();
+  Json json = Json::object({{"id", watch.id()}, {"missingBefore", missingBefore ? Json(*missingBefore) : Json()}});
+  if (!missingBefore && wallet::needsRecheck(watch, standing, chain)) json.add("mayLackTransactions", true);
+  return json;
 }
 
 Json describeWanted(const std::optional<wallet::Stretch>& wanted) {
@@ -29,8 +32,9 @@ Json watched(Call& call) {
     return Json::object({{"watched", list}, {"wanted", Json()}});
   const auto [chain, kept] = keeperOf(call).view();
   const wallet::Standing standing = kept->standingOn(*chain);
-  for (const wallet::Watch& watch : *kept->watches) list.push(describeWatch(watch.id(), standing));
-  return Json::object({{"watched", list}, {"wanted", describeWanted(wallet::wantedFor(*kept->watches, standing))}});
+  for (const wallet::Watch& watch : *kept->watches) list.push(describeWatch(watch, standing, *chain));
+  return Json::object(
+      {{"watched", list}, {"wanted", describeWanted(wallet::wantedFor(*kept->watches, standing, *chain))}});
 }
 
 Json watch(Call& call) {
@@ -38,7 +42,8 @@ Json watch(Call& call) {
   const wallet::Owner owner = ownerIn(call, call.params["id"], readerFor(call));
   keeper.watch(owner);
   const auto [chain, kept] = keeper.view();
-  return describeWatch(owner.id, kept->standingOn(*chain));
+  return describeWatch(*std::ranges::find(*kept->watches, owner.id, &wallet::Watch::id), kept->standingOn(*chain),
+                       *chain);
 }
 
 Json unwatch(Call& call) {
@@ -48,11 +53,6 @@ Json unwatch(Call& call) {
   return Json::object();
 }
 
-Json rescanBegin(Call& call) {
-  if (call.context.store().keeping() == sync::Keeping::Wallet) keeperOf(call).beginRescan();
-  return Json::object({{"wanted", watched(call)["wanted"]}});
-}
-
 Json rescan(Call& call) {
   keeperOf(call).rescan(call.params["name"].string(), std::move(call.input));
   return Json::object({{"wanted", watched(call)["wanted"]}});
@@ -60,8 +60,9 @@ Json rescan(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kWatchMethods[] = {
-    {"watch", Driver, watch},   {"unwatch", Driver, unwatch},
-    {"watched", Pool, watched}, {"rescanBegin", Driver, rescanBegin},
+    {"watch", Driver, watch},
+    {"unwatch", Driver, unwatch},
+    {"watched", Pool, watched},
     {"rescan", Driver, rescan},
 };
 

@@ -5,7 +5,8 @@ import { serve } from '../support/command.js';
 import { PAYEE, withForge } from '../support/forks.js';
 import { hostMirror } from '../support/hosts.js';
 import { PHRASE } from '../vault/reference.js';
-import { SOON, Visitor } from '../web/visitor.js';
+import { replaceStoreFiles } from '../web/store-files.js';
+import { Visitor } from '../web/visitor.js';
 
 let app, mirror, visitor, page;
 
@@ -40,15 +41,7 @@ test('without its commit records the store shows no balance, until it is mended'
   await visitor.follow('Chain');
   await visitor.press('Pause');
   await visitor.reaches('Paused');
-  await page.goto(`${app.url}icon.svg`);
-  const removeCommits = async () => {
-    const [folder] = await Array.fromAsync((await navigator.storage.getDirectory()).values());
-    const names = await Array.fromAsync(folder.keys());
-    for (const name of names) if (name.startsWith('commit-')) await folder.removeEntry(name);
-    return 'done';
-  };
-  // The engine's worker holds its files for a moment after its tab has left.
-  await expect.poll(() => page.evaluate(removeCommits).catch(String), SOON).toBe('done');
+  await replaceStoreFiles(page, app, 'commit-');
 
   await page.goto(address);
   expect(await visitor.alert()).toContain('The chain data is damaged');

@@ -10,9 +10,9 @@ export const RELEASED = {
   pending: '21bc5539c5b7273a9eb334a01343f87fb639f666776b1e241c2206e2e3f20553',
 };
 
-/** Returns a new folder with `mirror`, `archive`, `wallet` and `wallets` in it. */
-export function unpackRelease() {
+/** Returns a new folder with `mirror`, `archive`, `wallet` and `wallets` in it, or what another archive holds. */
+export function unpackRelease(name = '0.1.0') {
   const folder = scratch();
-  execFileSync('tar', ['-xzf', fileURLToPath(new URL('../released/0.1.0.tar.gz', import.meta.url)), '-C', folder]);
+  execFileSync('tar', ['-xzf', fileURLToPath(new URL(`../released/${name}.tar.gz`, import.meta.url)), '-C', folder]);
   return folder;
 }

@@ -15,8 +15,6 @@ export interface WatchMethods {
   unwatch: { params: { id: string }; result: None };
   /** In the order added, and the blocks that a rescan still needs. An `archive` store has neither. */
   watched: { params: None; result: { watched: Watched[]; wanted: Stretch | null } };
-  /** The blocks that a rescan needs. In a store that release 0.1.0 began, it may doubt a history that was whole. */
-  rescanBegin: { params: None; result: { wanted: Stretch | null } };
   /**
    * Reads the next wanted blocks, and commits what it found. Blocks outside `wanted` are passed over; its `toSlot` may
    * grow, and its `after` may go back to genesis, as an account's addresses are found. Fails with `source` at a block

@@ -143,7 +143,7 @@ export async function mend(context: SyncContext, options: Stoppable<SourceOption
 export async function rescan(context: SyncContext, options: Stoppable<SourceOptions & Controls>): Promise<SyncResult> {
   const { engine } = context;
   const seconds = stopwatch();
-  const { wanted } = await engine.call('rescanBegin', {});
+  const { wanted } = await engine.call('watched', {});
   if (wanted) {
     const give = async (name: string, bytes: Uint8Array) => (await engine.call('rescan', { name }, bytes)).wanted;
     const sources = await openSources(context.openSource, options);

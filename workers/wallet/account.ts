@@ -98,6 +98,7 @@ export class OpenAccount implements Account {
       unknownAddresses: present.unknownAddresses,
       missingBefore,
       ...(missingBefore !== null && present.mayLackAddresses && { mayLackAddresses: true }),
+      ...(present.mayLackTransactions && { mayLackTransactions: true }),
     };
   }
 

@@ -9,9 +9,10 @@ import type { Row } from './wallet-api';
 type Present = Omit<AccountChanges, 'cursor' | 'whole' | 'transactions' | 'keys' | 'created' | 'spent'>;
 
 function presentOf(changes: AccountChanges): Present {
-  const { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore, mayLackAddresses } =
-    changes;
-  return { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, missingBefore, mayLackAddresses };
+  const { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack } = changes;
+  const { missingBefore, mayLackAddresses, mayLackTransactions } = changes;
+  const gaps = { missingBefore, mayLackAddresses, mayLackTransactions };
+  return { id, kind, stake, genesis, reclaimed, unknownAddresses, rolledBack, ...gaps };
 }
 
 export class Book {

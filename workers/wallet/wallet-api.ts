@@ -46,6 +46,8 @@ export interface Summary {
   missingBefore: number | null;
   /** Until that rescan, an address that seems unused may have been paid and emptied. Only in a store begun by 0.1.0. */
   mayLackAddresses?: true;
+  /** As in a `HistoryPage`: a rescan may find more. */
+  mayLackTransactions?: true;
 }
 
 export type RowKind =

@@ -1,6 +1,7 @@
 #include "wallet/kept/keeper.hpp"
 
 #include "sync/pieces.hpp"
+#include "wallet/kept/recheck.hpp"
 #include "wallet/used_keys.hpp"
 
 namespace perdix::wallet {
@@ -16,6 +17,22 @@ Mark lastShared(const Standing& standing, const sync::Snapshot& other) {
 }
 
 auto watchOf(auto& watches, const std::string& id) { return std::ranges::find(watches, id, &Watch::id); }
+
+void dropUnwatched(Standing& standing, std::span<const Watch> watches) {
+  std::erase_if(standing.byId, [&](const auto& entry) {
+    return std::ranges::none_of(watches, [&](const Watch& watch) {
+      return entry.first == watch.id() || entry.first == recheckName(watch.id());
+    });
+  });
+}
+
+/// The names in a standing of the searches for a watch that a rescan has to finish.
+std::vector<std::string> searchesDue(const Watch& watch, const Standing& standing, const sync::Snapshot& chain) {
+  std::vector<std::string> due;
+  if (!standing.of(watch.id()).whole()) due.push_back(watch.id());
+  if (needsRecheck(watch, standing, chain)) due.push_back(recheckName(watch.id()));
+  return due;
+}
 
 }  // namespace
 
@@ -57,8 +74,7 @@ void Keeper::load() {
     for (Standing& standing : kept.standings) standing.byId.erase(owner.id);
   }
   for (Watch& watch : watches) watch.deriveKeys(store_.genesis(), scheduler_);
-  for (Standing& standing : kept.standings)
-    std::erase_if(standing.byId, [&](const auto& entry) { return watchOf(watches, entry.first) == watches.end(); });
+  for (Standing& standing : kept.standings) dropUnwatched(standing, watches);
 
   if (damage) store_.noteDamage(*damage);
   kept.watches = std::make_shared<std::vector<Watch>>(std::move(watches));
@@ -98,7 +114,7 @@ bool Keeper::unwatch(const std::string& id) {
   Standing standing = kept_->standingOn(*store_.replica().committed());
   Sieve sieve(database_, {}, *kept_->watches, scheduler_);
   if (std::erase_if(sieve.watches, [&](const Watch& watch) { return watch.id() == id; }) == 0) return false;
-  standing.byId.erase(id);
+  dropUnwatched(standing, sieve.watches);
   sieve.salvage(kept_->tables);
   writeList(sieve.watches);
   commit(sieve, {standing}, true);
@@ -159,25 +175,11 @@ void Keeper::siftSince(const Mark& start, const BlockReader& chain, Sieve& sieve
     sieve.takeInputs(blocksFrom(first));
 }
 
-void Keeper::beginRescan() {
-  const auto chain = store_.replica().committed();
-  if (knowsSpentKeys(*chain)) return;
-  Standing standing = kept_->standingOn(*chain);
-  size_t doubted = 0;
-  for (const Watch& watch : *kept_->watches) {
-    if (watch.hasMovedOn() && standing.of(watch.id()).whole()) doubted += standing.byId.erase(watch.id());
-  }
-  if (doubted == 0) return;
-  Sieve sieve = makeSieve();
-  startUncovered(standing, chain->tables, sieve);
-  commit(sieve, {standing}, true);
-}
-
 void Keeper::rescan(const std::string& name, Bytes stream) {
   FrameCache frames;
   const BlockReader chain(store_, frames, store_.replica().committed());
   Standing standing = kept_->standingOn(chain.snapshot());
-  const std::optional<Stretch> wanted = wantedFor(*kept_->watches, standing);
+  const std::optional<Stretch> wanted = wantedFor(*kept_->watches, standing, chain.snapshot());
   if (!wanted) return;
 
   const bool fromGenesis = wanted->after.offset == 0;
@@ -195,8 +197,12 @@ void Keeper::rescan(const std::string& name, Bytes stream) {
     // All other blocks were searched without its new keys. Only a store that lacks spent keys learns of any so late.
     if (mayHavePaid(watch.owner(), chain.snapshot(), searched[i])) {
       standing.byId.erase(watch.id());
+      standing.byId.erase(recheckName(watch.id()));
       startsOver = true;
-    } else if (Coverage& coverage = standing.byId.at(watch.id()); !coverage.whole()) {
+      continue;
+    }
+    for (const std::string& search : searchesDue(watch, standing, chain.snapshot())) {
+      Coverage& coverage = standing.byId.try_emplace(search, standing.of(search)).first->second;
       coverage.rescanned = std::max(coverage.rescanned, download.reached());
     }
   }
@@ -262,13 +268,15 @@ std::shared_ptr<const Kept> Keeper::published() const {
   return kept_;
 }
 
-std::optional<Stretch> wantedFor(std::span<const Watch> watches, const Standing& standing) {
+std::optional<Stretch> wantedFor(std::span<const Watch> watches, const Standing& standing,
+                                 const sync::Snapshot& chain) {
   std::optional<Stretch> wanted;
   for (const Watch& watch : watches) {
-    const auto [rescanned, from] = standing.of(watch.id());
-    if (rescanned >= from) continue;
-    wanted =
-        wanted ? Stretch{std::min(wanted->after, rescanned), std::max(wanted->until, from)} : Stretch{rescanned, from};
+    for (const std::string& search : searchesDue(watch, standing, chain)) {
+      const auto [rescanned, from] = standing.of(search);
+      wanted = wanted ? Stretch{std::min(wanted->after, rescanned), std::max(wanted->until, from)}
+                      : Stretch{rescanned, from};
+    }
   }
   return wanted;
 }

@@ -23,9 +23,6 @@ class Keeper {
   /// False if it was not watched.
   bool unwatch(const std::string& id);
 
-  /// Release 0.1.0 could miss a key that was emptied before an account reached it. In a store that it began, this makes
-  /// the coming rescan search again for every account that has taken on more keys.
-  void beginRescan();
   /// Searches the wanted blocks of a block stream, plain or zstd. What lies before a wrong block is committed.
   void rescan(const std::string& name, Bytes stream);
 
@@ -59,6 +56,6 @@ class Keeper {
 };
 
 /// The blocks that a rescan still needs.
-std::optional<Stretch> wantedFor(std::span<const Watch> watches, const Standing& standing);
+std::optional<Stretch> wantedFor(std::span<const Watch> watches, const Standing& standing, const sync::Snapshot& chain);
 
 }  // namespace perdix::wallet

@@ -237,7 +237,7 @@ TEST_CASE("a wallet store answers from whole commits while it syncs, prunes, cha
 
   node.call("watch", Json::object({{"id", stakeId(1)}}));
   const Line& line = lines().back();
-  Json wanted = node.call("rescanBegin")["wanted"];
+  Json wanted = node.call("watched")["wanted"];
   REQUIRE(!wanted.isNull());
   for (size_t pieces = 0; !wanted.isNull(); ++pieces) {
     REQUIRE(pieces < line.size());

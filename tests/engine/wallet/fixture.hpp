@@ -115,7 +115,7 @@ class Store {
   void watch(const std::string& id, u64 gap = kDefaultGap) { keeper->watch(identify(id, reader(), gap)); }
   std::optional<Stretch> wanted() const {
     const auto [chain, kept] = keeper->view();
-    return wantedFor(*kept->watches, kept->standingOn(*chain));
+    return wantedFor(*kept->watches, kept->standingOn(*chain), *chain);
   }
 
   std::optional<Slot> missingBefore(const std::string& id) { return reachOf(owner(id), reader()).missingBefore; }

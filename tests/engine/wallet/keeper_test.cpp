@@ -373,10 +373,8 @@ TEST_CASE("a key that was paid and emptied before it was looked for is found by 
     checkSame(*each, archive, {id});
   }
 
-  // Only a store without spent keys has reason to doubt a history that is whole.
-  for (Store* each : {&store, &old}) each->keeper->beginRescan();
-  CHECK(!store.wanted());
-  CHECK(old.wanted().value().after.offset == 0);
+  // Those rescans have settled the doubt of a store without spent keys too.
+  for (Store* each : {&store, &old, &oldAndLate}) CHECK(!each->wanted());
 }
 
 TEST_CASE("a wallet store's own files") {

@@ -23,6 +23,7 @@ that one holds still while the reader is in it, unless what it shows has become 
   import Entry from '../history/Entry.svelte';
   import Newer from '../history/Newer.svelte';
   import RolledBack from '../history/RolledBack.svelte';
+  import DoubtfulHistory from '../wallets/DoubtfulHistory.svelte';
   import MissingHistory from '../wallets/MissingHistory.svelte';
   import Unwatched from './Unwatched.svelte';
 
@@ -74,6 +75,7 @@ that one holds still while the reader is in it, unless what it shows has become 
     {#if behind && shown && !query.problem}<Newer onclick={() => (shown = query.answer)} />{/if}
   {/snippet}
   {#if !query.problem && shown?.missingBefore !== undefined}<MissingHistory before={shown.missingBefore} />{/if}
+  {#if !query.problem && shown?.mayLackTransactions}<DoubtfulHistory />{/if}
   {#if !query.problem && shown?.rolledBack}<RolledBack entries={shown.rolledBack} viewer={owner} />{/if}
   {#if query.problem?.kind === 'input' && session.status?.keeping === 'wallet' && !cursor}
     <Unwatched {owner} />

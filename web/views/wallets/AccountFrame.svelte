@@ -15,6 +15,7 @@
   import TestAda from '../demo/TestAda.svelte';
   import AccountHeading from './AccountHeading.svelte';
   import AccountScope from './AccountScope.svelte';
+  import DoubtfulHistory from './DoubtfulHistory.svelte';
   import Incomplete from './Incomplete.svelte';
   import Manage from './manage/Manage.svelte';
   import MissingHistory from './MissingHistory.svelte';
@@ -65,6 +66,7 @@
             before={summary.missingBefore}
             mayLackAddresses={summary.mayLackAddresses}
           />{/if}
+        {#if summary.mayLackTransactions}<DoubtfulHistory />{/if}
         <WiderGap />
       {/if}
       {#if open === 'receive' || (open === 'overview' && summary.total === '0')}<TestAda />{/if}

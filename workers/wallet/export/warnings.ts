@@ -1,6 +1,6 @@
 // What an export must admit, since whoever reads it cannot see the wallet's own notices.
 import { printable } from '../../printable';
-import { chainWarnings, STALE_MS } from '../../warnings';
+import { chainWarnings, MAY_LACK_TRANSACTIONS, STALE_MS } from '../../warnings';
 import { momentOf } from '../calendar';
 import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
@@ -21,7 +21,7 @@ export function exportWarnings(
   account: Account,
   { to = Infinity, filter }: Pick<Selection, 'to' | 'filter'>,
 ): string[] {
-  const { missingBefore, unknownAddresses } = account.summary();
+  const { missingBefore, mayLackTransactions, unknownAddresses } = account.summary();
   const { parameters, wallet, density } = account;
   const checked = tipTime(parameters);
   const partial = NOT_A_WALLET[account.kind];
@@ -34,6 +34,7 @@ export function exportWarnings(
         `That is everything before ${iso(momentOf(missingBefore, parameters).time)}. ` +
         'One opening row stands for what they left, as far as that could be found. ' +
         'A later refund may be of a deposit that somebody else paid.',
+    mayLackTransactions && `${MAY_LACK_TRANSACTIONS} A rescan finds them.`,
     checked < to &&
       Date.now() - checked > STALE_MS &&
       `The chain is checked only up to ${iso(checked)}, so anything later is missing.`,
