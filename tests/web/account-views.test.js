@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { sum } from '../../web/lib/amounts';
 import { balanceSeries } from '../../web/lib/balance-series';
-import { localDays } from '../../web/lib/days';
 import { flowOf } from '../../web/lib/flow';
 import { ordered } from '../../web/lib/output-order';
+import { TimeZone } from '../../workers/wallet/days';
 
 describe('the balance chart', () => {
   const rows = (...times) => times.map((time) => ({ time, balance: String(time) })).reverse();
@@ -76,8 +76,8 @@ test('outputs are ordered exactly, past 2^53', () => {
 
 test('a filter’s day is the reader’s, also when the clocks change', () => {
   vi.stubEnv('TZ', 'Europe/Warsaw');
-  const { from, to } = localDays('2025-03-30', '2025-03-30');
+  const { from, to } = TimeZone.local().days('2025-03-30', '2025-03-30');
   vi.unstubAllEnvs();
   expect([from, to]).toEqual([Date.parse('2025-03-29T23:00Z'), Date.parse('2025-03-30T22:00Z')]);
-  expect(localDays('', '')).toEqual({});
+  expect(TimeZone.local().days('', '')).toEqual({});
 });
