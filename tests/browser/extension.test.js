@@ -177,7 +177,8 @@ test('Lucid connects, reads the balance, and makes a payment that is confirmed',
   const popup = await extension.open('popup.html');
   await popup.card('Recent activity').locator(`a[href*="${id}"]`).waitFor();
   const after = before - 12_345_678n - BigInt(transaction.body().fee().to_str());
-  expect([await held(), await popup.figure('Spendable')]).toEqual([after, String(after)]);
+  const shown = BigInt(await popup.figure('Spendable')) + BigInt(await popup.figure('Held with your tokens'));
+  expect([await held(), shown]).toEqual([after, after]);
   expect(await popup.violations()).toEqual([]);
   const opened = extension.browser.waitForEvent('page');
   await popup.follow('Receive ada');
