@@ -182,6 +182,34 @@ describe('a store of 0.1.0', () => {
     expect(await layoutIn(tab)).toEqual(APART);
   });
 
+  test('is not copied again at each start after a copy has failed part of the way, as on a full disk', async () => {
+    const tab = await visit();
+    await writeOldStore(tab);
+    // A folder cannot be copied, so it stands in for the write that fails.
+    const inOldStore = (method, options) =>
+      tab.page.evaluate(
+        async ([method, options]) => {
+          const [folder] = await Array.fromAsync((await navigator.storage.getDirectory()).values());
+          await folder[method]('obstacle', options);
+        },
+        [method, options],
+      );
+    await inOldStore('getDirectoryHandle', { create: true });
+    await open(tab).then(() => tab.call('close'));
+    await inOldStore('removeEntry');
+    await open(tab).then(() => expectWhole(tab));
+    expect(await layoutIn(tab)).toEqual({ shared: [FOLDER], apart: [[expect.stringMatching(/^failed-at-/)]] });
+
+    await tab.call('close');
+    await tab.page.evaluate(async () => {
+      const bucket = await navigator.storageBuckets.open((await navigator.storageBuckets.keys())[0]);
+      const [note] = await Array.fromAsync((await bucket.getDirectory()).values());
+      await note.move(`failed-at-${Date.now() - 31 * 24 * 3600 * 1000}`);
+    });
+    await open(tab).then(() => expectWhole(tab));
+    expect(await layoutIn(tab)).toEqual(APART);
+  });
+
   test('is used where it is while there is no room for a copy', async () => {
     const tab = await visit();
     await writeOldStore(tab);
