@@ -208,6 +208,31 @@ test('a backup moves wallets, labels and settings to a new extension, whose dama
   expect(extension.faults).toEqual([]);
 });
 
+test('a wallet’s screen says why the chain data did not open, and opens it once the other tab has gone', async () => {
+  await visitor.openWallet('Demo wallet');
+  const wallet = page.url();
+  await page.goto(`${demo.url}icon.svg`);
+  // This tab does what one of another release does: it holds the store, and answers with its own version.
+  const older = await visitor.openTab();
+  await older.page.evaluate(
+    (name) =>
+      new Promise((held) => {
+        const channel = (globalThis.channel = new BroadcastChannel(name));
+        channel.onmessage = () => channel.postMessage({ type: 'state', jobs: [], engine: 'old', version: 'old' });
+        void navigator.locks.request(name, () => new Promise(() => held()));
+      }),
+    'perdix-store:demo',
+  );
+  await page.goto(wallet);
+  await visitor.sees('The chain data did not open');
+  const text = await page.getByRole('main').innerText();
+  await older.page.close();
+  expect(text).toContain('another version of Perdix');
+  expect(text).not.toContain('No block has been checked');
+  await visitor.press('Try again');
+  await visitor.sees('Spendable');
+});
+
 test('a removed demo wallet stays away until it is asked for', async () => {
   await visitor.openWallet('Demo wallet');
   await visitor.turnTo('Manage');

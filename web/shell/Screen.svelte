@@ -3,9 +3,8 @@
   import type { Component } from 'svelte';
   import Heading from '../components/Heading.svelte';
   import Loading from '../components/Loading.svelte';
-  import ProblemNotice from '../components/ProblemNotice.svelte';
   import { links, type Route } from '../lib/route';
-  import { provideSession, useNetworks } from '../state/context';
+  import { provideSession } from '../state/context';
   import type { Session } from '../state/session.svelte';
   import Block from '../views/Block.svelte';
   import Chain from '../views/chain/Chain.svelte';
@@ -32,7 +31,6 @@
   const { session, route, Sites }: { session: Session; route: Route; Sites?: Component } = $props();
   // svelte-ignore state_referenced_locally
   provideSession(session);
-  const networks = useNetworks();
 </script>
 
 <StoreNotices onStorageScreen={route.view === 'storage'} />
@@ -60,16 +58,8 @@
   <Backup />
 {:else if session.phase === 'opening'}
   <Loading text="Opening the chain data…" />
-{:else if session.phase === 'unopened' && session.problem}
-  <Heading title="The chain data did not open" />
-  {#if !session.problem.trouble}
-    <ProblemNotice problem={session.problem}>
-      {#snippet actions()}
-        <button type="button" class="button" onclick={() => networks.load()}>Try again</button>
-        <a class="button" href={links.storage}>Storage</a>
-      {/snippet}
-    </ProblemNotice>
-  {/if}
+{:else if session.phase === 'unopened'}
+  <Heading title="Nothing to show yet">This page will fill in once the chain data is open.</Heading>
 {:else if route.view === 'chain'}
   <Chain />
 {:else if route.view === 'unknown' || route.view === 'sites'}

@@ -29,7 +29,17 @@
 
 {#if session.opening}<SlowOpening />{/if}
 
-{#if trouble}<TroubleNotice problem={trouble} {onStorageScreen} />{/if}
+{#if trouble}
+  <TroubleNotice problem={trouble} {onStorageScreen} />
+{:else if session.phase === 'unopened'}
+  <Notice tone="bad" title="The chain data did not open">
+    <p>{session.problem?.message}</p>
+    {#snippet actions()}
+      <button type="button" class="button" onclick={() => networks.load()}>Try again</button>
+      {#if !onStorageScreen}<a class="button" href={links.storage}>See the storage</a>{/if}
+    {/snippet}
+  </Notice>
+{/if}
 
 {#if session.wallets.problem && !session.wallets.problem.trouble}
   <Notice tone="bad" title="A wallet could not be brought up to date">

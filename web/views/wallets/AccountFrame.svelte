@@ -53,7 +53,8 @@
   <Incomplete />
   <Card>
     <Empty icon="clock" title="No chain to look in yet">
-      This wallet is kept apart from the chain data. Its balance, history and addresses appear once the sync has begun.
+      This wallet is kept apart from the chain data. Its balance, history and addresses appear once
+      {session.phase === 'unopened' ? 'the chain data is open' : 'the sync has begun'}.
     </Empty>
   </Card>
 {:else if account && summary}

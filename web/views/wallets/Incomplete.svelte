@@ -14,7 +14,6 @@
     paused: 'The sync is paused',
     unreachable: 'No source can be reached',
     refused: 'The sync stopped at an invalid block',
-    unopened: 'The chain data did not open',
     failed: 'The sync has stopped',
   };
 
@@ -28,7 +27,7 @@
   );
 </script>
 
-{#if title && phase !== 'opening' && !session.trouble}
+{#if title && phase !== 'opening' && phase !== 'unopened' && !session.trouble}
   <Notice tone={session.working ? 'calm' : 'warn'} {title}>
     <p>
       {#if children}
