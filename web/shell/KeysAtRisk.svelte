@@ -38,9 +38,9 @@
       back only from a backup file.
     </p>
     {#snippet actions()}
-      <a class="button" href={links.backup}>Make a backup file</a>
-      <a class="button" href={links.storage}>Ask the browser again</a>
-      <button type="button" class="button" onclick={dismiss}>I understand</button>
+      <a class="button small" href={links.backup}>Make a backup file</a>
+      <a class="button small" href={links.storage}>See the storage</a>
+      <button type="button" class="button small" onclick={dismiss}>I understand</button>
     {/snippet}
   </Notice>
 {/if}

@@ -73,6 +73,10 @@
     font-size: 0.875rem;
   }
 
+  .spread {
+    row-gap: 0;
+  }
+
   a,
   .age {
     display: flex;

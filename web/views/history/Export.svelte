@@ -80,18 +80,16 @@
       <Choice options={FORMATS} bind:value={format} />
     </fieldset>
     <div class="days">
-      <Field label="From" type="date" max={LAST_DAY} bind:value={chosen.first} />
-      <Field label="Until" type="date" max={LAST_DAY} bind:value={chosen.last} />
+      <Field label="First day" type="date" max={LAST_DAY} bind:value={chosen.first} />
+      <Field label="Last day" type="date" max={LAST_DAY} bind:value={chosen.last} />
+      <p class="note">Both days are included. Leave them empty for the whole history.</p>
       <div class="zone">
         <label for={zoneId}>Time zone</label>
         <select id={zoneId} bind:value={chosen.zone}>
           {#each zones as name (name)}<option>{name}</option>{/each}
         </select>
       </div>
-      <p class="note">
-        Both days are included. Leave them empty for the whole history.
-        {#if format === 'koinly'}The file states its times in UTC, as Koinly requires.{/if}
-      </p>
+      {#if format === 'koinly'}<p class="note">The file states its times in UTC, as Koinly requires.</p>{/if}
     </div>
     {#if conditions.length > 0}
       <Notice tone="calm" title="History’s filters apply">
@@ -131,6 +129,7 @@
   .zone {
     display: grid;
     gap: 0.3rem;
+    margin-top: 0.6rem;
   }
 
   label {

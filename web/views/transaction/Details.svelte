@@ -45,9 +45,3 @@
     </dl>
   </div>
 </Card>
-
-<style>
-  .columns {
-    gap: 0.5rem calc(var(--gap) + 2 * var(--inset));
-  }
-</style>

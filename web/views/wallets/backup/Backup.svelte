@@ -8,12 +8,14 @@
   const { session } = useNetworks();
 </script>
 
-<Heading title="Backup">
-  One encrypted file holds your wallets, labels and settings. It also moves them between the page, the extension and the
-  perdix command.
-</Heading>
+<div class={['stack', { narrow: !session }]}>
+  <Heading title="Backup">
+    One encrypted file holds your wallets, labels and settings. It also moves them between the page, the extension and
+    the perdix command.
+  </Heading>
 
-<div class={session ? 'columns' : 'narrow'}>
-  {#if session}<SaveBackup wallets={session.wallets} />{/if}
-  <RestoreBackup wallets={session?.wallets} />
+  <div class="columns">
+    {#if session}<SaveBackup wallets={session.wallets} />{/if}
+    <RestoreBackup wallets={session?.wallets} />
+  </div>
 </div>
