@@ -2,6 +2,7 @@
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { expect, test } from 'vitest';
+import { Backend } from '../../cli/api/backend.ts';
 import { describeScriptParts } from '../../cli/api/script-view.ts';
 import { listWallets } from '../../cli/api/wallets.ts';
 import { WalletError } from '../../workers/wallet/errors.ts';
@@ -102,7 +103,10 @@ test.each([
 test('a wallet that is deleted while the wallets are listed is left out', async () => {
   const listing = (code) => {
     const account = () => Promise.reject(new WalletError(code, 'It failed.'));
-    return listWallets({ backend: { wallets: { list: async () => [{ id: 'gone' }] }, account } });
+    const never = () => new Promise(() => {});
+    const client = { status: never, sync: never, subscribe() {} };
+    const wallets = { client, account, list: async () => [{ id: 'gone' }], damaged: async () => [] };
+    return listWallets({ backend: new Backend(wallets, { sources: [], signal: new AbortController().signal }) });
   };
   expect(await listing('noSuchWallet')).toEqual([]);
   await expect(listing('noKeys')).rejects.toThrow('It failed.');
