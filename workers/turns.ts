@@ -7,4 +7,9 @@ export class Turns {
     this.#last = done.catch(() => {});
     return done;
   }
+
+  /** Resolves once all that has been asked for so far has ended. */
+  async idle(): Promise<void> {
+    await this.#last;
+  }
 }

@@ -1,6 +1,7 @@
 // The networks that the user has set up, and the one whose store is open. Changes run one at a time. Each is saved before
 // it takes effect, and then announced, so that every tab comes to the same profile.
 import { openRecords } from '../../workers/records/browser';
+import { Turns } from '../../workers/turns';
 import { forgetSentOn } from '../../workers/wallet/spending/sent-records';
 import { problemOf, type Problem } from '../lib/problem';
 import { Session } from './session.svelte';
@@ -54,7 +55,7 @@ export class Networks {
   revision = $state(0);
 
   #settings = $state.raw<Settings>(NO_SETTINGS);
-  #changes = Promise.resolve();
+  readonly #changes = new Turns();
   /** The budget that the session was opened with. */
   #sessionMemory = NO_SETTINGS.memory;
   /** A message is the name of the store that a change was about, or null. */
@@ -254,9 +255,9 @@ export class Networks {
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
-    return (this.#changes = this.#changes.then(async () => {
+    return this.#changes.take(async () => {
       await work().catch((error: unknown) => (this.problem = problemOf(error)));
       this.revision++;
-    }));
+    });
   }
 }

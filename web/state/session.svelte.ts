@@ -1,5 +1,6 @@
 // One open store: its status, what is wrong with it, and the jobs that change it.
 import { PerdixError, type Client, type Controls, type SourceOptions } from '../../workers/client-api';
+import { Turns } from '../../workers/turns';
 import type { Status } from '../../workers/types';
 import type { Wallets } from '../../workers/wallet/wallet-api';
 import { chainWarnings } from '../../workers/warnings';
@@ -47,7 +48,7 @@ export class Session {
   #opened = $state(false);
   #trouble = $state.raw<Problem | null>(null);
   #changes = $state(0);
-  #reading = Promise.resolve();
+  readonly #readings = new Turns();
 
   /** True until the store has opened or has failed to, and again once it is closed. */
   readonly opening = $derived(!this.#opened && !this.problem);
@@ -157,7 +158,7 @@ export class Session {
 
   /** In turn, so that an older status never replaces a newer one. */
   readStatus(): Promise<void> {
-    return (this.#reading = this.#reading.then(async () => {
+    return this.#readings.take(async () => {
       try {
         const status = await this.client.status();
         const switched = this.status && JSON.stringify(status?.rollback) !== JSON.stringify(this.status.rollback);
@@ -166,7 +167,7 @@ export class Session {
       } catch (error) {
         this.report(error);
       }
-    }));
+    });
   }
 
   /** For every failure of the client, since some say what is wrong with the whole store. */

@@ -1,6 +1,7 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
 import { Rerun } from '../../workers/rerun';
+import { Turns } from '../../workers/turns';
 import type { Account, PendingTransaction, WalletInfo, Wallets } from '../../workers/wallet/wallet-api';
 import { addDemoWallet, DEMO } from '../lib/demo';
 import { abbreviate } from '../lib/format';
@@ -27,7 +28,7 @@ export class WalletsState {
   readonly #ends: (() => void)[];
   readonly #refreshing = new Rerun(() => this.#refresh());
   readonly #countingPending = new Rerun(async () => void (this.pending = await this.api.pending()));
-  #listing = Promise.resolve();
+  readonly #listings = new Turns();
 
   constructor(api: Wallets, session: Session) {
     this.api = api;
@@ -40,14 +41,14 @@ export class WalletsState {
     });
     this.#ends = [unfollow, api.subscribe(() => this.#changed())];
     if (session.profile.store === DEMO) {
-      this.#listing = addDemoWallet(api).catch((error: unknown) => void (this.problem = problemOf(error)));
+      this.#listings.take(() => addDemoWallet(api)).catch((error: unknown) => void (this.problem = problemOf(error)));
     }
     void this.read();
   }
 
   /** Resolves once `list` has every change that was made before the call. */
   read(): Promise<void> {
-    return (this.#listing = this.#listing.then(async () => {
+    return this.#listings.take(async () => {
       try {
         const list = await this.api.list();
         if (JSON.stringify(list) !== JSON.stringify(this.list)) this.list = list;
@@ -55,7 +56,7 @@ export class WalletsState {
         this.problem = problemOf(error);
       }
       this.loaded = true;
-    }));
+    });
   }
 
   /** What a `wallet` store has to keep. */

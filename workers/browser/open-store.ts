@@ -4,6 +4,7 @@ import { createClient } from '../client';
 import { PerdixError, type Client, type ClientMethod, type OpenOptions } from '../client-api';
 import { Engine } from '../engine/engine';
 import { openRemoteSource } from '../mithril/open';
+import { Turns } from '../turns';
 import type { Status } from '../types';
 import { touchDefaultBucket } from './buckets';
 import type { Mark } from './marks';
@@ -31,7 +32,7 @@ export class OpenStore {
   #mark: Mark;
   #started: Started | undefined;
   /** Starts are made in turn, so that there is never a second engine. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #starts = new Turns();
   #calls = 0;
 
   constructor(options: OpenOptions, mark: Mark, notify: (notice: Notice) => void, onCommit: (status: Status) => void) {
@@ -62,20 +63,18 @@ export class OpenStore {
   }
 
   async close(): Promise<void> {
-    await this.#turn;
+    await this.#starts.idle();
     await this.#started?.client.close();
     await this.#started?.engine.filesClosed;
     await touchDefaultBucket();
   }
 
   async #use<T>(work: (client: Client) => Promise<T>): Promise<T> {
-    const turn = this.#turn.then(async () => {
+    const { engine, client } = await this.#starts.take(async () => {
       const started = await this.#current();
       this.#calls++;
       return started;
     });
-    this.#turn = turn.catch(() => {});
-    const { engine, client } = await turn;
     try {
       return await work(client);
     } catch (error) {

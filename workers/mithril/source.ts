@@ -3,6 +3,7 @@ import { PerdixError } from '../client-api';
 import type { Engine } from '../engine/engine';
 import { httpFiles } from '../sources/http';
 import { Unreachable, type OnBytes, type ReadFile, type Source, type SourceChunk } from '../sources/source';
+import { Turns } from '../turns';
 import { Aggregator, FRESH_MS, type Snapshot } from './aggregator';
 import { MAX_ARCHIVE_BYTES, fileNumber, unpackChunk } from './archive';
 import type { FetchFor } from './reach';
@@ -19,7 +20,7 @@ export class MithrilSource implements Source {
   #size: number | undefined;
   /** The template that last gave a chunk. It is tried first, so a dead location is waited for only once. */
   #working: string | undefined;
-  #unpacking: Promise<unknown> = Promise.resolve();
+  readonly #unpacking = new Turns();
 
   constructor(aggregator: URL, engine: Pick<Engine, 'exchange'>, fetchFor: FetchFor) {
     this.#engine = engine;
@@ -71,11 +72,6 @@ export class MithrilSource implements Source {
 
   /** One at a time, since a few bytes of a hostile archive can fill the limit in the engine's memory. */
   #unpack(archive: Uint8Array, number: number): Promise<Uint8Array> {
-    const chunk = this.#unpacking.then(() => unpackChunk(this.#engine, archive, number));
-    this.#unpacking = chunk.then(
-      () => {},
-      () => {},
-    );
-    return chunk;
+    return this.#unpacking.take(() => unpackChunk(this.#engine, archive, number));
   }
 }

@@ -3,6 +3,7 @@ import { PerdixError, type Network, type SyncOptions } from '../client-api';
 import type { Engine } from '../engine/engine';
 import type { OpenSource } from '../sources/source';
 import { scoped } from '../sources/waiting';
+import { Turns } from '../turns';
 import { checkPinned, completeNetwork, networkTitle } from './network';
 import { isOurOwn } from './peer';
 import { failureOf, jointFailure, type NamedSource } from './peers';
@@ -46,18 +47,16 @@ export async function settleNetwork(
   { network, keeping, signal }: Pick<SyncOptions, 'keeping'> & { network: Network; signal: AbortSignal },
 ) {
   const kept = store.exists ? (await engine.call('status', {})).keeping : keeping;
-  let creating: Promise<unknown> = Promise.resolve();
+  const creating = new Turns();
   let isSettled = false;
 
   async function createFrom({ source }: NamedSource, stop: AbortSignal) {
     const files = await completeNetwork(engine, network, source, stop);
-    const turn = creating.then(async () => {
+    await creating.take(async () => {
       if (isSettled || stop.aborted) return;
       await engine.call('create', { ...files, keeping: kept });
       store.exists = isSettled = true;
     });
-    creating = turn.catch(() => {});
-    return turn;
   }
 
   if (signal.aborted) return;
