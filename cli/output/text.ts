@@ -1,15 +1,11 @@
 // Numbers, amounts and tables, for people at a terminal.
 import type { Amount } from '../../workers/types';
+import { formatAda } from '../../workers/wallet/ada';
 
 export const number = (value: number | bigint) => value.toLocaleString('en-US');
 
 /** Exact, with all six decimals. */
-export function ada(lovelace: Amount, { signed = false } = {}): string {
-  const value = BigInt(lovelace);
-  const size = value < 0n ? -value : value;
-  const sign = value < 0n ? '-' : signed && value > 0n ? '+' : '';
-  return `${sign}${number(size / 1_000_000n)}.${String(size % 1_000_000n).padStart(6, '0')}`;
-}
+export const ada = (lovelace: Amount, { signed = false } = {}) => formatAda(lovelace, { grouped: true, signed });
 
 export function bytes(count: number): string {
   const units = ['B', 'kB', 'MB', 'GB', 'TB'];

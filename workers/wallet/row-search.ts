@@ -1,6 +1,6 @@
 // Which rows of a history a query asks for. The text is cut into terms, and a row must match every one. A term is a
 // day, an epoch, a number with or without "ada", or any other word.
-import { decimalAda } from './export/values';
+import { formatAda } from './ada';
 import type { Movement } from './movement';
 import { folded, textOf, type RowText } from './row-text';
 import { magnitude } from './shown';
@@ -50,7 +50,7 @@ function numberTerm(typed: string, { sign, symbol, digits = '', unit }: Partial<
   const hasSign = (value: bigint) => !sign || value < 0n === (sign === '-');
   const [isAda, literal] = [Boolean(symbol ?? unit), standingAlone(typed)];
   return ({ written, shown, ids, lovelace, quantities }) =>
-    lovelace.some((value) => hasSign(value) && decimalAda(magnitude(value)).startsWith(start)) ||
+    lovelace.some((value) => hasSign(value) && formatAda(magnitude(value)).startsWith(start)) ||
     (!isAda && quantities.some((value) => hasSign(value) && String(magnitude(value)) === number)) ||
     written.includes(typed) ||
     literal.test(shown) ||
@@ -72,7 +72,7 @@ function termOf({ 0: typed, groups = {} }: RegExpMatchArray): Term {
 /** A word by itself may be any part of an identifier or of an amount. */
 function partTerm(word: string): Term {
   return ({ ids, lovelace }) =>
-    ids.some((id) => id.includes(word)) || lovelace.some((value) => decimalAda(value).includes(word));
+    ids.some((id) => id.includes(word)) || lovelace.some((value) => formatAda(value).includes(word));
 }
 
 /** Each reading is a list of terms. A row is found if it matches all terms of any one. */

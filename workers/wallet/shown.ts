@@ -1,7 +1,7 @@
 // Amounts, times and identifiers as the page shows them. They are here because a history's search takes the same text.
 import type { Amount } from '../types';
+import { formatAda } from './ada';
 
-const LOVELACE_PER_ADA = 1_000_000n;
 const MINUS = '−';
 
 const signOf = (value: bigint, signed: boolean) => (value < 0n ? MINUS : signed && value > 0n ? '+' : '');
@@ -15,11 +15,9 @@ export function formatInteger(integer: Amount | bigint | number, signed = false)
 
 /** Lovelace as ada, split at the point. `fraction` has the point and all six digits. */
 export function adaParts(lovelace: Amount | bigint, signed = false): { whole: string; fraction: string } {
-  const value = BigInt(lovelace);
-  return {
-    whole: signOf(value, signed) + formatInteger(magnitude(value) / LOVELACE_PER_ADA),
-    fraction: '.' + (magnitude(value) % LOVELACE_PER_ADA).toString().padStart(6, '0'),
-  };
+  const text = formatAda(lovelace, { grouped: true, signed, minus: MINUS });
+  const point = text.indexOf('.');
+  return { whole: text.slice(0, point), fraction: text.slice(point) };
 }
 
 /** "1 block", "2,160 blocks". */

@@ -1,11 +1,11 @@
 // Amounts as people type them, in any country's punctuation. What could mean two amounts is refused, never guessed.
 import type { Amount } from '../types';
+import { ADA_PLACES, formatAda } from './ada';
 import { WalletError } from './errors';
 
 /** The most that one output can hold of anything. */
 export const MAX_QUANTITY = 2n ** 64n - 1n;
 
-const ADA_PLACES = 6;
 const GROUPED = /^[1-9]\d{0,2}([ ,.'’_])\d{3}(?:\1\d{3})*$/;
 
 function refuse(message: string): never {
@@ -52,7 +52,4 @@ export function readQuantity(text: string): Amount {
 }
 
 /** Lovelace as the shortest text that `readAda` reads back. */
-export function adaText(lovelace: Amount | bigint): string {
-  const digits = lovelace.toString().padStart(ADA_PLACES + 1, '0');
-  return `${digits.slice(0, -ADA_PLACES)}.${digits.slice(-ADA_PLACES)}`.replace(/\.?0{0,6}$/, '');
-}
+export const adaText = (lovelace: Amount | bigint) => formatAda(lovelace, { trimmed: true });

@@ -1,6 +1,7 @@
 import type { Amount } from '../../../workers/types';
+import { LOVELACE_PER_ADA } from '../../../workers/wallet/ada';
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** "1.25M", for comparing stakes at a glance. */
-export const roundAda = (lovelace: Amount) => compact.format(BigInt(lovelace) / 1_000_000n);
+export const roundAda = (lovelace: Amount) => compact.format(BigInt(lovelace) / LOVELACE_PER_ADA);

@@ -2,13 +2,14 @@
 // export, so fields may be added, but none changes or goes for as long as `version` stays.
 import { printable } from '../../printable';
 import type { Amount, Assets, OwnerKind } from '../../types';
+import { formatAda } from '../ada';
 import type { TimeZone } from '../days';
 import { Holdings } from '../holdings';
 import { messageText } from '../message';
 import { fingerprint, tokenName } from '../tokens';
 import type { Account, Row, RowKind } from '../wallet-api';
 import { selectionOf, type ExportFilter, type ExportOptions } from './selection';
-import { decimalAda, earnedEpoch, tipTime } from './values';
+import { earnedEpoch, tipTime } from './values';
 import { exportWarnings } from './warnings';
 
 /** Ada with a point and all six decimals. */
@@ -88,7 +89,7 @@ function tokensIn(assets: Assets): StatementToken[] {
 }
 
 const balanceOf = (held: Holdings): StatementBalance => ({
-  ada: decimalAda(held.lovelace),
+  ada: formatAda(held.lovelace),
   tokens: tokensIn(held.assets),
 });
 
@@ -102,13 +103,13 @@ function describe(row: Row, held: Holdings, zone: TimeZone | null): StatementRow
     epoch: row.epoch,
     slot: row.slot,
     earnedEpoch: earnedEpoch(row) ?? null,
-    net: decimalAda(row.net),
-    amount: decimalAda(row.amount),
-    fee: decimalAda(row.fee),
-    deposit: decimalAda(row.deposit),
-    refund: decimalAda(row.refund),
-    withdrawn: decimalAda(row.withdrawn),
-    balance: decimalAda(row.balance),
+    net: formatAda(row.net),
+    amount: formatAda(row.amount),
+    fee: formatAda(row.fee),
+    deposit: formatAda(row.deposit),
+    refund: formatAda(row.refund),
+    withdrawn: formatAda(row.withdrawn),
+    balance: formatAda(row.balance),
     tokens: tokensIn(row.assets).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
     recipients: row.transaction?.recipients ?? [],
     label: row.label ? printable(row.label) : null,
