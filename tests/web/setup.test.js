@@ -83,23 +83,6 @@ test('settings start empty, and those of a newer app are refused', () => {
   expect(() => readSettings({ version: 3 })).toThrow(/newer version/);
 });
 
-test('a network that was set up with one source becomes an archive with a list of them', () => {
-  const profile = {
-    store: 'preview',
-    title: 'Preview',
-    network: { name: 'preview' },
-    validation: 'full',
-    paused: true,
-  };
-  const stored = { version: 1, current: 'preview', profiles: [{ ...profile, source: 'https://a.example/' }] };
-  expect(readSettings(stored)).toEqual({
-    version: 2,
-    current: 'preview',
-    memory: 4096,
-    profiles: [{ ...profile, sources: ['https://a.example/'], keeping: 'archive', watch: [] }],
-  });
-});
-
 test('a host can offer only its own addresses, in a list of a known version', () => {
   const base = 'https://app.example/';
   const entry = (url, kind = 'mithril') => ({ network: 'preview', kind, url });

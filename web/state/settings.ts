@@ -30,12 +30,6 @@ export interface Settings {
   memory: number;
 }
 
-interface FirstVersion {
-  version: 1;
-  current: string | null;
-  profiles: (Omit<Profile, 'sources' | 'keeping' | 'watch'> & { source: string })[];
-}
-
 export const MOST_MEMORY = 4096;
 export const MEMORY_BUDGETS = [256, 512, 1024, 2048, 3072, MOST_MEMORY];
 
@@ -63,15 +57,6 @@ const SETTINGS = v.object({
   profiles: v.array(PROFILE),
   memory: v.number(),
 });
-const FIRST_VERSION = v.object({ version: v.literal(1), profiles: v.array(v.object({})) });
-
-function upgraded({ current, profiles }: FirstVersion): Settings {
-  return {
-    ...NO_SETTINGS,
-    current,
-    profiles: profiles.map(({ source, ...rest }) => ({ ...rest, sources: [source], keeping: 'archive', watch: [] })),
-  };
-}
 
 /** Settings from a newer app are refused, and so never written over. */
 export function readSettings(stored: unknown): Settings {
@@ -79,8 +64,7 @@ export function readSettings(stored: unknown): Settings {
   if (Object(stored).version > VERSION) {
     throw new PerdixError('unsupported', 'The settings in this browser were saved by a newer version of Perdix.');
   }
-  const settings = v.is(FIRST_VERSION, stored) ? upgraded(stored as FirstVersion) : stored;
-  if (v.is(SETTINGS, settings)) return settings as Settings;
+  if (v.is(SETTINGS, stored)) return stored as Settings;
   const message = 'The list of networks in this browser is damaged. Your wallets and chain data are not affected.';
   throw new WalletError('damagedRecord', message, { table: TABLE, name: KEY }, 'storage');
 }
@@ -105,29 +89,17 @@ export const addedTo = (saved: Profile, { sources, watch }: Profile): Profile =>
   paused: false,
 });
 
-function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error ?? new Error('the settings could not be read'));
-  });
-}
+const openDatabase = () => openDB(DATABASE, 1, { upgrade: (empty) => empty.createObjectStore(TABLE) });
 
 async function transact(change: (settings: Settings) => Settings): Promise<Settings> {
-  const opening = indexedDB.open(DATABASE, 1);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
-  const database = await settled(opening);
+  const database = await openDatabase();
   try {
-    const transaction = database.transaction(TABLE, 'readwrite');
-    const table = transaction.objectStore(TABLE);
-    const before = readSettings(await settled<unknown>(table.get(KEY)));
+    const { store, done } = database.transaction(TABLE, 'readwrite');
+    const before = readSettings(await store.get(KEY));
     const after = change(before);
     // A site that is over its quota can still read, so nothing is written without need.
     if (JSON.stringify(after) === JSON.stringify(before)) return before;
-    table.put(after, KEY);
-    await new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error ?? new Error('the settings could not be saved'));
-    });
+    await Promise.all([store.put(after, KEY), done]);
     return after;
   } finally {
     database.close();
@@ -142,7 +114,7 @@ export const changeSettings = (change: (settings: Settings) => Settings): Promis
 
 /** Lets the user set the networks up again. The damaged record is kept under another key. */
 export async function setSettingsAside(): Promise<void> {
-  const database = await openDB(DATABASE, 1);
+  const database = await openDatabase();
   try {
     const { store, done } = database.transaction(TABLE, 'readwrite');
     await Promise.all([store.put(await store.get(KEY), `${KEY}-damaged`), store.delete(KEY), done]);
