@@ -10,6 +10,7 @@
 #include "wallet/holdings.hpp"
 #include "wallet/ledger_view.hpp"
 #include "wallet/new_mentions.hpp"
+#include "wallet/transaction_parts.hpp"
 #include "wallet/used_keys.hpp"
 #include "wallet/value.hpp"
 
@@ -35,9 +36,7 @@ Json describeOwnOutput(const OutRef& ref, const Output& output, const Owner& own
                             {"lovelace", toText(output.lovelace)},
                             {"assets", Value::of(output).assetsJson()}});
   if (const auto path = owner.keyFor(address)) json.add("key", describeKey(*path));
-  if (!output.datumHash.empty() || !output.inlineDatum.empty() || output.referenceScript)
-    json.add("cbor", toHex(output.raw));
-  if (output.referenceScript) json.add("scriptSize", output.referenceScript->bytes.size());
+  addAttachments(json, output);
   return json;
 }
 

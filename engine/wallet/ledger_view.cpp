@@ -14,10 +14,6 @@ namespace {
 
 using ledger::RecordKind;
 
-Json describeRatio(Ratio ratio) {
-  return Json::object({{"numerator", toText(ratio.numerator)}, {"denominator", toText(ratio.denominator)}});
-}
-
 /// To twelve places, for showing only.
 Json describeQuotient(u128 dividend, u64 divisor) {
   constexpr u64 kScale = 1'000'000'000'000;
@@ -83,6 +79,10 @@ void addParams(Json& json, const ProtocolParams& params, Era era) {
 }
 
 }  // namespace
+
+Json describeRatio(Ratio ratio) {
+  return Json::object({{"numerator", toText(ratio.numerator)}, {"denominator", toText(ratio.denominator)}});
+}
 
 std::vector<Epoch> EraStarts::of(const BlockReader& reader) {
   const sync::Position& tip = reader.summary().position;

@@ -27,4 +27,6 @@ Json describePools(const BlockReader& reader, Scheduler& scheduler);
 /// Reads every account.
 Json describeDReps(const BlockReader& reader, Scheduler& scheduler);
 
+Json describeRatio(Ratio ratio);
+
 }  // namespace perdix::wallet

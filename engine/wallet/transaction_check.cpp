@@ -5,6 +5,7 @@
 #include "ledger/persistence.hpp"
 #include "rules/trial.hpp"
 #include "sync/working_state.hpp"
+#include "wallet/ledger_view.hpp"
 #include "wallet/names.hpp"
 #include "wallet/transaction_parts.hpp"
 #include "wallet/value.hpp"
@@ -68,10 +69,31 @@ void addCheckedOutputs(Json& json, const Tx& tx, const rules::Verdict& verdict, 
 
   Json outputs = Json::array();
   u16 index = 0;
-  for (const Output& output : tx.outputs) outputs.push(describeOutput({tx.id, index++}, output, genesis, nullptr));
+  for (const Output& output : tx.outputs) {
+    Json view = describeOutput({tx.id, index++}, output, genesis, nullptr);
+    addAttachments(view, output);
+    outputs.push(std::move(view));
+  }
   json.add("outputs", std::move(outputs));
   json.add("collateralReturn",
            tx.collateralReturn ? describeOutput({tx.id, index}, *tx.collateralReturn, genesis, nullptr) : Json());
+}
+
+Json describePoolTerms(const PoolParams& pool) {
+  return Json::object({{"pledge", toText(pool.pledge)},
+                       {"cost", toText(pool.cost)},
+                       {"margin", describeRatio(pool.margin)},
+                       {"rewardAddress", toText(pool.rewardAccount)},
+                       {"owners", describeKeys(pool.owners)}});
+}
+
+/// What a wallet needs of a certificate in order to tell what it does to an account.
+void addCertificateDetails(Json& json, const Certificate& certificate) {
+  if (const auto* stake = std::get_if<cert::Stake>(&certificate); stake && stake->registers)
+    json.add("registered", true);
+  if (std::holds_alternative<cert::Deregister>(certificate)) json.add("registered", false);
+  if (const auto* pool = std::get_if<cert::RegisterPool>(&certificate))
+    json.add("terms", describePoolTerms(pool->params));
 }
 
 Json describeCheckedCertificates(const Tx& tx, const rules::Verdict& verdict, const Genesis& genesis) {
@@ -81,6 +103,7 @@ Json describeCheckedCertificates(const Tx& tx, const rules::Verdict& verdict, co
     const i128 locked = i128{verdict.runningDeposits[i].paid} - verdict.runningDeposits[i].refunded;
     Json certificate = describeCertificate(tx.certificates[i], genesis);
     certificate.add("deposit", toText(locked - std::exchange(before, locked)));
+    addCertificateDetails(certificate, tx.certificates[i]);
     certificates.push(std::move(certificate));
   }
   return certificates;
@@ -113,6 +136,7 @@ void addGovernance(Json& json, const Tx& tx) {
 
 Json describeVerdict(const Tx& tx, const rules::Verdict& verdict, const BlockReader& reader) {
   const std::optional<RuleViolation>& violation = verdict.violation;
+  const std::optional<Slot> expiry = firstInvalidSlot(tx);
   Json json = Json::object(
       {{"id", toHex(tx.id)},
        {"size", tx.size},
@@ -128,7 +152,9 @@ Json describeVerdict(const Tx& tx, const rules::Verdict& verdict, const BlockRea
        {"certificates", describeCheckedCertificates(tx, verdict, reader.genesis())},
        {"scripts", describeScriptRuns(verdict.scripts)},
        {"validFrom", describeTime(tx.validFrom, reader.calendar())},
-       {"expiresAt", describeTime(firstInvalidSlot(tx), reader.calendar())},
+       {"expiresAt", describeTime(expiry, reader.calendar())},
+       {"expiresSlot", expiry ? Json(*expiry) : Json()},
+       {"stated", describeStated(tx, reader.genesis())},
        {"signers", Json::object({{"required", describeKeys(verdict.signers.required)},
                                  {"optional", describeKeys(verdict.signers.optional)}})}});
   addCheckedOutputs(json, tx, verdict, reader.genesis());

@@ -43,6 +43,26 @@ struct CertificateDescriber {
   Json operator()(const cert::UpdateDRep& c) const { return drep("Update DRep", c.drep); }
 };
 
+Json describeOutRefs(const std::vector<OutRef>& refs) {
+  Json list = Json::array();
+  for (const OutRef& ref : refs) list.push(describeOutRef(ref));
+  return list;
+}
+
+Json describeWitnessScripts(const Tx& tx) {
+  Json scripts = Json::array();
+  for (const Script& script : tx.witnesses.scripts) {
+    Json json = Json::object({{"hash", toHex(script.hash())}});
+    if (script.language == ScriptLanguage::Native) {
+      json.add("native", toHex(script.bytes));
+    } else {
+      json.add("plutusVersion", static_cast<unsigned>(script.language));
+    }
+    scripts.push(std::move(json));
+  }
+  return scripts;
+}
+
 }  // namespace
 
 Json describeOutRef(const OutRef& ref) { return Json::object({{"tx", toHex(ref.tx)}, {"index", ref.index}}); }
@@ -57,6 +77,12 @@ Json describeOutput(const OutRef& ref, const Output& output, const Genesis& gene
   if (address.stake) json.add("stakeAddress", stakeName(*address.stake, genesis));
   if (viewer) json.add("own", viewer->owns(output.address));
   return json;
+}
+
+void addAttachments(Json& json, const Output& output) {
+  if (!output.datumHash.empty() || !output.inlineDatum.empty() || output.referenceScript)
+    json.add("cbor", toHex(output.raw));
+  if (output.referenceScript) json.add("scriptSize", output.referenceScript->bytes.size());
 }
 
 Json describeCertificate(const Certificate& certificate, const Genesis& genesis) {
@@ -96,6 +122,22 @@ void addMetadata(Json& json, const Tx& tx) {
   const ByteView metadata = tx.auxiliary.empty() ? ByteView() : metadataIn(tx.auxiliary);
   if (!metadata.empty()) json.add("metadata", toHex(metadata));
   if (auto lines = messageOf(tx)) json.add("message", std::move(*lines));
+}
+
+Json describeStated(const Tx& tx, const Genesis& genesis) {
+  const OutRef returned{tx.id, static_cast<u16>(tx.outputs.size())};
+  Json signers = Json::array();
+  for (const KeyHash& key : tx.requiredSigners) signers.push(toHex(key));
+  return Json::object(
+      {{"inputs", describeOutRefs(tx.inputs)},
+       {"collateral", describeOutRefs(tx.collateral)},
+       {"referenceInputs", describeOutRefs(tx.referenceInputs)},
+       {"collateralReturn",
+        tx.collateralReturn ? describeOutput(returned, *tx.collateralReturn, genesis, nullptr) : Json()},
+       {"requiredSigners", std::move(signers)},
+       {"networkId", tx.network ? Json(unsigned{*tx.network}) : Json()},
+       {"scriptDataHash", tx.scriptDataHash ? Json(toHex(*tx.scriptDataHash)) : Json()},
+       {"scripts", describeWitnessScripts(tx)}});
 }
 
 std::optional<Slot> firstInvalidSlot(const Tx& tx) {

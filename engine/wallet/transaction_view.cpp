@@ -131,7 +131,10 @@ Json describeTransaction(const StoredTx& stored, const ChainReader& reader, cons
   json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
   json.add("size", tx.size);
   json.add("valid", tx.valid);
-  if (tx.era != Era::Byron) json.add("cbor", toHex(encodeAlone(tx)));
+  if (tx.era != Era::Byron) {
+    json.add("cbor", toHex(encodeAlone(tx)));
+    json.add("stated", describeStated(tx, reader.genesis()));
+  }
   if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);
   if (const auto expiry = firstInvalidSlot(tx)) json.add("expiresSlot", *expiry);
   addMetadata(json, tx);
