@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, mergeConfig, type UserConfig } from 'vite';
 import { thirdPartyNotices } from './cli/scripts/notices.mjs';
+import manifest from './package.json' with { type: 'json' };
 import { ISOLATION_HEADERS } from './cli/serve/headers.ts';
 import { extensionPackage } from './web/extension/build/plugin.ts';
 import { offlinePage } from './web/offline/plugin.ts';
@@ -13,12 +14,15 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 /** On a busy machine every plugin is slow, and the warning tells nothing. */
 const checks = { bundlerTimings: false };
 
+const resolve = { alias: { pbkdf2: path('workers/vault/no-pbkdf2.ts') } };
+
 /** For browsers. A worker is one file, which is all that the bundler of a library's user takes along. */
 function page(root: string, outDir: string, more: UserConfig = {}): UserConfig {
   const notices = thirdPartyNotices();
   const own: UserConfig = {
     root: path(root),
     base: './',
+    resolve,
     cacheDir: path('node_modules/.vite'),
     plugins: [notices.page],
     worker: {
@@ -32,7 +36,7 @@ function page(root: string, outDir: string, more: UserConfig = {}): UserConfig {
       emptyOutDir: true,
       target: 'es2023',
       assetsInlineLimit: 0,
-      // The library for keys and transactions is large, and loads only when a wallet needs it.
+      // The vault's worker holds all of libsodium, and loads only when a wallet needs it.
       chunkSizeWarningLimit: 2000,
       rolldownOptions: { checks },
     },
@@ -67,9 +71,19 @@ const browserLibrary = page('workers/library', 'dist/browser', {
   },
 });
 
-/** For Node, with the package's dependencies as they are installed. Every file lies in `outDir` itself (see assets.ts). */
+const installed = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).filter(
+  (name) => name !== '@cardano-sdk/crypto',
+);
+
+/**
+ * For Node, with the package's dependencies as they are installed. Every file lies in `outDir` itself (see assets.ts).
+ * @cardano-sdk/crypto is bundled: it would have users install some forty packages that we never run, and asks for Node 22.
+ */
 const program = (entry: string, outDir: string, file = 'perdix.js'): UserConfig => ({
   publicDir: false,
+  resolve,
+  plugins: [thirdPartyNotices().page],
+  ssr: { noExternal: true, external: installed },
   build: {
     ssr: path(entry),
     outDir: path(outDir),

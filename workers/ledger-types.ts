@@ -1,5 +1,5 @@
 // What the engine answers from the ledger's present state, for those who build and sign transactions.
-import type { Amount, Assets, Era, OutputView, Tip, Transaction } from './types';
+import type { Amount, Assets, Era, OutputView, Tip, Stated, Transaction } from './types';
 
 /** An exact fraction. */
 export interface Ratio {
@@ -87,6 +87,16 @@ export interface DRepRow {
   anchor: { url: string; hash: string } | null;
 }
 
+/** What a certificate that registers a pool says of it. */
+export interface PoolTerms {
+  pledge: Amount;
+  cost: Amount;
+  margin: Ratio;
+  rewardAddress: string;
+  /** The hashes of their stake keys. */
+  owners: string[];
+}
+
 export interface CheckOptions {
   /** Transactions that are sent and not yet in a block, in hex and in order. It may spend their outputs. */
   after?: string[];
@@ -116,17 +126,21 @@ export interface TransactionCheck extends Pick<
   referenceInputs: OutputView[];
   /** Inputs of any kind that are not unspent. */
   unknownInputs: { tx: string; index: number }[];
-  outputs: OutputView[];
+  /** One with a datum or a script has its whole `cbor`, and one with a script has that script's size. */
+  outputs: (OutputView & { cbor?: string; scriptSize?: number })[];
   collateralReturn: OutputView | null;
   mint: Assets;
-  /** With what each locks, or where negative frees. */
-  certificates: (Transaction['certificates'][number] & { deposit: Amount })[];
+  /** With what each locks, or where negative frees. `registered` is set if it registers or deregisters a stake key. */
+  certificates: (Transaction['certificates'][number] & { deposit: Amount; registered?: boolean; terms?: PoolTerms })[];
   /** Voters are in Bech32, an action is `id#index`, and a kind is a phrase such as "a hard fork". */
   votes: { voter: string; action: string; vote: 'yes' | 'no' | 'abstain' }[];
   proposals: { kind: string; deposit: Amount; returnAddress: string }[];
   /** Times, and null where it has no bound. */
   validFrom: number | null;
   expiresAt: number | null;
+  /** The first slot in which it is no longer valid. */
+  expiresSlot: number | null;
+  stated: Stated;
   /**
    * Key hashes, and Byron addresses' roots. `required` must sign and have not. `optional` are named by its native
    * scripts, and have not.

@@ -228,6 +228,20 @@ export interface OutputView {
   own?: boolean;
 }
 
+/** What a transaction's own bytes say, whether or not the outputs that it names exist, and whether or not it is valid. */
+export interface Stated {
+  inputs: { tx: string; index: number }[];
+  collateral: { tx: string; index: number }[];
+  referenceInputs: { tx: string; index: number }[];
+  collateralReturn: OutputView | null;
+  /** Key hashes. These are the only keys whose signatures a Plutus script can see. */
+  requiredSigners: string[];
+  networkId: number | null;
+  scriptDataHash: string | null;
+  /** The scripts among its witnesses. A native one comes with its CBOR. */
+  scripts: { hash: string; native?: string; plutusVersion?: number }[];
+}
+
 export interface Transaction {
   id: string;
   slot: number;
@@ -240,6 +254,8 @@ export interface Transaction {
   valid: boolean;
   /** The whole transaction in hex, from Shelley on. */
   cbor?: string;
+  /** From Shelley on. */
+  stated?: Stated;
   /** Its map from labels to values, as CBOR in hex. */
   metadata?: string;
   /** The lines of its CIP-20 message. */

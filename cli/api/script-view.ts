@@ -1,45 +1,24 @@
-// What a transaction has for its scripts, as cardano-wallet describes it: collateral, mints and required signers. The
-// engine's view leaves most of that out, so it is read from the transaction's bytes.
-import { blake2b } from '@noble/hashes/blake2.js';
+// What a transaction has for its scripts, as cardano-wallet describes it: collateral, mints and required signers.
 import { hex } from '@scure/base';
-import type { Assets } from '../../workers/types';
-import { addressText } from '../../workers/wallet/address';
+import type { Assets, OutputView, Stated } from '../../workers/types';
+import { MAX_DEPTH } from '../../workers/wallet/metadatum';
 import { bech32Text } from '../../workers/wallet/pasted';
+import { bytesOf, integerOf, itemsOf } from '../../workers/wallet/raw-cbor';
 import { fingerprint } from '../../workers/wallet/tokens';
-import { bytesOf, fieldsOf, headAt, integerOf, itemsOf, LIST, MAP, pairsOf } from './cbor';
-import { MAX_DEPTH } from './metadatum';
 import { assetList, lovelace } from './shapes';
 
-const BODY = { inputs: 0, integrity: 11, collateral: 13, requiredSigners: 14, collateralReturn: 16, references: 18 };
-/** The witnesses' field for each language. Its place here is the byte that precedes a script in its hash. */
-const SCRIPT_FIELDS = [1, 3, 6, 7];
-const NATIVE = 0;
+const describePlaces = (places: Stated['inputs'] = []) => places.map(({ tx, index }) => ({ id: tx, index }));
 
-const hexOf = (item: Buffer) => hex.encode(bytesOf(item));
+const describeReturn = (output: OutputView) => ({
+  address: output.address,
+  amount: lovelace(output.lovelace),
+  assets: assetList(output.assets),
+});
 
-const describePlaces = (inputs: Buffer | undefined) =>
-  itemsOf(inputs)
-    .map(itemsOf)
-    .map(([id, index]) => ({ id: hexOf(id!), index: Number(integerOf(index!)) }));
-
-function describeReturn(output: Buffer) {
-  const fields = headAt(output, 0).major === MAP ? fieldsOf(output) : new Map(itemsOf(output).entries());
-  const value = fields.get(1)!;
-  const [coin, policies] = headAt(value, 0).major === LIST ? itemsOf(value) : [value];
-  const assets = pairsOf(policies).flatMap(([policy, names]) =>
-    pairsOf(names).map(([name, quantity]) => [`${hexOf(policy)}.${hexOf(name)}`, String(integerOf(quantity))]),
-  );
-  return {
-    address: addressText(bytesOf(fields.get(0)!)),
-    amount: lovelace(integerOf(coin!)),
-    assets: assetList(Object.fromEntries(assets)),
-  };
-}
-
-function describeNative(script: Buffer, depth = 0): unknown {
+function describeNative(script: Uint8Array, depth = 0): unknown {
   if (depth > MAX_DEPTH) throw new RangeError('too deep');
-  const [kind, first, second] = itemsOf(script) as [Buffer, Buffer, Buffer?];
-  const each = (list: Buffer | undefined) => itemsOf(list).map((inner) => describeNative(inner, depth + 1));
+  const [kind, first, second] = itemsOf(script) as [Uint8Array, Uint8Array, Uint8Array?];
+  const each = (list: Uint8Array | undefined) => itemsOf(list).map((inner) => describeNative(inner, depth + 1));
   const kinds = [
     () => bech32Text('policy_vkh', bytesOf(first)),
     () => ({ all: each(first) }),
@@ -52,34 +31,31 @@ function describeNative(script: Buffer, depth = 0): unknown {
 }
 
 /** Undefined unless it is among the witnesses. A stranger can send a wallet a script that is nested thousands deep. */
-function describeWitness(policy: string, witnesses: Map<number, Buffer>) {
-  for (const [language, field] of SCRIPT_FIELDS.entries()) {
-    const script = itemsOf(witnesses.get(field)).find((item) => {
-      const hashed = Buffer.concat([Buffer.of(language), language === NATIVE ? item : bytesOf(item)]);
-      return hex.encode(blake2b(hashed, { dkLen: 28 })) === policy;
-    });
-    if (!script) continue;
-    if (language !== NATIVE) {
-      return { script_type: 'plutus', script_info: { language_version: `v${language}`, script_hash: policy } };
-    }
-    try {
-      return { script_type: 'native', script: describeNative(script) };
-    } catch (thrown) {
-      if (!(thrown instanceof RangeError)) throw thrown;
-    }
+function describeWitness(policy: string, scripts: Stated['scripts']) {
+  const script = scripts.find(({ hash }) => hash === policy);
+  if (!script) return undefined;
+  if (script.native === undefined) {
+    return {
+      script_type: 'plutus',
+      script_info: { language_version: `v${script.plutusVersion}`, script_hash: policy },
+    };
   }
-  return undefined;
+  try {
+    return { script_type: 'native', script: describeNative(hex.decode(script.native)) };
+  } catch (thrown) {
+    if (thrown instanceof RangeError) return undefined;
+    throw thrown;
+  }
 }
 
-/** A transaction of Byron's has no `cbor`. `mint` is negative where it burns. */
-export function describeScriptParts(cbor: string | undefined, mint: Assets) {
-  const parts = cbor === undefined ? [] : itemsOf(Buffer.from(cbor, 'hex'));
-  const [body, witnesses] = [fieldsOf(parts[0]), fieldsOf(parts[1])];
-  const [returned, integrity] = [body.get(BODY.collateralReturn), body.get(BODY.integrity)];
+/** A transaction of Byron's has no `stated`. `mint` is negative where it burns. */
+export function describeScriptParts(stated: Stated | undefined, mint: Assets) {
+  const { inputs, referenceInputs = [], collateral, collateralReturn } = stated ?? {};
+  const { scriptDataHash, requiredSigners = [], scripts = [] } = stated ?? {};
 
   function scriptOf(policy: string) {
-    const references = describePlaces(body.get(BODY.references) ?? body.get(BODY.inputs));
-    return describeWitness(policy, witnesses) ?? { script_type: 'reference script', script_hash: policy, references };
+    const references = describePlaces(referenceInputs.length > 0 ? referenceInputs : inputs);
+    return describeWitness(policy, scripts) ?? { script_type: 'reference script', script_hash: policy, references };
   }
 
   function tokens(sign: bigint) {
@@ -93,11 +69,11 @@ export function describeScriptParts(cbor: string | undefined, mint: Assets) {
   }
 
   return {
-    collateral: describePlaces(body.get(BODY.collateral)),
-    collateral_outputs: returned ? [describeReturn(returned)] : [],
+    collateral: describePlaces(collateral),
+    collateral_outputs: collateralReturn ? [describeReturn(collateralReturn)] : [],
     mint: { tokens: tokens(1n) },
     burn: { tokens: tokens(-1n) },
-    script_integrity: integrity && bech32Text('script_data', bytesOf(integrity)),
-    extra_signatures: itemsOf(body.get(BODY.requiredSigners)).map((key) => bech32Text('req_signer_vkh', bytesOf(key))),
+    script_integrity: scriptDataHash ? bech32Text('script_data', hex.decode(scriptDataHash)) : undefined,
+    extra_signatures: requiredSigners.map((key) => bech32Text('req_signer_vkh', hex.decode(key))),
   };
 }

@@ -63,7 +63,7 @@ export function describeSettled(own: AccountTransaction, whole: Transaction, acc
   const { validFromSlot = 0, expiresSlot } = whole;
   return {
     ...contents,
-    ...describeScriptParts(whole.cbor, whole.mint),
+    ...describeScriptParts(whole.stated, whole.mint),
     ...describeNet(BigInt(own.lovelace) - BigInt(own.withdrawn)),
     deposit_taken: lovelace(own.deposit),
     deposit_returned: lovelace(own.refund),
@@ -92,7 +92,7 @@ export function describeSent(sent: Sent, check: TransactionCheck, account: Accou
   const { parameters } = account;
   return {
     ...describeContents(check, account, schema),
-    ...describeScriptParts(sent.cbor, check.mint),
+    ...describeScriptParts(check.stated, check.mint),
     ...describeNet(BigInt(sent.net)),
     deposit_taken: lovelace(check.deposits),
     deposit_returned: lovelace(check.refunds),

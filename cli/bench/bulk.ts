@@ -3,8 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mnemonicToEntropy } from '@scure/bip39';
-import { wordlist } from '@scure/bip39/wordlists/english.js';
+import { Bip32PrivateKey, ready } from '@cardano-sdk/crypto';
 import {
   WALLET_PHRASE,
   type ShapeTotals,
@@ -13,7 +12,7 @@ import {
   type WalletFacts,
 } from '../../web/bench/plan';
 import { MANIFEST_PATH, chunkPath, parseManifest } from '../../workers/mirror/manifest';
-import { loadCml } from '../../workers/wallet/cml';
+import { masterKey } from '../../workers/vault/master-key';
 import { runProgram } from './program';
 
 /** Cached chains are forged again when this changes, so change it with the forger's bytes. */
@@ -60,10 +59,9 @@ export interface BulkPlaces {
 
 /** The secret key of the phrase's first account, which the `wallet` chain's recipe needs. */
 export async function walletAccount() {
-  const entropy = mnemonicToEntropy(WALLET_PHRASE, wordlist);
-  let key = (await loadCml()).Bip32PrivateKey.from_bip39_entropy(entropy, new Uint8Array());
-  for (const index of [1852, 1815, 0]) key = key.derive(2 ** 31 + index);
-  const bytes = Buffer.from(key.to_raw_bytes());
+  await ready();
+  const root = Bip32PrivateKey.fromBytes(masterKey({ phrase: WALLET_PHRASE }));
+  const bytes = Buffer.from(root.derive([1852, 1815, 0].map((index) => 2 ** 31 + index)).bytes());
   return { secret: bytes.toString('hex', 0, 32), chainCode: bytes.toString('hex', 64) };
 }
 

@@ -36,6 +36,20 @@ const UNAVAILABLE =
 const couldNotStart = (path: string, error: unknown) =>
   new PerdixError('unsupported', `Could not start ${path}: ${messageOf(error).split('\n')[0]}`);
 
+/** It is an optional peer of the package, since it is large and most commands do without it. */
+async function loadPlaywright() {
+  try {
+    return await import('playwright-core');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    throw new PerdixError(
+      'unsupported',
+      '--browser needs the package playwright-core. Run `npm install playwright-core` where Perdix is installed, ' +
+        'with -g if Perdix is installed globally.',
+    );
+  }
+}
+
 export function browserPath(): string {
   const path = findBrowser();
   if (!path) throw new PerdixError('unsupported', noBrowserMessage());
@@ -52,8 +66,7 @@ export async function launchChromium(
   warn: (message: string) => void = () => {},
 ): Promise<BrowserContext> {
   const executablePath = browserPath();
-  // It takes a while to load, and most commands do without it.
-  const { chromium } = await import('playwright-core');
+  const { chromium } = await loadPlaywright();
   const launch = (chromiumSandbox: boolean) =>
     chromium.launchPersistentContext(profile, {
       executablePath,

@@ -1,7 +1,7 @@
 // What the person who runs a live network can tell it to do, by typing a line or by a request from the same machine.
 import { createInterface } from 'node:readline';
+import { ready } from '@cardano-sdk/crypto';
 import { PerdixError } from '../../workers/client-api';
-import { loadCml } from '../../workers/wallet/cml';
 import { warn } from '../output/progress';
 import { number } from '../output/text';
 import { answer, isFromPage, isLoopback, pathOf, turnAway, type Route } from '../serve/exchange';
@@ -41,7 +41,8 @@ interface Payment {
 async function submitPayment(network: LiveNetwork, { address, tokens, message = [], ...payment }: Payment) {
   const lovelace = wholeNumber(payment.lovelace, 'lovelace');
   if (tokens.length + message.length === 0) return network.pay(address ?? '', lovelace);
-  const faucet = new Payer(network, Key.named(await loadCml(), 'faucet'));
+  await ready();
+  const faucet = new Payer(network, Key.named('faucet'));
   const { policy } = faucet.key;
   const minted = Object.fromEntries(tokens.map((token) => readToken(token, policy)));
   const output = { address: addressBytes(address ?? ''), lovelace: BigInt(lovelace), tokens: minted };

@@ -1,7 +1,7 @@
 // The keys of those whose transactions are made outside the forger.
+import { Ed25519PrivateKey } from '@cardano-sdk/crypto';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { encode } from 'cborg';
-import type { Cml } from '../../workers/wallet/cml';
 
 /** The first byte of an address (CIP-19) that is made of keys, on a test network. */
 const HEADERS = { base: 0x00, enterprise: 0x60, reward: 0xe0 };
@@ -11,22 +11,21 @@ export const fromHex = (text: string): Uint8Array => Buffer.from(text, 'hex');
 export const hash256 = (bytes: Uint8Array) => blake2b(bytes, { dkLen: 32 });
 export const hash224 = (bytes: Uint8Array) => blake2b(bytes, { dkLen: 28 });
 
-type PrivateKey = ReturnType<Cml['PrivateKey']['from_normal_bytes']>;
-
+/** libsodium must be ready. */
 export class Key {
-  readonly #secret: PrivateKey;
+  readonly #secret: Ed25519PrivateKey;
   readonly #public: Uint8Array;
   readonly hash: Uint8Array;
 
-  constructor(secret: PrivateKey) {
+  constructor(secret: Ed25519PrivateKey) {
     this.#secret = secret;
-    this.#public = secret.to_public().to_raw_bytes();
+    this.#public = secret.toPublic().bytes();
     this.hash = hash224(this.#public);
   }
 
   /** Anyone who knows the name has the key. */
-  static named(cml: Cml, name: string): Key {
-    return new Key(cml.PrivateKey.from_normal_bytes(hash256(Buffer.from(name))));
+  static named(name: string): Key {
+    return new Key(Ed25519PrivateKey.fromNormalBytes(hash256(Buffer.from(name))));
   }
 
   get credential() {
@@ -51,6 +50,6 @@ export class Key {
   }
 
   witness(id: Uint8Array) {
-    return [this.#public, this.#secret.sign(id).to_raw_bytes()];
+    return [this.#public, this.#secret.sign(toHex(id) as Parameters<Ed25519PrivateKey['sign']>[0]).bytes()];
   }
 }

@@ -18,28 +18,6 @@ function mitTerms() {
   return text.slice(text.indexOf('Permission is hereby granted'));
 }
 
-/**
- * What is compiled into cml.wasm, whose package has only its own licence. From the dependencies of its crates at 6.2.0,
- * and the source paths in the binary.
- * @returns {Notice}
- */
-const cmlCratesNotice = () => [
-  'Rust code in the Cardano Multiplatform Lib',
-  `Under the Apache License, Version 2.0, given in full under LLVM above: Rust's standard library, base64, block-buffer,
-cbor_event, cfg-if, chrono, cryptoxide, digest, dlmalloc, dyn-clone, ed25519-bip32, either, fraction, getrandom,
-hashbrown, hex, itertools, itoa, js-sys, lazy_static, linked-hash-map, num and its parts, opaque-debug, ppv-lite86, rand
-and its parts, ryu, serde, serde_json, sha2, thiserror, typenum, unicode-segmentation and wasm-bindgen.
-
-Under the MIT licence:
-  Parts of the library itself   Copyright (c) 2020 EMURGO, and 2018-2019 Input Output HK
-  bech32                        Copyright (c) 2017 Clark Moody
-  generic-array                 Copyright (c) 2015 Bartłomiej Kamiński
-  schemars                      Copyright (c) 2019 Graham Esau
-  serde-wasm-bindgen            Copyright (c) 2019 Cloudflare, Inc.
-
-${mitTerms()}`,
-];
-
 /** @returns {Notice[]} */
 function engineNotices() {
   const sources = librarySources();
@@ -95,7 +73,7 @@ export function thirdPartyNotices() {
       name: 'perdix-notices',
       generateBundle(_, bundle) {
         collect(bundle);
-        const notices = [...engineNotices(), cmlCratesNotice(), ...[...packages].sort().map(packageNotice)];
+        const notices = [...engineNotices(), ...[...packages].sort().map(packageNotice)];
         const sections = notices.map(([name, text]) => `${name}\n${'='.repeat(name.length)}\n\n${text}\n`);
         const source = ['Perdix contains this code by others.\n', ...sections].join('\n\n');
         this.emitFile({ type: 'asset', fileName: NOTICES_FILE, source });

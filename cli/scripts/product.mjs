@@ -5,8 +5,6 @@ import { buildDeclarations } from './declarations.mjs';
 import { buildEngine } from './engine.mjs';
 import { inParallel, jobs, root, run, runBeside } from './shell.mjs';
 
-const CML_WASM = 'node_modules/@dcspark/cardano-multiplatform-lib-browser/cardano_multiplatform_lib_bg.wasm';
-
 export const command = join(root, 'dist/cli/perdix.js');
 
 /** @param {string} program one that an npm package provides */
@@ -27,7 +25,6 @@ export function buildWasm() {
   const folder = buildEngine('wasm');
   mkdirSync(join(root, 'dist/engine'), { recursive: true });
   for (const file of ['perdix.mjs', 'perdix.wasm']) copyFileSync(join(folder, file), join(root, 'dist/engine', file));
-  copyFileSync(join(root, CML_WASM), join(root, 'dist/engine/cml.wasm'));
 }
 
 /** @param {string} mode one of those in vite.config.ts */

@@ -1,12 +1,14 @@
 // The parts of replies that the demo network cannot show. CSL gives the hashes, addresses and Bech32.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { blake2b } from '@noble/hashes/blake2.js';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Backend } from '../../cli/api/backend.ts';
 import { describeScriptParts } from '../../cli/api/script-view.ts';
 import { listWallets } from '../../cli/api/wallets.ts';
 import { WalletError } from '../../workers/wallet/errors.ts';
 import { bytes, cbor, enterpriseAddress, map, textOf, tokens, transaction } from '../dapp/site.js';
+import { startDemo } from '../support/demo.js';
+import { walletsOn } from '../support/wallets.js';
 
 const KEY = new Uint8Array(28).fill(7);
 const keyHash = CSL.Ed25519KeyHash.from_bytes(KEY);
@@ -18,9 +20,22 @@ const FINGERPRINTS = {
   504154415445: 'asset13n25uv0yaf5kus35fm2k86cqy60z58d9xmde92',
 };
 
-const partsOf = (more, mint = {}) =>
-  describeScriptParts(transaction({ inputs: [{ tx: SPENT, index: 0 }], outputs: [], ...more }), mint);
-const scriptOf = (policy, witnesses) => partsOf({ witnesses }, { [`${policy}.`]: '1' }).mint.tokens[0].policy_script;
+let demo, home;
+beforeAll(async () => {
+  demo = await startDemo();
+  home = await walletsOn(demo);
+});
+afterAll(async () => {
+  await home?.close();
+  await demo?.stop();
+});
+
+async function partsOf(more, mint = {}) {
+  const given = transaction({ inputs: [{ tx: SPENT, index: 0 }], outputs: [], ...more });
+  return describeScriptParts((await home.client.checkTransaction(given)).stated, mint);
+}
+const scriptOf = async (policy, witnesses) =>
+  (await partsOf({ witnesses }, { [`${policy}.`]: '1' })).mint.tokens[0].policy_script;
 
 test("Byron's transactions have every field that a client requires", () => {
   const none = { tokens: [] };
@@ -28,11 +43,11 @@ test("Byron's transactions have every field that a client requires", () => {
   expect(describeScriptParts(undefined, {})).toEqual(parts);
 });
 
-test('collateral that was not taken is given, with its return in either format, and the required signers', () => {
+test('collateral that was not taken is given, with its return in either format, and the required signers', async () => {
   const [address, most] = [enterpriseAddress(KEY), 2n ** 64n - 1n];
   const value = [2n ** 53n + 1n, tokens(bytes(POLICY), '00', most)];
   for (const returned of [[address, value], map({ 0: address, 1: value })]) {
-    expect(partsOf({ fields: { 13: [[bytes(READ), 300]], 14: [KEY], 16: returned } })).toMatchObject({
+    expect(await partsOf({ fields: { 13: [[bytes(READ), 300]], 14: [KEY], 16: returned } })).toMatchObject({
       collateral: [{ id: READ, index: 300 }],
       collateral_outputs: [
         {
@@ -46,9 +61,9 @@ test('collateral that was not taken is given, with its return in either format, 
   }
 });
 
-test('one policy mints and burns, by a script that it refers to', () => {
+test('one policy mints and burns, by a script that it refers to', async () => {
   const mint = { [`${POLICY}.`]: '9007199254740993', [`${POLICY}.504154415445`]: '-2' };
-  const parts = partsOf({ fields: { 18: [[bytes(READ), 1]] } }, mint);
+  const parts = await partsOf({ fields: { 18: [[bytes(READ), 1]] } }, mint);
   const script = { script_type: 'reference script', script_hash: POLICY, references: [{ id: READ, index: 1 }] };
   const listing = (name, quantity) => {
     const assets = [{ asset_name: name, quantity, fingerprint: FINGERPRINTS[name] }];
@@ -57,7 +72,7 @@ test('one policy mints and burns, by a script that it refers to', () => {
   expect([parts.mint, parts.burn]).toEqual([listing('', 9007199254740993n), listing('504154415445', 2n)]);
 });
 
-test('a native script is spelled out, from a tagged set that follows a datum in pieces', () => {
+test('a native script is spelled out, from a tagged set that follows a datum in pieces', async () => {
   const script = cbor([
     1,
     [
@@ -72,7 +87,7 @@ test('a native script is spelled out, from a tagged set that follows a datum in 
     ],
   ]);
   const witnesses = `a2049fd8799f5f41014102ffa0ffff01d9010282${cbor([4, 0])}${script}`;
-  expect(scriptOf(CSL.NativeScript.from_hex(script).hash().to_hex(), witnesses)).toEqual({
+  expect(await scriptOf(CSL.NativeScript.from_hex(script).hash().to_hex(), witnesses)).toEqual({
     script_type: 'native',
     script: {
       all: [
@@ -83,20 +98,20 @@ test('a native script is spelled out, from a tagged set that follows a datum in 
   });
 });
 
-test('a native script that is nested too deep is named by its hash', () => {
+test('a native script that is nested too deep is named by its hash', async () => {
   const script = '820181'.repeat(5000) + cbor([0, KEY]);
   const hash = Buffer.from(blake2b(bytes(`00${script}`), { dkLen: 28 })).toString('hex');
-  expect(scriptOf(hash, `a10181${script}`)).toMatchObject({ script_type: 'reference script', script_hash: hash });
+  expect(await scriptOf(hash, `a10181${script}`)).toMatchObject({ script_type: 'reference script', script_hash: hash });
 });
 
 test.each([
   ['v1', 3, 'new'],
   ['v2', 6, 'new_v2'],
   ['v3', 7, 'new_v3'],
-])('a Plutus script of %s is named with its language', (language_version, field, make) => {
+])('a Plutus script of %s is named with its language', async (language_version, field, make) => {
   const program = bytes('450101002499');
   const script_hash = CSL.PlutusScript[make](program).hash().to_hex();
-  const script = scriptOf(script_hash, { [field]: [program] });
+  const script = await scriptOf(script_hash, { [field]: [program] });
   expect(script).toEqual({ script_type: 'plutus', script_info: { language_version, script_hash } });
 });
 

@@ -9,8 +9,10 @@ import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { reviewData, signData } from '../../workers/dapp/sign-data.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
 import { SignedLately } from '../../workers/dapp/signed-lately.ts';
-import { cborHex, valueItem } from '../../workers/dapp/values.ts';
+import { vaultSigner } from '../../workers/signer/vault-signer.ts';
+import { cborHex } from '../../workers/dapp/values.ts';
 import { cautionsOf } from '../../web/views/dapp/wording.ts';
+import { valueItem } from '../../workers/wallet/spending/encoding.ts';
 import { startDemo } from '../support/demo.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
 import { entropyOf, keyOf, PHRASE, rootOf } from '../vault/reference.js';
@@ -35,7 +37,7 @@ const ask = (method, ...params) => answer(method, params, { account, sources: ho
 const thrown = async (call) => (await expect(call).rejects.toThrow(), call.catch((error) => error.toJSON()));
 const codeOf = async (call) => (await thrown(call)).code;
 const review = (tx, partial) => reviewTransaction([tx, partial], account);
-const signer = (password = PASSWORD) => ({ account, vault: home.wallets.vault, password });
+const signer = (password = PASSWORD) => ({ account, signer: vaultSigner(home.wallets.vault, account, password) });
 const warnings = (reviewed) => cautionsOf(reviewed).map(({ title }) => title);
 const rolesOf = ({ signers }) => signers.map(({ path }) => path.role).sort();
 
@@ -261,7 +263,7 @@ describe('a review', () => {
     const [signed, origin] = [new SignedLately(), 'https://site.example'];
     const reviewFor = (asker, tx) => reviewTransaction([tx], account, signed.of(asker));
     const witness = (tx, by) => CSL.make_vkey_witness(CSL.TransactionHash.from_hex(site.idOf(tx)), by.to_raw_key());
-    const keep = (tx, by) => signed.keep(origin, tx, `a10081${witness(tx, by).to_hex()}`);
+    const keep = (tx, by) => signed.keep(origin, tx, `a10081${witness(tx, by).to_hex()}`, account);
     const changeOf = (tx, { lovelace }) => ({ tx: site.idOf(tx), index: 0, lovelace: lovelace - FEE });
 
     const first = (await minting('passes')).cbor;
@@ -283,9 +285,9 @@ describe('a review', () => {
     expect((await reviewFor(origin, spending(coins.small))).check.violation).toBeNull();
 
     const fillers = Array.from({ length: 31 }, (_, index) => spending({ ...UNKNOWN, index, lovelace: ADA }));
-    for (const tx of fillers) await signed.keep(origin, tx, 'a0');
+    for (const tx of fillers) await signed.keep(origin, tx, 'a0', account);
     expect(signed.of(origin).map(({ id }) => id)).toEqual([second, ...fillers].map(site.idOf));
-    for (let other = 0; other < 8; other++) await signed.keep(`https://${other}.example`, third, 'a0');
+    for (let other = 0; other < 8; other++) await signed.keep(`https://${other}.example`, third, 'a0', account);
     expect([signed.of(origin).length, signed.of('https://0.example').length]).toEqual([0, 1]);
   });
 
@@ -471,7 +473,7 @@ describe('data', () => {
     ['a payment address', own(0, 1), textOf],
     ['a reward address in hex', REWARDS, hexOf],
   ])('is signed for %s', async (_, address, spell) => {
-    const { signature, key } = await signData(reviewed(spell(address)), signer());
+    const { signature, key } = await signData(reviewed(spell(address)), signer().signer);
     expect(verifySignature(signature, key, MESSAGE, textOf(address))).toBe(true);
     expect(verifySignature(signature, key, `${MESSAGE}.`, textOf(address))).toBe(false);
     const [headers, unprotected] = decode(bytes(signature));
@@ -487,7 +489,7 @@ describe('data', () => {
     const id = CSL.DRep.new_key_hash(CSL.Ed25519KeyHash.from_hex(hash));
     for (const name of [`22${hash}`, `60${hash}`, id.to_bech32(true), id.to_bech32(false)])
       expect(reviewed(name).path.role).toBe(3);
-    const { signature, key } = await signData(reviewed(hash), signer());
+    const { signature, key } = await signData(reviewed(hash), signer().signer);
     expect(verifySignature(signature, key, MESSAGE)).toBe(true);
     const publicKey = DREP.to_raw_key().to_public().as_bytes();
     expect(decode(bytes(key), { useMaps: true })).toEqual(map({ 1: 1, 3: -8, [-1]: 6, [-2]: publicKey }));
@@ -498,7 +500,9 @@ describe('data', () => {
     expect(reviewed(hexOf(CHANGE), hexOf(id)).likeHash).toBe(true);
     const review = reviewed(hexOf(CHANGE), id);
     expect(review).toMatchObject({ likeHash: true, text: null });
-    const signature = CSL.Ed25519Signature.from_bytes(decode(bytes((await signData(review, signer())).signature))[3]);
+    const signature = CSL.Ed25519Signature.from_bytes(
+      decode(bytes((await signData(review, signer().signer)).signature))[3],
+    );
     expect(key(1, 0).to_raw_key().to_public().verify(bytes(id), signature)).toBe(false);
   });
 

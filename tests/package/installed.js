@@ -1,6 +1,6 @@
 // What must work wherever the package has been installed. The programs are taken from the manual as they stand there.
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -32,12 +32,13 @@ function exampleFromManual(file) {
 export function testInstalled(locate, timeout) {
   const app = scratch();
   let chain, mirror, browser, expected;
+  const install = (...packages) =>
+    run(app, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
   const perdix = async (...args) => JSON.parse(await run(app, 'npx', '--no', 'perdix', ...args, '--json'));
 
   beforeAll(async () => {
     writeFileSync(join(app, 'package.json'), '{ "private": true, "type": "module" }');
-    const packages = [await locate(), `vite@${devDependencies.vite}`];
-    await run(app, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
+    await install(await locate(), `vite@${devDependencies.vite}`);
     for (const file of ['main.js', 'vite.config.js', 'sync.mjs'])
       writeFileSync(join(app, file), exampleFromManual(file));
     writeFileSync(join(app, 'index.html'), '<!doctype html><script type="module" src="/main.js"></script>');
@@ -47,7 +48,23 @@ export function testInstalled(locate, timeout) {
   }, timeout);
   afterAll(() => Promise.all([mirror?.stop(), browser?.close()]));
 
+  test('without playwright-core, which is not installed with it, --browser says how to get it', async () => {
+    expect(existsSync(join(app, 'node_modules/playwright-core'))).toBe(false);
+    const flags = [
+      '--browser',
+      '--data',
+      scratch(),
+      '--source',
+      mirror.url,
+      '--config',
+      join(chain.node, 'config.json'),
+    ];
+    const failure = await run(app, 'npx', '--no', 'perdix', 'sync', ...flags).catch((it) => it);
+    expect(failure.stderr).toContain('npm install playwright-core');
+  });
+
   test.each([[[]], [['--browser']]])('the command syncs a chain, with the flags %j', async (flags) => {
+    if (flags.includes('--browser')) await install(`playwright-core@${devDependencies['playwright-core']}`);
     const store = ['--data', scratch(), ...flags];
     const synced = await perdix('sync', '--source', mirror.url, '--config', join(chain.node, 'config.json'), ...store);
     expect(synced).toMatchObject({ tip: chain.tip, utxos: chain.utxos, utxoLovelace: chain.utxoLovelace });

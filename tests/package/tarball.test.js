@@ -73,6 +73,6 @@ test('it carries its licence, and those of all that it bundles', () => {
   const packages = [...notices.matchAll(/^(\S+) \d+\.\d+\.\d+\n=+$/gm)].map(([, name]) => name);
   expect(packages).toEqual(expect.arrayContaining(['svelte', 'libsodium-wrappers-sumo', '@scure/bip39']));
   expect(notices).toContain('Frank Denis');
-  const shortName = (name) => name.replace(/^@dcspark\/|-browser$|-(wrappers-)?sumo$/g, '').replaceAll(/[@/-]/g, '');
+  const shortName = (name) => name.replace(/-(wrappers-)?sumo$/, '').replaceAll(/[@/-]/g, '');
   expect(packages.filter((name) => !summary.includes(shortName(name)))).toEqual([]);
 });

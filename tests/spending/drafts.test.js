@@ -266,7 +266,17 @@ describe('a message', () => {
     const metadata = CSL.Transaction.from_hex(signed.cbor).auxiliary_data().metadata();
     const read = (label) => CSL.decode_metadatum_to_json_str(metadata.get(CSL.BigNum.from_str(label)), 0);
     expect([read('674'), read('1')]).toEqual(['{"msg":["Thanks"]}', '"other"']);
-    for (const bad of [hexOf(674, 'taken'), hexOf(1, 'x'.repeat(65)), 'zz', '82a080']) {
+    for (const bad of [
+      hexOf(674, 'taken'),
+      hexOf(1, 'x'.repeat(65)),
+      'zz',
+      '82a080',
+      'a10161ff',
+      'a101f6',
+      'a1018aff',
+      'a1014201',
+      'a12000',
+    ]) {
       expect((await failure(outputs, { message: 'Thanks', metadata: bad })).message).toMatch(/^The metadata/);
     }
   });

@@ -73,6 +73,18 @@ export const PARAMETERS = {
 
 export const BABBAGE = { era: 'Babbage', protocol: { major: 8, minor: 0 } };
 
+/** As much of the engine's check as signing reads. */
+function describe(cbor) {
+  const transaction = CSL.FixedTransaction.from_hex(cbor);
+  const body = transaction.body();
+  return {
+    id: transaction.transaction_hash().to_hex(),
+    stated: { inputs: JSON.parse(body.inputs().to_json()).map(({ transaction_id: tx, index }) => ({ tx, index })) },
+    certificates: Array.from({ length: body.certs()?.len() ?? 0 }),
+    withdrawals: Array.from({ length: body.withdrawals()?.len() ?? 0 }),
+  };
+}
+
 export function imagine(outputs, { stake, parameters } = {}) {
   const held = new Map(outputs.map((output) => [`${output.tx}#${output.index}`, output]));
   const account = {
@@ -94,6 +106,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
   return createSpending({
     account,
     client: {
+      checkTransaction: async (cbor) => describe(cbor),
       pools: async () => [{ id: POOL }],
       dreps: async () => [{ id: DREP }],
       deposits: async () => ({ pool: '0', proposal: '0' }),

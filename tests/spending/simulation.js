@@ -209,6 +209,7 @@ export class World {
     const refOf = (place) => ({ tx: place.slice(0, 64), index: Number(place.slice(65)) });
     return {
       ...{ id, fee, outputs, valid: true, certificates: [], expiresAt: START + expires * 1000 },
+      expiresSlot: expires ?? null,
       violation: rule && { rule, message: rule },
       inputs: inputs.flatMap((place) => block.unspent.get(place) ?? []),
       unknownInputs: inputs.filter((place) => !block.unspent.has(place)).map(refOf),

@@ -1,12 +1,10 @@
 // The outbox in a hostile world (simulation.js). PERDIX_SEEDS=FIRST-LAST runs other seeds, such as one that has failed.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { loadCml } from '../../workers/wallet/cml';
 import { simulate } from './simulation.js';
 
 const [first, last = first] = (process.env.PERDIX_SEEDS ?? '1-300').split('-').map(Number);
 
-beforeAll(async () => {
-  await loadCml();
+beforeAll(() => {
   vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'] });
 });
 afterAll(() => vi.useRealTimers());

@@ -15,7 +15,6 @@ const PATH = { purpose: 1852, role: 0, index: 0 };
 const ROOT = rootOf(entropyOf(PHRASE));
 
 let host, visitor, page, id;
-let withoutLibrary = true;
 const started = [];
 
 const call = (method, ...args) =>
@@ -27,7 +26,7 @@ const call = (method, ...args) =>
 beforeAll(async () => {
   const outDir = scratch();
   await build({ configFile: path('../../vite.config.ts'), root: path('page'), logLevel: 'error', build: { outDir } });
-  host = await plainHost(outDir, '/', (name, bytes) => (withoutLibrary && name.endsWith('.wasm') ? '' : bytes));
+  host = await plainHost(outDir, '/');
   visitor = await Visitor.arrive();
   page = visitor.page;
   page.on('worker', (worker) => started.push(worker));
@@ -39,8 +38,9 @@ afterAll(() => Promise.all([visitor?.browser.close(), host?.stop()]));
 test('starts nothing until it is used, and gets over a library that did not load', async () => {
   expect(await page.content()).toContain("script-src 'self' 'wasm-unsafe-eval'");
   expect(started).toEqual([]);
+  // The vault's libraries are in the script of its worker.
+  await page.context().route('**/worker-*.js', (route) => route.abort(), { times: 1 });
   expect((await call('newPhrase')).message).toMatch(/did not load/);
-  withoutLibrary = false;
   ({ id } = await call('add', { phrase: PHRASE }, PASSWORD, [0]));
   expect(id).toMatch(/^[0-9a-f]{40}$/);
 });

@@ -4,20 +4,20 @@ import { join } from 'node:path';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { bech32, hex } from '@scure/base';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
+import sodium from 'libsodium-wrappers-sumo';
 import { expect, test } from 'vitest';
 import { KeyTree } from '../../workers/vault/key-tree.ts';
 import { icarusKey, masterKey } from '../../workers/vault/master-key.ts';
-import { loadCml } from '../../workers/wallet/cml.ts';
 import { dataPath, describeWithData, readJson, unpack } from '../support/data.js';
 
-const cml = await loadCml();
+await sodium.ready;
 
 const cip = (name) => readFileSync(join(unpack('wallet/cip-vectors.tar.zst'), `CIP-${name}.md`), 'utf8');
 const block = (text, title) => text.match(new RegExp(`${title}.*\\s+\`\`\`\\s+(.+)`))?.[1];
 const bytesOf = (text) => bech32.fromWords(bech32.decode(text, false).words);
 
 function keyAt(master, role, index, account = 0) {
-  const tree = new KeyTree(cml, master);
+  const tree = new KeyTree(master);
   const { publicKey, chainCode } = tree.sign(account, { purpose: 1852, role, index }, new Uint8Array(32));
   const hash = CSL.PublicKey.from_bytes(publicKey).hash();
   return {
@@ -101,7 +101,7 @@ describeWithData('the vectors', () => {
 
       for (const account of [0, 1]) {
         const expected = CSL.Bip32PrivateKey.from_bytes(bytesOf(field(`accXPrv${account}`))).to_public();
-        expect(bytesOf(new KeyTree(cml, master).account(account).shelley)).toEqual(expected.as_bytes());
+        expect(bytesOf(new KeyTree(master).account(account).shelley)).toEqual(expected.as_bytes());
       }
       for (const index of [0, 1, 1442]) {
         const { extended, credential } = keyAt(master, 0, index);

@@ -3,6 +3,7 @@ import { hex } from '@scure/base';
 import { PerdixError } from '../client-api';
 import { WalletError } from '../wallet/errors';
 import { DREP_KEY, STAKE_KEY } from '../wallet/key-ring';
+import { valueItem } from '../wallet/spending/encoding';
 import type { Account, OwnAddress } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest, TX_SEND_ERROR, TX_SIGN_ERROR } from './errors';
 import { collateral, covering, totalOf } from './outputs';
@@ -10,7 +11,7 @@ import { atMost, isAbsent, readBytes, readPage } from './params';
 import { reviewTransaction } from './review';
 import { reviewData } from './sign-data';
 import type { SignedTransaction } from './signed-lately';
-import { addressBytes, cborHex, readValue, unspentOutputHex, valueItem } from './values';
+import { addressBytes, cborHex, readValue, unspentOutputHex } from './values';
 
 export interface Host {
   account: Account;

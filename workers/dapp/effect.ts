@@ -1,14 +1,13 @@
 // What a checked transaction does to one account.
 import { blake2b } from '@noble/hashes/blake2.js';
 import { hex } from '@scure/base';
-import type { TransactionCheck } from '../ledger-types';
+import type { PoolTerms, Ratio, TransactionCheck } from '../ledger-types';
 import type { Amount, Assets, OutputView } from '../types';
 import { partsOf } from '../wallet/address';
 import { readDRepId } from '../wallet/delegate-ids';
 import { Holdings } from '../wallet/holdings';
 import { DREP_KEY } from '../wallet/key-ring';
 import type { Account } from '../wallet/wallet-api';
-import type { Body, PoolTerms } from './body';
 import type { Value } from './values';
 
 /** As in a row of the history, `net` is exactly `amount − fee − deposit + refund`. */
@@ -51,10 +50,13 @@ export interface Effect {
   outputs: Destination[];
   /** What it takes out of scripts that may need the account's signature, and does not give to the account. */
   released: Value | null;
-  /** Those of the account's stake key or DRep key are `own`. A pool's terms say whether it is an `owner`, and `paid`. */
-  certificates: (TransactionCheck['certificates'][number] & {
+  /**
+   * Those of the account's stake key or DRep key are `own`. A pool's terms say whether it is an `owner`, and `paid`,
+   * and give the margin from 0 to 1.
+   */
+  certificates: (Omit<TransactionCheck['certificates'][number], 'terms'> & {
     own: boolean;
-    terms?: PoolTerms & { owner: boolean; paid: boolean };
+    terms?: Omit<PoolTerms, 'margin'> & { margin: number; owner: boolean; paid: boolean };
   })[];
   votes: (TransactionCheck['votes'][number] & { own: boolean })[];
   proposals: (TransactionCheck['proposals'][number] & { own: boolean })[];
@@ -64,6 +66,8 @@ export interface Effect {
 const USUAL_FEES = 5_000_000n;
 
 const sum = (amounts: Amount[]) => amounts.reduce((total, amount) => total + BigInt(amount), 0n);
+
+const fractionOf = ({ numerator, denominator }: Ratio) => Number(numerator) / Number(denominator);
 
 function positivePart({ lovelace, assets }: Holdings): Value {
   const gains = Object.entries(assets).filter(([, amount]) => BigInt(amount) > 0n);
@@ -77,7 +81,7 @@ function scriptOf({ address }: OutputView): string | undefined {
   return payment?.script ? payment.hash : undefined;
 }
 
-export function effectOf(check: TransactionCheck, body: Body, account: Account): Effect {
+export function effectOf(check: TransactionCheck, account: Account): Effect {
   const stakeAddress = account.stake?.address;
   const names = [stakeAddress, drepIdOf(account)];
 
@@ -103,10 +107,11 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
     return partsOf(output.address).payment?.script ? 'script' : ownStake ? 'lookalike' : 'other';
   }
 
-  const certificates = check.certificates.map((item, index) => {
-    const terms = body.poolTerms[index];
+  const certificates = check.certificates.map(({ terms, ...item }) => {
     const owner = terms?.owners.some((hash) => account.pathOf(hash)) === true;
-    const ofPool = terms && { terms: { ...terms, owner, paid: terms.rewardAddress === stakeAddress } };
+    const ofPool = terms && {
+      terms: { ...terms, margin: fractionOf(terms.margin), owner, paid: terms.rewardAddress === stakeAddress },
+    };
     return { ...item, own: names.includes(item.subject), ...ofPool };
   });
   const proposals = check.proposals.map((item) => ({ ...item, own: item.returnAddress === stakeAddress }));
@@ -152,7 +157,7 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
 
   /** A native script sees every signature, whatever it was given for. A Plutus script sees the required signers'. */
   function released(): Value | null {
-    const isNamed = body.requiredSigners.some((hash) => account.pathOf(hash));
+    const isNamed = check.stated.requiredSigners.some((hash) => account.pathOf(hash));
     const isPlutus = (script: string) => check.scripts.some(({ hash }) => hash === script);
     const scripts = check.inputs.map(scriptOf).filter((script) => script && (isNamed || !isPlutus(script)));
     const isHeld = (output: OutputView) => scripts.includes(scriptOf(output));
@@ -168,12 +173,12 @@ export function effectOf(check: TransactionCheck, body: Body, account: Account):
 
   return {
     released: released(),
-    change: check.inputs.length < body.inputs ? null : change(),
-    collateral: check.collateral.length < body.collateral ? null : collateral(),
+    change: check.inputs.length < check.stated.inputs.length ? null : change(),
+    collateral: check.collateral.length < check.stated.collateral.length ? null : collateral(),
     withdrawn: String(withdrawn),
-    outputs: check.outputs.map((output, index) => {
+    outputs: check.outputs.map((output) => {
       const { address, lovelace, assets } = output;
-      return { address, lovelace, assets, holder: holderOf(output), attachment: body.attachments[index] === true };
+      return { address, lovelace, assets, holder: holderOf(output), attachment: output.cbor !== undefined };
     }),
     certificates,
     votes: check.votes.map((vote) => ({ ...vote, own: names.includes(vote.voter) })),

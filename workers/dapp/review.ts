@@ -7,7 +7,7 @@ import type { TransactionCheck } from '../ledger-types';
 import { partsOf } from '../wallet/address';
 import type { SpendingCheck } from '../wallet/spending-api';
 import type { Account } from '../wallet/wallet-api';
-import { readBody, type Body } from './body';
+import { hasDeprecatedCertificate } from './deprecated';
 import { effectOf, type Effect } from './effect';
 import { DappError, invalidRequest, TX_SIGN_ERROR } from './errors';
 import { atMost, readBytes } from './params';
@@ -26,17 +26,20 @@ export interface TransactionReview extends Effect {
   otherSigners: number;
 }
 
-/** Genesis key delegations and instant rewards. */
-const DEPRECATED_CERTIFICATES = [5, 6];
-
 export const cannotSign = (info: string) => new DappError(TX_SIGN_ERROR.proofGeneration, info);
 
 /** The same keys serve every network, so a site on a test network must not get a signature that mainnet would take. */
-function isForAnotherNetwork(check: TransactionCheck, body: Body, { networkId }: Account['parameters']): boolean {
+function isForAnotherNetwork(check: TransactionCheck, { networkId }: Account['parameters']): boolean {
   const outputs = [...check.outputs, ...(check.collateralReturn ? [check.collateralReturn] : [])];
   const addresses = [...outputs.map(({ address }) => address), ...check.withdrawals.map((it) => it.stakeAddress)];
-  const networks = [body.networkId, ...addresses.map((address) => partsOf(address).networkId)];
+  const networks = [check.stated.networkId ?? undefined, ...addresses.map((address) => partsOf(address).networkId)];
   return networks.some((named = networkId) => named !== networkId);
+}
+
+function checkUnsigned(cbor: string, account: Account, after: string[] = []): Promise<SpendingCheck> {
+  return account.spending.check(cbor, { after, unsigned: true }).catch((error: unknown) => {
+    throw error instanceof PerdixError && error.kind === 'input' ? invalidRequest(error.message) : error;
+  });
 }
 
 /**
@@ -51,26 +54,23 @@ export async function reviewTransaction(
   const [transaction, partialSign] = atMost(2, params);
   const partial = partialSign ?? false;
   if (typeof partial !== 'boolean') throw invalidRequest('`partialSign` must be true or false.');
-  const bytes = readBytes(transaction, 'transaction');
-  const body = readBody(bytes);
-  if (body.certificateTypes.some((type) => DEPRECATED_CERTIFICATES.includes(type))) {
+  const cbor = hex.encode(readBytes(transaction, 'transaction'));
+  if (hasDeprecatedCertificate(cbor)) {
     throw new DappError(TX_SIGN_ERROR.deprecatedCertificate, 'The transaction has a deprecated certificate.');
   }
   if (!account.wallet.keys) throw cannotSign('This wallet only watches, and has no keys to sign with.');
 
-  const cbor = hex.encode(bytes);
-  const after = ancestorsOf(body, earlier);
-  const check = await account.spending.check(cbor, { after, unsigned: true }).catch((error: unknown) => {
-    throw error instanceof PerdixError && error.kind === 'input' ? invalidRequest(error.message) : error;
-  });
-  if (isForAnotherNetwork(check, body, account.parameters)) throw cannotSign('It is for another network.');
+  const alone = await checkUnsigned(cbor, account);
+  const after = ancestorsOf(alone, earlier);
+  const check = after.length > 0 ? await checkUnsigned(cbor, account, after) : alone;
+  if (isForAnotherNetwork(check, account.parameters)) throw cannotSign('It is for another network.');
   const { required, optional } = check.signers;
   const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
     const path = account.pathOf(hash);
     return path ? [{ path, hash, forScript: !required.includes(hash) }] : [];
   });
   const otherSigners = required.filter((hash) => !account.pathOf(hash)).length;
-  const effect = effectOf(check, body, account);
+  const effect = effectOf(check, account);
 
   // Signing with no key would tell the site that none of the wallet's was needed.
   if ((!partial || signers.length === 0) && (!effect.change || !effect.collateral)) {

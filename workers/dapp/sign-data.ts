@@ -1,8 +1,8 @@
-// Signs a site's message (CIP-8). What is signed is a COSE structure around it, which can never be a transaction's id.
+// Reviews and signs a site's message (CIP-8).
 import { hex } from '@scure/base';
-import { encode } from 'cborg';
 import type { KeyPath } from '../account-types';
-import type { Vault } from '../vault/vault-api';
+import { signedMessage } from '../signer/cose';
+import type { Signer } from '../signer/signer';
 import { checkNetwork, decodeAddress, parseAddress, type Address, type Credential } from '../wallet/address';
 import { readDRepId } from '../wallet/delegate-ids';
 import { WalletError } from '../wallet/errors';
@@ -11,7 +11,6 @@ import type { Account } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest } from './errors';
 import { readMessage, type MessageText } from './message-text';
 import { atMost, isHex, readBytes } from './params';
-import { cborHex } from './values';
 
 export interface DataReview extends MessageText {
   /** The address or DRep id in whose name it is signed, and the hex of that for the signature's header. */
@@ -25,7 +24,6 @@ export interface DataReview extends MessageText {
   likeHash: boolean;
 }
 
-const EDDSA = -8;
 const HASH_SIZES = [28, 32];
 /** A key's hash alone (CIP-95), or after the byte that CIP-129 gives a DRep. */
 const DREP_ID = /^(drep|(2[23])?[0-9a-f]{56}$)/i;
@@ -71,16 +69,7 @@ export function reviewData(params: unknown[], account: Account): DataReview {
 }
 
 /** Resolves with the CBOR of a COSE_Sign1 and of its COSE_Key. */
-export async function signData(
-  review: DataReview,
-  { account, vault, password }: { account: Account; vault: Vault; password: string },
-): Promise<{ signature: string; key: string }> {
-  const payload = hex.decode(review.payload);
-  const headers = encode(new Map().set(1, EDDSA).set('address', hex.decode(review.header)));
-  const message = encode(['Signature1', headers, new Uint8Array(), payload]);
-  const request = { account: account.info.index, message, paths: [review.path] };
-  const { signature, publicKey } = (await vault.sign(account.wallet.id, password, request)).signatures[0]!;
-  // Its type is an octet key pair (1), and its curve Ed25519 (6).
-  const key = new Map().set(1, 1).set(3, EDDSA).set(-1, 6).set(-2, publicKey);
-  return { signature: cborHex([headers, { hashed: false }, payload, signature]), key: cborHex(key) };
+export async function signData(review: DataReview, signer: Signer): Promise<{ signature: string; key: string }> {
+  const message = { address: hex.decode(review.header), payload: hex.decode(review.payload) };
+  return signedMessage(message, await signer.signMessage(message, review.path));
 }

@@ -1,11 +1,22 @@
 // The transactions that each site has had signed. A site may build the next on their outputs, and submit them all by its
 // own means. They may also never be submitted, so they hold no inputs, and count only for one that builds on them.
-import { hex } from '@scure/base';
+import type { TransactionCheck } from '../ledger-types';
 import type { Signed } from '../wallet/spending-api';
-import { assemble } from './assemble';
-import { readBody, type Body } from './body';
+import { addWitnesses } from '../wallet/transaction-bytes';
+import type { Account } from '../wallet/wallet-api';
 
-export type SignedTransaction = Signed & Pick<Body, 'parents'>;
+export interface SignedTransaction extends Signed {
+  /** The ids of the transactions whose outputs it spends, reads or puts up as collateral. */
+  parents: string[];
+}
+
+const parentsOf = ({ stated: { inputs, collateral, referenceInputs } }: TransactionCheck) =>
+  [...inputs, ...collateral, ...referenceInputs].map(({ tx }) => tx);
+
+async function assemble(cbor: string, witnesses: string, account: Account): Promise<SignedTransaction> {
+  const check = await account.spending.check(cbor, { unsigned: true });
+  return { id: check.id, cbor: addWitnesses(cbor, witnesses), parents: parentsOf(check) };
+}
 
 /** Each ancestor is checked again, with its scripts, for every transaction that builds on it. */
 const MOST_FOR_ONE_SITE = 32;
@@ -21,10 +32,9 @@ export class SignedLately {
   }
 
   /** Takes the transaction of a `signTx`, and its answer. It never fails, since the site is owed that answer. */
-  async keep(origin: string, cbor: string, witnesses: string): Promise<void> {
-    const signed = await assemble(cbor, witnesses).catch(() => undefined);
-    if (!signed) return;
-    const latest = { ...signed, parents: readBody(hex.decode(cbor)).parents };
+  async keep(origin: string, cbor: string, witnesses: string, account: Account): Promise<void> {
+    const latest = await assemble(cbor, witnesses, account).catch(() => undefined);
+    if (!latest) return;
     // One that is signed again keeps its place before those that build on it.
     const byId = new Map([...this.of(origin), latest].map((transaction) => [transaction.id, transaction]));
     this.#byOrigin.delete(origin);
@@ -34,8 +44,8 @@ export class SignedLately {
 }
 
 /** The CBOR of those on which a transaction builds, directly or not. Oldest first, as `earlier` is. */
-export function ancestorsOf({ parents }: Body, earlier: SignedTransaction[]): string[] {
-  const wanted = new Set(parents);
+export function ancestorsOf(check: TransactionCheck, earlier: SignedTransaction[]): string[] {
+  const wanted = new Set(parentsOf(check));
   for (const { id, parents } of earlier.toReversed()) {
     if (wanted.has(id)) for (const parent of parents) wanted.add(parent);
   }

@@ -4,7 +4,7 @@ import { decode, encode } from 'cborg';
 import type { OwnOutput } from '../account-types';
 import type { Amount, Assets } from '../types';
 import { Holdings } from '../wallet/holdings';
-import { MAX_QUANTITY } from '../wallet/typed-amount';
+import { valueItem } from '../wallet/spending/encoding';
 import { invalidRequest } from './errors';
 import { readBytes } from './params';
 
@@ -21,18 +21,6 @@ export const cborHex = (item: unknown) => hex.encode(encode(item));
 /** Of an address that the engine wrote, which may be one that the chain took although it is malformed. */
 export const addressBytes = (address: string) =>
   /^(addr|stake)/.test(address) ? bech32.decodeToBytes(address, false).bytes : base58.decode(address);
-
-export function valueItem({ lovelace, assets }: Value): unknown {
-  const policies = new Map<string, Map<Uint8Array, bigint>>();
-  for (const [asset, amount] of Object.entries(assets)) {
-    const [policy = '', name = ''] = asset.split('.');
-    // A wallet's outputs together may hold more than a value can say.
-    const quantity = BigInt(amount) < MAX_QUANTITY ? BigInt(amount) : MAX_QUANTITY;
-    policies.set(policy, (policies.get(policy) ?? new Map()).set(hex.decode(name), quantity));
-  }
-  if (policies.size === 0) return BigInt(lovelace);
-  return [BigInt(lovelace), new Map([...policies].map(([policy, names]) => [hex.decode(policy), names]))];
-}
 
 export function unspentOutputHex(output: OwnOutput): string {
   const input = cborHex([hex.decode(output.tx), output.index]);

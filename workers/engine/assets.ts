@@ -1,4 +1,4 @@
-// Where the WASM modules are. Bundling a page turns these into assets. A bundle for Node lies as deep as this file,
+// Where the engine is. Bundling a page turns these into assets. A bundle for Node lies as deep as this file,
 // and keeps them as they are.
 //
 // An app that bundles the library moves and renames them once more, and rewrites only the page's copy of these URLs.
@@ -6,7 +6,6 @@
 export const assets = {
   engineScript: new URL('../../dist/engine/perdix.mjs', import.meta.url).href,
   engineWasm: new URL('../../dist/engine/perdix.wasm', import.meta.url).href,
-  cmlWasm: new URL('../../dist/engine/cml.wasm', import.meta.url).href,
 };
 
 export type AssetUrls = typeof assets;

@@ -1,7 +1,6 @@
 // The vault in a browser. Strings and a library's WASM memory cannot be wiped, so each operation gets a worker of its
 // own, which is ended as soon as it answers. The next one is started then, to be ready when it is needed.
 import { PerdixError } from '../client-api';
-import { assets } from '../engine/assets';
 import { openRecords } from '../records/browser';
 import { WalletError } from '../wallet/errors';
 import { createVault, type HostVault, type Run } from './vault';
@@ -32,7 +31,6 @@ export function openVault(): HostVault {
   async function prepare(): Promise<Worker> {
     if (!spare) {
       const worker = new Worker(workerUrl, { type: 'module', name: 'perdix-vault' });
-      worker.postMessage(assets);
       spare = { worker, ready: nextReply(worker) };
       // So that the next operation tries again.
       spare.ready.catch(discard);

@@ -1,10 +1,11 @@
 // The keys below a master key (BIP32-Ed25519, CIP-1852).
-import type { Bip32PrivateKey } from '@dcspark/cardano-multiplatform-lib-browser';
+import { Bip32PrivateKey, type Ed25519PrivateKey } from '@cardano-sdk/crypto';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
 import type { KeyPath } from '../account-types';
-import type { Cml } from '../wallet/cml';
 import type { AccountKeys, Signature } from './vault-api';
+
+type HexMessage = Parameters<Ed25519PrivateKey['sign']>[0];
 
 const HARDENED = 2 ** 31;
 const ADA = 1815;
@@ -12,12 +13,27 @@ const ADA = 1815;
 const accountSteps = (purpose: KeyPath['purpose'], account: number) =>
   [purpose, ADA, account].map((index) => index + HARDENED);
 
+/**
+ * The library copies keys into Buffers. Node cuts small Buffers from one shared block of memory, which every other
+ * Buffer from that block can read, so the sharing is off while the library works.
+ */
+function unpooled<Result>(work: () => Result): Result {
+  const { poolSize } = Buffer;
+  Buffer.poolSize = 0;
+  try {
+    return work();
+  } finally {
+    Buffer.poolSize = poolSize;
+  }
+}
+
+/** libsodium must be ready. */
 export class KeyTree {
   /** By path. Signers mostly share all steps but the last. */
   readonly #keys = new Map<string, Bip32PrivateKey>();
 
-  constructor(cml: Cml, master: Uint8Array) {
-    this.#keys.set('', cml.Bip32PrivateKey.from_raw_bytes(master));
+  constructor(master: Uint8Array) {
+    this.#keys.set('', Bip32PrivateKey.fromBytes(unpooled(() => Buffer.from(master))));
   }
 
   id(): string {
@@ -33,28 +49,23 @@ export class KeyTree {
   sign(account: number, path: KeyPath, message: Uint8Array): Signature {
     const steps = [...accountSteps(path.purpose, account), path.role, path.index];
     const extended = this.#extendedPublicKey(steps);
-    const key = this.#key(steps).to_raw_key();
-    const signed = key.sign(message);
-    const signature = signed.to_raw_bytes();
-    for (const object of [key, signed]) object.free();
+    const key = this.#key(steps).toRawKey();
+    const signature = Uint8Array.from(unpooled(() => key.sign(hex.encode(message) as HexMessage)).bytes());
     return { path, publicKey: extended.slice(0, 32), chainCode: extended.slice(32), signature };
   }
 
-  free(): void {
-    for (const key of this.#keys.values()) key.free();
+  wipe(): void {
+    for (const key of this.#keys.values()) key.bytes().fill(0);
     this.#keys.clear();
   }
 
   #key(steps: number[]): Bip32PrivateKey {
-    const key = this.#keys.get(steps.join()) ?? this.#key(steps.slice(0, -1)).derive(steps.at(-1)!);
+    const key = this.#keys.get(steps.join()) ?? unpooled(() => this.#key(steps.slice(0, -1)).derive(steps.slice(-1)));
     this.#keys.set(steps.join(), key);
     return key;
   }
 
   #extendedPublicKey(steps: number[]): Uint8Array {
-    const key = this.#key(steps).to_public();
-    const bytes = key.to_raw_bytes();
-    key.free();
-    return bytes;
+    return Uint8Array.from(this.#key(steps).toPublic().bytes());
   }
 }

@@ -2,7 +2,6 @@
 import { generateMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import sodium from 'libsodium-wrappers-sumo';
-import { loadCml } from '../wallet/cml';
 import { KeyTree } from './key-tree';
 import { masterKey } from './master-key';
 import { decrypt, encrypt } from './password-box';
@@ -21,14 +20,14 @@ export interface Locked {
 export type Operations = Awaited<ReturnType<typeof loadOperations>>;
 
 export async function loadOperations() {
-  const [cml] = await Promise.all([loadCml(), sodium.ready]);
+  await sodium.ready;
 
   function using<Result>(master: Uint8Array, use: (tree: KeyTree, master: Uint8Array) => Result): Result {
     let tree;
     try {
-      return use((tree = new KeyTree(cml, master)), master);
+      return use((tree = new KeyTree(master)), master);
     } finally {
-      tree?.free();
+      tree?.wipe();
       sodium.memzero(master);
     }
   }

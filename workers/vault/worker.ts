@@ -1,6 +1,6 @@
-// The vault's worker. Told where its WASM is, it says when it is ready. It then answers one request, and is ended.
+// The vault's worker. It says when it is ready, then answers one request, and is ended.
+import { Buffer } from 'buffer';
 import { PerdixError } from '../client-api';
-import { assets, type AssetUrls } from '../engine/assets';
 import type { ErrorKind } from '../types';
 import { WalletError, type WalletErrorCode } from '../wallet/errors';
 import { loadOperations, type Operations } from './operations';
@@ -29,12 +29,11 @@ async function reply(task: () => unknown): Promise<void> {
   }
 }
 
-function onNext<Message>(task: (message: Message) => unknown): void {
-  addEventListener('message', ({ data }: MessageEvent<Message>) => void reply(() => task(data)), { once: true });
-}
+// @cardano-sdk/crypto expects Node's Buffer as a global.
+Object.assign(globalThis, { Buffer });
 
-onNext(async (urls: AssetUrls) => {
-  Object.assign(assets, urls);
+void reply(async () => {
   const operations = await loadOperations();
-  onNext(({ name, args }: Request) => Reflect.apply(operations[name], undefined, args));
+  const run = ({ name, args }: Request) => Reflect.apply(operations[name], undefined, args);
+  addEventListener('message', ({ data }: MessageEvent<Request>) => void reply(() => run(data)), { once: true });
 });

@@ -11,7 +11,6 @@ import { Turns } from '../turns';
 import type { Vault } from '../vault/vault-api';
 import { partsOf } from './address';
 import { Book } from './book';
-import { loadCml, type Cml } from './cml';
 import { WalletError } from './errors';
 import { Furthest } from './furthest';
 import { KeyRing } from './key-ring';
@@ -46,7 +45,6 @@ export class OpenAccount implements Account {
 
   readonly #host: AccountHost;
   readonly #scope: string;
-  readonly #cml: Cml | null;
   readonly #turns = new Turns();
   #book!: Book;
   #keys: KeyRing | null = null;
@@ -55,11 +53,10 @@ export class OpenAccount implements Account {
   /** Of the last answer, with the gap that it was asked with. */
   #last: { cursor: string; gap: number } | undefined;
 
-  private constructor(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string, cml: Cml | null) {
+  private constructor(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string) {
     this.wallet = wallet;
     this.info = info;
     this.#host = host;
-    this.#cml = cml;
     this.#scope = scopeOf(wallet.id, info.index, network);
     const changed = () => this.#changed(true);
     this.spending = createSpending({ ...host, account: this, scope: this.#scope, changed });
@@ -67,8 +64,8 @@ export class OpenAccount implements Account {
 
   /** `network` is the identity of the client's. */
   static async open(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string): Promise<OpenAccount> {
-    const account = new OpenAccount(host, wallet, info, network, isAccountKey(info.owner) ? await loadCml() : null);
-    if (host.widen && account.#cml) account.#furthest = await Furthest.load(host.records, account.#scope);
+    const account = new OpenAccount(host, wallet, info, network);
+    if (host.widen && isAccountKey(info.owner)) account.#furthest = await Furthest.load(host.records, account.#scope);
     await account.refresh();
     return checkInputs(ACCOUNT_INPUTS, account);
   }
@@ -214,7 +211,7 @@ export class OpenAccount implements Account {
     this.#last = { cursor: changes.cursor, gap };
     if (changes.whole) {
       this.#book = new Book(changes, this.parameters, this.wallet.fresh ? this.wallet.createdAt : undefined);
-      this.#keys = this.#cml && new KeyRing(this.#cml, changes.id, gap, this.parameters.networkId);
+      this.#keys = isAccountKey(this.info.owner) ? new KeyRing(changes.id, gap, this.parameters.networkId) : null;
     }
     this.#keys?.markUsed(changes);
     return changes.whole || this.#book.apply(changes, this.parameters);

@@ -2,13 +2,12 @@
 //
 // Every unused address that it gives out is one that a restore finds, here or in another wallet. A restore stops after
 // 20 unused keys in a row, so keys beyond such a run are still owned and spent from, but never offered to a payer.
-import type { Bip32PublicKey } from '@dcspark/cardano-multiplatform-lib-browser';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
 import type { AccountChanges, KeyPath } from '../account-types';
 import { addressText, parseAddress, type Address } from './address';
-import type { Cml } from './cml';
 import { WalletError } from './errors';
+import { ExtendedPublicKey } from './public-key';
 import { STANDARD_GAP } from './typed';
 import type { Account, OwnAddress } from './wallet-api';
 
@@ -23,11 +22,10 @@ const MOST_UNUSED = 500;
 export const pathName = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
 
 export class KeyRing {
-  readonly #cml: Cml;
   readonly #accountKeys: string[];
   readonly #gap: number;
   readonly #networkId: number;
-  readonly #parents = new Map<string, Bip32PublicKey>();
+  readonly #parents = new Map<string, ExtendedPublicKey>();
   /** Every key that is used or was derived, both ways. */
   readonly #hashes = new Map<string, string>();
   readonly #paths = new Map<string, KeyPath>();
@@ -44,8 +42,7 @@ export class KeyRing {
   #searched = false;
 
   /** `owner` is one account key, or Shelley's and Byron's joined by a plus. */
-  constructor(cml: Cml, owner: string, gap: number, networkId: number) {
-    this.#cml = cml;
+  constructor(owner: string, gap: number, networkId: number) {
     this.#accountKeys = owner.split('+');
     this.#gap = gap;
     this.#window = Math.min(gap, STANDARD_GAP);
@@ -80,10 +77,7 @@ export class KeyRing {
   }
 
   publicKey(path: KeyPath): Uint8Array {
-    const child = this.#parent(path).derive(path.index);
-    const key = child.to_raw_bytes().slice(0, 32);
-    child.free();
-    return key;
+    return this.#parent(path).childKey(path.index);
   }
 
   fresh({ role = 0, skip = 0 }: { role?: Role; skip?: number } = {}): OwnAddress {
@@ -150,7 +144,7 @@ export class KeyRing {
     return hash;
   }
 
-  #parent({ purpose, role }: KeyPath): Bip32PublicKey {
+  #parent({ purpose, role }: KeyPath): ExtendedPublicKey {
     const known = this.#parents.get(`${purpose}/${role}`);
     if (known) return known;
     const text = this.#accountKeys[purpose === 1852 ? 0 : 1];
@@ -159,9 +153,7 @@ export class KeyRing {
         'noKeys',
         'This account was added without its key for Byron addresses. Restore it from its recovery phrase to use them.',
       );
-    const account = this.#cml.Bip32PublicKey.from_raw_bytes(bech32.decodeToBytes(text, false).bytes);
-    const parent = account.derive(role);
-    account.free();
+    const parent = new ExtendedPublicKey(bech32.decodeToBytes(text, false).bytes).child(role);
     this.#parents.set(`${purpose}/${role}`, parent);
     return parent;
   }

@@ -1,8 +1,7 @@
 // The demo wallet as its owner used it in the past: account 0 of the public phrase, and the outputs that it holds.
-import { mnemonicToEntropy } from '@scure/bip39';
-import { wordlist } from '@scure/bip39/wordlists/english.js';
+import { Bip32PrivateKey } from '@cardano-sdk/crypto';
 import { DEMO_PHRASE } from '../../../workers/demo';
-import type { Cml } from '../../../workers/wallet/cml';
+import { masterKey } from '../../../workers/vault/master-key';
 import { Key, toHex } from '../keys';
 import { complete, type Coin, type Order, type Output, type Signed } from '../transaction';
 
@@ -19,10 +18,10 @@ export class Purse {
   #coins: Coin[] = [];
   readonly stakeKey: Key;
 
-  constructor(cml: Cml) {
-    const root = cml.Bip32PrivateKey.from_bip39_entropy(mnemonicToEntropy(DEMO_PHRASE, wordlist), new Uint8Array());
-    const account = ACCOUNT_PATH.reduce((key, step) => key.derive(HARDENED + step), root);
-    this.#derive = (role, index) => new Key(account.derive(role).derive(index).to_raw_key());
+  constructor() {
+    const root = Bip32PrivateKey.fromBytes(masterKey({ phrase: DEMO_PHRASE }));
+    const account = root.derive(ACCOUNT_PATH.map((step) => HARDENED + step));
+    this.#derive = (role, index) => new Key(account.derive([role, index]).toRawKey());
     this.stakeKey = this.#derive(ROLES.stake, 0);
   }
 

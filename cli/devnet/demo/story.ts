@@ -1,9 +1,9 @@
 // The demo's past: what its wallet, and the people around it, did in each epoch. Every transaction goes through the
 // network's mempool, as a stranger's does.
+import { ready } from '@cardano-sdk/crypto';
 import { bech32 } from '@scure/base';
 import { PerdixError } from '../../../workers/client-api';
 import type { SubmitAnswer } from '../../../workers/mirror/submit';
-import { loadCml } from '../../../workers/wallet/cml';
 import { Key, fromHex, toHex } from '../keys';
 import type { ForgedNetwork, LiveNetwork } from '../live-network';
 import { Payer } from '../payer';
@@ -35,10 +35,10 @@ function genesisPools({ genesis }: ForgedNetwork) {
 
 /** Forges the first epochs, and resolves with the demo wallet's stake address. */
 export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Promise<string> {
-  const cml = await loadCml();
-  const purse = new Purse(cml);
+  await ready();
+  const purse = new Purse();
   const { stakeKey } = purse;
-  const person = (name: string) => new Payer(network, Key.named(cml, name));
+  const person = (name: string) => new Payer(network, Key.named(name));
   const [bank, orchard, museum, alice, bob] = [
     person('bank'),
     person('orchard'),

@@ -74,7 +74,7 @@ export class Sites {
     const question = { origin, method, params, earlier, wallet: grant.wallet, account: grant.account } as const;
     const outcome = await this.#prompts.ask({ ...caller, question, connection, declined: declined(method) });
     if (method === 'signTx' && !('error' in outcome)) {
-      await this.#signed.keep(origin, params[0] as string, outcome.result as string);
+      await this.#signed.keep(origin, params[0] as string, outcome.result as string, account);
     }
     await this.#check(origin, connection);
     return outcome;

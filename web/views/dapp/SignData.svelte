@@ -2,6 +2,7 @@
 <script lang="ts">
   import { declined } from '../../../workers/dapp/answer';
   import { reviewData, signData, type DataReview } from '../../../workers/dapp/sign-data';
+  import { vaultSigner } from '../../../workers/signer/vault-signer';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
@@ -19,7 +20,7 @@
   const reviewed = read();
 
   async function sign(review: DataReview, password: string) {
-    onsettle({ result: await signData(review, { account, vault, password }) });
+    onsettle({ result: await signData(review, vaultSigner(vault, account, password)) });
   }
 </script>
 

@@ -4,6 +4,7 @@
   import { DappError } from '../../../workers/dapp/errors';
   import { reviewTransaction, type TransactionReview } from '../../../workers/dapp/review';
   import { signTransaction } from '../../../workers/dapp/sign-transaction';
+  import { vaultSigner } from '../../../workers/signer/vault-signer';
   import Loading from '../../components/Loading.svelte';
   import { useWallets } from '../../state/context';
   import Asker from './Asker.svelte';
@@ -21,7 +22,7 @@
 
   async function sign(review: TransactionReview, password: string) {
     try {
-      onsettle({ result: await signTransaction(review, { account, vault, password }) });
+      onsettle({ result: await signTransaction(review, { account, signer: vaultSigner(vault, account, password) }) });
     } catch (error) {
       if (!(error instanceof DappError)) throw error;
       onsettle({ error });

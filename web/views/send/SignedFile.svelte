@@ -1,7 +1,5 @@
 <!-- @component Sends a transaction that was signed elsewhere, after showing what the ledger's rules make of it. -->
 <script lang="ts">
-  import { hex } from '@scure/base';
-  import { readBody } from '../../../workers/dapp/body';
   import { effectOf } from '../../../workers/dapp/effect';
   import { WalletError } from '../../../workers/wallet/errors';
   import { refusalOf } from '../../../workers/wallet/spending/check';
@@ -34,7 +32,7 @@
       throw new WalletError('ruleBroken', 'The network would refuse this: a signature is missing');
     }
     if (check.violation) throw refusalOf(check.violation);
-    const review = { ...effectOf(check, readBody(hex.decode(cbor)), account.current), check };
+    const review = { ...effectOf(check, account.current), check };
     evenIfStale = false;
     opened = { cbor, review, gone: false };
   }

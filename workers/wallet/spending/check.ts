@@ -5,7 +5,7 @@ import { WalletError } from '../errors';
 import type { Account } from '../wallet-api';
 import { Outlook } from './outlook';
 import { payoutsOf } from './payouts';
-import { placeOf } from './reading';
+import { placeOf } from './places';
 import { Conflicts, twinsOf } from './repeats';
 import type { SentEntry } from './sent-records';
 

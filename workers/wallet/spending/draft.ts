@@ -5,14 +5,14 @@ import { PerdixError, type Client } from '../../client-api';
 import type { ChainParameters } from '../../ledger-types';
 import { parseAddress, readAddress } from '../address';
 import { momentOf } from '../calendar';
-import { loadCml } from '../cml';
 import { inField, WalletError } from '../errors';
 import { Holdings } from '../holdings';
 import type { Draft, Intent, Payment } from '../spending-api';
 import type { Account } from '../wallet-api';
-import { encodeMetadata, encodeTransaction } from './encoding';
+import { encodeTransaction } from './encoding';
 import type { Demand, Plan } from './funding';
 import { messageLines } from './message';
+import { encodeMetadata } from './metadata';
 import { Outlook } from './outlook';
 import { paymentOutputs, type Output } from './outputs';
 import { Conflicts, recentlyPaid, twinsOf } from './repeats';
@@ -84,8 +84,8 @@ async function build(intent: Intent, { account, client, outlook, stake, payments
   const { parameters } = account;
   const { era } = parameters;
   const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
-  const [cml, staking] = await Promise.all([loadCml(), stakingOf(intent, stake, parameters, client)]);
-  const metadata = encodeMetadata(cml, intent.metadata, messageLines(intent.message ?? ''));
+  const staking = await stakingOf(intent, stake, parameters, client);
+  const metadata = encodeMetadata(intent.metadata, messageLines(intent.message ?? ''));
   if (payments.length === 0 && !everythingTo && !staking && !metadata) {
     throw new PerdixError('input', 'This transaction would do nothing.');
   }
@@ -100,14 +100,14 @@ async function build(intent: Intent, { account, client, outlook, stake, payments
     restTo: everythingTo ?? parseAddress(outlook.changeAddress()),
     credit: withdrawn + refund - deposit,
     withStakeKey: staking !== undefined,
-    emptySize: encodeTransaction(cml, { ...frame, inputs: [], outputs: [], fee: 0n }).bytes.length,
+    emptySize: encodeTransaction({ ...frame, inputs: [], outputs: [], fee: 0n }).bytes.length,
   };
   const coins = outlook.available();
   const plan = everythingTo ? selectAll(demand, coins) : choose(demand, outlook, coins);
 
   const inputs = plan.inputs.toSorted((a, b) => (a.tx === b.tx ? a.index - b.index : a.tx < b.tx ? -1 : 1));
   const outputs = [...payments, ...plan.rest];
-  const { id, bytes } = encodeTransaction(cml, { ...frame, inputs, outputs, fee: plan.fee });
+  const { id, bytes } = encodeTransaction({ ...frame, inputs, outputs, fee: plan.fee });
   return {
     id,
     cbor: hex.encode(bytes),

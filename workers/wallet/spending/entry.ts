@@ -7,25 +7,20 @@ import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
 import type { Outlook } from './outlook';
 import { movedBy, payoutsOf } from './payouts';
-import { placeOf, type Reading } from './reading';
+import { placeOf } from './places';
 import { paidBy } from './repeats';
 import type { SentEntry } from './sent-records';
 import { without } from './without';
 
-export function stakeChangesOf(
-  { certificates }: TransactionCheck,
-  { registrations }: Reading,
-  address: string | undefined,
-) {
-  return certificates.flatMap(({ subject, deposit, pool, drep }, at) => {
-    const registered = registrations[at];
+export function stakeChangesOf({ certificates }: TransactionCheck, address: string | undefined) {
+  return certificates.flatMap(({ subject, deposit, registered, pool, drep }) => {
     const registration = registered !== undefined && { registered, deposit: registered ? deposit : '0' };
     return subject === address ? [{ ...registration, ...(pool && { pool }), ...(drep && { drep }) }] : [];
   });
 }
 
 /** A transaction that passed its check, as it concerns an account. */
-export function entryOf(cbor: string, check: TransactionCheck, reading: Reading, account: Account, outlook: Outlook) {
+export function entryOf(cbor: string, check: TransactionCheck, account: Account, outlook: Outlook) {
   const { id } = check;
   const { inputs, outputs } = movedBy(check);
   const stakeAddress = check.valid ? account.stake?.address : undefined;
@@ -42,7 +37,9 @@ export function entryOf(cbor: string, check: TransactionCheck, reading: Reading,
   const own = outputs.filter(({ address }) => account.owns(address));
   const makes = own.map(({ index, address, lovelace, assets }): OwnOutput => {
     const key = account.pathOf(parseAddress(address).payment!.hash);
-    return { tx: id, index, address, lovelace, assets, ...(key && { key }), ...reading.extras[index] };
+    const { cbor: whole, scriptSize } = check.outputs[index] ?? {};
+    const attachments = { ...(whole && { cbor: whole }), ...(scriptSize !== undefined && { scriptSize }) };
+    return { tx: id, index, address, lovelace, assets, ...(key && { key }), ...attachments };
   });
   for (const output of makes) change.add(output);
   const withdrawn = check.withdrawals.find((withdrawal) => withdrawal.stakeAddress === stakeAddress)?.lovelace ?? '0';
@@ -55,7 +52,7 @@ export function entryOf(cbor: string, check: TransactionCheck, reading: Reading,
     state: 'pending',
     sentAt: Date.now(),
     sentAfter: { slot, height },
-    expiresSlot: reading.expiresSlot,
+    expiresSlot: check.expiresSlot,
     expiresAt: check.expiresAt,
     takenBy: [],
     net: String(change.lovelace - BigInt(withdrawn)),
@@ -67,7 +64,7 @@ export function entryOf(cbor: string, check: TransactionCheck, reading: Reading,
     spends,
     makes,
     payouts: spends.some(({ whose }) => whose !== 'foreign') ? payouts : [],
-    stakeChanges: stakeChangesOf(check, reading, stakeAddress),
+    stakeChanges: stakeChangesOf(check, stakeAddress),
   } satisfies SentEntry;
 }
 

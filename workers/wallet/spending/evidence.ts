@@ -5,7 +5,7 @@ import type { Transaction } from '../../types';
 import type { Account } from '../wallet-api';
 import { isClosed, type Evidence, type Lookup } from './fate';
 import { payoutsOf } from './payouts';
-import { placeOf } from './reading';
+import { placeOf } from './places';
 import type { SentEntry } from './sent-records';
 
 /** Null if the chain does not have it. A `wallet` store cannot tell that from a transaction that it did not keep. */

@@ -2,7 +2,7 @@
 // rollback of any depth undoes it, also one that happened while the wallet was closed.
 import type { Account } from '../wallet-api';
 import { concernsAccount } from './entry';
-import { txOf } from './reading';
+import { txOf } from './places';
 import type { Payout, SentEntry } from './sent-records';
 import { without } from './without';
 

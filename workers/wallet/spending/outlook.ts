@@ -4,7 +4,7 @@ import { Holdings } from '../holdings';
 import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
 import { holdsInputs } from './machine';
-import { placeOf, txOf } from './reading';
+import { placeOf, txOf } from './places';
 import type { SentEntry } from './sent-records';
 import { without } from './without';
 

@@ -11,7 +11,7 @@ import type { Assets } from '../../types';
 import { WalletError } from '../errors';
 import type { Account } from '../wallet-api';
 import { storedTransaction } from './evidence';
-import { placeOf, txOf } from './reading';
+import { placeOf, txOf } from './places';
 import type { Payout, SentEntry } from './sent-records';
 
 function sameAssets(left: Assets, right: Assets): boolean {

@@ -1,22 +1,24 @@
 // Spending from one account: drafting, signing, checking and sending (docs/spending.md).
-import { hex } from '@scure/base';
 import type { SourceOptions } from '../../client-api';
 import { checkInputs } from '../../inputs/check';
 import { SPENDING_INPUTS } from '../../inputs/spending';
+import type { Signer } from '../../signer/signer';
+import { vaultSigner } from '../../signer/vault-signer';
+import { witnessSet } from '../../signer/witness-set';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../warnings';
-import { loadCml } from '../cml';
 import { WalletError } from '../errors';
-import type { Sent, Spending } from '../spending-api';
+import type { Sent, Signed, Spending } from '../spending-api';
+import { replaceWitnesses, transactionId } from '../transaction-bytes';
 import { checkAmongSent, refusalOf } from './check';
 import { draft } from './draft';
-import { withWitnesses } from './encoding';
+import { setOf } from './encoding';
 import { entryOf, isListed, shown } from './entry';
 import { transactionFile } from './file';
 import { forfeitedBy } from './forfeit';
 import { holdsInputs } from './machine';
 import { Outbox, type OutboxHost } from './outbox';
-import { readTransaction } from './reading';
+import { placeOf } from './places';
 import { mayPayTwice } from './repeats';
 import type { SentEntry } from './sent-records';
 import { spendableOf } from './spendable';
@@ -49,7 +51,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     });
     if (check.violation) throw refusalOf(check.violation);
     if (paidAgain[0] && !again && !separate.has(check.id)) throw mayPayTwice(paidAgain[0]);
-    const entry: SentEntry = entryOf(cbor, check, readTransaction(await loadCml(), cbor), account, outlook);
+    const entry: SentEntry = entryOf(cbor, check, account, outlook);
     if (repeated.length > 0) entry.repeats = repeated.map(({ id }) => id);
     if (paidAgain.length > 0) entry.separate = true;
     return { entry, separateFrom: paidAgain.map(({ id }) => id) };
@@ -69,7 +71,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   /** Puts a transaction on record, so that it is followed whatever happens to this tab next. */
   async function admit(given: string, admission: Admission): Promise<{ entry: SentEntry; before?: SentEntry }> {
     const cbor = given.toLowerCase();
-    const { id } = readTransaction(await loadCml(), cbor);
+    const id = transactionId(cbor);
     await account.refresh();
     const settled = confirmed(id);
     if (settled) return { entry: settled };
@@ -90,6 +92,21 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       if (entry) return { entry };
       throw error;
     }
+  }
+
+  async function signWith(signer: Signer, cbor: string): Promise<Signed> {
+    const { id, stated, certificates, withdrawals } = await client.checkTransaction(cbor, { unsigned: true });
+    const { outlook } = outbox;
+    const witnesses = new Witnesses(withdrawals.length > 0 || certificates.length > 0);
+    for (const place of stated.inputs.map(placeOf)) {
+      const input = outlook.output(place);
+      if (!input) {
+        throw new WalletError('ruleBroken', 'An output that this draft spends is gone.', { rule: 'BadInputsUTxO' });
+      }
+      witnesses.add(input);
+    }
+    const set = await witnessSet(signer, cbor, witnesses.wanted, (list) => setOf(list, account.parameters.era));
+    return { id, cbor: replaceWitnesses(cbor, set) };
   }
 
   const spending: Spending & { refresh(): Promise<boolean> } = {
@@ -117,27 +134,17 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     },
 
     async sign({ cbor }, password) {
-      const { wallet, info, parameters } = account;
-      if (!wallet.keys) throw new WalletError('noKeys', 'This wallet only watches. It has no keys with which to sign.');
-      const cml = await loadCml();
-      const { id, inputs, registrations, withdraws } = readTransaction(cml, cbor);
-      const { outlook } = outbox;
-      const witnesses = new Witnesses(withdraws || registrations.length > 0);
-      for (const place of inputs) {
-        const input = outlook.output(place);
-        if (input) witnesses.add(input);
-        else
-          throw new WalletError('ruleBroken', 'An output that this draft spends is gone.', { rule: 'BadInputsUTxO' });
+      if (!account.wallet.keys) {
+        throw new WalletError('noKeys', 'This wallet only watches. It has no keys with which to sign.');
       }
-      const request = { account: info.index, message: hex.decode(id), paths: witnesses.paths };
-      const { signatures, passwordMs } = await vault.sign(wallet.id, password, request);
-      return { id, cbor: withWitnesses(cml, cbor, witnesses, signatures, parameters.era), passwordMs };
+      const signer = vaultSigner(vault, account, password);
+      return { ...(await signWith(signer, cbor)), passwordMs: signer.passwordMs };
     },
 
     async check(cbor, options) {
       await account.refresh();
       const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, { ...options, separate });
-      const forfeited = await forfeitedBy(cbor, check, account.stake?.address, client);
+      const forfeited = await forfeitedBy(check, account.stake?.address, client);
       return { ...check, paysAgain: paidAgain.map(({ id }) => id), forfeited };
     },
 

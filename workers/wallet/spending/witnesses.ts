@@ -2,6 +2,7 @@
 import { base58 } from '@scure/base';
 import type { KeyPath, OwnOutput } from '../../account-types';
 import type { ChainParameters } from '../../ledger-types';
+import type { WantedWitness } from '../../signer/witness-set';
 import { byronPayload } from '../byron-address';
 import { pathName, STAKE_KEY } from '../key-ring';
 import { byronWitnessSize, KEY_WITNESS_SIZE, witnessListSize } from './sizes';
@@ -30,6 +31,10 @@ export class Witnesses {
       this.#byronSize += byronWitnessSize(attributes);
     }
     return this;
+  }
+
+  get wanted(): WantedWitness[] {
+    return [...[...this.keys.values()].map((path) => ({ path })), ...this.byron.values()];
   }
 
   get paths(): KeyPath[] {

@@ -1,0 +1,37 @@
+// Has a signer sign a transaction, and writes its signatures as a witness set.
+import { encode } from 'cborg';
+import type { KeyPath } from '../account-types';
+import { pathName } from '../wallet/key-ring';
+import type { Signer } from './signer';
+
+export interface WantedWitness {
+  path: KeyPath;
+  /** Those of the Byron address that it is for, as CBOR. Other addresses take a plain key witness. */
+  attributes?: Uint8Array;
+}
+
+const FIELDS = { keys: 0, bootstraps: 2 };
+
+/** `asSet` wraps each list of witnesses. They are plain lists unless it is given, which every era accepts. */
+export async function witnessSet(
+  signer: Signer,
+  cbor: string,
+  wanted: WantedWitness[],
+  asSet = (list: unknown[]): unknown => list,
+): Promise<Uint8Array> {
+  // One key can have several addresses, and signs once for all of them.
+  const paths = new Map(wanted.map(({ path }) => [pathName(path), path]));
+  const signatures = await signer.signTransaction(cbor, [...paths.values()]);
+  const byPath = new Map(signatures.map((signature) => [pathName(signature.path), signature]));
+
+  const [keys, bootstraps]: [unknown[], unknown[]] = [[], []];
+  for (const { path, attributes } of wanted) {
+    const { publicKey, signature, chainCode } = byPath.get(pathName(path))!;
+    if (attributes) bootstraps.push([publicKey, signature, chainCode, attributes]);
+    else keys.push([publicKey, signature]);
+  }
+  const fields = new Map<number, unknown>();
+  if (keys.length > 0) fields.set(FIELDS.keys, asSet(keys));
+  if (bootstraps.length > 0) fields.set(FIELDS.bootstraps, asSet(bootstraps));
+  return encode(fields);
+}

@@ -1,0 +1,4 @@
+// An output's place is the id of its transaction and its index there, written as `tx#index`.
+
+export const placeOf = ({ tx, index }: { tx: string; index: number }) => `${tx}#${index}`;
+export const txOf = (place: string) => place.slice(0, place.indexOf('#'));
