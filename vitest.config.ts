@@ -2,10 +2,16 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
+/** What each mode runs, if not the quick tests. */
+const FILES: Record<string, string[]> = {
+  slow: ['tests/**/*.test.js', 'tests/**/*.slow.js'],
+  pictures: ['tests/docs/pictures.js'],
+};
+
 export default defineConfig(({ mode }) => ({
   plugins: [svelte()],
   test: {
-    include: ['tests/**/*.test.js', ...(mode === 'slow' ? ['tests/**/*.slow.js'] : [])],
+    include: FILES[mode] ?? ['tests/**/*.test.js'],
     // No test may reach a public default.
     env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.
