@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// The perdix command (docs/command.md): picks a command, prints what it returns, and turns failures into exit codes.
+// The perdix command (docs/reference/command.md): picks a command, prints what it returns, and turns failures into exit
+// codes.
 import { version } from '../package.json';
 import { PerdixError } from '../workers/client-api';
 import { Arguments, EXIT, UsageError, type Command } from './command';

@@ -1,4 +1,5 @@
-// The demo network's wallet (docs/devnet.md). Its phrase is public, so whatever it holds anywhere is anybody's.
+// The demo network's wallet (docs/reference/devnet.md). Its phrase is public, so whatever it holds anywhere is
+// anybody's.
 
 export const DEMO_PHRASE =
   'mosquito cost stove ball kind filter develop viable become razor cactus toast please borrow remember';

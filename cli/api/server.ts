@@ -1,4 +1,4 @@
-// The server of cardano-wallet's API (docs/api.md): whom it listens to, and who answers each request.
+// The server of cardano-wallet's API (docs/reference/api.md): whom it listens to, and who answers each request.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isFromPage, isLoopback, readBody } from '../serve/exchange';
 import { LOOPBACK_LIMITS } from '../serve/limits';

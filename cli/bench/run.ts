@@ -1,5 +1,5 @@
-// The benchmark's command (docs/benchmarks.md). It prepares the chains, serves the page in web/bench, has headless
-// Chromium run it, and writes down what the page measured.
+// The benchmark's command (docs/internals/benchmarks.md). It prepares the chains, serves the page in web/bench, has
+// headless Chromium run it, and writes down what the page measured.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,5 @@
-// perdix backup and perdix restore-backup: the wallets of `perdix api`, to and from one encrypted file (docs/backup.md).
+// perdix backup and perdix restore-backup: the wallets of `perdix api`, to and from one encrypted file
+// (docs/reference/backup.md).
 import { existsSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// perdix export: an ID's history for a spreadsheet or a tax tool (docs/history.md).
+// perdix export: an ID's history for a spreadsheet or a tax tool (docs/reference/history.md).
 import { openWallets } from '../../workers/node/wallets';
 import { TimeZone } from '../../workers/wallet/days';
 import { EXPORT_FORMATS, type ExportFormat } from '../../workers/wallet/export/formats';

@@ -1,5 +1,6 @@
-// A private network that keeps up with the clock (docs/devnet.md). After each block it keeps a copy of the forger, so
-// that it can go back some blocks and forge others. Readers see such a fork only once it is the longer chain.
+// A private network that keeps up with the clock (docs/reference/devnet.md). After each block it keeps a copy of the
+// forger, so that it can go back some blocks and forge others. Readers see such a fork only once it is the longer
+// chain.
 //
 // A network that runs behind the clock can be hurried: it forges slots before their turn, and then waits for that.
 import { PerdixError } from '../../workers/client-api';

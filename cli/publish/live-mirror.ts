@@ -1,4 +1,5 @@
-// Keeps a mirror current as a chain rolls forward and back (docs/mirrors.md). It checks that blocks link, and no more.
+// Keeps a mirror current as a chain rolls forward and back (docs/reference/mirrors.md). It checks that blocks link, and
+// no more.
 //
 // The blocks that have not settled are held in memory, and changes reach the folder only when they are published. Files
 // are written before they are named, and the manifest and the tip file in an order that keeps them a pair at every

@@ -1,4 +1,4 @@
-// Turns a cardano-node's folder into a mirror (docs/mirrors.md), or appends to one. It does not judge blocks.
+// Turns a cardano-node's folder into a mirror (docs/reference/mirrors.md), or appends to one. It does not judge blocks.
 import { availableParallelism } from 'node:os';
 import { PerdixError } from '../../workers/client-api';
 import { rawEnd, type Manifest } from '../../workers/mirror/manifest';

@@ -1,4 +1,4 @@
-// Follows a Cardano relay over the node-to-node protocol (docs/relay.md): keeps a mirror at its tip, passes
+// Follows a Cardano relay over the node-to-node protocol (docs/reference/relay.md): keeps a mirror at its tip, passes
 // transactions on to it, and connects again whenever it fails.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PerdixError } from '../../workers/client-api';

@@ -1,5 +1,5 @@
-// npm test -- [PART [VITEST ARGUMENT…]]: the quick tests, or the part that is named (docs/testing.md). It then says what
-// the quick tests leave out, and ends with one line of totals.
+// npm test -- [PART [VITEST ARGUMENT…]]: the quick tests, or the part that is named (docs/internals/testing.md). It
+// then says what the quick tests leave out, and ends with one line of totals.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

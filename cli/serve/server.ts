@@ -1,4 +1,4 @@
-// The server of the app and a mirror (docs/mirrors.md): it holds clients to their limits, and picks a route.
+// The server of the app and a mirror (docs/reference/mirrors.md): it holds clients to their limits, and picks a route.
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { PerdixError } from '../../workers/client-api';

@@ -1,4 +1,4 @@
-// The store's tables and their keys. docs/store.md describes them.
+// The store's tables and their keys. docs/internals/store.md describes them.
 #pragma once
 
 #include "chain/address.hpp"

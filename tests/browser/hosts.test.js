@@ -1,4 +1,4 @@
-// The built app on the hosts that docs/hosting.md describes, in Chromium.
+// The built app on the hosts that docs/reference/hosting.md describes, in Chromium.
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';

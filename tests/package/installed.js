@@ -23,7 +23,7 @@ export async function run(cwd, program, ...args) {
 }
 
 function exampleFromManual(file) {
-  const manual = readFileSync(join(checkout, 'docs/library.md'), 'utf8');
+  const manual = readFileSync(join(checkout, 'docs/reference/library.md'), 'utf8');
   const blocks = [...manual.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
   return blocks.find((code) => code.startsWith(`// ${file}`));
 }

@@ -1,4 +1,4 @@
-// A real nginx on loopback, with the configuration that docs/hosting.md gives.
+// A real nginx on loopback, with the configuration that docs/reference/hosting.md gives.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -9,7 +9,7 @@ import { nginx } from '../../cli/scripts/toolchain.mjs';
 import { scratch } from './scratch.js';
 import { listen } from './server.js';
 
-const MANUAL = new URL('../../docs/hosting.md', import.meta.url);
+const MANUAL = new URL('../../docs/reference/hosting.md', import.meta.url);
 
 /** nginx cannot choose its own. */
 async function freeUrls(count) {

@@ -8,7 +8,8 @@ import { readPhrase } from '../../workers/vault/phrase.ts';
 import { scratch } from '../support/scratch.js';
 import { accountOf, entropyOf, keyOf, PHRASE, rootOf } from './reference.js';
 
-// Format 1, sealed by CSL and native libsodium as docs/keys.md describes it. Users have such records: never change it.
+// Format 1, sealed by CSL and native libsodium as docs/reference/keys.md describes it. Users have such records: never
+// change it.
 const ID = 'd25f77e1bcb5b4b0af7c975f7d5d8c1c1a8de245';
 const PINNED = {
   version: 1,

@@ -1,4 +1,5 @@
-// The page's settings as a backup carries them (docs/backup.md). Restoring adds networks, and changes none that is here.
+// The page's settings as a backup carries them (docs/reference/backup.md). Restoring adds networks, and changes none
+// that is here.
 import * as v from 'valibot';
 import { DEMO_FILE_VERSION } from '../../workers/demo';
 import type { Theme } from '../state/preferences';

@@ -1,5 +1,5 @@
-// The demo network as the page knows it (docs/devnet.md). A host may say that it has one, but never what a public
-// network is: the demo's ada is called worthless, so only a network with the forger's own magic can be the demo.
+// The demo network as the page knows it (docs/reference/devnet.md). A host may say that it has one, but never what a
+// public network is: the demo's ada is called worthless, so only a network with the forger's own magic can be the demo.
 import * as v from 'valibot';
 import { PerdixError, type Network } from '../../workers/client-api';
 import { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from '../../workers/demo';

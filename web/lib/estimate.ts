@@ -1,5 +1,6 @@
-// What a sync will take, projected from the benchmark's figures (docs/benchmarks.md). Those come from blocks as full as
-// mainnet's. A chain of nearly empty blocks, such as a test network's, takes several times as long for its size.
+// What a sync will take, projected from the benchmark's figures (docs/internals/benchmarks.md). Those come from blocks
+// as full as mainnet's. A chain of nearly empty blocks, such as a test network's, takes several times as long for its
+// size.
 import type { Keeping, Validation } from '../../workers/types';
 
 /** Speeds are those of one thread, on a machine where native libsodium verifies a signature in 65 µs. */

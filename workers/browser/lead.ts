@@ -71,8 +71,8 @@ export class Candidate {
   }
 
   /**
-   * While a debugger watches Firefox's workers, a load sometimes never ends (docs/browsers.md). Each try is given twice
-   * as long, in case the network is only slow.
+   * While a debugger watches Firefox's workers, a load sometimes never ends (docs/reference/browsers.md). Each try is
+   * given twice as long, in case the network is only slow.
    */
   #watchLoad(loading: boolean) {
     clearTimeout(this.#loadTimer);

@@ -1,4 +1,5 @@
-// CIP-30 and CIP-95 on an account (docs/dapps.md). Who may ask, and how the call gets here, is the caller's business.
+// CIP-30 and CIP-95 on an account (docs/reference/dapps.md). Who may ask, and how the call gets here, is the caller's
+// business.
 import { hex } from '@scure/base';
 import { PerdixError } from '../client-api';
 import { WalletError } from '../wallet/errors';

@@ -74,7 +74,7 @@ interface Ratio {
   denominator: number;
 }
 
-/** As `forge::Plan`, which has the defaults and the limits (docs/devnet.md). */
+/** As `forge::Plan`, which has the defaults and the limits (docs/reference/devnet.md). */
 export interface DevnetPlan {
   seed?: string;
   pools?: number;

@@ -1,4 +1,5 @@
-// What the library exports on every platform (docs/library.md). Once released, none of it may change its meaning.
+// What the library exports on every platform (docs/reference/library.md). Once released, none of it may change its
+// meaning.
 export { PerdixError } from '../client-api';
 export { WalletError } from '../wallet/errors';
 export * from './functions';

@@ -1,5 +1,5 @@
-// A mirror's manifest.json (docs/mirrors.md). It comes from a stranger and only schedules downloads, so it is checked
-// for form and size here, and nothing in it is believed.
+// A mirror's manifest.json (docs/reference/mirrors.md). It comes from a stranger and only schedules downloads, so it is
+// checked for form and size here, and nothing in it is believed.
 import { MAX_CHUNK_BYTES } from '../engine/protocol';
 import { GENESIS_ERAS, MAX_GENESIS_BYTES, type GenesisEra } from '../network';
 import { Malformed, count, flag, hash, object, parseFile, type FileKind } from './fields';
@@ -41,7 +41,7 @@ export interface Manifest {
   live: boolean;
   /** Whether its server takes transactions. */
   submit: boolean;
-  /** Set if its blocks are in Mithril's layout instead (docs/mithril.md). */
+  /** Set if its blocks are in Mithril's layout instead (docs/reference/mithril.md). */
   mithril?: true;
   chunks: ChunkEntry[];
 }

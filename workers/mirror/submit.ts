@@ -1,4 +1,4 @@
-// How a mirror's server takes a transaction (docs/mirrors.md): its CBOR is posted, and the answer is JSON.
+// How a mirror's server takes a transaction (docs/reference/mirrors.md): its CBOR is posted, and the answer is JSON.
 
 export const SUBMIT_PATH = 'submit';
 export const SUBMIT_TYPE = 'application/cbor';

@@ -1,5 +1,5 @@
-// A live mirror's tip.json (docs/mirrors.md): the newest blocks, which a rollback may replace. It is small enough to
-// poll, and is believed no more than the manifest.
+// A live mirror's tip.json (docs/reference/mirrors.md): the newest blocks, which a rollback may replace. It is small
+// enough to poll, and is believed no more than the manifest.
 import { Malformed, count, hash, object, parseFile, type FileKind } from './fields';
 import { chunkEntries, rawEnd, type ChunkEntry, type Manifest } from './manifest';
 

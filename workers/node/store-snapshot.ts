@@ -13,7 +13,7 @@ import type { Folder, OpenFile } from '../engine/disk';
 import { systemCause } from './files';
 import { openStoreFolder } from './store';
 
-// docs/store.md and docs/keeping.md list the files.
+// docs/internals/store.md and docs/reference/keeping.md list the files.
 const RECORD = /^(network|commit|watch|wallet-commit)-[ab]$/;
 const DATA = /^(chain|segment|wallet-segment)-\d+$/;
 const DAMAGE_MARK = 'damaged';

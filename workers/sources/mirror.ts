@@ -1,4 +1,4 @@
-// A mirror (docs/mirrors.md) as a source, whether its files come over HTTP or from a folder.
+// A mirror (docs/reference/mirrors.md) as a source, whether its files come over HTTP or from a folder.
 import { PerdixError } from '../client-api';
 import type { Engine } from '../engine/engine';
 import {

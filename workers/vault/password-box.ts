@@ -1,4 +1,4 @@
-// Encrypts bytes under a password, with Argon2id and XChaCha20-Poly1305 (docs/keys.md). Needs `sodium.ready`.
+// Encrypts bytes under a password, with Argon2id and XChaCha20-Poly1305 (docs/reference/keys.md). Needs `sodium.ready`.
 import { hex } from '@scure/base';
 import sodium from 'libsodium-wrappers-sumo';
 import { WalletError } from '../wallet/errors';

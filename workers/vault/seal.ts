@@ -1,4 +1,4 @@
-// A master key at rest (docs/keys.md). Needs `sodium.ready`.
+// A master key at rest (docs/reference/keys.md). Needs `sodium.ready`.
 import { hex } from '@scure/base';
 import { decrypt, encrypt } from './password-box';
 import type { SealedKey } from './sealed-key';

@@ -1,4 +1,4 @@
-// The stored format of a sealed master key (docs/keys.md). Checking one needs no cryptography.
+// The stored format of a sealed master key (docs/reference/keys.md). Checking one needs no cryptography.
 import * as v from 'valibot';
 import type { OpenRecords, Records } from '../records/records';
 

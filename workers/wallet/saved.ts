@@ -1,4 +1,5 @@
-// The formats in which wallets, labels and furthest addresses are stored (docs/wallets.md). Keys are the vault's.
+// The formats in which wallets, labels and furthest addresses are stored (docs/reference/wallets.md). Keys are the
+// vault's.
 import * as v from 'valibot';
 import type { OpenRecords, Records, Versioned } from '../records/records';
 import { LARGEST_GAP, readOwner } from './typed';

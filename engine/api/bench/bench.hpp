@@ -1,4 +1,5 @@
-// What the benchmark (docs/benchmarks.md) times inside the engine. workers/bench/methods.ts gives the methods' types.
+// What the benchmark (docs/internals/benchmarks.md) times inside the engine. workers/bench/methods.ts gives the
+// methods' types.
 #pragma once
 
 #include <chrono>

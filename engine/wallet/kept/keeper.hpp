@@ -1,4 +1,4 @@
-// Keeps the transactions of the IDs that a `wallet` store watches. docs/keeping.md tells how.
+// Keeps the transactions of the IDs that a `wallet` store watches. docs/reference/keeping.md tells how.
 //
 // They are in a database of their own, which rollbacks and restore points never touch. It is committed just before the
 // store, while the new blocks can still be read. Unless it says otherwise, a method is for the one thread that syncs.

@@ -1,4 +1,4 @@
-// What a `wallet` store keeps of the IDs that it watches. docs/keeping.md describes it.
+// What a `wallet` store keeps of the IDs that it watches. docs/reference/keeping.md describes it.
 //
 // Entries state facts about a block or an output, which no fork can make false, so a rollback deletes nothing: an entry
 // counts while the reader's chain has that block at that ref.

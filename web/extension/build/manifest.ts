@@ -1,4 +1,4 @@
-// The extension's manifest. docs/extension.md gives the reason for each permission.
+// The extension's manifest. docs/reference/extension.md gives the reason for each permission.
 import { POLICY } from '../../offline/plugin.ts';
 
 export const ICON_SIZES = [16, 32, 48, 128];

@@ -1,4 +1,5 @@
-// The backup file (docs/backup.md): a JSON header in the clear, around contents that are encrypted under a password.
+// The backup file (docs/reference/backup.md): a JSON header in the clear, around contents that are encrypted under a
+// password.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { base64, hex } from '@scure/base';

@@ -1,4 +1,4 @@
-// Spending from one account: drafting, signing, checking and sending (docs/spending.md).
+// Spending from one account: drafting, signing, checking and sending (docs/reference/spending.md).
 import type { SourceOptions } from '../../client-api';
 import { checkInputs } from '../../inputs/check';
 import { SPENDING_INPUTS } from '../../inputs/spending';
