@@ -1,5 +1,5 @@
 // The client API in a browser (docs/reference/browsers.md). The engine and its store live in a worker of one tab; every
-// tab only passes messages to it, so a page's thread never blocks.
+// tab only passes messages to it, so a page's thread never waits for the engine.
 import { deleteAheadOfTabs } from './browser/lead';
 import { Link, type Listeners } from './browser/link';
 import { writeMark } from './browser/marks';

@@ -1,4 +1,4 @@
-// The client API: all that the page and the command know of the engine.
+// The client API: how the page, the library and the command sync a store and query it.
 import type { AccountChanges, Deposits } from './account-types';
 import type { ChainParameters, CheckOptions, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { isOutOfRoom, messageOf } from './thrown';
