@@ -9,6 +9,7 @@ vi.mock('../../workers/browser/lead', () => ({
     async withdraw() {}
   },
 }));
+vi.mock('../../workers/browser/buckets', () => ({ touchDefaultBucket: async () => {} }));
 
 test('a new engine is asked every open question again, but is not handed a submission twice', async () => {
   const calls = [];
