@@ -8,11 +8,12 @@ import { PASSWORD, walletsOn } from '../support/wallets.js';
 import { accountOf, entropyOf, PHRASE, rootOf } from '../vault/reference.js';
 
 const USED = [1, 8, 60, 99, 119, 139];
+const OTHER_PHRASE = `${'abandon '.repeat(23)}art`;
 const wallet = { name: 'Mine', phrase: PHRASE, password: PASSWORD };
 const indicesOf = ({ accounts }) => accounts.map(({ index }) => index);
 
-function addressOf(account) {
-  const key = accountOf(rootOf(entropyOf(PHRASE)), account)
+function addressOf(account, phrase = PHRASE) {
+  const key = accountOf(rootOf(entropyOf(phrase)), account)
     .derive(0)
     .derive(0);
   const credential = CSL.Credential.from_keyhash(key.to_public().to_raw_key().hash());
@@ -36,6 +37,13 @@ afterAll(() => Promise.all([here?.close(), demo?.stop()]));
 test('the search passes any run of unused accounts among the first 100, and runs of 19 after them', async () => {
   const [icarus] = await here.wallets.find({ phrase: PHRASE });
   expect(icarus.accounts).toEqual(USED.map((index) => ({ index, total: String(2_000_000 + index) })));
+});
+
+test('a wallet whose only used account is a late one is found', async () => {
+  await demo.pay(addressOf(70, OTHER_PHRASE), 3_000_000);
+  await here.sync();
+  const findings = await here.wallets.find({ phrase: OTHER_PHRASE });
+  expect(findings.map(({ accounts }) => accounts)).toEqual([[{ index: 70, total: '3000000' }], [], []]);
 });
 
 test('an account is added only where that search would reach it', async () => {

@@ -2,7 +2,7 @@
 // making them are both here, because a restore must find every account that Perdix lets a user make.
 import type { Client } from '../client-api';
 import type { Amount, Status } from '../types';
-import type { AccountKeys, Secret, Vault } from '../vault/vault-api';
+import type { AccountKeys, Derivation, Secret, Vault } from '../vault/vault-api';
 import { WalletError } from './errors';
 import type { AccountInfo, Finding } from './wallet-api';
 
@@ -30,27 +30,41 @@ export async function usedAmong(client: Client, status: Status, accounts: Candid
   return accounts.flatMap(({ index }, at) => (totals[at] ? [{ index, total: totals[at] }] : []));
 }
 
+/** One derivation's search. The accounts before `end` have been looked at. */
+interface Search {
+  finding: Finding;
+  end: number;
+}
+
 export async function discover(client: Client, vault: Vault, secret: Omit<Secret, 'derivation'>): Promise<Finding[]> {
   const status = await client.status();
-  const findings: Finding[] = [];
-  for (const derivation of ['icarus', 'ledger', 'trezor'] as const) {
-    const keysOf = (first: number, end: number) => vault.preview({ ...secret, derivation }, indicesFrom(first, end));
-    let searched = status ? ALWAYS_SEARCHED : 0;
-    let keys = await keysOf(0, searched);
-    // Trezor's differs from Icarus only for 24 words.
-    if (findings.some(({ id }) => id === keys.id)) continue;
-    const finding: Finding = { derivation, id: keys.id, accounts: [] };
-    findings.push(finding);
-    while (status) {
-      const candidates = keys.accounts.map((account) => ({ index: account.index, owner: ownerOf(account) }));
-      finding.accounts.push(...(await usedAmong(client, status, candidates)));
-      const end = (finding.accounts.at(-1)?.index ?? -1) + 1 + ACCOUNT_GAP;
-      if (end <= searched) break;
-      keys = await keysOf(searched, end);
-      searched = end;
-    }
+  const keysOf = (derivation: Derivation, first: number, end: number) =>
+    vault.preview({ ...secret, derivation }, indicesFrom(first, end));
+
+  async function look(search: Search, accounts: AccountKeys[]): Promise<void> {
+    const candidates = accounts.map((account) => ({ index: account.index, owner: ownerOf(account) }));
+    if (status) search.finding.accounts.push(...(await usedAmong(client, status, candidates)));
+    search.end += accounts.length;
   }
-  return findings;
+
+  const searches: Search[] = [];
+  for (const derivation of ['icarus', 'ledger', 'trezor'] as const) {
+    const { id, accounts } = await keysOf(derivation, 0, status ? ACCOUNT_GAP : 0);
+    // Trezor's differs from Icarus only for 24 words.
+    if (searches.some(({ finding }) => finding.id === id)) continue;
+    const search = { finding: { derivation, id, accounts: [] }, end: 0 };
+    searches.push(search);
+    await look(search, accounts);
+  }
+
+  // Once a derivation is seen to be in use, a long search of the others would only make the user wait.
+  const used = searches.filter(({ finding }) => finding.accounts.length > 0);
+  for (const search of used.length > 0 ? used : searches) {
+    const { derivation, accounts } = search.finding;
+    const reach = () => Math.max(ALWAYS_SEARCHED, (accounts.at(-1)?.index ?? -1) + 1 + ACCOUNT_GAP);
+    while (status && search.end < reach()) await look(search, (await keysOf(derivation, search.end, reach())).accounts);
+  }
+  return searches.map(({ finding }) => finding);
 }
 
 /** The lowest number that a wallet does not have yet. Fails if a restore would not search that far. */
