@@ -57,7 +57,7 @@ async function fileSizes(store: string) {
   const sizes = { archive: 0, tables: 0 };
   for (const name of await folder.list()) {
     const file = await folder.open(name);
-    sizes[name === 'chain' ? 'archive' : 'tables'] += file.size();
+    sizes[name.startsWith('chain-') ? 'archive' : 'tables'] += file.size();
     await file.close();
   }
   return sizes;
