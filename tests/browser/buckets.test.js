@@ -117,6 +117,8 @@ describe('a new store', () => {
     });
     expect(await granted.call('requestPersistence')).toBe('granted');
     const origins = [tab.page.url(), granted.page.url()];
+    // If the browser quits with the store open, the order is not certain (docs/reference/browsers.md).
+    await tab.call('close');
     await own.close();
 
     const [evictable, ofGranted] = origins.map((key) => evictionOrder(profile, key));
