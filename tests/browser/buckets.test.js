@@ -5,6 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { emscripten } from '../../cli/scripts/toolchain.mjs';
 import { startServer } from '../../cli/serve/server.ts';
 import { openChromium } from '../support/chromium.js';
 import { scratch } from '../support/scratch.js';
@@ -73,13 +74,14 @@ async function expectWhole(tab) {
   expect(await tab.call('mend', { sources: [] })).toMatchObject({ found: null, tip: { height: HEIGHT } });
 }
 
-/** From Chromium's own database, by its query for what to evict. Node 20 cannot read SQLite, and Python can. */
+/** From Chromium's own database, by its query for what to evict. Node 20 cannot read SQLite, and Emscripten's Python can. */
 function evictionOrder(profile, origin) {
   const query = 'SELECT name FROM buckets WHERE storage_key = ? AND persistent = 0 ORDER BY last_accessed';
   const program =
     'import sqlite3, sys\nfor (name,) in sqlite3.connect(sys.argv[1]).execute(sys.argv[2], sys.argv[3:]): print(name)';
   const database = join(profile, 'Default/WebStorage/QuotaManager');
-  return execFileSync('python3', ['-c', program, database, query, origin], { encoding: 'utf8' })
+  const env = { ...process.env, ...emscripten().env };
+  return execFileSync('python3', ['-c', program, database, query, origin], { encoding: 'utf8', env })
     .split('\n')
     .slice(0, -1);
 }
