@@ -45,7 +45,8 @@ describe('the page', () => {
     await address.evaluate((input) => input.select());
     await address.type(source);
     await (await find(page, '//button[contains(., "Start checking")]')).click();
-    await (await find(page, '//nav/a[.="Chain"]')).click();
+    // The page scrolls to its top just now, so a click at the link's coordinates could miss it.
+    await (await find(page, '//nav/a[.="Chain"]')).evaluate((link) => link.click());
   }
 
   test('syncs, and after a restart looks an account up with no server at all', async () => {
