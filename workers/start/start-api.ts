@@ -1,0 +1,34 @@
+// What the start from a snapshot is given, and what it reports.
+import type { Keeping } from '../protocol/types';
+import type { NetworkParams } from '../protocol/values';
+import type { NamedSource } from '../sources/source';
+import type { Places } from './places';
+
+export interface StartFrom {
+  /**
+   * A URL, `mithril:NETWORK`, `mithril:URL`, or `mirror` for the snapshot that the sources offer. Under Node, also the
+   * path of a file or a folder. In a page, also a picked file, or all the files of a picked folder.
+   */
+  from: string | Blob | Blob[];
+  /** The digest that the snapshot must have. `mirror` needs one. */
+  digest?: string;
+  /** The key that signs a private network's ancillary archives, as Mithril writes it or as 64 hex digits. */
+  ancillaryKey?: string;
+}
+
+/** How much of a snapshot has been read. The total is null while nobody has told it. */
+export interface SnapshotProgress {
+  bytes: number;
+  totalBytes: number | null;
+}
+
+export interface ImportOptions {
+  /** With all of its genesis files, as the engine's `create` takes it. */
+  network: NetworkParams;
+  keeping?: Keeping;
+  sources: NamedSource[];
+  /** What this platform can reach. A page's, unless given. */
+  places?: Places;
+  signal: AbortSignal;
+  onProgress?: (progress: SnapshotProgress) => void;
+}
