@@ -15,7 +15,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'tests/support/replies/prepare.js',
     setupFiles: 'tests/support/replies/setup.js',
     // No test may reach a public default.
-    env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none', PERDIX_RELAYS: 'none' },
+    env: { PERDIX_GENESIS_URLS: 'none', PERDIX_MITHRIL_URL: 'none', PERDIX_RELAYS: 'none', PERDIX_NAMES: 'none' },
     // One sync already keeps every core busy, but browser tests often wait.
     maxWorkers: 3,
     // Most engines here live for a second, a third of which V8 would spend optimising code that will not run again. The

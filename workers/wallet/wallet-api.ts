@@ -1,5 +1,6 @@
 // The wallet API: what the page, the extension, `perdix api` and the library's users know of wallets. An account is a
 // copy in the caller's memory of what the engine has verified, so reading one takes no round trip.
+import type { Names } from '../names/names-api';
 import type { AccountTransaction, KeyPath, OwnOutput, StakeState } from '../protocol/account-types';
 import type { Client } from '../client/client-api';
 import type { ChainParameters } from '../protocol/ledger-types';
@@ -228,6 +229,7 @@ export interface PendingTransaction {
 export interface Wallets {
   readonly client: Client;
   readonly vault: Vault;
+  readonly names: Names;
 
   /** Oldest first. This and the changes to a wallet's record work before the store has a chain. */
   list(): Promise<WalletInfo[]>;

@@ -5,6 +5,8 @@ import type { Client } from '../client/client-api';
 import type { SourceOptions } from '../sync/sync-api';
 import { checkInputs } from '../base/check-inputs';
 import { WALLETS_INPUTS } from './inputs';
+import type { Names } from '../names/names-api';
+import { NO_NAMES } from '../names/no-names';
 import type { OpenRecords } from '../records/records';
 import { isDamaged } from '../records/table';
 import { Turns } from '../base/turns';
@@ -24,6 +26,7 @@ export interface WalletsHost {
   client: Client;
   vault: HostVault;
   records: OpenRecords;
+  names?: Names;
   /** What `onlyOn` calls the client's network. */
   network: string;
   /** Where pending transactions are offered again. Unless given, where each was sent. */
@@ -39,6 +42,7 @@ const exists = ({ id, name }: WalletInfo) =>
 
 export function openWallets(host: WalletsHost): Wallets {
   const { client, vault, records, network, offerTo, announce, exclusively } = host;
+  const names = host.names ?? NO_NAMES;
   const saved = walletsIn(records);
   const listeners = new Set<() => void>();
   const changed = (wasSaved: boolean) => {
@@ -138,6 +142,7 @@ export function openWallets(host: WalletsHost): Wallets {
   return checkInputs(WALLETS_INPUTS, {
     client,
     vault,
+    names,
     list,
     refresh,
     pending: () => accounts.pending(),
