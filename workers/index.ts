@@ -16,13 +16,16 @@ export type {
 } from './protocol/account-types';
 export type { ErrorKind, SourceFailure, StorageTrouble, Trouble } from './base/errors';
 export type { Client, OpenOptions, SnapshotPiece } from './client/client-api';
+export type { SnapshotProgress } from './start/start-api';
 export type { Network } from './network/network';
 export type {
   ChainSize,
   Controls,
   MendResult,
+  ProofProgress,
   SourceOptions,
   SourceReport,
+  StartFrom,
   Submitted,
   SyncOptions,
   SyncProgress,
@@ -64,6 +67,8 @@ export type {
   Refusal,
   SearchResult,
   StageProgress,
+  Start,
+  StartReport,
   Stated,
   Status,
   Tip,

@@ -125,6 +125,7 @@ Json status(Call& call) {
       {"keeping", keepingName(store.keeping())},
       {"damage", damage ? Json(*damage) : Json()},
       {"setBack", store.isSetBack()},
+      {"start", Json()},
       {"epoch", position.epoch},
       {"era", toText(position.era)},
       {"validation", query::validationName(summary.validationAt(chain::Slot{0}))},

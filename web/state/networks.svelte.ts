@@ -43,7 +43,8 @@ export class Networks extends Reactive<NetworksState> {
 
   load: PlainNetworks['load'] = (proposed) => this.#plain.load(proposed);
   storeFor: PlainNetworks['storeFor'] = (network) => this.#plain.storeFor(network);
-  add: PlainNetworks['add'] = (profile) => this.#plain.add(profile);
+  add: PlainNetworks['add'] = (profile, startFrom) => this.#plain.add(profile, startFrom);
+  startFrom: PlainNetworks['startFrom'] = (startFrom) => this.#plain.startFrom(startFrom);
   replace: PlainNetworks['replace'] = (profile) => this.#plain.replace(profile);
   adjust: PlainNetworks['adjust'] = (change) => this.#plain.adjust(change);
   reload = () => this.#plain.reload();

@@ -23,6 +23,8 @@ export interface Client extends Queries {
    * meets. Only one of `sync`, `raise` and `mend` runs at a time.
    */
   sync(options: SyncOptions): Promise<SyncResult>;
+  /** Pauses or resumes the proof of the running sync. A sync that does not follow then ends once it is at the tip. */
+  pauseProof(paused: boolean): Promise<void>;
   /** Checks in full, from the store's own chunks, what it holds at `consensus`. */
   raise(options?: Controls): Promise<SyncResult>;
   /** Checks every byte of the store, and rebuilds or fetches again what is damaged. A sound store needs no source. */
@@ -61,6 +63,7 @@ export const CLIENT_METHODS = {
   mend: 'job',
   rescan: 'job',
   status: 'call',
+  pauseProof: 'call',
   chainSize: 'call',
   canSubmit: 'call',
   submit: 'call',

@@ -7,6 +7,7 @@ import { forEachQuery, type Queries } from '../protocol/queries';
 import type { OpenSource } from '../sources/source';
 import { canSubmit, chainSize, submit } from '../sync/ask';
 import { withChainSources, withSources } from '../sync/open-sources';
+import { ProofPause } from '../sync/proof-pause';
 import { mend, raise, rescan, sync } from '../sync/sync';
 
 /**
@@ -45,7 +46,8 @@ export async function createClient(engine: Engine, open: OpenSource): Promise<Cl
   });
   const network = async () => (store.exists ? (await engine.call('status', {})).network : undefined);
   const openSource = (location: string) => open(location, { network });
-  const context = { engine, store, openSource };
+  const proofPause = new ProofPause();
+  const context = { engine, store, openSource, proofPause };
   const closing = new AbortController();
   const subscribers = new Subscribers(() => engine.call('status', {}));
   engine.onCommitted = () => subscribers.committed();
@@ -61,6 +63,7 @@ export async function createClient(engine: Engine, open: OpenSource): Promise<Cl
       const own = { ...context, openSource: (location: string) => open(location, { network, genesisUrls }) };
       return syncs.run((signal) => sync(own, { ...options, signal }), options.signal);
     },
+    pauseProof: async (paused) => proofPause.turn(paused),
     raise: (options = {}) => syncs.run((signal) => raise(engine, { ...options, signal }), options.signal),
     mend: (options) => syncs.run((signal) => mend(context, { ...options, signal }), options.signal),
     rescan: (options) => rescans.run((signal) => rescan(context, { ...options, signal }), options.signal),

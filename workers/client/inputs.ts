@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import type { Client, OpenOptions } from './client-api';
 import type { Network } from '../network/network';
-import type { Controls, SourceOptions, SyncOptions } from '../sync/sync-api';
+import type { Controls, SourceOptions, StartFrom, SyncOptions } from '../sync/sync-api';
 import { MAX_MEMORY, MIN_MEMORY } from '../engine/limits';
 import { forEachQuery, gap, type QueryName } from '../protocol/queries';
 import { MAX_SUBMIT_BYTES } from '../sources/mirror/submit';
@@ -59,6 +59,14 @@ const NETWORK = where(
   'must have either "name", or "config" with an optional "genesis"',
 ) as Schema<Network>;
 
+const blob = v.instance(Blob);
+
+const START_FROM = fields<StartFrom>({
+  from: v.union([name, blob, v.pipe(v.array(blob), v.nonEmpty())], 'must be a location, a Blob or an array of Blobs'),
+  digest: optional(text),
+  ancillaryKey: optional(text),
+});
+
 const SYNC_OPTIONS = where(
   fields<SyncOptions>({
     ...SOURCES,
@@ -67,6 +75,8 @@ const SYNC_OPTIONS = where(
     validation: optional(memberOf({ full: true, consensus: true })),
     keeping: optional(memberOf({ archive: true, wallet: true })),
     watch: optional(list(fields({ id: text, gap, optional: optional(flag) }))),
+    startFrom: optional(START_FROM),
+    prove: optional(memberOf({ now: true, later: true })),
     toSlot: optional(whole(0)),
     follow: optional(flag),
     pollMs: optional(duration),
@@ -84,6 +94,7 @@ const TRANSACTION = where(
 
 const OWN_INPUTS: Inputs<Omit<Client, QueryName>> = {
   sync: rejects(['options', SYNC_OPTIONS]),
+  pauseProof: rejects(['paused', flag]),
   raise: rejects(['options', optional(fields(CONTROLS))]),
   mend: rejects(['options', fields({ ...SOURCES, ...CONTROLS })]),
   rescan: rejects(['options', fields({ ...SOURCES, ...CONTROLS })]),

@@ -45,7 +45,7 @@ interface WasmModule {
 
 type Result<Method extends keyof Methods> = Methods[Method]['result'];
 type Reply = { result: unknown } | { error: ErrorData };
-type EngineEvent = { [Name in keyof Events]: { event: Name; data: Events[Name] } }[keyof Events];
+type EngineEvent = { [Name in keyof Events]: { event: Name; data: Events[Name]; proof?: true } }[keyof Events];
 
 declare global {
   /** Set by the tests, which check every reply and event against its schema (tests/support/replies). */
@@ -76,6 +76,8 @@ export class Engine {
   readonly memory: number;
   /** How far the running sync, raise or mend has come, as the engine last told. Null if none runs. */
   progress: StageProgress | null = null;
+  /** The same for the proof of a provisional store. */
+  proofProgress: StageProgress | null = null;
   /** Called when queries may answer differently from before. */
   onCommitted = () => {};
   /** The store's folder. The engine leaves alone the files in it that are not its own. */
@@ -234,9 +236,9 @@ export class Engine {
     }
   }
 
-  #onEvent({ event, data }: EngineEvent) {
+  #onEvent({ event, data, proof }: EngineEvent) {
     globalThis.perdixInspectReply?.(event, data);
-    if (event === 'progress') this.progress = data;
+    if (event === 'progress') this[proof ? 'proofProgress' : 'progress'] = data;
     // The engine's own code is on the stack now, and the listener may call it.
     else queueMicrotask(() => this.onCommitted());
   }

@@ -11,7 +11,10 @@ export const EVENTS = {
    * damage was found or mended, or it knows more or less of a watched ID's history.
    */
   committed: None,
-  /** How far the running sync, raise or mend has come, or null once none runs. */
+  /**
+   * How far the running sync, raise or mend has come, or null once none runs. The proof's events have
+   * `proof: true` beside `event` and `data`.
+   */
   progress: v.nullable(StageProgress),
 };
 

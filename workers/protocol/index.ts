@@ -24,6 +24,8 @@ export type {
   OwnerKind,
   Point,
   Refusal,
+  Start,
+  StartReport,
   Stated,
   Status,
   Tip,

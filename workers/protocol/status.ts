@@ -3,6 +3,49 @@ import * as v from 'valibot';
 import { integer, object, type Infer } from './schema';
 import { Amount, Era, Keeping, NetworkName, Refusal, Tip, Validation } from './values';
 
+/** What differed between a false snapshot and the chain. Its texts may hold text from the snapshot or the chain. */
+export const StartReport = object({
+  /** `block`: the best chain does not have the snapshot's block. `ledger`: it has, but with another ledger. */
+  reason: v.picklist(['ledger', 'block']),
+  summary: v.string(),
+  /** The parts of the ledger that differ. `count` is how many entries do, and `first` lists up to ten of them. */
+  parts: v.array(
+    object({
+      part: v.string(),
+      count: integer,
+      /**
+       * `key` is empty for a part that has one entry. `claimed` is the snapshot's and `actual` the chain's: null if it
+       * lacks the entry, and if both have it, only the fields that differ.
+       */
+      first: v.array(object({ key: v.string(), claimed: v.nullable(v.string()), actual: v.nullable(v.string()) })),
+    }),
+  ),
+});
+export type StartReport = Infer<typeof StartReport>;
+
+/** The snapshot from which a store began. */
+export const Start = object({
+  /** The block after which the snapshot's ledger stands, and that block's time. */
+  slot: integer,
+  height: integer,
+  hash: v.string(),
+  time: integer,
+  digest: v.string(),
+  /** While it is `provisional`, every answer rests on the snapshot. In the other states none does. */
+  state: v.picklist(['provisional', 'proven', 'disproven']),
+  /** How far the proof has replayed the chain from genesis: 0 before its first block, and at most `slot`. */
+  provenToSlot: integer,
+  /** On whose word the snapshot was taken. `digestGiven`: the user supplied its digest, and it matched. */
+  voucher: object({
+    kind: v.picklist(['file', 'node', 'url', 'mirror', 'mithril']),
+    name: v.string(),
+    digestGiven: v.boolean(),
+  }),
+  /** Only if it is `disproven`. */
+  report: v.optional(StartReport),
+});
+export type Start = Infer<typeof Start>;
+
 export const Status = object({
   network: object({
     name: v.union([NetworkName, v.literal('private')]),
@@ -39,6 +82,8 @@ export const Status = object({
   damage: v.nullable(v.string()),
   /** True if the damage has set the store back to an earlier tip. Queries then fail until it is mended. */
   setBack: v.boolean(),
+  /** Null for a store that began at genesis. */
+  start: v.nullable(Start),
   epoch: integer,
   era: Era,
   /** `full` if every block was checked in full. */

@@ -27,6 +27,12 @@ export const ChainComparison = object({
 });
 export type ChainComparison = Infer<typeof ChainComparison>;
 
+/**
+ * A provisional store has two chain states. A method that takes `proof` addresses the proof with it, on the proof's own
+ * driver, and otherwise the front. With `proof` it fails with `input` unless the store is provisional.
+ */
+export const CHAIN_STATE = { proof: v.optional(v.literal(true)) };
+
 export const STORE_METHODS = {
   /**
    * Opens the store, if there is one. Until it has, or `create` has, the methods that need a store fail. `memory` is
@@ -40,19 +46,26 @@ export const STORE_METHODS = {
   },
   /** Needs no store. `identity` is equal only for the same network. */
   describeNetwork: { params: NetworkParams, result: Status.entries.network },
-  status: { params: None, result: Status },
+  status: { params: object(CHAIN_STATE), result: Status },
 
   /** The committed tip, and the blocks 1, 2, 4 and so on before it. A relay finds its intersection by them. */
-  points: { params: None, result: object({ points: v.array(Point) }) },
+  points: { params: object(CHAIN_STATE), result: object({ points: v.array(Point) }) },
   /** Which of these blocks the committed chain has. */
-  hasBlocks: { params: object({ points: v.array(Point) }), result: object({ held: v.array(v.boolean()) }) },
+  hasBlocks: {
+    params: object({ ...CHAIN_STATE, points: v.array(Point) }),
+    result: object({ held: v.array(v.boolean()) }),
+  },
   /**
    * Compares chains with the store's and with each other, by their headers. A candidate is a run of `[era, header]`
    * items, plain or zstd, which is `complete` if its source has nothing later.
    * bytes in: the candidates, end to end.
    */
   compareChains: {
-    params: object({ now: integer, candidates: v.array(object({ size: integer, complete: v.boolean() })) }),
+    params: object({
+      ...CHAIN_STATE,
+      now: integer,
+      candidates: v.array(object({ size: integer, complete: v.boolean() })),
+    }),
     result: ChainComparison,
   },
 
@@ -64,6 +77,7 @@ export const STORE_METHODS = {
    */
   syncBegin: {
     params: object({
+      ...CHAIN_STATE,
       source: v.string(),
       validation: Validation,
       toSlot: v.optional(integer),
@@ -79,8 +93,8 @@ export const STORE_METHODS = {
    */
   syncOffer: {
     params: v.union([
-      object({ name: v.string(), now: integer, kind: v.picklist(['zstd', 'held']), hash: v.string() }),
-      object({ name: v.string(), now: integer, kind: v.literal('raw') }),
+      object({ ...CHAIN_STATE, name: v.string(), now: integer, kind: v.picklist(['zstd', 'held']), hash: v.string() }),
+      object({ ...CHAIN_STATE, name: v.string(), now: integer, kind: v.literal('raw') }),
     ]),
     result: object({ more: v.boolean() }),
   },
@@ -90,32 +104,35 @@ export const STORE_METHODS = {
    * do not lead through `after`, so they are a fork, which is for `compareChains`.
    */
   syncEnd: {
-    params: object({ abort: v.boolean() }),
+    params: object({ ...CHAIN_STATE, abort: v.boolean() }),
     result: object({ refusal: v.nullable(Refusal), elsewhere: v.boolean() }),
   },
   /** Replaces the refusals that `status` gives. */
-  setRefusals: { params: object({ refused: v.array(Refusal) }), result: None },
+  setRefusals: { params: object({ ...CHAIN_STATE, refused: v.array(Refusal) }), result: None },
   /** Replaces the store's checkpoints. If its chain contradicts one, it is cut back to before that block. */
-  setCheckpoints: { params: object({ checkpoints: v.array(Checkpoint), file: v.optional(v.string()) }), result: None },
+  setCheckpoints: {
+    params: object({ ...CHAIN_STATE, checkpoints: v.array(Checkpoint), file: v.optional(v.string()) }),
+    result: None,
+  },
   /**
    * Checks every byte of the store against its checksum, and rebuilds damaged tables, from its own blocks as far as it
    * has them; a sync does the rest. `found` says what was damaged. `wanted` are blocks whose bytes are to be fetched
    * again, for `syncPatch`. Sends `progress`.
    */
   syncMend: {
-    params: object({ now: integer }),
+    params: object({ ...CHAIN_STATE, now: integer }),
     result: object({ found: v.nullable(v.string()), wanted: v.array(BlockRange) }),
   },
   /**
    * Takes the wanted blocks that have the hashes already validated, and says which are still wanted.
    * bytes in: a block stream, plain or zstd. Give them in chain order.
    */
-  syncPatch: { params: object({ name: v.string() }), result: object({ wanted: v.array(BlockRange) }) },
+  syncPatch: { params: object({ ...CHAIN_STATE, name: v.string() }), result: object({ wanted: v.array(BlockRange) }) },
   /**
    * Checks in full, from the store's own chunks, what it holds at `consensus`. Resumes where it was stopped. Sends
    * `progress`, and runs in the queue of the `sync…` methods.
    */
-  syncRaise: { params: None, result: object({ refusal: v.nullable(Refusal) }) },
+  syncRaise: { params: object(CHAIN_STATE), result: object({ refusal: v.nullable(Refusal) }) },
   /** Makes the running `syncRaise` or `syncMend` return soon, and the running sync take no more. */
-  interrupt: { params: None, result: None },
+  interrupt: { params: object(CHAIN_STATE), result: None },
 };

@@ -2,7 +2,7 @@
 export type { Balance, History, HistoryEntry, OwnerKind, Watched } from './history';
 export type { HistoryPage } from './history-page';
 export type { CheckOptions, EpochQuery } from './queries';
-export type { BlockCheck, EpochRow, StageProgress, Status } from './status';
+export type { BlockCheck, EpochRow, StageProgress, Start, StartReport, Status } from './status';
 export type { Block, NativeScript, OutputView, SearchResult, Stated, Transaction } from './transaction';
 export type { Amount, Assets, Checkpoint, Era, GenesisFiles, Keeping, NetworkName } from './values';
 export type { Point, Refusal, Tip, Validation } from './values';

@@ -3,7 +3,8 @@
 import { PerdixError } from '../base/errors';
 import { Observable } from '../base/observable';
 import type { Client } from '../client/client-api';
-import { reportOf, type SourceReport, type SyncProgress, type SyncResult } from '../sync/sync-api';
+import { reportOf, type ProofProgress, type SourceReport, type StartFrom } from '../sync/sync-api';
+import type { SyncProgress, SyncResult } from '../sync/sync-api';
 import type { Status } from '../protocol/types';
 import { PaceMeter, type Pace } from './pace';
 import type { Profile } from './settings';
@@ -16,6 +17,9 @@ const LONGEST_RETRY_MILLISECONDS = 30_000;
 /** At the tip, work that takes less than this is not shown, or the page would flicker with each block. */
 const BRIEF_SECONDS = 3;
 
+const LACKS_FILES =
+  'This tab does not have the snapshot file that was chosen. Unless another tab is reading it, choose it again.';
+
 export type SyncPhase =
   'connecting' | 'syncing' | 'raising' | 'stopping' | 'paused' | 'done' | 'unreachable' | 'refused' | 'failed';
 
@@ -25,6 +29,13 @@ export interface FollowerState {
   running: boolean;
   progress: SyncProgress | null;
   pace: Pace | null;
+  /** While a new store reads its snapshot. The phase is then `syncing`, and `progress` is null. */
+  snapshot: NonNullable<SyncProgress['snapshot']> | null;
+  /** The profile names snapshot files that this tab does not have, as after a reload. The phase is then `failed`. */
+  needsFiles: boolean;
+  /** While the sync of a provisional store runs. `phase`, `progress` and `pace` are then the front's. */
+  proof: ProofProgress | null;
+  proofPace: Pace | null;
   /** Empty while no source is being asked. */
   sources: SourceReport[];
   warnings: string[];
@@ -34,7 +45,7 @@ export interface FollowerState {
 
 export interface FollowerHost {
   /** What the next run starts from. */
-  plan(): { client: Client; status: Status | null; profile: Profile };
+  plan(): { client: Client; status: Status | null; profile: Profile; startFrom: StartFrom | undefined | null };
   idsToWatch(): Promise<WatchedId[]>;
   readStatus(): Promise<void>;
   /** Whether a check of the store is running. The sync waits meanwhile, and hears that job's reports. */
@@ -44,6 +55,8 @@ export interface FollowerHost {
   /** Something else has stopped the sync: another tab, a check that was stopped, or a crash. */
   interrupted(): void;
 }
+
+const NO_WORK = { progress: null, pace: null, snapshot: null, proof: null, proofPace: null };
 
 export class Follower extends Observable<FollowerState> {
   readonly #host: FollowerHost;
@@ -57,7 +70,7 @@ export class Follower extends Observable<FollowerState> {
 
   constructor(host: FollowerHost) {
     // The first phase stays only in a store that was found evicted, where no sync starts unasked.
-    super({ phase: 'failed', running: false, progress: null, pace: null, sources: [], warnings: [], error: null });
+    super({ phase: 'failed', running: false, ...NO_WORK, needsFiles: false, sources: [], warnings: [], error: null });
     this.#host = host;
   }
 
@@ -87,7 +100,7 @@ export class Follower extends Observable<FollowerState> {
   }
 
   #reset(phase: SyncPhase): void {
-    this.set({ phase, sources: [], warnings: [], error: null });
+    this.set({ phase, needsFiles: false, sources: [], warnings: [], error: null });
   }
 
   #launch(): void {
@@ -101,7 +114,7 @@ export class Follower extends Observable<FollowerState> {
     const outcome = await this.#raiseAndFollow(signal).catch((error: unknown) => ({ error }));
     await this.#host.readStatus();
     clearTimeout(this.#timer);
-    this.set({ progress: null, pace: null });
+    this.set(NO_WORK);
     if (signal.aborted || this.#left) return;
     if ('error' in outcome) return this.#fail(outcome.error);
     this.set({ running: false });
@@ -111,8 +124,12 @@ export class Follower extends Observable<FollowerState> {
   }
 
   async #raiseAndFollow(signal: AbortSignal): Promise<SyncResult> {
-    const { client, status, profile } = this.#host.plan();
+    const { client, status, profile, startFrom } = this.#host.plan();
     const { network, sources, validation, keeping } = profile;
+    if (!status && startFrom === null) {
+      this.set({ needsFiles: true });
+      throw new PerdixError('input', LACKS_FILES);
+    }
     // A wallet store has dropped the blocks that a raise would check.
     if (validation === 'full' && status?.tip && status.validation !== 'full' && status.keeping === 'archive') {
       this.set({ phase: 'raising' });
@@ -127,6 +144,8 @@ export class Follower extends Observable<FollowerState> {
       validation,
       keeping,
       watch,
+      startFrom: (!status && startFrom) || undefined,
+      prove: profile.proofPaused && 'later',
       follow: true,
       signal,
       onProgress: this.#showProgress('syncing', signal),
@@ -150,8 +169,14 @@ export class Follower extends Observable<FollowerState> {
 
   #showProgress(phase: SyncPhase, signal: AbortSignal): (progress: SyncProgress) => void {
     let meter = new PaceMeter();
+    let proofMeter = new PaceMeter();
     return (progress) => {
       if (signal.aborted || this.#host.isMending()) return;
+      const { snapshot = null, proof = null } = progress;
+      const isReplaying = proof?.state === 'replaying';
+      if (!isReplaying) proofMeter = new PaceMeter();
+      this.set({ snapshot, proof, proofPace: isReplaying ? proofMeter.measure(proof) : null });
+      if (snapshot) return this.set({ phase });
       const settled = this.#caughtUp;
       if (settled && progress.seconds < BRIEF_SECONDS) return;
       if (progress.sources) this.set({ sources: progress.sources });

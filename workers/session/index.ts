@@ -21,6 +21,7 @@ export {
   sameNetwork,
   storeName,
   type Profile,
+  type SavedStart,
   type Settings,
 } from './settings';
 export { offeredName, SourceFinder, type FinderHost, type FinderState } from './source-finder';

@@ -5,11 +5,12 @@ import { Observable } from '../base/observable';
 import { Turns } from '../base/turns';
 import type { Client, OpenOptions } from '../client/client-api';
 import type { Network } from '../network/network';
-import type { SourceOptions } from '../sync/sync-api';
+import type { SourceOptions, StartFrom } from '../sync/sync-api';
 import type { OpenRecords } from '../records/records';
 import { walletsIn } from '../wallet/saved';
 import { forgetSentOn } from '../wallet/spending/sent-records';
 import type { Wallets } from '../wallet/wallet-api';
+import { PickedFiles } from './picked-files';
 import { Session } from './session';
 import {
   addedTo,
@@ -93,6 +94,7 @@ const amended =
 export class Networks extends Observable<NetworksState> {
   readonly #host: NetworksHost;
   readonly #changes = new Turns();
+  readonly #picked = new PickedFiles();
   /** The budget that the session was opened with. */
   #sessionMemory = NO_SETTINGS.memory;
 
@@ -124,9 +126,13 @@ export class Networks extends Observable<NetworksState> {
     return storeFor(network, this.state.settings.profiles, (store) => isInUse(store).catch(() => false));
   }
 
-  /** A network that was set up before keeps its store and its choices, and gains the sources. */
-  add(profile: Profile): Promise<void> {
-    const { store } = profile;
+  /**
+   * A network that was set up before keeps its store and its choices, and gains the sources. `startFrom` counts only if
+   * the network has no chain data yet.
+   */
+  add(given: Profile, startFrom?: StartFrom): Promise<void> {
+    const { store } = given;
+    const profile = startFrom ? { ...given, startFrom: this.#picked.keep(store, startFrom) } : given;
     return this.#change(store, async () => {
       if ((await this.#host.stores.storeState(store)).state === 'evicted') await this.#host.stores.deleteStore(store);
       await this.#write((settings) => ({ ...withAdded(settings, profile), current: store }));
@@ -163,6 +169,13 @@ export class Networks extends Observable<NetworksState> {
     return this.#change(session.state.profile.store, async () =>
       session.restart(await this.#save(session.state.profile, change)),
     );
+  }
+
+  /** Chooses again where the open network begins, while it has no chain data. Without a snapshot, that is genesis. */
+  startFrom(startFrom?: StartFrom): Promise<void> {
+    const store = this.#current;
+    if (store === undefined) return Promise.resolve();
+    return this.adjust({ startFrom: this.#picked.keep(store, startFrom), paused: false });
   }
 
   /** An engine takes a new budget only when it is idle, so the jobs stop first. */
@@ -204,6 +217,7 @@ export class Networks extends Observable<NetworksState> {
       records,
       openClient: () => Promise.reject(new PerdixError('input', 'This network has not been set up yet.')),
       openWallets: (client, offerTo) => stores.openWallets(client, profile.store, offerTo),
+      startOf: () => undefined,
       save: async () => profile,
       restart: async () => {},
       interrupted() {},
@@ -288,6 +302,7 @@ export class Networks extends Observable<NetworksState> {
       records,
       openClient: () => stores.openClient({ store: profile.store, memory }),
       openWallets: (client, offerTo) => stores.openWallets(client, profile.store, offerTo),
+      startOf: (saved) => this.#picked.startOf(saved),
       save: async (change) => {
         await this.#saveIfRoom((settings) => (has(settings, profile) ? amended(profile, change)(settings) : settings));
         return this.#profile(profile.store) ?? { ...profile, ...change };

@@ -4,7 +4,7 @@ import { PerdixError } from '../base/errors';
 import { Observable } from '../base/observable';
 import { Turns } from '../base/turns';
 import type { Client } from '../client/client-api';
-import type { Controls, SourceOptions } from '../sync/sync-api';
+import type { Controls, SourceOptions, StartFrom } from '../sync/sync-api';
 import type { Status } from '../protocol/types';
 import type { OpenRecords } from '../records/records';
 import { abbreviate } from '../wallet/shown';
@@ -36,6 +36,8 @@ export interface SessionHost {
   records: OpenRecords;
   openClient(): Promise<Client>;
   openWallets(client: Client, offerTo: () => SourceOptions): Wallets;
+  /** Undefined for a start from genesis, and null if the profile names files that this tab does not have. */
+  startOf(profile: Profile): StartFrom | undefined | null;
   /** Saves a change to the profile, and tells nobody. */
   save(change: ProfileChange): Promise<Profile>;
   /** Starts the sync afresh in every tab, unless it is paused. */
@@ -71,7 +73,7 @@ export class Session extends Observable<SessionState> {
     const store = { client: () => this.client, status: () => this.state.status, opened: this.#opening.promise };
     this.wallets = host.openWallets(clientForWallets(store), () => ({ sources: this.state.profile.sources }));
     this.sync = new Follower({
-      plan: () => ({ ...this.state, client: this.client }),
+      plan: () => ({ ...this.state, client: this.client, startFrom: host.startOf(this.state.profile) }),
       idsToWatch: async () => (await this.#watchList()).wanted,
       readStatus: () => this.readStatus(),
       isMending: () => this.mend.state.running,
@@ -175,8 +177,9 @@ export class Session extends Observable<SessionState> {
         const hasSwitched = was !== undefined && (was?.toSlot !== is?.toSlot || was?.blocks !== is?.blocks);
         this.set({ status, ...(hasSwitched && { rollback: is }) });
       } catch (error) {
-        this.report(error);
+        return this.report(error);
       }
+      if (this.state.status && this.state.profile.startFrom) await this.#began();
     });
   }
 
@@ -188,6 +191,13 @@ export class Session extends Observable<SessionState> {
 
   dismissRollback(): void {
     this.set({ rollback: null });
+  }
+
+  /** The store exists, so the profile's snapshot has served. A tab that lacked its files can now join the sync. */
+  async #began(): Promise<void> {
+    // If this cannot be saved, it is tried again with the next status.
+    await this.#record({ startFrom: undefined }).catch(() => {});
+    if (this.sync.state.needsFiles) this.sync.start();
   }
 
   /** Forgets a trouble. If it is still there, the next call meets it. */

@@ -8,8 +8,12 @@ import type { Network } from '../network/network';
 import { NETWORK_NAMES } from '../network/config';
 import { fingerprintOf } from '../network/identity';
 import type { Keeping, Validation } from '../protocol/types';
+import type { StartFrom } from '../start/start-api';
 import { WalletError } from '../base/wallet-errors';
 import type { WatchedId } from './watch-list';
+
+/** A `StartFrom` as it is saved. Of files that the user picked, only the names are. */
+export type SavedStart = ({ from: string } | { files: string[] }) & Omit<StartFrom, 'from'>;
 
 /** A network that was set up. There is one for each store. */
 export interface Profile {
@@ -27,6 +31,10 @@ export interface Profile {
   rescanning?: true;
   /** Set once the user has taken this computer's gateway out of the sources, so that it is not put back. */
   withoutGateway?: true;
+  /** The snapshot from which the store is to begin. It leaves the profile once the store exists. */
+  startFrom?: SavedStart;
+  /** Set while the user has paused the proof of a provisional store. The front goes on. */
+  proofPaused?: true;
 }
 
 export type ProfileChange = Partial<Omit<Profile, 'store' | 'title' | 'network'>>;
@@ -48,6 +56,8 @@ export const SETTINGS_RECORD = { table: 'settings', name: 'page' };
 
 export const NO_SETTINGS: Settings = { version: VERSION, current: null, profiles: [], memory: MOST_MEMORY };
 
+const VOUCHING = { digest: v.optional(v.string()), ancillaryKey: v.optional(v.string()) };
+
 export const PROFILE = v.object({
   store: v.string(),
   title: v.string(),
@@ -59,6 +69,10 @@ export const PROFILE = v.object({
   paused: v.boolean(),
   rescanning: v.optional(v.literal(true)),
   withoutGateway: v.optional(v.literal(true)),
+  startFrom: v.optional(
+    v.union([v.object({ from: v.string(), ...VOUCHING }), v.object({ files: v.array(v.string()), ...VOUCHING })]),
+  ),
+  proofPaused: v.optional(v.literal(true)),
 });
 
 const SETTINGS = v.object({
@@ -109,21 +123,23 @@ export async function storeFor(network: Network, profiles: Profile[], isInUse: (
 
 export const sameNetwork = (one: Profile, other: Profile) => same(one.network, other.network);
 
-const syncOf = ({ network, sources, validation, keeping, watch, paused }: Profile) => ({
+const syncOf = ({ network, sources, validation, keeping, watch, paused, proofPaused }: Profile) => ({
   network,
   sources,
   validation,
   keeping,
   watch,
   paused,
+  proofPaused,
 });
 
 /** Whether two profiles ask for the same sync. */
 export const sameSync = (one: Profile, other: Profile) => same(syncOf(one), syncOf(other));
 
 /** Setting a network up a second time adds to its sources and IDs. Its other choices stay as the user saved them. */
-export const addedTo = (saved: Profile, { sources, watch }: Profile): Profile => ({
+export const addedTo = (saved: Profile, { sources, watch, startFrom }: Profile): Profile => ({
   ...saved,
+  startFrom,
   sources: [...new Set([...saved.sources, ...sources])],
   watch: [...saved.watch, ...watch],
   paused: false,

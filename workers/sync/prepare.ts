@@ -11,12 +11,14 @@ import { failureOf, isOurOwn, jointFailure } from './failures';
 import type { OpenLocation } from './open-sources';
 import { patiently } from './patience';
 import { Progress } from './progress';
+import type { ProofPause } from './proof-pause';
 
 export interface SyncContext {
   engine: Engine;
   /** The first sync makes the store. */
   store: { exists: boolean };
   openSource: OpenLocation;
+  proofPause: ProofPause;
 }
 
 /** Fails on what no source could put right. Resolves with the network, if it has yet to be settled with its files. */

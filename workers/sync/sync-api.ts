@@ -2,6 +2,7 @@
 import type { SourceFailure } from '../base/errors';
 import type { Network } from '../network/network';
 import type { Keeping, StageProgress, Status, Validation } from '../protocol/types';
+import type { SnapshotProgress, StartFrom } from '../start/start-api';
 
 export interface SourceReport {
   source: string;
@@ -40,7 +41,24 @@ export interface SyncProgress {
   sources?: SourceReport[];
   /** Since the sync began, or last caught up. So are the bytes. */
   seconds: number;
+  /** While a new store reads its snapshot: how much of it has arrived, and its size if that is known. */
+  snapshot?: SnapshotProgress;
+  /** While the store is provisional. The other fields are then the front's, and are empty while it waits at the tip. */
+  proof?: ProofProgress;
 }
+
+/** The replay from genesis to the snapshot. */
+export interface ProofProgress extends Omit<SyncProgress, 'snapshot' | 'proof'> {
+  /**
+   * `waiting`: no source offers the blocks that it needs next. `comparing`: it has reached the snapshot's slot.
+   * `failed`: it met an error, such as a full disk, and will try again.
+   */
+  state: 'replaying' | 'waiting' | 'comparing' | 'paused' | 'failed';
+  /** Why it is `waiting` or has `failed`. */
+  reason?: string;
+}
+
+export type { StartFrom };
 
 export interface SourceOptions {
   /** Mirror URLs, and `mithril:` and `submit:` locations. Under Node, also mirror folders and node folders. */
@@ -53,7 +71,7 @@ export interface SourceOptions {
 export interface Controls {
   /** Stops soon and resolves with what was committed. */
   signal?: AbortSignal;
-  /** Called a few times a second, but not while a sync waits at the tip. */
+  /** Called a few times a second, but not while a sync waits at the tip with nothing to prove. */
   onProgress?: (progress: SyncProgress) => void;
 }
 
@@ -69,6 +87,13 @@ export interface SyncOptions extends SourceOptions, Controls {
    * cannot watch, such as another network's address, fails the sync, or if it is `optional` only adds a warning.
    */
   watch?: { id: string; gap?: number; optional?: boolean }[];
+  /**
+   * Begins a new store at a snapshot, not at genesis. The store is provisional until the proof has ended. A store that
+   * began at a snapshot already just resumes, and any other that exists is an error.
+   */
+  startFrom?: StartFrom;
+  /** For a provisional store. `now`, unless given, runs the proof too. With `later` the proof starts out paused. */
+  prove?: 'now' | 'later';
   /** Applies no block after this slot. */
   toSlot?: number;
   /** Stays at the tip and takes new blocks as they come, until `signal` stops it or every source is set aside for good. */
