@@ -95,7 +95,8 @@ Json Json::object(std::initializer_list<Member> members) {
   return result;
 }
 
-Json Json::parse(std::string_view text) {
+// With the library's entry point inlined, the compiler sees that its readers of binary formats are not needed.
+[[gnu::flatten]] Json Json::parse(std::string_view text) {
   Builder builder;
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder);
   return std::move(builder.result);

@@ -51,5 +51,8 @@ target_compile_definitions(secp256k1 PRIVATE
   ENABLE_MODULE_SCHNORRSIG=1 ENABLE_MODULE_EXTRAKEYS=1 ECMULT_WINDOW_SIZE=8 COMB_BLOCKS=2 COMB_TEETH=5)
 
 if(EMSCRIPTEN)
+  # At -O3 these two inline their field arithmetic everywhere, which makes them several times larger.
+  target_compile_options(secp256k1 PRIVATE -Oz)
+  target_compile_options(blst PRIVATE -Os)
   include(proxying.cmake)
 endif()

@@ -6,9 +6,14 @@ add_library(wasm_host OBJECT api/wasm/allocator.cpp api/wasm/exports.cpp api/was
 target_include_directories(wasm_host SYSTEM PRIVATE ${EMSCRIPTEN_ROOT_PATH}/system/lib/mimalloc/include)
 target_link_libraries(wasm_host PUBLIC api)
 
-# A sync spends no time in the code that builds JSON, so that is compiled for size.
-target_compile_options(api PRIVATE -Oz)
-target_compile_options(query PRIVATE -Os)
+# Every user downloads the engine, so only the folders in which a sync spends its time are compiled for speed alone. The
+# rest are compiled for size: with -Oz where time hardly matters, and with -Os where it matters somewhat.
+function(optimise_folders level)
+  list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/units/\\0.cpp")
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${level})
+endfunction()
+optimise_folders(-Oz api query repair forks proof)
+optimise_folders(-Os chain-genesis chainstate watch snapshot snapshot-node ledger ledger-byron ledger-governance)
 # Of a template that several modules use, the linker keeps the first copy that it reads. So it reads the fast ones first.
 set(fast base cbor crypto chain plutus ledger rules consensus store index chainstate pipeline)
 list(TRANSFORM fast REPLACE ".+" "$<TARGET_FILE:\\0>")
@@ -25,8 +30,8 @@ target_link_options(wasm_host INTERFACE
   -O1 -sASSERTIONS=0
   # The linker leaves five bytes for every call and address unless it is told to shorten them.
   -Wl,--compress-relocations,--strip-debug
-  # These two of Binaryen's passes take a second.
-  -sBINARYEN_EXTRA_PASSES=duplicate-function-elimination,reorder-functions
+  # These few of Binaryen's passes take a second or two.
+  -sBINARYEN_EXTRA_PASSES=duplicate-function-elimination,merge-similar-functions,reorder-functions
   --no-entry --js-library=${CMAKE_CURRENT_LIST_DIR}/host.js
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sEXPORTED_FUNCTIONS=_malloc,_free
