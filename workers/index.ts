@@ -16,7 +16,7 @@ export type {
 } from './protocol/account-types';
 export type { ErrorKind, SourceFailure, StorageTrouble, Trouble } from './base/errors';
 export type { Client, OpenOptions, SnapshotPiece } from './client/client-api';
-export type { SnapshotProgress } from './start/start-api';
+export type { HeadStart, SnapshotProgress } from './start/start-api';
 export type { Network } from './network/network';
 export type {
   ChainSize,

@@ -13,7 +13,9 @@ import {
   LIST_PATH,
   MANIFEST_PATH,
   MAX_ARCHIVE_BYTES,
+  MAX_SNAPSHOT_BYTES,
   NUMBER_PLACEHOLDER,
+  type ListedSnapshot,
   type MithrilSnapshot,
 } from '../../workers/sources';
 import { warn } from '../output/progress';
@@ -24,8 +26,9 @@ import { GatewayRelays, isRelaysPath, type RelaysOptions } from './gateway-relay
 
 const FILE_PATH = /^network\/[0-9a-f]{64}\.json$/;
 const LIST = `${GATEWAY_AGGREGATOR_PATH}${LIST_PATH}`;
-const DETAIL_PATH = new RegExp(`^${LIST}/[0-9a-f]{64}$`);
+const DETAIL_PATH = new RegExp(`^${LIST}/([0-9a-f]{64})$`);
 const ARCHIVE_PATH = new RegExp(`^${GATEWAY_AGGREGATOR_PATH}immutable/(\\d)/(\\d{5,6})\\.tar\\.zst$`);
+const ANCILLARY_PATH = new RegExp(`^${GATEWAY_AGGREGATOR_PATH}ancillary/(\\d)/([0-9a-f]{64})\\.tar\\.zst$`);
 
 const MAX_TRANSFERS = 32;
 /** Our own clients give up sooner. */
@@ -36,24 +39,36 @@ export const isGatewayPath = (path: string) =>
   path === MANIFEST_PATH ||
   path === LIST ||
   isRelaysPath(path) ||
-  [FILE_PATH, DETAIL_PATH, ARCHIVE_PATH].some((form) => form.test(path));
+  [FILE_PATH, DETAIL_PATH, ARCHIVE_PATH, ANCILLARY_PATH].some((form) => form.test(path));
+
+const describeListed = ({ hash, lastNumber }: ListedSnapshot) => ({
+  hash,
+  beacon: { immutable_file_number: lastNumber },
+});
 
 /** Each of the aggregator's locations gets one of ours, so that the client, which can tell a bad archive, fails over. */
-function describeSnapshot({ hash, network, lastNumber, averageSize, templates }: MithrilSnapshot) {
-  const locations = templates.map((_, index) => ({
-    type: 'cloud_storage',
-    uri: { Template: `immutable/${index}/${NUMBER_PLACEHOLDER}.tar.zst` },
-    compression_algorithm: 'zstandard',
-  }));
-  const immutables = { average_size_uncompressed: averageSize, locations };
-  return { hash, network, beacon: { immutable_file_number: lastNumber }, immutables };
+function describeSnapshot(snapshot: MithrilSnapshot) {
+  const { hash, network, averageSize, templates, ancillary } = snapshot;
+  const at = (uri: unknown) => ({ type: 'cloud_storage', uri, compression_algorithm: 'zstandard' });
+  return {
+    ...describeListed(snapshot),
+    network,
+    immutables: {
+      average_size_uncompressed: averageSize,
+      locations: templates.map((_, index) => at({ Template: `immutable/${index}/${NUMBER_PLACEHOLDER}.tar.zst` })),
+    },
+    ancillary: ancillary && {
+      size_uncompressed: ancillary.size,
+      locations: ancillary.uris.map((_, index) => at(`ancillary/${index}/${hash}.tar.zst`)),
+    },
+  };
 }
 
-async function* capped(body: ReadableStream<Uint8Array> | null) {
+async function* capped(body: ReadableStream<Uint8Array> | null, limit: number) {
   let length = 0;
   for await (const piece of body ?? []) {
     length += piece.length;
-    if (length > MAX_ARCHIVE_BYTES) throw new Error(`an archive is over the limit of ${MAX_ARCHIVE_BYTES} bytes`);
+    if (length > limit) throw new Error(`an archive is over the limit of ${limit} bytes`);
     yield piece;
   }
 }
@@ -102,20 +117,45 @@ export class Gateway {
       const file = await this.#files?.get(path);
       return send(exchange, file ? 200 : 404, file);
     }
-    const snapshot = await this.#aggregator.snapshot(exchange.signal);
-    if (path === LIST) return send(exchange, 200, JSON.stringify([describeSnapshot(snapshot)]));
-    if (DETAIL_PATH.test(path)) return send(exchange, 200, JSON.stringify(describeSnapshot(snapshot)));
+    const { signal } = exchange;
+    const sendJson = (value: unknown) => send(exchange, 200, JSON.stringify(value));
+    if (path === LIST) return sendJson((await this.#aggregator.listed(signal)).map(describeListed));
+    const [, hash] = DETAIL_PATH.exec(path) ?? [];
+    // A client's list may be older than ours. Then it gets the newest snapshot, which is what it wanted.
+    if (hash)
+      return sendJson(
+        describeSnapshot((await this.#listed(hash, signal)) ?? (await this.#aggregator.snapshot(signal))),
+      );
 
-    const [, location, number] = ARCHIVE_PATH.exec(path) ?? [];
-    const template = snapshot.templates[Number(location)];
-    if (template === undefined || Number(number) > snapshot.lastNumber) return send(exchange, 404);
+    const isAncillary = ANCILLARY_PATH.test(path);
+    const url = await (isAncillary ? this.#ancillaryUrl(path, signal) : this.#archiveUrl(path, signal));
+    if (!url) return send(exchange, 404);
     if (this.#transfers >= MAX_TRANSFERS) return send(exchange, 503);
-    const url = this.#aggregator.archiveUrl(template, Number(number));
     this.#transfers++;
-    await this.#passThrough(exchange, url).finally(() => this.#transfers--);
+    const limit = isAncillary ? MAX_SNAPSHOT_BYTES : MAX_ARCHIVE_BYTES;
+    await this.#passThrough(exchange, url, limit).finally(() => this.#transfers--);
   }
 
-  async #passThrough(exchange: Exchange, url: URL) {
+  async #listed(hash: string | undefined, signal: AbortSignal): Promise<MithrilSnapshot | undefined> {
+    const listed = (await this.#aggregator.listed(signal)).find((entry) => entry.hash === hash);
+    return listed && this.#aggregator.detail(listed, signal);
+  }
+
+  async #archiveUrl(path: string, signal: AbortSignal): Promise<URL | undefined> {
+    const [, location, number] = ARCHIVE_PATH.exec(path) ?? [];
+    const { templates, lastNumber } = await this.#aggregator.snapshot(signal);
+    const template = templates[Number(location)];
+    if (template === undefined || Number(number) > lastNumber) return undefined;
+    return this.#aggregator.archiveUrl(template, Number(number));
+  }
+
+  async #ancillaryUrl(path: string, signal: AbortSignal): Promise<URL | undefined> {
+    const [, location, hash] = ANCILLARY_PATH.exec(path) ?? [];
+    const uri = (await this.#listed(hash, signal))?.ancillary?.uris[Number(location)];
+    return uri === undefined ? undefined : this.#aggregator.ancillaryUrl(uri);
+  }
+
+  async #passThrough(exchange: Exchange, url: URL, limit: number) {
     const { request, response, headers, signal } = exchange;
     const { range } = request.headers;
     response.setTimeout(IDLE_MS, () => response.destroy());
@@ -130,6 +170,6 @@ export class Gateway {
     }
     const passed = Object.fromEntries([...upstream.headers].filter(([name]) => PASSED_HEADERS.includes(name)));
     response.writeHead(upstream.status, { ...headers, ...passed, 'Cache-Control': 'no-store' });
-    await pipeline(capped(upstream.body), response);
+    await pipeline(capped(upstream.body, limit), response);
   }
 }

@@ -13,7 +13,8 @@ export interface Folders {
   mirror?: string;
 }
 
-const CONTENT_ADDRESSED = /^((chunks|headers)\/[0-9a-f]{64}\.zst|network\/[0-9a-f]{64}\.json)$/;
+const CONTENT_ADDRESSED =
+  /^((chunks|headers)\/[0-9a-f]{64}\.zst|network\/[0-9a-f]{64}\.json|snapshot\/[0-9a-f]{64}\.bin)$/;
 /** No part starts with a dot, and nothing is escaped, so no path leads out of the folder. */
 const APP_PATH = /^(\w[\w.-]*\/)*\w[\w.-]*$/;
 

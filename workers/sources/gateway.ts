@@ -152,6 +152,10 @@ export class WebMirror extends MirrorSource {
     return relays ? [] : this.#archives.list(signal, onBytes);
   }
 
+  async *ancillaries(signal: AbortSignal) {
+    if ((await this.manifest(signal)).mithril) yield* this.#archives.ancillaries(signal);
+  }
+
   async #findMembers(signal: AbortSignal, onBytes?: OnBytes) {
     const file = await this.#readChains(signal, onBytes).catch(() => void signal.throwIfAborted());
     // The archives do not depend on the relays. While no relay is known, one member tells the user why.

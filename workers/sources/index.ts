@@ -11,9 +11,11 @@ export {
   networkPath,
   parseManifest,
   rawEnd,
+  snapshotPartPath,
   type ChunkEntry,
   type FileEntry,
   type Manifest,
+  type SnapshotEntry,
 } from './mirror/manifest';
 export {
   CHAINS_FORMAT,
@@ -30,11 +32,18 @@ export {
 export { MirrorSource } from './mirror/source';
 export { MAX_SUBMIT_BYTES, SUBMIT_PATH, SUBMIT_TYPE, type Submit, type SubmitAnswer } from './mirror/submit';
 export { joinTip, MAX_TIP_BYTES, parseTip, TIP_PATH, tipAfter, type TipFile } from './mirror/tip';
-export { Aggregator, FRESH_MS, LIST_PATH, NUMBER_PLACEHOLDER, type MithrilSnapshot } from './mithril/aggregator';
+export {
+  Aggregator,
+  FRESH_MS,
+  LIST_PATH,
+  NUMBER_PLACEHOLDER,
+  type ListedSnapshot,
+  type MithrilSnapshot,
+} from './mithril/aggregator';
 export { MAX_ARCHIVE_BYTES } from './mithril/archive';
 export { mithrilChoice } from './mithril/open';
 export { scopeOf } from './mithril/reach';
 export { MithrilSource } from './mithril/source';
 export { gatherFiles, publicNetworkFiles } from './public-files';
-export { Unreachable } from './source';
+export { MAX_SNAPSHOT_BYTES, Unreachable } from './source';
 export { pause } from './waiting';

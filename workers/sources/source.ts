@@ -2,7 +2,7 @@
 import { PerdixError } from '../base/errors';
 import type { SubmitAnswer } from './mirror/submit';
 import type { GenesisEra } from '../network/config';
-import type { Point, Status } from '../protocol/types';
+import type { NetworkName, Point, Status } from '../protocol/types';
 
 /** Told the size of each piece as it arrives, so that a slow source can be told from a frozen one. */
 export type OnBytes = (count: number) => void;
@@ -25,6 +25,28 @@ export interface SourceChunk extends SourceFile {
   headers?: SourceFile;
   /** None of its blocks is before this slot, and no block of an earlier chunk is after it. Null if unreadable. */
   firstSlot(byronEpochSlots: number): Promise<number | null>;
+}
+
+/** Of all of a snapshot's files together, packed or unpacked. It is over ten times mainnet's. */
+export const MAX_SNAPSHOT_BYTES = 64 * 1024 ** 3;
+
+/** A snapshot file that a mirror offers. All of this is only the mirror's claim. */
+export interface MirrorSnapshot {
+  slot: number;
+  digest: string;
+  /** The file, cut into pieces. */
+  parts: SourceFile[];
+}
+
+/** A Mithril archive that holds a node's ledger snapshot. All of this is only the aggregator's claim. */
+export interface Ancillary {
+  aggregator: URL;
+  network: NetworkName | undefined;
+  unpackedSize: number;
+  /** One for each location. */
+  urls: URL[];
+  /** Reaches only the places to which that aggregator may send us. */
+  fetch(url: URL, init: RequestInit): Promise<Response>;
 }
 
 /** Blocks of the store's chain, newest first and ever further apart. Empty if the store has no block. */
@@ -61,6 +83,9 @@ export interface Source {
   config?(signal: AbortSignal): Promise<string>;
   genesis?(era: GenesisEra, signal: AbortSignal): Promise<string>;
   checkpoints?(signal: AbortSignal): Promise<string | undefined>;
+  snapshot?(signal: AbortSignal): Promise<MirrorSnapshot | undefined>;
+  /** Newest first. Each after the first costs a request. */
+  ancillaries?(signal: AbortSignal): AsyncIterable<Ancillary>;
   /** Whether `submit` would pass a transaction on. Without this, a source that has `submit` does. */
   canSubmit?(signal: AbortSignal): Promise<boolean>;
   /** Undefined if it takes no transactions. */

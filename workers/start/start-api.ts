@@ -16,6 +16,19 @@ export interface StartFrom {
   ancillaryKey?: string;
 }
 
+/** A snapshot that a source offers. Its figures are only that source's claim. */
+export interface HeadStart {
+  /** A `mirror`'s counts only with a digest that the user supplies. `mithril`'s is signed. */
+  kind: 'mirror' | 'mithril';
+  /** What to give as `StartFrom.from`, together with the same sources. */
+  from: string;
+  /** What else `StartFrom` must have. Only a private network's Mithril needs a key. */
+  needs: 'digest' | 'ancillaryKey' | null;
+  /** What would be downloaded, and what the engine would read once that is unpacked. One of the two is an estimate. */
+  downloadBytes: number;
+  unpackedBytes: number;
+}
+
 /** How much of a snapshot has been read. The total is null while nobody has told it. */
 export interface SnapshotProgress {
   bytes: number;

@@ -4,6 +4,7 @@ import type { ChainSize, Submitted } from './sync-api';
 import type { SubmitAnswer } from '../sources/mirror/submit';
 import { Unreachable, type NamedSource, type Source } from '../sources/source';
 import { scoped } from '../sources/waiting';
+import { headStartsOf, oneOfEachKind } from '../start/offers';
 import { failureOf, jointFailure } from './failures';
 import { patiently } from './patience';
 
@@ -73,7 +74,9 @@ export async function chainSize(sources: NamedSource[], signal: AbortSignal): Pr
   );
   const middle = answers.map(({ answer }) => answer).sort(bySize)[answers.length >> 1];
   if (!middle) throw jointFailure(failures);
-  return { ...middle, failures };
+  const answered = sources.filter(({ name }) => answers.some((answer) => answer.name === name));
+  const offers = await askAll(answered, headStartsOf, signal);
+  return { ...middle, headStarts: oneOfEachKind(offers.answers.flatMap(({ answer }) => answer)), failures };
 }
 
 async function takesTransactions(source: Source, signal: AbortSignal): Promise<boolean> {

@@ -2,7 +2,7 @@
 import type { SourceFailure } from '../base/errors';
 import type { Network } from '../network/network';
 import type { Keeping, StageProgress, Status, Validation } from '../protocol/types';
-import type { SnapshotProgress, StartFrom } from '../start/start-api';
+import type { HeadStart, SnapshotProgress, StartFrom } from '../start/start-api';
 
 export interface SourceReport {
   source: string;
@@ -126,6 +126,8 @@ export interface ChainSize {
   rawBytes: number;
   /** What would be downloaded, and what an `archive` store would keep of it. */
   packedBytes: number;
+  /** The snapshots that they offer, with at most one of each kind. */
+  headStarts: HeadStart[];
   failures: SourceFailure[];
 }
 

@@ -11,6 +11,7 @@ export const MANIFEST_VERSION = 1;
 export const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 /** Room for 30,000 checkpoints. */
 export const MAX_CHECKPOINTS_BYTES = 4 * 1024 * 1024;
+export const MAX_SNAPSHOT_PART_BYTES = 32 * 1024 * 1024;
 
 /** A file of the mirror, named by its Blake2b-256 hash. */
 export interface FileEntry {
@@ -30,6 +31,13 @@ export interface ChunkEntry extends FileEntry {
   lastHash: string | null;
 }
 
+/** A snapshot file (docs/internals/snapshots.md), cut into parts. */
+export interface SnapshotEntry {
+  slot: number;
+  digest: string;
+  parts: FileEntry[];
+}
+
 export interface Manifest {
   format: typeof MANIFEST_FORMAT;
   version: typeof MANIFEST_VERSION;
@@ -46,12 +54,14 @@ export interface Manifest {
   mithril?: true;
   /** Set if it is a gateway that also has the later blocks of relays (docs/reference/relay.md). */
   relays?: true;
+  snapshot?: SnapshotEntry;
   chunks: ChunkEntry[];
 }
 
 export const networkPath = ({ hash }: FileEntry) => `network/${hash}.json`;
 export const chunkPath = ({ hash }: FileEntry) => `chunks/${hash}.zst`;
 export const headersPath = ({ hash }: FileEntry) => `headers/${hash}.zst`;
+export const snapshotPartPath = ({ hash }: FileEntry) => `snapshot/${hash}.bin`;
 
 /** The size of the raw chain that these chunks hold. */
 export function rawEnd(chunks: ChunkEntry[]): number {
@@ -69,6 +79,19 @@ function genesisEntries(value: unknown): Manifest['genesis'] {
   const eras = [...GENESIS_ERAS, ...Object.keys(files).filter(isLaterEra)];
   const entries = eras.map((era) => [era, fileEntry(files[era], `genesis.${era}`, MAX_GENESIS_BYTES)]);
   return Object.fromEntries(entries);
+}
+
+/** A sync from genesis does not need the snapshot, so a wrong entry for it counts as none. */
+function snapshotField(value: unknown): Pick<Manifest, 'snapshot'> {
+  try {
+    const entry = object(value, 'snapshot');
+    if (!Array.isArray(entry.parts) || entry.parts.length === 0) return {};
+    const parts = entry.parts.map((part) => fileEntry(part, 'a part', MAX_SNAPSHOT_PART_BYTES));
+    return { snapshot: { slot: count(entry.slot, 'slot'), digest: hash(entry.digest, 'digest'), parts } };
+  } catch (error) {
+    if (error instanceof Malformed) return {};
+    throw error;
+  }
 }
 
 function chunkEntry(value: unknown, where: string): ChunkEntry {
@@ -111,7 +134,7 @@ const MANIFEST: FileKind = {
 
 /** Fields that it does not know are dropped, so that later publishers can add some. */
 export function parseManifest(bytes: Uint8Array): Manifest {
-  return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, chunks, ...gateway }) => ({
+  return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, chunks, ...extras }) => ({
     format: MANIFEST_FORMAT,
     version: MANIFEST_VERSION,
     config: fileEntry(config, 'config', MAX_GENESIS_BYTES),
@@ -119,8 +142,9 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     checkpoints: checkpoints === null ? null : fileEntry(checkpoints, 'checkpoints', MAX_CHECKPOINTS_BYTES),
     live: flag(live, 'live'),
     submit: flag(submit, 'submit'),
-    ...(flag(gateway.mithril, 'mithril') && { mithril: true as const }),
-    ...(flag(gateway.relays, 'relays') && { relays: true as const }),
+    ...(flag(extras.mithril, 'mithril') && { mithril: true as const }),
+    ...(flag(extras.relays, 'relays') && { relays: true as const }),
+    ...snapshotField(extras.snapshot),
     chunks: chunkEntries(chunks, 0),
   }));
 }

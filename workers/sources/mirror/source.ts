@@ -8,6 +8,7 @@ import {
   headersPath,
   networkPath,
   parseManifest,
+  snapshotPartPath,
   type ChunkEntry,
   type FileEntry,
   type Manifest,
@@ -16,7 +17,15 @@ import { SUBMIT_PATH, SUBMIT_TYPE, type SubmitAnswer } from './submit';
 import { MAX_TIP_BYTES, TIP_PATH, joinTip, parseTip, type TipFile } from './tip';
 import { eraTitle, exactText, type GenesisEra } from '../../network/config';
 import type { Post } from '../http';
-import { Unreachable, type OnBytes, type ReadFile, type Source, type SourceChunk, type SourceFile } from '../source';
+import {
+  Unreachable,
+  type MirrorSnapshot,
+  type OnBytes,
+  type ReadFile,
+  type Source,
+  type SourceChunk,
+  type SourceFile,
+} from '../source';
 
 /** A tip file is small. A manifest is megabytes, and changes only when someone publishes. */
 const POLL_MS = { live: 500, still: 60_000 };
@@ -83,6 +92,11 @@ export class MirrorSource implements Source {
   async checkpoints(signal: AbortSignal): Promise<string | undefined> {
     const { checkpoints } = await this.manifest(signal);
     return checkpoints ? this.#text(checkpoints, 'checkpoints file', signal) : undefined;
+  }
+
+  async snapshot(signal: AbortSignal): Promise<MirrorSnapshot | undefined> {
+    const { snapshot } = await this.manifest(signal);
+    return snapshot && { ...snapshot, parts: snapshot.parts.map((part) => this.#file(snapshotPartPath(part), part)) };
   }
 
   async list(signal: AbortSignal, onBytes?: OnBytes): Promise<SourceChunk[]> {

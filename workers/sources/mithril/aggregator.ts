@@ -1,5 +1,6 @@
-// A Mithril aggregator, asked only for where the chunks' archives are and how many there are. Its certificates are not
-// read: the engine validates every block, so an aggregator is believed no more than any other source.
+// A Mithril aggregator, asked only for where its archives are and how many there are. Its certificates are not read: the
+// engine validates every block and the ancillary archive's signature, so an aggregator is believed no more than any
+// other source.
 import { PerdixError } from '../../base/errors';
 import { Malformed, count, hash, object } from '../mirror/fields';
 import { NETWORK_NAMES } from '../../network/config';
@@ -22,10 +23,12 @@ const MAX_REPLY_BYTES = 256 * 1024;
 /** Preview, whose chunks are the shortest, makes 7,300 a year. */
 const MAX_FILE_NUMBER = 200_000;
 const MAX_LOCATIONS = 4;
+/** An aggregator lists its 20 newest snapshots. */
+const MAX_LISTED = 20;
 /** A new snapshot comes with each chunk, which is every 72 minutes at best. */
 export const FRESH_MS = 10 * 60_000;
 
-/** What an aggregator says of its newest snapshot. */
+/** What an aggregator says of one of its snapshots. */
 export interface MithrilSnapshot {
   hash: string;
   /** The public network that it claims to be of, if any. */
@@ -36,7 +39,11 @@ export interface MithrilSnapshot {
   averageSize: number;
   /** One URL for each location of the archives, with `NUMBER_PLACEHOLDER` in it. */
   templates: string[];
+  /** The archive that holds the node's ledger snapshot: its size unpacked, and its URL at each location. */
+  ancillary: { size: number; uris: string[] } | undefined;
 }
+
+export type ListedSnapshot = Pick<MithrilSnapshot, 'hash' | 'lastNumber'>;
 
 /** For the name of a public network, or an aggregator's own URL. It ends in a slash. */
 export function aggregatorUrl(choice: string): URL {
@@ -74,20 +81,40 @@ function list(value: unknown, where: string): Record<string, unknown>[] {
 const lastNumberOf = ({ beacon }: Record<string, unknown>) =>
   count(object(beacon, 'beacon').immutable_file_number, 'beacon.immutable_file_number', MAX_FILE_NUMBER);
 
-function newestHash(json: unknown): string {
-  const [newest] = list(json, 'the list of snapshots').sort((a, b) => lastNumberOf(b) - lastNumberOf(a));
+/** Newest first. */
+function listedIn(json: unknown): [ListedSnapshot, ...ListedSnapshot[]] {
+  const [newest, ...earlier] = list(json, 'the list of snapshots')
+    .map((entry) => ({ hash: hash(entry.hash, "a snapshot's hash"), lastNumber: lastNumberOf(entry) }))
+    .sort((a, b) => b.lastNumber - a.lastNumber)
+    .slice(0, MAX_LISTED);
   if (!newest) throw new Malformed('it lists no snapshot');
-  return hash(newest.hash, "a snapshot's hash");
+  return [newest, ...earlier];
 }
 
 /** Locations of kinds that are not known are passed over, as Mithril may add some. */
-function templatesOf(locations: unknown): string[] {
-  const templates = list(locations, 'immutables.locations')
+const zstdUris = (locations: unknown, where: string): unknown[] =>
+  list(locations, where)
     .filter(({ type, compression_algorithm }) => type === 'cloud_storage' && compression_algorithm === 'zstandard')
-    .map(({ uri }): unknown => Object(uri).Template)
+    .map(({ uri }) => uri);
+
+function templatesOf(locations: unknown): string[] {
+  const templates = zstdUris(locations, 'immutables.locations')
+    .map((uri): unknown => Object(uri).Template)
     .filter((template): template is string => typeof template === 'string' && template.includes(NUMBER_PLACEHOLDER));
   if (templates.length === 0) throw new Malformed('it gives no URL template for zstd archives');
   return [...new Set(templates)].slice(0, MAX_LOCATIONS);
+}
+
+/** A sync from genesis does not need this archive, so a wrong entry for it counts as none. */
+function ancillaryOf(value: unknown): MithrilSnapshot['ancillary'] {
+  try {
+    const { size_uncompressed: size, locations } = object(value, 'ancillary');
+    const uris = [...new Set(zstdUris(locations, 'ancillary.locations').filter((uri) => typeof uri === 'string'))];
+    return uris.length > 0 ? { size: count(size, 'its size'), uris: uris.slice(0, MAX_LOCATIONS) } : undefined;
+  } catch (error) {
+    if (error instanceof Malformed) return undefined;
+    throw error;
+  }
 }
 
 function snapshotOf(json: unknown): MithrilSnapshot {
@@ -99,13 +126,14 @@ function snapshotOf(json: unknown): MithrilSnapshot {
     lastNumber: lastNumberOf(detail),
     averageSize: count(immutables.average_size_uncompressed, 'the average size of an archive', MAX_ARCHIVE_BYTES),
     templates: templatesOf(immutables.locations),
+    ancillary: ancillaryOf(detail.ancillary),
   };
 }
 
 export class Aggregator {
   readonly #url: URL;
   readonly #read: ReadFile;
-  #known: { snapshot: MithrilSnapshot; since: number } | undefined;
+  #known: { listed: ListedSnapshot[]; newest: MithrilSnapshot; since: number } | undefined;
 
   /** `read` takes paths from `url`. */
   constructor(url: URL, read: ReadFile) {
@@ -113,19 +141,44 @@ export class Aggregator {
     this.#read = read;
   }
 
+  /** The newest. */
   async snapshot(signal: AbortSignal, onBytes?: OnBytes): Promise<MithrilSnapshot> {
-    if (this.#known && Date.now() - this.#known.since < FRESH_MS) return this.#known.snapshot;
-    const ask = (path: string) =>
-      this.#read(path, { atMost: MAX_REPLY_BYTES, changes: true }, signal, onBytes).catch(asPassing);
-    const newest = parseReply(await ask(LIST_PATH), newestHash);
-    const snapshot = parseReply(await ask(`${LIST_PATH}/${newest}`), snapshotOf);
-    this.#known = { snapshot, since: Date.now() };
-    return snapshot;
+    return (await this.#current(signal, onBytes)).newest;
+  }
+
+  /** Newest first. */
+  async listed(signal: AbortSignal): Promise<ListedSnapshot[]> {
+    return (await this.#current(signal)).listed;
+  }
+
+  /** For one that is listed. */
+  async detail({ hash }: ListedSnapshot, signal: AbortSignal): Promise<MithrilSnapshot> {
+    const { listed, newest } = await this.#current(signal);
+    return hash === listed[0]?.hash ? newest : this.#ask(`${LIST_PATH}/${hash}`, snapshotOf, signal);
   }
 
   archiveUrl(template: string, number: number): URL {
-    const text = template.replaceAll(NUMBER_PLACEHOLDER, fileNumber(number));
+    return this.#urlOf(template.replaceAll(NUMBER_PLACEHOLDER, fileNumber(number)), 'template');
+  }
+
+  ancillaryUrl(uri: string): URL {
+    return this.#urlOf(uri, 'location of the ancillary archive');
+  }
+
+  #urlOf(text: string, what: string): URL {
     if (URL.canParse(text, this.#url)) return new URL(text, this.#url);
-    throw new PerdixError('source', "The aggregator's reply is wrong: its template is not a URL.");
+    throw new PerdixError('source', `The aggregator's reply is wrong: its ${what} is not a URL.`);
+  }
+
+  async #current(signal: AbortSignal, onBytes?: OnBytes) {
+    if (this.#known && Date.now() - this.#known.since < FRESH_MS) return this.#known;
+    const listed = await this.#ask(LIST_PATH, listedIn, signal, onBytes);
+    const newest = await this.#ask(`${LIST_PATH}/${listed[0].hash}`, snapshotOf, signal, onBytes);
+    return (this.#known = { listed, newest, since: Date.now() });
+  }
+
+  async #ask<T>(path: string, read: (json: unknown) => T, signal: AbortSignal, onBytes?: OnBytes): Promise<T> {
+    const size = { atMost: MAX_REPLY_BYTES, changes: true };
+    return parseReply(await this.#read(path, size, signal, onBytes).catch(asPassing), read);
   }
 }

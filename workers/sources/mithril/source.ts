@@ -2,7 +2,15 @@
 import { PerdixError } from '../../base/errors';
 import type { Engine } from '../../engine/engine';
 import { httpFiles } from '../http';
-import { Unreachable, jointlyUnreachable, type OnBytes, type ReadFile, type Source, type SourceChunk } from '../source';
+import {
+  Unreachable,
+  jointlyUnreachable,
+  type Ancillary,
+  type OnBytes,
+  type ReadFile,
+  type Source,
+  type SourceChunk,
+} from '../source';
 import { Turns } from '../../base/turns';
 import { Aggregator, FRESH_MS, type MithrilSnapshot } from './aggregator';
 import { MAX_ARCHIVE_BYTES, fileNumber, unpackChunk } from './archive';
@@ -11,9 +19,14 @@ import type { FetchFor } from './reach';
 /** Sizes decide how many chunks are loaded ahead, so an aggregator may not call them all tiny. */
 const LEAST_SIZE = 1024 * 1024;
 
+/** If so many of the newest snapshots have no ancillary archive, the older ones will not have one either. */
+const MOST_ANCILLARIES = 5;
+
 export class MithrilSource implements Source {
   readonly pollMs = FRESH_MS;
   readonly #engine: Pick<Engine, 'exchange'>;
+  readonly #url: URL;
+  readonly #fetch: Ancillary['fetch'];
   readonly #read: ReadFile;
   readonly #aggregator: Aggregator;
   /** The first that was heard, so that a chunk is the same in every listing. */
@@ -24,7 +37,9 @@ export class MithrilSource implements Source {
 
   constructor(aggregator: URL, engine: Pick<Engine, 'exchange'>, fetchFor: FetchFor) {
     this.#engine = engine;
-    this.#read = httpFiles(aggregator.href, { fetch: fetchFor(aggregator) });
+    this.#url = aggregator;
+    this.#fetch = fetchFor(aggregator);
+    this.#read = httpFiles(aggregator.href, { fetch: this.#fetch });
     this.#aggregator = new Aggregator(aggregator, this.#read);
   }
 
@@ -44,6 +59,15 @@ export class MithrilSource implements Source {
       firstSlot: async (byronEpochSlots) => number * byronEpochSlots,
       load: (stop, onLoaded) => this.#load(snapshot, number, stop, onLoaded),
     }));
+  }
+
+  async *ancillaries(signal: AbortSignal): AsyncGenerator<Ancillary> {
+    for (const listed of (await this.#aggregator.listed(signal)).slice(0, MOST_ANCILLARIES)) {
+      const { network, ancillary } = await this.#aggregator.detail(listed, signal);
+      if (!ancillary) continue;
+      const urls = ancillary.uris.map((uri) => this.#aggregator.ancillaryUrl(uri));
+      yield { aggregator: this.#url, network, unpackedSize: ancillary.size, urls, fetch: this.#fetch };
+    }
   }
 
   async #load(
