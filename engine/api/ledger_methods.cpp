@@ -1,6 +1,8 @@
 // The methods that read the committed ledger state.
 #include "api/methods.hpp"
 #include "query/held_deposits.hpp"
+#include "query/token_holders.hpp"
+#include "query/token_mints.hpp"
 #include "query/transaction_check.hpp"
 
 namespace perdix::api {
@@ -17,6 +19,22 @@ Json ledgerDReps(Call& call) { return query::describeDReps(readerFor(call), call
 Json ledgerDeposits(Call& call) {
   const query::ChainReader reader = readerFor(call);
   return query::heldDeposits(ownerIn(call, call.params["id"], reader), reader, call.context.scheduler);
+}
+
+Json tokenHolders(Call& call) {
+  std::vector<query::TokenId> tokens;
+  for (const Json& asset : call.params["assets"].items()) tokens.push_back(query::TokenId::parse(asset.string()));
+  return query::describeHolders(tokens, readerFor(call));
+}
+
+Json tokenMints(Call& call) {
+  std::vector<query::SoughtMint> sought;
+  for (const Json& token : call.params["tokens"].items()) {
+    const Json* seenIn = token.find("seenIn");
+    sought.push_back({query::TokenId::parse(token["asset"].string()),
+                      seenIn ? std::optional(Hash32::fromHex(seenIn->string())) : std::nullopt});
+  }
+  return query::describeMints(sought, readerFor(call));
 }
 
 Json checkTransaction(Call& call) {
@@ -37,6 +55,8 @@ constexpr Method kLedgerMethods[] = {
     {"pools", Method::Lane::Pool, ledgerPools},
     {"dreps", Method::Lane::Pool, ledgerDReps},
     {"deposits", Method::Lane::Pool, ledgerDeposits},
+    {"tokenHolders", Method::Lane::Pool, tokenHolders},
+    {"tokenMints", Method::Lane::Pool, tokenMints},
     {"checkTransaction", Method::Lane::Pool, checkTransaction},
 };
 

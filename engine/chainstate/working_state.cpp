@@ -1,5 +1,6 @@
 #include "chainstate/working_state.hpp"
 
+#include "index/tokens.hpp"
 #include "ledger/persistence.hpp"
 
 namespace perdix::chainstate {
@@ -53,7 +54,24 @@ void WorkingState::load() {
   if (const auto stored = tables.find(kTallies, epochKey(ledger.epoch))) tally = codec::decode<EpochTally>(*stored);
 }
 
+void WorkingState::ensureTokenIndex() {
+  if (std::exchange(hasTokenIndex_, true) || indexing() == Indexing::LedgerOnly) return;
+  if (tables.segments.empty()) return markTokenIndex(queued_.emplace_back(), TokenIndex::FromStart);
+  if (tokenIndexOf(tables) != TokenIndex::Absent) return;
+
+  // The entries get a segment of their own, since the changes that follow may erase some of them.
+  std::vector<store::Batch> batches(store::kPartitions);
+  scheduler_.forEach(Work::Index, store::kPartitions, [&](size_t partition) {
+    tables.scanPartition(kUtxo, partition, [&](const store::Entry& entry) {
+      indexTokenHolder(batches[partition], outRefOf(entry.key), decodeStoredOutput(entry.value), true);
+    });
+  });
+  markTokenIndex(batches.front(), TokenIndex::AddedLater);
+  tables = replica_.database().extend(std::move(tables), batches, scheduler_);
+}
+
 void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChanges> changes) {
+  ensureTokenIndex();
   scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     for (const UtxoChanges& part : changes) {
       for (const auto& [credential, delta] : part.stake[partition]) state.accounts.addStake(credential, delta);
@@ -96,6 +114,7 @@ Lovelace WorkingState::removeIf(ledger::State& state, const std::function<bool(c
 }
 
 void WorkingState::writeSegment(std::vector<store::Batch> batches) {
+  ensureTokenIndex();
   position.tip = consensus.tip;
   position.era = ledger.era;
   position.epoch = ledger.epoch;

@@ -55,6 +55,8 @@ class WorkingState final : public ledger::UtxoEditor {
 
  private:
   void load();
+  /// Called before the tables change. A store that is older than `index::kTokenHolders` gets it from its UTxO set.
+  void ensureTokenIndex();
   store::Batch saveSmallTables();
   void saveAccounts(size_t partition, store::Batch& batch);
 
@@ -63,6 +65,7 @@ class WorkingState final : public ledger::UtxoEditor {
   Scheduler& scheduler_;
   StoredRecords records_{tables, scheduler_};
   std::vector<store::Batch> queued_;
+  bool hasTokenIndex_ = false;
 };
 
 }  // namespace perdix::chainstate

@@ -1,5 +1,7 @@
 #include "index/mentions.hpp"
 
+#include "index/tokens.hpp"
+
 namespace perdix::index {
 
 std::vector<Credential> accountsNamedBy(const Tx& tx) {
@@ -47,6 +49,7 @@ void forEachMention(const Tx& tx, std::span<const Output> spent,
   };
   use(Label::transaction(tx.id), kNoInput);
   for (const Credential& account : accountsNamedBy(tx)) use(Label::stake(account), kNoInput);
+  forEachMintLabel(tx, [&use](Label label) { use(label, kNoInput); });
   for (const Output& output : tx.produced()) useAddress(output.address, kNoInput);
   for (size_t input = 0; input < spent.size(); ++input) {
     use(Label::transaction(tx.spent()[input].tx), input);

@@ -14,6 +14,9 @@ Label Label::payment(const Credential& credential) { return labelOf('p', keyOf(c
 Label Label::stake(const Credential& credential) { return labelOf('s', keyOf(credential)); }
 Label Label::stakeless(const Credential& script) { return labelOf('n', keyOf(script)); }
 Label Label::transaction(const TxId& id) { return labelOf('t', id); }
+Label Label::token(ByteView policy, ByteView name) {
+  return labelOf('a', joinKey(numberKey<8>(checksum(policy)), numberKey<8>(checksum(name))));
+}
 Label Label::block(const Hash32& hash) { return labelOf('b', hash); }
 Label Label::height(u64 height) { return labelOf('h', numberKey<8>(height)); }
 Label Label::slot(Slot slot) { return labelOf('l', numberKey<8>(slot.number())); }

@@ -32,6 +32,8 @@ struct Label {
   static Label stakeless(const Credential& script);
   /// The transaction, and those that spend its outputs. Under one label, their entries share most of their bytes.
   static Label transaction(const TxId& id);
+  /// In `kTokenHolders` the outputs that hold it, and in `kMentions` the transactions that minted it (tokens.hpp).
+  static Label token(ByteView policy, ByteView name);
   static Label block(const Hash32& hash);
   static Label height(u64 height);
   static Label slot(Slot slot);
@@ -56,10 +58,12 @@ constexpr store::Table kOpenings{10, 4, 4096};    ///< Epoch → `ledger::EpochO
 constexpr store::Table kTallies{11, 4, 4096};     ///< Epoch → `EpochTally`.
 constexpr store::Table kGenesis{12, 34, 4096};    ///< OutRef → the CBOR of an output that no transaction made.
 constexpr store::Table kSpentKeys{13, 6, 4096};   ///< The start of a key's hash → nothing (spent_keys.hpp).
+constexpr store::Table kTokenHolders{14, 23, 4096};  ///< As `kHoldings`, by the labels of some tokens (tokens.hpp).
 // clang-format on
 
-inline constexpr std::array kSchema = {kUtxo,     kAccounts, kLedger, kConsensus, kMentions, kHoldings, kCredits,
-                                       kDeposits, kBlocks,   kFrames, kOpenings,  kTallies,  kGenesis,  kSpentKeys};
+inline constexpr std::array kSchema = {kUtxo,     kAccounts, kLedger,   kConsensus, kMentions,
+                                       kHoldings, kCredits,  kDeposits, kBlocks,    kFrames,
+                                       kOpenings, kTallies,  kGenesis,  kSpentKeys, kTokenHolders};
 constexpr FixedBytes<1> kConsensusKey{};
 
 template <size_t N>

@@ -1,5 +1,7 @@
 #include "index/utxo_changes.hpp"
 
+#include "index/tokens.hpp"
+
 namespace perdix::index {
 
 void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
@@ -19,6 +21,7 @@ void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
 
   record(kHoldings, holdingKey(Label::payment(address.payment), ref), holdingValue(ref));
   if (address.stake) record(kHoldings, holdingKey(Label::stake(*address.stake), ref), holdingValue(ref));
+  indexTokenHolder(batch, ref, output, added);
 }
 
 }  // namespace perdix::index

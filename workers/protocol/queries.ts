@@ -10,6 +10,12 @@ import type { Infer } from './schema';
 export const GAP = whole(1, LARGEST_GAP);
 export const gap = optional(GAP);
 
+export const ASSET = where(
+  text,
+  (asset) => /^[\da-f]{56}\.([\da-f]{2}){0,32}$/.test(asset),
+  'must be a policy and a name in lower-case hex, with a dot between them',
+);
+
 const EpochQuery = fieldsOf({
   /** One epoch's row, or none if the chain has not reached it. */
   only: optional(whole(0)),
@@ -71,6 +77,16 @@ export const QUERIES = {
   dreps: {},
   /** Of an account key or a stake address, by the ledger at the tip. Any other ID has none. */
   deposits: { id: text },
+  /**
+   * For each token, up to two unspent outputs that hold it. CIP-68 reference tokens and ADA Handles are indexed, and any
+   * other token costs a scan of the whole UTxO set.
+   */
+  tokenHolders: { query: fieldsOf({ assets: list(ASSET) }) },
+  /**
+   * For each token, the CIP-25 metadata of its latest mint that the store has. `seenIn` is a transaction with an output
+   * that holds the token. From there a store that release 0.1.0 began follows the token back to its mint.
+   */
+  tokenMints: { query: fieldsOf({ tokens: list(fieldsOf({ asset: ASSET, seenIn: optional(hexText) })) }) },
   /**
    * Runs every rule and script on a transaction, given in hex, that is not in the chain. It goes nowhere. Bytes that are
    * no transaction fail with `input`.

@@ -5,6 +5,7 @@ import { Balance, History, Watched } from './history';
 import { HistoryPage } from './history-page';
 import { ChainParameters, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { EpochRow } from './status';
+import { TokenHolder, TokenMints } from './token-types';
 import { Block, SearchResult, Transaction } from './transaction';
 
 export const QUERY_RESULTS = {
@@ -20,6 +21,8 @@ export const QUERY_RESULTS = {
   pools: v.array(PoolRow),
   dreps: v.array(DRepRow),
   deposits: Deposits,
+  tokenHolders: v.array(v.array(TokenHolder)),
+  tokenMints: TokenMints,
   checkTransaction: TransactionCheck,
   watch: Watched,
 };
