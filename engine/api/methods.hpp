@@ -12,6 +12,8 @@ namespace perdix::api {
 struct Context {
   Context(perdix::store::Disk& files, unsigned threads, Listener listener, std::unique_ptr<Extension> more)
       : disk(files), scheduler(threads), events(std::move(listener)), extension(std::move(more)) {
+    store.onChange = [this] { events.committed(); };
+    store.onTakeover = [] {};
     jobs.progress.onChange = [this](const auto& stages) { events.progressed(stages); };
   }
 

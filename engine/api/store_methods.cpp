@@ -10,14 +10,10 @@ const char* keepingName(chainstate::Keeping keeping) {
   return keeping == chainstate::Keeping::Archive ? "archive" : "wallet";
 }
 
-void adopt(Context& context, std::unique_ptr<chainstate::ChainStore> store) {
-  context.store.adopt(std::move(store), context.scheduler, [&context] { context.events.committed(); });
-}
-
 Json open(Call& call) {
   Context& context = call.context;
   if (const Json* memory = call.params.find("memory")) context.store.memoryBudget = memory->unsignedInteger() << 20;
-  if (!context.store.find()) adopt(context, chainstate::ChainStore::open(context.disk, context.scheduler));
+  if (!context.store.find()) context.store.adopt(proof::ChainStates::open(context.disk, context.scheduler));
   return Json::object({{"exists", context.store.find() != nullptr}});
 }
 
@@ -31,7 +27,7 @@ Json create(Call& call) {
   const auto keeping =
       asked && asked->string() == "wallet" ? chainstate::Keeping::Wallet : chainstate::Keeping::Archive;
   if (!context.store.find()) {
-    adopt(context, chainstate::ChainStore::create(context.disk, files, context.scheduler, keeping));
+    context.store.adopt(proof::ChainStates::create(context.disk, files, context.scheduler, keeping));
     context.events.committed();
     return Json::object();
   }

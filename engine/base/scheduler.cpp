@@ -1,13 +1,17 @@
 #include "base/scheduler.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace perdix {
 namespace {
 
+/// A new block passes through many short stages. If a background task began in each gap between them, it would share
+/// the cores with the next stage.
+constexpr std::chrono::milliseconds kQuietAfterForeground{5};
+
 thread_local const Scheduler* ownPool = nullptr;
+thread_local Priority ownPriority = Priority::Foreground;
 /// How long the running task has spent in `TaskGroup::wait`.
 thread_local u64 timeWaited = 0;
 
@@ -17,9 +21,16 @@ u64 nanoseconds() {
 
 }  // namespace
 
-Scheduler::Scheduler(unsigned threads) {
+Priority currentPriority() { return ownPriority; }
+
+ScopedPriority::ScopedPriority(Priority priority) : outer_(std::exchange(ownPriority, priority)) {}
+
+ScopedPriority::~ScopedPriority() { ownPriority = outer_; }
+
+Scheduler::Scheduler(unsigned threads, bool withSpare) {
   threads_.resize(std::max(threads, 1U));
   for (std::thread& thread : threads_) thread = std::thread([this] { serve(); });
+  if (withSpare) spare_ = std::thread([this] { serveAsSpare(); });
 }
 
 Scheduler::~Scheduler() {
@@ -28,7 +39,9 @@ Scheduler::~Scheduler() {
     stopping_ = true;
   }
   taskAdded_.notify_all();
+  spareWanted_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+  if (spare_.joinable()) spare_.join();
 }
 
 void Scheduler::forEach(Work work, size_t count, const std::function<void(size_t)>& body) {
@@ -46,15 +59,37 @@ void Scheduler::serve() {
   ownPool = this;
   std::unique_lock lock(mutex_);
   while (!stopping_) {
-    const auto queue = std::ranges::find_if(queues_, [](const auto& tasks) { return !tasks.empty(); });
-    if (queue == queues_.end()) {
+    if (runNext(Priority::Foreground, lock)) continue;
+    if (std::ranges::all_of(queues_[static_cast<size_t>(Priority::Background)],
+                            [](const auto& tasks) { return tasks.empty(); })) {
       taskAdded_.wait(lock);
-      continue;
+    } else if (const auto until = quietUntil_; std::chrono::steady_clock::now() < until) {
+      taskAdded_.wait_until(lock, until);
+    } else {
+      ++inBackground_;
+      runNext(Priority::Background, lock);
+      --inBackground_;
     }
-    Task task = std::move(queue->front());
-    queue->pop_front();
-    execute(std::move(task), lock);
   }
+}
+
+void Scheduler::serveAsSpare() {
+  ownPool = this;
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    if (inBackground_ == 0 || !runNext(Priority::Foreground, lock)) spareWanted_.wait(lock);
+  }
+}
+
+bool Scheduler::runNext(Priority priority, std::unique_lock<std::mutex>& lock) {
+  for (std::deque<Task>& queue : queues_[static_cast<size_t>(priority)]) {
+    if (queue.empty()) continue;
+    Task task = std::move(queue.front());
+    queue.pop_front();
+    execute(std::move(task), lock);
+    return true;
+  }
+  return false;
 }
 
 void Scheduler::execute(Task task, std::unique_lock<std::mutex>& lock) {
@@ -63,6 +98,7 @@ void Scheduler::execute(Task task, std::unique_lock<std::mutex>& lock) {
   const u64 start = nanoseconds();
   std::exception_ptr failure;
   try {
+    const ScopedPriority priority(task.group->priority_);
     task.body();
   } catch (...) {
     failure = std::current_exception();
@@ -73,6 +109,9 @@ void Scheduler::execute(Task task, std::unique_lock<std::mutex>& lock) {
 
   TaskGroup& group = *task.group;
   timeSpent_[static_cast<size_t>(group.work_)] += spent;
+  // A query is one stage, and a page that asks all the time must not stop the proof.
+  if (group.priority_ == Priority::Foreground && group.work_ != Work::Query)
+    quietUntil_ = std::chrono::steady_clock::now() + kQuietAfterForeground;
   if (failure && (!group.failure_ || task.number < group.failedTask_)) {
     group.failure_ = std::move(failure);
     group.failedTask_ = task.number;
@@ -88,12 +127,15 @@ TaskGroup::~TaskGroup() {
 }
 
 void TaskGroup::run(std::function<void()> body) {
+  bool wantsSpare = false;
   {
     const std::lock_guard lock(scheduler_.mutex_);
     queue().push_back({this, submitted_++, std::move(body)});
     ++unfinished_;
+    wantsSpare = priority_ == Priority::Foreground && scheduler_.inBackground_ > 0;
   }
   scheduler_.taskAdded_.notify_one();
+  if (wantsSpare) scheduler_.spareWanted_.notify_one();
 }
 
 bool TaskGroup::finished() const {

@@ -1,9 +1,14 @@
 // One pool of threads for every kind of work. An idle thread takes the oldest task of the most urgent kind,
 // so background verification fills whatever gaps the other stages leave.
+//
+// The proof of a snapshot runs in the same pool at a lower priority. Some of its tasks take seconds, and a task is
+// never stopped. So a pool may have a spare thread, which takes foreground tasks whenever background ones hold other
+// threads.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
@@ -32,14 +37,32 @@ enum class Work : u8 {
 };
 constexpr size_t kKindsOfWork = static_cast<size_t>(Work::Headers) + 1;
 
+/// Every foreground task comes before any background one. A task has the priority of the thread that made its group.
+enum class Priority : u8 { Foreground, Background };
+
+/// That of the calling thread, or of the task that it runs.
+Priority currentPriority();
+
+/// Gives the calling thread a priority for as long as it lives.
+class ScopedPriority {
+ public:
+  explicit ScopedPriority(Priority priority);
+  ScopedPriority(const ScopedPriority&) = delete;
+  ~ScopedPriority();
+
+ private:
+  Priority outer_;
+};
+
 class TaskGroup;
 
 class Scheduler {
  public:
-  explicit Scheduler(unsigned threads);
+  explicit Scheduler(unsigned threads, bool withSpare = false);
   /// Every `TaskGroup` must be gone by now.
   ~Scheduler();
 
+  /// Without the spare.
   unsigned threads() const { return static_cast<unsigned>(threads_.size()); }
 
   /// How long the pool has spent on each kind of work, in nanoseconds, without the time that tasks waited for others.
@@ -66,15 +89,27 @@ class Scheduler {
     std::function<void()> body;
   };
 
+  using Queues = std::array<std::deque<Task>, kKindsOfWork>;
+
   void serve();
+  void serveAsSpare();
+  /// Runs the most urgent task of this priority. False if there is none.
+  bool runNext(Priority priority, std::unique_lock<std::mutex>& lock);
   void execute(Task task, std::unique_lock<std::mutex>& lock);
 
   mutable std::mutex mutex_;
   std::condition_variable taskAdded_;
-  std::array<std::deque<Task>, kKindsOfWork> queues_;
+  std::condition_variable spareWanted_;
+  /// By `Priority`.
+  std::array<Queues, 2> queues_;
+  /// How many threads are in a background task.
+  unsigned inBackground_ = 0;
+  /// No background task starts before this.
+  std::chrono::steady_clock::time_point quietUntil_;
   std::array<u64, kKindsOfWork> timeSpent_{};
   bool stopping_ = false;
   std::vector<std::thread> threads_;
+  std::thread spare_;
 };
 
 /// Tasks that are waited for together.
@@ -93,10 +128,13 @@ class TaskGroup {
 
  private:
   friend class Scheduler;
-  std::deque<Scheduler::Task>& queue() { return scheduler_.queues_[static_cast<size_t>(work_)]; }
+  std::deque<Scheduler::Task>& queue() {
+    return scheduler_.queues_[static_cast<size_t>(priority_)][static_cast<size_t>(work_)];
+  }
 
   Scheduler& scheduler_;
   Work work_;
+  Priority priority_ = currentPriority();
   // The rest is guarded by the scheduler's mutex.
   std::condition_variable done_;
   size_t submitted_ = 0;

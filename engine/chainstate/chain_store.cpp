@@ -38,7 +38,7 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
   if (store::damageIn([&] { record = store->networkFile_.read(); }) || !record) return nullptr;
   store->network_ = codec::decode<NetworkRecord>(*record);
   store->useGenesis(parseGenesis(store->files()));
-  store->checkpoints_ = std::make_shared<PinnedCheckpoints>(store->network_.checkpoints);
+  store->publishRecord();
   store->loadChain(scheduler);
   store->openArchive();
   return store;
@@ -46,18 +46,38 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
 
 std::unique_ptr<ChainStore> ChainStore::create(store::Disk& disk, const NetworkFiles& files, Scheduler& scheduler,
                                                Keeping keeping) {
+  std::unique_ptr<ChainStore> store = prepare(disk, files, keeping);
+  store->begin(store->firstState(scheduler));
+  return store;
+}
+
+std::unique_ptr<ChainStore> ChainStore::prepare(store::Disk& disk, const NetworkFiles& files, Keeping keeping) {
   std::unique_ptr<ChainStore> store(new ChainStore(disk));
   store->useGenesis(parseGenesis(files));
   store->network_ = {packFiles(files), keeping};
   for (const std::string& name : disk.list()) {
     if (belongsToChain(name)) disk.remove(name);
   }
-  // The network's record comes last, so a store that has one and no commit is damaged, and not merely unfinished.
-  Replica& replica = store->replica_.emplace(disk, index::Indexing::Everything);
-  replica.commit(chainAtGenesis(replica, store->genesis(), scheduler));
-  store->networkFile_.write(codec::encode(store->network_));
-  store->openArchive();
+  store->replica_.emplace(disk, index::Indexing::Everything);
   return store;
+}
+
+void ChainStore::begin(StoredChain first, std::optional<Start> start) {
+  network_.start = std::move(start);
+  if (first.summary.startsAfter) network_.firstState = {store::saved(first.tables), first.summary};
+  // The network's record comes last, so a store that has one and no commit is damaged, and not merely unfinished.
+  replica_->commit(std::move(first));
+  networkFile_.write(codec::encode(network_));
+  publishRecord();
+  openArchive();
+}
+
+StoredChain ChainStore::firstState(Scheduler& scheduler) {
+  if (!network_.firstState) return chainAtGenesis(*replica_, genesis(), scheduler);
+  const auto& [tables, state] = *network_.firstState;
+  StoredChain first{replica_->database().open(tables), {state}};
+  first.summary.prunedBefore = kSnapshotBlockSize;
+  return first;
 }
 
 void ChainStore::loadChain(Scheduler& scheduler) {
@@ -73,7 +93,7 @@ void ChainStore::loadChain(Scheduler& scheduler) {
     damage_ = store::damaged("neither commit-a nor commit-b can be found or read").what();
   }
   setBack_ = replica.damage() || !replica.committed() || hasLostAll;
-  if (!replica.committed()) replica.publishUnsaved(chainAtGenesis(replica, genesis(), scheduler));
+  if (!replica.committed()) replica.publishUnsaved(firstState(scheduler));
 }
 
 void ChainStore::openArchive() {
@@ -83,6 +103,26 @@ void ChainStore::openArchive() {
 std::shared_ptr<const PinnedCheckpoints> ChainStore::checkpoints() const {
   const std::lock_guard lock(mutex_);
   return checkpoints_;
+}
+
+std::shared_ptr<const Start> ChainStore::start() const {
+  const std::lock_guard lock(mutex_);
+  return start_;
+}
+
+void ChainStore::changeRecord(const std::function<void(NetworkRecord&)>& change) {
+  NetworkRecord record = network_;
+  change(record);
+  networkFile_.write(codec::encode(record));
+  // Other threads read `keeping`, so the record is not replaced whole.
+  change(network_);
+  publishRecord();
+}
+
+void ChainStore::publishRecord() {
+  const std::lock_guard lock(mutex_);
+  checkpoints_ = std::make_shared<PinnedCheckpoints>(network_.checkpoints);
+  start_ = network_.start ? std::make_shared<Start>(*network_.start) : nullptr;
 }
 
 void ChainStore::reconfigure(const NetworkFiles& files, Scheduler& scheduler) {
@@ -96,10 +136,7 @@ void ChainStore::reconfigure(const NetworkFiles& files, Scheduler& scheduler) {
   } else if (std::ranges::includes(own.laterFiles, given.laterFiles)) {
     return;
   }
-  NetworkRecord record = network_;
-  record.files = packFiles(files);
-  networkFile_.write(codec::encode(record));
-  network_.files = std::move(record.files);
+  changeRecord([packed = packFiles(files)](NetworkRecord& record) { record.files = packed; });
   replica_->dropLoaded();
   useGenesis(std::move(given));
 }
@@ -119,10 +156,11 @@ void ChainStore::prepareForConway(const Genesis& given, Scheduler& scheduler) {
 }
 
 void ChainStore::setCheckpoints(PinnedCheckpoints checkpoints) {
-  networkFile_.write(codec::encode(NetworkRecord{network_.files, network_.keeping, checkpoints}));
-  network_.checkpoints = checkpoints;
-  const std::lock_guard lock(mutex_);
-  checkpoints_ = std::make_shared<PinnedCheckpoints>(std::move(checkpoints));
+  changeRecord([&checkpoints](NetworkRecord& record) { record.checkpoints = checkpoints; });
+}
+
+void ChainStore::setStart(std::optional<Start> start) {
+  changeRecord([&start](NetworkRecord& record) { record.start = start; });
 }
 
 bool ChainStore::mendNetworkRecord() {
@@ -139,6 +177,12 @@ std::optional<std::string> ChainStore::damage() const {
 void ChainStore::expectNotSetBack() const {
   const std::lock_guard lock(mutex_);
   if (setBack_) throw store::StorageError(store::Trouble::Damaged, damage_.value());
+}
+
+void ChainStore::setBack(const store::StorageError& damage) {
+  const std::lock_guard lock(mutex_);
+  damage_ = damage.what();
+  setBack_ = true;
 }
 
 void ChainStore::noteDamage(const store::StorageError& damage) {
@@ -170,7 +214,7 @@ StoredChain ChainStore::successor(StoredChain state) const {
 
 void ChainStore::commit(StoredChain next) {
   const Position& position = next.summary.position;
-  thin(next.restorePoints, position, genesis().securityParam, keeping());
+  thin(next.restorePoints, position, genesis().securityParam, keeping(), snapshotSlot());
   std::erase_if(next.summary.abandoned, [&](const AbandonedPiece& piece) { return piece.keptUntil < position.blocks; });
   archive_->flush();
   if (beforeCommit) beforeCommit(next);
@@ -182,9 +226,15 @@ void ChainStore::commit(StoredChain next) {
   if (marked_ && !damage_ && removeMark(disk_, *replica_)) marked_ = false;
 }
 
+std::optional<Slot> ChainStore::snapshotSlot() const {
+  if (network_.firstState) return network_.firstState->state.position.tip->slot;
+  const std::optional<Start>& start = network_.start;
+  return start && start->state == Start::State::Provisional ? std::optional(start->block.slot) : std::nullopt;
+}
+
 u64 ChainStore::prune(StoredChain& next) const {
   Summary& summary = next.summary;
-  if (keeping() == Keeping::Archive || next.restorePoints.empty()) return 0;
+  if (keeping() == Keeping::Archive || keepsEveryBlock || next.restorePoints.empty()) return 0;
   const Position& oldest = next.restorePoints.front().state.position;
   if (oldest.chainBytes <= summary.prunedBefore || summary.position.blocks - oldest.blocks < genesis().securityParam)
     return 0;
@@ -213,6 +263,10 @@ void ChainStore::tidy() {
   // The archive must not be cut while the disk may hold a commit that covers more of it.
   if (replica_->inDoubt()) replica_->commit(*committed);
   archive_->truncate(committed->summary.archiveLength());
+}
+
+store::StorageError lostSnapshot() {
+  return store::damaged("the snapshot that it began from cannot be read, so it goes on from genesis");
 }
 
 StoredChain chainAtGenesis(Replica& replica, const Genesis& genesis, Scheduler& scheduler) {

@@ -4,7 +4,8 @@
 
 namespace perdix::chainstate {
 
-void thin(std::vector<RestorePoint>& points, const Position& tip, u64 securityParam, Keeping keeping) {
+void thin(std::vector<RestorePoint>& points, const Position& tip, u64 securityParam, Keeping keeping,
+          std::optional<Slot> pinned) {
   constexpr u64 kEpochsKept = 2;
   const auto depthOf = [&tip](const Position& position) { return tip.blocks - position.blocks; };
   std::vector<RestorePoint> kept;
@@ -22,7 +23,8 @@ void thin(std::vector<RestorePoint>& points, const Position& tip, u64 securityPa
       const u64 step = (static_cast<u64>(std::bit_width(depth)) + 1) / 2;
       wanted = std::exchange(lastStep, step) != step;
     }
-    if (wanted) kept.push_back(std::move(points[i]));
+    const bool isPinned = pinned && slotOrZero(position.tip) <= *pinned && slotOrZero(next.tip) > *pinned;
+    if (wanted || isPinned) kept.push_back(std::move(points[i]));
   }
   points = std::move(kept);
 }

@@ -11,12 +11,16 @@ namespace perdix::chainstate {
 struct RestorePoint {
   store::SavedTables tables;
   Validated state;
+
+  static auto fields(auto& point) { return std::tie(point.tables, point.state); }
 };
 
 /// Keeps, of `points`, which are oldest first:
 /// - one in each fourfold step of depth, so that a rollback applies again only a small multiple of what it drops;
 /// - the newest that is k blocks deep;
-/// - in an archive, the last of each of the two epochs before the tip's.
-void thin(std::vector<RestorePoint>& points, const Position& tip, u64 securityParam, Keeping keeping);
+/// - in an archive, the last of each of the two epochs before the tip's;
+/// - the newest at or before the slot `pinned`, once the tip is past that.
+void thin(std::vector<RestorePoint>& points, const Position& tip, u64 securityParam, Keeping keeping,
+          std::optional<Slot> pinned = std::nullopt);
 
 }  // namespace perdix::chainstate

@@ -92,18 +92,26 @@ struct Position {
   }
 };
 
+/// A front has a block record for the snapshot's block, but not its bytes. That record takes this much of the front's
+/// offsets, from zero on, so the offset of the first block that the front has is this.
+constexpr u32 kSnapshotBlockSize = 1;
+
 /// A chain up to some block, and what has been checked of it.
 struct Validated {
   Position position;
   /// The slot of the last block whose transactions were not checked in full, if there is one.
   std::optional<Slot> consensusThrough;
   VerifiedCounts verified;
+  /// Set only in a front: the snapshot's block. Counts, indices and history cover only the blocks after it.
+  std::optional<consensus::Tip> startsAfter;
 
+  /// Whether this is a front that cannot tell if its chain has a block in this slot.
+  bool isBeforeSnapshot(Slot slot) const { return startsAfter && slot < startsAfter->slot; }
   Validation validationAt(Slot slot) const {
     return consensusThrough && slot <= *consensusThrough ? Validation::Consensus : Validation::Full;
   }
   static constexpr codec::Tagged kTagged{.untaggedFields = 3};
-  static auto fields(auto& v) { return std::tie(v.position, v.consensusThrough, v.verified); }
+  static auto fields(auto& v) { return std::tie(v.position, v.consensusThrough, v.verified, v.startsAfter); }
 };
 
 struct Rollback {

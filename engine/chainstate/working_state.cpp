@@ -14,6 +14,20 @@ constexpr size_t kAccountPartitionsPerTask = ledger::Accounts::kPartitions / sto
 static_assert(ledger::Accounts::kPartitions % store::kPartitions == 0);
 static_assert(kLedger.keySize == sizeof(ledger::RecordKey));
 
+class RecordsWithoutAccounts final : public ledger::Records {
+ public:
+  explicit RecordsWithoutAccounts(const Records& all) : all_(all) {}
+
+  Bytes record(const ledger::RecordKey& key) const override { return all_.record(key); }
+  void forEachRecord(ByteView keyPrefix, const std::function<void(ByteView)>& visit) const override {
+    all_.forEachRecord(keyPrefix, visit);
+  }
+  void forEachAccount(const ledger::Accounts::Visitor&) const override {}
+
+ private:
+  const Records& all_;
+};
+
 }  // namespace
 
 Bytes StoredRecords::record(const ledger::RecordKey& key) const { return tables_.require(kLedger, key); }
@@ -34,6 +48,11 @@ consensus::State loadConsensus(const store::Tables& tables, Scheduler& scheduler
   auto state = codec::decode<consensus::State>(tables.require(kConsensus, kConsensusKey));
   ledger::restoreEntries(ledger::RecordKind::CertificateCounter, state.counters, StoredRecords(tables, scheduler));
   return state;
+}
+
+ledger::State loadWithoutAccounts(const store::Tables& tables, Scheduler& scheduler) {
+  const StoredRecords records(tables, scheduler);
+  return ledger::restoreState(RecordsWithoutAccounts(records), scheduler);
 }
 
 WorkingState::WorkingState(Replica& replica, const Genesis& genesis, Scheduler& scheduler, const StoredChain* stored)

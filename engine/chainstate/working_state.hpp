@@ -24,6 +24,8 @@ class StoredRecords final : public ledger::Records {
 
 /// With its certificate counters, which `index::kConsensus` does not hold.
 consensus::State loadConsensus(const store::Tables& tables, Scheduler& scheduler);
+/// All of the ledger that is small enough to load quickly.
+ledger::State loadWithoutAccounts(const store::Tables& tables, Scheduler& scheduler);
 
 class WorkingState final : public ledger::UtxoEditor {
  public:

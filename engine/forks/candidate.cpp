@@ -42,12 +42,26 @@ void readLinkedHeaders(Candidate& candidate, ByteView stream, const Genesis& gen
   }
 }
 
+/// A front has no record of the blocks before the snapshot's, so it drops the headers up to that one. False if they do
+/// not include it.
+bool skipToSnapshot(Candidate& candidate, const consensus::Tip& snapshot, const store::Tables& tables) {
+  const auto header = std::ranges::find(candidate.headers, snapshot.hash, &Header::hash);
+  if (header == candidate.headers.end()) return false;
+  candidate.base = index::recordOf(tables, snapshot.hash);
+  candidate.headers.erase(candidate.headers.begin(), std::next(header));
+  return true;
+}
+
 /// Finds the base, and drops the headers up to it. False if the first one's parent is not on the chain.
-bool placeOnChain(Candidate& candidate, const store::Tables& tables, const Genesis& genesis) {
-  const std::optional<Hash32>& parent = candidate.headers.front().previous;
-  if (parent && *parent != genesis.byronHash) {
-    candidate.base = index::recordOf(tables, *parent);
-    if (!candidate.base) return false;
+bool placeOnChain(Candidate& candidate, const chainstate::StoredChain& chain, const Genesis& genesis) {
+  const store::Tables& tables = chain.tables;
+  const std::optional<Hash32> parent = candidate.headers.front().previous;
+  const bool followsGenesis = !parent || *parent == genesis.byronHash;
+  if (!followsGenesis) candidate.base = index::recordOf(tables, *parent);
+  if (!candidate.base) {
+    const std::optional<consensus::Tip>& snapshot = chain.summary.startsAfter;
+    if (!(snapshot ? skipToSnapshot(candidate, *snapshot, tables) : followsGenesis)) return false;
+    if (candidate.headers.empty()) return true;
   }
   auto header = candidate.headers.begin();
   index::scanBlocks(tables, {offsetAfter(candidate.base)}, [&](const index::BlockRecord& block) {
@@ -170,7 +184,11 @@ Candidate readCandidate(const Offer& offer, chainstate::ChainStore& store, const
     candidate.base = index::recordBefore(chain.tables, chain.summary.position.chainBytes);
     return candidate;
   }
-  if (!placeOnChain(candidate, chain.tables, store.genesis())) return {Candidate::Placement::Unplaced};
+  if (!placeOnChain(candidate, chain, store.genesis())) {
+    if (!chain.summary.startsAfter) return {Candidate::Placement::Unplaced};
+    const bool mayReachIt = !candidate.complete && candidate.headers.back().slot <= chain.summary.startsAfter->slot;
+    return {.placement = Candidate::Placement::MissesSnapshot, .complete = !mayReachIt};
+  }
   const auto [claims, authorities] = checkInTurn(candidate, store, chain, now, scheduler);
   verifyClaims(candidate, claims, store.genesis(), scheduler);
   if (isFork(candidate, chain)) dropUnvouched(candidate, authorities);

@@ -24,6 +24,9 @@ struct Candidate {
     Placed,    ///< It starts on the store's chain.
     Unplaced,  ///< Earlier headers are needed.
     Unreadable,
+    /// The store is a front, and these headers do not lead through the snapshot's block. Only the proof can judge
+    /// them. Unless it is `complete`, later headers may still reach that block.
+    MissesSnapshot,
   };
   Placement placement = Placement::Placed;
   /// Its last block that the store has.

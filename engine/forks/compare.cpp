@@ -23,6 +23,8 @@ class Comparer {
   Comparison::Entry againstStore(const Candidate& candidate) const {
     if (candidate.placement == Candidate::Placement::Unreadable) return {Verdict::Damaged};
     if (candidate.placement == Candidate::Placement::Unplaced) return {Verdict::Earlier};
+    if (candidate.placement == Candidate::Placement::MissesSnapshot)
+      return {candidate.complete ? Verdict::Worse : Verdict::More};
     Comparison::Entry entry{Verdict::Held, candidate.refusal, tipOf(candidate.base)};
     if (extendsTip(candidate)) {
       // A sync of a block of an unknown era is what tells the user to update the app.

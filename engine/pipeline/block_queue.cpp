@@ -66,7 +66,7 @@ bool BlockQueue::alreadyStored(const Header& header) {
   const consensus::Tip tip = *storedTip_;
   const bool follows = header.previous == tip.hash;
   if (!follows && header.slot <= tip.slot) {
-    lastPassedOver_ = header.hash;
+    lastPassedOver_ = consensus::Tip::of(header);
     if (header.hash == tip.hash) storedTip_.reset();
     return true;
   }
@@ -75,8 +75,10 @@ bool BlockQueue::alreadyStored(const Header& header) {
   return false;
 }
 
-std::optional<chainstate::Stop> BlockQueue::stop(const store::Tables& tables) const {
-  const bool endsElsewhere = !stop_ && storedTip_ && lastPassedOver_ && !index::recordOf(tables, *lastPassedOver_);
+std::optional<chainstate::Stop> BlockQueue::stop(const chainstate::StoredChain& chain) const {
+  const bool endsElsewhere = !stop_ && storedTip_ && lastPassedOver_ &&
+                             !chain.summary.isBeforeSnapshot(lastPassedOver_->slot) &&
+                             !index::recordOf(chain.tables, lastPassedOver_->hash);
   return endsElsewhere ? chainstate::Stop{.elsewhere = true} : stop_;
 }
 

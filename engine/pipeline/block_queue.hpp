@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "base/scheduler.hpp"
+#include "chainstate/replica.hpp"
 #include "pipeline/frame.hpp"
-#include "store/tables.hpp"
 
 namespace perdix::pipeline {
 
@@ -40,8 +40,8 @@ class BlockQueue {
 
   /// Whether it takes no more.
   bool ended() const { return ended_; }
-  /// What is wrong, if anything, once all is taken. `tables` are those of the chain that took the blocks.
-  std::optional<chainstate::Stop> stop(const store::Tables& tables) const;
+  /// What is wrong, if anything, once all is taken. `chain` is the one that took the blocks.
+  std::optional<chainstate::Stop> stop(const chainstate::StoredChain& chain) const;
 
  private:
   struct Pending {
@@ -59,7 +59,7 @@ class BlockQueue {
   size_t parseAhead_;
   /// Until the source has caught up with it.
   std::optional<consensus::Tip> storedTip_;
-  std::optional<Hash32> lastPassedOver_;
+  std::optional<consensus::Tip> lastPassedOver_;
   std::optional<Slot> toSlot_;
   std::deque<Pending> frames_;
   std::vector<FrameSource> returned_;

@@ -32,7 +32,7 @@ std::optional<chainstate::Stop> Pipeline::finish() {
   replica_.keepLoaded(std::move(loaded_));
   if (failure_ && (failure_->refusal || failure_->error)) return failure_;
   if (job_.progress.interrupted) return std::nullopt;
-  return queue_->stop(released_.tables);
+  return queue_->stop(released_);
 }
 
 void Pipeline::takeFrame() {
@@ -66,7 +66,8 @@ void Pipeline::closeWindow(bool exact) {
   storeWindow(*window, *loaded_, job_.store.keeping());
   backlog_->noteStored(loaded_->state);
   if (exact) {
-    job_.store.archive().flush();
+    // A raise only reads the archive, which another thread may be writing.
+    if (&replica_ == &job_.store.replica()) job_.store.archive().flush();
     replica_.database().flush(loaded_->state.tables);
   }
   release(backlog_->settle());

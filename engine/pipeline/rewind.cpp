@@ -49,9 +49,8 @@ std::optional<chainstate::Stop> replay(Pipeline& pipeline, std::span<const chain
 
 chainstate::StoredChain restore(const Job& job, const chainstate::Summary& chain,
                                 const chainstate::RestorePoint* point) {
-  chainstate::Replica& replica = job.store.replica();
-  if (!point) return chainstate::chainAtGenesis(replica, job.store.genesis(), job.scheduler);
-  chainstate::StoredChain state{replica.database().open(point->tables), {point->state}};
+  if (!point) return job.store.firstState(job.scheduler);
+  chainstate::StoredChain state{job.store.replica().database().open(point->tables), {point->state}};
   state.summary.prunedBefore = chain.prunedBefore;
   return withLevelsOf(chain, std::move(state));
 }

@@ -9,7 +9,7 @@ namespace perdix::pipeline {
 /// Runs stored blocks through a pipeline, to its finish.
 std::optional<chainstate::Stop> replay(Pipeline& pipeline, std::span<const chainstate::StoredPiece> pieces);
 
-/// A restore point of `chain`, or with none genesis, as a state to go on from.
+/// A restore point of `chain`, or with none its first state, as a state to go on from.
 chainstate::StoredChain restore(const Job& job, const chainstate::Summary& chain,
                                 const chainstate::RestorePoint* point);
 
@@ -17,7 +17,7 @@ chainstate::StoredChain restore(const Job& job, const chainstate::Summary& chain
 chainstate::StoredChain reapply(const Job& job, const chainstate::Summary& chain, chainstate::StoredChain start,
                                 std::span<const chainstate::StoredPiece> pieces);
 
-/// The newest at or before an offset. Null stands for genesis.
+/// The newest at or before an offset. Null stands for the first state.
 const chainstate::RestorePoint* restorePointFor(const chainstate::StoredChain& chain, u64 offset);
 
 /// The committed chain's state at an offset between two blocks, not itself committed. It is an earlier one if the job

@@ -32,7 +32,7 @@ std::vector<zstd::Frame> framesOf(ByteView chunk, const std::string& name) {
 }
 
 u64 offsetOf(const Round::Fork& fork, const chainstate::StoredChain& chain) {
-  if (!fork.after) return 0;
+  if (!fork.after) return chain.summary.startsAfter ? chainstate::kSnapshotBlockSize : 0;
   const std::optional<index::BlockRecord> block = index::recordOf(chain.tables, *fork.after);
   if (!block) throw Error(Fault::Input, format("Block {} is not on the store's chain.", *fork.after));
   return block->end().offset;
@@ -58,6 +58,8 @@ Round::Round(chainstate::ChainStore& store, Scheduler& scheduler, Progress& prog
     : job_{store, scheduler, progress}, source_(std::move(options.source)), options_(options.pipeline) {
   store.tidy();
   const auto committed = store.replica().committed();
+  // The stake that would vouch for a front's blocks rests on the snapshot.
+  if (committed->summary.startsAfter) options_.validation = chainstate::Validation::Full;
   unoffered_ = committed->summary.held;
   if (options.keepRefusals) refused_ = committed->summary.refused;
 

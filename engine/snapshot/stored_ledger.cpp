@@ -9,27 +9,13 @@ namespace {
 /// By the first byte of the transaction's id.
 constexpr size_t kOutputSlices = 256;
 
-class RecordsWithoutAccounts final : public ledger::Records {
- public:
-  explicit RecordsWithoutAccounts(const Records& all) : all_(all) {}
-
-  Bytes record(const ledger::RecordKey& key) const override { return all_.record(key); }
-  void forEachRecord(ByteView keyPrefix, const std::function<void(ByteView)>& visit) const override {
-    all_.forEachRecord(keyPrefix, visit);
-  }
-  void forEachAccount(const ledger::Accounts::Visitor&) const override {}
-
- private:
-  const Records& all_;
-};
-
 }  // namespace
 
 StoredLedger::StoredLedger(store::Tables tables, const Genesis& genesis, Scheduler& scheduler)
     : tables_(std::move(tables)), records_(tables_, scheduler) {
   const consensus::State consensus = chainstate::loadConsensus(tables_, scheduler);
   if (!consensus.tip) throw Error(Fault::Input, "The store has no block yet, so it has no snapshot: sync first.");
-  const ledger::State state = ledger::restoreState(RecordsWithoutAccounts(records_), scheduler);
+  const ledger::State state = chainstate::loadWithoutAccounts(tables_, scheduler);
   tip_ = *consensus.tip;
   era_ = state.era;
   stakeSnapshots_ = {state.snapshots.mark, state.snapshots.set, state.snapshots.go};
