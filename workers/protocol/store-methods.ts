@@ -29,7 +29,8 @@ export type ChainComparison = Infer<typeof ChainComparison>;
 
 /**
  * A provisional store has two chain states. A method that takes `proof` addresses the proof with it, on the proof's own
- * driver, and otherwise the front. With `proof` it fails with `input` unless the store is provisional.
+ * driver, and otherwise the front. With `proof` it fails with `input` unless the store is provisional, but for
+ * `interrupt`, `syncRaise`, `proofEnd` and `syncEnd`. The proof follows the front's checkpoints and watch list by itself.
  */
 export const CHAIN_STATE = { proof: v.optional(v.literal(true)) };
 
@@ -129,10 +130,21 @@ export const STORE_METHODS = {
    */
   syncPatch: { params: object({ ...CHAIN_STATE, name: v.string() }), result: object({ wanted: v.array(BlockRange) }) },
   /**
-   * Checks in full, from the store's own chunks, what it holds at `consensus`. Resumes where it was stopped. Sends
-   * `progress`, and runs in the queue of the `sync…` methods.
+   * Judges the snapshot by the proof's chain, and if there is a verdict makes the proof the store. Call it whenever the
+   * proof has caught up with its sources. Sync the proof only up to `start.slot` at first. If `start` is then still
+   * provisional, no source has led it through the snapshot's block: sync it on without a limit, since a snapshot of a
+   * block that the chain lacks is disproven only by a better chain than the front's. The engine sets no limit itself.
+   *
+   * The takeover waits for the front's round to end. If the call is interrupted, `start` stays provisional, and the next
+   * call goes on. `start` is null if damage has cost the store its snapshot.
+   */
+  proofEnd: { params: object(CHAIN_STATE), result: object({ start: Status.entries.start }) },
+  /**
+   * Checks in full, from the store's own chunks, what it holds at `consensus`, and resumes where it was stopped. Like
+   * a proof it runs on the proof's driver, so a sync may go on meanwhile: its `progress` has `proof: true`, and
+   * `interrupt` with `proof` stops it. It fails with `input` on a provisional store.
    */
   syncRaise: { params: object(CHAIN_STATE), result: object({ refusal: v.nullable(Refusal) }) },
-  /** Makes the running `syncRaise` or `syncMend` return soon, and the running sync take no more. */
+  /** Makes the driver's running `syncRaise`, `proofEnd` or `syncMend` return soon, and its running sync take no more. */
   interrupt: { params: object(CHAIN_STATE), result: None },
 };
