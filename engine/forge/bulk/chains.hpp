@@ -1,5 +1,5 @@
-// The three kinds of long chain (docs/internals/benchmarks.md). Each function writes one, and returns what a benchmark
-// must know of it (`StateFacts`, `TrafficFacts` and `WalletFacts` in tools/bench/page/plan.ts).
+// The kinds of long chain (docs/internals/benchmarks.md). Each function writes one, and returns what a benchmark must
+// know of it (`StateFacts`, `HeadStartFacts`, `TrafficFacts` and `WalletFacts` in tools/bench/page/plan.ts).
 #pragma once
 
 #include "forge/bulk/world.hpp"
@@ -9,6 +9,11 @@ namespace perdix::forge::bulk {
 /// A large state, the four epoch boundaries that its first rewards take, and full blocks of two inputs and two outputs
 /// across the last of them. The last `tail` blocks are kept apart.
 Json forgeState(World& world, u64 outputs, u64 accounts, u64 tail);
+
+/// A large state whose outputs are as varied as mainnet's, and in which a wallet's `account` has funds. Its snapshot is
+/// to be taken when all three stake snapshots and the rewards in progress are full. Full blocks follow, and the last
+/// `tail` of those are kept apart.
+Json forgeHeadStart(World& world, const TreeKey& account, u64 outputs, u64 accounts, u64 tail);
 
 /// Traffic like that of the public runs of mainnet's blocks, until the chain has so many bytes.
 Json forgeTraffic(World& world, u64 rawSize);

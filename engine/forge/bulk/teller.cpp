@@ -254,7 +254,9 @@ Bytes Teller::encodeWitnesses(const Order& order, const TxId& id, const ScriptWi
   std::vector<KeyNumber> signers = order.signers;
   for (const Coin& input : order.inputs) signers.push_back(input.owner.key);
   if (scripts.contract) signers.push_back(scripts.contract->collateral.owner.key);
-  if (!order.mint.empty()) signers.push_back(firstPolicyKey_ + order.mint.front().policy);
+  std::set<u32> policies;
+  for (const Token token : order.mint) policies.insert(token.policy);
+  for (const u32 policy : policies) signers.push_back(firstPolicyKey_ + policy);
   signers.push_back(order.withdrawsFrom);
   std::erase(signers, kNoKey);
   std::ranges::sort(signers);
@@ -265,7 +267,10 @@ Bytes Teller::encodeWitnesses(const Order& order, const TxId& id, const ScriptWi
   const auto write = [&keys](const KeyWitness& made) { keys.array(2).bytes(made.key).bytes(made.signature); };
   for (const KeyNumber key : signers) write(keys_.witness(key, id));
   for (const Key* key : order.genesisSigners) write({key->secret.publicKey(), key->secret.sign(id)});
-  if (!order.mint.empty()) fields.add(witness::kNativeScripts).array(1).raw(policyScript(order.mint.front().policy));
+  if (!policies.empty()) {
+    Writer& native = fields.add(witness::kNativeScripts).array(policies.size());
+    for (const u32 policy : policies) native.raw(policyScript(policy));
+  }
   if (!scripts.datums.empty()) fields.add(witness::kDatums).raw(scripts.datums);
   if (scripts.contract) fields.add(witness::kRedeemers).raw(scripts.redeemers);
   if (scripts.contract && !order.byReference) fields.add(witness::kPlutusV3).array(1).bytes(scripts.contract->script);

@@ -27,7 +27,7 @@ struct Order {
   bool byReference = false;
   /// For the first output to hold.
   ByteView referenceScript;
-  /// Sorted, and of one policy.
+  /// Sorted.
   std::vector<Token> mint;
   Bytes metadata;
   /// An account that has no rewards.
