@@ -1,12 +1,13 @@
 // Opens the store that --data names, under Node or, with --browser, in Chromium.
 import { existsSync } from 'node:fs';
 import { PerdixError } from '../workers/base';
-import type { Client } from '../workers/client';
+import { provisionalNote, type Client } from '../workers/client';
 import { MAX_MEMORY, MAX_THREADS, MIN_MEMORY } from '../workers/engine';
 import { holdsStore, openClient, openReader } from '../workers/platform/node';
 import type { Status } from '../workers/protocol';
 import { openBrowserClient, profileIn } from './browser/client';
 import type { Arguments, Option } from './command';
+import { warn } from './output/progress';
 
 export const STORE_OPTIONS: Record<string, Option> = {
   data: { value: 'DIR', help: "The store's folder" },
@@ -26,7 +27,7 @@ export function hasStore(args: Arguments): boolean {
   return args.has('browser') ? existsSync(profileIn(folder)) : holdsStore(folder);
 }
 
-/** `open` opens the store under Node. */
+/** `open` opens the store under Node. Every command comes through here, so here it says if its answer is provisional. */
 export async function withClient<T>(
   args: Arguments,
   use: (client: Client) => Promise<T>,
@@ -39,7 +40,11 @@ export async function withClient<T>(
   };
   const client = await (args.has('browser') ? openBrowserClient(options) : open(options));
   try {
-    return await use(client);
+    const answer = await use(client);
+    // A store that can no longer be asked, as when Ctrl-C has ended the browser, must not cost the command its answer.
+    const note = provisionalNote((await client.status().catch(() => null))?.start);
+    if (note) warn(note);
+    return answer;
   } finally {
     await client.close();
   }

@@ -2,7 +2,15 @@
 // change its meaning. library/browser.ts and library/node.ts add what opens a store on each.
 export { PerdixError } from './base/errors';
 export { WalletError } from './base/wallet-errors';
-export { chainWarnings, exportCsv, exportJson, exportKoinly, readAddress, readPhrase } from './library/functions';
+export {
+  chainWarnings,
+  exportCsv,
+  exportJson,
+  exportKoinly,
+  provisionalNote,
+  readAddress,
+  readPhrase,
+} from './library/functions';
 
 export type {
   AccountChanges,

@@ -1,4 +1,5 @@
 // perdix export: an ID's history for a spreadsheet or a tax tool (docs/reference/history.md).
+import { provisionalNote } from '../../workers/client';
 import { openWallets } from '../../workers/platform/node';
 import { EXPORT_FORMATS, exportScopeOf, statementOf, TimeZone, type ExportFormat } from '../../workers/wallet';
 import { UsageError, type Command } from '../command';
@@ -34,7 +35,9 @@ export const exportHistory: Command = {
       try {
         const account = await wallets.view(args.operands[0] ?? '', { gap });
         const json = statementOf(account, options);
-        for (const warning of json.warnings) console.error(`Warning: ${warning}`);
+        // Every command gives this one as it ends.
+        const note = provisionalNote(account.provisional);
+        for (const warning of json.warnings) if (warning !== note) console.error(`Warning: ${warning}`);
         return { json, text: EXPORT_FORMATS[format].write(account, options), verbatim: true };
       } finally {
         await wallets.close();

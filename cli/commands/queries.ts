@@ -1,5 +1,6 @@
 // The commands that answer from a store alone: perdix status, epochs and history.
-import { staleStoreWarning } from '../../workers/client';
+import { provisionalStart, staleStoreWarning } from '../../workers/client';
+import type { Status } from '../../workers/protocol';
 import type { Command, Option } from '../command';
 import { forEachId } from '../ids';
 import { describeHistory } from '../output/history';
@@ -15,6 +16,9 @@ function warnIfStale(tipTime: number | null) {
   const warning = staleStoreWarning(tipTime);
   if (warning) warn(`${warning} "perdix sync" brings the store up to date.`);
 }
+
+/** The JSON of `epochs` is a list and that of `history` has only IDs as keys, so each of their entries has the mark. */
+const marked = (entry: object, status: Status) => (provisionalStart(status) ? { ...entry, provisional: true } : entry);
 
 export const status: Command = {
   name: 'status',
@@ -35,12 +39,9 @@ export const epochs: Command = {
   operands: { least: 0, most: 0 },
   options: STORE_OPTIONS,
   async run(args) {
-    const [json, { tipTime }] = await withReader(
-      args,
-      async (client, status) => [await client.epochs(), status] as const,
-    );
-    warnIfStale(tipTime);
-    return { json, text: describeEpochs(json) };
+    const [rows, status] = await withReader(args, async (client, status) => [await client.epochs(), status] as const);
+    warnIfStale(status.tipTime);
+    return { json: rows.map((row) => marked(row, status)), text: describeEpochs(rows) };
   },
 };
 
@@ -52,11 +53,14 @@ export const history: Command = {
   options: { ...STORE_OPTIONS, ...GAP_OPTION },
   async run(args) {
     const gap = args.integer('gap', 1);
-    const histories = await withReader(args, (client) => forEachId(args.operands, (id) => client.history(id, { gap })));
+    const [histories, status] = await withReader(
+      args,
+      async (client, status) => [await forEachId(args.operands, (id) => client.history(id, { gap })), status] as const,
+    );
     warnIfStale(histories[0]?.[1].asOf?.time ?? null);
     return {
-      json: Object.fromEntries(histories),
-      text: histories.map(([id, found]) => describeHistory(id, found)).join('\n\n'),
+      json: Object.fromEntries(histories.map(([id, found]) => [id, marked(found, status)])),
+      text: histories.map(([id, found]) => describeHistory(id, found, status)).join('\n\n'),
     };
   },
 };

@@ -1,6 +1,6 @@
 // A balance and its history, for people.
-import { MAY_LACK_TRANSACTIONS } from '../../workers/client';
-import type { History, HistoryEntry } from '../../workers/protocol';
+import { MAY_LACK_TRANSACTIONS, provisionalStart } from '../../workers/client';
+import type { History, HistoryEntry, Status } from '../../workers/protocol';
 import { describeAge } from './status';
 import { ada, fields, number, table, time } from './text';
 
@@ -25,19 +25,26 @@ function notesOn({ valid, assets, withdrawn }: HistoryEntry): string {
 const section = (head: string[], rows: string[][], alignment: string) =>
   rows.length > 0 ? [table([head, ...rows], alignment)] : [];
 
-function caveatsOf({ missingBefore, mayLackAddresses, mayLackTransactions }: History): string[] {
+function caveatsOf(
+  { missingBefore, mayLackAddresses, mayLackTransactions }: History,
+  isProvisional: boolean,
+): string[] {
   const caveats = [
     missingBefore !== undefined && `Transactions before slot ${number(missingBefore)} are missing.`,
     mayLackAddresses && 'Funds beyond a long run of emptied addresses may not be counted.',
     mayLackTransactions && MAY_LACK_TRANSACTIONS,
   ].filter(Boolean);
-  return caveats.length > 0 ? [`Warning: ${caveats.join(' ')} "perdix rescan" finds them.`] : [];
+  const remedy = isProvisional
+    ? 'They arrive with the proof, which "perdix sync" runs.'
+    : '"perdix rescan" finds them.';
+  return caveats.length > 0 ? [`Warning: ${caveats.join(' ')} ${remedy}`] : [];
 }
 
-export function describeHistory(id: string, history: History): string {
+export function describeHistory(id: string, history: History, status: Status): string {
+  const isProvisional = provisionalStart(status) !== null;
   const { asOf, transactions, rewards = [], otherCredits = [] } = history;
   const summary = fields([
-    ['Balance', `${ada(history.lovelace)} ada`],
+    ['Balance', `${ada(history.lovelace)} ada${isProvisional ? ' (provisional)' : ''}`],
     ['As of', asOf ? `${describeAge(asOf.time)} (slot ${number(asOf.slot)})` : 'genesis: the store has no block yet'],
     ['Unspent outputs', number(history.utxos)],
     ['Transactions', number(transactions.length)],
@@ -60,7 +67,7 @@ export function describeHistory(id: string, history: History): string {
   ]);
   return [
     `${id}\n${summary}`,
-    ...caveatsOf(history),
+    ...caveatsOf(history, isProvisional),
     ...section(['Token', 'Quantity'], tokens, 'lr'),
     ...section(['Epoch', 'Ada', 'Credited as'], credits, 'rrl'),
     ...section(['Time', 'Slot', 'Ada', 'Transaction', ''], entries, 'lrrll'),

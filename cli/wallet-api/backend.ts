@@ -1,7 +1,7 @@
 // What the routes answer from: the wallets, and a sync that keeps their store at the tip.
 import { PerdixError, Rerun, Turns } from '../../workers/base';
-import { momentOf, staleTipWarning } from '../../workers/client';
-import type { ChainParameters } from '../../workers/protocol';
+import { momentOf, provisionalNote, staleTipWarning } from '../../workers/client';
+import type { ChainParameters, Status } from '../../workers/protocol';
 import { isRecordFault } from '../../workers/records';
 import { isCutOff } from '../../workers/session';
 import type { SourceOptions, SyncOptions, SyncResult } from '../../workers/sync';
@@ -18,6 +18,8 @@ export class Backend {
   readonly opened: Promise<void>;
   /** Resolves when the sync is stopped, or has no source left. */
   readonly ended: Promise<SyncResult>;
+  /** What every reply must say while the store is provisional. It is known before `opened` resolves. */
+  provisionalNote: string | undefined;
 
   readonly #signal: AbortSignal;
   readonly #news = new News();
@@ -38,20 +40,27 @@ export class Backend {
     this.wallets = wallets;
     this.sources = { sources: options.sources };
     this.#signal = options.signal;
-    let open = () => {};
-    this.opened = new Promise((resolve) => (open = resolve));
-    client.status().then((status) => status && open(), this.#complain);
+    let open!: (status: Status) => void;
+    this.opened = new Promise((resolve) => {
+      open = ({ start }) => {
+        const note = provisionalNote(start);
+        if (note && !this.provisionalNote) warn(note);
+        this.provisionalNote = note;
+        resolve();
+      };
+    });
+    client.status().then((status) => status && open(status), this.#complain);
     void this.opened.then(() => this.keepUp());
 
-    client.subscribe(() => {
-      open();
+    client.subscribe((status) => {
+      open(status);
       this.keepUp();
     });
     const onCaughtUp = (result: SyncResult) => {
       this.#news.tell(result);
       if (this.#news.outcome) this.#caughtUpAt ??= result.tip?.height ?? 0;
       this.#isCutOff = result.sources !== undefined && isCutOff(result.sources);
-      open();
+      open(result);
     };
     const onProgress = this.#news.tellProgress.bind(this.#news);
     this.ended = client.sync({ ...options, follow: true, onCaughtUp, onProgress });
@@ -111,6 +120,8 @@ export class Backend {
     await wallets.refresh();
     const accounts = await this.accounts((id) => wallets.account(id));
     const summaries = accounts.map((account) => account.summary());
+    // The proof brings the history that a provisional store lacks.
+    if (this.provisionalNote) return;
     if (this.#rescan || summaries.every((it) => it.missingBefore === null && !it.mayLackTransactions)) return;
     this.#rescan = wallets.client
       .rescan({ ...this.sources, signal: this.#signal })

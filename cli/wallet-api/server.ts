@@ -92,10 +92,17 @@ async function serve(request: IncomingMessage, response: ServerResponse, backend
   reply(response, route.status, [...own, ...(await fallback.otherWallets(request, own))]);
 }
 
+/** cardano-wallet's schemas have no field for this, so it is a header, in which only ASCII can stand. */
+function markIfProvisional(response: ServerResponse, { provisionalNote }: Backend) {
+  const value = provisionalNote?.toWellFormed().replace(/[^ -~]/gu, encodeURIComponent);
+  if (value) response.setHeader('Perdix-Provisional', value);
+}
+
 /** On loopback. Requests wait for `backend`. */
 export function startApi(port: number, backend: Promise<Backend>, fallback?: Fallback): Promise<RunningServer> {
   return listen({ port, limits: LIMITS }, async (request, response) => {
     try {
+      markIfProvisional(response, await backend);
       await serve(request, response, await backend, fallback);
     } catch (thrown) {
       if (response.headersSent) throw thrown;

@@ -32,11 +32,13 @@ Json withReach(Json answer, const Call& call, const query::Owner& owner, const C
 Json datedBalance(const query::Owner& owner, const ChainReader& reader) {
   Json balance = query::balanceOf(owner, reader);
   const std::optional<consensus::Tip>& tip = reader.summary().position.tip;
-  balance.add("asOf", tip ? Json::object({{"slot", tip->slot},
-                                          {"height", tip->height},
-                                          {"hash", toHex(tip->hash)},
-                                          {"time", reader.timeOf(tip->slot)}})
-                          : Json());
+  Json asOf;
+  if (tip) {
+    asOf = Json::object(
+        {{"slot", tip->slot}, {"height", tip->height}, {"hash", toHex(tip->hash)}, {"time", reader.timeOf(tip->slot)}});
+    if (reader.summary().startsAfter) asOf.add("provisional", true);
+  }
+  balance.add("asOf", std::move(asOf));
   return balance;
 }
 

@@ -2,5 +2,6 @@
 export { momentOf } from './calendar';
 export { createClient } from './client';
 export { CLIENT_METHODS, type Client, type ClientMethod, type OpenOptions, type SnapshotPiece } from './client-api';
-export { saveSnapshot } from './snapshot';
+export { provisionalNote, provisionalStart, voucherOf } from './provisional';
+export { saveSnapshot, type SavedSnapshot } from './snapshot';
 export { chainWarnings, MAY_LACK_TRANSACTIONS, staleStoreWarning, staleTipWarning } from './warnings';

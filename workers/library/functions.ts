@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { checked, throws, type SignatureOf } from '../base/check-inputs';
 import { fields, list, optional, partOf, text, time, whole } from '../base/input-schema';
+import { Start } from '../protocol/status';
 import { ACCOUNT, ROW_KIND } from '../wallet/inputs';
 import * as phrases from '../vault/phrase';
 import * as addresses from '../wallet/address';
@@ -9,6 +10,7 @@ import * as csv from '../wallet/export/csv';
 import * as koinly from '../wallet/export/koinly';
 import type { ExportOptions } from '../wallet/export/options';
 import * as statement from '../wallet/export/statement';
+import * as provisional from '../client/provisional';
 import * as warnings from '../client/warnings';
 
 export const readPhrase: typeof phrases.readPhrase = checked(phrases.readPhrase, throws(['phrase', text]));
@@ -26,6 +28,13 @@ export const chainWarnings: typeof warnings.chainWarnings = checked(
     ['status', partOf({ tipTime: v.nullable(time), density: fields({ blocks: count, expected: count }) })],
     ['now', optional(time)],
   ),
+);
+
+const { state, voucher } = Start.entries;
+
+export const provisionalNote: typeof provisional.provisionalNote = checked(
+  provisional.provisionalNote,
+  throws(['start', optional(partOf<Pick<Start, 'state' | 'voucher'>>({ state, voucher }))]),
 );
 
 const EXPORT_OPTIONS = fields<ExportOptions>({

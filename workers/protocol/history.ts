@@ -16,8 +16,16 @@ export const Balance = object({
   assets: Assets,
   /** The stake address that goes with a base address or an account key. */
   stakeAddress: v.optional(v.string()),
-  /** The tip for which this holds. Null before the first block. */
-  asOf: v.nullable(object({ slot: integer, height: integer, hash: v.string(), time: integer })),
+  /** The tip for which this holds. Null before the first block. `provisional`: it rests on an unproven snapshot. */
+  asOf: v.nullable(
+    object({
+      slot: integer,
+      height: integer,
+      hash: v.string(),
+      time: integer,
+      provisional: v.optional(v.literal(true)),
+    }),
+  ),
   /**
    * For an account key whose history is missing, in a `wallet` store that release 0.1.0 began. Emptied addresses then
    * look unused, so funds that lie beyond a long run of them are not counted until a rescan.

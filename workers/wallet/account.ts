@@ -4,6 +4,8 @@ import { same } from '../base/same';
 import type { AccountChanges, KeyPath } from '../protocol/account-types';
 import { PerdixError } from '../base/errors';
 import type { Client } from '../client/client-api';
+import { provisionalStart } from '../client/provisional';
+import type { Status } from '../protocol/types';
 import type { SourceOptions } from '../sync/sync-api';
 import { checkInputs } from '../base/check-inputs';
 import { ACCOUNT_INPUTS } from './inputs';
@@ -43,6 +45,7 @@ export class OpenAccount implements Account {
   info: AccountInfo;
   parameters!: ChainParameters;
   density = { blocks: 0, expected: 0 };
+  provisional: Status['start'] = null;
   revision = 0;
   readonly spending: ReturnType<typeof createSpending>;
 
@@ -65,9 +68,11 @@ export class OpenAccount implements Account {
     this.spending = createSpending({ ...host, account: this, scope: this.#scope, changed });
   }
 
-  /** `network` is the identity of the client's. */
-  static async open(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string): Promise<OpenAccount> {
-    const account = new OpenAccount(host, wallet, info, network);
+  /** `status` is the client's. */
+  static async open(host: AccountHost, wallet: WalletInfo, info: AccountInfo, status: Status): Promise<OpenAccount> {
+    const account = new OpenAccount(host, wallet, info, status.network.identity);
+    account.density = status.density;
+    account.provisional = provisionalStart(status);
     if (host.widen && isAccountKey(info.owner)) account.#furthest = await Furthest.load(host.records, account.#scope);
     await account.refresh();
     return checkInputs(ACCOUNT_INPUTS, account);
@@ -164,6 +169,8 @@ export class OpenAccount implements Account {
   /** Accounts that are refreshed together share one answer to `askParameters`. */
   refresh(askParameters = () => this.#host.client.parameters()): Promise<void> {
     return this.#turns.take(async () => {
+      // This comes first, so that figures from the snapshot are never left without their mark. No store gains one later.
+      const provisional = this.provisional && provisionalStart(await this.#host.client.status());
       // In this order, the book is never behind the tip by which a pending transaction is judged to have expired.
       const parameters = await askParameters();
       const { gap } = this.info;
@@ -174,6 +181,8 @@ export class OpenAccount implements Account {
       this.parameters = parameters;
       this.#labels = new Map(saved?.labels);
       let moved = this.#take(changes, gap) || !same([parameters.tip, [...this.#labels]], before);
+      if (this.provisional && !provisional) moved = true;
+      this.provisional = provisional;
       try {
         if (await this.#keepInView(changes, gap)) moved = true;
         if (await this.spending.refresh()) moved = true;

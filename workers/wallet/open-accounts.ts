@@ -53,9 +53,7 @@ export class OpenAccounts {
     };
     const host = { ...this.#host, widen: watch ? widen : undefined };
     await carryRecordsOver(host.records, status.network, wallet.id, info.index);
-    const account = await OpenAccount.open(host, wallet, info, status.network.identity);
-    account.density = status.density;
-    return account;
+    return OpenAccount.open(host, wallet, info, status);
   }
 
   /** One account's failure does not hold up the others. It is thrown at the end. */

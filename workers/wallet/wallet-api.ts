@@ -121,6 +121,8 @@ export interface Account {
   readonly parameters: ChainParameters;
   /** The chain's, as in the store's status, when the account was opened or the wallets were last refreshed. */
   readonly density: Status['density'];
+  /** The snapshot on which its figures rest, as of the last refresh. Null unless the store is provisional. */
+  readonly provisional: Status['start'];
   readonly stake: StakeState | null;
   /** What recent switches of fork took back, and the chain has not included again. */
   readonly rolledBack: HistoryEntry[];

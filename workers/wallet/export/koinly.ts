@@ -43,7 +43,7 @@ function movementsOf(row: StatementRow, currency: string): KoinlyLine[] {
   ];
 }
 
-function linesOf(row: StatementRow, { currency, ownerKind }: Statement): KoinlyLine[] {
+function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statement): KoinlyLine[] {
   const lines = movementsOf(row, currency);
   if (!isZero(row.fee)) {
     const fee = { 'Fee Amount': row.fee, 'Fee Currency': currency };
@@ -52,13 +52,14 @@ function linesOf(row: StatementRow, { currency, ownerKind }: Statement): KoinlyL
   }
   // A tax tool shows each line by itself, so each one whose owner is in doubt says so. A reward's owner never is.
   const doubt = row.kind === 'reward' ? null : NOT_A_WALLET[ownerKind]?.title;
+  const notes = [row.label, row.message, doubt, provisional && 'provisional'];
   return lines.map((line) => ({
     // Koinly wants UTC, wherever its user lives.
     Date: `${row.time.slice(0, 10)} ${row.time.slice(11, 19)} UTC`,
     Label: row.kind === 'reward' ? 'reward' : null,
     TxHash: row.id,
     ...line,
-    Description: [line.Description ?? row.kind, row.label, row.message, doubt].filter(Boolean).join(' | '),
+    Description: [line.Description ?? row.kind, ...notes].filter(Boolean).join(' | '),
   }));
 }
 

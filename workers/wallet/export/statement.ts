@@ -68,6 +68,8 @@ export interface Statement {
   filter: ExportFilter | null;
   /** The time of the newest block that was checked. */
   asOf: string;
+  /** Set while the figures rest on a snapshot that is not proven yet. `warnings` then says on whose word. */
+  provisional?: true;
   /** Why it may not be the whole truth, in sentences. */
   warnings: string[];
   /** With the rows' changes, `opening` adds up to `closing`, unless a `filter` left some rows out. */
@@ -145,6 +147,7 @@ export function statementOf(account: Account, options?: ExportOptions): Statemen
     timeZone: zone?.name ?? 'UTC',
     filter: filter && { ...filter, text: filter.text && printable(filter.text) },
     asOf: iso(tipTime(account.parameters)),
+    ...(account.provisional && { provisional: true }),
     warnings: exportWarnings(account, scope),
     opening,
     rows,

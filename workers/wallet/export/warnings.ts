@@ -2,6 +2,7 @@
 import { printable } from '../../base/printable';
 import { chainWarnings, MAY_LACK_TRANSACTIONS, STALE_MS } from '../../client/warnings';
 import { momentOf } from '../../client/calendar';
+import { provisionalNote } from '../../client/provisional';
 import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
 import type { ExportFilter, ExportScope } from './options';
@@ -22,15 +23,16 @@ export function exportWarnings(
   { to = Infinity, filter }: Pick<ExportScope, 'to' | 'filter'>,
 ): string[] {
   const { missingBefore, mayLackTransactions, unknownAddresses } = account.summary();
-  const { parameters, wallet, density } = account;
+  const { parameters, wallet, density, provisional } = account;
   const checked = tipTime(parameters);
   const partial = NOT_A_WALLET[account.kind];
   return [
+    provisionalNote(provisional),
     partial &&
       `${partial.title}. ${partial.reason} For taxes or accounts, export the wallet’s account key (acct_xvk) instead.`,
     filter && filterWarning(filter),
     missingBefore !== null &&
-      `Transactions and rewards before slot ${missingBefore} are missing until a rescan. ` +
+      `Transactions and rewards before slot ${missingBefore} are missing until ${provisional ? 'the proof ends' : 'a rescan'}. ` +
         `That is everything before ${iso(momentOf(missingBefore, parameters).time)}. ` +
         'One opening row stands for what they left, as far as that could be found. ' +
         'A later refund may be of a deposit that somebody else paid.',
