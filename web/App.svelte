@@ -5,6 +5,7 @@
   import Notice from './components/Notice.svelte';
   import ProblemNotice from './components/ProblemNotice.svelte';
   import { DEMO } from './lib/demo';
+  import { sweepDownloads } from './lib/download';
   import type { OfflineCopy } from './offline/copy.svelte';
   import Masthead from './shell/Masthead.svelte';
   import Navigation from './shell/Navigation.svelte';
@@ -27,9 +28,18 @@
   const session = $derived(networks.session);
   /** Work at the tip is over before it shows as progress, so this is true only for long jobs. */
   const hasLongJob = $derived(
-    Boolean(session && (session.sync.progress || session.mend.running || session.rescan.running)),
+    Boolean(
+      session &&
+      (session.sync.progress ||
+        session.sync.snapshot ||
+        session.sync.proof?.state === 'replaying' ||
+        session.mend.running ||
+        session.rescan.running),
+    ),
   );
   let main: HTMLElement;
+
+  sweepDownloads();
 
   $effect(() => {
     if (hasLongJob) return holdWakeLock();
@@ -90,7 +100,10 @@
 </main>
 
 <footer class="page note spread">
-  <span>Everything here is worked out on this device. <a href="THIRD-PARTY-NOTICES.txt">Licences</a></span>
+  <span>
+    {session?.provisional ? 'Everything after the snapshot' : 'Everything here'} is worked out on this device.
+    <a href="THIRD-PARTY-NOTICES.txt">Licences</a>
+  </span>
   {#if offline?.ready}<span>Ready to work offline</span>{/if}
 </footer>
 

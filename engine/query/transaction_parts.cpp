@@ -129,16 +129,18 @@ Json describeStated(const Tx& tx, const Genesis& genesis) {
   const OutRef returned{tx.id, static_cast<u16>(tx.outputs.size())};
   Json signers = Json::array();
   for (const KeyHash& key : tx.requiredSigners) signers.push(toHex(key));
-  return Json::object(
-      {{"inputs", describeOutRefs(tx.inputs)},
-       {"collateral", describeOutRefs(tx.collateral)},
-       {"referenceInputs", describeOutRefs(tx.referenceInputs)},
-       {"collateralReturn",
-        tx.collateralReturn ? describeOutput(returned, *tx.collateralReturn, genesis, nullptr) : Json()},
-       {"requiredSigners", std::move(signers)},
-       {"networkId", tx.network ? Json(unsigned{*tx.network}) : Json()},
-       {"scriptDataHash", tx.scriptDataHash ? Json(toHex(*tx.scriptDataHash)) : Json()},
-       {"scripts", describeWitnessScripts(tx)}});
+  Json stated =
+      Json::object({{"inputs", describeOutRefs(tx.inputs)},
+                    {"collateral", describeOutRefs(tx.collateral)},
+                    {"referenceInputs", describeOutRefs(tx.referenceInputs)},
+                    {"collateralReturn",
+                     tx.collateralReturn ? describeOutput(returned, *tx.collateralReturn, genesis, nullptr) : Json()},
+                    {"requiredSigners", std::move(signers)},
+                    {"networkId", tx.network ? Json(unsigned{*tx.network}) : Json()},
+                    {"scriptDataHash", tx.scriptDataHash ? Json(toHex(*tx.scriptDataHash)) : Json()},
+                    {"scripts", describeWitnessScripts(tx)}});
+  if (tx.totalCollateral) stated.add("totalCollateral", toText(*tx.totalCollateral));
+  return stated;
 }
 
 std::optional<Slot> firstInvalidSlot(const Tx& tx) {

@@ -29,6 +29,7 @@
       <p>
         There is no {sought} in the part of the chain that this device has checked.
         {session.working ? 'It will appear here if the sync reaches it.' : 'It may be newer, or on another network.'}
+        {#if session.provisional}What came before the snapshot arrives with the proof.{/if}
       </p>
     </Notice>
   </div>

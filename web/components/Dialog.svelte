@@ -5,6 +5,7 @@ while it is `busy`. The focus starts in its first field, and returns to where it
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Icon from './Icon.svelte';
+  import ProvisionalNote from './ProvisionalNote.svelte';
 
   interface Props {
     title: string;
@@ -42,6 +43,7 @@ while it is `busy`. The focus starts in its first field, and returns to where it
         <Icon name="cross" />
       </button>
     </div>
+    <ProvisionalNote />
     {@render children()}
   </div>
 </dialog>

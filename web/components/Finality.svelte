@@ -13,7 +13,9 @@
 </script>
 
 <Fact name="Confirmations">{formatInteger(confirmations)}</Fact>
-{#if status}
+{#if session.provisional}
+  <Fact name="Settled">Not until the proof ends</Fact>
+{:else if status}
   {const wanting = $derived(Math.max(1, status.securityParam + 1 - confirmations))}
   <Fact name="Behind the core tip">{isBehind(slot, status.coreTip) ? 'Yes' : 'Not yet'}</Fact>
   <Fact name="Behind the immutable tip">

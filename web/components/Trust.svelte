@@ -8,11 +8,18 @@
     demo: 'It comes from the demo’s host, which also has all the stake.',
   };
 
-  const { network }: { network: string } = $props();
+  /** `voucher` is on whose word a snapshot is taken, while one is. */
+  const { network, voucher }: { network: string; voucher?: string } = $props();
   const isPublic = $derived(network === '' || NETWORK_NAMES.some((name) => name === network));
 </script>
 
 <ul>
+  {#if voucher}
+    <li>
+      <strong>The snapshot, until it is proven.</strong>
+      It is taken on the word of <bdi>{voucher}</bdi>. A false one could show money that is not there.
+    </li>
+  {/if}
   <li>
     {#if inExtension()}
       <strong>This extension, and whoever gave it to you.</strong>

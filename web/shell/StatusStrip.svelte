@@ -1,7 +1,9 @@
-<!-- @component The network, the sync, what is pending and the age of the tip. It never scrolls away: a source can hold blocks back. -->
+<!-- @component The network, the sync, what is pending and the age of the tip. It never scrolls away: a source can hold blocks back.
+Every window has one, so the mark of a provisional store is here too. -->
 <script lang="ts">
   import { reachOf, type Phase } from '../../workers/session';
   import Icon from '../components/Icon.svelte';
+  import ProvisionalNote from '../components/ProvisionalNote.svelte';
   import { counted, formatDuration, formatPercent } from '../lib/format';
   import { links } from '../lib/route';
   import { now } from '../state/clock';
@@ -29,25 +31,39 @@
   const { phase } = $derived(session);
   /** The store is then level only with the archives, which says nothing of the tip. */
   const lostGateway = $derived(phase === 'done' && lacksIn(networks, session)?.lost);
-  const progress = $derived(session.mend.progress ?? session.sync.progress);
-  const fraction = $derived(progress && reachOf(progress).fraction);
+  const fraction = $derived(session.mend.progress ? reachOf(session.mend.progress).fraction : session.syncFraction);
   const tipTime = $derived(session.status?.tipTime ?? null);
   const stale = $derived(session.warning('staleTip') !== undefined);
   const setAside = $derived(session.sync.sources.filter(({ state }) => state === 'setAside').length);
   const { pending } = $derived(session.wallets);
+  const { provisional, importing } = $derived(session);
+  const label = $derived(importing && phase === 'syncing' ? 'Reading the snapshot' : PHASES[phase]);
   const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
 </script>
 
 <aside aria-label="Sync">
   <div class="page spread">
     <a href={links.chain}>
-      <span class={['lamp', { lit: phase === 'done' && !stale && !lostGateway, working: session.working, alarm }]}
+      <span
+        class={[
+          'lamp',
+          { lit: phase === 'done' && !stale && !lostGateway && !provisional, working: session.working, alarm },
+        ]}
       ></span>
       <strong>{session.profile.title}</strong>
-      <span role="status">{lostGateway ? 'Gateway lost' : PHASES[phase]}</span>
+      <span role="status">{lostGateway ? 'Gateway lost' : label}</span>
       {#if fraction !== null}{formatPercent(fraction)}{/if}
       {#if setAside > 0 && !alarm}<span class="stale wide-only">{counted(setAside, 'source')} set aside</span>{/if}
     </a>
+    {#if provisional}
+      <a class="stale" href={links.chain}>
+        <strong>Provisional</strong>
+        <span class="wide-only">
+          proof {session.profile.proofPaused ? 'paused at' : 'at'}
+          {formatPercent(session.proofFraction)}
+        </span>
+      </a>
+    {/if}
     {#if session.rescan.running}
       {const { progress } = $derived(session.rescan)}
       <span class="age">Rescanning {progress?.totalBytes ? formatPercent(reachOf(progress).fraction) : ''}</span>
@@ -72,6 +88,7 @@
   </div>
   {#if fraction !== null}<div class="progress" style:width="{fraction * 100}%"></div>{/if}
 </aside>
+<ProvisionalNote band />
 
 <style>
   aside {

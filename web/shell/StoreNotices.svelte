@@ -1,10 +1,12 @@
-<!-- @component What bears on every screen: trouble with the store or a wallet, a chain that is too sparse, a switch of fork. -->
+<!-- @component What bears on every screen: trouble with the store or a wallet, a snapshot's import and verdict, a chain that is too sparse, a switch of fork. -->
 <script lang="ts">
   import Notice from '../components/Notice.svelte';
   import { formatInteger } from '../../workers/wallet';
   import { counted } from '../lib/format';
   import { links } from '../lib/route';
   import { useNetworks, useSession } from '../state/context';
+  import Import from '../views/start/Import.svelte';
+  import Verdict from '../views/start/Verdict.svelte';
   import DamagedRecords from '../views/wallets/DamagedRecords.svelte';
   import SlowOpening from './SlowOpening.svelte';
   import TroubleNotice from './TroubleNotice.svelte';
@@ -40,6 +42,9 @@
     {/snippet}
   </Notice>
 {/if}
+
+{#if session.importing}<Import saved={session.importing} />{/if}
+<Verdict />
 
 {#if session.wallets.problem && !session.wallets.problem.trouble}
   <Notice tone="bad" title="A wallet could not be brought up to date">

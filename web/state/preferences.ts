@@ -15,6 +15,8 @@ export interface Preferences {
   dismissedRollbacks: string[];
   /** The wallets whose owner has read that the browser may delete them. */
   warnedOfEviction: string[];
+  /** The stores whose owner has read how the proof of their snapshot ended. */
+  dismissedVerdicts: string[];
 }
 
 const KEY = 'perdix-preferences';
@@ -25,6 +27,7 @@ const NONE: Preferences = {
   declinedGaps: {},
   dismissedRollbacks: [],
   warnedOfEviction: [],
+  dismissedVerdicts: [],
 };
 
 function load(): Preferences {

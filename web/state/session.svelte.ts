@@ -1,11 +1,18 @@
 // A session (workers/session/session.ts), as components read it.
 import { PerdixError } from '../../workers/base';
-import { chainWarnings, type Client } from '../../workers/client';
-import { isWorking, type FollowerState, type Session as PlainSession, type SessionState } from '../../workers/session';
+import { chainWarnings, provisionalStart, type Client } from '../../workers/client';
+import {
+  isWorking,
+  reachOf,
+  type FollowerState,
+  type Session as PlainSession,
+  type SessionState,
+} from '../../workers/session';
 import type { MendResult, SyncResult } from '../../workers/sync';
 import { problemIfAny, problemOf, type Problem } from '../lib/problem';
 import { stretchOf } from '../lib/stretch';
 import { now } from './clock';
+import { LastReach } from './last-reach.svelte';
 import { Reactive } from './reactive.svelte';
 import { Task } from './task.svelte';
 import { WalletsState } from './wallets.svelte';
@@ -20,6 +27,8 @@ export class Session extends Reactive<SessionState> {
   readonly mend: Task<MendResult>;
   readonly rescan: Task<SyncResult>;
   readonly #plain: PlainSession;
+  readonly #syncReach: LastReach;
+  readonly #proofReach: LastReach;
 
   /** Why the store did not open. */
   readonly problem = $derived(problemIfAny(this.error));
@@ -27,6 +36,11 @@ export class Session extends Reactive<SessionState> {
   readonly opening = $derived(this.phase === 'opening');
   readonly working = $derived(isWorking(this.phase));
   readonly ticker = $derived(this.status?.network.name === 'mainnet' ? 'ADA' : 'tADA');
+
+  /** The snapshot on which every figure rests, until its proof has ended. */
+  readonly provisional = $derived(provisionalStart(this.status));
+  /** The snapshot from which the store is to begin, for as long as there is no store. */
+  readonly importing = $derived(this.status || this.opening || this.problem ? undefined : this.profile.startFrom);
 
   /** What the store itself suffers from. */
   readonly trouble = $derived.by(() => {
@@ -36,11 +50,19 @@ export class Session extends Reactive<SessionState> {
 
   /** Changes whenever the answer to a query may have. */
   readonly revision = $derived(
-    [this.status?.tip?.hash, this.status?.validation, this.status?.damage, this.changes].join(),
+    [
+      this.status?.tip?.hash,
+      this.status?.validation,
+      this.status?.damage,
+      this.status?.start?.state,
+      this.changes,
+    ].join(),
   );
 
   /** Like `revision`, but most new blocks leave it as it is. */
-  readonly coarseRevision = $derived([this.status && stretchOf(this.status), this.status?.damage, this.changes].join());
+  readonly coarseRevision = $derived(
+    [this.status && stretchOf(this.status), this.status?.damage, this.status?.start?.state, this.changes].join(),
+  );
 
   constructor(plain: PlainSession) {
     super(plain);
@@ -50,6 +72,31 @@ export class Session extends Reactive<SessionState> {
     this.rescan = new Task(plain.rescan);
     this.wallets = new WalletsState(plain.wallets, this);
     plain.subscribe(() => plain.state.closed && this.wallets.close());
+    this.#syncReach = new LastReach(plain.state.profile.store, 'sync');
+    this.#proofReach = new LastReach(plain.state.profile.store, 'proof');
+    for (const source of [plain, plain.sync]) source.subscribe(() => this.#noteReach());
+  }
+
+  /** How far the sync has come, while it has much to do or is paused short of the tip. Otherwise null. */
+  get syncFraction(): number | null {
+    if (this.sync.progress) return reachOf(this.sync.progress).fraction;
+    return this.phase === 'paused' ? this.#syncReach.fraction : null;
+  }
+
+  /** How far the proof has come. It goes by bytes, and by slots until a source has told how many bytes there are. */
+  get proofFraction(): number {
+    const { provisional } = this;
+    return this.#proofReach.fraction ?? (provisional ? provisional.provenToSlot / Math.max(provisional.slot, 1) : 0);
+  }
+
+  #noteReach(): void {
+    const { phase, status } = this.#plain.state;
+    const { progress, proof } = this.#plain.sync.state;
+    if (phase === 'opening' || phase === 'unopened') return;
+    if (progress) this.#syncReach.fraction = reachOf(progress).fraction;
+    else if (phase === 'done' || !status) this.#syncReach.fraction = null;
+    if (proof?.totalBytes) this.#proofReach.fraction = reachOf(proof).fraction;
+    else if (!provisionalStart(status) && status?.validation !== 'consensus') this.#proofReach.fraction = null;
   }
 
   get client(): Client {

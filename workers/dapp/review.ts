@@ -27,6 +27,17 @@ export interface TransactionReview extends Effect {
 
 export const cannotSign = (info: string) => new DappError(TX_SIGN_ERROR.proofGeneration, info);
 
+/** The refusal of a transaction that a false snapshot could misdescribe. Its prompt opens, to tell the user why. */
+export function unprovenRefusal({
+  check,
+  signers,
+}: Pick<TransactionReview, 'check' | 'signers'>): DappError | undefined {
+  if (!check.unproven || signers.length === 0) return undefined;
+  return cannotSign(
+    "The wallet's ledger is not proven yet, so it cannot tell what this transaction costs. Try again later.",
+  );
+}
+
 /** The same keys serve every network, so a site on a test network must not get a signature that mainnet would take. */
 function isForAnotherNetwork(check: TransactionCheck, { networkId }: Account['parameters']): boolean {
   const outputs = [...check.outputs, ...(check.collateralReturn ? [check.collateralReturn] : [])];

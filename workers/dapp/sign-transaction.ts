@@ -5,7 +5,7 @@ import { witnessSet } from '../signer/witness-set';
 import { byronPayload } from '../wallet/byron-address';
 import { addWitnesses } from '../signer/transaction-bytes';
 import type { Account } from '../wallet/wallet-api';
-import { cannotSign, type TransactionReview } from './review';
+import { cannotSign, unprovenRefusal, type TransactionReview } from './review';
 import { addressBytes, cborHex } from './values';
 
 /** Native scripts may need only some of the keys that they name, so the ledger is asked whether ours were enough. */
@@ -20,6 +20,8 @@ export async function signTransaction(
   review: TransactionReview,
   { account, signer }: { account: Account; signer: Signer },
 ): Promise<string> {
+  const refusal = unprovenRefusal(review);
+  if (refusal) throw refusal;
   const { cbor, check, signers, partial } = review;
   const byronAddresses = [...check.inputs, ...check.collateral].flatMap(
     ({ address }) => byronPayload(addressBytes(address)) ?? [],

@@ -37,6 +37,8 @@ export const Stated = object({
   collateral: v.array(object({ tx: v.string(), index: integer })),
   referenceInputs: v.array(object({ tx: v.string(), index: integer })),
   collateralReturn: v.nullable(OutputView),
+  /** The ada that it forfeits if a script fails, where it states that. */
+  totalCollateral: v.optional(Amount),
   /** Key hashes. These are the only keys whose signatures a Plutus script can see. */
   requiredSigners: v.array(v.string()),
   networkId: v.nullable(integer),

@@ -116,6 +116,8 @@ export interface SpendingCheck extends TransactionCheck {
   paysAgain: string[];
   /** The deposits for pools and proposals that are still to return to the stake key that it deregisters. */
   forfeited: Amount;
+  /** Set if the store is provisional and the transaction could cost more than `effect` says. It says why. */
+  unproven?: string;
 }
 
 export interface Spendable {

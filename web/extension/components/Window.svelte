@@ -11,6 +11,7 @@
   import type { Networks } from '../../state/networks.svelte';
   import { lacksIn } from '../../views/gateway/lacks';
   import MissingGateway from '../../views/gateway/MissingGateway.svelte';
+  import Verdict from '../../views/start/Verdict.svelte';
   import { lagOf } from '../lag';
   import SessionScope from './SessionScope.svelte';
 
@@ -51,7 +52,7 @@
         <p>{lag.message} {lag.unfinished ? 'Sites are told no balance until it has caught up.' : ''}</p>
       </Notice>
     {/if}
-    {#key session}<SessionScope {session}><MissingGateway />{@render children()}</SessionScope>{/key}
+    {#key session}<SessionScope {session}><Verdict /><MissingGateway />{@render children()}</SessionScope>{/key}
   {:else if session?.wallets.loaded}
     {@render lacking('No wallet yet', links.wallets)}
   {:else if networks.loaded && !session}

@@ -1,6 +1,7 @@
 // The offscreen document: a page without a view, which is always open. It leads the stores, follows the network that
 // the user last chose, and answers sites.
 import * as stores from '../../../workers/library/browser';
+import { provisionalNote } from '../../../workers/client';
 import { DEMO } from '../../lib/demo';
 import { counted } from '../../lib/format';
 import { followDemo } from '../../state/demo';
@@ -45,9 +46,10 @@ $effect.root(() => {
   const lag = $derived(networks.session && lagOf(networks.session));
   const pending = $derived(networks.session?.wallets.pending.length ?? 0);
   const text = $derived(lag ? (networks.session?.working ? '…' : '!') : pending > 0 ? String(pending) : '');
-  const title = $derived(
+  const state = $derived(
     lag?.message ?? (pending > 0 ? `Perdix: ${counted(pending, 'transaction')} pending` : 'Perdix'),
   );
+  const title = $derived([state, provisionalNote(networks.session?.provisional) ?? []].flat().join('\n'));
   $effect(() => void order({ type: 'badge', text, title }));
   $effect(() => {
     void networks.session?.wallets.list;

@@ -3,9 +3,13 @@
   import type { Phase } from '../../../workers/session';
   import Heading from '../../components/Heading.svelte';
   import Icon from '../../components/Icon.svelte';
+  import { formatPercent } from '../../lib/format';
   import { useNetworks, useSession } from '../../state/context';
   import { useLacks } from '../gateway/lacks';
+  import ChooseStart from '../start/ChooseStart.svelte';
+  import Disproof from './Disproof.svelte';
   import NewestBlocks from './NewestBlocks.svelte';
+  import Proof from './Proof.svelte';
   import Settled from './Settled.svelte';
   import Sources from './Sources.svelte';
   import Stages from './Stages.svelte';
@@ -15,11 +19,13 @@
 
   const networks = useNetworks();
   const session = useSession();
-  const { status, phase, sync } = $derived(session);
+  const { status, phase, sync, provisional, importing } = $derived(session);
   const lacks = $derived.by(useLacks());
 
   function describe(phase: Phase): [title: string, explanation: string] {
     const kept = status?.tip ? 'All that was checked is still here to search.' : 'No block has been checked yet.';
+    if (importing)
+      return ['Taking a head start', 'The snapshot comes first, then the newer blocks, and then the proof.'];
     switch (phase) {
       case 'syncing':
         return ['Checking the chain', 'You can already search the blocks that are saved.'];
@@ -30,10 +36,13 @@
       case 'stopping':
         return ['Stopping', 'Saving the blocks that are nearly done.'];
       case 'paused':
-        return ['Paused', kept];
+        return [
+          'Paused',
+          session.syncFraction === null ? kept : `It stopped at ${formatPercent(session.syncFraction)}. ${kept}`,
+        ];
       case 'done':
         return [
-          'The chain is checked',
+          provisional ? 'At the tip, with a head start' : 'The chain is checked',
           `This device has the best chain that its sources offer${lacks?.tip ? '' : ', and takes new blocks as they come'}.`,
         ];
       case 'unreachable':
@@ -48,13 +57,14 @@
   }
 
   const [title, explanation] = $derived(describe(phase));
+  let choosing = $state(false);
   const paused = $derived(phase === 'paused');
 </script>
 
 <Heading {title}>
   {explanation}
   {#snippet aside()}
-    {#if sync.running || paused || phase === 'stopping'}
+    {#if !importing && (sync.running || paused || phase === 'stopping')}
       <button
         type="button"
         class={['button', { primary: paused }]}
@@ -66,8 +76,17 @@
   {/snippet}
 </Heading>
 
-<SyncNotices />
+{#if !importing}<SyncNotices />{/if}
+{#if !status && !importing && paused}
+  {#if choosing}
+    <ChooseStart oncancel={() => (choosing = false)} />
+  {:else}
+    <div><button type="button" class="button" onclick={() => (choosing = true)}>Take a head start</button></div>
+  {/if}
+{/if}
 {#if sync.progress}<Stages progress={sync.progress} pace={sync.pace} downloads={phase !== 'raising'} />{/if}
+{#if provisional}<Proof start={provisional} />{/if}
+{#if status?.start?.report}<Disproof {status} report={status.start.report} />{/if}
 {#if status?.tip}
   <div class="columns">
     <div class="stack">
@@ -76,7 +95,7 @@
     </div>
     <div class="stack">
       <Tip {status} tip={status.tip} />
-      <Settled {status} tip={status.tip} />
+      {#if !provisional}<Settled {status} tip={status.tip} />{/if}
       <NewestBlocks />
     </div>
   </div>

@@ -8,6 +8,7 @@
   import { sentence } from '../../lib/problem';
   import { sourceLabel } from '../../lib/source';
   import { LOCAL_NETWORK_REFUSED } from '../../lib/wording';
+  import { useSession } from '../../state/context';
   import SourceRow from './SourceRow.svelte';
 
   /** Only `serving` is green: this device has checked the chain up to the last block that the source lists. */
@@ -31,6 +32,7 @@
   }
 
   const { source, report, idle, within }: Props = $props();
+  const session = useSession();
   const name = $derived(sourceLabel(within && source.startsWith(within) ? source.slice(within.length).trim() : source));
   const shown = $derived(report && !(sendsOnly(source) && !hasFailed(report)) ? STATES[report.state] : undefined);
   const reason = $derived(report?.members?.length ? undefined : (report?.reason ?? shown?.usual));
@@ -48,7 +50,9 @@
     {#if within}<bdi>{name}</bdi>{:else}<strong>{name}</strong>{/if}
     <span class="cluster">
       {#if report?.transferred}<span class="note">{formatBytes(report.transferred)}</span>{/if}
-      <Badge tone={shown?.tone}>{shown?.title ?? (sendsOnly(source) ? 'For sending' : idle)}</Badge>
+      <Badge tone={shown?.tone === 'good' && session.provisional ? undefined : shown?.tone}>
+        {shown?.title ?? (sendsOnly(source) ? 'For sending' : idle)}
+      </Badge>
     </span>
   </div>
   {#if isRefused}

@@ -10,6 +10,7 @@
   const { status }: { status: Status } = $props();
   const networks = useNetworks();
   const session = useSession();
+  const { provisional } = $derived(session);
   const levels = $derived([...new Set(status.ranges.map((range) => range.validation))]);
   const slotsAt = (level: string) =>
     status.ranges
@@ -18,8 +19,8 @@
       .join('; ');
 </script>
 
-<Card title="What was verified">
-  <div class="coverage" aria-hidden="true">
+<Card title={provisional ? 'Checked since the snapshot' : 'What was verified'}>
+  <div class={['coverage', { provisional }]} aria-hidden="true">
     {#each status.ranges as range, index (index)}
       <span class={range.validation} style:flex-grow={range.toSlot - range.fromSlot + 1}></span>
     {/each}
@@ -27,14 +28,17 @@
   {#each levels as level (level)}
     <div>
       <p class="cluster">
-        <span class="key {level}"></span>
+        <span class={['key', level, { provisional }]}></span>
         <strong>{LEVELS[level].title}</strong>
         <span class="muted">slots {slotsAt(level)}</span>
       </p>
-      <p class="note">{LEVELS[level].checked}</p>
+      <p class="note">
+        {LEVELS[level].checked}
+        {#if provisional}Those checks went by the snapshot’s ledger, so they hold only if it is true.{/if}
+      </p>
     </div>
   {/each}
-  {#if status.validation !== 'full' && status.keeping === 'archive' && session.phase !== 'raising'}
+  {#if status.validation !== 'full' && status.keeping === 'archive' && session.phase !== 'raising' && !provisional}
     <div class="cluster">
       <button type="button" class="button" onclick={() => networks.adjust({ validation: 'full', paused: false })}>
         Raise to full
@@ -74,7 +78,9 @@
     background: var(--good);
   }
 
-  .consensus {
+  .consensus,
+  .key.provisional,
+  .provisional span {
     background: var(--gauge);
   }
 </style>

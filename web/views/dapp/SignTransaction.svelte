@@ -5,10 +5,12 @@
     declined,
     reviewTransaction,
     signTransaction,
+    unprovenRefusal,
     type TransactionReview,
   } from '../../../workers/dapp';
   import { vaultSigner } from '../../../workers/signer';
   import Loading from '../../components/Loading.svelte';
+  import Notice from '../../components/Notice.svelte';
   import { useWallets } from '../../state/context';
   import Asker from './Asker.svelte';
   import Consent from './Consent.svelte';
@@ -38,15 +40,26 @@
 {#await reviewed}
   <Loading text="Checking it against the chain…" />
 {:then review}
-  <Consequences {review} />
-  <Terms {review} />
-  <Consent
-    wallet={account.wallet}
-    grave={isGrave(review)}
-    keyless={review.signers.length === 0}
-    onsign={(password) => sign(review, password)}
-    ondecline={() => onsettle({ error: declined('signTx') })}
-  />
+  {const refusal = unprovenRefusal(review)}
+  {#if refusal}
+    <Notice tone="bad" title="This cannot be signed until the proof ends">
+      <p>{review.check.unproven}</p>
+      <p>Try again once the snapshot is proven. Transactions that spend only your own outputs work meanwhile.</p>
+    </Notice>
+    <div class="actions">
+      <button type="button" class="button" onclick={() => onsettle({ error: refusal })}>Close</button>
+    </div>
+  {:else}
+    <Consequences {review} />
+    <Terms {review} />
+    <Consent
+      wallet={account.wallet}
+      grave={isGrave(review)}
+      keyless={review.signers.length === 0}
+      onsign={(password) => sign(review, password)}
+      ondecline={() => onsettle({ error: declined('signTx') })}
+    />
+  {/if}
 {:catch error}
   <Unreadable {error} {onsettle} />
 {/await}

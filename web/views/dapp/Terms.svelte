@@ -5,10 +5,12 @@
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import Time from '../../components/Time.svelte';
+  import { useSession } from '../../state/context';
   import Message from '../history/Message.svelte';
   import { keyName } from './wording';
 
   const { review }: { review: TransactionReview } = $props();
+  const session = useSession();
   const { check, signers, otherSigners } = $derived(review);
 </script>
 
@@ -27,7 +29,8 @@
     {#if check.violation}
       Checking stopped at the rule {check.violation.rule}{check.scripts.length === 0 ? ', before any script ran' : ''}.
     {:else}
-      Checked on this device: but for the signatures that it lacks, it breaks none of the ledger’s rules.
+      Checked on this device{session.provisional ? ', against provisional figures' : ''}: but for the signatures that it
+      lacks, it breaks none of the ledger’s rules.
     {/if}
   </p>
 </Card>

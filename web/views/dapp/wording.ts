@@ -28,6 +28,11 @@ export function cautionsOf(review: Reviewed): Caution[] {
       text: 'It names outputs that are spent, or not yet in your chain. They may be yours, on this network or on another, and your signature would then spend them.',
       grave: true,
     },
+    check.unproven !== undefined && {
+      title: 'These figures could be wrong',
+      text: check.unproven,
+      grave: true,
+    },
     check.paysAgain.length > 0 && {
       title: 'This may pay twice',
       text: 'You have made the same payment before. That one is in no block, but could still enter one, and then both are paid. Go on only if this is a separate payment.',

@@ -12,7 +12,8 @@
 </script>
 
 <Heading title="Epochs">
-  Worked out here from the blocks. Amounts are in whole {session.ticker}; open an epoch for the exact ones.
+  {session.provisional ? 'Earlier epochs arrive with the proof.' : 'Worked out here from the blocks.'} Amounts are in whole
+  {session.ticker}; open an epoch for the exact ones.
 </Heading>
 
 <Answer {query}>

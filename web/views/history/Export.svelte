@@ -1,5 +1,6 @@
 <!-- @component Saves the history as a file. It starts from History's filters and zone, so it holds the same rows. -->
 <script lang="ts">
+  import { provisionalNote } from '../../../workers/client';
   import {
     EXPORT_FORMATS,
     exportScopeOf,
@@ -59,8 +60,12 @@
       }).total,
   );
   const conditions = $derived([chosen.kind && KINDS[chosen.kind], chosen.text.trim()].filter(Boolean));
-  // The filters have a notice of their own.
-  const warnings = $derived(exportWarnings(account.current, { to: scope?.to, filter: null }));
+  // The filters have a notice of their own, and every dialog says if figures are provisional.
+  const warnings = $derived(
+    exportWarnings(account.current, { to: scope?.to, filter: null }).filter(
+      (warning) => warning !== provisionalNote(account.current.provisional),
+    ),
+  );
 
   function save() {
     const { write, extension, type } = EXPORT_FORMATS[format];
@@ -70,6 +75,7 @@
       chosen.first,
       chosen.last,
       conditions.length > 0 && 'filtered',
+      account.current.provisional && 'provisional',
     ];
     const name = ['history', wallet.name, ...part].filter(Boolean).join(' ');
     download(`${name.replace(/[^\p{L}\p{N}]+/gu, '-')}.${extension}`, write(account.current, options), type);

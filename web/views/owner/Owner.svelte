@@ -9,6 +9,7 @@
   import TokenList from '../../components/TokenList.svelte';
   import { counted } from '../../lib/format';
   import type { Viewer } from '../../lib/route';
+  import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
   import Incomplete from '../wallets/Incomplete.svelte';
   import History from './History.svelte';
@@ -23,6 +24,7 @@
   };
 
   const { owner, cursor }: { owner: Viewer; cursor?: string } = $props();
+  const session = useSession();
   const query = new Query((client) => client.balance(owner.id, { gap: owner.gap }));
   const title = $derived(query.answer ? TITLES[query.answer.kind] : 'Balance');
 </script>
@@ -41,7 +43,9 @@
       <Notice tone="warn" title="This balance may be too low">
         <p>
           Without the account’s whole history, addresses that were emptied look unused, and funds beyond a long run of
-          them are not counted. Watch the account and rescan to be sure.
+          them are not counted. {session.provisional
+            ? 'They are once the proof ends.'
+            : 'Watch the account and rescan to be sure.'}
         </p>
       </Notice>
     {/if}

@@ -22,7 +22,7 @@
   const skip = $derived(Math.max(0, chosen - first) % gap);
   const { address, path } = $derived(account.current.freshAddress({ skip }));
 
-  const mayBeUsed = $derived(account.current.summary().mayLackAddresses);
+  const mayBeUsed = $derived(account.current.summary().mayLackAddresses || session.provisional);
 
   /** As in CIP-13. */
   const request: { link?: string; error?: string } = $derived.by(() => {
@@ -36,6 +36,15 @@
 
 {#if !account.current.wallet.keys}
   <Notice tone="warn"><p>This wallet only watches. Receive here only if you hold its keys elsewhere.</p></Notice>
+{/if}
+
+{#if session.provisional}
+  <Notice tone="warn" title="A payment shown as received is not certain yet">
+    <p>
+      A false snapshot could show money that is not there. Before you give anything in return, wait until the proof
+      ends. The address is yours in any case, and what is really paid to it is safe.
+    </p>
+  </Notice>
 {/if}
 
 <Card title="Your address">
@@ -52,7 +61,8 @@
         For ada and tokens on {session.profile.title}. A new address for each payer tells you who paid, and the old ones
         keep working. All of them show the same stake key, so anyone can link them.
         {#if skip === gap - 1}This is the last one that a restore would find, until an earlier one is paid.{/if}
-        {#if mayBeUsed}Until a rescan, this device cannot tell whether the address was paid and emptied before.{/if}
+        {#if mayBeUsed}Until {session.provisional ? 'the proof ends' : 'a rescan'}, this device cannot tell whether the
+          address was paid and emptied before.{/if}
       </p>
       <Field
         label="Amount to ask for"

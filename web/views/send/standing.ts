@@ -62,7 +62,7 @@ function outcomeOf(sent: Sent): Standing {
         title: 'Not known',
         tone: 'warn',
         icon: 'warning',
-        text: 'What it spends is gone, so it may have been paid. This wallet’s history is missing: rescan to find out.',
+        text: 'What it spends is gone, so it may have been paid. This wallet’s history is missing: it is known once that has arrived, with a rescan or the proof.',
       };
   }
 }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { voucherOf } from '../../../workers/client';
   import { offeredName } from '../../../workers/session';
   import Card from '../../components/Card.svelte';
   import Choice from '../../components/Choice.svelte';
@@ -88,7 +89,9 @@
         bind:value={() => preferences().theme, (theme) => prefer(() => ({ theme }))}
       />
     </Card>
-    <Card title="What you trust"><Trust {network} /></Card>
+    <Card title="What you trust">
+      <Trust {network} voucher={session.provisional ? voucherOf(session.provisional) : undefined} />
+    </Card>
   </div>
 </div>
 

@@ -1,21 +1,13 @@
 <!-- @component What a sync is likely to take, by the size that the sources claim for their chain. -->
 <script lang="ts">
   import type { Keeping, Validation } from '../../../workers/protocol';
-  import { sendsOnly } from '../../../workers/session';
-  import type { ChainSize } from '../../../workers/sync';
   import Figure from '../../components/Figure.svelte';
-  import { asPacked, estimate, LINE_SPEED } from '../../lib/estimate';
+  import { estimate, LINE_SPEED } from '../../lib/estimate';
   import { counted, formatBytes, formatDuration } from '../../lib/format';
-  import { problemOf } from '../../lib/problem';
-  import { sourceLabel } from '../../lib/source';
-  import { useNetworks } from '../../state/context';
-
-  /** Leaving a field for the start button should not start an engine for nothing. */
-  const DELAY_MILLISECONDS = 500;
-  /** Nothing is ever written to it. */
-  const NO_STORE = 'estimate';
+  import type { ChainSizeQuery } from '../../state/chain-size.svelte';
 
   interface Props {
+    query: ChainSizeQuery;
     sources: string[];
     validation: Validation;
     keeping: Keeping;
@@ -25,40 +17,9 @@
     wanted: boolean;
   }
 
-  let { sources, validation, keeping, chosen, wanted = $bindable() }: Props = $props();
-  const { stores } = useNetworks();
+  let { query, sources, validation, keeping, chosen, wanted = $bindable() }: Props = $props();
   const threads = navigator.hardwareConcurrency;
-  const asked = $derived(wanted ? sources.filter((source) => !sendsOnly(source)).join(' ') : '');
-  let answer = $state.raw<ChainSize | { failure: string }>();
-
-  async function measure(sources: string[], signal: AbortSignal): Promise<ChainSize> {
-    const client = await stores.openClient({ store: NO_STORE, threads: 1 });
-    signal.addEventListener('abort', () => void client.close());
-    try {
-      signal.throwIfAborted();
-      return await client.chainSize({ sources, sourceNames: sources.map(sourceLabel) });
-    } finally {
-      void client.close();
-    }
-  }
-
-  $effect(() => {
-    answer = undefined;
-    if (asked === '') return;
-    const abort = new AbortController();
-    const timer = setTimeout(async () => {
-      const size = await measure(asked.split(' '), abort.signal).catch((error: unknown) => ({
-        failure: problemOf(error).message,
-      }));
-      if (!abort.signal.aborted) answer = size;
-    }, DELAY_MILLISECONDS);
-    return () => {
-      clearTimeout(timer);
-      abort.abort();
-    };
-  });
-
-  const size = $derived(answer && !('failure' in answer) ? asPacked(answer) : undefined);
+  const { size, failure } = $derived(query);
   const cost = $derived(size && estimate(size, { validation, keeping, threads }));
 </script>
 
@@ -80,8 +41,8 @@
     <div>
       <button type="button" class="button" onclick={() => (wanted = true)}>Ask the sources for the size</button>
     </div>
-  {:else if answer && 'failure' in answer}
-    <p class="note">There is no estimate, since no source gave its size. {answer.failure}</p>
+  {:else if failure}
+    <p class="note">There is no estimate, since no source gave its size. {failure}</p>
   {:else}
     <p class="muted">Asking how long the chain is…</p>
   {/if}

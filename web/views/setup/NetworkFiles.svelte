@@ -1,6 +1,7 @@
 <!-- @component Takes a private network's files, all at once or a few at a time, and says which are still needed. -->
 <script lang="ts">
   import { exactText, MAX_GENESIS_BYTES } from '../../../workers/network';
+  import FilePicker from '../../components/FilePicker.svelte';
   import Icon from '../../components/Icon.svelte';
   import { formatBytes } from '../../lib/format';
   import type { Assembly, PickedFiles } from '../../lib/network-files';
@@ -20,7 +21,6 @@
   }
 
   let { picked = $bindable(), assembly, submitted }: Props = $props();
-  let dragging = $state(false);
   let skipped = $state<string[]>([]);
   const begun = $derived(Object.keys(picked).length > 0);
 
@@ -38,26 +38,17 @@
     }
     picked = { ...picked, ...Object.fromEntries(added) };
   }
-
-  function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    void add([...(input.files ?? [])]);
-    // A file that was put right can then be picked again.
-    input.value = '';
-  }
-
-  function drag(event: DragEvent) {
-    event.preventDefault();
-    dragging = event.type === 'dragover';
-    if (event.type === 'drop') void add([...(event.dataTransfer?.files ?? [])]);
-  }
 </script>
 
 <div class="files">
-  <label class={{ dragging }} ondragover={drag} ondragleave={drag} ondrop={drag}>
-    <input type="file" class="spoken" multiple accept=".json,.yaml,.yml,application/json" onchange={choose} />
-    <strong>Choose config.json and the genesis files</strong>
-    <span class="note">or drop them here. They stay on this device.</span>
-  </label>
+  <FilePicker
+    label="Choose config.json and the genesis files"
+    multiple
+    accept=".json,.yaml,.yml,application/json"
+    onpick={add}
+  >
+    or drop them here. They stay on this device.
+  </FilePicker>
   {#if begun}
     <ul>
       {#each assembly.files as { name, state }, index (index)}
@@ -82,29 +73,6 @@
     display: grid;
     gap: 0.6rem;
     margin-top: 0.6rem;
-  }
-
-  label {
-    display: grid;
-    padding: 1.1rem;
-    border: 1px dashed var(--outline);
-    border-radius: 0.6rem;
-    text-align: center;
-    cursor: pointer;
-  }
-
-  label:is(:hover, .dragging) {
-    border-color: var(--accent);
-    background: var(--accent-wash);
-  }
-
-  label:has(:focus-visible) {
-    outline: 2px solid var(--accent);
-    outline-offset: 2px;
-  }
-
-  strong {
-    color: var(--accent);
   }
 
   .picked {

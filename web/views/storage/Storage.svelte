@@ -6,6 +6,7 @@
   import Memory from './Memory.svelte';
   import Mend from './Mend.svelte';
   import Persistence from './Persistence.svelte';
+  import SaveSnapshot from './SaveSnapshot.svelte';
   import Usage from './Usage.svelte';
 
   const networks = useNetworks();
@@ -24,6 +25,7 @@
         {#each networks.profiles as profile (profile.store)}<NetworkRow {profile} />{/each}
       </ul>
     </Card>
+    {#if session.status?.tip}<SaveSnapshot />{/if}
   </div>
   <div class="stack">
     {#if session.status}<Mend />{/if}

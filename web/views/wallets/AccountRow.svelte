@@ -26,7 +26,9 @@
         <p class="cluster">
           <strong>{title}</strong>
           <WalletBadge {wallet} />
-          {#if summary && summary.missingBefore !== null}<Badge tone="warn">History missing</Badge>{/if}
+          {#if session.provisional}<Badge tone="warn">
+              Provisional
+            </Badge>{:else if summary && summary.missingBefore !== null}<Badge tone="warn">History missing</Badge>{/if}
         </p>
         {#if summary}
           <p class="note">

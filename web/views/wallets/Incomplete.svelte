@@ -26,7 +26,7 @@
   );
 </script>
 
-{#if title && phase !== 'opening' && phase !== 'unopened' && !session.trouble}
+{#if title && phase !== 'opening' && phase !== 'unopened' && !session.trouble && !session.importing}
   <Notice tone={session.working ? 'calm' : 'warn'} {title}>
     <p>
       {#if children}
@@ -34,7 +34,8 @@
       {:else if tipTime === null}
         No block has been checked yet, so no payment is shown.
       {:else}
-        What you see is verified up to <Time time={tipTime} />. Anything later is missing.
+        What you see {session.provisional ? 'goes' : 'is verified'} up to <Time time={tipTime} />. Anything later is
+        missing.
       {/if}
       <a href={links.chain}>See the sync</a>
     </p>

@@ -1,18 +1,30 @@
-<!-- @component What a wallet store lacks of a history, and the rescan that fetches it. -->
+<!-- @component What a store lacks of a history, and what brings it: the proof, or else a rescan. -->
 <script lang="ts">
   import Notice from '../../components/Notice.svelte';
+  import Time from '../../components/Time.svelte';
   import { formatInteger } from '../../../workers/wallet';
+  import { useSession } from '../../state/context';
   import Rescan from './Rescan.svelte';
 
   const { before, mayLackAddresses = false }: { before: number; mayLackAddresses?: boolean } = $props();
+  const session = useSession();
 </script>
 
-<Notice tone="warn" title="Earlier history is missing">
-  <p>
-    Transactions before slot {formatInteger(before)} were not kept.
-    {#if mayLackAddresses}Funds beyond a long run of emptied addresses may be missing too.{/if}
-    A rescan downloads those blocks again, checks them against the hashes on this device, and searches them for all watched
-    wallets at once. If it is stopped, it goes on from there.
-  </p>
-  <Rescan />
-</Notice>
+{#if session.provisional}
+  <Notice tone="calm" title="Earlier history arrives with the proof">
+    <p>
+      The snapshot has balances, but no transactions. Those before <Time time={session.provisional.time} /> appear here when
+      the proof ends, and there is nothing that you need to do.
+    </p>
+  </Notice>
+{:else}
+  <Notice tone="warn" title="Earlier history is missing">
+    <p>
+      Transactions before slot {formatInteger(before)} were not kept.
+      {#if mayLackAddresses}Funds beyond a long run of emptied addresses may be missing too.{/if}
+      A rescan downloads those blocks again, checks them against the hashes on this device, and searches them for all watched
+      wallets at once. If it is stopped, it goes on from there.
+    </p>
+    <Rescan />
+  </Notice>
+{/if}

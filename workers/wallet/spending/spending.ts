@@ -22,6 +22,7 @@ import { placeOf } from './places';
 import { mayPayTwice } from './repeats';
 import type { SentEntry } from './sent-records';
 import { spendableOf } from './spendable';
+import { unprovenPart } from './unproven';
 import { Witnesses } from './witnesses';
 
 export interface SpendingHost extends OutboxHost {
@@ -143,9 +144,15 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
     async check(cbor, options) {
       await account.refresh();
-      const { check, paidAgain } = await checkAmongSent(cbor, outbox.sent, account, client, { ...options, separate });
+      const { provisional } = account;
+      const { check, paidAgain, pendingState } = await checkAmongSent(cbor, outbox.sent, account, client, {
+        ...options,
+        separate,
+      });
       const forfeited = await forfeitedBy(check, account.stake?.address, client);
-      return { ...check, paysAgain: paidAgain.map(({ id }) => id), forfeited };
+      const unconfirmed = [...pendingState.ready.map((entry) => entry.cbor), ...(options?.after ?? [])];
+      const unproven = provisional && (await unprovenPart(check, unconfirmed, client));
+      return { ...check, paysAgain: paidAgain.map(({ id }) => id), forfeited, ...(unproven && { unproven }) };
     },
 
     async send(cbor, { sources, sourceNames, evenIfStale, again }) {

@@ -45,7 +45,9 @@
 {:else if nothing}
   <Notice tone="calm" title="No funds were found on {session.profile.title}">
     <p>If you expected some, check the network and any passphrase. You can restore it all the same.</p>
-    {#if session.profile.keeping === 'wallet'}
+    {#if session.provisional}
+      <p>The snapshot shows only what is held now. Accounts that were emptied are found when the proof ends.</p>
+    {:else if session.profile.keeping === 'wallet'}
       <p>This store has not kept the wallet’s past, so a rescan after restoring may find more.</p>
     {/if}
   </Notice>

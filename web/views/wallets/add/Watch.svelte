@@ -32,7 +32,9 @@
   <Step title="What to watch" {action} error={action.errorBut(...OWNER_FAULTS)} next="Watch it" onnext={watch}>
     <p>
       You see its balance and history, and cannot spend from it.
-      {#if session.profile.keeping === 'wallet' && session.status?.tip}
+      {#if session.provisional}
+        Its earlier transactions arrive with the proof.
+      {:else if session.profile.keeping === 'wallet' && session.status?.tip}
         Its transactions are kept from now on, and earlier ones need a rescan.
       {/if}
     </p>
