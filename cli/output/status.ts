@@ -110,5 +110,10 @@ export function describeEpochs(epochs: EpochRow[]): string {
     number(row.poolCount),
     row.nonce ? `${row.nonce.slice(0, 12)}…` : '',
   ]);
-  return `${table([head, ...rows], 'rlrrrrrrrrl')}\n\nAmounts are in ada. --json has whole nonces, and each pool's stake.`;
+  const partial = epochs.find((row) => row.partial);
+  const notes = [
+    "Amounts are in ada. --json has whole nonces, and each pool's stake.",
+    ...(partial ? [`The blocks, transactions and fees of epoch ${partial.epoch} count from the snapshot on.`] : []),
+  ];
+  return `${table([head, ...rows], 'rlrrrrrrrrl')}\n\n${notes.join('\n')}`;
 }

@@ -70,7 +70,8 @@ export function describeWallet(account: Account, backend: Backend) {
     delegation: describeDelegation(account),
     name: wallet.name,
     ...(wallet.keys && { passphrase: { last_updated_at: timeText(wallet.keys.passwordChangedAt) } }),
-    state: backend.state(parameters, missingBefore),
+    // Clients wait for `ready` before they pay, and a provisional store can pay long before it has the history.
+    state: backend.state(parameters, account.provisional ? null : missingBefore),
     tip: blockReference(parameters.tip, parameters),
   };
 }

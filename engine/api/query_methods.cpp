@@ -103,7 +103,7 @@ Json transaction(Call& call) {
 Json block(Call& call) {
   const ChainReader reader = readerFor(call);
   const Json* hash = call.params.find("hash");
-  const auto record = hash ? index::recordOf(reader.tables(), Hash32::fromHex(hash->string()))
+  const auto record = hash ? query::blockByHash(Hash32::fromHex(hash->string()), reader)
                            : query::blockByHeight(call.params["height"].unsignedInteger(), reader);
   return record ? query::describeBlock(reader.blockAt(record->ref)->block, reader) : Json();
 }
@@ -132,8 +132,9 @@ ChainReader readerFor(const Call& call) {
 
 query::Owner ownerIn(const Call& call, const Json& id, const ChainReader& reader) {
   const Json* gap = call.params.find("gap");
+  const Json* quick = call.params.find("quick");
   return query::identify(id.string(), reader, gap ? gap->unsignedInteger() : query::kDefaultGap,
-                         &call.context.caches.keys);
+                         &call.context.caches.keys, quick && quick->boolean());
 }
 
 std::span<const Method> queryMethods() { return kQueryMethods; }

@@ -40,6 +40,8 @@ std::unique_ptr<ChainStore> ChainStore::open(store::Disk& disk, Scheduler& sched
   store->useGenesis(parseGenesis(store->files()));
   store->publishRecord();
   store->loadChain(scheduler);
+  if (store->network_.firstState)
+    store::damageIn([&] { store->snapshotTables_ = store->firstState(scheduler).tables; });
   store->openArchive();
   return store;
 }
@@ -64,7 +66,10 @@ std::unique_ptr<ChainStore> ChainStore::prepare(store::Disk& disk, const Network
 
 void ChainStore::begin(StoredChain first, std::optional<Start> start) {
   network_.start = std::move(start);
-  if (first.summary.startsAfter) network_.firstState = {store::saved(first.tables), first.summary};
+  if (first.summary.startsAfter) {
+    network_.firstState = {store::saved(first.tables), first.summary};
+    snapshotTables_ = first.tables;
+  }
   // The network's record comes last, so a store that has one and no commit is damaged, and not merely unfinished.
   replica_->commit(std::move(first));
   networkFile_.write(codec::encode(network_));

@@ -35,6 +35,8 @@ class ChainStore {
   std::shared_ptr<const PinnedCheckpoints> checkpoints() const;
   /// Null unless this is, or was, the proof of a snapshot.
   std::shared_ptr<const Start> start() const;
+  /// A front's tables as they were at the snapshot. They are empty in any other store, and if they are damaged.
+  const store::Tables& snapshotTables() const { return snapshotTables_; }
   /// What was found damaged, by this process or an earlier one, and is not yet mended.
   std::optional<std::string> damage() const;
   void noteDamage(const store::StorageError& damage);
@@ -97,6 +99,7 @@ class ChainStore {
   std::list<Genesis> geneses_;
   std::atomic<const Genesis*> genesis_ = nullptr;
   std::optional<Replica> replica_;
+  store::Tables snapshotTables_;
   std::optional<store::Archive> archive_;
   InvalidBlocks invalidBlocks_;
 

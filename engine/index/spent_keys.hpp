@@ -14,7 +14,8 @@ void indexSpentKeys(store::Batch& batch, std::span<const Output> spent);
 /// Records that the blocks from `from` to `to` are indexed, provided that all earlier ones are in `tables`.
 void extendSpentKeys(store::Batch& batch, const store::Tables& tables, Ref from, Ref to);
 
-/// Whether the table covers the whole chain up to `end`. It does not in a store that release 0.1.0 began.
+/// Whether the table covers the whole chain up to `end`. It does not in a store that release 0.1.0 began. A front's
+/// chain, and so its table, begins at the snapshot.
 bool hasAllSpentKeys(const store::Tables& tables, Ref end);
 
 /// For each key hash or Byron root, whether it has spent. On mainnet, about one in four million wrongly seems to have.

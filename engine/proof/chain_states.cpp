@@ -1,6 +1,7 @@
 #include "proof/chain_states.hpp"
 
 #include "chainstate/working_state.hpp"
+#include "index/spent_keys.hpp"
 #include "ledger/persistence.hpp"
 
 namespace perdix::proof {
@@ -23,6 +24,7 @@ chainstate::StoredChain asFirstState(chainstate::StoredChain built, chainstate::
 
   store::Batch batch;
   index::indexBlock(batch, {{0}, chainstate::kSnapshotBlockSize, tip.slot, tip.height, tip.hash, tip.boundary});
+  index::extendSpentKeys(batch, built.tables, {0}, {chainstate::kSnapshotBlockSize});
   const ledger::State ledger = chainstate::loadWithoutAccounts(built.tables, scheduler);
   const ledger::EpochOpening opening{ledger.epoch,         ledger.era,    ledger.pots.reserves,
                                      ledger.pots.treasury, ledger.params, *ledger.leaders};

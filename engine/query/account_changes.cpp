@@ -150,7 +150,7 @@ Delta everything(const Owner& owner, const ChainReader& reader, ChangesCursor& c
 
 Json describeReclaimed(Lovelace lovelace, const ChainReader& reader) {
   if (lovelace == 0) return {};
-  const Epoch epoch = EraStarts().of(reader).at(static_cast<size_t>(Era::Allegra) - static_cast<size_t>(Era::Byron));
+  const Epoch epoch = EraStarts().of(reader).at(Era::Allegra);
   const Slot slot = reader.calendar().firstSlot(epoch);
   return Json::object(
       {{"lovelace", toText(lovelace)}, {"epoch", epoch}, {"slot", slot}, {"time", reader.timeOf(slot)}});

@@ -11,7 +11,7 @@ class ArchivedTransactions final : public Transactions {
   explicit ArchivedTransactions(const BlockReader& blocks) : blocks_(blocks) {}
 
   bool all() const override { return true; }
-  std::optional<Reach> reachOf(const Owner&) const override { return Reach(); }
+  std::optional<Reach> reachOf(const Owner&) const override { return Reach{.missingBefore = blocks_.firstKnownSlot()}; }
   u64 revision() const override { return 0; }
   void forEachMention(std::span<const index::Label> labels, const MentionRange& range,
                       const MentionVisitor& visit) const override;

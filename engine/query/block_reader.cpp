@@ -34,6 +34,12 @@ std::pair<Ref, Range> rangeAt(const store::Tables& tables, const store::Table& t
 
 bool reachesBackTo(const store::Segment& segment, Ref ref) { return mayHold(segment, index::kBlocks, ref); }
 
+Error BlockReader::notYetKnown(const std::string& what) const {
+  return {Fault::Input, format("This store began from a snapshot at slot {}, and has no {} after it. What came before "
+                               "arrives with the proof.",
+                               summary().startsAfter.value().slot, what)};
+}
+
 ledger::EpochOpening BlockReader::opening(Slot slot) const {
   return codec::decode<ledger::EpochOpening>(
       tables().require(index::kOpenings, index::epochKey(calendar().epochOf(slot))));
@@ -46,6 +52,8 @@ index::BlockRecord BlockReader::recordAt(Ref ref) const {
 }
 
 RawBlock BlockReader::rawOf(const index::BlockRecord& record) const {
+  if (summary().startsAfter && record.ref.offset < chainstate::kSnapshotBlockSize)
+    throw notYetKnown(format("block {}", record.height));
   if (record.ref.offset < summary().prunedBefore) {
     throw Error(Fault::Input, format("Block {} (slot {}, hash {}) was validated and then dropped: a store in wallet "
                                      "mode keeps only the newest blocks.",

@@ -33,12 +33,20 @@ class BlockReader {
   const Calendar& calendar() const { return summary().position.calendar; }
   UnixTime timeOf(Slot slot) const { return static_cast<UnixTime>(calendar().timeOf(slot)); }
 
+  /// In a front, the slot after the snapshot's. No history reaches back further until the proof has ended.
+  std::optional<Slot> firstKnownSlot() const {
+    return summary().startsAfter ? std::optional(summary().startsAfter->slot + 1) : std::nullopt;
+  }
+  const store::Tables& snapshotTables() const { return store_.snapshotTables(); }
+  /// For a front that was asked for something that it lacks, and that may lie before the snapshot.
+  Error notYetKnown(const std::string& what) const;
+
   /// Of the epoch that holds this slot.
   ledger::EpochOpening opening(Slot slot) const;
 
   /// Of the block that holds this offset.
   index::BlockRecord recordAt(index::Ref ref) const;
-  /// These two fail with `Fault::Input` for a block that a `wallet` store has dropped.
+  /// These two fail with `Fault::Input` for a block that a `wallet` store has dropped, or a front never had.
   RawBlock rawOf(const index::BlockRecord& record) const;
   std::shared_ptr<const StoredBlock> blockAt(index::Ref ref) const;
 

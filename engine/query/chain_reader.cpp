@@ -22,6 +22,15 @@ std::vector<std::span<const T>> runsOf(std::span<const T> items, const auto& key
   return runs;
 }
 
+/// Those that were unspent when the tables were written.
+std::vector<std::optional<StoredOutput>> outputsAmong(std::span<const OutRef> refs, const store::Tables& tables) {
+  std::vector<std::optional<StoredOutput>> found(refs.size());
+  for (size_t i = 0; i < refs.size(); ++i) {
+    if (const auto cbor = tables.find(index::kUtxo, index::keyOf(refs[i]))) found[i] = StoredOutput::of(*cbor);
+  }
+  return found;
+}
+
 }  // namespace
 
 ChainReader::ChainReader(chainstate::ChainStore& store, FrameCache& frames, Scheduler* scheduler)
@@ -65,7 +74,9 @@ std::map<OutRef, StoredOutput> ChainReader::findOutputs(std::vector<Use> uses) c
   std::vector<std::optional<StoredOutput>> outputs(refs.size());
   forEach(runs.size(), [&](size_t i) {
     const auto first = runs[i].data() - refs.data();
-    std::ranges::move(transactions_->outputs(runs[i], uses[first].user), outputs.begin() + first);
+    auto made = outputsAmong(runs[i], snapshotTables());
+    if (!made.front()) made = transactions_->outputs(runs[i], uses[first].user);
+    std::ranges::move(made, outputs.begin() + first);
   });
 
   std::map<OutRef, StoredOutput> found;

@@ -38,7 +38,7 @@ class ChainReader : public BlockReader {
   std::vector<StoredTx> txsAt(std::span<const index::Ref> refs) const;
   StoredTx txAt(index::Ref ref) const { return txsAt({&ref, 1}).front(); }
 
-  /// Those of the outputs that the store has, spent or not.
+  /// Those of the outputs that the store has, spent or not. A front has those of the snapshot too.
   std::map<OutRef, StoredOutput> findOutputs(std::vector<Use> uses) const;
   /// For an output whose absence means damage.
   StoredOutput output(const OutRef& ref) const;

@@ -98,13 +98,22 @@ Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool w
                              {"blocks", tally.blocks},
                              {"transactions", tally.transactions},
                              {"fees", toText(tally.fees)}});
+    if (reader.calendar().firstSlot(opening.epoch) < reader.firstKnownSlot()) row.add("partial", true);
     row.add("pools", std::move(pools));
     rows.push(std::move(row));
   });
   return rows;
 }
 
+std::optional<index::BlockRecord> blockByHash(const Hash32& hash, const ChainReader& reader) {
+  const auto block = index::recordOf(reader.tables(), hash);
+  if (!block && reader.firstKnownSlot()) throw reader.notYetKnown(format("block with the hash {}", hash));
+  return block;
+}
+
 std::optional<index::BlockRecord> blockByHeight(u64 height, const ChainReader& reader) {
+  if (const auto& snapshot = reader.summary().startsAfter; snapshot && height <= snapshot->height)
+    throw reader.notYetKnown(format("block {}", height));
   return findBlock(Label::height(height), reader, [&](const index::BlockRecord& block) {
     return block.height == height && (!block.boundary || height == 0);
   });
@@ -112,7 +121,11 @@ std::optional<index::BlockRecord> blockByHeight(u64 height, const ChainReader& r
 
 std::optional<StoredTx> transactionById(const TxId& id, const ChainReader& reader) {
   std::optional<StoredTx> stored = reader.transactions().find(id);
-  if (stored || reader.transactions().all()) return stored;
+  if (stored) return stored;
+  if (reader.transactions().all()) {
+    if (reader.firstKnownSlot()) throw reader.notYetKnown(format("transaction with the id {}", id));
+    return std::nullopt;
+  }
   throw Error(Fault::Input,
               format("A store in wallet mode keeps only the transactions of the IDs that it watches, and has none with "
                      "the id {}.",
@@ -122,6 +135,7 @@ std::optional<StoredTx> transactionById(const TxId& id, const ChainReader& reade
 Json search(std::string_view text, const ChainReader& reader) {
   const std::string query = withoutSpaces(text);
   const auto blockInSlot = [&](Slot slot) {
+    if (slot < reader.firstKnownSlot()) throw reader.notYetKnown(format("block in slot {}", slot));
     return findBlock(Label::slot(slot), reader, [&](const index::BlockRecord& block) { return block.slot == slot; });
   };
   if (query.starts_with("slot") || query.starts_with("Slot")) {

@@ -12,6 +12,10 @@ Json describeBlock(const Block& block, const ChainReader& reader);
 /// All of them, or `only` one. On mainnet the pools of every epoch are millions of entries.
 Json describeEpochs(const ChainReader& reader, std::optional<Epoch> only, bool withPools);
 
+// A front fails where the answer may lie before its snapshot.
+
+/// Empty if the chain has none.
+std::optional<index::BlockRecord> blockByHash(const Hash32& hash, const ChainReader& reader);
 /// Empty if the chain has none. Where a Byron boundary block shares a height, the ordinary block is meant.
 std::optional<index::BlockRecord> blockByHeight(u64 height, const ChainReader& reader);
 

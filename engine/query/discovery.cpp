@@ -14,6 +14,10 @@ constexpr size_t kCachedHashes = 1'000'000;
 constexpr u32 kLongestStride = 8192;
 /// How far past the last used key it looks, in turn, for keys that hold outputs under the account's stake key.
 constexpr u32 kStakedSearches[] = {500, 2500, 10'000};
+/// A front knows of no emptied key, so it goes further. Only an output that no nearer key explains makes it do so.
+constexpr u32 kStakedSearchesOfFront[] = {2500, 10'000, 50'000};
+/// How many keys beyond the gap a front tries, for outputs at addresses that do not name the stake key.
+constexpr u32 kSpareKeysOfFront = 1000;
 
 /// Those that a transaction mentions, or that hold an output from genesis or from history that is missing. In order.
 std::vector<Label> usedAmong(const std::vector<Label>& labels, const ChainReader& reader) {
@@ -63,14 +67,17 @@ void followChains(Owner& owner, u32 run, const KeyCounts& least, const ChainRead
 
 /// Without history, a busy wallet's emptied keys look like a gap. Its outputs still name its stake key, and so give
 /// away the keys beyond. Returns whether `reached` moved.
-bool reachStakedKeys(Owner& owner, const ChainReader& reader) {
+bool reachStakedKeys(Owner& owner, std::span<const u32> distances, const ChainReader& reader) {
   std::vector<Credential> strays;
-  forEachHolding({.kind = Owner::Kind::Stake, .stake = owner.stake}, reader.tables(), [&](auto&, const Output& output) {
-    const Address address = Address::parse(output.address);
-    if (!address.payment.isScript() && !owner.owns(address)) strays.push_back(address.payment);
-  });
+  // An output that a front has seen spent since its snapshot still counts, or that payment would lose its input.
+  for (const store::Tables* tables : {&reader.tables(), &reader.snapshotTables()}) {
+    forEachHolding({.kind = Owner::Kind::Stake, .stake = owner.stake}, *tables, [&](auto&, const Output& output) {
+      const Address address = Address::parse(output.address);
+      if (!address.payment.isScript() && !owner.owns(address)) strays.push_back(address.payment);
+    });
+  }
   const KeyCounts before = owner.reached;
-  for (const u32 distance : kStakedSearches) {
+  for (const u32 distance : distances) {
     if (strays.empty() || owner.reached != before) break;
     const KeyCounts ends{before[0] + distance, before[1] + distance};
     AccountKeys::extend(owner.keys, ends, reader.scheduler());
@@ -101,7 +108,7 @@ void KeyCache::keep(Entry entry) {
     hashes -= entries_.back().owner.keys->size();
 }
 
-Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader, KeyCache* cache) {
+Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader, KeyCache* cache, bool quick) {
   const std::optional<KeyCache::Entry> known = cache ? cache->find(id) : std::nullopt;
   Owner owner{.kind = Owner::Kind::Account, .id = id, .gap = gap};
   owner.keys = known ? known->owner.keys : std::make_shared<AccountKeys>(id, reader.genesis());
@@ -111,18 +118,24 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
   const std::optional<Slot> missingBefore = reach ? reach->missingBefore : std::nullopt;
   const u64 revision = reader.transactions().revision();
   const bool lacksHistory = !reach || missingBefore;
-  owner.mayLackKeys = lacksHistory && !knowsSpentKeys(reader.storedChain());
+  const bool isFront = reader.firstKnownSlot().has_value();
+  owner.mayLackKeys = isFront || (lacksHistory && !knowsSpentKeys(reader.storedChain()));
   // Where its transactions are not kept, a key that is emptied may look unused again.
   const bool resumes = known && reach && known->owner.gap == gap && known->revision == revision &&
-                       known->missingBefore == missingBefore && known->tip.isOn(reader.storedChain());
+                       known->missingBefore == missingBefore && known->tip.isOn(reader.storedChain()) &&
+                       (quick || !known->quick);
   if (resumes) owner.reached = known->owner.reached;
 
   // A watch starts with the keys that were found here, and no key beyond its own could be followed.
   const KeyCounts least = missingBefore && !resumes ? reach->watchedKeys : KeyCounts();
+  const bool explores = !reach || (isFront && reader.transactions().all() && !resumes);
+  const bool goesFar = explores && isFront && !quick;
+  const u64 spare = goesFar ? kSpareKeysOfFront : lacksHistory ? kSpareKeys : 0;
   do {
-    followChains(owner, static_cast<u32>(gap + (lacksHistory ? kSpareKeys : 0)), least, reader);
-  } while (!reach && reachStakedKeys(owner, reader));
-  if (cache) cache->keep({owner, ChainPoint::tipOf(reader.storedChain()), revision, missingBefore});
+    followChains(owner, static_cast<u32>(gap + spare), least, reader);
+  } while (explores && reachStakedKeys(owner, isFront ? kStakedSearchesOfFront : kStakedSearches, reader));
+  const bool wasQuick = resumes ? known->quick : explores && isFront && quick;
+  if (cache) cache->keep({owner, ChainPoint::tipOf(reader.storedChain()), revision, missingBefore, wasQuick});
   return owner;
 }
 

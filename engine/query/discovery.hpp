@@ -17,6 +17,8 @@ class KeyCache {
     ChainPoint tip;
     u64 revision = 0;
     std::optional<Slot> missingBefore;
+    /// A search that could have gone further did not.
+    bool quick = false;
   };
 
   std::optional<Entry> find(const std::string& id) const;
@@ -30,6 +32,9 @@ class KeyCache {
 
 /// Follows each chain of keys until `gap` in a row are unused. `id` is in lower case, and `cache` may be null. Throws
 /// `FormatError` for a bad ID.
-Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader, KeyCache* cache);
+///
+/// A front cannot tell a key that was emptied before the snapshot from an unused one, so it looks much further, unless
+/// the search is to be `quick`.
+Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader, KeyCache* cache, bool quick = false);
 
 }  // namespace perdix::query

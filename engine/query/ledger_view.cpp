@@ -100,22 +100,24 @@ Json describeRatio(Ratio ratio) {
   return Json::object({{"numerator", toText(ratio.numerator)}, {"denominator", toText(ratio.denominator)}});
 }
 
-std::vector<Epoch> EraStarts::of(const BlockReader& reader) {
+std::map<Era, Epoch> EraStarts::of(const BlockReader& reader) {
   const chainstate::Position& tip = reader.summary().position;
   const std::optional<Bytes> tally = reader.tables().find(index::kTallies, index::epochKey(tip.epoch));
-  const std::tuple key{tip.era, tip.epoch, tally ? codec::decode<index::EpochTally>(*tally).nonce : Nonce()};
+  const std::optional<consensus::Tip>& snapshot = reader.summary().startsAfter;
+  Epoch first = snapshot ? tip.calendar.epochOf(snapshot->slot) : Epoch{0};
+  const std::tuple key{tip.era, tip.epoch, tally ? codec::decode<index::EpochTally>(*tally).nonce : Nonce(), first};
   const std::scoped_lock lock(mutex_);
   if (foundFor_ == key) return starts_;
 
-  std::vector<Epoch> starts{Epoch{0}};
-  while (starts.size() < static_cast<size_t>(tip.era)) {
-    const auto era = static_cast<Era>(starts.size() + 1);
-    Epoch first = starts.back();
+  std::map<Era, Epoch> starts{{Era::Byron, Epoch{0}}};
+  if (tip.calendar.shelleyStart) starts[successor(Era::Byron)] = *tip.calendar.shelleyStart;
+  for (Era era = first == 0 ? Era::Byron : reader.opening(snapshot->slot).era; era != tip.era;) {
+    era = successor(era);
     for (Epoch last = tip.epoch; first < last;) {
       const Epoch middle = first + (last - first) / 2;
       reader.opening(tip.calendar.firstSlot(middle)).era < era ? first = middle + 1 : last = middle;
     }
-    starts.push_back(first);
+    starts[era] = first;
   }
   foundFor_ = key;
   return starts_ = std::move(starts);
@@ -129,9 +131,8 @@ Json describeParameters(const BlockReader& reader, Scheduler& scheduler, EraStar
   const std::optional<consensus::Tip>& tip = reader.summary().position.tip;
 
   Json eras = Json::array();
-  for (u8 era = 1; const Epoch start : eraStarts.of(reader)) {
-    eras.push(describeStart(Json::object({{"era", toText(static_cast<Era>(era++))}, {"epoch", start}}), start, reader));
-  }
+  for (const auto& [era, start] : eraStarts.of(reader))
+    eras.push(describeStart(Json::object({{"era", toText(era)}, {"epoch", start}}), start, reader));
   const Json epoch = Json::object({{"number", state.epoch},
                                    {"slots", byron ? calendar.byronEpochSlots : calendar.epochSlots},
                                    {"slotMs", byron ? calendar.byronSlotMillis : calendar.slotMillis}});

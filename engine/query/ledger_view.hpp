@@ -12,14 +12,14 @@ namespace perdix::query {
 /// The first epoch of each era. To find them takes some dozens of large reads, so they are kept for an epoch.
 class EraStarts {
  public:
-  /// From Byron's to that of the tip's era.
-  std::vector<Epoch> of(const BlockReader& reader);
+  /// Of each era up to the tip's. A front does not know when those between Shelley and its snapshot began.
+  std::map<Era, Epoch> of(const BlockReader& reader);
 
  private:
   std::mutex mutex_;
-  /// The tip's era, epoch and nonce, which tells forks apart.
-  std::optional<std::tuple<Era, Epoch, Nonce>> foundFor_;
-  std::vector<Epoch> starts_;
+  /// The tip's era, epoch and nonce, which tells forks apart, and the first epoch that the store has.
+  std::optional<std::tuple<Era, Epoch, Nonce, Epoch>> foundFor_;
+  std::map<Era, Epoch> starts_;
 };
 
 Json describeParameters(const BlockReader& reader, Scheduler& scheduler, EraStarts& eraStarts);

@@ -130,7 +130,7 @@ std::string withoutSpaces(std::string_view text) {
   return kept;
 }
 
-Owner identify(std::string_view text, const ChainReader& reader, u64 gap, KeyCache* cache) {
+Owner identify(std::string_view text, const ChainReader& reader, u64 gap, KeyCache* cache, bool quick) {
   if (gap == 0 || gap > kLargestGap)
     throw Error(Fault::Input, format("The address gap must be from 1 to {}.", kLargestGap));
   std::string id = withoutSpaces(text);
@@ -141,7 +141,7 @@ Owner identify(std::string_view text, const ChainReader& reader, u64 gap, KeyCac
     if (id.empty()) throw FormatError("it is empty");
     if (id.size() > kLongestId) throw FormatError("it is too long");
     const std::string lower = lowerCase(id);
-    if (lower.starts_with("acct_xvk1")) return discoverAccount(lower, gap, reader, cache);
+    if (lower.starts_with("acct_xvk1")) return discoverAccount(lower, gap, reader, cache, quick);
     if (looksLikeBech32(id)) return fromBech32(lower, reader.genesis());
     const Bytes bytes = decodeBase58(id);
     ByronAddress::parse(bytes);

@@ -59,8 +59,10 @@ struct Owner {
 constexpr u32 kDefaultGap = 20;
 
 /// Reads an ID as people paste them, and for an account key finds its addresses: each chain is followed until `gap`
-/// in a row are unused. Throws an `Error` of `Fault::Input` that says what is wrong with it.
-Owner identify(std::string_view text, const ChainReader& reader, u64 gap = kDefaultGap, KeyCache* cache = nullptr);
+/// in a row are unused. Throws an `Error` of `Fault::Input` that says what is wrong with it. For `quick`, see
+/// `discoverAccount`.
+Owner identify(std::string_view text, const ChainReader& reader, u64 gap = kDefaultGap, KeyCache* cache = nullptr,
+               bool quick = false);
 
 /// Without the white space, visible or not, that copying picks up.
 std::string withoutSpaces(std::string_view text);

@@ -98,7 +98,7 @@ class Transactions {
  public:
   virtual ~Transactions() = default;
 
-  /// Whether these are all that the chain has.
+  /// Whether these are all that the chain has. A front's chain begins at the snapshot.
   virtual bool all() const = 0;
   /// Empty if the owner's history is not kept.
   virtual std::optional<Reach> reachOf(const Owner& owner) const = 0;

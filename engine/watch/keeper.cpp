@@ -10,11 +10,14 @@ namespace {
 
 constexpr size_t kPiecesAtOnce = 16;
 
-/// The newest of the points of `covered` that the other chain has too.
+/// The newest of the points of `covered` that the other chain has too, or else where that chain begins.
 query::ChainPoint lastShared(const ChainCoverage& covered, const chainstate::StoredChain& other) {
   const auto shared = std::find_if(covered.points.rbegin(), covered.points.rend(),
                                    [&](const query::ChainPoint& point) { return point.isOn(other); });
-  return shared == covered.points.rend() ? query::ChainPoint() : *shared;
+  if (shared != covered.points.rend()) return *shared;
+  const std::optional<consensus::Tip>& snapshot = other.summary.startsAfter;
+  return snapshot ? query::ChainPoint{chainstate::kSnapshotBlockSize, snapshot->slot, snapshot->hash}
+                  : query::ChainPoint();
 }
 
 auto watchOf(auto& watches, const std::string& id) { return std::ranges::find(watches, id, &Watch::id); }
@@ -282,6 +285,7 @@ std::shared_ptr<const Kept> Keeper::published() const {
 
 std::optional<Stretch> wantedFor(std::span<const Watch> watches, const ChainCoverage& covered,
                                  const chainstate::StoredChain& chain) {
+  if (chain.summary.startsAfter) return std::nullopt;
   std::optional<Stretch> wanted;
   for (const Watch& watch : watches) {
     for (const std::string& search : searchesDue(watch, covered, chain)) {

@@ -57,7 +57,7 @@ class Keeper {
   std::shared_ptr<const Kept> kept_;
 };
 
-/// The blocks that a rescan still needs.
+/// The blocks that a rescan still needs. None in a front, where the proof brings what is missing.
 std::optional<Stretch> wantedFor(std::span<const Watch> watches, const ChainCoverage& covered,
                                  const chainstate::StoredChain& chain);
 

@@ -17,11 +17,15 @@ export async function payEach(forge, chain, addresses) {
   return chain;
 }
 
+/** A transaction that gives away an output of 10 ada, which the key `index` can spend. */
+export function spendWithKey(payment, index, role = 0) {
+  const key = keyAt(role, index);
+  const signature = key.sign(hex(spend(payment, 10 * ADA).id)).to_bytes();
+  return spend(payment, 10 * ADA, { witnesses: { 0: [[key.to_public().as_bytes(), signature]] } });
+}
+
 /** Grows a chain by a payment to an address of the receiving key `index`, and by the spending of it. */
 export async function payAndEmpty(forge, chain, index, address = base(index)) {
   const paid = await payEach(forge, chain, [address]);
-  const key = keyAt(0, index);
-  const signature = key.sign(hex(spend(paid.payment, 10 * ADA).id)).to_bytes();
-  const { bytes } = spend(paid.payment, 10 * ADA, { witnesses: { 0: [[key.to_public().as_bytes(), signature]] } });
-  return forge.grow(paid, 1, { submit: [bytes] });
+  return forge.grow(paid, 1, { submit: [spendWithKey(paid.payment, index).bytes] });
 }

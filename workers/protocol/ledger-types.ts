@@ -45,7 +45,10 @@ export const ChainParameters = object({
   tip: v.nullable(Tip),
   /** The tip's epoch. Later slots and epochs are as long as its own. */
   epoch: object({ number: integer, firstSlot: integer, startTime: integer, slots: integer, slotMs: integer }),
-  /** Each era that the chain has entered, from Byron on. One that it passed at once starts where the next does. */
+  /**
+   * Each era that the chain has entered, from Byron on. One that it passed at once starts where the next does. A
+   * provisional store leaves out those that began after Shelley and before its snapshot.
+   */
   eras: v.array(object({ era: Era, epoch: integer, firstSlot: integer, startTime: integer })),
   securityParam: integer,
   activeSlotCoefficient: Ratio,

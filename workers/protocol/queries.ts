@@ -57,8 +57,11 @@ export const QUERIES = {
   epochs: { query: optional(EpochQuery) },
   /** A text that is mistyped, or for another network, fails with `input` and says why. */
   search: { text },
-  /** `gap` is the address gap of an account key, 20 unless given. */
-  balance: { id: text, options: optional(fieldsOf({ gap })) },
+  /**
+   * `gap` is the address gap of an account key, 20 unless given. A provisional store looks 1,000 keys past the gap for
+   * emptied addresses. With `quick` it looks only 100 past it, which suits a search through many unused accounts.
+   */
+  balance: { id: text, options: optional(fieldsOf({ gap, quick: optional(flag) })) },
   /** A page has at most 1,000 transactions, whatever the `limit`. */
   historyPage: {
     id: text,

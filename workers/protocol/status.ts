@@ -128,6 +128,8 @@ export const EpochRow = object({
   blocks: integer,
   transactions: integer,
   fees: Amount,
+  /** In a provisional store, for the snapshot's epoch: the last three count only the blocks after the snapshot. */
+  partial: v.optional(v.literal(true)),
 });
 export type EpochRow = Infer<typeof EpochRow>;
 

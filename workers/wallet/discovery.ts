@@ -1,6 +1,7 @@
 // Which derivation of a phrase, and which of its accounts, the chain has seen. The search for accounts and the limit on
 // making them are both here, because a restore must find every account that Perdix lets a user make.
 import type { Client } from '../client/client-api';
+import { provisionalStart } from '../client/provisional';
 import type { Amount, Status } from '../protocol/types';
 import type { AccountKeys, Derivation, Secret, Vault } from '../vault/vault-api';
 import { WalletError } from '../base/wallet-errors';
@@ -18,8 +19,9 @@ export const indicesFrom = (first: number, end: number) => Array.from({ length: 
 type PossibleAccount = Pick<AccountInfo, 'index' | 'owner'>;
 
 /** Null if it is unused. Without its history, an emptied account looks unused. */
-async function totalOf(client: Client, owner: string, hasHistory: boolean): Promise<Amount | null> {
-  const { lovelace, utxos, rewardBalance } = await client.balance(owner);
+async function totalOf(client: Client, { index, owner }: PossibleAccount, hasHistory: boolean): Promise<Amount | null> {
+  // Nearly all money is in the first account, so only that one is worth a provisional store's long search.
+  const { lovelace, utxos, rewardBalance } = await client.balance(owner, { quick: index > 0 });
   if (utxos > 0 || rewardBalance !== undefined) return String(BigInt(lovelace) + BigInt(rewardBalance ?? 0));
   const page = hasHistory ? await client.historyPage(owner, { limit: 1 }) : undefined;
   return page?.transactions.length ? '0' : null;
@@ -30,11 +32,11 @@ export async function usedAmong(
   status: Status,
   accounts: PossibleAccount[],
 ): Promise<Finding['accounts']> {
-  // A `wallet` store has the history only of the IDs that it watches.
+  // A `wallet` store has the history only of the IDs that it watches, and a provisional one of none.
   const watched = status.keeping === 'wallet' ? await client.watched() : undefined;
   const hasHistory = (owner: string) =>
-    watched?.some(({ id, missingBefore }) => id === owner && missingBefore === null) ?? true;
-  const totals = await Promise.all(accounts.map(({ owner }) => totalOf(client, owner, hasHistory(owner))));
+    watched?.some(({ id, missingBefore }) => id === owner && missingBefore === null) ?? !provisionalStart(status);
+  const totals = await Promise.all(accounts.map((account) => totalOf(client, account, hasHistory(account.owner))));
   return accounts.flatMap(({ index }, at) => (totals[at] ? [{ index, total: totals[at] }] : []));
 }
 

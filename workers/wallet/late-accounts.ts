@@ -27,10 +27,13 @@ interface Progress {
   /** The tip at which its next accounts were last looked for. */
   nextAt?: string;
   /** The tip of its last full search. */
-  full?: { hash: string; tipTime: number };
+  full?: { edition: string; tipTime: number };
   /** When the next full search may start, by `performance.now()`: after a long stretch of chain, and after a short one. */
   due: { long: number; short: number };
 }
+
+/** What a search sees changes with the tip, and when a proof brings the history of emptied accounts. */
+const editionOf = ({ tip, start }: Status) => `${tip?.hash} ${start?.state}`;
 
 const dueAt = (time: number) => ({ long: time, short: time });
 
@@ -54,7 +57,7 @@ export class LateAccounts {
     this.stop();
     const status = await this.#client.status();
     if (!status?.tip) return false;
-    const { hash } = status.tip;
+    const edition = editionOf(status);
     const network = status.network.identity;
     const scopeOf = ({ id }: WalletInfo) => `${id}/${network}`;
     const scopes = new Set(wallets.map(scopeOf));
@@ -63,7 +66,7 @@ export class LateAccounts {
     let gained = false;
     for (const wallet of wallets) {
       let progress = this.#progress.get(scopeOf(wallet));
-      if (!wallet.keys || (progress?.nextAt === hash && waitOf(progress, status) > 0)) continue;
+      if (!wallet.keys || (progress?.nextAt === edition && waitOf(progress, status) > 0)) continue;
       const saved = await possibleAccountsIn(this.#records).get(wallet.id).catch(unlessFault);
       if (!saved) {
         this.#progress.delete(scopeOf(wallet));
@@ -75,11 +78,11 @@ export class LateAccounts {
       const isFull = waitOf(progress, status) === 0;
       const began = performance.now();
       if (await this.#addUsed(wallet, saved, status, isFull ? Infinity : NEXT_ACCOUNTS)) gained = true;
-      progress.nextAt = hash;
+      progress.nextAt = edition;
       if (!isFull) continue;
       const now = performance.now();
       const rest = REST_FACTOR * (now - began);
-      progress.full = { hash, tipTime: status.tipTime ?? 0 };
+      progress.full = { edition, tipTime: status.tipTime ?? 0 };
       progress.due = { long: now + rest, short: now + Math.max(rest, REST_AT_TIP_MS) };
       await this.#noteSearched(wallet, saved, status);
     }
@@ -136,8 +139,8 @@ export class LateAccounts {
 }
 
 /** The milliseconds until a wallet's next full search. Infinity if the last one was at this tip. */
-function waitOf({ full, due }: Progress, { tip, tipTime }: Status): number {
-  if (full && full.hash === tip?.hash) return Infinity;
-  const isLong = !full || Math.abs((tipTime ?? 0) - full.tipTime) > STALE_MS;
+function waitOf({ full, due }: Progress, status: Status): number {
+  if (full?.edition === editionOf(status)) return Infinity;
+  const isLong = !full || Math.abs((status.tipTime ?? 0) - full.tipTime) > STALE_MS;
   return Math.max(0, (isLong ? due.long : due.short) - performance.now());
 }

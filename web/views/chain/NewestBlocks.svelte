@@ -2,6 +2,7 @@
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Time from '../../components/Time.svelte';
+  import { provisionalStart } from '../../../workers/client';
   import { formatInteger } from '../../../workers/wallet';
   import { counted } from '../../lib/format';
   import { links } from '../../lib/route';
@@ -13,8 +14,9 @@
   const session = useSession();
   const query = new Query(async (client) => {
     const tip = session.status?.tip?.height ?? 0;
-    // A wallet store may have no more than k.
-    const length = Math.min(COUNT, tip + 1, session.status?.securityParam ?? COUNT);
+    // A provisional store has only those after its snapshot, and a wallet store may have no more than k.
+    const known = tip - (provisionalStart(session.status)?.height ?? -1);
+    const length = Math.min(COUNT, known, session.status?.securityParam ?? COUNT);
     const heights = Array.from({ length }, (_, depth) => tip - depth);
     const blocks = await Promise.all(heights.map((height) => client.block({ height })));
     return blocks.filter((block) => block !== null);

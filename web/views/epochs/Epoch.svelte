@@ -37,6 +37,7 @@
           <Fact name="Treasury"><Ada lovelace={figures.treasury} /></Fact>
           {#if figures.nonce}<Fact name="Nonce"><Identifier text={figures.nonce} what="nonce" /></Fact>{/if}
         </dl>
+        {#if figures.partial}<p class="note">Blocks, transactions and fees are counted from the snapshot on.</p>{/if}
       </Card>
       <Card title="{counted(pools.length, 'pool')} with stake">
         {#if pools.length === 0}

@@ -12,7 +12,9 @@
 </script>
 
 <Heading title="Epochs">
-  {session.provisional ? 'Earlier epochs arrive with the proof.' : 'Worked out here from the blocks.'} Amounts are in whole
+  {session.provisional
+    ? 'The counts begin at the snapshot. What came before arrives with the proof.'
+    : 'Worked out here from the blocks.'} Amounts are in whole
   {session.ticker}; open an epoch for the exact ones.
 </Heading>
 

@@ -20,7 +20,7 @@ export interface Lookup {
 }
 
 export interface Evidence {
-  account: Pick<Account, 'parameters' | 'transaction' | 'outputs' | 'summary'>;
+  account: Pick<Account, 'parameters' | 'transaction' | 'outputs' | 'summary' | 'provisional'>;
   /** By id, for those that have an input which is not an unspent output of the account. */
   lookups: Map<string, Lookup>;
   /** By id, read from the bytes of those that version 0.1.0 put on record without their amounts. */
@@ -99,7 +99,8 @@ function withVerdict(entry: SentEntry, verdict: Verdict, tip: Block): SentEntry 
 /** One that failed can return with a rollback until its expiry is behind the immutable tip. */
 function isFinal(entry: SentEntry, tip: Block, { account, immutableSlot }: Evidence): boolean {
   const { state, expiresSlot, settledAt = entry.sentAfter.height } = entry;
-  if (state === 'pending') return false;
+  // A false snapshot can lead to a false chain, so nothing that it shows is final. A repeat then still conflicts.
+  if (state === 'pending' || account.provisional) return false;
   if (state === 'confirmed' || expiresSlot === null) return tip.height - settledAt > account.parameters.securityParam;
   return immutableSlot !== null && immutableSlot >= expiresSlot;
 }

@@ -165,6 +165,7 @@ export class Conflicts {
     const spender = await find(output?.spentBy);
     if (!spender) return [];
     const outputs = spender.outputs.filter(({ address }) => this.#account.owns(address)).map(placeOf);
-    return [{ id: spender.id, outputs, final: spender.confirmations > this.#account.parameters.securityParam }];
+    const { parameters, provisional } = this.#account;
+    return [{ id: spender.id, outputs, final: !provisional && spender.confirmations > parameters.securityParam }];
   }
 }
