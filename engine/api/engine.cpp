@@ -18,8 +18,8 @@ std::vector<Method> methodsOf(const Context& context) {
   const auto add = [&all](const std::vector<std::span<const Method>>& tables) {
     for (const std::span<const Method> table : tables) all.insert(all.end(), table.begin(), table.end());
   };
-  add({storeMethods(), forkMethods(), syncMethods(), queryMethods(), ledgerMethods(), watchMethods(), mirrorMethods(),
-       toolMethods(), relayMethods(), snapshotMethods()});
+  add({storeMethods(), forkMethods(), syncMethods(), proofMethods(), queryMethods(), ledgerMethods(), watchMethods(),
+       mirrorMethods(), toolMethods(), relayMethods(), snapshotMethods()});
   if (context.extension) add(context.extension->methods());
   return all;
 }
@@ -52,29 +52,41 @@ Message currentFailure() {
   }
 }
 
+/// Where this request runs. It is never one of the `Either` lanes, but for the proof's calls in the pool.
+Method::Lane laneOf(const Method& method, const Json& params) {
+  using enum Method::Lane;
+  const bool ofProof = params.find("proof") != nullptr;
+  if (!method.driverParameter.empty() && params.find(method.driverParameter)) return Driver;
+  if (method.lane == EitherDriver) return ofProof ? ProofDriver : Driver;
+  return method.lane == EitherPool && !ofProof ? Pool : method.lane;
+}
+
 }  // namespace
 
 class Engine::Implementation {
  public:
-  Implementation(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension)
-      : context_(disk, threads, std::move(onEvent), std::move(extension)) {
+  Implementation(store::Disk& disk, unsigned threads, const Listener& onEvent, std::unique_ptr<Extension> extension)
+      : context_(disk, threads, onEvent, std::move(extension)) {
     context_.driver = &driver_;
   }
-  ~Implementation() { context_.jobs.progress.interrupted = true; }
+  ~Implementation() { context_.jobs.progress.interrupted = context_.proofJobs.progress.interrupted = true; }
 
   void call(Message request, Listener reply) {
     Json envelope = Json::parse(request.json);
     const Method& method = methodNamed(envelope["method"].string());
-    auto task = [this, &method, envelope = std::move(envelope), input = std::move(request.bytes),
+    const Method::Lane lane = laneOf(method, envelope["params"]);
+    auto task = [this, &method, lane, envelope = std::move(envelope), input = std::move(request.bytes),
                  reply = std::move(reply)]() mutable {
-      Message answer = run(method, envelope, std::move(input));
-      if (method.lane == Method::Lane::Driver) context_.events.flush();
-      reply(std::move(answer));
+      Call call{context_, envelope["params"], std::move(input)};
+      reply(runIn(lane, method, call));
     };
-    switch (method.lane) {
-      case Method::Lane::Driver: driverCalls_.run(std::move(task)); break;
-      case Method::Lane::Pool: poolCalls_.run(std::move(task)); break;
-      case Method::Lane::Caller: task(); break;
+    using enum Method::Lane;
+    switch (lane) {
+      case Driver: return driverCalls_.run(std::move(task));
+      case ProofDriver: return proofCalls_.run(std::move(task));
+      case Pool: return poolCalls_.run(std::move(task));
+      case EitherPool: return backgroundCalls_.run(std::move(task));
+      default: return task();
     }
   }
 
@@ -85,13 +97,28 @@ class Engine::Implementation {
     return *method;
   }
 
-  Message run(const Method& method, const Json& envelope, Bytes input) {
+  /// Keeps the store from changing its chain states under the call.
+  Message runIn(Method::Lane lane, const Method& method, Call& call) {
+    using enum Method::Lane;
+    if (lane == Caller) return run(method, call, false);
+    if (lane == Pool || lane == EitherPool) {
+      const auto reading = context_.store.read();
+      return run(method, call, call.ofProof());
+    }
+    const bool ofProof = lane == ProofDriver;
+    Message answer;
+    (ofProof ? context_.proofJobs : context_.jobs).runCall([&] { answer = run(method, call, ofProof); });
+    (ofProof ? context_.proofEvents : context_.events).flush();
+    return answer;
+  }
+
+  Message run(const Method& method, Call& call, bool ofProof) {
     try {
-      Call call{context_, envelope["params"], std::move(input)};
       std::string json = "{\"result\":" + method.run(call).dump() + "}";
       return {std::move(json), std::move(call.output)};
     } catch (const store::StorageError& error) {
-      if (error.trouble() == store::Trouble::Damaged && context_.store.find()) context_.store.chain().noteDamage(error);
+      if (error.trouble() == store::Trouble::Damaged && context_.store.find())
+        context_.store.state(ofProof && context_.store.states().proof()).store->noteDamage(error);
       return currentFailure();
     } catch (...) {
       return currentFailure();
@@ -100,8 +127,11 @@ class Engine::Implementation {
 
   Context context_;
   const std::vector<Method> methods_ = methodsOf(context_);
-  Scheduler driver_{kExtraThreads};
+  Scheduler driver_{1};
+  Scheduler proofDriver_{1};
   TaskGroup driverCalls_{driver_, Work::Sequential};
+  TaskGroup proofCalls_{proofDriver_, Work::Sequential, Priority::Background};
+  TaskGroup backgroundCalls_{context_.scheduler, Work::Query, Priority::Background};
   TaskGroup poolCalls_{context_.scheduler, Work::Query};
 };
 

@@ -38,7 +38,9 @@ void Events::sendProgress() {
 }
 
 void Events::send(std::string_view name, const Json& data) const {
-  listener_({Json::object({{"event", name}, {"data", data}}).dump()});
+  Json event = Json::object({{"event", name}, {"data", data}});
+  if (ofProof_) event.add("proof", true);
+  listener_({event.dump()});
 }
 
 }  // namespace perdix::api

@@ -12,7 +12,7 @@ namespace perdix::api {
 /// Any thread may use it.
 class Events {
  public:
-  explicit Events(Listener listener) : listener_(std::move(listener)) {}
+  Events(Listener listener, bool ofProof) : listener_(std::move(listener)), ofProof_(ofProof) {}
 
   void committed() const;
   /// A sync moves on hundreds of times a second. So the newest state waits here if another was sent a moment ago.
@@ -25,6 +25,7 @@ class Events {
   void sendProgress();
 
   Listener listener_;
+  bool ofProof_;
   std::mutex mutex_;
   std::optional<pipeline::Progress::Stages> stages_;
   bool stagesWait_ = false;

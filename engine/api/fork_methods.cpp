@@ -1,12 +1,13 @@
 // The methods by which a sync chooses among chains.
 #include "api/methods.hpp"
 #include "forks/compare.hpp"
+#include "proof/proof.hpp"
 
 namespace perdix::api {
 namespace {
 
 Json hasBlocks(Call& call) {
-  const std::shared_ptr<const chainstate::StoredChain> chain = call.context.store.chain().replica().committed();
+  const std::shared_ptr<const chainstate::StoredChain> chain = call.state().store->replica().committed();
   const std::optional<consensus::Tip>& tip = chain->summary.position.tip;
   Json held = Json::array();
   for (const Json& point : call.params["points"].items()) {
@@ -14,13 +15,15 @@ Json hasBlocks(Call& call) {
     const chain::Slot slot{point["slot"].unsignedInteger()};
     const bool needsLookUp = tip && slot <= tip->slot && hash != tip->hash;
     const auto block = needsLookUp ? forks::tipOf(index::recordOf(chain->tables, hash)) : tip;
-    held.push(block && block->hash == hash && block->slot == slot);
+    // A front leaves those to the proof. If it denied them, every source would seem to be on a fork.
+    const bool isPresumed = chain->summary.isBeforeSnapshot(slot);
+    held.push(isPresumed || (block && block->hash == hash && block->slot == slot));
   }
   return Json::object({{"held", held}});
 }
 
 Json points(Call& call) {
-  const auto chain = call.context.store.chain().replica().committed();
+  const auto chain = call.state().store->replica().committed();
   const std::optional<index::BlockRecord> tip = index::recordBefore(chain->tables, chain->summary.position.chainBytes);
   Json found = Json::array();
   if (tip) found.push(describePoint(forks::tipOf(tip)));
@@ -50,7 +53,7 @@ Json compareChains(Call& call) {
     offers.push_back({codec::take(rest, candidate["size"].unsignedInteger()), candidate["complete"].boolean()});
   }
   const forks::Comparison comparison =
-      forks::compareOffers(offers, call.context.store.chain(), call.params["now"].integer(), call.context.scheduler);
+      forks::compareOffers(offers, *call.state().store, call.params["now"].integer(), call.context.scheduler);
   Json verdicts = Json::array();
   for (const forks::Comparison::Entry& entry : comparison.entries) verdicts.push(describeEntry(entry));
   return Json::object({{"verdicts", verdicts},
@@ -63,15 +66,23 @@ Json setCheckpoints(Call& call) {
   if (const Json* file = call.params.find("file")) checkpoints.file = Hash32::fromHex(file->string());
   for (const Json& checkpoint : call.params["checkpoints"].items())
     checkpoints.blocks[checkpoint["height"].unsignedInteger()] = Hash32::fromHex(checkpoint["hash"].string());
-  pipeline::pinCheckpoints(call.context.jobs.begin(), std::move(checkpoints));
+  proof::ChainStates& states = call.context.store.states();
+  if (!call.ofProof() && proof::disproofBy(checkpoints.blocks, states)) {
+    call.jobs().begin();
+    call.context.proofJobs.stopFor([&] {
+      proof::alignWatches(states);
+      states.dropFront(proof::disproofBy(checkpoints.blocks, states));
+    });
+  }
+  pipeline::pinCheckpoints(call.jobs().begin(), std::move(checkpoints));
   return Json::object();
 }
 
 using enum Method::Lane;
 constexpr Method kForkMethods[] = {{"hasBlocks", Pool, hasBlocks},
                                    {"points", Pool, points},
-                                   {"compareChains", Pool, compareChains},
-                                   {"setCheckpoints", Driver, setCheckpoints}};
+                                   {"compareChains", EitherPool, compareChains},
+                                   {"setCheckpoints", EitherDriver, setCheckpoints}};
 
 }  // namespace
 

@@ -30,4 +30,8 @@ Json describeRefusal(const chainstate::Refusal& refusal) {
   return json;
 }
 
+Json describeOutcome(const std::optional<chainstate::Refusal>& refusal) {
+  return Json::object({{"refusal", refusal ? describeRefusal(*refusal) : Json()}});
+}
+
 }  // namespace perdix::api

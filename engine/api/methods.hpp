@@ -5,26 +5,37 @@
 #include "api/jobs.hpp"
 #include "api/query_caches.hpp"
 #include "api/snapshot_export.hpp"
+#include "store/paced_disk.hpp"
 
 namespace perdix::api {
 
 /// All that lasts from one call to the next. Each part may use those above it.
 struct Context {
-  Context(perdix::store::Disk& files, unsigned threads, Listener listener, std::unique_ptr<Extension> more)
-      : disk(files), scheduler(threads), events(std::move(listener)), extension(std::move(more)) {
+  Context(perdix::store::Disk& files, unsigned threads, const Listener& listener, std::unique_ptr<Extension> more)
+      : disk(files),
+        scheduler(threads, true),
+        events(listener, false),
+        proofEvents(listener, true),
+        extension(std::move(more)) {
     store.onChange = [this] { events.committed(); };
-    store.onTakeover = [] {};
+    store.onTakeover = [this] {
+      caches.clear();
+      jobs.mender.reset();
+    };
+    proofJobs.progress.onChange = [this](const auto& stages) { proofEvents.progressed(stages); };
     jobs.progress.onChange = [this](const auto& stages) { events.progressed(stages); };
   }
 
-  perdix::store::Disk& disk;
+  perdix::store::PacedDisk disk;
   Scheduler scheduler;
   /// The thread of the driver's methods, for its clock.
   const Scheduler* driver = nullptr;
   Events events;
+  Events proofEvents;
   QueryCaches caches;
   OpenStore store;
-  Jobs jobs{store, scheduler};
+  Jobs jobs{store, scheduler, false};
+  Jobs proofJobs{store, scheduler, true};
   PausedExport snapshotExport;
   std::unique_ptr<Extension> extension;
 };
@@ -35,23 +46,34 @@ struct Call {
   /// What came with the request, and then what goes with the reply.
   Bytes input;
   Bytes output;
+
+  // The chain state that the request addresses: the proof, or else the one that answers queries.
+  bool ofProof() const { return params.find("proof") != nullptr; }
+  proof::ChainState& state() const { return context.store.state(ofProof()); }
+  Jobs& jobs() const { return ofProof() ? context.proofJobs : context.jobs; }
 };
 
 struct Method {
   /// Where it runs.
   enum class Lane : u8 {
-    Driver,  ///< On the one thread that changes the store, in the order called.
+    Driver,        ///< On the one thread that changes the state that answers queries, in the order called.
+    ProofDriver,   ///< Likewise on the proof's, and in the background.
+    EitherDriver,  ///< On that of the state which the request addresses.
     Pool,
-    Caller,  ///< At once, so it must not block.
+    EitherPool,  ///< In the pool, and for the proof in the background.
+    Caller,      ///< At once, so it must not block.
   };
   std::string_view name;
   Lane lane;
   Json (*run)(Call&);
+  /// A request that has this parameter runs on the driver, whatever the lane.
+  std::string_view driverParameter;
 };
 
 std::span<const Method> storeMethods();
 std::span<const Method> forkMethods();
 std::span<const Method> syncMethods();
+std::span<const Method> proofMethods();
 std::span<const Method> queryMethods();
 std::span<const Method> ledgerMethods();
 std::span<const Method> mirrorMethods();
@@ -70,5 +92,7 @@ Json describeNetwork(const chain::Genesis& genesis);
 /// Null for genesis.
 Json describePoint(const std::optional<consensus::Tip>& block);
 Json describeRefusal(const chainstate::Refusal& refusal);
+/// The result of a method that may have refused a block.
+Json describeOutcome(const std::optional<chainstate::Refusal>& refusal);
 
 }  // namespace perdix::api

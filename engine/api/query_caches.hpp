@@ -9,6 +9,12 @@
 namespace perdix::api {
 
 struct QueryCaches {
+  /// For when another chain state takes over, and no query runs. Offsets and cursors mean something else there.
+  void clear() {
+    std::destroy_at(this);
+    std::construct_at(this);
+  }
+
   query::FrameCache frames;
   query::Orphans orphans;
   query::EraStarts eraStarts;

@@ -7,6 +7,17 @@ namespace {
 /// A piece ends with the slice that takes it to this size.
 constexpr size_t kSnapshotPieceSize = 1 << 20;
 
+/// The newest state that is k blocks deep. A chain that has none yet gives the deepest that it has.
+store::Tables settledTables(chainstate::ChainStore& store) {
+  const auto chain = store.replica().committed();
+  const chainstate::RestorePoint* settled = nullptr;
+  for (const chainstate::RestorePoint& point : chain->restorePoints) {
+    const u64 depth = chain->summary.position.blocks - point.state.position.blocks;
+    if (point.state.position.tip && (!settled || depth >= store.genesis().securityParam)) settled = &point;
+  }
+  return settled ? store.replica().database().open(settled->tables) : chain->tables;
+}
+
 std::unique_ptr<SnapshotExport> exportFor(const Call& call) {
   Context& context = call.context;
   if (const Json* cursor = call.params.find("cursor")) {
@@ -15,7 +26,13 @@ std::unique_ptr<SnapshotExport> exportFor(const Call& call) {
   }
   chainstate::ChainStore& store = context.store.chain();
   store.expectNotSetBack();
-  return std::make_unique<SnapshotExport>(store.replica().committed()->tables, store.genesis(), context.scheduler);
+  if (context.store.states().proof()) {
+    throw Error(Fault::Input,
+                "This store is provisional: its ledger rests on a snapshot that is not proven yet, so it cannot vouch "
+                "for another. Sync until the proof has ended, and then save the snapshot.");
+  }
+  const store::Tables tables = call.params.find("settled") ? settledTables(store) : store.replica().committed()->tables;
+  return std::make_unique<SnapshotExport>(tables, store.genesis(), context.scheduler);
 }
 
 Json snapshotPiece(Call& call) {
@@ -42,7 +59,8 @@ Json abandonSnapshot(Call& call) {
 }
 
 constexpr Method kSnapshotMethods[] = {
-    {"snapshotPiece", Method::Lane::Pool, snapshotPiece},
+    // Only the driver may open a restore point.
+    {"snapshotPiece", Method::Lane::Pool, snapshotPiece, "settled"},
     {"abandonSnapshot", Method::Lane::Pool, abandonSnapshot},
 };
 

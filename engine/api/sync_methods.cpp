@@ -1,22 +1,18 @@
 // The methods that validate blocks into the store.
 #include "api/methods.hpp"
-#include "repair/raise.hpp"
+#include "proof/proof.hpp"
 
 namespace perdix::api {
 namespace {
 
-Json outcome(const std::optional<chainstate::Refusal>& refusal) {
-  return Json::object({{"refusal", refusal ? describeRefusal(*refusal) : Json()}});
-}
-
-pipeline::Round& roundOf(Context& context) {
-  if (!context.jobs.round) throw Error(Fault::Input, "No sync is running.");
-  return *context.jobs.round;
+pipeline::Round& roundOf(const Call& call) {
+  if (!call.jobs().round) throw Error(Fault::Input, "No sync is running.");
+  return *call.jobs().round;
 }
 
 Json syncBegin(Call& call) {
-  Context& context = call.context;
-  const pipeline::Job job = context.jobs.begin();
+  const pipeline::Job job = call.jobs().begin();
+  if (call.ofProof()) proof::alignWithFront(call.context.store.states(), job.scheduler, job.progress);
   pipeline::Round::Options options{call.params["source"].string(), call.params["keepRefusals"].boolean()};
   if (call.params["validation"].string() == "consensus")
     options.pipeline.validation = chainstate::Validation::Consensus;
@@ -27,14 +23,15 @@ Json syncBegin(Call& call) {
                     .rewindsLate = true};
   }
 
-  const pipeline::Round& round = context.jobs.round.emplace(job.store, job.scheduler, job.progress, options);
+  const pipeline::Round& round = call.jobs().round.emplace(job.store, job.scheduler, job.progress, options);
   Json held = Json::array();
   for (const chainstate::HeldChunk& chunk : round.held()) held.push(toHex(chunk.hash));
   return Json::object({{"held", held}, {"after", describePoint(round.after())}});
 }
 
 Json syncOffer(Call& call) {
-  pipeline::Round& round = roundOf(call.context);
+  pipeline::Round& round = roundOf(call);
+  if (call.ofProof()) proof::alignWatches(call.context.store.states());
   const std::string& kind = call.params["kind"].string();
   const std::string& name = call.params["name"].string();
   const chain::UnixTime now = call.params["now"].integer();
@@ -46,10 +43,12 @@ Json syncOffer(Call& call) {
 }
 
 Json syncEnd(Call& call) {
-  pipeline::Round& round = roundOf(call.context);
-  if (call.params["abort"].boolean()) call.context.jobs.progress.interrupted = true;
-  const std::shared_ptr<void> release(nullptr, [&call](void*) { call.context.jobs.round.reset(); });
-  Json result = outcome(round.finish());
+  // The main driver drops the proof's round when it has to drop the front.
+  if (call.ofProof() && !call.jobs().round) return Json::object({{"refusal", Json()}, {"elsewhere", false}});
+  pipeline::Round& round = roundOf(call);
+  if (call.params["abort"].boolean()) call.jobs().progress.interrupted = true;
+  const std::shared_ptr<void> release(nullptr, [&call](void*) { call.jobs().round.reset(); });
+  Json result = describeOutcome(round.finish());
   result.add("elsewhere", round.elsewhere());
   return result;
 }
@@ -65,7 +64,7 @@ chainstate::Refusal readRefusal(const Json& json) {
 }
 
 Json setRefusals(Call& call) {
-  chainstate::ChainStore& store = call.context.jobs.begin().store;
+  chainstate::ChainStore& store = call.jobs().begin().store;
   chainstate::StoredChain next = *store.replica().committed();
   const Bytes before = codec::encode(std::exchange(next.summary.refused, {}));
   for (const Json& refusal : call.params["refused"].items()) next.summary.refused.push_back(readRefusal(refusal));
@@ -73,21 +72,16 @@ Json setRefusals(Call& call) {
   return Json::object();
 }
 
-Json syncRaise(Call& call) {
-  const pipeline::Job job = call.context.jobs.begin();
-  return outcome(repair::raiseToFull(job.store, job.scheduler, job.progress));
-}
-
 Json interrupt(Call& call) {
-  call.context.jobs.progress.interrupted = true;
+  call.jobs().progress.interrupted = true;
   return Json::object();
 }
 
 using enum Method::Lane;
 constexpr Method kSyncMethods[] = {
-    {"syncBegin", Driver, syncBegin}, {"setRefusals", Driver, setRefusals}, {"syncOffer", Driver, syncOffer},
-    {"syncEnd", Driver, syncEnd},     {"syncRaise", Driver, syncRaise},     {"interrupt", Caller, interrupt},
-
+    {"syncBegin", EitherDriver, syncBegin}, {"setRefusals", EitherDriver, setRefusals},
+    {"syncOffer", EitherDriver, syncOffer}, {"syncEnd", EitherDriver, syncEnd},
+    {"interrupt", Caller, interrupt},
 };
 
 }  // namespace

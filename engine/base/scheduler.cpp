@@ -23,10 +23,6 @@ u64 nanoseconds() {
 
 Priority currentPriority() { return ownPriority; }
 
-ScopedPriority::ScopedPriority(Priority priority) : outer_(std::exchange(ownPriority, priority)) {}
-
-ScopedPriority::~ScopedPriority() { ownPriority = outer_; }
-
 Scheduler::Scheduler(unsigned threads, bool withSpare) {
   threads_.resize(std::max(threads, 1U));
   for (std::thread& thread : threads_) thread = std::thread([this] { serve(); });
@@ -94,16 +90,17 @@ bool Scheduler::runNext(Priority priority, std::unique_lock<std::mutex>& lock) {
 
 void Scheduler::execute(Task task, std::unique_lock<std::mutex>& lock) {
   lock.unlock();
+  const Priority outerPriority = std::exchange(ownPriority, task.group->priority_);
   const u64 outerWait = std::exchange(timeWaited, 0);
   const u64 start = nanoseconds();
   std::exception_ptr failure;
   try {
-    const ScopedPriority priority(task.group->priority_);
     task.body();
   } catch (...) {
     failure = std::current_exception();
   }
   task.body = nullptr;
+  ownPriority = outerPriority;
   const u64 spent = nanoseconds() - start - std::exchange(timeWaited, outerWait);
   lock.lock();
 

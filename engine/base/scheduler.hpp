@@ -37,22 +37,11 @@ enum class Work : u8 {
 };
 constexpr size_t kKindsOfWork = static_cast<size_t>(Work::Headers) + 1;
 
-/// Every foreground task comes before any background one. A task has the priority of the thread that made its group.
+/// Every foreground task comes before any background one. A group inherits the priority of the task that makes it.
 enum class Priority : u8 { Foreground, Background };
 
-/// That of the calling thread, or of the task that it runs.
+/// That of the task which the calling thread runs. Outside any task it is the foreground.
 Priority currentPriority();
-
-/// Gives the calling thread a priority for as long as it lives.
-class ScopedPriority {
- public:
-  explicit ScopedPriority(Priority priority);
-  ScopedPriority(const ScopedPriority&) = delete;
-  ~ScopedPriority();
-
- private:
-  Priority outer_;
-};
 
 class TaskGroup;
 
@@ -115,7 +104,8 @@ class Scheduler {
 /// Tasks that are waited for together.
 class TaskGroup {
  public:
-  TaskGroup(Scheduler& scheduler, Work work) : scheduler_(scheduler), work_(work) {}
+  TaskGroup(Scheduler& scheduler, Work work, Priority priority = currentPriority())
+      : scheduler_(scheduler), work_(work), priority_(priority) {}
   /// Drops the tasks that have not started, and waits for the rest.
   ~TaskGroup();
 
@@ -134,7 +124,7 @@ class TaskGroup {
 
   Scheduler& scheduler_;
   Work work_;
-  Priority priority_ = currentPriority();
+  Priority priority_;
   // The rest is guarded by the scheduler's mutex.
   std::condition_variable done_;
   size_t submitted_ = 0;

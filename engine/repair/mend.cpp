@@ -5,7 +5,6 @@
 #include "chainstate/chunk.hpp"
 #include "forks/intersection.hpp"
 #include "index/mentions.hpp"
-#include "repair/raise.hpp"
 #include "repair/refetched.hpp"
 #include "repair/salvage.hpp"
 
@@ -25,7 +24,12 @@ bool fitsIndex(const Block& block, index::Ref ref, const store::Tables& tables) 
 Mender::Mender(const pipeline::Job& job, UnixTime now) : job_(job), found_(job.store.damage()) {
   chainstate::ChainStore& store = job.store;
   if (store.mendNetworkRecord() && !found_) found_ = store::damaged("a copy of its genesis fails its checksum").what();
-  if (found_) dropRaise(store);
+  if (store.replica().committed()->summary.startsAfter) {
+    store::SavedTables snapshot;
+    hasLostSnapshot_ =
+        !passes([&] { snapshot = store::saved(store.firstState(job.scheduler).tables); }) || !isWhole(snapshot);
+    if (hasLostSnapshot_) return;
+  }
   recoverChain(now);
   if (job.progress.interrupted) return;
 

@@ -1,8 +1,9 @@
 // Finds damage by checksum, and mends it.
 //
-// Tables are rebuilt: the store returns to its newest whole restore point, at worst genesis, and applies its own blocks
-// again for as far as it can find and read them, also where only the archive is left (salvage.hpp). A sync brings the
-// rest. Damaged blocks are fetched again from any source, and taken only if they have the hashes that were validated.
+// Tables are rebuilt: the store returns to its newest whole restore point, at worst its first state, and applies its
+// own blocks again for as far as it can find and read them, also where only the archive is left (salvage.hpp). A sync
+// brings the rest. Damaged blocks are fetched again from any source, and taken only if they have the hashes that were
+// validated.
 //
 // Release 0.1.0 stored blocks with their padding, and indexed them by where their bytes lie. No other copy fits the
 // place of such a block, so if one is damaged the chain is cut back to before it, and a sync brings the rest.
@@ -21,6 +22,9 @@ class Mender {
 
   /// The first damage met.
   const std::optional<std::string>& found() const { return found_; }
+
+  /// Whether this is a front whose state at the snapshot is damaged. No source has that, so nothing was mended.
+  bool hasLostSnapshot() const { return hasLostSnapshot_; }
 
   struct Stretch {
     std::optional<consensus::Tip> after;
@@ -49,6 +53,7 @@ class Mender {
 
   pipeline::Job job_;
   std::optional<std::string> found_;
+  bool hasLostSnapshot_ = false;
   std::map<u64, bool> wholeSegments_;
   std::map<std::pair<u64, u64>, bool> wholeFrames_;
   std::deque<chainstate::StoredPiece> damaged_;

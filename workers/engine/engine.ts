@@ -20,7 +20,7 @@ import type { Methods } from '../protocol/methods';
 import type { StageProgress } from '../protocol/types';
 
 /** `Engine::kExtraThreads`; the engine refuses to start with too few. */
-const EXTRA_THREADS = 1;
+const EXTRA_THREADS = 3;
 /** `kNoCall` in exports.cpp: what comes with this id is an event. */
 const NO_CALL = 0;
 

@@ -8,10 +8,11 @@ const BLOCK = { slot: integer, hash: v.string() };
 export const SNAPSHOT_METHODS = {
   /**
    * Without a cursor, starts a snapshot of the last commit. Each piece names the next, and the last has the digest.
+   * With `settled` it starts one of the newest restore point that is k blocks deep, which no ordinary fork takes back.
    * bytes out: the file's next bytes.
    */
   snapshotPiece: {
-    params: object({ cursor: v.optional(v.string()) }),
+    params: object({ cursor: v.optional(v.string()), settled: v.optional(v.literal(true)) }),
     result: v.union([object({ ...BLOCK, next: v.string() }), object({ ...BLOCK, digest: v.string() })]),
   },
   /** Lets go of the tables that an unfinished snapshot holds. */

@@ -3,7 +3,7 @@
 #include "base/codec.hpp"
 #include "forge/forger.hpp"
 #include "pipeline/harness.hpp"
-#include "repair/raise.hpp"
+#include "proof/proof.hpp"
 
 namespace perdix::test {
 namespace {
@@ -121,7 +121,7 @@ TEST_CASE("an unsigned transaction that the majority builds on passes at consens
   CHECK(tipOf(store) == chain.tip());
   CHECK(store.summary().validationAt(block.slot) == Validation::Consensus);
 
-  checkRefusedAt(repair::raiseToFull(*store.store, store.scheduler, store.progress), block);
+  checkRefusedAt(proof::Proof(store.scheduler, store.progress).raise(*store.store), block);
   CHECK(tipOf(store) == parent);
   CHECK(!store.summary().consensusThrough);
 }

@@ -2,7 +2,7 @@
 #include "chainstate/chunk.hpp"
 #include "crypto/hash.hpp"
 #include "pipeline/harness.hpp"
-#include "repair/raise.hpp"
+#include "proof/proof.hpp"
 #include "support/node_folder.hpp"
 
 namespace perdix::test {
@@ -163,7 +163,7 @@ TEST_CASE("a store at consensus says how far that goes, and can be raised to ful
   CHECK(bool(knowledge(store) == soundKnowledge()));
 
   const size_t files = store.disk.files.size();
-  CHECK(!repair::raiseToFull(*store.store, store.scheduler, store.progress));
+  CHECK(!proof::Proof(store.scheduler, store.progress).raise(*store.store));
   CHECK(!store.summary().consensusThrough);
   CHECK(store.summary().verified.scripts > 0);
   CHECK(store.disk.files.size() == files);

@@ -1,0 +1,123 @@
+// The verdict on a snapshot, and the takeover that follows it.
+#include "pipeline/rewind.hpp"
+#include "proof/front_blocks.hpp"
+#include "proof/proof.hpp"
+#include "proof/reports.hpp"
+
+namespace perdix::proof {
+namespace {
+
+/// For a proof whose chain lacks the snapshot's block: whether it has left that block behind. A source that is stale,
+/// or that offers a worse chain than the front has, shows nothing. But a front can claim any height, so its chain does
+/// not count against one that has buried the slot under k blocks.
+bool hasPassedBy(const chainstate::Position& proof, const consensus::Tip& block, chainstate::ChainStore& front) {
+  if (!proof.tip || proof.tip->slot < block.slot) return false;
+  if (proof.finality.immutableTip && proof.finality.immutableTip->slot >= block.slot) return true;
+  // Damage may have cost the front the blocks that would speak for it.
+  return !front.damage() &&
+         consensus::praosPrefers(proof.tipView, front.replica().committed()->summary.position.tipView);
+}
+
+}  // namespace
+
+void Proof::endHeadStart(ChainStates& states) {
+  if (!states.proof()) return;
+  chainstate::ChainStore& proof = *states.proof()->store;
+  proof.expectNotSetBack();
+  alignWithFront(states, scheduler_, progress_);
+  if (progress_.interrupted) return;
+
+  chainstate::Start start = states.start().value();
+  const auto block = index::recordOf(proof.replica().committed()->tables, start.block.hash);
+  if (!block) {
+    if (!hasPassedBy(proof.replica().committed()->summary.position, start.block, *states.shown().store)) return;
+    start.report = missingBlockReport(start.block);
+  } else if (!start.matched) {
+    judgeLedger(states, block->end().offset, start);
+    if (!start.matched && !start.report) return;
+    // The comparison of a large ledger takes a minute, and is not done again after a kill.
+    if (start.matched) proof.setStart(start);
+  }
+  takeOver(states, std::move(start));
+}
+
+void Proof::judgeLedger(ChainStates& states, u64 offset, chainstate::Start& start) {
+  chainstate::ChainStore& proof = *states.proof()->store;
+  const chainstate::StoredChain actual = pipeline::stateAt(jobOn(proof), offset);
+  if (progress_.interrupted) return;
+  if (actual.summary.position.chainBytes != offset) throw store::damaged("the proof cannot go back to the snapshot");
+
+  // The digest was taken as the snapshot came in. So a true one is proven whatever has happened to the front since.
+  const std::optional<Hash32> digest = digestOf(actual.tables, proof.genesis());
+  start.matched = digest == start.digest;
+  if (!digest || start.matched) return;
+
+  // The proof's tables have just been read whole, so any damage now is the front's.
+  std::optional<Differences> differences;
+  const auto damage = store::damageIn([&] {
+    store::Tables claimed;
+    if (alone_([&] { claimed = states.shown().store->firstState(scheduler_).tables; }))
+      differences = compare(claimed, actual.tables, proof.genesis());
+  });
+  if (damage) {
+    start.report = ledgerReport(start.block, {});
+  } else if (differences && !differences->empty()) {
+    start.report = ledgerReport(start.block, *differences);
+  } else {
+    start.matched = differences.has_value();
+  }
+}
+
+void Proof::takeOver(ChainStates& states, chainstate::Start start) {
+  chainstate::ChainStore& proof = *states.proof()->store;
+  chainstate::ChainStore& front = *states.shown().store;
+  const bool isProven = !start.report;
+  start.state = isProven ? chainstate::Start::State::Proven : chainstate::Start::State::Disproven;
+  // Most blocks are taken while the front goes on, so that it is held up only for the last few.
+  if (isProven) takeFrontBlocks(jobOn(proof), front);
+  alone_([&] {
+    alignWithFront(states, scheduler_, progress_);
+    if (isProven) takeFrontBlocks(jobOn(proof), front);
+    if (progress_.interrupted) return;
+    if (isProven) takeFrontNotes(proof, front);
+    states.dropFront(std::move(start));
+  });
+}
+
+void alignWithFront(ChainStates& states, Scheduler& scheduler, pipeline::Progress& progress) {
+  alignWatches(states);
+  const auto checkpoints = states.shown().store->checkpoints();
+  if (*checkpoints != chainstate::PinnedCheckpoints())
+    pipeline::pinCheckpoints({*states.proof()->store, scheduler, progress}, *checkpoints);
+}
+
+void alignWatches(ChainStates& states) {
+  if (!states.proof()->keeper) return;
+  watch::Keeper& keeper = *states.proof()->keeper;
+  const auto wanted = states.shown().keeper->view().second->watches;
+  const auto watched = keeper.view().second->watches;
+  for (const watch::Watch& watch : *watched) {
+    if (std::ranges::count(*wanted, watch.id(), &watch::Watch::id) == 0) keeper.unwatch(watch.id());
+  }
+  for (const watch::Watch& watch : *wanted) {
+    const auto same = std::ranges::find(*watched, watch.id(), &watch::Watch::id);
+    if (same != watched->end() && same->owner().gap >= watch.owner().gap) continue;
+    // Only an account has a gap.
+    const u64 gap = watch.owner().kind == query::Owner::Kind::Account ? watch.owner().gap : query::kDefaultGap;
+    query::FrameCache frames;
+    keeper.watch(query::identify(watch.id(), keeper.reader(frames), gap));
+  }
+}
+
+std::optional<chainstate::Start> disproofBy(const consensus::Checkpoints& checkpoints, ChainStates& states) {
+  if (!states.proof()) return std::nullopt;
+  chainstate::Start start = states.start().value();
+  const auto checkpoint = checkpoints.find(start.block.height);
+  if (start.block.boundary || checkpoint == checkpoints.end() || checkpoint->second == start.block.hash)
+    return std::nullopt;
+  start.state = chainstate::Start::State::Disproven;
+  start.report = checkpointReport(start.block, checkpoint->second);
+  return start;
+}
+
+}  // namespace perdix::proof

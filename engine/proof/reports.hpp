@@ -1,0 +1,14 @@
+// What the user is told of a snapshot that has been disproven.
+#pragma once
+
+#include "chainstate/start.hpp"
+#include "snapshot/comparison.hpp"
+
+namespace perdix::proof {
+
+/// With no differences, it says that the snapshot's tables were too damaged to list them.
+chainstate::Disproof ledgerReport(const consensus::Tip& block, std::span<const snapshot::PartDifferences> differences);
+chainstate::Disproof missingBlockReport(const consensus::Tip& block);
+chainstate::Disproof checkpointReport(const consensus::Tip& block, const Hash32& checkpoint);
+
+}  // namespace perdix::proof
