@@ -34,7 +34,7 @@ Json describeMark(const std::optional<chainstate::Finality::SlotAndHeight>& mark
 Json describeDensity(const chainstate::Summary& summary, const chain::Genesis& genesis) {
   const chainstate::Position& position = summary.position;
   // A front knows of no block before the snapshot's.
-  const u64 known = chain::slotAfter(position.tip) - slotOrZero(summary.startsAfter);
+  const u64 known = chain::slotAfter(position.tip) - chain::slotOrZero(summary.startsAfter);
   const u64 slots = std::min(consensus::densityWindow(position.era, genesis), known);
   const auto [numerator, denominator] = genesis.activeSlotCoefficient;
   const u64 expected = isByron(position.era) ? slots : static_cast<u64>(u128{slots} * numerator / denominator);

@@ -43,8 +43,9 @@ export interface Client extends Queries {
   /**
    * Without a cursor, starts a snapshot of the ledger at the last commit; with a piece's `next`, goes on with it. Later
    * commits do not change it. A store makes one snapshot at a time, so starting another fails an unfinished one.
+   * With `settled` the ledger is an earlier one, at least k blocks deep, whose block no ordinary fork takes back.
    */
-  snapshotPiece(cursor?: string): Promise<SnapshotPiece>;
+  snapshotPiece(cursor?: string, options?: { settled?: boolean }): Promise<SnapshotPiece>;
   /** Frees the disk space that an unfinished snapshot holds. It takes the last piece's `next`. */
   abandonSnapshot(cursor: string): Promise<void>;
   /** Calls back soon after a job has changed what queries answer, whichever tab ran it. Returns what ends that. */

@@ -73,8 +73,9 @@ export async function createClient(engine: Engine, open: OpenSource): Promise<Cl
       withSources(openSource, options, (sources) => submit(sources, transaction, closing.signal)),
     unwatch: async (id) => void (await engine.call('unwatch', { id })),
     watched: async () => (await engine.call('watched', {})).watched,
-    async snapshotPiece(cursor) {
-      const { result, bytes } = await engine.exchange('snapshotPiece', { cursor });
+    async snapshotPiece(cursor, options) {
+      const settled = (cursor === undefined && options?.settled) || undefined;
+      const { result, bytes } = await engine.exchange('snapshotPiece', { cursor, settled });
       return { ...result, bytes };
     },
     abandonSnapshot: async (cursor) => void (await engine.call('abandonSnapshot', { cursor })),

@@ -102,7 +102,7 @@ const OWN_INPUTS: Inputs<Omit<Client, QueryName>> = {
   canSubmit: rejects(['options', fields(SOURCES)]),
   submit: rejects(['transaction', TRANSACTION], ['options', fields(SOURCES)]),
   unwatch: rejects(['id', text]),
-  snapshotPiece: rejects(['cursor', optional(text)]),
+  snapshotPiece: rejects(['cursor', optional(text)], ['options', optional(fields({ settled: optional(flag) }))]),
   abandonSnapshot: rejects(['cursor', text]),
   subscribe: throws(['listener', callback]),
 };

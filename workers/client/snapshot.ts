@@ -12,9 +12,10 @@ export interface SavedSnapshot {
 export async function saveSnapshot(
   client: Pick<Client, 'snapshotPiece' | 'abandonSnapshot'>,
   write: (bytes: Uint8Array) => Promise<unknown>,
+  options?: { settled?: boolean },
 ): Promise<SavedSnapshot> {
   for (let cursor: string | undefined; ;) {
-    const piece = await client.snapshotPiece(cursor);
+    const piece = await client.snapshotPiece(cursor, options);
     if ('digest' in piece) {
       await write(piece.bytes);
       return { slot: piece.slot, hash: piece.hash, digest: piece.digest };
