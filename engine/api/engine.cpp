@@ -56,8 +56,8 @@ Message currentFailure() {
 Method::Lane laneOf(const Method& method, const Json& params) {
   using enum Method::Lane;
   const bool ofProof = params.find("proof") != nullptr;
-  if (!method.driverParameter.empty() && params.find(method.driverParameter)) return Driver;
-  if (method.lane == EitherDriver) return ofProof ? ProofDriver : Driver;
+  const bool needsDriver = !method.driverParameter.empty() && params.find(method.driverParameter);
+  if (needsDriver || method.lane == EitherDriver) return ofProof ? ProofDriver : Driver;
   return method.lane == EitherPool && !ofProof ? Pool : method.lane;
 }
 

@@ -66,7 +66,7 @@ struct Method {
   std::string_view name;
   Lane lane;
   Json (*run)(Call&);
-  /// A request that has this parameter runs on the driver, whatever the lane.
+  /// A request that has this parameter runs as for `EitherDriver`, whatever the lane.
   std::string_view driverParameter;
 };
 

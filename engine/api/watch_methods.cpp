@@ -1,13 +1,15 @@
 // The methods for the IDs whose transactions a `wallet` store keeps.
 #include "api/methods.hpp"
+#include "proof/proof.hpp"
 #include "watch/recheck.hpp"
 
 namespace perdix::api {
 namespace {
 
 watch::Keeper& keeperOf(const Call& call) {
-  call.context.store.chain().expectNotSetBack();
-  if (call.context.store.chain().keeping() == chainstate::Keeping::Wallet) return *call.context.store.keeper;
+  call.state().store->expectNotSetBack();
+  if (call.ofProof()) proof::alignWatches(call.context.store.states());
+  if (call.state().keeper) return *call.state().keeper;
   throw Error(Fault::Input, "This store is an archive: it has the history of every ID, and watches none.");
 }
 
@@ -63,8 +65,8 @@ using enum Method::Lane;
 constexpr Method kWatchMethods[] = {
     {"watch", Driver, watch},
     {"unwatch", Driver, unwatch},
-    {"watched", Pool, watched},
-    {"rescan", Driver, rescan},
+    {"watched", Pool, watched, "proof"},
+    {"rescan", EitherDriver, rescan},
 };
 
 }  // namespace
