@@ -1,5 +1,5 @@
-// The methods that no wallet needs: forging private networks, and the benchmarks. Only the second WASM module,
-// perdix-devtools, has them.
+// The methods that no wallet needs: forging private networks, writing the node's snapshots, and the benchmarks. Only
+// the second WASM module, perdix-devtools, has them.
 #pragma once
 
 #include "api/methods.hpp"
@@ -9,10 +9,13 @@ namespace perdix::api {
 
 std::span<const Method> forgeMethods();
 std::span<const Method> benchMethods();
+std::span<const Method> nodeSnapshotMethods();
 
 class Devtools final : public Extension {
  public:
-  std::vector<std::span<const Method>> methods() const override { return {forgeMethods(), benchMethods()}; }
+  std::vector<std::span<const Method>> methods() const override {
+    return {forgeMethods(), benchMethods(), nodeSnapshotMethods()};
+  }
 
   /// For the driver's methods only.
   std::optional<forge::Forger> forger;

@@ -77,4 +77,14 @@ export const BENCH_METHODS = {
   /** The scripts of so many of the store's transactions, taken evenly from those that have any. */
   benchCollectScripts: { params: object({ transactions: integer }), result: v.array(ScriptCase) },
   benchScripts: { params: object({ cases: v.array(ScriptCase) }), result: v.array(ScriptRun) },
+  /**
+   * Turns the snapshot file `from`, which is in the engine's folder, into the files `meta`, `state` and `tables` of a
+   * node's snapshot there (engine/devtools/node_snapshot).
+   */
+  writeNodeSnapshot: {
+    params: object({ ...NetworkFiles.entries, from: v.string() }),
+    result: object({ digest: v.string() }),
+  },
+  /** bytes in: anything. bytes out: one zstd frame of it. */
+  zstd: { params: object({ level: integer }), result: None },
 };

@@ -46,8 +46,9 @@ export async function withEngine<T>(
   use: (engine: Engine) => Promise<T>,
   threads = availableParallelism(),
   module?: AssetUrls,
+  folder = NO_FOLDER,
 ): Promise<T> {
-  const engine = await Engine.start(NO_FOLDER, threads, undefined, module);
+  const engine = await Engine.start(folder, threads, undefined, module);
   try {
     return await use(engine);
   } finally {
