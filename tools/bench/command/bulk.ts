@@ -4,7 +4,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bip32PrivateKey, ready } from '@cardano-sdk/crypto';
-import { WALLET_PHRASE, type ShapeTotals, type StateFacts, type TrafficFacts, type WalletFacts } from '../page/plan';
+import {
+  WALLET_PHRASE,
+  type HeadStartFacts,
+  type ShapeTotals,
+  type StateFacts,
+  type TrafficFacts,
+  type WalletFacts,
+} from '../page/plan';
 import { chunkPath, MANIFEST_PATH, parseManifest } from '../../../workers/sources';
 import { masterKey } from '../../../workers/vault';
 import { runProgram } from './program';
@@ -21,6 +28,7 @@ interface Facts {
   large: StateFacts;
   long: TrafficFacts;
   wallet: WalletFacts;
+  headStart: HeadStartFacts;
 }
 export type BulkName = keyof Facts;
 
@@ -33,6 +41,7 @@ function recipeOf(name: BulkName, scale: number) {
     large: { kind: 'state', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: 0 },
     long: { kind: 'traffic', rawSize: scaled(5e9) },
     wallet: { kind: 'wallet', pools: 3, dreps: 3, rounds: scaled(1000), tail: 21 },
+    headStart: { kind: 'head-start', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: scaled(600) },
   };
   return { ...network, ...sizes[name] };
 }
@@ -51,7 +60,7 @@ export interface BulkPlaces {
   buildForger(): string;
 }
 
-/** The secret key of the phrase's first account, which the `wallet` chain's recipe needs. */
+/** The secret key of the phrase's first account, which the recipes of chains with a wallet need. */
 export async function walletAccount() {
   await ready();
   const root = Bip32PrivateKey.fromBytes(masterKey({ phrase: WALLET_PHRASE }));

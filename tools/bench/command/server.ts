@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PLAN_PATH, RELAY_PATH, TAIL_STEPS, YARDSTICK_PATH, type Plan } from '../page/plan';
+import { AGGREGATOR_PATH, PLAN_PATH, RELAY_PATH, TAIL_STEPS, YARDSTICK_PATH, type Plan } from '../page/plan';
 import { PerdixError } from '../../../workers/base';
 import { respond } from '../../../cli/serve/server';
+import { answerAsAggregator, type Ancillary } from './aggregator';
 import { measureRelay } from './relay';
 import type { Tail } from './tail';
 import { measureVerifyTime } from './yardstick';
@@ -22,16 +23,22 @@ export interface Site {
   tails: Map<string, Tail>;
   /** The file of blocks that the `relay` suite downloads. */
   relayRun: string;
+  /** The snapshot that the `head-start` suite downloads. */
+  ancillary?: Ancillary;
 }
 
 async function route(request: IncomingMessage, response: ServerResponse, site: Site) {
-  const { page, plan, mirrors, tails, relayRun } = site;
+  const { page, plan, mirrors, tails, relayRun, ancillary } = site;
   const path = (request.url ?? '/').slice(1);
   const send = (value: unknown) =>
     response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
   if (path === PLAN_PATH) return send(plan);
   if (path === YARDSTICK_PATH && request.method === 'POST') return send(await sleep(SETTLE_MS).then(measureVerifyTime));
   if (path === RELAY_PATH && request.method === 'POST') return send(await measureRelay(relayRun));
+  if (ancillary && path.startsWith(AGGREGATOR_PATH)) {
+    const url = `http://${request.headers.host}/${AGGREGATOR_PATH}`;
+    return answerAsAggregator(response, url, path.slice(AGGREGATOR_PATH.length), ancillary);
+  }
   for (const [prefix, mirror] of mirrors) {
     if (!path.startsWith(prefix)) continue;
     const [file, tail] = [path.slice(prefix.length), tails.get(prefix)];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { SHORT_SUITES, type BulkChains, type Chain } from '../page/plan';
 import { bulkChain, sampleRuns, shapeOf, walletAccount, type BulkName, type BulkPlaces } from './bulk';
 import { Chains } from './chains';
+import { headStartSnapshot } from './head-start';
 import type { Options } from './options';
 import type { Site } from './server';
 import { Tail } from './tail';
@@ -41,12 +42,19 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
     return { ...chain, served: { ...chain.facts, path } };
   }
   async function serveWithTail<Name extends BulkName>(name: Name, more?: object) {
-    const { served, mirror, folder } = serve(name, more);
-    tails.set(served.path, await Tail.after(mirror, join(folder, 'tail')));
-    return served;
+    const chain = serve(name, more);
+    tails.set(chain.served.path, await Tail.after(chain.mirror, join(chain.folder, 'tail')));
+    return chain;
   }
-  if (suites.includes('wallet')) bulk.wallet = await serveWithTail('wallet', await walletAccount());
-  if (suites.includes('report')) bulk.report = await serveWithTail('report');
+  async function serveHeadStart() {
+    const chain = await serveWithTail('headStart', await walletAccount());
+    const { facts, ...ancillary } = await headStartSnapshot(chain, command);
+    bulk.headStart = { ...chain.served, ...facts };
+    return ancillary;
+  }
+  const ancillary = suites.includes('head-start') ? await serveHeadStart() : undefined;
+  if (suites.includes('wallet')) bulk.wallet = (await serveWithTail('wallet', await walletAccount())).served;
+  if (suites.includes('report')) bulk.report = (await serveWithTail('report')).served;
   if (suites.includes('large')) bulk.large = serve('large').served;
   if (suites.includes('long')) bulk.long = serve('long').served;
   if (suites.includes('shape')) {
@@ -66,5 +74,5 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
     processor: cpus()[0]?.model.trim() ?? 'An unknown processor',
     commit,
   };
-  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors, tails, relayRun };
+  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors, tails, relayRun, ancillary };
 }

@@ -17,6 +17,8 @@ declare global {
   var perdixApart: ((request: TrialRequest) => Promise<unknown>) | undefined;
   /** Of this page's renderer, in bytes. */
   var perdixPeakMemory: (() => Promise<number | undefined>) | undefined;
+  /** Of this page's whole browser. */
+  var perdixCpuSeconds: (() => Promise<number | undefined>) | undefined;
 }
 
 const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;

@@ -3,6 +3,7 @@ import { Bench } from './bench';
 import type { Plan, SuiteName } from './plan';
 import { projectionTables } from './projection';
 import { RESULTS_FORMAT, figureOf, type Results, type Table } from './results';
+import { headStart } from './suites/head-start';
 import { incremental } from './suites/incremental';
 import { indexing } from './suites/indexing';
 import { long } from './suites/long';
@@ -33,6 +34,7 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   large,
   long,
   shape,
+  'head-start': headStart,
 };
 
 function browserName(): string {

@@ -14,7 +14,7 @@ export const SHORT_SUITES = [
 /** Those that run unless others are named. `wallet` has a bulk chain, but a small one. */
 export const DEFAULT_SUITES = [...SHORT_SUITES, 'wallet'] as const;
 /** These need chains of gigabytes, and run only when they are named. */
-export const LONG_SUITES = ['report', 'large', 'long', 'shape'] as const;
+export const LONG_SUITES = ['report', 'large', 'long', 'shape', 'head-start'] as const;
 export const SUITES = [...DEFAULT_SUITES, ...LONG_SUITES] as const;
 export type SuiteName = (typeof SUITES)[number];
 
@@ -73,6 +73,26 @@ export interface StateFacts extends TailFacts {
   stakeAddresses: string[];
 }
 
+/** A chain with a large state, of which a snapshot is taken. */
+export interface HeadStartFacts extends TailFacts {
+  snapshot: Milestone;
+  /** How many of the snapshot's outputs have each. */
+  outputs: { withTokens: number; withDatums: number; withScripts: number };
+  /** The first account of `WALLET_PHRASE`. */
+  wallet: { transactions: number; utxos: number; lovelace: string };
+  payee: string;
+}
+
+/** What a client needs to start from that chain's snapshot, and the snapshot's size. */
+export interface SnapshotFacts {
+  config: string;
+  ancillaryKey: string;
+  /** Of the ledger that a sync from genesis gave. */
+  digest: string;
+  packedBytes: number;
+  unpackedBytes: number;
+}
+
 /** A chain shaped like mainnet. */
 export interface TrafficFacts {
   tenth: Milestone;
@@ -95,6 +115,7 @@ export interface BulkChains {
   large?: StateFacts & { path: string };
   long?: TrafficFacts & { path: string };
   wallet?: WalletFacts & { path: string };
+  headStart?: HeadStartFacts & SnapshotFacts & { path: string };
   shapes?: { forged: ShapeTotals; mainnet?: ShapeTotals };
 }
 
@@ -126,6 +147,9 @@ export interface RelaySample {
   seconds: number;
   headersSeconds: number;
 }
+
+/** Where a stand-in for Mithril's aggregator offers the head start's snapshot. */
+export const AGGREGATOR_PATH = 'aggregator/';
 
 export const PLAN_PATH = 'plan.json';
 /** A POST there measures the yardstick in native libsodium, and answers with its seconds. */

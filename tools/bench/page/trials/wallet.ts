@@ -12,9 +12,9 @@ type Chain = WalletFacts & { path: string };
 
 /** Fewer than the gap, so that each new address is another. */
 const CALLS = 19;
-const password = 'the benchmark';
+export const PASSWORD = 'the benchmark';
 
-function check(sound: boolean, fault: string) {
+export function check(sound: boolean, fault: string) {
   if (!sound) throw new Error(`${fault}.`);
 }
 
@@ -43,12 +43,12 @@ function checkCounts(account: Account, { wallet }: WalletMilestone) {
 }
 
 /** As the page does it: the search for the phrase's accounts, the sealing of its keys, and the account's history. */
-async function restore(wallets: Wallets) {
+export async function restore(wallets: Wallets) {
   const [find, findings] = await timed(() => wallets.find({ phrase }));
   const accounts = findings.flatMap((finding) => finding.accounts.map(({ index }) => index));
   check(accounts.length === 1, `The search found ${accounts.length} accounts`);
   const [seal, { id }] = await timed(() =>
-    wallets.restore({ phrase, name: 'Benchmark', password, accounts, replace: true }),
+    wallets.restore({ phrase, name: 'Benchmark', password: PASSWORD, accounts, replace: true }),
   );
   const [load, account] = await timed(() => wallets.account(id));
   return { account, times: { restore: find + seal + load, find, seal, load } };
@@ -90,7 +90,7 @@ async function payments({ vault }: Wallets, { spending }: Account, payee: string
     // Each signature takes a new worker, which the page starts before it asks for the password.
     vaultWait.push((await timed(() => vault.prepare()))[0]);
     const intent = { payments: [{ address: payee, lovelace: `${call}0000000` }] };
-    const [built, signed] = await timed(async () => spending.sign(await spending.draft(intent), password));
+    const [built, signed] = await timed(async () => spending.sign(await spending.draft(intent), PASSWORD));
     const [checked, verdict] = await timed(() => spending.check(signed.cbor));
     check(verdict.violation === null, `The ledger refuses the payment: ${verdict.violation?.message}`);
     payment.push(built - signed.passwordMs);
