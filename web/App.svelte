@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Component } from 'svelte';
   import { holdWakeLock, setSettingsAside } from '../workers/platform/browser';
+  import { hasLongWork } from '../workers/session';
   import Loading from './components/Loading.svelte';
   import Notice from './components/Notice.svelte';
   import ProblemNotice from './components/ProblemNotice.svelte';
@@ -28,14 +29,7 @@
   const session = $derived(networks.session);
   /** Work at the tip is over before it shows as progress, so this is true only for long jobs. */
   const hasLongJob = $derived(
-    Boolean(
-      session &&
-      (session.sync.progress ||
-        session.sync.snapshot ||
-        session.sync.proof?.state === 'replaying' ||
-        session.mend.running ||
-        session.rescan.running),
-    ),
+    Boolean(session && (hasLongWork(session.sync) || session.mend.running || session.rescan.running)),
   );
   let main: HTMLElement;
 

@@ -17,6 +17,7 @@ import { COMMAND_PAGE_FOLDER } from '../paths';
 import { startServer } from '../serve/server';
 import { launchChromium } from './chromium';
 import type { Callback, PageMethod } from './page/main';
+import { withSnapshotInReach } from './snapshot';
 import { serveSources } from './sources';
 
 /**
@@ -92,7 +93,12 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
   return {
     ...(Object.fromEntries(forwarded) as Client),
     raise: (options) => run('raise', options),
-    sync: (options) => serving(options, (served) => run('sync', served)),
+    sync: (options) =>
+      serving(options, async (served) => {
+        // A store that exists does not read its snapshot again.
+        if (!options.startFrom || (await call('status'))) return run('sync', served);
+        return withSnapshotInReach(page, options, (startFrom) => run('sync', { ...served, startFrom }));
+      }),
     mend: (options) => serving(options, (served) => run('mend', served)),
     rescan: (options) => serving(options, (served) => run('rescan', served)),
     chainSize: (options) => serving(options, (served) => call('chainSize', served)),

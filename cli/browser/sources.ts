@@ -22,7 +22,7 @@ async function mirrorOf(folder: string, own?: Network): Promise<string> {
   return publishTemporarily({ node: folder, network, quiet: true });
 }
 
-async function contentOf(source: string, network?: Network) {
+export async function contentOf(source: string, network?: Network) {
   const choice = mithrilChoice(source);
   if (choice === undefined) return { mirror: await mirrorOf(source, network) };
   return { route: gatewayRoute(new Map([['', new Gateway(chosenAggregator(choice), network)]])) };

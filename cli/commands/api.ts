@@ -9,20 +9,21 @@ import type { Arguments, Command } from '../command';
 import { GENESIS_URL_OPTION } from '../genesis-urls';
 import { runService, type Lifetime } from '../serve/service';
 import { ENGINE_OPTIONS, withClient } from '../store';
-import { CHAIN_OPTIONS, chosenChain } from './sync';
+import { CHAIN_OPTIONS, START_OPTIONS, chosenChain, chosenStart } from './sync';
 
 /** cardano-wallet's own. */
 const DEFAULT_PORT = 8090;
 
 async function serveApi(args: Arguments, { signal, ready }: Lifetime) {
   const [chain, folder] = [await chosenChain(args), join(args.required('data'), 'wallets')];
+  const start = chosenStart(args);
   const fallback = args.has('fallback') ? new Fallback(args.required('fallback')) : undefined;
   let provide: (backend: Backend) => void;
   const port = args.integer('port', 0, 65535) ?? DEFAULT_PORT;
   const server = await startApi(port, new Promise((resolve) => (provide = resolve)), fallback);
   await withClient(args, async (client) => {
     const wallets = openWallets(client, folder, 'default', { sources: chain.sources });
-    const backend = new Backend(wallets, { ...chain, signal });
+    const backend = new Backend(wallets, { ...chain, ...start, signal });
     try {
       await Promise.race([backend.opened, backend.ended]);
       provide(backend);
@@ -43,6 +44,7 @@ export const api: Command = {
   operands: { least: 0, most: 0 },
   options: {
     ...CHAIN_OPTIONS,
+    ...START_OPTIONS,
     data: { value: 'DIR', help: "The store's folder. Wallets and their sealed keys go in DIR/wallets" },
     port: { value: 'N', help: `The port, or 0 for any that is free (default: ${DEFAULT_PORT})` },
     fallback: { value: 'URL', help: 'A cardano-wallet that answers the other routes, and for the other wallets' },

@@ -5,7 +5,7 @@ import type { Command, Option } from '../command';
 import { forEachId } from '../ids';
 import { describeHistory } from '../output/history';
 import { warn } from '../output/progress';
-import { describeEpochs, describeStatus } from '../output/status';
+import { describeEpochs, describeStatus, exitCodeOf } from '../output/status';
 import { STORE_OPTIONS, withReader } from '../store';
 
 export const GAP_OPTION: Record<string, Option> = {
@@ -28,7 +28,7 @@ export const status: Command = {
   options: STORE_OPTIONS,
   async run(args) {
     const json = await withReader(args, async (_, status) => status);
-    return { json, text: describeStatus(json) };
+    return { json, text: describeStatus(json), exitCode: exitCodeOf(json) };
   },
 };
 

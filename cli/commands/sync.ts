@@ -1,13 +1,13 @@
 // The commands that change a store: perdix sync, raise, rescan and mend.
 import type { Network } from '../../workers/network';
 import { readNetworkToSync } from '../../workers/platform/node';
-import type { Controls, SyncResult } from '../../workers/sync';
+import type { Controls, SyncOptions, SyncResult } from '../../workers/sync';
 import { EXIT, UsageError, interruption, type Arguments, type Command, type Option, type Outcome } from '../command';
 import { GENESIS_URL_OPTION, genesisUrls } from '../genesis-urls';
 import { forEachId } from '../ids';
 import { News } from '../output/news';
 import { ProgressLine, describeSyncProgress, warn } from '../output/progress';
-import { describeStatus, describeWatched } from '../output/status';
+import { describeStatus, describeWatched, exitCodeOf } from '../output/status';
 import { ENGINE_OPTIONS, STORE_OPTIONS, hasStore, withClient, withStore } from '../store';
 import { GAP_OPTION } from './queries';
 
@@ -57,7 +57,7 @@ function outcomeOf(result: SyncResult): Outcome {
   for (const { source, message } of result.failures ?? []) warn(`${source}: ${message}`);
   for (const warning of result.warnings ?? []) warn(warning);
   if (result.outcome === 'stopped') warn('Stopped. What was committed stays, and the same command resumes from there.');
-  return { json: result, text: describeStatus(result), exitCode: EXIT_CODES[result.outcome] };
+  return { json: result, text: describeStatus(result), exitCode: exitCodeOf(result) ?? EXIT_CODES[result.outcome] };
 }
 
 /** Which chain to take, from where, and how much of it to check and keep. */
@@ -79,6 +79,26 @@ export async function chosenChain(args: Arguments) {
   };
 }
 
+export const START_OPTIONS: Record<string, Option> = {
+  'start-from': {
+    value: 'WHERE',
+    help: 'Begin a new store at a snapshot, and prove it from genesis: a file from "perdix snapshot", a node\'s ledger snapshot, a URL, mithril:NETWORK, or mirror for the sources\' own',
+  },
+  digest: { value: 'HEX', help: 'The digest that the snapshot must have' },
+  'ancillary-key': { value: 'KEY', help: "The key that signs a private network's Mithril snapshots" },
+  prove: { value: 'WHEN', help: 'now (the default), or later: a later sync then proves the snapshot' },
+};
+
+export function chosenStart(args: Arguments): Pick<SyncOptions, 'startFrom' | 'prove'> {
+  const from = args.text('start-from');
+  const stray = from === undefined && ['digest', 'ancillary-key'].find((name) => args.has(name));
+  if (stray) throw new UsageError(`--${stray} needs --start-from.`);
+  return {
+    startFrom: from ? { from, digest: args.text('digest'), ancillaryKey: args.text('ancillary-key') } : undefined,
+    prove: args.choice('prove', ['now', 'later']),
+  };
+}
+
 export const sync: Command = {
   name: 'sync',
   usage: '--source S [--source S …] --data DIR [--network NAME | --config FILE] [options]',
@@ -88,6 +108,7 @@ export const sync: Command = {
     ...CHAIN_OPTIONS,
     ...STORE_OPTIONS,
     ...WATCH_OPTIONS,
+    ...START_OPTIONS,
     follow: { help: 'Stay at the tip and take new blocks, until Ctrl-C' },
     'to-slot': { value: 'N', help: 'Apply no block after this slot' },
     ...ENGINE_OPTIONS,
@@ -101,6 +122,7 @@ export const sync: Command = {
       toSlot: args.integer('to-slot', 0),
       follow: args.has('follow'),
       onCaughtUp: (result: SyncResult) => news.tell(result),
+      ...chosenStart(args),
       ...(await chosenChain(args)),
     };
     const result = await withClient(args, (client) =>

@@ -9,6 +9,8 @@ import { number } from './text';
 export class News {
   #last: SyncResult | undefined;
   #sources: SourceReport[] = [];
+  /** Why the proof could not go on, when that was last told. */
+  #obstacle: string | undefined;
 
   /** Undefined until the sync has caught up with some source. */
   get outcome(): SyncResult['outcome'] | undefined {
@@ -30,14 +32,22 @@ export class News {
     if (now.tip && now.tip.hash !== last?.tip?.hash) {
       warn(`Tip: slot ${number(now.tip.slot)}, height ${number(now.tip.height)}, ${now.tip.hash}`);
     }
+    if (last?.start?.state === 'provisional' && now.start && now.start.state !== 'provisional') {
+      warn(now.start.report ? `The snapshot is disproven. ${now.start.report.summary}` : 'The snapshot is proven.');
+    }
     const known = last ? chainWarnings(last).map(({ kind }) => kind) : [];
     for (const { kind, message } of chainWarnings(now)) if (!known.includes(kind)) warn(message);
     for (const warning of now.warnings ?? []) if (!last?.warnings?.includes(warning)) warn(warning);
   }
 
   /** Until the sync first catches up, only its progress shows which sources it is waiting for. */
-  tellProgress({ sources }: SyncProgress) {
+  tellProgress({ sources, proof }: SyncProgress) {
     if (!this.#last && sources) this.#tellOfSources(sources);
+    if (!this.#last || !proof?.reason || proof.reason === this.#obstacle) return;
+    this.#obstacle = proof.reason;
+    warn(
+      `${proof.state === 'failed' ? 'The proof has failed, and will try again.' : 'The proof is waiting.'} ${proof.reason}`,
+    );
   }
 
   #tellOfSources(sources: SourceReport[]) {

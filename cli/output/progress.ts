@@ -1,7 +1,7 @@
 // Progress and warnings, on standard error.
 import { printable } from '../../workers/base';
-import { reachOf } from '../../workers/session';
-import type { SyncProgress } from '../../workers/sync';
+import { isAtWork, reachOf } from '../../workers/session';
+import type { ProofProgress, SyncProgress } from '../../workers/sync';
 import { bytes, duration, number } from './text';
 
 const LOG_INTERVAL_MS = 5000;
@@ -30,6 +30,29 @@ export class ProgressLine {
 }
 
 export function describeSyncProgress(progress: SyncProgress): string {
+  const { snapshot, proof, totalBytes, sources } = progress;
+  if (snapshot) {
+    const total = snapshot.totalBytes === null ? '' : ` of ${bytes(snapshot.totalBytes)}`;
+    return `Reading the snapshot: ${bytes(snapshot.bytes)}${total}`;
+  }
+  // The line is the front's while it catches up. Its glance at the sources for each new block would only flicker.
+  const isFronts = !proof || (sources && (totalBytes > 0 || !isAtWork(proof)));
+  return isFronts ? describeWork(progress) : describeProof(proof);
+}
+
+function describeProof(proof: ProofProgress): string {
+  const doings = {
+    replaying: `Proving the snapshot: ${describeWork(proof)}`,
+    rescanning: `Fetching earlier history: ${describeWork(proof)}`,
+    comparing: 'Comparing the snapshot with the chain…',
+    waiting: 'The proof is waiting.',
+    paused: 'The proof is paused.',
+    failed: 'The proof has failed, and will try again.',
+  };
+  return doings[proof.state];
+}
+
+function describeWork(progress: SyncProgress): string {
   const { totalBytes, stages, seconds } = progress;
   const { committed } = stages;
   if (totalBytes === 0) return 'Asking the sources…';

@@ -2,6 +2,8 @@
 import { chainWarnings } from '../../workers/client';
 import type { EpochRow, Refusal, Status, Watched } from '../../workers/protocol';
 import type { SourceReport, SyncResult } from '../../workers/sync';
+import { EXIT } from '../command';
+import { describeDisproof, describeStart } from './start';
 import { ada, bytes, duration, fields, number, table, time } from './text';
 
 export function describeRefusal({ source, slot, rule, message, block, transaction }: Refusal): string {
@@ -44,6 +46,9 @@ export function describeWatched(watched: Watched[]): string {
   return table([['Watched', 'History'], ...watched.map((it) => [it.id, history(it)])], 'll');
 }
 
+/** Undefined unless the store itself decides it. */
+export const exitCodeOf = ({ start }: Status) => (start?.state === 'disproven' ? EXIT.refused : undefined);
+
 export function describeStatus(status: Status & Partial<SyncResult>): string {
   const { network, tip, tipTime, ranges, verified, seconds, sources } = status;
   const place = (block: Status['coreTip']) =>
@@ -63,6 +68,7 @@ export function describeStatus(status: Status & Partial<SyncResult>): string {
     ['Tip time', tipTime === null ? undefined : describeAge(tipTime)],
     ['Core tip', place(status.coreTip)],
     ['Immutable tip', place(status.immutableTip)],
+    ['Start', status.start ? describeStart(status.start) : undefined],
     ['Validation', levels.join('; ') || undefined],
     [
       'Verified',
@@ -81,6 +87,7 @@ export function describeStatus(status: Status & Partial<SyncResult>): string {
   return [
     summary,
     ...(sources ? [describeSources(sources)] : []),
+    ...(status.start?.report ? [describeDisproof(status.start.report)] : []),
     ...status.refused.map(describeRefusal),
     ...chainWarnings(status).map(({ message }) => `Warning: ${message}`),
   ].join('\n\n');

@@ -35,7 +35,7 @@ Json points(Call& call) {
 }
 
 Json describeEntry(const forks::Comparison::Entry& entry) {
-  constexpr const char* verdicts[] = {"held", "earlier", "more", "worse", "damaged", "better"};
+  constexpr const char* verdicts[] = {"held", "earlier", "more", "worse", "damaged", "better", "apart"};
   Json json = Json::object({{"verdict", verdicts[static_cast<size_t>(entry.verdict)]},
                             {"refusal", entry.refusal ? describeRefusal(*entry.refusal) : Json()}});
   if (entry.verdict != forks::Comparison::Verdict::Better) return json;

@@ -24,7 +24,7 @@ class Comparer {
     if (candidate.placement == Candidate::Placement::Unreadable) return {Verdict::Damaged};
     if (candidate.placement == Candidate::Placement::Unplaced) return {Verdict::Earlier};
     if (candidate.placement == Candidate::Placement::MissesSnapshot)
-      return {candidate.complete ? Verdict::Worse : Verdict::More};
+      return {candidate.complete ? Verdict::Apart : Verdict::More};
     Comparison::Entry entry{Verdict::Held, candidate.refusal, tipOf(candidate.base)};
     if (extendsTip(candidate)) {
       // A sync of a block of an unknown era is what tells the user to update the app.

@@ -9,7 +9,7 @@ namespace perdix::forks {
 using namespace chain;
 
 struct Comparison {
-  enum class Verdict : u8 { Held, Earlier, More, Worse, Damaged, Better };
+  enum class Verdict : u8 { Held, Earlier, More, Worse, Damaged, Better, Apart };
   struct Entry {
     Verdict verdict = Verdict::Held;
     std::optional<chainstate::Refusal> refusal;

@@ -53,8 +53,11 @@ export class ModelEngine {
   #blocks;
   #clock;
   #round;
+  #front;
 
-  constructor(blocks, clock, chain) {
+  /** A `front` has no blocks before the snapshot's `block`, and its false ledger may be why it `refuses` another. */
+  constructor(blocks, clock, chain, front) {
+    this.#front = front;
     this.#blocks = blocks;
     this.#clock = clock;
     this.chain = chain;
@@ -73,8 +76,13 @@ export class ModelEngine {
     return { result, bytes: this.#blocks.encode(whole) };
   }
 
+  get isInRound() {
+    return this.#round !== undefined;
+  }
+
   status() {
-    return { network: NETWORK, tip: pointOf(this.chain.at(-1)), chainBytes: this.chain.length, refused: this.refused };
+    const { chain, refused } = this;
+    return { network: NETWORK, tip: pointOf(chain.at(-1)), chainBytes: chain.length, refused, damage: null };
   }
 
   describeNetwork = ({ genesis }) => ({ ...NETWORK, identity: genesis.shelley });
@@ -83,7 +91,12 @@ export class ModelEngine {
   scanBlocks = () => ({ blocks: [] });
   setRefusals = ({ refused }) => void (this.refused = refused);
   hasBlocks = ({ points }) => ({ held: points.map((point) => this.#lengthAt(point) > 0) });
-  points = () => ({ points: [0, 1, 2, 4, 8, 16, 32, 64].flatMap((depth) => pointOf(this.chain.at(-1 - depth)) ?? []) });
+  interrupt = () => {};
+
+  points() {
+    const points = [0, 1, 2, 4, 8, 16, 32, 64].flatMap((depth) => pointOf(this.chain.at(-1 - depth)) ?? []);
+    return { points: points.filter((point) => this.#lengthAt(point) > 0) };
+  }
 
   compareChains({ candidates }, bytes) {
     let offset = 0;
@@ -150,18 +163,29 @@ export class ModelEngine {
     else if (block.slot > round.toSlot) return false;
     else if (block.parent !== tip && isFirst && tip) round.elsewhere = true;
     else if (block.parent !== tip || block.flaw) round.refusal = refusalOf(block, block.flaw ?? 'UnexpectedPrevHash');
+    else if (this.#front?.refuses === block) round.refusal = refusalOf(block, 'FalseLedger');
     else round.chain.push(block);
     return !round.damage && !round.elsewhere && !round.refusal;
   }
 
-  #lengthAt = ({ hash, slot }) => this.chain.findIndex((block) => block.hash === hash && block.slot === slot) + 1;
+  #lengthAt({ hash, slot }) {
+    if (slot < (this.#front?.block.slot ?? 0)) return 0;
+    return this.chain.findIndex((block) => block.hash === hash && block.slot === slot) + 1;
+  }
 
   /** The chain that a run of headers claims, as far as they are valid. */
   #readRun(bytes, complete) {
     const headers = this.#blocks.decode(bytes);
     if (headers.includes(undefined)) return { verdict: 'damaged' };
-    const base = headers.length > 0 ? headers[0].parent : this.chain.at(-1);
-    if (base && this.#lengthAt(base) === 0) return { verdict: 'earlier' };
+    let base = headers.length > 0 ? headers[0].parent : this.chain.at(-1);
+    const isPlaced = base ? this.#lengthAt(base) > 0 : !this.#front;
+    if (!isPlaced) {
+      if (!this.#front) return { verdict: 'earlier' };
+      base = this.#front.block;
+      const mayReachIt = !complete && headers.at(-1).slot <= base.slot;
+      if (!headers.includes(base)) return { verdict: mayReachIt ? 'more' : 'apart' };
+      headers.splice(0, headers.indexOf(base) + 1);
+    }
     const chain = this.chain.slice(0, base ? base.height + 1 : 0);
     for (const header of headers) {
       const rule = header.parent !== chain.at(-1) ? 'UnexpectedPrevHash' : header.flaw === 'BadHeader' && header.flaw;

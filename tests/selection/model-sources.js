@@ -134,6 +134,7 @@ export function relay(node, settings) {
     pollMs: Infinity,
     startsLast: true,
     changed: () => node.changedSince(listed),
+    twin: () => relay(node, settings),
     async list(signal, onBytes, points) {
       const asked = await points();
       await settings.server.serve('list', 100, signal, onBytes);
@@ -155,6 +156,10 @@ export function group(members, { server, startsLast }) {
     pollMs: 5000,
     startsLast,
     members: new Map(),
+    twin() {
+      const twins = members.map((member) => ({ ...member, source: member.source.twin?.() ?? member.source }));
+      return group(twins, { server, startsLast });
+    },
     async list(signal, onBytes) {
       await server.serve('list', 100, signal, onBytes);
       const now = server.clock.now();

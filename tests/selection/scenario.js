@@ -7,6 +7,20 @@ import { VirtualClock } from './virtual-clock.js';
 /** While following, the chain and the servers change for so long, and then come to rest. */
 export const EVENTFUL_MS = 90_000;
 
+const BATCH = 100;
+
+/** The seeds to run, a batch for each test. */
+export function seedBatches(usualCount) {
+  const count = Number(process.env.PERDIX_SIMULATION_SEEDS ?? usualCount);
+  const from = Number(process.env.PERDIX_SIMULATION_FROM ?? 0);
+  return Array.from({ length: Math.ceil(count / BATCH) }, (_, index) => {
+    const first = from + index * BATCH;
+    return { first, seeds: Array.from({ length: Math.min(BATCH, count - index * BATCH) }, (_, at) => first + at) };
+  });
+}
+
+export const everyReport = (reports) => reports.flatMap((report) => [report, ...everyReport(report.members ?? [])]);
+
 /** Changes to a mirror's listing. Each makes it end with a block that is not the honest tip, or spoils every chunk. */
 const LIES = {
   'false last blocks': (chunks) => chunks.map((chunk) => ({ ...chunk, last: { ...chunk.last, hash: chunk.name } })),

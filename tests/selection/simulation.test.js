@@ -7,14 +7,9 @@ import assert from 'node:assert/strict';
 import { expect, test } from 'vitest';
 import { CatchUp } from '../../workers/sync/catch-up.ts';
 import { sameReports } from '../../workers/sync/machine/reports.ts';
-import { EVENTFUL_MS, Scenario } from './scenario.js';
+import { EVENTFUL_MS, Scenario, everyReport, seedBatches } from './scenario.js';
 
-const SEEDS = Number(process.env.PERDIX_SIMULATION_SEEDS ?? 300);
-const FROM = Number(process.env.PERDIX_SIMULATION_FROM ?? 0);
-const BATCH = 100;
 const LIMIT_MS = 20 * 60_000;
-
-const everyReport = (reports) => reports.flatMap((report) => [report, ...everyReport(report.members ?? [])]);
 
 /** What must hold at every moment. An honest source is set aside only for an invalid block that it has announced. */
 function checkAlways({ truths, servers }, reports, verdicts) {
@@ -84,12 +79,11 @@ async function simulate(seed) {
   await sync(scenario, { follow: false, records, verdicts });
 }
 
-const batches = Array.from({ length: Math.ceil(SEEDS / BATCH) }, (_, index) => FROM + index * BATCH);
-
-test.each(batches)('syncs end on the honest chain, and judge each source rightly (seeds from %i)', async (first) => {
-  const failures = [];
-  for (let seed = first; seed < Math.min(first + BATCH, FROM + SEEDS); seed++) {
-    await simulate(seed).catch(({ message }) => failures.push(`Seed ${seed}. ${message}`));
-  }
-  expect(failures.join('\n')).toBe('');
-});
+test.each(seedBatches(300))(
+  'syncs end on the honest chain, and judge each source rightly (seeds from $first)',
+  async ({ seeds }) => {
+    const failures = [];
+    for (const seed of seeds) await simulate(seed).catch(({ message }) => failures.push(`Seed ${seed}. ${message}`));
+    expect(failures.join('\n')).toBe('');
+  },
+);

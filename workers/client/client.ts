@@ -5,6 +5,7 @@ import { Subscribers } from './subscribers';
 import type { Engine } from '../engine/engine';
 import { forEachQuery, type Queries } from '../protocol/queries';
 import type { OpenSource } from '../sources/source';
+import type { Places } from '../start/places';
 import { canSubmit, chainSize, submit } from '../sync/ask';
 import { withChainSources, withSources } from '../sync/open-sources';
 import { ProofPause } from '../sync/proof-pause';
@@ -39,7 +40,7 @@ function queriesOf(engine: Engine): Queries {
 }
 
 /** Takes the engine over, and closes it with the client. */
-export async function createClient(engine: Engine, open: OpenSource): Promise<Client> {
+export async function createClient(engine: Engine, open: OpenSource, places?: Places): Promise<Client> {
   const store = await engine.call('open', { memory: engine.memory }).catch((error: unknown) => {
     engine.close();
     throw error;
@@ -47,7 +48,7 @@ export async function createClient(engine: Engine, open: OpenSource): Promise<Cl
   const network = async () => (store.exists ? (await engine.call('status', {})).network : undefined);
   const openSource = (location: string) => open(location, { network });
   const proofPause = new ProofPause();
-  const context = { engine, store, openSource, proofPause };
+  const context = { engine, store, openSource, places, proofPause };
   const closing = new AbortController();
   const subscribers = new Subscribers(() => engine.call('status', {}));
   engine.onCommitted = () => subscribers.committed();

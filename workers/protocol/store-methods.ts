@@ -13,8 +13,9 @@ export const ChainComparison = object({
         /**
          * `held`: the store has all of it. `earlier`: it does not start on the store's chain. `more`: later headers
          * could change the outcome. `worse`: the store's chain is at least as good. `damaged`: it cannot be read.
+         * `apart`: the store is a front, and the candidate does not lead through the snapshot's block.
          */
-        verdict: v.picklist(['held', 'earlier', 'more', 'worse', 'damaged']),
+        verdict: v.picklist(['held', 'earlier', 'more', 'worse', 'damaged', 'apart']),
       }),
       /** It leaves the store's chain `after` a block, and `drops` so many of its blocks: none if it extends the tip. */
       object({ refusal: v.nullable(Refusal), verdict: v.literal('better'), after: v.nullable(Point), drops: integer }),

@@ -4,18 +4,22 @@
 import * as v from 'valibot';
 import { Watched } from './history';
 import { object } from './schema';
+import { CHAIN_STATE } from './store-methods';
 import { BlockRange, None } from './values';
 
 export const WATCH_METHODS = {
   /** Drops the transactions that only this ID needed. Fails with `input` if it is not watched. */
   unwatch: { params: object({ id: v.string() }), result: None },
   /** In the order added, and the blocks that a rescan still needs. An `archive` store has neither. */
-  watched: { params: None, result: object({ watched: v.array(Watched), wanted: v.nullable(BlockRange) }) },
+  watched: {
+    params: object(CHAIN_STATE),
+    result: object({ watched: v.array(Watched), wanted: v.nullable(BlockRange) }),
+  },
   /**
    * Reads the next wanted blocks, and commits what it found. Blocks outside `wanted` are passed over; its `toSlot` may
    * grow, and its `after` may go back to genesis, as an account's addresses are found. Fails with `source` at a block
    * that is not the one validated, after committing those before it.
    * bytes in: a block stream, plain or zstd. Give them in chain order.
    */
-  rescan: { params: object({ name: v.string() }), result: object({ wanted: v.nullable(BlockRange) }) },
+  rescan: { params: object({ ...CHAIN_STATE, name: v.string() }), result: object({ wanted: v.nullable(BlockRange) }) },
 };

@@ -5,6 +5,7 @@ import { Observable } from '../base/observable';
 import type { Client } from '../client/client-api';
 import { reportOf, type ProofProgress, type SourceReport, type StartFrom } from '../sync/sync-api';
 import type { SyncProgress, SyncResult } from '../sync/sync-api';
+import { provisionalStart } from '../sync/chain-state';
 import type { Status } from '../protocol/types';
 import { PaceMeter, type Pace } from './pace';
 import type { Profile } from './settings';
@@ -42,6 +43,12 @@ export interface FollowerState {
   /** The cause of `failed`, and otherwise null. */
   error: unknown;
 }
+
+export const isAtWork = ({ state }: ProofProgress) => ['replaying', 'rescanning', 'comparing'].includes(state);
+
+/** Whether the sync is at work that would stop if the machine slept. */
+export const hasLongWork = ({ progress, snapshot, proof }: FollowerState) =>
+  Boolean(progress || snapshot || (proof && isAtWork(proof)));
 
 export interface FollowerHost {
   /** What the next run starts from. */
@@ -131,7 +138,8 @@ export class Follower extends Observable<FollowerState> {
       throw new PerdixError('input', LACKS_FILES);
     }
     // A wallet store has dropped the blocks that a raise would check.
-    if (validation === 'full' && status?.tip && status.validation !== 'full' && status.keeping === 'archive') {
+    const canRaise = status?.tip && status.keeping === 'archive' && !provisionalStart(status);
+    if (validation === 'full' && canRaise && status.validation !== 'full') {
       this.set({ phase: 'raising' });
       const raised = await client.raise({ signal, onProgress: this.#showProgress('raising', signal) });
       if (raised.outcome !== 'done') return raised;
@@ -157,6 +165,7 @@ export class Follower extends Observable<FollowerState> {
     await this.#host.readStatus();
     if (signal.aborted) return;
     this.#host.caughtUp();
+    this.set({ snapshot: null, ...(!provisionalStart(result) && { proof: null, proofPace: null }) });
     this.#settle((this.#caughtUp = result));
   }
 
@@ -173,8 +182,8 @@ export class Follower extends Observable<FollowerState> {
     return (progress) => {
       if (signal.aborted || this.#host.isMending()) return;
       const { snapshot = null, proof = null } = progress;
-      const isReplaying = proof?.state === 'replaying';
-      if (!isReplaying) proofMeter = new PaceMeter();
+      const isReplaying = proof?.state === 'replaying' || proof?.state === 'rescanning';
+      if (proof?.state !== this.state.proof?.state) proofMeter = new PaceMeter();
       this.set({ snapshot, proof, proofPace: isReplaying ? proofMeter.measure(proof) : null });
       if (snapshot) return this.set({ phase });
       const settled = this.#caughtUp;

@@ -1,5 +1,5 @@
 // When a program syncs, and what it then does. Code outside workers/ imports this folder only through this file.
-export type { FollowerState } from './follower';
+export { hasLongWork, isAtWork, type FollowerState } from './follower';
 export { readHostSettings, USUAL_GATEWAY, type HostSettings } from './host-settings';
 export type { Networks, NetworksState, Stores, TabNetwork } from './networks';
 export {

@@ -5,6 +5,7 @@ import { Observable } from '../base/observable';
 import { Turns } from '../base/turns';
 import type { Client } from '../client/client-api';
 import type { Controls, SourceOptions, StartFrom } from '../sync/sync-api';
+import { provisionalStart } from '../sync/chain-state';
 import type { Status } from '../protocol/types';
 import type { OpenRecords } from '../records/records';
 import { abbreviate } from '../wallet/shown';
@@ -175,7 +176,9 @@ export class Session extends Observable<SessionState> {
         const status = await this.client.status();
         const [was, is] = [this.state.status?.rollback, status?.rollback ?? null];
         const hasSwitched = was !== undefined && (was?.toSlot !== is?.toSlot || was?.blocks !== is?.blocks);
+        const hasProofEnded = this.state.status?.start?.state === 'provisional' && status && !provisionalStart(status);
         this.set({ status, ...(hasSwitched && { rollback: is }) });
+        if (hasProofEnded && status.keeping === 'wallet') await this.#fillHistories();
       } catch (error) {
         return this.report(error);
       }
@@ -198,6 +201,11 @@ export class Session extends Observable<SessionState> {
     // If this cannot be saved, it is tried again with the next status.
     await this.#record({ startFrom: undefined }).catch(() => {});
     if (this.sync.state.needsFiles) this.sync.start();
+  }
+
+  /** The proof brings every history, but for a wallet that was added in its last moments. */
+  async #fillHistories(): Promise<void> {
+    if ((await this.client.watched()).some(({ missingBefore }) => missingBefore !== null)) this.rescan.start();
   }
 
   /** Forgets a trouble. If it is still there, the next call meets it. */

@@ -25,6 +25,8 @@ export interface SourceChunk extends SourceFile {
   headers?: SourceFile;
   /** None of its blocks is before this slot, and no block of an earlier chunk is after it. Null if unreadable. */
   firstSlot(byronEpochSlots: number): Promise<number | null>;
+  /** None of its blocks is after this slot. For a chunk without `last`, if that is known unread. */
+  lastSlot?(byronEpochSlots: number): number;
 }
 
 /** Of all of a snapshot's files together, packed or unpacked. It is over ten times mainnet's. */
@@ -75,6 +77,8 @@ export interface Source {
    * source of its own. A source with members has no chain itself: what its own `list` returns is not used.
    */
   readonly members?: ReadonlyMap<string, Source>;
+  /** For a source that keeps its reader's place: another with a place of its own. Whoever asks for it closes it. */
+  twin?(): Source;
   /** It takes transactions and has no chain. */
   readonly sendsOnly?: boolean;
   /** Ends its connections, and those of its members. Called when the job that opened it ends. */

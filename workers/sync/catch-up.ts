@@ -1,38 +1,63 @@
 // Runs source selection against real sources and the engine, for as long as one sync lasts.
 import type { SyncOptions } from './sync-api';
-import type { Engine } from '../engine/engine';
-import type { Refusal, Status } from '../protocol/types';
+import type { ChainState } from './chain-state';
+import type { Point, Refusal, Status } from '../protocol/types';
 import type { NamedSource } from '../sources/source';
-import { Driver, REAL_CLOCK, type Clock } from './driver';
+import { Driver, REAL_CLOCK, type Clock, type World } from './driver';
 import { windowLimit } from './machine/download-window';
+import { samePoint } from './machine/listing';
 import { SourceSelection } from './machine/selection';
+import type { SelectionOptions } from './machine/store-view';
 import { Progress } from './progress';
-import type { SourceRecordFile } from './source-records';
+import type { RecordKeeper } from './source-records';
 import { sourceRequests } from './source-requests';
 import { StoreRequester } from './store-requests';
 
-export interface CatchUpOptions extends Pick<
-  SyncOptions,
-  'validation' | 'toSlot' | 'follow' | 'pollMs' | 'onProgress'
-> {
+export interface CatchUpOptions
+  extends
+    Pick<SyncOptions, 'validation' | 'toSlot' | 'follow' | 'pollMs' | 'onProgress'>,
+    Pick<SelectionOptions, 'startsAfter' | 'mostDownloads'> {
   signal: AbortSignal;
-  records: Pick<SourceRecordFile, 'known' | 'save'>;
+  records: RecordKeeper;
+  /** Refusals that the same sync has met in a chain state which has since ended. */
+  earlierRefusals?: Refusal[];
+  /** Once the store's tip is this block, no other source is waited for. */
+  goal?: Point;
+  /** Stands between the machine and its downloads. */
+  intercept?(download: Download): Download;
   clock?: Clock;
 }
 
+export type Download = World['sources']['download'];
+
 const sameRefusal = (a: Refusal, b?: Refusal) => a.source === b?.source && a.slot === b.slot && a.rule === b.rule;
+
+export const joinRefusals = (earlier: Refusal[], later: Refusal[]) => [
+  ...earlier.filter((refusal) => !later.some((other) => sameRefusal(refusal, other))),
+  ...later,
+];
 
 export class CatchUp {
   readonly selection: SourceSelection;
 
-  readonly #engine: Engine;
+  readonly #engine: ChainState;
   readonly #options: CatchUpOptions;
   readonly #store: StoreRequester;
   readonly #driver: Driver;
   #progress: Progress;
 
-  constructor(engine: Engine, sources: NamedSource[], status: Status, options: CatchUpOptions) {
-    const { follow, pollMs, toSlot, validation, records, signal, clock = REAL_CLOCK } = options;
+  constructor(engine: ChainState, sources: NamedSource[], status: Status, options: CatchUpOptions) {
+    const {
+      follow,
+      pollMs,
+      toSlot,
+      validation,
+      startsAfter,
+      mostDownloads,
+      records,
+      signal,
+      clock = REAL_CLOCK,
+    } = options;
     this.#engine = engine;
     this.#options = options;
     this.#progress = new Progress(status.chainBytes);
@@ -40,27 +65,38 @@ export class CatchUp {
       follow,
       pollMs,
       toSlot,
+      startsAfter,
+      mostDownloads,
       records: records.known,
+      othersRecords: records.others,
       windowLimit: windowLimit(engine.memory),
       onLoaded: (chunk, bytes) => this.#progress.loaded(chunk, bytes),
     });
-    this.#store = new StoreRequester(engine, status, { validation, toSlot, progress: () => this.#progress });
-    const world = { sources: sourceRequests(engine, status.network), store: this.#store.requests, clock };
+    const progress = () => this.#progress;
+    this.#store = new StoreRequester(engine, status, { validation, toSlot, startsAfter, progress });
+    const requests = sourceRequests(engine, status.network, startsAfter);
+    const download = options.intercept?.(requests.download) ?? requests.download;
+    const world = { sources: { ...requests, download }, store: this.#store.requests, clock };
     this.#driver = new Driver(this.selection, world, signal);
+  }
+
+  get isAtGoal(): boolean {
+    const { goal } = this.#options;
+    return goal !== undefined && samePoint(this.selection.status.tip, goal);
   }
 
   /** Resolves when every source has been dealt with, or the sync has been stopped. */
   async run(): Promise<void> {
     const { selection } = this;
-    const { onProgress, signal } = this.#options;
+    const { onProgress, signal, earlierRefusals = [] } = this.#options;
     const progress = (this.#progress = new Progress(selection.status.chainBytes));
     progress.reach(selection.status.tip?.slot ?? 0, 0);
     await progress.report({ engine: this.#engine, onProgress, sources: () => selection.reports }, async () => {
-      await this.#runUntil(() => selection.isCaughtUp);
+      await this.#runUntil(() => selection.isCaughtUp || this.isAtGoal);
       if (signal.aborted) await this.close();
     });
     if (signal.aborted) await this.refresh();
-    const refused = selection.refusals;
+    const refused = joinRefusals(earlierRefusals, selection.refusals);
     const { refused: noted } = selection.status;
     if (refused.length === noted.length && refused.every((each, index) => sameRefusal(each, noted[index]))) return;
     await this.#engine.call('setRefusals', { refused });

@@ -1,9 +1,10 @@
 // Places a source's listing against the store's chain, by the source's own hints.
 // False hints mislead only about that source.
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import type { SourceChunk } from '../sources/source';
-import { keyOf, namesBlocks, samePoint } from './machine/listing';
+import { keyOf, namesBlocks, samePoint, type Listing } from './machine/listing';
 import type { Locate, Located } from './machine/requests';
+import type { SelectionOptions } from './machine/store-view';
 import type { Point } from '../protocol/types';
 
 /** How many chunks start at or before a slot. One that cannot be read is taken to start at `unreadable`. */
@@ -32,7 +33,16 @@ export async function indexBeyond(chunks: SourceChunk[], slot: number | undefine
   return slot === undefined ? chunks.length : countStartingBy(chunks, slot, byronEpochSlots, 0);
 }
 
-async function holds(engine: Engine, tip: Point | null, point: Point): Promise<boolean> {
+/** A front has nothing before the snapshot's block, so a listing is cut to begin with the chunk that should hold it. */
+export async function fromBlockOn(listing: Listing, block: Point, byronEpochSlots: number): Promise<Listing> {
+  const { chunks, from } = listing;
+  if (from && from.slot >= block.slot) return listing;
+  const index = Math.max(await indexAt(chunks, block, byronEpochSlots), 0);
+  const end = chunks[index]?.last?.slot ?? chunks[index]?.lastSlot?.(byronEpochSlots) ?? Infinity;
+  return { ...listing, from: undefined, chunks: chunks.slice(end < block.slot ? index + 1 : index) };
+}
+
+async function holds(engine: ChainState, tip: Point | null, point: Point): Promise<boolean> {
   if (!tip || point.slot > tip.slot) return false;
   if (point.slot === tip.slot && point.hash === tip.hash) return true;
   return (await engine.call('hasBlocks', { points: [{ slot: point.slot, hash: point.hash }] })).held[0] === true;
@@ -56,10 +66,10 @@ async function lastPassing(from: number, test: (index: number) => Promise<boolea
 
 /** Where a listing leaves the store's chain, and which of its chunks are wanted. */
 export async function locate(
-  engine: Engine,
+  engine: ChainState,
   params: Locate,
   byronEpochSlots: number,
-  toSlot?: number,
+  { toSlot, startsAfter }: Pick<SelectionOptions, 'toSlot' | 'startsAfter'>,
 ): Promise<Located> {
   const { listing, tip, exact, lastBlocks } = params;
   const { chunks, from: start = null } = listing;
@@ -84,11 +94,14 @@ export async function locate(
     }
     return start;
   }
+  /** A front cannot tell whether such a block is on its chain, and has no use for it. */
+  const isBeforeFront = (block: Point | null) => block !== null && block.slot < (startsAfter?.slot ?? 0);
   const shared = await lastPassing(at, async (index) => {
     const last = lastBlock(index);
-    return last === undefined ? last : last === null ? !isNamed : holds(engine, tip, last);
+    return last === undefined ? last : last === null ? !isNamed : isBeforeFront(last) || holds(engine, tip, last);
   });
-  const [from, shares] = [(shared ?? -1) + 1, lastBlock(shared ?? -1) ?? null];
+  const [from, reached] = [(shared ?? -1) + 1, lastBlock(shared ?? -1) ?? null];
+  const shares = isBeforeFront(reached) ? null : reached;
   if (unread) return { inspect: unread };
   const straddles = from === at && (chunks[at]?.last?.slot ?? Infinity) > tip.slot;
   const hinted = samePoint(shares, tip) ? 'yes' : straddles ? 'maybe' : 'no';

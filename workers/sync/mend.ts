@@ -1,6 +1,6 @@
 // Mends a damaged store: the engine rebuilds what it can from its own blocks, and the rest is downloaded again.
 import type { Controls } from './sync-api';
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import type { BlockRange } from '../protocol/values';
 import type { NamedSource } from '../sources/source';
 import { jointFailure } from './failures';
@@ -17,13 +17,13 @@ export class Mender {
   /** Why blocks are still missing. */
   warning: string | undefined;
 
-  readonly #engine: Engine;
+  readonly #engine: ChainState;
   readonly #sources: NamedSource[];
   readonly #controls: Controls & { signal: AbortSignal };
   #wanted: BlockRange[] = [];
   #askedAt = -Infinity;
 
-  constructor(engine: Engine, sources: NamedSource[], controls: Controls & { signal: AbortSignal }) {
+  constructor(engine: ChainState, sources: NamedSource[], controls: Controls & { signal: AbortSignal }) {
     this.#engine = engine;
     this.#sources = sources;
     this.#controls = controls;

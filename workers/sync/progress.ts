@@ -1,6 +1,6 @@
 // Joins what the downloads and the engine's stages have done, and tells a listener a few times a second.
-import type { Controls, SourceReport } from './sync-api';
-import type { Engine } from '../engine/engine';
+import type { Controls, SourceReport, SyncProgress } from './sync-api';
+import type { ChainState } from './chain-state';
 import type { SourceChunk } from '../sources/source';
 import { ticking } from '../sources/waiting';
 import type { StageProgress, Status } from '../protocol/types';
@@ -51,30 +51,30 @@ export class Progress {
 
   /** Reports until `work` is done. `engine` is left out for work that its stages say nothing about. */
   async report<T>(
-    { engine, onProgress, sources }: Controls & { engine?: Engine; sources?: () => SourceReport[] },
+    { engine, onProgress, sources }: Controls & { engine?: ChainState; sources?: () => SourceReport[] },
     work: () => Promise<T>,
   ): Promise<T> {
     if (!onProgress) return work();
-    const tell = () => {
-      const running = engine?.progress;
-      const stage = (name: keyof StageProgress) =>
-        running ? { slot: running[name].slot, bytes: this.#done.bytes + running[name].bytes } : { ...this.#done };
-      onProgress({
-        source: this.source,
-        totalBytes: this.totalBytes,
-        earlierBytes: this.earlierBytes,
-        downloaded: { ...this.downloaded },
-        stages: {
-          parsed: stage('parsed'),
-          applied: stage('applied'),
-          verified: stage('verified'),
-          committed: stage('committed'),
-        },
-        sources: sources?.(),
-        seconds: this.#seconds(),
-      });
+    return ticking(INTERVAL_MS, () => onProgress({ ...this.read(engine), sources: sources?.() }), work);
+  }
+
+  read(engine?: ChainState): SyncProgress {
+    const running = engine?.progress;
+    const stage = (name: keyof StageProgress) =>
+      running ? { slot: running[name].slot, bytes: this.#done.bytes + running[name].bytes } : { ...this.#done };
+    return {
+      source: this.source,
+      totalBytes: this.totalBytes,
+      earlierBytes: this.earlierBytes,
+      downloaded: { ...this.downloaded },
+      stages: {
+        parsed: stage('parsed'),
+        applied: stage('applied'),
+        verified: stage('verified'),
+        committed: stage('committed'),
+      },
+      seconds: this.#seconds(),
     };
-    return ticking(INTERVAL_MS, tell, work);
   }
 }
 

@@ -2,7 +2,7 @@
 // that lacks the store's blocks is of no use here and may still have the best chain, so a sync does not hear of that.
 import type { SourceFailure } from '../base/errors';
 import type { Controls } from './sync-api';
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import type { BlockRange } from '../protocol/values';
 import type { NamedSource } from '../sources/source';
 import { Driver, REAL_CLOCK, type Performers } from './driver';
@@ -11,10 +11,11 @@ import { windowLimit } from './machine/download-window';
 import { samePoint } from './machine/listing';
 import { Refetching } from './machine/refetching';
 import type { RefetchRequests } from './machine/requests';
+import type { SelectionOptions } from './machine/store-view';
 import { Progress } from './progress';
 import { sourceRequests } from './source-requests';
 
-export interface Refetch extends Controls {
+export interface Refetch extends Controls, Pick<SelectionOptions, 'mostDownloads'> {
   signal: AbortSignal;
   wanted: BlockRange;
   /** Resolves with what is wanted next. */
@@ -52,12 +53,13 @@ function refetchRequests(job: Refetch, byronEpochSlots: number, progress: Progre
 }
 
 /** Resolves with why each source failed, if blocks are still wanted when all have. */
-export async function refetch(engine: Engine, sources: NamedSource[], job: Refetch): Promise<SourceFailure[]> {
+export async function refetch(engine: ChainState, sources: NamedSource[], job: Refetch): Promise<SourceFailure[]> {
   const { signal, onProgress } = job;
   const { tip, network } = await engine.call('status', {});
   const progress = new Progress(0);
   const machine = new Refetching(sources, job.wanted, {
     windowLimit: windowLimit(engine.memory),
+    mostDownloads: job.mostDownloads,
     onLoaded: (chunk, bytes) => progress.loaded(chunk, bytes),
   });
   const store = refetchRequests(job, network.byronEpochSlots, progress);

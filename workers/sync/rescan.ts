@@ -1,10 +1,9 @@
 // Downloads the chain again, for the history that the watched IDs of a wallet store lack.
-import type { Controls } from './sync-api';
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import type { BlockRange } from '../protocol/values';
 import type { NamedSource } from '../sources/source';
 import { jointFailure } from './failures';
-import { refetch, startOf } from './refetch';
+import { refetch, startOf, type Refetch } from './refetch';
 
 /** Whether blocks are wanted now that were not before, as happens when an ID is added. */
 const hasGrown = (now: BlockRange | null, before: BlockRange) =>
@@ -14,7 +13,11 @@ const hasGrown = (now: BlockRange | null, before: BlockRange) =>
  * Each pass takes what is wanted when it begins. If more becomes wanted, the chunks that are on their way no longer
  * follow on, and the sources' listings may end too early. Neither is their fault, so a new pass lists them again.
  */
-export async function rescanAll(engine: Engine, sources: NamedSource[], controls: Controls & { signal: AbortSignal }) {
+export async function rescanAll(
+  engine: ChainState,
+  sources: NamedSource[],
+  controls: Omit<Refetch, 'wanted' | 'give'>,
+) {
   const wantedNow = async () => (await engine.call('watched', {})).wanted;
   for (let wanted; !controls.signal.aborted && (wanted = await wantedNow());) {
     let known = wanted;

@@ -12,6 +12,18 @@ const VERSION = 1;
 const MOST_RECORDS = 128;
 const MOST_BYTES = 4 * 1024 * 1024;
 
+/** Stands before the name of a record that a front has made. No location starts with a line break. */
+const FRONT = '\nfront\n';
+
+/** What a job knows of its sources from earlier, and where it saves what it finds. */
+export interface RecordKeeper {
+  readonly known: SourceRecords;
+  /** Resolves once they are on disk. It costs next to nothing if they have not changed. */
+  save(records: SourceRecords): Promise<void>;
+  /** What the store's other chain state knows by now. */
+  others?: () => SourceRecords;
+}
+
 const VERDICT = v.object({
   fault: v.picklist(['invalidBlock', 'damage']),
   message: v.string(),
@@ -58,28 +70,62 @@ function write(folder: Folder, records: SourceRecords): Promise<void> {
   });
 }
 
+const areSame = (a: SourceRecords, b: SourceRecords) =>
+  a.size === b.size && [...a].every(([name, record]) => sameRecord(record, b.get(name)));
+
+type Part = 'chain' | 'front';
+
+/**
+ * A front judges blocks by a snapshot that may be false. So its records are kept apart from those of the chain from
+ * genesis, and join them only if the snapshot is proven.
+ */
 export class SourceRecordFile {
-  known: SourceRecords;
   readonly #folder: Folder;
+  readonly #parts: Record<Part, SourceRecords>;
   readonly #writing = new Turns();
   #written = Promise.resolve();
 
-  private constructor(folder: Folder, known: SourceRecords) {
+  private constructor(folder: Folder, all: SourceRecords) {
     this.#folder = folder;
-    this.known = known;
+    const parts = { chain: new Map(), front: new Map() };
+    for (const [name, record] of all) {
+      if (name.startsWith(FRONT)) parts.front.set(name.slice(FRONT.length), record);
+      else parts.chain.set(name, record);
+    }
+    this.#parts = parts;
   }
 
   static async open(folder: Folder): Promise<SourceRecordFile> {
     return new SourceRecordFile(folder, await read(folder).catch(() => new Map()));
   }
 
-  /** Resolves once they are on disk. It costs next to nothing if they have not changed. */
-  save(records: SourceRecords): Promise<void> {
-    const { known } = this;
-    if (records.size !== known.size || [...records].some(([name, each]) => !sameRecord(each, known.get(name)))) {
-      this.known = new Map(records);
-      this.#written = this.#writing.take(() => write(this.#folder, this.known)).catch(() => {});
+  /** `chain` is for an ordinary store, and for the proof. */
+  keeper(part: Part): RecordKeeper {
+    const parts = this.#parts;
+    return {
+      get known() {
+        return parts[part];
+      },
+      save: (records) => (areSame(records, parts[part]) ? this.#written : this.#save({ [part]: new Map(records) })),
+      others: () => parts[part === 'chain' ? 'front' : 'chain'],
+    };
+  }
+
+  /** For a store that has no front any more. */
+  async closeFront(isProven: boolean): Promise<void> {
+    const { chain, front } = this.#parts;
+    if (front.size === 0) return;
+    const joined = new Map(chain);
+    for (const [name, record] of isProven ? front : []) {
+      const known = chain.get(name);
+      joined.set(name, { tested: record.tested || Boolean(known?.tested), verdict: known?.verdict ?? record.verdict });
     }
-    return this.#written;
+    await this.#save({ chain: joined, front: new Map() });
+  }
+
+  #save(change: Partial<Record<Part, SourceRecords>>): Promise<void> {
+    const { chain, front } = Object.assign(this.#parts, change);
+    const all = new Map([...chain, ...[...front].map(([name, record]) => [FRONT + name, record] as const)]);
+    return (this.#written = this.#writing.take(() => write(this.#folder, all)).catch(() => {}));
   }
 }

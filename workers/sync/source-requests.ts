@@ -1,9 +1,10 @@
 // Carries out a state machine's requests to sources.
 import { PerdixError } from '../base/errors';
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import type { Point, Status } from '../protocol/types';
 import type { OnBytes, SourceChunk, SourceFile } from '../sources/source';
 import type { World } from './driver';
+import { fromBlockOn } from './locate';
 import { windowLimit } from './machine/download-window';
 import { samePoint } from './machine/listing';
 import { checkSameNetwork, completeNetwork } from './network';
@@ -22,7 +23,8 @@ async function load(file: SourceFile, signal: AbortSignal, onBytes: OnBytes): Pr
   return bytes;
 }
 
-export function sourceRequests(engine: Engine, network: Status['network']): World['sources'] {
+/** `startsAfter` is for a front: the snapshot's block. */
+export function sourceRequests(engine: ChainState, network: Status['network'], startsAfter?: Point): World['sources'] {
   async function loadChecked(file: SourceFile, signal: AbortSignal, onBytes: OnBytes) {
     const bytes = await load(file, signal, onBytes);
     const actual = file.hash && (await engine.call('hash', {}, bytes)).hash;
@@ -61,6 +63,7 @@ export function sourceRequests(engine: Engine, network: Status['network']): Worl
   async function storePoints(after: Point | null | undefined): Promise<Point[]> {
     if (after === null) return [];
     const { points } = await engine.call('points', {});
+    if (startsAfter && !samePoint(points.at(-1), startsAfter)) points.push(startsAfter);
     return after ? [after, ...points.filter(({ slot }) => slot < after.slot)] : points;
   }
 
@@ -68,7 +71,9 @@ export function sourceRequests(engine: Engine, network: Status['network']): Worl
     async list({ source, after }, signal, onBytes) {
       const chunks = await source.list(signal, onBytes, () => storePoints(after));
       const { from, more, pollMs, members, changed } = source;
-      return { chunks, from, more, pollMs, members: members && new Map(members), announcesChanges: Boolean(changed) };
+      const announcesChanges = Boolean(changed);
+      const listing = { chunks, from, more, pollMs, members: members && new Map(members), announcesChanges };
+      return startsAfter && !members ? fromBlockOn(listing, startsAfter, network.byronEpochSlots) : listing;
     },
 
     awaitChange: async ({ source }, signal) => source.changed?.(signal),

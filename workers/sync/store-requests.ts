@@ -2,7 +2,7 @@
 // that commits what was valid.
 import { PerdixError } from '../base/errors';
 import type { SyncOptions } from './sync-api';
-import type { Engine } from '../engine/engine';
+import type { ChainState } from './chain-state';
 import { MAX_CHUNK_BYTES } from '../protocol/limits';
 import type { Point, Status } from '../protocol/types';
 import { concatenate } from '../sources/bytes';
@@ -18,24 +18,26 @@ import type { Progress } from './progress';
 const SLACK = { chunks: 1024, bytes: 3 * MAX_CHUNK_BYTES };
 const LEAST_BLOCK_BYTES = 64;
 
+interface Options extends Pick<SyncOptions, 'validation' | 'toSlot'> {
+  /** For a front: the snapshot's block. */
+  startsAfter?: Point;
+  progress(): Progress;
+}
+
 interface OpenRound {
   start: RoundStart;
   offered: { chunks: number; bytes: number };
 }
 
 export class StoreRequester {
-  readonly #engine: Engine;
-  readonly #options: Pick<SyncOptions, 'validation' | 'toSlot'> & { progress(): Progress };
+  readonly #engine: ChainState;
+  readonly #options: Options;
   readonly #byronEpochSlots: number;
   #chainBytes: number;
   #round: OpenRound | undefined;
   #hasHadRound = false;
 
-  constructor(
-    engine: Engine,
-    status: Status,
-    options: Pick<SyncOptions, 'validation' | 'toSlot'> & { progress(): Progress },
-  ) {
+  constructor(engine: ChainState, status: Status, options: Options) {
     this.#engine = engine;
     this.#options = options;
     this.#byronEpochSlots = status.network.byronEpochSlots;
@@ -43,7 +45,7 @@ export class StoreRequester {
   }
 
   readonly requests: Performers<keyof StoreRequests> = {
-    locate: (params) => locate(this.#engine, params, this.#byronEpochSlots, this.#options.toSlot),
+    locate: (params) => locate(this.#engine, params, this.#byronEpochSlots, this.#options),
     compare: ({ runs }) => {
       const candidates = runs.map(({ size, complete }) => ({ size, complete }));
       const headers = concatenate(runs.flatMap(({ files }) => files));

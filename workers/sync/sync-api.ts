@@ -50,11 +50,12 @@ export interface SyncProgress {
 /** The replay from genesis to the snapshot. */
 export interface ProofProgress extends Omit<SyncProgress, 'snapshot' | 'proof'> {
   /**
-   * `waiting`: no source offers the blocks that it needs next. `comparing`: it has reached the snapshot's slot.
-   * `failed`: it met an error, such as a full disk, and will try again.
+   * `waiting`: the front comes first, or no source has what it needs. `rescanning`: it fetches the earlier history of an ID
+   * that was added on its way. `comparing`: it has reached the snapshot's slot. `failed`: it met an error, such as a full
+   * disk, and will try again.
    */
-  state: 'replaying' | 'waiting' | 'comparing' | 'paused' | 'failed';
-  /** Why it is `waiting` or has `failed`. */
+  state: 'replaying' | 'waiting' | 'rescanning' | 'comparing' | 'paused' | 'failed';
+  /** Why it has `failed`, or is `waiting` for a source. */
   reason?: string;
 }
 

@@ -4,6 +4,7 @@ import { errorToData } from '../../../workers/base';
 import { CLIENT_METHODS, type Client, type ClientMethod, type OpenOptions } from '../../../workers/client';
 import { openClient } from '../../../workers/platform/browser';
 import type { Status } from '../../../workers/protocol';
+import type { SyncOptions } from '../../../workers/sync';
 
 export type PageMethod = ClientMethod | 'open' | 'stop';
 export type Callback = 'onProgress' | 'onCaughtUp';
@@ -19,6 +20,9 @@ declare global {
 let client: Client;
 const jobs = new Map<AbortController, ClientMethod>();
 
+/** The command hands over a snapshot on its disk as a user would pick it, and leaves `from` empty. */
+const pickedFiles = () => [...document.querySelectorAll('input')].flatMap(({ files }) => [...(files ?? [])]);
+
 async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   if (method === 'open') {
     client = await openClient(args[0] as OpenOptions);
@@ -32,13 +36,15 @@ async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   }
   if (CLIENT_METHODS[method] === 'call') return Reflect.apply(client[method], client, args);
 
+  const options = args[0] as Partial<SyncOptions> | undefined;
+  if (options?.startFrom?.from === '') options.startFrom.from = pickedFiles();
   const controller = new AbortController();
   const forward = (callback: Callback) => (value: unknown) => globalThis.perdixTell?.(method, callback, value);
   const onCaughtUp = method === 'sync' ? forward('onCaughtUp') : undefined;
   const controls = { signal: controller.signal, onProgress: forward('onProgress'), onCaughtUp };
   jobs.set(controller, method);
   try {
-    return await Reflect.apply(client[method], client, [{ ...(args[0] as object), ...controls }]);
+    return await Reflect.apply(client[method], client, [{ ...options, ...controls }]);
   } finally {
     jobs.delete(controller);
   }

@@ -9,6 +9,7 @@ import { PerdixError } from '../../base/errors';
 import { CLIENT_METHODS, type Client, type OpenOptions } from '../../client/client-api';
 import { checkInputs, read } from '../../base/check-inputs';
 import { CLIENT_INPUTS, OPEN_OPTIONS } from '../../client/inputs';
+import type { SyncOptions } from '../../sync/sync-api';
 import { name as storeName } from '../../base/input-schema';
 
 export {
@@ -23,13 +24,16 @@ export {
 /** An argument as it can be posted: without its signal and its callbacks. */
 function plain(arg: unknown): unknown {
   if (typeof arg !== 'object' || arg === null || ArrayBuffer.isView(arg)) return arg;
-  const copy: { sources?: string[] } = JSON.parse(JSON.stringify({ ...arg, signal: undefined }));
-  // The worker's own address is not the page's, so relative sources are resolved here.
-  copy.sources &&= copy.sources.map((source) => (/^\.{0,2}\//.test(source) ? absolute(source) : source));
+  const copy: Partial<SyncOptions> = JSON.parse(JSON.stringify({ ...arg, signal: undefined }));
+  copy.sources &&= copy.sources.map(absolute);
+  // A Blob is posted as a reference to its bytes, which any tab's worker can read.
+  const { from } = (arg as Partial<SyncOptions>).startFrom ?? {};
+  if (from) copy.startFrom = { ...copy.startFrom, from: typeof from === 'string' ? absolute(from) : from };
   return copy;
 }
 
-const absolute = (path: string) => new URL(path, location.href).href;
+/** The worker's own address is not the page's, so a relative location is resolved here. */
+const absolute = (place: string) => (/^\.{0,2}\//.test(place) ? new URL(place, location.href).href : place);
 
 function forward(link: Link, method: Method) {
   if (isJob(method)) return async (options: Listeners = {}) => link.call(method, [plain(options)], options);

@@ -76,6 +76,12 @@ export class JobQueue {
     this.#host.changed();
   }
 
+  /** Notes a `pauseProof` in the syncs, so that it holds when one goes on later or in another engine. */
+  noteProofPause(paused: boolean) {
+    for (const job of this.#jobs) if (job.method === 'sync') job.prove = paused ? 'later' : 'now';
+    this.#host.changed();
+  }
+
   /** Stops the running job, and answers only that tab's calls for it. The others wait for the next engine. */
   leave(tab: string): Promise<void> {
     this.#leaving = tab;
@@ -106,8 +112,13 @@ export class JobQueue {
       this.#running = { job, stop, reports };
       if (this.#stopped.has(job)) stop.abort();
       const listeners = CALLBACKS.map((callback) => [callback, (value: unknown) => this.#report(callback, value)]);
-      const { method } = job;
-      const options = { ...job.options, ...Object.fromEntries(listeners), signal: stop.signal };
+      const { method, prove } = job;
+      const options = {
+        ...job.options,
+        ...(prove && { prove }),
+        ...Object.fromEntries(listeners),
+        signal: stop.signal,
+      };
       const outcome = await outcomeOf(() => this.#host.perform(method, options));
       this.#running = undefined;
 

@@ -6,6 +6,7 @@ import { CLIENT_METHODS, type OpenOptions } from '../../client/client-api';
 import type { AssetUrls } from '../../engine/assets';
 import { errorToData, type ErrorData } from '../../base/error-data';
 import type { Status } from '../../protocol/types';
+import type { SyncOptions } from '../../sync/sync-api';
 import type { Mark } from './marks';
 
 /** Of a store's channel, and of the lock that its leading tab holds. */
@@ -34,6 +35,8 @@ export interface Call {
 export interface Job {
   method: JobMethod;
   options: { follow?: boolean };
+  /** What `pauseProof` has made of a sync's option since. */
+  prove?: SyncOptions['prove'];
   callers: CallId[];
 }
 

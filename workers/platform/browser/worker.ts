@@ -45,6 +45,7 @@ function serve({ version, tab, options, mark, jobs, assets: pageAssets }: Start)
 
   async function answer({ id, method, args }: Call) {
     if (isJob(method)) return queueFor(method).ask(id, method, args[0] as Job['options']);
+    if (method === 'pauseProof') queueFor('sync').noteProofPause(args[0] === true);
     const isOwn = id.startsWith(`${tab}:`);
     const outcome = await outcomeOf(async () => {
       if (method === 'open') return store.open(args[0] as OpenOptions);

@@ -57,6 +57,7 @@ export class MithrilSource implements Source {
       rawSize: snapshot.averageSize,
       // In every era, a node's chunk spans as many slots as a Byron epoch.
       firstSlot: async (byronEpochSlots) => number * byronEpochSlots,
+      lastSlot: (byronEpochSlots) => (number + 1) * byronEpochSlots - 1,
       load: (stop, onLoaded) => this.#load(snapshot, number, stop, onLoaded),
     }));
   }

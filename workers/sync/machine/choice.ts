@@ -105,6 +105,7 @@ export class Choice {
     if (verdict === 'worse' || verdict === 'more') {
       return source.settle({ is: 'outweighed', listing: state.listing }, this.#store.tip);
     }
+    if (verdict === 'apart') return source.settle({ is: 'apart', listing: state.listing }, this.#store.tip);
     source.fail(headersFault(offer, verdict), {
       fault: 'damage',
       chunk: verdict === 'held' ? chunks[from] : undefined,

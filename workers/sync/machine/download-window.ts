@@ -17,14 +17,17 @@ export const windowLimit = (memory: number) => Math.max((memory / 8) * MIB, LEAS
 export class DownloadWindow {
   #waitedMs = 0;
 
-  constructor(readonly limit: number) {}
+  constructor(
+    readonly limit: number,
+    readonly mostDownloads = () => MOST_DOWNLOADS,
+  ) {}
 
   get bytes(): number {
     return Math.min(LEAST_BYTES * this.#growth, this.limit);
   }
 
   downloads(sources: number): number {
-    return Math.min(Math.floor((2 + 2 * sources) * this.#growth), MOST_DOWNLOADS);
+    return Math.min(Math.floor((2 + 2 * sources) * this.#growth), this.mostDownloads());
   }
 
   engineWaited(ms: number) {

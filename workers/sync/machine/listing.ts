@@ -35,5 +35,7 @@ export function sameListing(a: Listing, b: Listing): boolean {
   return samePoint(a.from, b.from) && a.chunks.length === b.chunks.length && lastKey(a) === lastKey(b);
 }
 
+export const startAlike = ({ chunks: [a] }: Listing, { chunks: [b] }: Listing) => a && b && keyOf(a) === keyOf(b);
+
 export const findChunk = ({ chunks }: Listing, key: string | undefined) =>
   key === undefined ? undefined : chunks.findLast((chunk) => keyOf(chunk) === key);

@@ -14,7 +14,7 @@ import type { SelectionOptions } from './store-view';
 import type { TrackedSource } from './tracked-source';
 import { GRACE_MS, Transfer, type TransferEnd } from './transfer';
 
-type Options = Pick<SelectionOptions, 'windowLimit' | 'onLoaded'>;
+type Options = Pick<SelectionOptions, 'windowLimit' | 'mostDownloads' | 'onLoaded'>;
 
 interface Turn {
   leader: TrackedSource;
@@ -39,7 +39,7 @@ export class Refetching implements Machine {
     this.#pool = new SourcePool(this.#requests, sources, {});
     this.#wanted = wanted;
     this.#options = options;
-    this.#window = new DownloadWindow(options.windowLimit);
+    this.#window = new DownloadWindow(options.windowLimit, options.mostDownloads);
   }
 
   tell(event: Event, now: number) {

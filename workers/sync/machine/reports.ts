@@ -12,9 +12,9 @@ const BEST_FIRST = ['serving', 'offering', 'behind', 'outweighed', 'asking', 'un
 const startsLater = (slot = 0) => `It has only the blocks after slot ${slot}, and the store lacks the block there.`;
 
 function stateOf(source: TrackedSource, tip: Point | null): Pick<SourceReport, 'state' | 'reason'> {
-  const { state, record } = source;
+  const { state, record, verdict } = source;
   if (state.is === 'setAside') return { state: 'setAside', reason: state.failure.message };
-  if (record.verdict) return { state: 'setAside', reason: record.verdict.message };
+  if (verdict) return { state: 'setAside', reason: verdict.message };
   switch (state.is) {
     case 'unreachable':
       return { state: 'unreachable', reason: state.failure.message };
@@ -22,6 +22,8 @@ function stateOf(source: TrackedSource, tip: Point | null): Pick<SourceReport, '
       return { state: 'outweighed', reason: "Its chain is a fork that loses to the store's." };
     case 'waiting':
       return { state: 'offering', reason: startsLater(state.listing.from?.slot) };
+    case 'apart':
+      return { state: 'offering', reason: "Its chain does not have the snapshot's block." };
     case 'offering':
       return { state: 'offering' };
     case 'onChain':
@@ -33,11 +35,11 @@ function stateOf(source: TrackedSource, tip: Point | null): Pick<SourceReport, '
   }
 }
 
-/** The source itself, or the member that speaks for it. One that is waiting says least about its location. */
+/** The source itself, or the member that speaks for it. One that is waiting or apart says least about its location. */
 function bestOf(source: TrackedSource, tip: Point | null): TrackedSource {
   const members = [...source.members.values()].map((member) => bestOf(member, tip));
   const rank = (member: TrackedSource) =>
-    member.state.is === 'waiting' ? BEST_FIRST.length : BEST_FIRST.indexOf(stateOf(member, tip).state);
+    ['waiting', 'apart'].includes(member.state.is) ? BEST_FIRST.length : BEST_FIRST.indexOf(stateOf(member, tip).state);
   return members.sort((a, b) => rank(a) - rank(b))[0] ?? source;
 }
 
@@ -50,10 +52,10 @@ export function reportOn(source: TrackedSource, tip: Point | null): SourceReport
 
 /** Why a location was of no use, if it was not. A refused block is reported as a refusal instead. */
 export function failureAt(location: TrackedSource, tip: Point | null): SourceFailure | undefined {
-  const { state, record, refused } = bestOf(location, tip);
+  const { state, verdict, refused } = bestOf(location, tip);
   if (refused) return undefined;
   if (state.is === 'setAside') return failureOf(location.name, state.failure);
-  if (record.verdict) return failureOf(location.name, new PerdixError('source', record.verdict.message));
+  if (verdict) return failureOf(location.name, new PerdixError('source', verdict.message));
   if (state.is === 'unreachable') return failureOf(location.name, state.failure);
   return undefined;
 }

@@ -48,7 +48,7 @@ export class Rounds {
     this.#store = store;
     this.#pool = pool;
     this.#options = options;
-    this.#window = new DownloadWindow(options.windowLimit);
+    this.#window = new DownloadWindow(options.windowLimit, options.mostDownloads);
   }
 
   get isRunning(): boolean {

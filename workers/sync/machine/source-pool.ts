@@ -11,6 +11,8 @@ export type SourceRecords = ReadonlyMap<string, SourceRecord>;
 
 export interface PoolOptions extends TrackingOptions {
   records?: SourceRecords;
+  /** What the store's other chain state knows of the sources by now. */
+  othersRecords?: () => SourceRecords;
 }
 
 /** Each member may cost memory and time, and a hostile location can name any number of them. */
@@ -25,7 +27,7 @@ const withMembers = (source: TrackedSource): TrackedSource[] => [
 ];
 
 const hasAnswered = ({ state, isContinuing }: TrackedSource) =>
-  (state.is === 'onChain' || state.is === 'outweighed') && !isContinuing;
+  ['onChain', 'outweighed', 'apart'].includes(state.is) && !isContinuing;
 
 /** Those with the lowest penalty, in the order given, except that sources which start last come last. */
 export function preferred(sources: TrackedSource[]): TrackedSource[] {
@@ -42,6 +44,7 @@ export class SourcePool {
   readonly #requests: Requests;
   readonly #options: TrackingOptions;
   readonly #records: Map<string, SourceRecord>;
+  readonly #othersRecords: PoolOptions['othersRecords'];
   /** The locations that the job has been waiting for since the last advance. */
   #waiting: { since: number; locations: Set<TrackedSource> } | undefined;
 
@@ -49,6 +52,7 @@ export class SourcePool {
     this.#requests = requests;
     this.#options = { follow: options.follow, pollMs: options.pollMs };
     this.#records = new Map(options.records);
+    this.#othersRecords = options.othersRecords;
     this.all = this.locations = sources.map(({ name, source }) => this.#track(name, source));
   }
 
@@ -163,8 +167,13 @@ export class SourcePool {
   }
 
   #track(name: string, source: Source, parent?: TrackedSource): TrackedSource {
-    const record = this.#records.get(recordName({ name, parent }));
-    return new TrackedSource(name, source, parent, { ...this.#options, requests: this.#requests, record });
+    const key = recordName({ name, parent });
+    return new TrackedSource(name, source, parent, {
+      ...this.#options,
+      requests: this.#requests,
+      record: this.#records.get(key),
+      othersVerdict: () => this.#othersRecords?.().get(key)?.verdict,
+    });
   }
 
   /** Members come and go, so only their verdicts are worth keeping. */

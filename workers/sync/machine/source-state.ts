@@ -1,6 +1,6 @@
 // The states that a source goes through in a job, and what is known of it beyond that job.
 //
-//   asking ──▶ offering ──▶ onChain, outweighed or waiting ──(a listing that differs)──▶ offering
+//   asking ──▶ offering ──▶ onChain, outweighed, waiting or apart ──(a listing that differs)──▶ offering
 //      └──────────┴──────▶ unreachable or setAside ──(a later listing)──▶ offering
 //
 // A location that stands for several chains is a `group`, and each of its members is tracked like any other source.
@@ -31,8 +31,11 @@ export interface OnChain {
   lastChunk?: SourceChunk;
 }
 
-/** `waiting`: the listing starts after a block that the store lacks. */
-export type Settled = OnChain | { is: 'outweighed' | 'waiting' | 'group'; listing: Listing };
+/**
+ * `waiting`: the listing starts after a block that the store lacks. `apart`: the store is a front, and the listing's
+ * chain does not have the snapshot's block. Either may be wrong, and only the proof can tell which.
+ */
+export type Settled = OnChain | { is: 'outweighed' | 'waiting' | 'apart' | 'group'; listing: Listing };
 
 export type State =
   | { is: 'asking' | 'gone' }

@@ -12,6 +12,10 @@ export interface SelectionOptions extends PoolOptions, Pick<TransferPlan, 'onLoa
   toSlot?: number;
   /** The most bytes that may be on their way to the engine. */
   windowLimit: number;
+  /** For a job that shares the line with a more urgent one: the most downloads that it may have under way now. */
+  mostDownloads?: () => number;
+  /** For a front: the snapshot's block. Its listings start with the chunk that should hold that block. */
+  startsAfter?: Point;
 }
 
 export class StoreView {

@@ -4,14 +4,20 @@ import type { Point } from '../../protocol/types';
 import { Unreachable, type Source, type SourceChunk } from '../../sources/source';
 import { Outage, doubled, retryDelay } from './backoff';
 import { HeaderCache } from './header-cache';
-import { findChunk, keyOf, sameListing, samePoint, type Listing } from './listing';
+import { findChunk, keyOf, sameListing, samePoint, startAlike, type Listing } from './listing';
 import type { Handlers, Request, Requests, SourceRequests } from './requests';
-import type { Proof, RefusedBlock, Settled, SourceRecord, State } from './source-state';
+import type { Proof, RefusedBlock, Settled, SourceRecord, State, Verdict } from './source-state';
 import { Throughput } from './throughput';
 
 export interface TrackingOptions {
   follow?: boolean;
   pollMs?: number;
+}
+
+interface Setting extends TrackingOptions {
+  requests: Requests;
+  record?: SourceRecord;
+  othersVerdict(): Verdict | undefined;
 }
 
 /** A source that is polled less often than this is an archive, whose blocks are not expected to be taken back. */
@@ -55,6 +61,7 @@ export class TrackedSource {
 
   readonly #requests: Requests;
   readonly #options: TrackingOptions;
+  readonly #othersVerdict: Setting['othersVerdict'];
   readonly #running = new Set<Request>();
   /** Its listing, or any other request that is not a download. It has one of those at most. */
   #task: Request | undefined;
@@ -73,16 +80,22 @@ export class TrackedSource {
     readonly name: string,
     readonly source: Source,
     readonly parent: TrackedSource | undefined,
-    { requests, record, ...options }: TrackingOptions & { requests: Requests; record?: SourceRecord },
+    { requests, record, othersVerdict, ...options }: Setting,
   ) {
     this.#requests = requests;
     this.#options = options;
+    this.#othersVerdict = othersVerdict;
     this.record = record ?? { tested: false };
   }
 
   /** The source that the user named: this one, or the group that it belongs to. */
   get location(): TrackedSource {
     return this.parent?.location ?? this;
+  }
+
+  /** The verdict of this job, or else that of the store's other chain state, which only that one can test or clear. */
+  get verdict(): Verdict | undefined {
+    return this.record.verdict ?? this.#othersVerdict();
   }
 
   get startsLast(): boolean {
@@ -122,7 +135,7 @@ export class TrackedSource {
   /** Counts a verdict, its failures in a row, and recent slowness. The source with the lowest penalty is used first. */
   get penalty(): number {
     const forSlowness = this.#requests.now < this.#penalty.until ? this.#penalty.times : 0;
-    return forSlowness + (this.outage?.failures ?? 0) + Number(this.record.verdict !== undefined);
+    return forSlowness + (this.outage?.failures ?? 0) + Number(this.verdict !== undefined);
   }
 
   penalizeSlowness() {
@@ -222,12 +235,12 @@ export class TrackedSource {
     this.#enter(state);
     if (!this.owesChunk) this.outage = undefined;
     this.#hasFailed = false;
-    if (state.is === 'outweighed') this.#setbacks++;
+    if (state.is === 'outweighed' || state.is === 'apart') this.#setbacks++;
     else if (state.is !== 'waiting') this.#setbacks = 0;
     this.#wasOnChain ||= state.is === 'onChain';
     // A source that finds its own intersection may start at a block that the store has, once it knows the new tip.
     const isOutdated = this.listAfter !== undefined || !samePoint(tip, this.#listed.tip);
-    const goesOn = state.is === 'waiting' ? isOutdated : state.listing.more;
+    const goesOn = state.is === 'waiting' ? isOutdated : state.is !== 'apart' && state.listing.more;
     if (!goesOn || !this.continueListing()) this.#poll(state.listing);
   }
 
@@ -298,6 +311,8 @@ export class TrackedSource {
       return this.#poll(listing);
     }
     this.lastListing = listing;
+    // The chunk that lacked the snapshot's block is the first of a front's listing, and is not downloaded again.
+    if (state.is === 'apart' && startAlike(state.listing, listing)) return this.settle({ is: 'apart', listing }, tip);
     const { verdict } = this.record;
     const keepsInvalidBlock =
       this.refused && verdict?.fault === 'invalidBlock' && (isSame || findChunk(listing, verdict.chunk));
@@ -336,7 +351,7 @@ export class TrackedSource {
 
   #enter(state: State) {
     const wasOffering = this.state.is === 'offering';
-    const isJudged = state.is === 'onChain' || state.is === 'outweighed' || state.is === 'setAside';
+    const isJudged = ['onChain', 'outweighed', 'apart', 'setAside'].includes(state.is);
     if (wasOffering && isJudged && this.network === 'unknown') this.network = 'suspect';
     if (!('listing' in state) || state.listing !== this.listing) this.#byHash = undefined;
     this.state = state;

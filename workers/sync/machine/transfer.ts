@@ -172,7 +172,7 @@ export class Transfer {
   /** A source with a verdict against it is not asked for another source's chunks. */
   #copyAt(source: TrackedSource, chunk: SourceChunk): SourceChunk | undefined {
     if (source === this.#plan.leader) return source.listing && chunk;
-    return source.record.verdict ? undefined : source.copyOf(chunk);
+    return source.verdict ? undefined : source.copyOf(chunk);
   }
 
   /** An idle source comes first, so that all are used, and then the one that will be done soonest. */

@@ -95,6 +95,11 @@ export class RelaySource implements Source {
     return answer;
   }
 
+  /** A connection follows a relay's chain from one place only. */
+  twin(): RelaySource {
+    return new RelaySource({ ...this.#options, onClose: undefined });
+  }
+
   close() {
     this.#closed = true;
     this.#started?.pool.close();

@@ -1,0 +1,46 @@
+// The engine as a job sees it that works on one chain state. A provisional store has two, the front and the proof.
+import type { Engine } from '../engine/engine';
+import type { Methods } from '../protocol/methods';
+import type { Start, Status } from '../protocol/types';
+
+/** An `Engine` is one: it addresses the store's only chain state, or the front. */
+export type ChainState = Pick<Engine, 'call' | 'exchange' | 'progress' | 'memory'>;
+
+type AddressedMethod = { [Name in keyof Methods]: 'proof' extends keyof Methods[Name]['params'] ? Name : never };
+
+/** The methods whose schema has `proof`. The type keeps this list in step with it. */
+const ADDRESSED: Record<AddressedMethod[keyof Methods], true> = {
+  status: true,
+  points: true,
+  hasBlocks: true,
+  compareChains: true,
+  syncBegin: true,
+  syncOffer: true,
+  syncEnd: true,
+  setRefusals: true,
+  setCheckpoints: true,
+  syncMend: true,
+  syncPatch: true,
+  proofEnd: true,
+  syncRaise: true,
+  interrupt: true,
+  watched: true,
+  rescan: true,
+};
+
+export function proofOf(engine: Engine): ChainState {
+  const addressed = <Params>(method: string, params: Params) =>
+    method in ADDRESSED ? { ...params, proof: true } : params;
+  return {
+    call: (method, params, bytes) => engine.call(method, addressed(method, params), bytes),
+    exchange: (method, params, bytes) => engine.exchange(method, addressed(method, params), bytes),
+    memory: engine.memory,
+    get progress() {
+      return engine.proofProgress;
+    },
+  };
+}
+
+/** The snapshot on which the store's answers rest, if they do. */
+export const provisionalStart = ({ start }: Pick<Status, 'start'>): Start | undefined =>
+  start?.state === 'provisional' ? start : undefined;
