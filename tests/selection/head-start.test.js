@@ -33,7 +33,7 @@ async function simulate(seed) {
   const engine = new ModelHeadStart(blocks, clock, chain, ledger);
   const proofPause = new ProofPause();
   const openSource = async (name) => sources.find((each) => each.name === name).source;
-  const context = { engine, store: { exists: true }, openSource, proofPause };
+  const context = { engine, store: { exists: true }, openSource, proofPause, onRaised: new Set() };
 
   function checkBlame({ sources: reports = [] }) {
     for (const { source, state, reason } of everyReport(reports)) {

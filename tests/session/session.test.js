@@ -67,7 +67,7 @@ test('a sync that cannot begin is tried again ever less often, and one with only
 });
 
 test.each([
-  ['archive', ['raise']],
+  ['archive', ['raise', 'sync']],
   ['wallet', ['sync']],
 ])('a store of the %s mode at a lower level starts with %j', async (keeping, methods) => {
   const browser = new Browser({ ...PROFILE, keeping });

@@ -40,6 +40,7 @@ export class Browser {
   /** The saved candidate accounts, by wallet. */
   candidates = {};
   watched = [];
+  missingBefore = null;
   #listeners = [];
 
   constructor(...profiles) {
@@ -58,7 +59,7 @@ export class Browser {
   #client = () => ({
     ...Object.fromEntries(['sync', 'raise', 'mend', 'rescan'].map((method) => [method, this.#job(method)])),
     status: async () => this.status,
-    watched: async () => this.watched.map((id) => ({ id })),
+    watched: async () => this.watched.map((id) => ({ id, missingBefore: this.missingBefore })),
     unwatch: async (id) => void this.watched.splice(this.watched.indexOf(id), 1),
     subscribe: () => () => {},
     close: async () => {},

@@ -20,12 +20,12 @@ export interface Client extends Queries {
   status(): Promise<Status | null>;
   /**
    * Resumes where the store stands, and resolves on the best valid chain that any source has. Mends any damage that it
-   * meets. Only one of `sync`, `raise` and `mend` runs at a time.
+   * meets. Only one of `sync` and `mend` runs at a time.
    */
   sync(options: SyncOptions): Promise<SyncResult>;
   /** Pauses or resumes the proof of the running sync. A sync that does not follow then ends once it is at the tip. */
   pauseProof(paused: boolean): Promise<void>;
-  /** Checks in full, from the store's own chunks, what it holds at `consensus`. */
+  /** Checks in full, from the store's own chunks, what it holds at `consensus`. It works beside a sync. */
   raise(options?: Controls): Promise<SyncResult>;
   /** Checks every byte of the store, and rebuilds or fetches again what is damaged. A sound store needs no source. */
   mend(options: SourceOptions & Controls): Promise<MendResult>;

@@ -48,11 +48,12 @@ export async function createClient(engine: Engine, open: OpenSource, places?: Pl
   const network = async () => (store.exists ? (await engine.call('status', {})).network : undefined);
   const openSource = (location: string) => open(location, { network });
   const proofPause = new ProofPause();
-  const context = { engine, store, openSource, places, proofPause };
+  const context = { engine, store, openSource, places, proofPause, onRaised: new Set<() => void>() };
   const closing = new AbortController();
   const subscribers = new Subscribers(() => engine.call('status', {}));
   engine.onCommitted = () => subscribers.committed();
   const syncs = lane('A sync is already running.', closing.signal, engine, subscribers);
+  const raises = lane('A raise is already running.', closing.signal, engine, subscribers);
   const rescans = lane('A rescan is already running.', closing.signal, engine, subscribers);
   const queries = queriesOf(engine);
 
@@ -65,7 +66,7 @@ export async function createClient(engine: Engine, open: OpenSource, places?: Pl
       return syncs.run((signal) => sync(own, { ...options, signal }), options.signal);
     },
     pauseProof: async (paused) => proofPause.turn(paused),
-    raise: (options = {}) => syncs.run((signal) => raise(engine, { ...options, signal }), options.signal),
+    raise: (options = {}) => raises.run((signal) => raise(context, { ...options, signal }), options.signal),
     mend: (options) => syncs.run((signal) => mend(context, { ...options, signal }), options.signal),
     rescan: (options) => rescans.run((signal) => rescan(context, { ...options, signal }), options.signal),
     chainSize: (options) => withChainSources(openSource, options, (sources) => chainSize(sources, closing.signal)),
@@ -85,7 +86,7 @@ export async function createClient(engine: Engine, open: OpenSource, places?: Pl
     subscribe: (listener) => subscribers.add(listener),
     async close() {
       closing.abort(new PerdixError('input', 'The client is closed.'));
-      await Promise.all([syncs.idle(), rescans.idle()]);
+      await Promise.all([syncs.idle(), raises.idle(), rescans.idle()]);
       subscribers.close();
       engine.close();
     },

@@ -1,10 +1,9 @@
 // What every screen, export, command and reply says while a store's figures rest on a snapshot that is not proven yet.
 import { printable } from '../base/printable';
 import type { Start } from '../protocol/types';
+import { provisionalStart } from '../sync/chain-state';
 
-/** The store's start while it is provisional, and otherwise null. */
-export const provisionalStart = (status: { start?: Start | null } | null | undefined): Start | null =>
-  status?.start?.state === 'provisional' ? status.start : null;
+export { provisionalStart };
 
 /** Who vouches for a snapshot, in words that can follow "on the word of". */
 export function voucherOf({ voucher }: Pick<Start, 'voucher'>): string {

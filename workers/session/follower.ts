@@ -1,5 +1,5 @@
-// A session's sync. A run first raises the store to the level that the profile asks for, which needs no source, and then
-// follows the tip. Tabs with the same profile ask for the same job, and so share it.
+// A session's sync. A run follows the tip, and beside that raises the store to the level that the profile asks for.
+// Tabs with the same profile ask for the same job, and so share it.
 import { PerdixError } from '../base/errors';
 import { Observable } from '../base/observable';
 import type { Client } from '../client/client-api';
@@ -63,6 +63,18 @@ export interface FollowerHost {
   interrupted(): void;
 }
 
+type Outcome = SyncResult | { error: unknown };
+
+const outcomeOf = (job: Promise<Outcome>): Promise<Outcome> => job.catch((error: unknown) => ({ error }));
+
+/** A wallet store has dropped the blocks that a raise would check, and a provisional one does not have them yet. */
+const needsRaise = ({ validation }: Profile, status: Status | null) =>
+  validation === 'full' &&
+  Boolean(status?.tip) &&
+  status?.validation !== 'full' &&
+  status?.keeping === 'archive' &&
+  !provisionalStart(status);
+
 const NO_WORK = { progress: null, pace: null, snapshot: null, proof: null, proofPace: null };
 
 export class Follower extends Observable<FollowerState> {
@@ -70,6 +82,8 @@ export class Follower extends Observable<FollowerState> {
   #abort = new AbortController();
   #ended = Promise.resolve();
   #left = false;
+  /** The phase and the progress are then the raise's. */
+  #isRaising = false;
   /** The last time that this run caught up. */
   #caughtUp: SyncResult | undefined;
   #retryMs = FIRST_RETRY_MILLISECONDS;
@@ -118,7 +132,7 @@ export class Follower extends Observable<FollowerState> {
   }
 
   async #run(signal: AbortSignal): Promise<void> {
-    const outcome = await this.#raiseAndFollow(signal).catch((error: unknown) => ({ error }));
+    const outcome = await outcomeOf(this.#raiseAndFollow(signal));
     await this.#host.readStatus();
     clearTimeout(this.#timer);
     this.set(NO_WORK);
@@ -130,22 +144,48 @@ export class Follower extends Observable<FollowerState> {
     this.#host.interrupted();
   }
 
-  async #raiseAndFollow(signal: AbortSignal): Promise<SyncResult> {
+  /** A raise that does not end well ends the sync too. It needs no source, so it outlasts a sync that fails. */
+  async #raiseAndFollow(signal: AbortSignal): Promise<Outcome> {
+    const { client, status, profile } = this.#host.plan();
+    const unraised = new AbortController();
+    let raising: Promise<Outcome | undefined> | undefined;
+    const raiseIfDue = (now: Status | null) => {
+      if (raising || !needsRaise(profile, now)) return;
+      raising = outcomeOf(this.#raise(client, signal)).then((outcome) => {
+        if (!('error' in outcome) && outcome.outcome === 'done') return undefined;
+        unraised.abort();
+        return outcome;
+      });
+    };
+    raiseIfDue(status);
+    // A store that was provisional can be raised once its proof has ended.
+    const followed = await outcomeOf(this.#follow(AbortSignal.any([signal, unraised.signal]), raiseIfDue));
+    return (await raising) ?? followed;
+  }
+
+  async #raise(client: Client, signal: AbortSignal): Promise<SyncResult> {
+    this.#isRaising = true;
+    clearTimeout(this.#timer);
+    this.set({ phase: 'raising', progress: null, pace: null });
+    try {
+      return await client.raise({ signal, onProgress: this.#showProgress('raising', signal) });
+    } finally {
+      this.#isRaising = false;
+      if (!signal.aborted) this.set({ phase: 'connecting', progress: null, pace: null });
+      if (!signal.aborted && this.#caughtUp) this.#settle(this.#caughtUp);
+    }
+  }
+
+  async #follow(signal: AbortSignal, onStatus: (status: Status) => void): Promise<SyncResult> {
     const { client, status, profile, startFrom } = this.#host.plan();
     const { network, sources, validation, keeping } = profile;
     if (!status && startFrom === null) {
       this.set({ needsFiles: true });
       throw new PerdixError('input', LACKS_FILES);
     }
-    // A wallet store has dropped the blocks that a raise would check.
-    const canRaise = status?.tip && status.keeping === 'archive' && !provisionalStart(status);
-    if (validation === 'full' && canRaise && status.validation !== 'full') {
-      this.set({ phase: 'raising' });
-      const raised = await client.raise({ signal, onProgress: this.#showProgress('raising', signal) });
-      if (raised.outcome !== 'done') return raised;
-    }
     // One wallet that this network cannot have must not hold up the others.
     const watch = (keeping === 'wallet' ? await this.#host.idsToWatch() : []).map((id) => ({ ...id, optional: true }));
+    const showProgress = this.#showProgress('syncing', signal);
     return client.sync({
       network,
       sources,
@@ -156,17 +196,20 @@ export class Follower extends Observable<FollowerState> {
       prove: profile.proofPaused && 'later',
       follow: true,
       signal,
-      onProgress: this.#showProgress('syncing', signal),
-      onCaughtUp: (result) => void this.#onCaughtUp(result, signal),
+      onProgress: (progress) => this.#isRaising || showProgress(progress),
+      onCaughtUp: (result) => void this.#onCaughtUp(result, signal, onStatus),
     });
   }
 
-  async #onCaughtUp(result: SyncResult, signal: AbortSignal): Promise<void> {
+  async #onCaughtUp(result: SyncResult, signal: AbortSignal, onStatus: (status: Status) => void): Promise<void> {
     await this.#host.readStatus();
     if (signal.aborted) return;
     this.#host.caughtUp();
+    this.#caughtUp = result;
+    onStatus(result);
     this.set({ snapshot: null, ...(!provisionalStart(result) && { proof: null, proofPace: null }) });
-    this.#settle((this.#caughtUp = result));
+    if (this.#isRaising) this.set({ sources: result.sources ?? [] });
+    else this.#settle(result);
   }
 
   #settle({ outcome, sources = [], warnings = [] }: SyncResult): void {
@@ -186,7 +229,7 @@ export class Follower extends Observable<FollowerState> {
       if (proof?.state !== this.state.proof?.state) proofMeter = new PaceMeter();
       this.set({ snapshot, proof, proofPace: isReplaying ? proofMeter.measure(proof) : null });
       if (snapshot) return this.set({ phase });
-      const settled = this.#caughtUp;
+      const settled = phase === 'syncing' && this.#caughtUp;
       if (settled && progress.seconds < BRIEF_SECONDS) return;
       if (progress.sources) this.set({ sources: progress.sources });
       if (settled) {

@@ -1,7 +1,7 @@
 // The engine as a job sees it that works on one chain state. A provisional store has two, the front and the proof.
 import type { Engine } from '../engine/engine';
 import type { Methods } from '../protocol/methods';
-import type { Start, Status } from '../protocol/types';
+import type { Start } from '../protocol/types';
 
 /** An `Engine` is one: it addresses the store's only chain state, or the front. */
 export type ChainState = Pick<Engine, 'call' | 'exchange' | 'progress' | 'memory'>;
@@ -41,6 +41,6 @@ export function proofOf(engine: Engine): ChainState {
   };
 }
 
-/** The snapshot on which the store's answers rest, if they do. */
-export const provisionalStart = ({ start }: Pick<Status, 'start'>): Start | undefined =>
-  start?.state === 'provisional' ? start : undefined;
+/** The snapshot on which the store's answers rest, or null if they rest on none. */
+export const provisionalStart = (status: { start?: Start | null } | null | undefined): Start | null =>
+  status?.start?.state === 'provisional' ? status.start : null;

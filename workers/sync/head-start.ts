@@ -6,6 +6,7 @@ import { PerdixError } from '../base/errors';
 import type { Engine } from '../engine/engine';
 import type { Refusal, Start } from '../protocol/types';
 import { joinRefusals } from './catch-up';
+import { provisionalStart } from './chain-state';
 import { ended, syncChain, type KeepUpOptions, type Run } from './keep-up';
 import { windowLimit } from './machine/download-window';
 import { checkToSlot } from './prepare';
@@ -113,25 +114,25 @@ export async function syncProvisional(
       onBusy(false);
       if (end instanceof PerdixError && !mayBeSnapshotsFault(end)) stop.abort();
       // Every source is set aside. The user hears of that now, since the proof may take hours.
-      if (!(end instanceof PerdixError) && follow && !signal.aborted) onCaughtUp?.(end);
+      if (!(end instanceof PerdixError) && follow && !signal.aborted && provisionalStart(end)) onCaughtUp?.(end);
       frontEnd.abort();
       return end;
     });
 
   await Promise.race([front, caughtUp]);
-  const proofEnd = await proof.run(signal, frontEnd.signal).catch((thrown: unknown) => PerdixError.from(thrown));
+  const proofFailure = await proof.run(signal, frontEnd.signal).catch((thrown: unknown) => PerdixError.from(thrown));
   stop.abort();
   const frontResult = await front;
   const hasFrontFailed = frontResult instanceof PerdixError;
-  if (proofEnd === true) {
+  const now = await ended(engine, seconds, options.signal);
+  if (!provisionalStart(now)) {
     if (!hasFrontFailed) proof.tally.add(frontResult);
     return { earlierRefusals: proof.refusals, tally: proof.tally };
   }
   if (hasFrontFailed) throw frontResult;
-  const isRefused = proofEnd !== false && proof.last?.outcome === 'refused';
-  if (proofEnd && !isRefused) throw unproven(proofEnd);
+  const isRefused = proofFailure && proof.last?.outcome === 'refused';
+  if (proofFailure && !isRefused) throw unproven(proofFailure);
 
-  const now = await ended(engine, seconds, options.signal);
   const result: SyncResult = {
     ...frontResult,
     ...now,

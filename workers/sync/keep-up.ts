@@ -2,7 +2,7 @@
 import { PerdixError } from '../base/errors';
 import type { NamedSource } from '../sources/source';
 import { CatchUp, type CatchUpOptions } from './catch-up';
-import type { ChainState } from './chain-state';
+import { provisionalStart, type ChainState } from './chain-state';
 import { pinCheckpoints } from './checkpoints';
 import { jointFailure } from './failures';
 import { interruptible } from './interrupt';
@@ -39,7 +39,10 @@ export async function keepUp(
 ): Promise<SyncResult> {
   const { engine, mender } = run;
   const { follow, signal, onCaughtUp, onBusy } = options;
-  const catchUp = new CatchUp(engine, run.sources, await engine.call('status', {}), options);
+  const status = await engine.call('status', {});
+  // A checkpoint can disprove a snapshot, and damage can cost a store its snapshot. Either ends the front.
+  if (options.startsAfter && !provisionalStart(status)) return ended(engine, run.seconds, signal);
+  const catchUp = new CatchUp(engine, run.sources, status, options);
   const { selection } = catchUp;
   const result = (): SyncResult => ({
     ...selection.status,

@@ -26,6 +26,8 @@ export interface SyncContext {
   openSource: OpenLocation;
   places?: Places;
   proofPause: ProofPause;
+  /** Each is called when a raise has changed the store, beside the sync that is running. */
+  onRaised: Set<() => void>;
 }
 
 export function checkToSlot({ slot }: Start, toSlot = slot) {

@@ -62,10 +62,10 @@ export class Proof {
   }
 
   /**
-   * Resolves with true once the store is no longer provisional, and with false if `signal` stops it. Until `impatient`
+   * Resolves once the store is no longer provisional, or `signal` has stopped it. Until `impatient`
    * aborts, it waits out a pause and tries again after a failure. After that, a pause ends it and a failure is thrown.
    */
-  async run(signal: AbortSignal, impatient: AbortSignal): Promise<boolean> {
+  async run(signal: AbortSignal, impatient: AbortSignal): Promise<undefined> {
     const { engine, sources: shared } = this.#job;
     const twins = shared.map(({ source }) => source.twin?.());
     const sources = shared.map(({ name, source }, at) => ({ name, source: twins[at] ?? source }));
@@ -84,7 +84,7 @@ export class Proof {
             stop.aborted ? undefined : PerdixError.from(thrown),
           ),
         );
-        if (!provisionalStart(await engine.call('status', {}))) return true;
+        if (!provisionalStart(await engine.call('status', {}))) break;
         await this.#look().catch(() => {});
         if (!failure || this.#job.pause.state.paused) continue;
         if (impatient.aborted) throw failure;
@@ -92,7 +92,6 @@ export class Proof {
         this.#show(failure.kind === 'source' || failure.failures.length > 0 ? 'waiting' : 'failed', failure.message);
         await this.#wait(retryMs(failure, failures++), [signal, impatient]);
       }
-      return false;
     } finally {
       await Promise.allSettled(twins.map(async (twin) => twin?.close?.()));
     }

@@ -2,7 +2,7 @@
 import type { Controls, MendResult, SourceOptions, SyncOptions, SyncResult } from './sync-api';
 import type { Engine } from '../engine/engine';
 import type { NamedSource } from '../sources/source';
-import { provisionalStart } from './chain-state';
+import { proofOf, provisionalStart } from './chain-state';
 import { syncProvisional, type Handover } from './head-start';
 import { interruptible } from './interrupt';
 import { ended, ifAny, keepUp, syncChain } from './keep-up';
@@ -35,17 +35,38 @@ export async function sync(context: SyncContext, options: Stoppable<SyncOptions>
     await file.closeFront((await engine.call('status', {})).start?.state === 'proven');
     const { earlierRefusals, tally } = handover;
     const onCaughtUp = (result: SyncResult) => options.onCaughtUp?.(tally.addTo(result));
-    const records = file.keeper('chain');
-    return tally.addTo(await syncChain(run, { ...options, records, earlierRefusals, onCaughtUp }));
+    const own = { ...options, records: file.keeper('chain'), earlierRefusals, onCaughtUp };
+    return tally.addTo(await anewAfterRaise(context, options.signal, (signal) => syncChain(run, { ...own, signal })));
   });
 }
 
-export async function raise(engine: Engine, { signal, onProgress }: Stoppable<Controls>): Promise<SyncResult> {
+/** A raise changes the store's level, or cuts its chain at an invalid block. The sync then takes a fresh look. */
+async function anewAfterRaise(
+  { onRaised }: SyncContext,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<SyncResult>,
+): Promise<SyncResult> {
+  for (;;) {
+    const raised = new AbortController();
+    const interrupt = () => raised.abort();
+    onRaised.add(interrupt);
+    const result = await work(AbortSignal.any([signal, raised.signal])).finally(() => onRaised.delete(interrupt));
+    if (signal.aborted || !raised.signal.aborted) return result;
+  }
+}
+
+/** It runs where a proof would, so a sync can go on beside it. */
+export async function raise({ engine, onRaised }: SyncContext, options: Stoppable<Controls>): Promise<SyncResult> {
+  const { signal, onProgress } = options;
   const seconds = stopwatch();
-  const progress = overStore(await engine.call('status', {}));
-  const check = () => interruptible(engine, signal, () => engine.call('syncRaise', {}));
-  const refusal = signal.aborted ? null : (await progress.report({ engine, onProgress }, check)).refusal;
-  return { ...(await ended(engine, seconds, signal)), ...(refusal && { outcome: 'refused' }) };
+  const before = await engine.call('status', {});
+  const second = proofOf(engine);
+  const check = () => interruptible(second, signal, () => second.call('syncRaise', {}));
+  const report = () => overStore(before).report({ engine: second, onProgress }, check);
+  const refusal = signal.aborted ? null : (await report()).refusal;
+  const result = await ended(engine, seconds, signal);
+  if (refusal || result.validation !== before.validation) for (const listener of onRaised) listener();
+  return { ...result, ...(refusal && { outcome: 'refused' }) };
 }
 
 export function mend({ engine, openSource }: SyncContext, options: Stoppable<SourceOptions & Controls>) {
@@ -73,7 +94,7 @@ async function mendFrom(
   // What could not be rebuilt from the store's own blocks is synced again.
   if (sources.length > 0) {
     const run = { engine, sources, mender, warnings: [], seconds };
-    const startsAfter = provisionalStart(mended);
+    const startsAfter = provisionalStart(mended) ?? undefined;
     const records = (await SourceRecordFile.open(engine.folder)).keeper(startsAfter ? 'front' : 'chain');
     const level = startsAfter ? 'full' : validation;
     const again = () => keepUp(run, { ...options, validation: level, toSlot: reached?.slot, startsAfter, records });

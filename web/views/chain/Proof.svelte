@@ -23,6 +23,8 @@
     const reason = proof?.reason ? ` ${sentence(proof.reason)}` : '';
     if (paused) return 'The proof is paused. Figures stay provisional until it has ended.';
     if (proof?.state === 'comparing') return 'The proof has reached the snapshot, and is comparing the two ledgers.';
+    if (proof?.state === 'rescanning') return 'The proof is fetching the earlier history of a wallet that was added.';
+    if (proof?.state === 'waiting' && !reason) return 'The proof begins once the newest blocks have been checked.';
     if (proof?.state === 'waiting') return `The proof waits for a source that has the older blocks.${reason}`;
     if (proof?.state === 'failed') return `The proof has met an error, and will try again.${reason}`;
     if (!session.sync.running) return 'The proof goes on when the sync does.';

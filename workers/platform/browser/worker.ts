@@ -33,9 +33,9 @@ function serve({ version, tab, options, mark, jobs, assets: pageAssets }: Start)
   const postState = () => post({ type: 'state', jobs: queues.flatMap((queue) => queue.unfinished) });
   const host: JobHost = { perform: (method, options) => store.call(method, [options]), post, changed: postState };
 
-  // A rescan can run beside the other jobs.
-  const queues = [new JobQueue(host), new JobQueue(host)] as const;
-  const queueFor = (method: JobMethod) => queues[method === 'rescan' ? 1 : 0];
+  // A raise and a rescan can each run beside the other jobs.
+  const queues = [new JobQueue(host), new JobQueue(host), new JobQueue(host)] as const;
+  const queueFor = (method: JobMethod) => queues[method === 'raise' ? 1 : method === 'rescan' ? 2 : 0];
 
   async function leave() {
     leaving = true;
