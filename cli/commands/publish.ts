@@ -16,6 +16,10 @@ export const publish: Command = {
     out: { value: 'DIR', help: "The mirror's folder" },
     config: { value: 'FILE', help: "The node's configuration (default: NODE_DIR/config.json)" },
     level: { value: 'N', help: `The zstd level, from 1 to 19 (default: ${DEFAULT_LEVEL})` },
+    snapshot: {
+      value: 'FILE',
+      help: 'Also offer this file from "perdix snapshot" as a head start. "none" withdraws the offer',
+    },
   },
   async run(args) {
     const node = args.operands[0] as string;
@@ -23,12 +27,15 @@ export const publish: Command = {
     const level = args.integer('level', 1, 19) ?? DEFAULT_LEVEL;
     checkNodeFolder(node);
     const network = await readNetwork(args.text('config') ?? configIn(node));
-    const mirror = await publishMirror({ node, out, network, level });
+    const file = args.text('snapshot');
+    const mirror = await publishMirror({ node, out, network, level, snapshot: file === 'none' ? null : file });
+    const { snapshot } = mirror;
     const text = fields([
       ['Mirror', out],
       ['Chunks', `${number(mirror.chunks)}, of which ${number(mirror.addedChunks)} are new`],
       ['Blocks', number(mirror.blocks) + (mirror.lastSlot === null ? '' : `, to slot ${number(mirror.lastSlot)}`)],
       ['Size', `${bytes(mirror.size)}, from ${bytes(mirror.rawSize)}`],
+      ['Snapshot', snapshot ? `of slot ${number(snapshot.slot)}, with the digest ${snapshot.digest}` : 'none'],
     ]);
     return { json: mirror, text };
   },

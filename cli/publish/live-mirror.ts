@@ -161,7 +161,13 @@ export class LiveMirror {
       await this.#recall(tip.chunks);
     }
     const { submit = false } = this.#options;
-    this.#manifest = { ...(await this.#packer.addNetwork()), live: true, submit, chunks: [...this.#settled] };
+    this.#manifest = {
+      ...(await this.#packer.addNetwork()),
+      live: true,
+      submit,
+      snapshot: earlier?.snapshot,
+      chunks: [...this.#settled],
+    };
     await this.#folder.writeTip(tipAfter(this.#settled, this.#recent));
     await this.#folder.writeManifest(this.#manifest);
   }

@@ -21,6 +21,7 @@ import {
 } from '../../workers/sources';
 
 const PACKED_FILE = /^[0-9a-f]{64}\.zst(\.draft)?$/;
+const SNAPSHOT_PART = /^[0-9a-f]{64}\.bin(\.draft)?$/;
 
 /** One chunk a line, so that it can be read and compared. */
 function listing({ chunks, ...head }: Manifest | TipFile): string {
@@ -64,11 +65,12 @@ export class MirrorFolder {
 
   /** The names of the chunks and headers files that it has, and of any that a crash left half written. */
   async listPacked(): Promise<string[]> {
-    const list = async (folder: string) => {
-      const names = existsSync(join(this.path, folder)) ? await readdir(join(this.path, folder)) : [];
-      return names.filter((name) => PACKED_FILE.test(name)).map((name) => `${folder}/${name}`);
-    };
-    return [...(await list('chunks')), ...(await list('headers'))];
+    return [...(await this.#list('chunks', PACKED_FILE)), ...(await this.#list('headers', PACKED_FILE))];
+  }
+
+  /** Likewise. */
+  listSnapshotParts(): Promise<string[]> {
+    return this.#list('snapshot', SNAPSHOT_PART);
   }
 
   writeManifest(manifest: Manifest) {
@@ -89,6 +91,11 @@ export class MirrorFolder {
     await removeFile(path).catch((error: unknown) => {
       throw new PerdixError('storage', `Could not remove ${path}: ${systemCause(error)}.`);
     });
+  }
+
+  async #list(folder: string, form: RegExp): Promise<string[]> {
+    const names = existsSync(join(this.path, folder)) ? await readdir(join(this.path, folder)) : [];
+    return names.filter((name) => form.test(name)).map((name) => `${folder}/${name}`);
   }
 
   async #write(name: string, content: Uint8Array | string) {

@@ -21,6 +21,7 @@ import { recentCuts } from './cuts';
 import { MirrorFolder } from './mirror-folder';
 import { Packer, type Packed } from './packer';
 import { chunksToKeep } from './resume';
+import { addSnapshot, sweepSnapshots } from './snapshot-offer';
 import { LARGEST_BYTES, placeBeforeEnd, readSpan, spansAfter, type Span } from './spans';
 import { Sweeper } from './sweeper';
 
@@ -29,6 +30,8 @@ export interface PublishOptions {
   out: string;
   network: NetworkFiles;
   level: number;
+  /** The snapshot file to offer. Null withdraws the offer, and without it the mirror keeps the one that it has. */
+  snapshot?: string | null;
   /** For a mirror that ends with this process. */
   temporary?: boolean;
   /** For a mirror that only this process's own sync reads, which tells the user of a missing Conway genesis itself. */
@@ -44,6 +47,8 @@ export interface MirrorSummary {
   lastSlot: number | null;
   size: number;
   rawSize: number;
+  /** The snapshot that it offers, if any. */
+  snapshot?: { slot: number; digest: string };
 }
 
 const PACKING_BYTES = 512 * 1024 * 1024;
@@ -97,7 +102,9 @@ class Publisher {
     const kept = await chunksToKeep(parts, earlier?.chunks ?? [], { node, files: view.files });
     const isMended = kept.length < (earlier?.chunks.length ?? 0);
     const live = earlier?.live === true && !isMended;
-    this.#manifest = { ...(await this.#packer.addNetwork()), live, chunks: kept };
+    const { snapshot: file, network } = this.#options;
+    const snapshot = file ? await addSnapshot(parts, file, network) : file === null ? undefined : earlier?.snapshot;
+    this.#manifest = { ...(await this.#packer.addNetwork()), live, snapshot, chunks: kept };
     this.#recent = (live && (await this.#folder.readTip())?.chunks) || [];
     this.#sweeper = new Sweeper(this.#folder, follow ? GRACE_MS : 0, await this.#folder.listPacked());
     const before = new Set([...kept, ...this.#recent].map(({ hash }) => hash));
@@ -110,6 +117,8 @@ class Publisher {
       await this.#append(spansAfter(view.files, rawEnd(this.#manifest.chunks)));
     }
     await this.#show(view, [], { sweep: isMended });
+    // A snapshot that was just replaced stays until the next run, for readers who are downloading it.
+    await sweepSnapshots(this.#folder, [snapshot, earlier?.snapshot]);
 
     if (view.unfinished) {
       const { name, offset, size } = view.unfinished;
@@ -130,6 +139,7 @@ class Publisher {
       lastSlot: chunks.at(-1)?.lastSlot ?? null,
       size: chunks.reduce((sum, chunk) => sum + chunk.size, 0),
       rawSize: rawEnd(chunks),
+      snapshot: snapshot && { slot: snapshot.slot, digest: snapshot.digest },
     };
   }
 

@@ -19,7 +19,7 @@ std::vector<Method> methodsOf(const Context& context) {
     for (const std::span<const Method> table : tables) all.insert(all.end(), table.begin(), table.end());
   };
   add({storeMethods(), forkMethods(), syncMethods(), proofMethods(), queryMethods(), ledgerMethods(), watchMethods(),
-       mirrorMethods(), toolMethods(), relayMethods(), snapshotMethods()});
+       mirrorMethods(), toolMethods(), relayMethods(), snapshotMethods(), startMethods()});
   if (context.extension) add(context.extension->methods());
   return all;
 }

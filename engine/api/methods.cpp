@@ -9,6 +9,13 @@ chain::NetworkFiles networkFiles(const Json& params) {
   return files;
 }
 
+chainstate::Keeping keepingIn(const Json& params) {
+  const Json* asked = params.find("keeping");
+  if (!asked || asked->string() == "archive") return chainstate::Keeping::Archive;
+  if (asked->string() == "wallet") return chainstate::Keeping::Wallet;
+  throw Error(Fault::Input, format("A store keeps \"archive\" or \"wallet\", not \"{}\".", asked->string()));
+}
+
 Json describeNetwork(const chain::Genesis& genesis) {
   Json json =
       Json::object({{"name", genesis.name}, {"magic", genesis.networkMagic}, {"identity", toHex(genesis.identity)}});

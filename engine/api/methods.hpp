@@ -5,6 +5,7 @@
 #include "api/jobs.hpp"
 #include "api/query_caches.hpp"
 #include "api/snapshot_export.hpp"
+#include "api/snapshot_import.hpp"
 #include "store/paced_disk.hpp"
 
 namespace perdix::api {
@@ -37,6 +38,8 @@ struct Context {
   Jobs jobs{store, scheduler, false};
   Jobs proofJobs{store, scheduler, true};
   PausedExport snapshotExport;
+  /// Only the driver's methods use it.
+  std::unique_ptr<SnapshotImport> snapshotImport;
   std::unique_ptr<Extension> extension;
 };
 
@@ -78,6 +81,7 @@ std::span<const Method> queryMethods();
 std::span<const Method> ledgerMethods();
 std::span<const Method> mirrorMethods();
 std::span<const Method> snapshotMethods();
+std::span<const Method> startMethods();
 std::span<const Method> watchMethods();
 std::span<const Method> toolMethods();
 std::span<const Method> relayMethods();
@@ -88,6 +92,8 @@ query::Owner ownerIn(const Call& call, const Json& id, const query::ChainReader&
 
 /// The network that a request names, with its genesis files.
 chain::NetworkFiles networkFiles(const Json& params);
+/// `archive`, unless the request says otherwise.
+chainstate::Keeping keepingIn(const Json& params);
 Json describeNetwork(const chain::Genesis& genesis);
 /// Null for genesis.
 Json describePoint(const std::optional<consensus::Tip>& block);

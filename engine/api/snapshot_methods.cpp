@@ -1,5 +1,7 @@
-// The methods that save the committed ledger as a snapshot file.
+// The methods that save the committed ledger as a snapshot file, and that tell what such a file is of.
 #include "api/methods.hpp"
+#include "snapshot/checks.hpp"
+#include "snapshot/decode_row.hpp"
 
 namespace perdix::api {
 namespace {
@@ -58,10 +60,26 @@ Json abandonSnapshot(Call& call) {
   return Json::object();
 }
 
+Json describeSnapshot(Call& call) {
+  const Hash32 digest = snapshot::FileReader::statedDigest(call.input, call.input);
+  const chain::Genesis genesis = chain::parseGenesis(networkFiles(call.params));
+  snapshot::Checks checks(genesis);
+  snapshot::RowsInMemory rows;
+  snapshot::Tee both({&checks, &rows});
+  snapshot::FileReader(both).feed(ByteView(call.input).first(call.input.size() - snapshot::kEndingSize));
+  ByteView tip = rows.rowsOf(snapshot::Part::Tip);
+  if (tip.empty()) throw FormatError("The snapshot does not start with its tip, as one from \"perdix snapshot\" does.");
+  const auto [key, value] = snapshot::takeRow(tip);
+  Json facts = describePoint(snapshot::decodeRow<snapshot::Part::Tip>(key, value).second.block);
+  facts.add("digest", toHex(digest));
+  return facts;
+}
+
 constexpr Method kSnapshotMethods[] = {
     // Only the driver may open a restore point.
     {"snapshotPiece", Method::Lane::Pool, snapshotPiece, "settled"},
     {"abandonSnapshot", Method::Lane::Pool, abandonSnapshot},
+    {"describeSnapshot", Method::Lane::Pool, describeSnapshot},
 };
 
 }  // namespace

@@ -17,17 +17,13 @@ Json create(Call& call) {
   Context& context = call.context;
   open(call);
   const chain::NetworkFiles files = networkFiles(call.params);
-  const Json* asked = call.params.find("keeping");
-  if (asked && asked->string() != "archive" && asked->string() != "wallet")
-    throw Error(Fault::Input, format("A store keeps \"archive\" or \"wallet\", not \"{}\".", asked->string()));
-  const auto keeping =
-      asked && asked->string() == "wallet" ? chainstate::Keeping::Wallet : chainstate::Keeping::Archive;
+  const chainstate::Keeping keeping = keepingIn(call.params);
   if (!context.store.find()) {
     context.store.adopt(proof::ChainStates::create(context.disk, files, context.scheduler, keeping));
     context.events.committed();
     return Json::object();
   }
-  if (asked && keeping != context.store.chain().keeping()) {
+  if (call.params.find("keeping") && keeping != context.store.chain().keeping()) {
     throw Error(Fault::Input, format("This store was made in {} mode, which cannot be changed: sync a new one.",
                                      keepingName(context.store.chain().keeping())));
   }

@@ -4,6 +4,15 @@
 
 namespace perdix::index {
 
+void changeHoldings(store::Batch& batch, const OutRef& ref, const Address& address, bool added) {
+  const auto record = [&](Label label) {
+    const auto key = holdingKey(label, ref);
+    added ? batch.insert(kHoldings, key, holdingValue(ref)) : batch.erase(kHoldings, key);
+  };
+  record(Label::payment(address.payment));
+  if (address.stake) record(Label::stake(*address.stake));
+}
+
 void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
   const Lovelace delta = added ? output.lovelace : -output.lovelace;
   count += added ? 1 : ~u64{0};
@@ -13,15 +22,8 @@ void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
   if (address.stake) stake[store::partitionOf(address.stake->hash)].emplace_back(*address.stake, delta);
   if (address.pointer) pointerStake.emplace_back(*address.pointer, delta);
 
-  const auto record = [&](const store::Table& table, ByteView key, ByteView value) {
-    added ? batch.insert(table, key, value) : batch.erase(table, key);
-  };
-  record(kUtxo, keyOf(ref), output.raw);
-  if (indexing_ == Indexing::LedgerOnly) return;
-
-  record(kHoldings, holdingKey(Label::payment(address.payment), ref), holdingValue(ref));
-  if (address.stake) record(kHoldings, holdingKey(Label::stake(*address.stake), ref), holdingValue(ref));
-  indexTokenHolder(batch, ref, output, added);
+  added ? batch.insert(kUtxo, keyOf(ref), output.raw) : batch.erase(kUtxo, keyOf(ref));
+  if (indexing_ != Indexing::LedgerOnly) changeHoldings(batch, ref, address, added);
 }
 
 }  // namespace perdix::index

@@ -67,8 +67,8 @@ void Checks::checkTip(const TipRow& tip) const {
   if (tip.identity != genesis_.identity || tip.networkMagic != genesis_.networkMagic) {
     const std::string how = tip.networkMagic == genesis_.networkMagic ? "it has the same magic, but other genesis files"
                                                                       : format("its magic is {}", tip.networkMagic);
-    throw FormatError(format("The snapshot is of another network than this one ({}, magic {}): {}.", genesis_.name,
-                             genesis_.networkMagic, how));
+    throw Error(Fault::Input, format("The snapshot is of another network than this one ({}, magic {}): {}.",
+                                     genesis_.name, genesis_.networkMagic, how));
   }
   genesis_.expectEra(tip.era);
   Calendar calendar = genesis_.calendar;
@@ -88,8 +88,9 @@ void Checks::countOutput(const OutRef& ref, const Output& output) {
   if (address.pointer) pointerStakeInOutputs_.add(*address.pointer, output.lovelace);
   // No transaction can pay another network's address, but a genesis file can.
   if (!address.byron && address.network != genesis_.network && ++foreignOutputs_ > genesis_.initialFunds.size()) {
-    throw FormatError(format("The snapshot is of another network than this one ({}): output {} has an address of {}.",
-                             genesis_.name, ref, address.network == 1 ? "mainnet" : "a test network"));
+    throw Error(Fault::Input,
+                format("The snapshot is of another network than this one ({}): output {} has an address of {}.",
+                       genesis_.name, ref, address.network == 1 ? "mainnet" : "a test network"));
   }
 }
 

@@ -7,8 +7,8 @@
 
 namespace perdix::snapshot {
 
-/// Throws a `FormatError` that names the cause as soon as it is known, or for a newer protocol an `Error` of
-/// `Fault::Unsupported`. In a `Tee` it goes first, so that other sinks take only rows that it has passed.
+/// Throws an `Error` that names the cause as soon as it is known. It is a `FormatError`, except for another network or
+/// a newer protocol. In a `Tee` it goes first, so that other sinks take only rows that it has passed.
 class Checks final : public LedgerSink {
  public:
   explicit Checks(const Genesis& genesis) : genesis_(genesis) {}

@@ -141,6 +141,8 @@ void FileReader::readBlock(ByteView block) {
   } catch (const FormatError& error) {
     throwDamaged(format("a block holds {}", error.what()));
   }
+  unpackedBytes_ += content.size();
+  expectHonestPacking(offset_ + block.size(), unpackedBytes_);
   // Blocks without rows would count towards no limit, and so could go on for ever.
   if (content.size() < 2) throwDamaged("a block is empty");
   if (content.front() >= kParts) {

@@ -65,6 +65,7 @@ class FileReader {
   /// Those of the wanted bytes that have come, and their place in the file.
   Bytes gathered_;
   u64 offset_ = 0;
+  u64 unpackedBytes_ = 0;
   Hash32 stated_{};
 };
 

@@ -55,6 +55,15 @@ static_assert(std::size(kPartTerms) == kParts);
 
 }  // namespace
 
+void expectHonestPacking(u64 packedBytes, u64 unpackedBytes) {
+  // A real ledger packs to about half. A small one that repeats one large script may pack far better.
+  constexpr u64 kAlwaysAllowed = u64{128} << 20;
+  constexpr u64 kMostRatio = 100;
+  if (unpackedBytes <= kAlwaysAllowed + kMostRatio * packedBytes) return;
+  throw FormatError(format("The snapshot is too large: {} bytes of it unpack to over {} MiB, as no real ledger does.",
+                           packedBytes, unpackedBytes >> 20));
+}
+
 std::string toText(Part part) { return kPartTerms[indexOf(part)].name; }
 
 void LedgerSink::put(Part part, ByteView key, ByteView value) {

@@ -73,6 +73,9 @@ constexpr size_t indexOf(Part part) { return static_cast<size_t>(part); }
 /// The most bytes that a row's key and value have together.
 constexpr size_t kMaxRowSize = 1 << 20;
 
+/// For a reader that unpacks, with its totals so far. Throws `FormatError` if they show a decompression bomb.
+void expectHonestPacking(u64 packedBytes, u64 unpackedBytes);
+
 /// What messages and reports call it, such as "outputs".
 std::string toText(Part part);
 

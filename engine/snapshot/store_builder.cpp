@@ -5,9 +5,6 @@
 namespace perdix::snapshot {
 namespace {
 
-/// Of rows. With their index entries, they take about three times as much memory.
-constexpr size_t kOutputBytesPerSegment = 32 << 20;
-
 template <Part P>
 void addEntry(auto& map, ByteView key, ByteView value) {
   auto [name, entry] = decodeRow<P>(key, value);
@@ -21,8 +18,9 @@ void pack(auto& partitions, ledger::ByAccount<Row>& table) {
 
 }  // namespace
 
-StoreBuilder::StoreBuilder(chainstate::Replica& replica, const Genesis& genesis, Scheduler& scheduler)
-    : genesis_(genesis), state_(replica, genesis, scheduler), outputs_(replica.indexing()) {}
+StoreBuilder::StoreBuilder(chainstate::Replica& replica, const Genesis& genesis, Scheduler& scheduler,
+                           size_t outputsPerShare)
+    : genesis_(genesis), state_(replica, genesis, scheduler), outputs_(replica, scheduler, outputsPerShare) {}
 
 void StoreBuilder::take(Part part, ByteView key, ByteView value) {
   if (part != part_) closePart();
@@ -65,7 +63,10 @@ void StoreBuilder::take(Part part, ByteView key, ByteView value) {
     case RewardsFromReserves: return addEntry<RewardsFromReserves>(state.instantRewards.reserves.rewards, key, value);
     case RewardsFromTreasury: return addEntry<RewardsFromTreasury>(state.instantRewards.treasury.rewards, key, value);
     case PointerStake: return addEntry<PointerStake>(state.pointerStake, key, value);
-    case Stake: return;  // The outputs bring it.
+    case Stake: {
+      const auto [credential, inOutputs] = decodeRow<Stake>(key, value);
+      return state.accounts.addStake(credential, inOutputs);
+    }
     case Accounts: {
       const auto entry = decodeRow<Accounts>(key, value);
       const AccountRow& row = entry.second;
@@ -73,7 +74,7 @@ void StoreBuilder::take(Part part, ByteView key, ByteView value) {
         account = {account.utxoStake, true, row.deposit, row.rewards, row.pool, row.drep, row.pointer};
       });
     }
-    case Outputs: return takeOutput(key, value);
+    case Outputs: return outputs_.add(index::outRefOf(key), decodeStoredOutput(value));
     default: return takeSingleRow(part, key, value);
   }
 }
@@ -123,29 +124,11 @@ void StoreBuilder::takeDelegator(Part part, ByteView key, ByteView value) {
       {account, static_cast<u32>(pool - pools.begin()), row.stake});
 }
 
-void StoreBuilder::takeOutput(ByteView key, ByteView value) {
-  const auto [ref, output] = decodeRow<Part::Outputs>(key, value);
-  outputs_.add(ref, output);
-  outputBytes_ += key.size() + value.size();
-  if (outputBytes_ >= kOutputBytesPerSegment) writeOutputs();
-}
-
 void StoreBuilder::closePart() {
-  if (part_ == Part::Outputs) writeOutputs();
   if (part_ == Part::Rewards) pack(unpackedRewards_, rewards_);
   for (const Stage stage : {Stage::Mark, Stage::Set, Stage::Go}) {
     if (part_ == delegatorsOf(stage)) pack(delegators_, stakeSnapshots_.at(static_cast<size_t>(stage)).delegators);
   }
-}
-
-void StoreBuilder::writeOutputs() {
-  if (std::exchange(outputBytes_, 0) == 0) return;
-  // Whether pointers count depends on the era, which may not have come yet. So their stake comes from its own part.
-  outputs_.pointerStake.clear();
-  std::vector<index::UtxoChanges> changes;
-  changes.push_back(std::exchange(outputs_, index::UtxoChanges(state_.indexing())));
-  state_.applyUtxoChanges(state_.ledger, std::move(changes));
-  state_.writeQueued();
 }
 
 void StoreBuilder::derive() {
@@ -182,8 +165,13 @@ void StoreBuilder::derive() {
 void StoreBuilder::end() {
   closePart();
   derive();
+  state_.position.utxos = outputs_.count();
+  state_.position.utxoLovelace = outputs_.lovelace();
+  store::Tables tables = outputs_.finish();
+  // The state's own tables are empty until now, so this gives one segment, and merges nothing.
   state_.writeSegment({});
-  chain_ = {state_.tables};
+  tables.segments.push_back(state_.tables.segments.front());
+  chain_ = {std::move(tables)};
   chain_->summary.position = state_.position;
 }
 

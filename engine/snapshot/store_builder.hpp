@@ -7,15 +7,18 @@
 
 #include "chainstate/working_state.hpp"
 #include "snapshot/canonical.hpp"
+#include "snapshot/output_tables.hpp"
 #include "snapshot/rows.hpp"
 
 namespace perdix::snapshot {
 
-/// It believes the ledger, so `Checks` must take the rows too. It commits nothing: if it is dropped, the files that it
-/// wrote are garbage, which the database collects. Only the thread that syncs may use it.
+/// It believes the ledger, so `Checks` must take the rows first. It commits nothing: if it is dropped, the files that
+/// it wrote are garbage, which the database collects. Nothing else may use that database meanwhile.
 class StoreBuilder final : public LedgerSink {
  public:
-  StoreBuilder(chainstate::Replica& replica, const Genesis& genesis, Scheduler& scheduler);
+  /// `outputsPerShare` is for `OutputTables`.
+  StoreBuilder(chainstate::Replica& replica, const Genesis& genesis, Scheduler& scheduler,
+               size_t outputsPerShare = 1 << 20);
 
   /// After `finish`, for the caller to commit.
   const chainstate::StoredChain& chain() const { return chain_.value(); }
@@ -29,9 +32,7 @@ class StoreBuilder final : public LedgerSink {
   void end() override;
   void takeSingleRow(Part part, ByteView key, ByteView value);
   void takeDelegator(Part part, ByteView key, ByteView value);
-  void takeOutput(ByteView key, ByteView value);
   void closePart();
-  void writeOutputs();
   /// Sets what the rows leave out because it follows from them.
   void derive();
 
@@ -47,8 +48,7 @@ class StoreBuilder final : public LedgerSink {
   ledger::ByAccount<ledger::RewardUpdate::Reward> rewards_;
   Partitions<ledger::RewardUpdate::Reward> unpackedRewards_;
   bool hasRewards_ = false;
-  index::UtxoChanges outputs_;
-  size_t outputBytes_ = 0;
+  OutputTables outputs_;
 
   std::optional<chainstate::StoredChain> chain_;
 };

@@ -165,8 +165,7 @@ void Database::destroy() {
   collectGarbage();
 }
 
-std::shared_ptr<const Segment> Database::write(Scheduler& scheduler,
-                                               const std::function<void(size_t, SegmentWriter&)>& fill) {
+std::unique_ptr<SegmentWriter> Database::beginSegment() {
   SegmentInfo info{nextId_};
   {
     const std::lock_guard lock(openMutex_);
@@ -176,10 +175,16 @@ std::shared_ptr<const Segment> Database::write(Scheduler& scheduler,
   nextId_ = std::max(nextId_, info.id + 1);
   flushed_.erase(info.id);
   std::unique_ptr<File> file = takeIdle(info.id);
-  SegmentWriter writer(schema_, info, file ? std::move(file) : disk_.open(prefix_ + info.fileName()));
+  if (!file) file = disk_.open(prefix_ + info.fileName());
   files_.insert(info.id);
-  scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, writer); });
-  return adopt(writer.finish());
+  return std::make_unique<SegmentWriter>(schema_, info, std::move(file));
+}
+
+std::shared_ptr<const Segment> Database::write(Scheduler& scheduler,
+                                               const std::function<void(size_t, SegmentWriter&)>& fill) {
+  const std::unique_ptr<SegmentWriter> writer = beginSegment();
+  scheduler.forEach(Work::Store, kPartitions, [&](size_t partition) { fill(partition, *writer); });
+  return endSegment(*writer);
 }
 
 std::shared_ptr<const Segment> Database::opened(u64 id) {

@@ -56,6 +56,11 @@ class Database {
   /// `base` with the batches' entries on top, merged as due. Nothing is durable until it is committed.
   Tables extend(Tables base, std::span<const Batch> batches, Scheduler& scheduler, const MoreEntries& more = {});
 
+  /// For a caller whose entries are sorted already, and which stacks the segment itself. Until `endSegment`, its file
+  /// counts as garbage.
+  std::unique_ptr<SegmentWriter> beginSegment();
+  std::shared_ptr<const Segment> endSegment(SegmentWriter& writer) { return adopt(writer.finish()); }
+
   /// Does ahead of time the part of `commit` that waits for the segments to reach the disk.
   void flush(const Tables& tables);
   /// Makes this the state that `load` finds.

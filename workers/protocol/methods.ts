@@ -7,6 +7,7 @@ import { QUERY_RESULTS } from './query-methods';
 import { RELAY_METHODS } from './relay-methods';
 import type { Infer } from './schema';
 import { SNAPSHOT_METHODS } from './snapshot-methods';
+import { START_METHODS } from './start-methods';
 import { STORE_METHODS } from './store-methods';
 import { TOOL_METHODS } from './tool-methods';
 import { WATCH_METHODS } from './watch-methods';
@@ -18,6 +19,7 @@ const WALLET_METHODS = {
   ...MIRROR_METHODS,
   ...RELAY_METHODS,
   ...SNAPSHOT_METHODS,
+  ...START_METHODS,
 };
 
 /** Only the second module has these (../engine/devtools.ts). */

@@ -1,6 +1,7 @@
-// The engine's methods for saving a snapshot (engine/api/snapshot_methods.cpp).
+// The engine's methods for our own snapshot file (engine/api/snapshot_methods.cpp).
 import * as v from 'valibot';
 import { integer, object } from './schema';
+import { NetworkParams } from './values';
 
 /** The block after which the ledger stands. */
 const BLOCK = { slot: integer, hash: v.string() };
@@ -17,4 +18,9 @@ export const SNAPSHOT_METHODS = {
   },
   /** Lets go of the tables that an unfinished snapshot holds. */
   abandonSnapshot: { params: object({ cursor: v.string() }), result: object({}) },
+  /**
+   * What a file states of itself. Fails if it is cut short or of another network. Needs no store.
+   * bytes in: the file's start, with at least its first block, and then its ending.
+   */
+  describeSnapshot: { params: NetworkParams, result: object({ ...BLOCK, digest: v.string() }) },
 };

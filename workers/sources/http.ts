@@ -20,10 +20,10 @@ export interface HttpOptions extends Partial<Patience> {
 }
 
 /** A server must average 4 kB/s. */
-const PATIENCE: Patience = { stallMs: 15_000, msPerByte: 0.25, retryDelaysMs: [200, 800] };
+export const PATIENCE: Patience = { stallMs: 15_000, msPerByte: 0.25, retryDelaysMs: [200, 800] };
 
 /** So many new bytes are progress. Fewer would let a server drag a file out by dropping it again and again. */
-const PROGRESS_BYTES = 16 * 1024;
+export const PROGRESS_BYTES = 16 * 1024;
 
 /** A longer Retry-After is left to the caller, who may have other sources to use meanwhile. */
 const LONGEST_PAUSE_MS = 2000;
@@ -31,13 +31,15 @@ const LONGEST_PAUSE_MS = 2000;
 /** Node's codes for a host that is unknown, or on which nothing listens. */
 const NOBODY_THERE = ['ENOTFOUND', 'ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH'];
 
-const ANONYMOUS = { credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
+export const TOO_SLOW = 'the server stopped answering, or is too slow';
+
+export const ANONYMOUS = { credentials: 'omit', referrerPolicy: 'no-referrer' } as const;
 
 /** The server's answer, which another try would get too. */
-class Declined extends Error {}
+export class Declined extends Error {}
 
 /** The server cannot answer now, and may have said for how long. */
-class Busy extends Error {
+export class Busy extends Error {
   constructor(
     message: string,
     readonly retryAfterMs?: number,
@@ -79,6 +81,21 @@ function retryAfterMs(headers: Headers): number | undefined {
   const now = Date.parse(headers.get('Date') ?? '') || Date.now();
   const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
   return ms > 0 ? ms : undefined;
+}
+
+/** For a reply whose status is not the one that was wanted. */
+export function statusFailure({ status, headers }: Response): Busy | Declined {
+  const answer = `the server answered HTTP ${status}`;
+  const mayPass = status >= 500 || status === 408 || status === 429;
+  return mayPass ? new Busy(answer, retryAfterMs(headers)) : new Declined(answer);
+}
+
+/** What the user is told of a download that has been given up. */
+export function downloadFailure(name: string, error: unknown): PerdixError {
+  const message = `Could not download ${name}: ${causeOf(error)}.`;
+  if (error instanceof WrongSize) return new PerdixError('source', message);
+  if (isAbsence(error)) return new Absent(message);
+  return new Unreachable(message, error instanceof Busy ? error.retryAfterMs : undefined);
 }
 
 /**
@@ -144,7 +161,7 @@ function exchange(
     function checkPace() {
       const left = Math.min(deadline, (lastByteAt ?? Infinity) + stallMs) - performance.now();
       if (left > 0) timer = setTimeout(checkPace, Math.min(left, stallMs));
-      else request.abort(new Error('the server stopped answering, or is too slow'));
+      else request.abort(new Error(TOO_SLOW));
     }
     function neighbourReceived(count: number) {
       deadline = Math.max(deadline, Math.min(deadline + count * msPerByte, performance.now() + stallMs));
@@ -181,15 +198,17 @@ async function getRest(url: URL, received: Received, signal: AbortSignal, option
   // The store is the cache: the browser's would hold the chain a second time. A file that changes is only revalidated.
   const cache = changes ? 'no-cache' : 'no-store';
 
-  function accept({ status, headers }: Response) {
+  function accept(response: Response) {
+    const { status, headers } = response;
     // A page can read this header only if the server exposes it. Without it, the file's hash will tell.
     const range = headers.get('Content-Range') ?? `bytes ${from}-`;
     if (status === 206 && range.startsWith(`bytes ${from}-`)) return;
-    const mayPass = status >= 500 || status === 408 || status === 429;
-    if (!mayPass) received.clear();
-    if (status === 200) return;
-    const answer = `the server answered HTTP ${status}`;
-    throw mayPass ? new Busy(answer, retryAfterMs(headers)) : from > 0 ? new Error(answer) : new Declined(answer);
+    if (status === 200) return received.clear();
+    const failure = statusFailure(response);
+    if (failure instanceof Busy) throw failure;
+    received.clear();
+    // The server may have declined only the range.
+    throw from > 0 ? new Error(failure.message) : failure;
   }
   const headers = from > 0 ? { Range: `bytes=${from}-` } : undefined;
   await exchange(url, { cache, headers }, accept, received, signal, options);
@@ -216,11 +235,7 @@ export function httpFiles(location: string, given: HttpOptions = {}): ReadFile {
         const delay = options.retryDelaysMs[retries];
         const asked = error instanceof Busy ? error.retryAfterMs : undefined;
         const isFinal = received.overflowed || error instanceof Declined || (asked ?? 0) > LONGEST_PAUSE_MS;
-        if (delay === undefined || isFinal) {
-          const message = `Could not download ${path}: ${causeOf(error)}.`;
-          if (error instanceof WrongSize) throw new PerdixError('source', message);
-          throw isAbsence(error) ? new Absent(message) : new Unreachable(message, asked);
-        }
+        if (delay === undefined || isFinal) throw downloadFailure(path, error);
         await pause(Math.max(delay, asked ?? 0), signal);
       }
     }

@@ -1,2 +1,3 @@
 // Getting a snapshot into a new store. Code outside workers/ imports this folder only through this file.
+export { ENDING_BYTES } from './read';
 export type { HeadStart, SnapshotProgress, StartFrom } from './start-api';

@@ -11,6 +11,7 @@ import type { NetworkParams } from '../protocol/values';
 import { importSnapshot } from '../start/import-snapshot';
 import type { Places } from '../start/places';
 import type { SnapshotProgress, StartFrom } from '../start/start-api';
+import { readDigest } from '../start/typed';
 import type { ChainState } from './chain-state';
 import { checkPinned, completeNetwork, networkTitle } from './network';
 import { failureOf, isOurOwn, jointFailure } from './failures';
@@ -41,7 +42,7 @@ export function checkToSlot({ slot }: Start, toSlot = slot) {
 function checkStart({ start }: Status, { digest }: StartFrom) {
   const remedy = 'Only a new store can start from a snapshot.';
   if (!start) throw new PerdixError('input', `This store exists already, and began at genesis. ${remedy}`);
-  if (digest === undefined || digest.trim().toLowerCase() === start.digest) return;
+  if (digest === undefined || readDigest(digest) === start.digest) return;
   throw new PerdixError('input', `This store began at another snapshot, with the digest ${start.digest}. ${remedy}`);
 }
 

@@ -32,9 +32,13 @@ std::optional<crypto::PublicKey> ancillaryKey(std::string_view network) {
   return std::nullopt;
 }
 
+void AncillaryManifest::expectSize(u64 size) {
+  constexpr u64 kMost = 1 << 20;
+  if (size > kMost) throw FormatError(format("Mithril's manifest is too large: it has over {} bytes.", kMost));
+}
+
 AncillaryManifest::AncillaryManifest(std::string_view text, const crypto::PublicKey& key) {
-  if (text.size() > kMaxSize)
-    throw FormatError(format("Mithril's manifest is too large: it has over {} bytes.", kMaxSize));
+  expectSize(text.size());
   std::optional<crypto::Signature> signature;
   try {
     const Json manifest = Json::parse(text);

@@ -13,7 +13,8 @@ std::optional<crypto::PublicKey> ancillaryKey(std::string_view network);
 
 class AncillaryManifest {
  public:
-  static constexpr size_t kMaxSize = size_t{1} << 20;
+  /// Throws a `FormatError` if no real manifest has so many bytes.
+  static void expectSize(u64 size);
 
   /// From the text of `ancillary_manifest.json`. Throws a `FormatError` that names the cause unless `key` signed it.
   AncillaryManifest(std::string_view text, const crypto::PublicKey& key);

@@ -49,6 +49,34 @@ class DRepLists {
   size_t next_ = 0;
 };
 
+/// From node 10.6, the pools and accounts of a genesis file hold deposits that nobody paid and that no pot has. In our
+/// ledger they hold none, as in earlier nodes, so the reader takes those deposits away.
+class UnpaidDeposits {
+ public:
+  /// For a layout from 10.6, once the pools have been read.
+  explicit UnpaidDeposits(Reading& reading) : genesis_(reading.genesis) {
+    auto& pools = reading.ledger.pools;
+    const Lovelace unpaid = genesis_.shelleyParams.poolDeposit;
+    std::vector<PoolId> ids;
+    for (const PoolParams& params : genesis_.initialPools) {
+      if (pools.contains(params.id)) ids.push_back(params.id);
+    }
+    // A ledger that began under an earlier node's rule has paid for each deposit that it holds.
+    held_ = std::ranges::all_of(ids, [&](const PoolId& id) { return pools.at(id).deposit == unpaid; });
+    if (!held_) return;
+    for (const PoolId& id : ids) pools[id].deposit = {};
+  }
+
+  void takeFrom(const Credential& credential, ledger::Account& account) const {
+    const bool isFromGenesis = !credential.isScript() && genesis_.initialStake.contains(credential.hash);
+    if (held_ && isFromGenesis && account.deposit == genesis_.shelleyParams.keyDeposit) account.deposit = {};
+  }
+
+ private:
+  const Genesis& genesis_;
+  bool held_ = false;
+};
+
 void readVoters(Reading& reading, const std::shared_ptr<DRepLists>& lists) {
   ItemStream& stream = reading.stream;
   ledger::governance::State& governance = reading.ledger.governance;
@@ -186,9 +214,11 @@ void readAccounts(Reading& reading, const std::shared_ptr<DRepLists>& lists) {
   reading.stream.peek([&reading, lists](cbor::Type type) {
     const bool unified = type == cbor::Type::Array;
     if (unified) reading.stream.record(2);
-    reading.stream.entries(kByAccount, [&reading, lists, unified](Decoder& in) {
+    const auto unpaid = unified ? std::nullopt : std::optional<UnpaidDeposits>(reading);
+    reading.stream.entries(kByAccount, [&reading, lists, unified, unpaid](Decoder& in) {
       const Credential credential = readCredential(in);
-      const ledger::Account account = unified ? readUnifiedAccount(in) : readAccount(in);
+      ledger::Account account = unified ? readUnifiedAccount(in) : readAccount(in);
+      if (unpaid) unpaid->takeFrom(credential, account);
       lists->meet(credential, account.drep);
       putAccount(reading.sink, Era::Conway, credential, account);
     });

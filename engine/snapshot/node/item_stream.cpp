@@ -123,7 +123,7 @@ void ItemStream::run() {
   } catch (const FormatError& error) {
     throw FormatError(
         format("The snapshot is damaged, or has a layout that this version does not know. At byte {} of "
-               "its {} file, in the {}: {}",
+               "its {} file, in the {}: {}. Use another snapshot, or start from genesis.",
                offset_, file_, place_, error.what()));
   }
   if (waiting_.empty() && !rest_.empty()) {

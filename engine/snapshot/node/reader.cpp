@@ -7,11 +7,9 @@
 namespace perdix::snapshot::node {
 namespace {
 
-/// In the order of `File`.
-constexpr const char* kFileNames[] = {"meta", "state", "tables", "tables/tvar", "checksum"};
 constexpr size_t kMaxSmallFile = 4096;
 
-const char* nameOf(File file) { return kFileNames[static_cast<size_t>(file)]; }
+const char* nameOf(File file) { return kFileNames[static_cast<size_t>(file)].data(); }
 
 [[noreturn]] void throwMissing(std::string_view file) {
   throw FormatError(format("The snapshot is incomplete: it lacks its {} file.", file));
@@ -42,7 +40,8 @@ void Reader::begin(File file) {
   file_ = file;
   if (file == File::Meta || file == File::Checksum) return;
   reading_ = std::make_unique<Reading>(genesis_, scheduler_, sink_, ItemStream(nameOf(file)));
-  if (file == File::State) {
+  if (file == File::State || file == File::Whole) {
+    reading_->isWhole = file == File::Whole;
     readStateFile(*reading_);
   } else {
     readTablesFile(*reading_, file == File::Tables ? IndexOrder::BigEndian : IndexOrder::LittleEndian);
@@ -50,7 +49,7 @@ void Reader::begin(File file) {
 }
 
 void Reader::feed(ByteView bytes) {
-  if (!file_) throw std::logic_error("no file of the snapshot has begun");
+  if (!file_) throw Error(Fault::Input, "No file of the snapshot has begun.");
   if (reading_) {
     checksums_[*file_] = crc32(bytes, checksums_[*file_]);
     reading_->stream.feed(bytes);
@@ -65,7 +64,7 @@ void Reader::feed(ByteView bytes) {
 void Reader::endFile() {
   if (reading_) {
     reading_->stream.finish();
-    hasOutputs_ |= reading_->hasOutputs;
+    assumesGenesisFunds_ |= reading_->isWhole && !reading_->hasOutputs;
   } else if (file_) {
     try {
       file_ == File::Meta ? readMeta() : readChecksum();
@@ -104,11 +103,12 @@ void Reader::readChecksum() {
 void Reader::checkFolder() const {
   if (!has(File::Meta) || !statedChecksum_) throwMissing("meta");
   if (!has(File::Tables) && !has(File::Tvar)) throwMissing("tables");
+  if (!has(File::State)) throwMissing("state");
   // The name of the file has already decided the order of the bytes in each output's index.
   if (has(File::Tables) != statesTablesVersion_ || has(File::Tvar) == statesTablesVersion_) {
     throw Error(Fault::Unsupported,
                 "The snapshot has a layout that this version does not know: its meta file and its tables are from "
-                "different versions of the node.");
+                "different versions of the node. Let the node write a new snapshot, or start from genesis.");
   }
   const u32 ofTables = checksums_.at(has(File::Tables) ? File::Tables : File::Tvar);
   expectChecksum(*statedChecksum_, crc32(asBytes(format("{}{}", checksums_.at(File::State), ofTables))));
@@ -116,13 +116,17 @@ void Reader::checkFolder() const {
 
 void Reader::finish() {
   endFile();
-  if (!has(File::State)) throwMissing("state");
-  if (has(File::Meta) || has(File::Tables) || has(File::Tvar) || !hasOutputs_) {
+  if (!has(File::Whole)) {
     checkFolder();
   } else if (statedChecksum_) {
-    expectChecksum(*statedChecksum_, checksums_.at(File::State));
+    expectChecksum(*statedChecksum_, checksums_.at(File::Whole));
   }
-  sink_.finish();
+  try {
+    sink_.finish();
+  } catch (const FormatError&) {
+    if (assumesGenesisFunds_) throwStateAlone();
+    throw;
+  }
 }
 
 }  // namespace perdix::snapshot::node

@@ -11,11 +11,15 @@ namespace perdix::snapshot::node {
 
 enum class File : u8 {
   Meta,
-  State,     ///< `state` in a folder, or the snapshot that is one file.
+  State,
   Tables,    ///< `tables`, from node 10.7.
   Tvar,      ///< `tables/tvar`, up to node 10.6.
+  Whole,     ///< The snapshot that is one file, up to node 10.3.
   Checksum,  ///< Beside a snapshot that is one file, with `.checksum` added to its name.
 };
+
+/// What messages and calls name them, in the order of `File`. The files of a folder go by their paths.
+constexpr std::string_view kFileNames[] = {"meta", "state", "tables", "tables/tvar", "ledger", "checksum"};
 
 /// By its path inside the snapshot's folder. Empty for a file that is not needed.
 std::optional<File> fileNamed(std::string_view path);
@@ -57,7 +61,7 @@ class Reader {
   std::map<File, u32> checksums_;
   std::optional<u64> statedChecksum_;
   bool statesTablesVersion_ = false;
-  bool hasOutputs_ = false;
+  bool assumesGenesisFunds_ = false;
 };
 
 }  // namespace perdix::snapshot::node

@@ -18,6 +18,8 @@ struct Reading {
 
   ledger::State ledger;
   consensus::State consensus;
+  /// Whether this file is the whole snapshot, with no tables beside it.
+  bool isWhole = false;
   bool hasOutputs = false;
 };
 
@@ -61,6 +63,11 @@ void forEachInSet(Decoder& in, const auto& read) {
   in.allowSetTag();
   in.each(in.array(), read);
 }
+
+/// For a `state` file that was given without its tables. It puts the outputs that the network began with, which are
+/// right until its first transaction. That transaction's fee would spoil the supply, so `Checks` then refuses them.
+void putGenesisFunds(Reading& reading);
+[[noreturn]] void throwStateAlone();
 
 [[noreturn]] void throwOtherNetwork(const Genesis& genesis, std::string_view evidence);
 [[noreturn]] void throwContradiction(std::string_view how);

@@ -18,7 +18,9 @@ void expectVersion(Decoder& in, u64 known, const char* of) {
 void expectConway(u64 eras) {
   if (eras == 0) malformed("a ledger without an era");
   if (eras > kConwayNumber) {
-    throw Error(Fault::Unsupported, "The snapshot is of an era after Conway, which this version does not know.");
+    throw Error(Fault::Unsupported,
+                "The snapshot is of an era after Conway, which this version does not know. Update the app, or start "
+                "from genesis.");
   }
   if (eras < kConwayNumber) {
     throw Error(Fault::Input, format("The snapshot is of the {} era, and only those of Conway can be read. Let the "
@@ -55,20 +57,60 @@ void readEras(Reading& reading) {
   stream.skipItem();
 }
 
+/// Node 10.6 converts an LMDB snapshot in the order of the keys' bytes. With a little-endian index, that puts a
+/// transaction's output 256 before its output 1. So each transaction's outputs are gathered, and put in order.
+class OutputsOfTx {
+ public:
+  explicit OutputsOfTx(LedgerSink& sink) : sink_(sink) {}
+
+  void add(const OutRef& ref, ByteView packed) {
+    if (ref.tx != tx_) flush();
+    tx_ = ref.tx;
+    if (packed_.size() > ItemStream::kMaxItemSize || outputs_.size() > std::numeric_limits<u16>::max())
+      malformed("transaction {} has more outputs than any can", tx_);
+    outputs_.push_back({ref.index, packed_.size(), packed.size()});
+    append(packed_, packed);
+  }
+
+  void flush() {
+    std::ranges::sort(outputs_, {}, &Place::index);
+    for (const auto& [index, offset, size] : outputs_) {
+      unpacked_.clear();
+      unpackOutput(ByteView(packed_).subspan(offset, size), unpacked_);
+      putOutput(sink_, {tx_, index}, unpacked_.view());
+    }
+    outputs_.clear();
+    packed_.clear();
+  }
+
+ private:
+  struct Place {
+    u16 index;
+    size_t offset;
+    size_t size;
+  };
+
+  LedgerSink& sink_;
+  TxId tx_{};
+  std::vector<Place> outputs_;
+  Bytes packed_;
+  cbor::Writer unpacked_;
+};
+
 void readOutputs(Reading& reading, IndexOrder order) {
+  const auto gathered = std::make_shared<OutputsOfTx>(reading.sink);
   reading.stream.place("outputs");
-  reading.stream.entries(kByOutput, [&reading, order, unpacked = cbor::Writer()](Decoder& in) mutable {
+  reading.stream.entries(kByOutput, [&reading, order, gathered](Decoder& in) {
     reading.hasOutputs = true;
-    if (in.peek() != cbor::Type::ByteString) {
+    if (in.peek() == cbor::Type::ByteString) {
+      const OutRef ref = unpackOutRef(in.bytes(), order);
+      gathered->add(ref, in.bytes());
+    } else {
       const OutRef ref = readOutRef(in);
       putOutput(reading.sink, ref, in.rest());
-      return;
     }
-    const OutRef ref = unpackOutRef(in.bytes(), order);
-    unpacked.clear();
-    unpackOutput(in.bytes(), unpacked);
-    putOutput(reading.sink, ref, unpacked.view());
   });
+  reading.stream.then([gathered] { gathered->flush(); });
 }
 
 void readAmount(ItemStream& stream, Lovelace& amount) {
@@ -102,6 +144,9 @@ void readEpochState(Reading& reading) {
   readCertificateState(reading);
   stream.record(6);
   readOutputs(reading, IndexOrder::LittleEndian);
+  stream.then([&reading] {
+    if (reading.isWhole && !reading.hasOutputs) putGenesisFunds(reading);
+  });
   stream.place("pots");
   readAmount(stream, pots.deposits);
   readAmount(stream, pots.fees);
@@ -196,6 +241,25 @@ void readHeaderState(Decoder& in, consensus::State& consensus) {
 void throwOtherNetwork(const Genesis& genesis, std::string_view evidence) {
   throw Error(Fault::Input, format("The snapshot is of another network than this one ({}, magic {}): {}.", genesis.name,
                                    genesis.networkMagic, evidence));
+}
+
+void throwStateAlone() {
+  throw Error(
+      Fault::Input,
+      "The snapshot is incomplete: this is only its state file, which has no outputs. Give the folder that also "
+      "holds its meta file and its tables.");
+}
+
+void putGenesisFunds(Reading& reading) {
+  const Genesis& genesis = reading.genesis;
+  const auto conway = genesis.forcedForks.find(Era::Conway);
+  const bool beganInConway = conway != genesis.forcedForks.end() && conway->second == 0;
+  if (!beganInConway || genesis.shelleyParams.minFeeB == 0) throwStateAlone();
+  std::map<OutRef, ByteView> funds;
+  for (const auto* outputs : {&genesis.byronFunds, &genesis.initialFunds}) {
+    for (const auto& [ref, output] : *outputs) funds[ref] = output;
+  }
+  for (const auto& [ref, output] : funds) putOutput(reading.sink, ref, output);
 }
 
 void throwContradiction(std::string_view how) {

@@ -9,6 +9,7 @@ import { Engine } from '../../engine/engine';
 import { checkInputs, read } from '../../base/check-inputs';
 import { CLIENT_INPUTS, OPEN_OPTIONS } from '../../client/inputs';
 import { lockFolder } from './lock';
+import { NODE_PLACES } from './snapshot-places';
 import { openSource } from './sources';
 import { openStoreFolder } from './store';
 import { openReadOnlyFolder } from './read-only-store';
@@ -18,7 +19,11 @@ async function clientOn(folder: Folder, options: OpenOptions, release: () => unk
   const { threads = availableParallelism(), memory } = options;
   try {
     const engine = await Engine.start(folder, threads, memory);
-    const client = await createClient(engine, (location, context) => openSource(location, engine, context));
+    const client = await createClient(
+      engine,
+      (location, context) => openSource(location, engine, context),
+      NODE_PLACES,
+    );
     return checkInputs(CLIENT_INPUTS, { ...client, close: () => client.close().finally(release) });
   } catch (error) {
     await release();

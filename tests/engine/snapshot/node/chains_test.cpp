@@ -163,7 +163,7 @@ TEST_CASE("node snapshots: one file holds its outputs, in MemPack or in CBOR") {
   Bytes state = devnetState(kLastSlot);
   const Bytes tables = sparseFile("tables/tvar");
   replaceItem(state, epochStateIn(state)[1][1][0], Item{tables}[0].raw);
-  CHECK(differencesAtLast({{File::State, state}}) == "");
+  CHECK(differencesAtLast({{File::Whole, state}}) == "");
 
   Writer outputs;
   outputs.map(devnetGenesis().initialFunds.size());
@@ -175,8 +175,8 @@ TEST_CASE("node snapshots: one file holds its outputs, in MemPack or in CBOR") {
   replaceItem(state, stake, Writer().array(2).raw(stake.raw).map(0).view());
   FixedBytes<4> checksum;
   writeBigEndian(checksum, crc32(state));
-  CHECK(differencesAtLast({{File::State, state}, {File::Checksum, copyOf(asBytes(toHex(checksum) + "\n"))}}) == "");
-  CHECK_SAYS(refusalOf({{File::State, state}, {File::Checksum, copyOf(asBytes("0000002a"))}}), "checksum should be 42");
+  CHECK(differencesAtLast({{File::Whole, state}, {File::Checksum, copyOf(asBytes(toHex(checksum) + "\n"))}}) == "");
+  CHECK_SAYS(refusalOf({{File::Whole, state}, {File::Checksum, copyOf(asBytes("0000002a"))}}), "checksum should be 42");
 }
 
 /// The node's finished rewards, as they stood when it had dealt with `done` of the members.
