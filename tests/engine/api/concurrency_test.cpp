@@ -1,11 +1,7 @@
 // Queries that run while the store changes, through the boundary that JavaScript calls. ThreadSanitizer watches the
 // engine's real caches and locks here. In every build, each answer must also describe one whole commit.
-#include <future>
-
-#include "api/engine.hpp"
-#include "base/json.hpp"
+#include "api/node.hpp"
 #include "chain/address_text.hpp"
-#include "pipeline/forged.hpp"
 
 namespace perdix::test {
 namespace {
@@ -28,72 +24,6 @@ const forge::Keys& keys() { return lines().front().forgers.front()->network().ke
 std::string stakeId(size_t account) { return chain::toText(keys().accounts.at(account).rewardAccount()); }
 std::string accountId() { return chain::encodeBech32("acct_xvk", keys().accounts.front().extended()); }
 std::string payeeId() { return chain::toText(chain::Address::parse(keys().enterpriseAddress(0))); }
-
-/// The engine's reply to a question that it cannot answer, as opposed to a failure of its own.
-struct Unanswerable : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-/// An engine with a new store, whose windows hold only a few blocks.
-class Node {
- public:
-  explicit Node(std::string_view keeping) : prunes_(keeping == "wallet") {
-    const chain::NetworkFiles& files = lines().front().network();
-    const Json genesis = Json::object({{"byron", files.file("byron")},
-                                       {"shelley", files.file("shelley")},
-                                       {"alonzo", files.file("alonzo")},
-                                       {"conway", files.file("conway")}});
-    call("create", Json::object({{"config", files.config}, {"genesis", genesis}, {"keeping", keeping}, {"memory", 1}}));
-  }
-
-  /// Any thread may call it. Throws if the reply is an error.
-  Json call(const std::string& method, const Json& params = Json::object(), Bytes bytes = {}) {
-    const auto promise = std::make_shared<std::promise<std::string>>();
-    std::future<std::string> text = promise->get_future();
-    engine_.call({Json::object({{"method", method}, {"params", params}}).dump(), std::move(bytes)},
-                 [promise](api::Message reply) { promise->set_value(std::move(reply.json)); });
-    const Json reply = Json::parse(text.get());
-    const Json* error = reply.find("error");
-    if (!error) return reply["result"];
-    if ((*error)["kind"].string() == "input") throw Unanswerable(method + ": " + error->dump());
-    throw std::runtime_error(method + ": " + error->dump());
-  }
-
-  /// For a query about something that a wallet store may have pruned by now.
-  void callUnlessPruned(const std::string& method, const Json& params) {
-    try {
-      call(method, params);
-    } catch (const Unanswerable&) {
-      if (!prunes_) throw;
-    }
-  }
-
-  /// Syncs the line's blocks from the first `shared` on, a few at a time.
-  void sync(const Line& line, size_t shared, const char* validation = "full") {
-    Json options = Json::object({{"source", "test"}, {"keepRefusals", false}, {"validation", validation}});
-    if (shared > 0) options.add("after", Json::object({{"hash", toHex(line.tipAfter(shared).hash)}}));
-    const size_t first = countThrough(line, call("syncBegin", options)["after"]);
-    for (size_t at = first; at < line.size(); at += kBlocksPerOffer) {
-      const Json offer = Json::object({{"kind", "raw"}, {"name", "blocks"}, {"now", kFarFuture}});
-      call("syncOffer", offer, streamOf(line.from(at).first(std::min(kBlocksPerOffer, line.size() - at))));
-    }
-    REQUIRE(call("syncEnd", Json::object({{"abort", false}}))["refusal"].isNull());
-    REQUIRE(call("status")["tip"]["hash"].string() == toHex(line.tip().hash));
-  }
-
-  /// How many of the line's blocks there are up to a point, which is null for genesis.
-  static size_t countThrough(const Line& line, const Json& point) {
-    size_t count = point.isNull() ? 0 : line.size();
-    while (count > 0 && toHex(line.tipAfter(count).hash) != point["hash"].string()) --count;
-    return count;
-  }
-
- private:
-  static constexpr size_t kBlocksPerOffer = 7;
-  bool prunes_;
-  MemoryDisk disk_;
-  api::Engine engine_{disk_, 4, [](const api::Message& event) { CHECK(Json::parse(event.json).find("event")); }};
-};
 
 /// What the forger's own state was after a block.
 struct Totals {
@@ -190,9 +120,8 @@ class Readers {
 constexpr size_t kBlocksBeforeReaders = 5;
 
 /// Syncs the rest of the trunk, the last blocks one at a time as at the tip, and then switches to each fork.
-void followEveryLine(Node& node, const Readers& readers, const char* validation) {
+void followEveryLine(Node& node, const Readers& readers, const char* validation, size_t held = kBlocksBeforeReaders) {
   const Line& trunk = lines().front();
-  size_t held = kBlocksBeforeReaders;
   for (size_t count = kTrunkBlocks - kForkDepth; count <= kTrunkBlocks; ++count) {
     readers.awaitRound();
     node.sync(trunk.first(count), std::exchange(held, count), validation);
@@ -228,6 +157,26 @@ TEST_CASE("an archive answers from whole commits while it syncs, changes forks, 
   CHECK(node.call("syncRaise")["refusal"].isNull());
   CHECK(node.call("syncMend", Json::object({{"now", kFarFuture}}))["found"].isNull());
   CHECK(historyOf(node, stakeId(0)) == undisturbedHistoryOf(stakeId(0)));
+}
+
+TEST_CASE("a store answers from whole commits while its proof runs and takes over") {
+  constexpr size_t kStart = 20;
+  const Line start = lines().front().first(kStart);
+  for (const Keeping keeping : {Keeping::Archive, Keeping::Wallet}) {
+    Node node(ledgerAfter(start), keeping);
+    if (keeping == Keeping::Wallet) node.call("watch", Json::object({{"id", stakeId(0)}}));
+    const std::string cursor = node.call("accountChanges", Json::object({{"id", stakeId(0)}}))["cursor"].string();
+    const Readers readers(node);
+    std::future<Json> verdict = std::async(std::launch::async, [&] {
+      node.replay(start);
+      return node.call("proofEnd");
+    });
+    followEveryLine(node, readers, "full", kStart);
+    CHECK(verdict.get()["start"]["state"].string() == "proven");
+    readers.awaitRound();
+    CHECK(historyOf(node, stakeId(0)) == undisturbedHistoryOf(stakeId(0)));
+    CHECK(node.call("accountChanges", Json::object({{"id", stakeId(0)}, {"since", cursor}}))["whole"].boolean());
+  }
 }
 
 TEST_CASE("a wallet store answers from whole commits while it syncs, prunes, changes forks and rescans") {

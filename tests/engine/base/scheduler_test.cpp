@@ -44,3 +44,35 @@ TEST_CASE("the failure reported is that of the first task, not the first in time
   };
   CHECK_THROWS_WITH(scheduler.forEach(Work::Headers, 3, body), "0");
 }
+
+TEST_CASE("background tasks, and those that they start, come after all others") {
+  Scheduler scheduler(1);
+  std::promise<void> release;
+  std::string order;
+  TaskGroup background(scheduler, Work::Query, Priority::Background);
+  TaskGroup foreground(scheduler, Work::Headers);
+  foreground.run([&] { release.get_future().wait(); });
+  background.run(
+      [&] { scheduler.run(Work::Join, [&] { order += currentPriority() == Priority::Background ? 'b' : '?'; }); });
+  foreground.run([&] { order += currentPriority() == Priority::Foreground ? 'f' : '?'; });
+  release.set_value();
+  background.wait();
+  CHECK(order == "fb");
+}
+
+TEST_CASE("the spare thread runs a foreground task while background tasks hold all the others") {
+  Scheduler scheduler(1, true);
+  std::promise<void> started, release;
+  TaskGroup background(scheduler, Work::Store, Priority::Background);
+  std::string order;
+  background.run([&] {
+    started.set_value();
+    release.get_future().wait();
+  });
+  background.run([&] { order += 'b'; });
+  started.get_future().wait();
+  scheduler.run(Work::Headers, [&] { order += 'f'; });
+  release.set_value();
+  background.wait();
+  CHECK(order == "fb");
+}

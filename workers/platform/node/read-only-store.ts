@@ -14,10 +14,10 @@ import { isBeingDeleted } from './durable';
 import { systemCause } from './files';
 import { openStoreFolder } from './store';
 
-// docs/internals/store.md and docs/reference/keeping.md list the files.
-const RECORD = /^(network|commit|watch|wallet-commit)-[ab]$/;
-const DATA = /^(chain|segment|wallet-segment)-\d+$/;
-const DAMAGE_MARK = 'damaged';
+// docs/internals/store.md and docs/reference/keeping.md list the files. A provisional store has each again for its front.
+const RECORD = /^(front-)?(network|commit|watch|wallet-commit)-[ab]$/;
+const DATA = /^(front-)?(chain|segment|wallet-segment)-\d+$/;
+const DAMAGE_MARK = /^(front-)?damaged$/;
 
 /** `kLargestIdleFile` in engine/store/database.cpp. */
 const LARGEST_OVERWRITTEN = 1 << 20;
@@ -64,7 +64,7 @@ async function holdOneState(path: string, folder: Folder): Promise<Held> {
     );
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const before = await records();
-    const names = (await list()).filter((name) => DATA.test(name) || name === DAMAGE_MARK);
+    const names = (await list()).filter((name) => DATA.test(name) || DAMAGE_MARK.test(name));
     const files = hold(path, names, LARGEST_OVERWRITTEN);
     if (isDeepStrictEqual(before, await records())) return new Map([...before, ...files]);
     release(files);
@@ -116,7 +116,7 @@ export async function openReadOnlyFolder(path: string): Promise<Folder & { relea
   return {
     async open(name) {
       // The one exception: a reader that meets damage tries to leave this empty file, so that the next sync mends it.
-      if (name === DAMAGE_MARK) return folder.open(name);
+      if (DAMAGE_MARK.test(name)) return folder.open(name);
       const file = files.get(name);
       return file === undefined ? scratchFile() : heldFile(file);
     },
