@@ -31,6 +31,9 @@ Json points(Call& call) {
     const auto block = index::recordAtHeight(chain->tables, tip->height - depth);
     if (block) found.push(describePoint(forks::tipOf(block)));
   }
+  // A relay that has left all those must still find the snapshot's block, or the front could not follow it.
+  const std::optional<consensus::Tip>& snapshot = chain->summary.startsAfter;
+  if (snapshot && found.items().back()["hash"].string() != toHex(snapshot->hash)) found.push(describePoint(snapshot));
   return Json::object({{"points", found}});
 }
 

@@ -146,7 +146,7 @@ Json describeStatus(Context& context, bool ofProof) {
       {"start", describeStart(context.store.states().start())},
       {"epoch", position.epoch},
       {"era", toText(position.era)},
-      {"validation", query::validationName((proven ? proven->summary : summary).validationAt(chain::Slot{0}))},
+      {"validation", proof ? Json() : Json(query::validationName(summary.validationAt(chain::Slot{0})))},
       {"ranges", validationRanges(summary, proven ? &proven->summary : nullptr)},
       {"threads", context.scheduler.threads()},
       {"blocks", position.blocks},

@@ -7,8 +7,10 @@ namespace {
 std::array<std::optional<index::BlockRecord>, 2> lastShared(const chainstate::StoredChain& a,
                                                             const chainstate::StoredChain& b) {
   std::array<std::optional<index::BlockRecord>, 2> shared;
-  u64 low = 0;
+  // A front has no record of the blocks before its snapshot.
+  u64 low = a.summary.startsAfter ? a.summary.startsAfter->height + 1 : 0;
   u64 high = std::min(a.summary.position.tipView.height, b.summary.position.tipView.height) + 1;
+  if (a.summary.startsAfter) shared = {index::recordAt(a.tables, {0}), index::recordAt(b.tables, {0})};
   while (low < high) {
     const u64 middle = low + (high - low) / 2;
     const auto inA = index::recordAtHeight(a.tables, middle);

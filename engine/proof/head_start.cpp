@@ -45,7 +45,8 @@ void Proof::judgeLedger(ChainStates& states, u64 offset, chainstate::Start& star
   chainstate::ChainStore& proof = *states.proof()->store;
   const chainstate::StoredChain actual = pipeline::stateAt(jobOn(proof), offset);
   if (progress_.interrupted) return;
-  if (actual.summary.position.chainBytes != offset) throw store::damaged("the proof cannot go back to the snapshot");
+  // Damage has cost it a block or the restore point on the way there, so a sync must bring it to the snapshot again.
+  if (actual.summary.position.chainBytes != offset) return pipeline::cutBackTo(proof, actual);
 
   // The digest was taken as the snapshot came in. So a true one is proven whatever has happened to the front since.
   const std::optional<Hash32> digest = digestOf(actual.tables, proof.genesis());

@@ -107,10 +107,12 @@ class Proof::Raise {
     const Slot lastShared = slotOrZero(index::recordBefore(raised.tables, shared));
     if (std::max(raised.summary.consensusThrough, compared.summary.consensusThrough) > lastShared) return;
 
+    chainstate::VerifiedCounts verified = raised.summary.verified;
+    verified.witnesses += checked_->summary.verified.witnesses - compared.summary.verified.witnesses;
+    verified.scripts += checked_->summary.verified.scripts - compared.summary.verified.scripts;
     if (!hasSameLedger && !rebuild(raised)) return;
     raised.summary.consensusThrough.reset();
-    raised.summary.verified.witnesses += checked_->summary.verified.witnesses - compared.summary.verified.witnesses;
-    raised.summary.verified.scripts += checked_->summary.verified.scripts - compared.summary.verified.scripts;
+    raised.summary.verified = verified;
     end();
     store_.commit(std::move(raised));
   }

@@ -86,9 +86,9 @@ export const Status = object({
   start: v.nullable(Start),
   epoch: integer,
   era: Era,
-  /** `full` if every block was checked in full. */
-  validation: Validation,
-  /** Which slots have which level, oldest first. */
+  /** `full` if every block was checked in full. Null while the store is provisional, since some are not checked at all. */
+  validation: v.nullable(Validation),
+  /** Which slots have which level, oldest first. The slots that a proof has yet to reach are in none. */
   ranges: v.array(object({ validation: Validation, fromSlot: integer, toSlot: integer })),
   threads: integer,
   blocks: integer,

@@ -96,7 +96,7 @@ async function mendFrom(
     const run = { engine, sources, mender, warnings: [], seconds };
     const startsAfter = provisionalStart(mended) ?? undefined;
     const records = (await SourceRecordFile.open(engine.folder)).keeper(startsAfter ? 'front' : 'chain');
-    const level = startsAfter ? 'full' : validation;
+    const level = validation ?? 'full';
     const again = () => keepUp(run, { ...options, validation: level, toSlot: reached?.slot, startsAfter, records });
     return { ...(await interruptible(engine, signal, again)), found };
   }

@@ -42,7 +42,9 @@ TEST_CASE("a provisional store claims only the slots that were checked, and vouc
   CHECK(ranges[0]["toSlot"].unsignedInteger() == mainLine().tipAfter(30).slot.number());
   CHECK(ranges[1]["fromSlot"].unsignedInteger() == untilSnapshot().tip().slot.number() + 1);
   CHECK(ranges[1]["validation"].string() == "full");
+  CHECK(status["validation"].isNull());
   CHECK(status["blocks"].unsignedInteger() == kChainLength - kSnapshotAt);
+  CHECK(node.call("points")["points"].items().back()["hash"].string() == toHex(untilSnapshot().tip().hash));
   CHECK(status["storeBytes"].unsignedInteger() > node.call("status", ofProof())["storeBytes"].unsignedInteger());
   CHECK_SAYS(refusalOf(node, "snapshotPiece"), "provisional");
   CHECK_SAYS(refusalOf(node, "syncRaise"), "provisional");

@@ -27,8 +27,7 @@ class Node {
   }
 
   /// With a store that begins at this ledger.
-  explicit Node(const snapshot::LedgerSource& ledger, Keeping keeping = Keeping::Archive)
-      : prunes_(keeping == Keeping::Wallet) {
+  explicit Node(const snapshot::LedgerSource& ledger, Keeping keeping = Keeping::Archive) : prunes_(true) {
     Scheduler scheduler(1);
     startOn(disk, ledger, keeping, scheduler);
     call("open", Json::object({{"memory", 1}}));
@@ -54,7 +53,7 @@ class Node {
     throw std::runtime_error(method + ": " + error->dump());
   }
 
-  /// For a query about something that a wallet store may have pruned by now.
+  /// For a query about something that a wallet store may have pruned by now, or that a front may lack.
   void callUnlessPruned(const std::string& method, const Json& params) {
     try {
       call(method, params);

@@ -53,7 +53,7 @@
       <fieldset>
         <legend>How much to check</legend>
         <Choice options={LEVELS} bind:value={validation} />
-        {#if status?.keeping === 'wallet' && status.validation !== 'full' && validation === 'full'}
+        {#if status?.keeping === 'wallet' && status.validation === 'consensus' && validation === 'full'}
           <p class="note">This applies to new blocks only: the older ones were not kept.</p>
         {/if}
       </fieldset>
