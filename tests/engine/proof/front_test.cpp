@@ -57,7 +57,7 @@ TEST_CASE("a front judges the chains that lead through its snapshot, and blames 
   const Line before = mainLine().forkedAfter(kSnapshotAt - 2).grow(9);
   for (const size_t first : {size_t{0}, kSnapshotAt - 2, kSnapshotAt + 3}) {
     const auto entry = offerHeaders(store, before.from(first), false);
-    CHECK(entry.verdict == Verdict::Worse);
+    CHECK(entry.verdict == Verdict::Apart);
     CHECK(!entry.refusal);
   }
 
