@@ -1,4 +1,5 @@
 // The inputs that each libFuzzer target starts from. Most are made from the shared data at every run.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataPath, filesIn } from './shared-data.mjs';
@@ -68,9 +69,18 @@ const nodeSnapshots = async () => [
   ...(await filesIn('ground-truth/preview-state-e1259.tar.zst', /tvar|manifest/)).map((file) => file.subarray(0, 8000)),
 ];
 
+/** The node's snapshot in the layout of Mithril's archive, in two of tar's formats, and an archive that zstd made. */
+async function ancillaryArchives() {
+  const node = dataPath('chains/conway-sparse');
+  const tar = (/** @type {string} */ format) =>
+    execFileSync('tar', ['-cf', '-', `--format=${format}`, '-C', node, 'ledger']);
+  return [tar('ustar'), tar('pax'), readFileSync(dataPath('wallet/cip-vectors.tar.zst'))];
+}
+
 /** @type {Record<string, () => Promise<Uint8Array[]>>} by the name of the target's file in tests/engine/fuzz */
 export const SEEDS = {
   address: addresses,
+  ancillary: ancillaryArchives,
   block: blocks,
   flat: programs,
   genesis: networks,

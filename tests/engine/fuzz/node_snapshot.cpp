@@ -40,7 +40,8 @@ std::string outcome(node::File file, ByteView bytes, size_t cut) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const ByteView input(data, size);
-  for (const node::File file : {node::File::Meta, node::File::State, node::File::Tvar, node::File::Checksum}) {
+  for (const node::File file :
+       {node::File::Meta, node::File::State, node::File::Whole, node::File::Tvar, node::File::Checksum}) {
     test::insist(outcome(file, input, 0) == outcome(file, input, size / 3), "it does not matter how bytes arrive");
   }
   test::accepts([input] { node::AncillaryManifest(asText(input), node::ancillaryKey("preview").value()).files(); });

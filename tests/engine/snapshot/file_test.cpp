@@ -117,4 +117,15 @@ TEST_CASE("an oversized file is refused before it is held") {
   CHECK_SAYS(failureOf(putManyPools), "too large: it has over 64 MiB of pools");
 }
 
+TEST_CASE("a file that packs far better than any ledger is refused") {
+  Bytes file = snapshot::fileHeader();
+  for (u8 number = 0; number < 200; ++number) {
+    Bytes content{static_cast<u8>(Part::Outputs)};
+    snapshot::appendRow(content, {&number, 1}, Bytes(1'000'000));
+    append(file, snapshot::packBlock(content));
+  }
+  snapshot::Tee nowhere({});
+  CHECK_SAYS(failureOf([&] { snapshot::FileReader(nowhere).feed(file); }), "unpack to over 128 MiB");
+}
+
 }  // namespace perdix::test

@@ -1,6 +1,7 @@
 // A store that is made from a snapshot goes on as one that has replayed the chain.
 #include "snapshot/comparison.hpp"
 #include "snapshot/ledgers.hpp"
+#include "snapshot/pipelined_sink.hpp"
 #include "support/node_folder.hpp"
 
 namespace perdix::test {
@@ -76,6 +77,36 @@ TEST_CASE("a store made from a snapshot of the real preview chain syncs on throu
       chunks.push_back(sharedFile("chains/preview/immutable/" + name));
   }
   checkHeadStarts(sharedNetwork("preview"), chunks, {Slot{220'000}});
+}
+
+TEST_CASE("a builder writes each output once, and keeps the index whole however small its shares are") {
+  TestStore store(conwayLine().network());
+  const u64 outputs = conwayStore().summary().position.utxos;
+  REQUIRE(outputs > 20);
+  {
+    snapshot::StoreBuilder builder(store.store->replica(), store.store->genesis(), store.scheduler, 3);
+    snapshot::PipelinedSink pipelined({&builder}, store.scheduler);
+    conwayLedger().readAll(pipelined);
+    const auto& segments = builder.chain().tables.segments;
+    CHECK(segments.size() == (outputs + 2) / 3 + 2);
+    CHECK(std::ranges::count_if(segments, [](const auto& segment) { return segment->sizeOf(index::kUtxo) > 0; }) == 1);
+    store.store->replica().commit(builder.chain());
+  }
+  checkSameLedger(store, conwayStore());
+}
+
+TEST_CASE("a pipelined sink gives no sink a row that an earlier one has refused") {
+  struct Refusing final : snapshot::LedgerSink {
+    void take(Part part, ByteView, ByteView) override {
+      if (part == Part::Pools) throw FormatError("no pools");
+    }
+  } refusing;
+  snapshot::RowsInMemory rows;
+  Scheduler scheduler(1);
+  snapshot::PipelinedSink pipelined({&refusing, &rows}, scheduler);
+  CHECK(failureOf([&] { conwayLedger().readAll(pipelined); }) == "no pools");
+  CHECK(!rows.rowsOf(Part::Nonces).empty());
+  CHECK(rows.rowsOf(Part::Pools).empty());
 }
 
 TEST_CASE("a store is the same whichever part of the ledger comes first") {

@@ -90,20 +90,21 @@ Bytes credentialOf(Item rewardAccount) {
 
 enum Layout : u8 { Node106, Node107, WithBlsKeys };
 
-/// The devnet's pools have no metadata, and paid no deposit.
+/// The devnet's pools have no metadata. From node 10.6, they and their accounts hold the deposits that the genesis file
+/// states, although they paid none.
 void upgradeCertificateState(Bytes& state, Layout layout) {
   const Bytes pools = mapValues(epochStateIn(state)[1][0][1][0], [&](Writer& out, Item, Item pool) {
     out.array(9 + layout).raw(pool[1].raw);
     if (layout == WithBlsKeys) out.array(0);
     out.raw(pool[2].raw).raw(pool[3].raw).raw(pool[4].raw);
     layout == Node106 ? out.raw(pool[5].raw) : out.raw(credentialOf(pool[5]));
-    out.raw(pool[6].raw).raw(pool[7].raw).array(0).uint(0);
+    out.raw(pool[6].raw).raw(pool[7].raw).array(0).uint(500'000'000);
     if (layout != Node106) out.tag(258).array(0);
   });
   replaceItem(state, epochStateIn(state)[1][0][1], Writer().array(4).map(0).raw(pools).map(0).map(0).view());
   const Item accounts = epochStateIn(state)[1][0][2][0];
   replaceItem(state, accounts, mapValues(accounts[0], [](Writer& out, Item, Item account) {
-                out.array(4).raw(account[0][0][0].raw).raw(account[0][0][1].raw).raw(account[2][0].raw).null();
+                out.array(4).raw(account[0][0][0].raw).uint(2'000'000).raw(account[2][0].raw).null();
               }));
 }
 
@@ -156,6 +157,42 @@ TEST_CASE("node snapshots: the name of the tables decides how an output's index 
   tables[static_cast<size_t>(&firstKey.back() - tables.data())] = 1;
   CHECK_SAYS(differencesAtLast(folderOf(devnetState(kLastSlot), tables, File::Tvar)), "#256:");
   CHECK_SAYS(differencesAtLast(folderOf(devnetState(kLastSlot), tables, File::Tables)), "#1:");
+}
+
+TEST_CASE("node snapshots: only the unpaid deposits of the genesis file are taken away") {
+  NEEDS_SHARED_DATA();
+  const auto firstAccount = [](const Bytes& state) { return epochStateIn(state)[1][0][2][0].entries().front().second; };
+  Bytes state = upgraded(Node106);
+  replaceItem(state, firstAccount(state)[1], Writer().uint(7).view());
+  CHECK_SAYS(differencesAtLast(folderOf(state)), "accounts");
+
+  // Under an earlier node, a genesis account holds a deposit only if it has registered again and paid it.
+  state = devnetState(kLastSlot);
+  replaceItem(state, epochStateIn(state)[1][0][2][0][0].entries().front().second[0][0][1],
+              Writer().uint(2'000'000).view());
+  CHECK_SAYS(differencesAtLast(folderOf(state)), "accounts");
+}
+
+TEST_CASE("node snapshots: a transaction's outputs may come in the order of their little-endian bytes") {
+  NEEDS_SHARED_DATA();
+  const Bytes real = sparseFile("tables/tvar");
+  const auto indicesRead = [&real](const std::vector<u16>& indices) {
+    Writer tables;
+    tables.array(1).begin(cbor::Type::Map);
+    for (const u16 index : indices) {
+      Bytes key(32);
+      key.insert(key.end(), {static_cast<u8>(index), static_cast<u8>(index >> 8)});
+      tables.bytes(key).raw(Item{real}[0].entries().front().second.raw);
+    }
+    snapshot::RowsInMemory rows;
+    readNodeFiles(folderOf(devnetState(kLastSlot), tables.end().take()), devnetGenesis(), rows);
+    std::vector<u64> found;
+    for (ByteView rest = rows.rowsOf(Part::Outputs); !rest.empty();)
+      found.push_back(readBigEndian(snapshot::takeRow(rest).key.last(2)));
+    return found;
+  };
+  CHECK(indicesRead({0, 256, 1, 257, 2}) == std::vector<u64>{0, 1, 2, 256, 257});
+  CHECK_SAYS(failureOf([&] { indicesRead({1, 256, 1}); }), "repeated or misplaced");
 }
 
 TEST_CASE("node snapshots: one file holds its outputs, in MemPack or in CBOR") {

@@ -100,6 +100,27 @@ TEST_CASE("node snapshots: preview's totals agree with each other and with db-sy
     CHECK(delegated == stated);
   }
 
+  // The parts have no treasury, reserves or whole UTxO set, so db-sync's pots only bound the stake and the rewards.
+  Lovelace outsidePots = preview.genesis.maxSupply;
+  for (const char* pot : {"reserves", "treasury", "fees", "deposits"})
+    outsidePots -= Lovelace{pots[pot].unsignedInteger()};
+  Lovelace staked;
+  Lovelace rewards;
+  for (const auto& [id, pool] : mark) staked += pool.stake;
+  for (const auto& [credential, account] : accounts) rewards += account.rewards;
+  CHECK(rewards > 0);
+  CHECK(std::max(staked, rewards) < outsidePots);
+
+  // The count of votes also has its own copies of the proposals and the DReps, as they stood at the epoch's start.
+  const Item counting = Item{previewPart("govstate_e1259.cbor")}[6][0];
+  CHECK(counting[0].items().size() == governance.proposals.size());
+  size_t unchanged = 0;
+  for (const auto& [key, drep] : counting[2].entries()) {
+    const auto ours = governance.dreps.find(chain::decodeWhole(key.raw, chain::Era::Conway, chain::readCredential));
+    if (ours != governance.dreps.end() && ours->second.deposit == drep[2].uint()) ++unchanged;
+  }
+  CHECK(unchanged == counting[2].entries().size());
+
   chain::Decoder praos(previewPart("praos_e1259.cbor"), chain::Era::Conway);
   CHECK(node::readPraosState(praos, preview.reading.consensus) == 108794365);
   CHECK(praos.atEnd());
