@@ -33,6 +33,7 @@ Json startBegin(Call& call) {
   Context& context = call.context;
   const Json& params = call.params;
   context.snapshotImport.reset();
+  if (!context.store.find()) context.store.adopt(proof::ChainStates::open(context.disk, context.scheduler));
   if (context.store.find()) throw Error(Fault::Input, "Only a new store can start from a snapshot.");
 
   constexpr std::string_view kFormats[] = {"perdix", "node", "ancillary"};

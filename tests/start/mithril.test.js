@@ -116,7 +116,8 @@ describeWithData("Mithril's ancillary archive", () => {
   test("by a network's name comes through the sources' aggregator, if they have one", async () => {
     const host = await aggregatorWith([packed(newest)], { node: PREVIEW, network: 'preview' });
     const { refuses } = await newStore({ node: PREVIEW });
-    await refuses('mithril:preview', 'input', /PERDIX_MITHRIL_URL is "none"/, { sources: [PREVIEW] });
+    const noMirror = `${host.url}nothing/`;
+    await refuses('mithril:preview', 'input', /PERDIX_MITHRIL_URL is "none"/, { sources: [PREVIEW, noMirror] });
     const sources = [PREVIEW, `mithril:${host.aggregator}`];
     await refuses('mithril:preview', 'input', /another network than this one \(preview/, { sources });
   });

@@ -67,6 +67,12 @@ describeWithData('a snapshot that cannot be used', () => {
     await refuses({ from: NODE_SNAPSHOT, digest: '' }, 'input', /64 hex digits.* has 0/);
   });
 
+  test('is given to a store that exists', async () => {
+    const { start } = await newStore();
+    await start(NODE_SNAPSHOT);
+    await expect(start(blob(ours.file))).rejects.toThrow('Only a new store can start from a snapshot.');
+  });
+
   test('is refused by its end before a large download is read', async () => {
     const size = 10 * 1024 ** 3;
     const { url } = await stoppedAfterTest(

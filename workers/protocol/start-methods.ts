@@ -26,7 +26,7 @@ const BEGIN = {
 
 export const START_METHODS = {
   /**
-   * Fails with `input` if `open` has found a store.
+   * Fails with `input` if there is a store already.
    * bytes in: for `perdix`, if they can be had, the file's first bytes and then its last, which are checked at once.
    */
   startBegin: {

@@ -31,7 +31,9 @@ export async function fromMithril(engine: Engine, choice: string, options: Sourc
     );
   }
 
+  let wasOffered = false;
   async function readArchive({ aggregator, network, unpackedSize, urls, fetch }: Ancillary) {
+    wasOffered = true;
     const name = `mithril:${network ?? aggregator.href}`;
     checkNetwork(network);
     checkSize(name, unpackedSize);
@@ -48,7 +50,13 @@ export async function fromMithril(engine: Engine, choice: string, options: Sourc
   const named = NETWORK_NAMES.find((name) => name === choice.toLowerCase());
   checkNetwork(named);
   // The pinned key decides whichever way the archive comes, so a user who has chosen a gateway reaches no other host.
-  if (named && (await firstThatWorks(sources, ({ source }) => readNewest(source), isOfServer))) return;
+  const readThrough = ({ source }: NamedSource) =>
+    readNewest(source).catch((error: unknown) => {
+      // A mirror that is down may never have had an archive, and must not stand in the way of the aggregator.
+      if (wasOffered || source instanceof MithrilSource || !isOfServer(error)) throw error;
+      return false;
+    });
+  if (named && (await firstThatWorks(sources, readThrough, isOfServer))) return;
   if (await readNewest(new MithrilSource(places.aggregatorUrl(named ?? choice), engine, places.fetchFor))) return;
   throw new PerdixError('source', 'Mithril lists no ancillary archive, so it has no snapshot. Start from genesis.');
 }

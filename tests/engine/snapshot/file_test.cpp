@@ -125,7 +125,7 @@ TEST_CASE("a file that packs far better than any ledger is refused") {
     append(file, snapshot::packBlock(content));
   }
   snapshot::Tee nowhere({});
-  CHECK_SAYS(failureOf([&] { snapshot::FileReader(nowhere).feed(file); }), "unpack to over 128 MiB");
+  CHECK_SAYS(failureOf([&] { snapshot::FileReader(nowhere).feed(file); }), "as no real ledger does");
 }
 
 }  // namespace perdix::test

@@ -130,9 +130,17 @@ TEST_CASE("node snapshots: preview's totals agree with each other and with db-sy
 
 TEST_CASE("node snapshots: the start of preview's tables holds sound outputs") {
   NEEDS_SHARED_DATA();
-  Preview preview;
   const auto readTvar = [](node::Reading& reading) { node::readTablesFile(reading, node::IndexOrder::LittleEndian); };
-  CHECK_SAYS(failureOf([&] { preview.read(readTvar, "tvar_head_64k.bin"); }), "it ends after 65536 bytes");
+  CHECK_SAYS(failureOf([&] { Preview().read(readTvar, "tvar_head_64k.bin"); }), "it ends after 65536 bytes");
+
+  // The map has no stated length, so it can be closed after its last whole entry.
+  const ByteView head = previewPart("tvar_head_64k.bin");
+  cbor::Reader entries(head.subspan(2));
+  for (int item = 0; item < 2 * 400; ++item) entries.skip();
+  Preview preview;
+  readTvar(preview.reading);
+  preview.reading.stream.feed(cbor::Writer().raw(head.first(2)).raw(entries.since(&head[2])).end().view());
+  preview.reading.stream.finish();
   const auto outputs = preview.rowsOf<Part::Outputs>();
   REQUIRE(outputs.size() == 400);
   CHECK(toText(outputs.begin()->first) == "00000c339a7d28e08060a69e3d9adf16846382f59a4d321f8b9580ffdb597c0b#1");
