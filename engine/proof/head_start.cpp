@@ -106,7 +106,10 @@ void alignWatches(ChainStates& states) {
     // Only an account has a gap.
     const u64 gap = watch.owner().kind == query::Owner::Kind::Account ? watch.owner().gap : query::kDefaultGap;
     query::FrameCache frames;
-    keeper.watch(query::identify(watch.id(), keeper.reader(frames), gap));
+    query::Owner owner = query::identify(watch.id(), keeper.reader(frames), gap);
+    // The front may have found money beyond the gap, whose history is wanted too.
+    std::ranges::transform(owner.reached, watch.keys(), owner.reached.begin(), std::ranges::max);
+    keeper.watch(owner);
   }
 }
 

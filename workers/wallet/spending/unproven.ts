@@ -10,6 +10,7 @@ import type { Client } from '../../client/client-api';
 import type { TransactionCheck } from '../../protocol/ledger-types';
 import type { OutputView } from '../../protocol/types';
 import { transactionId } from '../../signer/transaction-bytes';
+import { storedTransaction } from './evidence';
 import { placeOf } from './places';
 
 const contentOf = ({ address, lovelace, assets }: OutputView) => ({ address, lovelace, assets });
@@ -23,8 +24,8 @@ async function fromSnapshot(outputs: OutputView[], unconfirmed: string[], client
   const described = new Map<string, OutputView>();
   for (const id of new Set(outputs.map(({ tx }) => tx))) {
     const cbor = waiting.get(id);
-    const maker = await (cbor ? client.checkTransaction(cbor, { unsigned: true }) : client.transaction(id));
-    for (const made of maker?.outputs ?? []) described.set(placeOf(made), made);
+    const maker = await (cbor ? client.checkTransaction(cbor, { unsigned: true }) : storedTransaction(client, id));
+    for (const made of maker && maker !== 'notKept' ? maker.outputs : []) described.set(placeOf(made), made);
   }
   return outputs.filter((output) => {
     const made = described.get(placeOf(output));
