@@ -60,13 +60,9 @@ void Proof::judgeLedger(ChainStates& states, u64 offset, chainstate::Start& star
     if (alone_([&] { claimed = states.shown().store->firstState(scheduler_).tables; }))
       differences = compare(claimed, actual.tables, proof.genesis());
   });
-  if (damage) {
-    start.report = ledgerReport(start.block, {});
-  } else if (differences && !differences->empty()) {
-    start.report = ledgerReport(start.block, *differences);
-  } else {
-    start.matched = differences.has_value();
-  }
+  // The digests decide, even if no difference shows. A store reads back its ledger in canonical form, which hides such
+  // lies as nonces of another epoch, and the front has checked its blocks against those.
+  if (damage || differences) start.report = ledgerReport(start.block, differences.value_or(Differences()));
 }
 
 void Proof::takeOver(ChainStates& states, chainstate::Start start) {

@@ -13,7 +13,8 @@ Disproof ledgerReport(const consensus::Tip& block, std::span<const snapshot::Par
     names += format("{}{} ({})", names.empty() ? "" : ", ", listed.name, count);
   }
   report.summary = format("The snapshot's ledger is not the one that the chain gives at slot {}. ", block.slot);
-  report.summary += names.empty() ? "Its digest differs, and the store's copy is too damaged to list the differences."
+  report.summary += names.empty() ? "Its digest differs, but the differences cannot be listed. Either the store's copy "
+                                    "is damaged, or the snapshot has entries of a kind that no true ledger has."
                                   : format("These parts differ, in so many entries: {}.", names);
   return report;
 }

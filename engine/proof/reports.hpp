@@ -6,7 +6,7 @@
 
 namespace perdix::proof {
 
-/// With no differences, it says that the snapshot's tables were too damaged to list them.
+/// With no differences, it says that they could not be listed.
 chainstate::Disproof ledgerReport(const consensus::Tip& block, std::span<const snapshot::PartDifferences> differences);
 chainstate::Disproof missingBlockReport(const consensus::Tip& block);
 chainstate::Disproof checkpointReport(const consensus::Tip& block, const Hash32& checkpoint);
