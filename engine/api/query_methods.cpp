@@ -1,6 +1,7 @@
 // The methods that read the committed store.
 #include "api/methods.hpp"
 #include "query/balance.hpp"
+#include "query/byron_outputs.hpp"
 #include "query/chain_view.hpp"
 #include "query/history.hpp"
 #include "query/transaction_view.hpp"
@@ -108,6 +109,12 @@ Json block(Call& call) {
   return record ? query::describeBlock(reader.blockAt(record->ref)->block, reader) : Json();
 }
 
+Json byronOutputs(Call& call) {
+  const Json* cursor = call.params.find("cursor");
+  return query::byronOutputs(query::PathMask::fromHex(call.params["mask"].string()),
+                             cursor ? fromHex(cursor->string()) : Bytes(), readerFor(call));
+}
+
 using enum Method::Lane;
 constexpr Method kQueryMethods[] = {
     {"epochs", Pool, epochs},
@@ -118,6 +125,7 @@ constexpr Method kQueryMethods[] = {
     {"transaction", Pool, transaction},
     {"block", Pool, block},
     {"accountChanges", Pool, accountChanges},
+    {"byronOutputs", Pool, byronOutputs},
 };
 
 }  // namespace

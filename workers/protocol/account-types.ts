@@ -36,6 +36,15 @@ export const OwnOutput = object({
 });
 export type OwnOutput = Infer<typeof OwnOutput>;
 
+export const ByronOutputs = object({
+  /** Each `address` is in hex. */
+  outputs: v.array(v.omit(OwnOutput, ['key', 'cbor'])),
+  /** For the next step. Null after the last. */
+  cursor: v.nullable(v.string()),
+  /** How much of the UTxO set has been scanned. */
+  percent: integer,
+});
+
 export const DepositPurpose = v.picklist(['stake', 'drep', 'pool', 'proposal']);
 export type DepositPurpose = Infer<typeof DepositPurpose>;
 

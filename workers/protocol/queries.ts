@@ -91,6 +91,11 @@ export const QUERIES = {
    */
   tokenMints: { query: fieldsOf({ tokens: list(fieldsOf({ asset: ASSET, seenIn: optional(hexText) })) }) },
   /**
+   * One step of a scan for the unspent outputs that may be a Daedalus wallet's of the Byron era. `mask` is the 12 bytes
+   * of key stream that hide the paths in its addresses, in hex. `wallets.daedalus.find` runs the whole search.
+   */
+  byronOutputs: { mask: hexText, options: optional(fieldsOf({ cursor: optional(hexText) })) },
+  /**
    * Runs every rule and script on a transaction, given in hex, that is not in the chain. It goes nowhere. Bytes that are
    * no transaction fail with `input`.
    */

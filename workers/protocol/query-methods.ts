@@ -1,6 +1,6 @@
 // What the engine answers to each query of ./queries.ts, where a query without an answer is a type error.
 import * as v from 'valibot';
-import { AccountChanges, Deposits } from './account-types';
+import { AccountChanges, ByronOutputs, Deposits } from './account-types';
 import { Balance, History, Watched } from './history';
 import { HistoryPage } from './history-page';
 import { ChainParameters, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
@@ -23,6 +23,7 @@ export const QUERY_RESULTS = {
   deposits: Deposits,
   tokenHolders: v.array(v.array(TokenHolder)),
   tokenMints: TokenMints,
+  byronOutputs: ByronOutputs,
   checkTransaction: TransactionCheck,
   watch: Watched,
 };
