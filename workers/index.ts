@@ -85,6 +85,8 @@ export type {
   Watched,
 } from './protocol/types';
 export type { AccountKeys, Derivation, Secret, SignRequest, Signature, Vault, WalletKeys } from './vault/vault-api';
+export type { ConnectLedger, LedgerTransport } from './signer/ledger-api';
+export type { Daedalus, DaedalusFunds, DaedalusSearch, Sweep } from './wallet/daedalus/daedalus-api';
 export type { Address } from './wallet/address';
 export type { WalletErrorCode } from './base/wallet-errors';
 export type { ExportOptions, ExportRange } from './wallet/export/options';
@@ -99,6 +101,7 @@ export type {
   Spendable,
   Spending,
   SpendingCheck,
+  Unlock,
 } from './wallet/spending-api';
 export type {
   Account,

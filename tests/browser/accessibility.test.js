@@ -159,7 +159,7 @@ test('a payment, which stays pending while the sync is paused, and its file in a
   await audit('watch', 'What to watch');
   await visitor.press('Watch it');
   await visitor.turnTo('Send');
-  await page.getByLabel('A signed transaction').setInputFiles(await file.path());
+  await page.getByLabel('A transaction in cardano-cli').setInputFiles(await file.path());
   await audit('send-file', 'Review the file');
   await page.keyboard.press('Escape');
   await visitor.follow('See the sync');

@@ -176,13 +176,15 @@ test('a watched key drafts a file, and sends it once it is signed elsewhere, aft
   await visitor.press('Back');
 
   const upload = (fields) =>
-    page.getByLabel('A signed transaction').setInputFiles({
+    page.getByLabel('A transaction in cardano-cli').setInputFiles({
       name: 'tx.signed',
       mimeType: 'application/json',
       buffer: Buffer.from(JSON.stringify(fields)),
     });
   await upload(file);
-  await says(page.getByRole('alert'), 'a signature is missing');
+  await says(dialog.getByRole('status'), 'It still lacks 1 signature');
+  expect(await button('Send').count()).toBe(0);
+  await visitor.press('Close');
   const key = keyOf(root, 0, { purpose: 1852, role: +role, index: +index }).to_raw_key();
   function uploadSigned(cborHex) {
     const transaction = CSL.FixedTransaction.from_hex(cborHex);

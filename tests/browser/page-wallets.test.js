@@ -157,11 +157,11 @@ test('restoring names a bad phrase, and finds a Ledger’s second account and a 
   await search(PHRASE.replace('penalty', 'penalti'));
   await alerts(/Word 4.*penalty/);
   await search('abandon '.repeat(27));
-  await alerts(/Daedalus paper wallet/);
+  await alerts(/checksum/);
   await visitor.type('Recovery phrase', PHRASE.slice(0, -3));
   await visitor.press('choice');
   await visitor.press('Continue');
-  await visitor.sees('Daedalus wallet of the Byron era');
+  await visitor.sees(/No funds were found|not checked up to today/);
 
   await visitor.press('Back');
   await page.getByRole('checkbox').check();

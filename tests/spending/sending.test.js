@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { openWallets } from '../../workers/platform/node/wallets.ts';
-import { readTransactionFile } from '../../workers/wallet/spending/file';
+import { readSigningFiles } from '../../workers/wallet/spending/file';
 import { startDemo } from '../support/demo.js';
 import { keyAddress, spend } from '../support/transactions.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
@@ -134,7 +134,7 @@ test('when no source takes transactions, nothing is pending until it is saved, a
   const saved = spending.sent()[0];
   await expect(send(payment)).rejects.toMatchObject({ code: 'notTaken' });
   expect(spending.sent()[0]).toEqual(saved);
-  await user.client.submit(Buffer.from(await readTransactionFile(new Blob([file])), 'hex'), { sources: user.sources });
+  await user.client.submit(Buffer.from(await readSigningFiles([new Blob([file])]), 'hex'), { sources: user.sources });
   await user.sync();
   expect(stateOf(payment)).toBe('confirmed');
 });

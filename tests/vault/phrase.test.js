@@ -42,7 +42,7 @@ describe('a bad phrase', () => {
   test.each([
     ['penatly', 'penalty'],
     ['langauge', 'language'],
-    ['lang', 'language'],
+    ['lagnuage', 'language'],
     ['ch0ice', 'choice'],
     ['fiilter', 'filter'],
   ])('has "%s" named by position, with "%s" suggested', (typed, suggestion) => {

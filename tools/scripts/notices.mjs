@@ -46,8 +46,12 @@ function engineNotices() {
  * @returns {Notice}
  */
 function packageNotice(folder) {
-  const { name, version } = JSON.parse(read(folder, 'package.json'));
+  const { name, version, license } = JSON.parse(read(folder, 'package.json'));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  // Some of Ledger's packages state this licence only in their package.json.
+  if (files.length === 0 && license === 'Apache-2.0') {
+    return [`${name} ${version}`, 'Licensed under the Apache License, Version 2.0, given in full under LLVM above.'];
+  }
   if (files.length === 0) throw new SetupError(`The package ${name} is bundled, but has no licence file to pass on.`);
   return [`${name} ${version}`, files.map((file) => read(folder, file)).join('\n\n')];
 }

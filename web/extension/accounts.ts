@@ -1,5 +1,5 @@
 // Accounts as the extension offers them, in one flat list.
-import { isAccountKey, type AccountInfo, type WalletInfo } from '../../workers/wallet';
+import { canSign, isAccountKey, type AccountInfo, type WalletInfo } from '../../workers/wallet';
 
 export interface Offered {
   wallet: WalletInfo;
@@ -11,7 +11,7 @@ export function accountsOf(wallets: WalletInfo[]): Offered[] {
   return wallets.flatMap((wallet) =>
     wallet.accounts.map((info) => {
       const name = wallet.accounts.length > 1 ? `${wallet.name} · ${info.name}` : wallet.name;
-      return { wallet, info, title: wallet.keys ? name : `${name} (watched)` };
+      return { wallet, info, title: canSign(wallet) ? name : `${name} (watched)` };
     }),
   );
 }

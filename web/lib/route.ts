@@ -12,6 +12,8 @@ const PLAIN_VIEWS = [
   'wallets',
   'create',
   'restore',
+  'ledger',
+  'sweep',
   'watch',
   'backup',
   'storage',
@@ -102,6 +104,8 @@ export const links = {
   wallets: '#/wallets',
   create: '#/create',
   restore: '#/restore',
+  ledger: '#/ledger',
+  sweep: '#/sweep',
   watch: '#/watch',
   backup: '#/backup',
   storage: '#/storage',
@@ -128,6 +132,8 @@ export function screenOf(route: Route): string {
 
 /** A recovery phrase or a private key. It must not become a route, which the browser's history would keep. */
 export function looksSecret(text: string): boolean {
-  const words = text.match(/(?<![\p{L}\d])\p{L}{3,8}(?![\p{L}\d])/gu) ?? [];
+  // A Korean word may have two syllables, and a Chinese one is a single character.
+  const word = /\p{Script=Han}|(?<![\p{L}\d])(\p{L}{3,9}|\p{Script=Hangul}{2})(?![\p{L}\d])/gu;
+  const words = text.normalize('NFC').match(word) ?? [];
   return words.length >= 12 || /(_x?sk|xprv)1/i.test(text);
 }

@@ -10,7 +10,7 @@
     { view: 'settings', title: 'Settings' },
   ] as const;
 
-  const ABOUT_WALLETS: Route['view'][] = ['home', 'wallet', 'create', 'restore', 'watch', 'backup'];
+  const ABOUT_WALLETS: Route['view'][] = ['home', 'wallet', 'create', 'restore', 'ledger', 'sweep', 'watch', 'backup'];
 
   const { route, withSites }: { route: Route; withSites: boolean } = $props();
   const sections = $derived(SECTIONS.filter(({ view }) => withSites || view !== 'sites'));

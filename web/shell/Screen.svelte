@@ -19,10 +19,12 @@
   import Storage from '../views/storage/Storage.svelte';
   import Transaction from '../views/transaction/Transaction.svelte';
   import Create from '../views/wallets/add/Create.svelte';
+  import Ledger from '../views/wallets/add/Ledger.svelte';
   import Restore from '../views/wallets/add/Restore.svelte';
   import Watch from '../views/wallets/add/Watch.svelte';
   import Backup from '../views/wallets/backup/Backup.svelte';
   import Home from '../views/wallets/Home.svelte';
+  import Sweep from '../views/wallets/sweep/Sweep.svelte';
   import Wallet from '../views/wallets/Wallet.svelte';
   import Wallets from '../views/wallets/Wallets.svelte';
   import KeysAtRisk from './KeysAtRisk.svelte';
@@ -52,6 +54,8 @@
   <Create />
 {:else if route.view === 'restore'}
   <Restore />
+{:else if route.view === 'ledger'}
+  <Ledger />
 {:else if route.view === 'watch'}
   <Watch />
 {:else if route.view === 'backup'}
@@ -68,6 +72,8 @@
   <Heading title="Nothing to show yet">
     No block has been checked. This page will fill in once <a href={links.chain}>the sync</a> has begun.
   </Heading>
+{:else if route.view === 'sweep'}
+  <Sweep />
 {:else if route.view === 'search'}
   <Search text={route.text} />
 {:else if route.view === 'owner'}

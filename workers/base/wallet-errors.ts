@@ -29,7 +29,17 @@ export type WalletErrorCode =
   | 'staleTip'
   | 'ruleBroken'
   | 'mayPayTwice'
-  | 'notTaken';
+  | 'notTaken'
+  | 'deviceMissing'
+  | 'deviceBusy'
+  | 'deviceLocked'
+  | 'deviceWrongApp'
+  | 'deviceAppVersion'
+  | 'deviceOtherSeed'
+  | 'deviceRejected'
+  | 'deviceUnplugged'
+  | 'deviceCannotSign'
+  | 'deviceFault';
 
 export class WalletError extends PerdixError {
   readonly code: WalletErrorCode;

@@ -12,6 +12,8 @@ import { rejects, throws, type AnySignature, type Inputs } from '../base/check-i
 import { bytes, callback, duration, fields, flag, list, memberOf, name, oneOf, optional } from '../base/input-schema';
 import { text, where, whole, type Entries, type Schema } from '../base/input-schema';
 
+export const SIGNAL = optional(v.instance(AbortSignal, 'must be an AbortSignal'));
+
 export const OPEN_OPTIONS = fields<OpenOptions>({
   store: name,
   threads: optional(whole(1)),
@@ -24,7 +26,7 @@ export const SOURCES: Entries<SourceOptions> = {
 };
 
 const CONTROLS: Entries<Controls> = {
-  signal: optional(v.instance(AbortSignal, 'must be an AbortSignal')),
+  signal: SIGNAL,
   onProgress: optional(callback),
 };
 

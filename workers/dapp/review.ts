@@ -3,8 +3,11 @@
 import { hex } from '@scure/base';
 import type { KeyPath } from '../protocol/account-types';
 import { PerdixError } from '../base/errors';
+import { WalletError } from '../base/wallet-errors';
 import type { TransactionCheck } from '../protocol/ledger-types';
 import { partsOf } from '../wallet/address';
+import { checkSignable } from '../wallet/ledger';
+import { canSign } from '../wallet/signer';
 import type { SpendingCheck } from '../wallet/spending-api';
 import type { Account } from '../wallet/wallet-api';
 import { effectOf, type Effect } from './effect';
@@ -23,6 +26,8 @@ export interface TransactionReview extends Effect {
   signers: { path: KeyPath; hash: string; forScript: boolean }[];
   /** How many keys of others must sign too. */
   otherSigners: number;
+  /** Why the wallet cannot sign it, such as a limit of its device. The user is told, since a site seldom shows the reason for a failure. */
+  objection?: string;
 }
 
 export const cannotSign = (info: string) => new DappError(TX_SIGN_ERROR.proofGeneration, info);
@@ -39,11 +44,40 @@ export function unprovenRefusal({
 }
 
 /** The same keys serve every network, so a site on a test network must not get a signature that mainnet would take. */
-function isForAnotherNetwork(check: TransactionCheck, { networkId }: Account['parameters']): boolean {
+export function isForAnotherNetwork(check: TransactionCheck, { networkId }: Account['parameters']): boolean {
   const outputs = [...check.outputs, ...(check.collateralReturn ? [check.collateralReturn] : [])];
   const addresses = [...outputs.map(({ address }) => address), ...check.withdrawals.map((it) => it.stakeAddress)];
   const networks = [check.stated.networkId ?? undefined, ...addresses.map((address) => partsOf(address).networkId)];
   return networks.some((named = networkId) => named !== networkId);
+}
+
+/** Of the keys that have not signed yet. */
+export function signersOf(
+  check: TransactionCheck,
+  account: Account,
+): Pick<TransactionReview, 'signers' | 'otherSigners'> {
+  const { required, optional } = check.signers;
+  const pathOf = (hash: string) => (canSign(account.wallet) ? account.pathOf(hash) : undefined);
+  const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
+    const path = pathOf(hash);
+    return path ? [{ path, hash, forScript: !required.includes(hash) }] : [];
+  });
+  return { signers, otherSigners: required.filter((hash) => !pathOf(hash)).length };
+}
+
+/** Why the account's device could not sign it, if it has one that could not. */
+export function deviceObjection(cbor: string, { signers }: Pick<TransactionReview, 'signers'>, account: Account) {
+  return checkSignable(
+    account,
+    cbor,
+    signers.map(({ path }) => path),
+  ).then(
+    () => undefined,
+    (error: unknown) => {
+      if (error instanceof WalletError && error.code === 'deviceCannotSign') return error.message;
+      throw error;
+    },
+  );
 }
 
 function checkUnsigned(cbor: string, account: Account, after: string[] = []): Promise<SpendingCheck> {
@@ -67,18 +101,13 @@ export async function reviewTransaction(
   const partial = partialSign ?? false;
   if (typeof partial !== 'boolean') throw invalidRequest('`partialSign` must be true or false.');
   const cbor = hex.encode(readBytes(transaction, 'transaction'));
-  if (!account.wallet.keys) throw cannotSign('This wallet only watches, and has no keys to sign with.');
+  if (!canSign(account.wallet)) throw cannotSign('This wallet only watches, and has no keys to sign with.');
 
   const alone = await checkUnsigned(cbor, account);
   const after = ancestorsOf(alone, earlier);
   const check = after.length > 0 ? await checkUnsigned(cbor, account, after) : alone;
   if (isForAnotherNetwork(check, account.parameters)) throw cannotSign('It is for another network.');
-  const { required, optional } = check.signers;
-  const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
-    const path = account.pathOf(hash);
-    return path ? [{ path, hash, forScript: !required.includes(hash) }] : [];
-  });
-  const otherSigners = required.filter((hash) => !account.pathOf(hash)).length;
+  const { signers, otherSigners } = signersOf(check, account);
   const effect = effectOf(check, account.stake?.address);
 
   // Signing with no key would tell the site that none of the wallet's was needed.
@@ -88,5 +117,6 @@ export async function reviewTransaction(
   if (!partial && otherSigners > 0) {
     throw cannotSign(`The wallet lacks ${otherSigners} of the keys that must sign. Pass partialSign to get the rest.`);
   }
-  return { ...effect, cbor, partial, check, after, signers, otherSigners };
+  const objection = await deviceObjection(cbor, { signers }, account);
+  return { ...effect, cbor, partial, check, after, signers, otherSigners, ...(objection && { objection }) };
 }

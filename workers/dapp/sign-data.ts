@@ -7,6 +7,7 @@ import { checkNetwork, decodeAddress, parseAddress, type Address, type Credentia
 import { readDRepId } from '../wallet/delegate-ids';
 import { WalletError } from '../base/wallet-errors';
 import { DREP_KEY } from '../wallet/key-ring';
+import { canSign } from '../wallet/signer';
 import type { Account } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest } from './errors';
 import { readMessage, type MessageText } from './message-text';
@@ -56,8 +57,10 @@ export function reviewData(params: unknown[], account: Account): DataReview {
   const bytes = readBytes(data, 'payload');
   const { name, header, key, address } = readSigner(signer, account);
   if (key?.script !== false) throw new DappError(DATA_SIGN_ERROR.addressNotPK, 'That is a script, which has no key.');
-  const path = account.wallet.keys && account.pathOf(key.hash);
+  const path = canSign(account.wallet) && account.pathOf(key.hash);
   if (!path || path.purpose !== 1852) throw cannotSign('The wallet does not have that key.');
+  if (account.wallet.device && address?.kind === 'pointer')
+    throw cannotSign('A Ledger does not sign for a pointer address.');
   if (!address && path.role !== DREP_KEY.role) throw cannotSign("That is not the wallet's DRep.");
 
   const stake = address?.kind === 'base' ? address.stake : undefined;

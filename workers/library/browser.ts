@@ -10,3 +10,4 @@ export {
 } from '../platform/browser/client';
 export type { StorageState, StoreState } from '../platform/browser/client';
 export { openWallets } from '../platform/browser/wallets';
+export { connectLedger } from '../platform/browser/ledger';

@@ -1,2 +1,2 @@
 // Signing transactions and messages. Code outside workers/ imports this folder only through this file.
-export { vaultSigner } from './vault-signer';
+export { addWitnesses } from './transaction-bytes';

@@ -34,7 +34,7 @@ export function replaceWitnesses(cbor: string, witnesses: Uint8Array): string {
   return hex.encode(joinTransaction(parts[0], witnesses, parts.at(-1)));
 }
 
-/** The transaction with more signatures, as a site would put it together. Its scripts and datums keep their bytes. */
+/** The transaction with those of the signatures that it lacks. Its scripts and datums keep their bytes. */
 export function addWitnesses(cbor: string, witnesses: string): string {
   const [body, given, ...rest] = partsOfTransaction(cbor);
   const fields = fieldsOf(given);
@@ -42,7 +42,8 @@ export function addWitnesses(cbor: string, witnesses: string): string {
     const before = fields.get(field);
     const { major, end } = headAt(before ?? added, 0);
     const setTag = (before ?? added).subarray(0, major === TAG ? end : 0);
-    fields.set(field, concatBytes(setTag, container(LIST, [...itemsOf(before), ...itemsOf(added)])));
+    const distinct = new Map([...itemsOf(before), ...itemsOf(added)].map((item) => [hex.encode(item), item]));
+    fields.set(field, concatBytes(setTag, container(LIST, [...distinct.values()])));
   }
   const all = [...fields].map(([field, value]) => concatBytes(encode(field), value));
   return hex.encode(container(LIST, [body, container(MAP, all), ...rest]));

@@ -9,7 +9,7 @@ export interface WantedWitness {
   attributes?: Uint8Array;
 }
 
-const FIELDS = { keys: 0, bootstraps: 2 };
+export const WITNESS_FIELDS = { keys: 0, bootstraps: 2 };
 
 /** `asSet` wraps each list of witnesses. They are plain lists unless it is given, which every era accepts. */
 export async function witnessSet(
@@ -30,7 +30,7 @@ export async function witnessSet(
     else keys.push([publicKey, signature]);
   }
   const fields = new Map<number, unknown>();
-  if (keys.length > 0) fields.set(FIELDS.keys, asSet(keys));
-  if (bootstraps.length > 0) fields.set(FIELDS.bootstraps, asSet(bootstraps));
+  if (keys.length > 0) fields.set(WITNESS_FIELDS.keys, asSet(keys));
+  if (bootstraps.length > 0) fields.set(WITNESS_FIELDS.bootstraps, asSet(bootstraps));
   return encode(fields);
 }

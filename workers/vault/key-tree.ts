@@ -7,7 +7,7 @@ import type { AccountKeys, Signature } from './vault-api';
 
 type HexMessage = Parameters<Ed25519PrivateKey['sign']>[0];
 
-const HARDENED = 2 ** 31;
+export const HARDENED = 2 ** 31;
 const ADA = 1815;
 
 const accountSteps = (purpose: KeyPath['purpose'], account: number) =>
@@ -17,7 +17,7 @@ const accountSteps = (purpose: KeyPath['purpose'], account: number) =>
  * The library copies keys into Buffers. Node cuts small Buffers from one shared block of memory, which every other
  * Buffer from that block can read, so the sharing is off while the library works.
  */
-function unpooled<Result>(work: () => Result): Result {
+export function unpooled<Result>(work: () => Result): Result {
   const { poolSize } = Buffer;
   Buffer.poolSize = 0;
   try {
@@ -26,6 +26,9 @@ function unpooled<Result>(work: () => Result): Result {
     Buffer.poolSize = poolSize;
   }
 }
+
+export const signWith = (key: Ed25519PrivateKey, message: Uint8Array) =>
+  Uint8Array.from(unpooled(() => key.sign(hex.encode(message) as HexMessage)).bytes());
 
 /** libsodium must be ready. */
 export class KeyTree {
@@ -49,8 +52,7 @@ export class KeyTree {
   sign(account: number, path: KeyPath, message: Uint8Array): Signature {
     const steps = [...accountSteps(path.purpose, account), path.role, path.index];
     const extended = this.#extendedPublicKey(steps);
-    const key = this.#key(steps).toRawKey();
-    const signature = Uint8Array.from(unpooled(() => key.sign(hex.encode(message) as HexMessage)).bytes());
+    const signature = signWith(this.#key(steps).toRawKey(), message);
     return { path, publicKey: extended.slice(0, 32), chainCode: extended.slice(32), signature };
   }
 

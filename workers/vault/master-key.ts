@@ -8,17 +8,22 @@ import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { readPhrase } from './phrase';
 import type { Derivation, Secret } from './vault-api';
 
+/** A secret whose `phrase` is in English. If the user's was in another language, `original` has those words. */
+export interface EnglishSecret extends Secret {
+  original?: string;
+}
+
 type Passphrase = Required<Secret>['passphrase'];
 
 const LEDGER_KEY = utf8ToBytes('ed25519 seed');
 /** BIP32-Ed25519 needs this bit of the scalar's last byte to be clear. */
-const THIRD_HIGHEST_BIT = 0b0010_0000;
+export const THIRD_HIGHEST_BIT = 0b0010_0000;
 
 /** As BIP-39 asks, and so as hardware wallets do. Icarus takes a passphrase as it is typed. */
 const normalised = (passphrase: Passphrase) =>
   typeof passphrase === 'string' ? utf8ToBytes(passphrase.normalize('NFKD')) : passphrase;
 
-function clamped(key: Uint8Array): Uint8Array {
+export function clamped(key: Uint8Array): Uint8Array {
   key[0]! &= 0b1111_1000;
   key[31] = (key[31]! & 0b0001_1111) | 0b0100_0000;
   return key;
@@ -58,6 +63,8 @@ const DERIVATIONS: Record<Derivation, (phrase: string, passphrase: Passphrase) =
 };
 
 /** The caller wipes it. */
-export function masterKey({ phrase, derivation = 'icarus', passphrase = '' }: Secret): Uint8Array {
-  return DERIVATIONS[derivation](readPhrase(phrase).join(' '), passphrase);
+export function masterKey({ phrase, original, derivation = 'icarus', passphrase = '' }: EnglishSecret): Uint8Array {
+  const english = readPhrase(phrase).join(' ');
+  // Ledger's hashes the phrase's text. The others take its entropy, which is the same in every language.
+  return DERIVATIONS[derivation](derivation === 'ledger' ? (original ?? english) : english, passphrase);
 }

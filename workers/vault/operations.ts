@@ -2,19 +2,44 @@
 import { generateMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import sodium from 'libsodium-wrappers-sumo';
+import { WalletError } from '../base/wallet-errors';
+import { DaedalusKeys, publicKeyOf, signatureBy, type ByronAddress } from './daedalus-keys';
+import { daedalusEntropy } from './daedalus-phrase';
 import { KeyTree } from './key-tree';
-import { masterKey } from './master-key';
+import { masterKey, type EnglishSecret } from './master-key';
 import { decrypt, encrypt } from './password-box';
 import type { PHRASE_LENGTHS } from './phrase';
 import { seal, unseal } from './seal';
 import type { SealedKey } from './sealed-key';
-import type { Secret, SignRequest, WalletKeys } from './vault-api';
+import type { SignRequest, WalletKeys } from './vault-api';
 
 /** A sealed key, and what opens it. */
 export interface Locked {
   id: string;
   record: SealedKey;
   password: string;
+}
+
+/** A transaction's id, and the addresses that it spends from. */
+export interface SweepRequest {
+  message: Uint8Array;
+  addresses: ByronAddress[];
+}
+
+function usingDaedalus<Result>(phrase: string, use: (keys: DaedalusKeys) => Result): Result {
+  const keys = new DaedalusKeys(daedalusEntropy(phrase));
+  try {
+    return use(keys);
+  } finally {
+    keys.wipe();
+  }
+}
+
+/** A Byron witness: the public key, the signature, the chain code and the address's attributes. */
+function witnessFor(address: ByronAddress, message: Uint8Array, keys: DaedalusKeys): Uint8Array[] {
+  const key = keys.keyOf(address);
+  if (!key) throw new WalletError('noKeys', 'This phrase is not the one whose funds were found.');
+  return [publicKeyOf(key), signatureBy(key, message), key.chainCode, address.attributes];
 }
 
 export type Operations = Awaited<ReturnType<typeof loadOperations>>;
@@ -45,14 +70,21 @@ export async function loadOperations() {
 
   return {
     newPhrase: (words: (typeof PHRASE_LENGTHS)[number]) => generateMnemonic(wordlist, (words / 3) * 32).split(' '),
-    preview: (secret: Secret, accounts: number[]) => using(masterKey(secret), (tree) => keysOf(tree, accounts)),
-    seal: (secret: Secret, password: string, accounts: number[]) =>
+    preview: (secret: EnglishSecret, accounts: number[]) => using(masterKey(secret), (tree) => keysOf(tree, accounts)),
+    seal: (secret: EnglishSecret, password: string, accounts: number[]) =>
       using(masterKey(secret), (tree, master) => {
         const keys = keysOf(tree, accounts);
         return { keys, record: seal(master, keys.id, password) };
       }),
     reseal: (locked: Locked, next: string) => using(open(locked).master, (_, master) => seal(master, locked.id, next)),
     accountKeys: (locked: Locked, account: number) => using(open(locked).master, (tree) => tree.account(account)),
+    daedalusMask: (phrase: string) => usingDaedalus(phrase, (keys) => keys.pathMask()),
+    daedalusOwns: (phrase: string, addresses: ByronAddress[]) =>
+      usingDaedalus(phrase, (keys) => addresses.map((address) => keys.keyOf(address) !== undefined)),
+    daedalusSign: (phrase: string, requests: SweepRequest[]) =>
+      usingDaedalus(phrase, (keys) =>
+        requests.map(({ message, addresses }) => addresses.map((address) => witnessFor(address, message, keys))),
+      ),
     encrypt,
     decrypt,
     sign(locked: Locked, { account, paths, message }: SignRequest) {

@@ -6,7 +6,7 @@ import type { KeyPath } from '../protocol/account-types';
 export type Derivation = 'icarus' | 'ledger' | 'trezor';
 
 export interface Secret {
-  /** As it was typed or pasted. */
+  /** As it was typed or pasted, in any of BIP-39's languages. */
   phrase: string;
   /** `icarus` unless given. */
   derivation?: Derivation;

@@ -6,11 +6,14 @@ import type { OpenRecords } from '../records/records';
 import { isDamaged } from '../records/table';
 import { Turns } from '../base/turns';
 import { WalletError } from '../base/wallet-errors';
-import type { Locked, Operations } from './operations';
+import type { ByronAddress } from './daedalus-keys';
+import { readPhraseInAnyLanguage } from './languages';
+import type { EnglishSecret } from './master-key';
+import type { Locked, Operations, SweepRequest } from './operations';
 import { checkPassword } from './password';
 import type { Box } from './password-box';
 import { keysIn } from './sealed-key';
-import type { Vault } from './vault-api';
+import type { Secret, Vault } from './vault-api';
 
 export type Run = <Name extends keyof Operations>(
   name: Name,
@@ -29,8 +32,22 @@ export interface Cipher {
   decrypt(box: Box, purpose: string, password: string): Promise<Uint8Array>;
 }
 
+/** The keys of a Daedalus wallet of the Byron era. They are never stored, so each call takes the phrase. */
+export interface DaedalusVault {
+  /** What the engine needs to find the wallet's outputs. */
+  mask(phrase: string): Promise<Uint8Array>;
+  owns(phrase: string, addresses: ByronAddress[]): Promise<boolean[]>;
+  /** For each request, a Byron witness for each of its addresses. */
+  sign(phrase: string, requests: SweepRequest[]): Promise<Uint8Array[][][]>;
+}
+
 /** The vault as the wallets have it. */
-export type HostVault = Vault & { cipher: Cipher };
+export type HostVault = Vault & { cipher: Cipher; daedalus: DaedalusVault };
+
+async function inEnglish(secret: Secret): Promise<EnglishSecret> {
+  const { words, english } = await readPhraseInAnyLanguage(secret.phrase);
+  return { ...secret, phrase: english.join(' '), original: words.join(' ') };
+}
 
 const noKeys = () =>
   new WalletError('noKeys', 'The keys of this wallet are not here. To sign, restore it from its recovery phrase.');
@@ -60,11 +77,11 @@ export function createVault(openRecords: OpenRecords, runner: Runner): HostVault
     // Whatever fails here fails again, and is reported, in the operation that follows.
     prepare: () => inTurn(async () => void (await runner.prepare())).catch(() => {}),
     newPhrase: (words = 24) => inTurn(() => runner.run('newPhrase', words)),
-    preview: (secret, accounts) => inTurn(() => runner.run('preview', secret, accounts)),
+    preview: (secret, accounts) => inTurn(async () => runner.run('preview', await inEnglish(secret), accounts)),
     add: (secret, password, accounts) =>
       inTurn(async () => {
         checkPassword(password);
-        const { keys, record } = await runner.run('seal', secret, password, accounts);
+        const { keys, record } = await runner.run('seal', await inEnglish(secret), password, accounts);
         // The phrase gives all that a damaged record held, so no copy stays behind under an old password.
         await records.get(keys.id).catch((error) => (isDamaged(error) ? records.remove(keys.id) : undefined));
         await records.change(keys.id, () => record);
@@ -93,6 +110,11 @@ export function createVault(openRecords: OpenRecords, runner: Runner): HostVault
         }),
       decrypt: (box, purpose, password) =>
         inTurn(async () => (await runner.run('decrypt', box, purpose, password)).bytes),
+    },
+    daedalus: {
+      mask: (phrase) => inTurn(() => runner.run('daedalusMask', phrase)),
+      owns: (phrase, addresses) => inTurn(() => runner.run('daedalusOwns', phrase, addresses)),
+      sign: (phrase, requests) => inTurn(() => runner.run('daedalusSign', phrase, requests)),
     },
     close() {
       closed = true;

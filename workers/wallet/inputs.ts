@@ -16,11 +16,15 @@ import {
   time,
   whole,
 } from '../base/input-schema';
-import { answering, anyObject, bytes } from '../base/input-schema';
+import { answering, anyObject, bytes, type Schema } from '../base/input-schema';
+import type { ConnectLedger } from '../signer/ledger-api';
+import { UNLOCK } from './spending/inputs';
 import { KEY_PATH, keyIndex, SECRET } from '../vault/inputs';
 
 export const CLIENT = answering<Client>('status', 'must be a client from openClient');
 export const ACCOUNT = answering<Account>('rows', 'must be an account from wallets.account or wallets.view');
+
+const CONNECT = callback as Schema<ConnectLedger>;
 
 const RESTORE = fields<Restore>({
   ...SECRET,
@@ -47,9 +51,11 @@ export const WALLETS_INPUTS: Inputs<Wallets> = {
   find: rejects(['secret', fields({ phrase: SECRET.phrase, passphrase: SECRET.passphrase })]),
   restore: rejects(['wallet', RESTORE]),
   watch: rejects(['wallet', fields({ name: text, owner: text, gap })]),
+  addLedger: rejects(['wallet', fields({ name: text, connect: CONNECT })]),
+  showOnLedger: rejects(['account', ACCOUNT], ['address', text], ['connect', CONNECT]),
   rename: rejects(['id', text], ['name', text]),
   changePassword: rejects(['id', text], ['password', text], ['next', text]),
-  addAccount: rejects(['id', text], ['password', text], ['name', optional(text)]),
+  addAccount: rejects(['id', text], ['password', UNLOCK], ['name', optional(text)]),
   changeAccount: rejects(['id', text], ['index', keyIndex], ['change', fields({ name: optional(text), gap })]),
   removeAccount: rejects(['id', text], ['index', keyIndex]),
   remove: rejects(['id', text]),

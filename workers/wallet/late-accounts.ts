@@ -9,6 +9,7 @@ import { unlessFault } from '../records/table';
 import { chainWarnings, STALE_MS } from '../client/warnings';
 import { usedAmong } from './discovery';
 import { possibleAccountsIn, walletsIn, type SavedPossibleAccounts } from './saved';
+import { canSign } from './signer';
 import { STANDARD_GAP } from './typed';
 import type { WalletInfo } from './wallet-api';
 import { accountOf, withAccounts } from './wallet-info';
@@ -66,7 +67,7 @@ export class LateAccounts {
     let gained = false;
     for (const wallet of wallets) {
       let progress = this.#progress.get(scopeOf(wallet));
-      if (!wallet.keys || (progress?.nextAt === edition && waitOf(progress, status) > 0)) continue;
+      if (!canSign(wallet) || (progress?.nextAt === edition && waitOf(progress, status) > 0)) continue;
       const saved = await possibleAccountsIn(this.#records).get(wallet.id).catch(unlessFault);
       if (!saved) {
         this.#progress.delete(scopeOf(wallet));

@@ -22,6 +22,10 @@ export class ExtendedPublicKey {
     this.#point = Point.fromBytes(this.#key);
   }
 
+  get bytes(): Uint8Array {
+    return concatBytes(this.#key, this.#chainCode);
+  }
+
   child(index: number): ExtendedPublicKey {
     return new ExtendedPublicKey(concatBytes(this.childKey(index), this.#hash(FOR_CHAIN_CODE, index).subarray(32)));
   }

@@ -59,9 +59,11 @@ const walletSchema = (id: string) =>
     keys: v.nullable(
       v.object({ derivation: v.picklist(['icarus', 'ledger', 'trezor']), passwordChangedAt: v.number() }),
     ),
+    device: v.optional(v.literal('ledger')),
     accounts: v.pipe(v.array(ACCOUNT), v.nonEmpty()),
     onlyOn: v.optional(v.string()),
     fresh: v.optional(v.boolean()),
+    mayBeDaedalus: v.optional(v.boolean()),
   });
 
 /** Labels are found by the record's name, so they are still whole without its `scope`. */

@@ -1,5 +1,6 @@
 // Spending from an account: an intent becomes a draft, which is signed, checked by the ledger's rules, and then sent.
 import type { KeyPath, OwnOutput, StakeState } from '../protocol/account-types';
+import type { ConnectLedger } from '../signer/ledger-api';
 import type { SourceOptions } from '../sync/sync-api';
 import type { CheckedEffect, TransactionCheck } from '../protocol/ledger-types';
 import type { CheckOptions } from '../protocol/types';
@@ -60,6 +61,9 @@ export interface Draft {
   /** What `everythingTo` leaves behind, if anything: outputs that do not fit, and rewards that cannot be taken. */
   left?: { outputs: number; lovelace: Amount; assets: Assets; rewards: Amount };
 }
+
+/** What lets a wallet sign: its spending password, or for a wallet on a Ledger, what connects to the device. */
+export type Unlock = string | ConnectLedger;
 
 export interface Signed {
   id: string;
@@ -143,7 +147,7 @@ export interface Spending {
   /** Fails with the code `mayPayTwice` if it repeats a payment, and has no way to conflict with it. */
   draft(intent: Intent): Promise<Draft>;
   /** Only the draft's bytes decide what is signed, and by which keys. */
-  sign(draft: Pick<Draft, 'cbor'>, password: string): Promise<Signed & { passwordMs: number }>;
+  sign(draft: Pick<Draft, 'cbor'>, unlock: Unlock): Promise<Signed & { passwordMs: number }>;
   /** By the ledger's rules, after the pending transactions that it does not repeat, and then those of `after`. */
   check(cbor: string, options?: Pick<CheckOptions, 'after' | 'unsigned'>): Promise<SpendingCheck>;
   /**

@@ -6,7 +6,9 @@ import type { Client } from '../client/client-api';
 import type { ChainParameters } from '../protocol/ledger-types';
 import type { Amount, Assets, HistoryEntry, OwnerKind, Status } from '../protocol/types';
 import type { Derivation, Secret, Vault } from '../vault/vault-api';
-import type { Sent, Spending } from './spending-api';
+import type { ConnectLedger } from '../signer/ledger-api';
+import type { Daedalus } from './daedalus/daedalus-api';
+import type { Sent, Spending, Unlock } from './spending-api';
 
 export interface AccountInfo {
   /** The CIP-1852 number. 0 for whatever is watched. */
@@ -23,13 +25,17 @@ export interface WalletInfo {
   id: string;
   name: string;
   createdAt: number;
-  /** Null for a wallet that only watches. */
+  /** Null for a wallet whose secret keys are not here: one that only watches, or one on a `device`. */
   keys: { derivation: Derivation; passwordChangedAt: number } | null;
+  /** The kind of device that holds its secret keys. */
+  device?: 'ledger';
   accounts: AccountInfo[];
   /** The one network that shows it: for a watched address, and for the demo's wallet, whose phrase is public. */
   onlyOn?: string;
   /** Its phrase was made at `createdAt`, so it has no earlier history. */
   fresh?: true;
+  /** It was restored from 12 words, as a Daedalus wallet of the Byron era has. `daedalus.find` tells if it was one. */
+  mayBeDaedalus?: true;
 }
 
 export interface Summary {
@@ -128,7 +134,7 @@ export interface Account {
   readonly rolledBack: HistoryEntry[];
   /** Grows with each change to what the account answers. */
   readonly revision: number;
-  /** Drafts can be made for any account key. Signing needs a wallet with keys. */
+  /** Drafts can be made for any account key. Signing needs a wallet with keys or a device. */
   readonly spending: Spending;
 
   summary(): Summary;
@@ -231,6 +237,7 @@ export interface PendingTransaction {
 export interface Wallets {
   readonly client: Client;
   readonly vault: Vault;
+  readonly daedalus: Daedalus;
   readonly names: Names;
 
   /** Oldest first. This and the changes to a wallet's record work before the store has a chain. */
@@ -241,9 +248,13 @@ export interface Wallets {
   restore(wallet: Restore): Promise<WalletInfo>;
   /** `owner` is an account key, an address or a stake address. */
   watch(wallet: { name: string; owner: string; gap?: number }): Promise<WalletInfo>;
+  /** Reads the public keys of a Ledger's first ten accounts. It adds the first, and later any others that are in use. */
+  addLedger(wallet: { name: string; connect: ConnectLedger }): Promise<WalletInfo>;
+  /** Has the account's Ledger derive and show one of its addresses. Resolves once the user has confirmed it there. */
+  showOnLedger(account: Account, address: string, connect: ConnectLedger): Promise<void>;
   rename(id: string, name: string): Promise<WalletInfo>;
   changePassword(id: string, password: string, next: string): Promise<WalletInfo>;
-  addAccount(id: string, password: string, name?: string): Promise<WalletInfo>;
+  addAccount(id: string, unlock: Unlock, name?: string): Promise<WalletInfo>;
   changeAccount(id: string, index: number, change: { name?: string; gap?: number }): Promise<WalletInfo>;
   /** Takes an account off the list. Its labels stay, and `addAccount` brings it back. A wallet keeps at least one. */
   removeAccount(id: string, index: number): Promise<WalletInfo>;

@@ -24,7 +24,7 @@ export const walletOf = (name: string) => name.split('/', 1)[0]!;
 
 const ADVICE: Record<RecordTable, string> = {
   wallets:
-    'The wallet is left out of the list, but its funds are safe. Restore it from a backup or its recovery phrase, or watch it again.',
+    'The wallet is left out of the list, but its funds are safe. Restore it from a backup or its recovery phrase, connect its Ledger again, or watch it again.',
   keys: 'The wallet cannot sign until you restore it from a backup or its recovery phrase.',
   payments:
     'A payment from this account may still be pending, so it sends nothing until you clear this record or restore the wallet.',

@@ -11,13 +11,20 @@ import type { OpenRecords } from '../records/records';
 import { isDamaged } from '../records/table';
 import { Turns } from '../base/turns';
 import type { HostVault } from '../vault/vault';
+import type { AccountKeys } from '../vault/vault-api';
+import { loadLedger } from '../signer/ledger-api';
+import { mayBeDaedalus, readPhraseInAnyLanguage } from '../vault/languages';
 import { backupsOf, type Exclusively } from './backup/backups';
+import { openDaedalus } from './daedalus/daedalus';
 import { ALWAYS_SEARCHED, discover, indicesFrom, nextAccountIndex, ownerOf } from './discovery';
 import { WalletError } from '../base/wallet-errors';
 import { LateAccounts } from './late-accounts';
+import { knownKeyOf, LEDGER_ACCOUNTS, ledgerId, showOnLedger } from './ledger';
 import { accountIn, OpenAccounts } from './open-accounts';
 import { possibleAccountsIn, walletsIn, type SavedWallet } from './saved';
+import { checkUnlock } from './signer';
 import { readName, readOwner, STANDARD_GAP } from './typed';
+import type { Unlock } from './spending-api';
 import type { WalletInfo, Wallets } from './wallet-api';
 import { accountOf, watching, withAccounts } from './wallet-info';
 import { clearDamaged, damagedIn, eraseWallet, tablesIn } from './wallet-records';
@@ -74,11 +81,29 @@ export function openWallets(host: WalletsHost): Wallets {
   const isHurt = async (id: string) =>
     (await damagedIn(records)).some(({ wallet, problem }) => wallet === id && problem === 'damaged');
 
-  async function withKeys(id: string): Promise<WalletInfo> {
+  async function unlockable(id: string, unlock: Unlock): Promise<WalletInfo> {
     const wallet = await get(id);
-    if (!wallet.keys) throw new WalletError('noKeys', 'This wallet only watches: it has no keys and no password.');
+    checkUnlock(wallet, unlock);
     return wallet;
   }
+
+  async function accountKeys({ id, accounts }: WalletInfo, unlock: Unlock, index: number): Promise<AccountKeys> {
+    if (typeof unlock === 'string') return vault.accountKeys(id, unlock, index);
+    return (await (await loadLedger()).accountKeys(unlock, [index], knownKeyOf(accounts[0]!)))[0]!;
+  }
+
+  const searchLater = (id: string, possible: AccountKeys[]) =>
+    possibleAccountsIn(records).change(id, () => ({ version: 1, owners: possible.map(ownerOf), searched: [] }));
+
+  /** For a wallet that has no keys here. If its records are damaged, they give way. */
+  const addKeyless = (wallet: WalletInfo, possible?: AccountKeys[]) =>
+    alter(async () => {
+      const present = await getSound(wallet.id);
+      if (present && !(await isHurt(wallet.id))) throw exists(present);
+      await clearDamaged(records, wallet.id);
+      if (possible) await searchLater(wallet.id, possible);
+      return save(wallet.id, (before) => before ?? wallet);
+    });
 
   /** It is called during a refresh, so it cannot wait for one as `save` does. */
   async function widen({ id }: WalletInfo, index: number, gap: number): Promise<WalletInfo> {
@@ -143,6 +168,7 @@ export function openWallets(host: WalletsHost): Wallets {
     client,
     vault,
     names,
+    daedalus: openDaedalus(client, vault.daedalus, () => accounts.pending()),
     list,
     refresh,
     pending: () => accounts.pending(),
@@ -164,16 +190,13 @@ export function openWallets(host: WalletsHost): Wallets {
         // Keys first: without a record they are only unused, and the same phrase finds them again.
         const keys = await vault.add(secret, password, wallet.accounts?.length ? wallet.accounts : present ? [] : [0]);
         await clearDamaged(records, id);
-        if (wallet.findAccounts) {
-          await possibleAccountsIn(records).change(id, () => ({
-            version: 1,
-            owners: possible.map(ownerOf),
-            searched: [],
-          }));
-        }
+        if (wallet.findAccounts) await searchLater(id, possible);
+        const isInDoubt =
+          !fresh && derivation === 'icarus' && mayBeDaedalus(await readPhraseInAnyLanguage(phrase), passphrase);
         const added = keys.accounts.map((account) => accountOf(account.index, ownerOf(account), gap));
         return save(id, (before) => ({
           ...(before ?? { id, createdAt: Date.now(), ...(onlyOn && { onlyOn }), ...(fresh && { fresh }) }),
+          ...(isInDoubt && { mayBeDaedalus: true }),
           name: before && replace ? before.name : name,
           keys: { derivation, passwordChangedAt: Date.now() },
           accounts: withAccounts(before?.accounts ?? [], added),
@@ -184,26 +207,33 @@ export function openWallets(host: WalletsHost): Wallets {
       const wallet = watching(readName(name), readOwner(owner), gap ?? STANDARD_GAP, network);
       // The engine knows the network, and which keys are points on the curve.
       if (await client.status()) await client.search(readOwner(owner));
-      return alter(async () => {
-        const present = await getSound(wallet.id);
-        if (present && !(await isHurt(wallet.id))) throw exists(present);
-        await clearDamaged(records, wallet.id);
-        return save(wallet.id, (before) => before ?? wallet);
-      });
+      return addKeyless(wallet);
     },
+
+    async addLedger({ name, connect }) {
+      const title = readName(name);
+      const possible = await (await loadLedger()).accountKeys(connect, indicesFrom(0, LEDGER_ACCOUNTS));
+      const [id, accounts] = [ledgerId(possible[0]!), [accountOf(0, ownerOf(possible[0]!), STANDARD_GAP)]];
+      await addKeyless({ id, name: title, createdAt: Date.now(), keys: null, device: 'ledger', accounts }, possible);
+      // The refresh may have found more accounts.
+      return get(id);
+    },
+
+    showOnLedger,
 
     rename: (id, name) => amend(id, () => ({ name: readName(name) })),
 
     async changePassword(id, password, next) {
-      await withKeys(id);
+      await unlockable(id, password);
       await exclusively(() => vault.changePassword(id, password, next));
       return amend(id, ({ keys }) => ({ keys: keys && { ...keys, passwordChangedAt: Date.now() } }));
     },
 
-    async addAccount(id, password, name) {
-      const index = await nextAccountIndex(client, (await withKeys(id)).accounts);
+    async addAccount(id, unlock, name) {
+      const present = await unlockable(id, unlock);
+      const index = await nextAccountIndex(client, present.accounts);
       const title = name?.trim() ? readName(name) : undefined;
-      const account = accountOf(index, ownerOf(await vault.accountKeys(id, password, index)), STANDARD_GAP, title);
+      const account = accountOf(index, ownerOf(await accountKeys(present, unlock, index)), STANDARD_GAP, title);
       return amend(id, (wallet) => ({ accounts: withAccounts(wallet.accounts, [account]) }));
     },
 

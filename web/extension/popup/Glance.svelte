@@ -1,5 +1,6 @@
 <!-- @component An account in brief: what it holds, where to pay it, and what happened last. -->
 <script lang="ts">
+  import { canSign } from '../../../workers/wallet';
   import Card from '../../components/Card.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import { links } from '../../lib/route';
@@ -19,7 +20,7 @@
 <Totals />
 {#if account.current.kind === 'account'}
   <p class="spread">
-    <span class="muted">{account.current.wallet.keys ? 'Receive at' : 'Watched address'}</span>
+    <span class="muted">{canSign(account.current.wallet) ? 'Receive at' : 'Watched address'}</span>
     <Identifier text={account.current.freshAddress().address} what="address" />
   </p>
 {/if}

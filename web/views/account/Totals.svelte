@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { canSign } from '../../../workers/wallet';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
@@ -22,7 +23,7 @@
     <div class="stack">
       <dl><Figure name="Total" main><Ada lovelace={total} /></Figure></dl>
       <div class="cluster">
-        {#if account.current.wallet.keys}
+        {#if canSign(account.current.wallet)}
           <a class="button primary" href={links.wallet(account.current, 'send')}><Icon name="out" />Send ada</a>
         {/if}
         {#if account.current.kind === 'account'}

@@ -1,11 +1,11 @@
 <!-- @component The foot of a prompt. Nothing takes the focus, so what was being typed into the site cannot land here. -->
 <script lang="ts">
-  import type { WalletInfo } from '../../../workers/wallet';
+  import type { Unlock, WalletInfo } from '../../../workers/wallet';
   import FormError from '../../components/FormError.svelte';
-  import PasswordField from '../../components/PasswordField.svelte';
-  import { demoPasswordHint } from '../../lib/demo';
+  import { unlockOf } from '../../lib/unlock';
   import { Action } from '../../state/action.svelte';
   import { useWallets } from '../../state/context';
+  import UnlockField from '../wallets/UnlockField.svelte';
 
   interface Props {
     wallet: WalletInfo;
@@ -13,7 +13,7 @@
     grave?: boolean;
     /** Whether no key is to sign, so that no password is needed. */
     keyless?: boolean;
-    onsign: (password: string) => Promise<void>;
+    onsign: (unlock: Unlock) => Promise<void>;
     ondecline: () => void;
   }
 
@@ -21,9 +21,10 @@
   const action = new Action();
   let password = $state('');
 
-  void useWallets().api.vault.prepare();
+  // svelte-ignore state_referenced_locally
+  if (wallet.keys) void useWallets().api.vault.prepare();
 
-  const sign = () => onsign(password).finally(() => (password = ''));
+  const sign = () => onsign(unlockOf(wallet, password)).finally(() => (password = ''));
 </script>
 
 <form class="stack" onsubmit={action.submit(sign)}>
@@ -31,12 +32,7 @@
     {#if grave}
       <label class="check"><input type="checkbox" required /> I have read the warnings, and trust this site</label>
     {/if}
-    <PasswordField
-      required
-      hint={demoPasswordHint(wallet)}
-      error={action.errorOf('wrongPassword')}
-      bind:value={password}
-    />
+    <UnlockField {wallet} {action} bind:password />
   {/if}
   <FormError message={action.errorBut('wrongPassword')} />
   <div class="actions">

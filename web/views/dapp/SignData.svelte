@@ -1,7 +1,7 @@
 <!-- @component Asks whether to sign a site's message. All of it is shown, above the button. -->
 <script lang="ts">
   import { declined, reviewData, signData, type DataReview } from '../../../workers/dapp';
-  import { vaultSigner } from '../../../workers/signer';
+  import { signerOf, type Unlock } from '../../../workers/wallet';
   import Card from '../../components/Card.svelte';
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
@@ -18,8 +18,8 @@
   const read = async () => reviewData(params, account);
   const reviewed = read();
 
-  async function sign(review: DataReview, password: string) {
-    onsettle({ result: await signData(review, vaultSigner(vault, account, password)) });
+  async function sign(review: DataReview, unlock: Unlock) {
+    onsettle({ result: await signData(review, signerOf(account, vault, unlock)) });
   }
 </script>
 
@@ -57,7 +57,7 @@
   <Consent
     wallet={account.wallet}
     grave={review.likeHash}
-    onsign={(password) => sign(review, password)}
+    onsign={(unlock) => sign(review, unlock)}
     ondecline={() => onsettle({ error: declined('signData') })}
   />
 {:catch error}

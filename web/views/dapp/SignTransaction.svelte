@@ -1,6 +1,7 @@
 <!-- @component Asks whether to sign a site's transaction. It is reviewed once, so what is signed is what was read. -->
 <script lang="ts">
   import {
+    cannotSign,
     DappError,
     declined,
     reviewTransaction,
@@ -8,7 +9,7 @@
     unprovenRefusal,
     type TransactionReview,
   } from '../../../workers/dapp';
-  import { vaultSigner } from '../../../workers/signer';
+  import { signerOf, type Unlock } from '../../../workers/wallet';
   import Loading from '../../components/Loading.svelte';
   import Notice from '../../components/Notice.svelte';
   import { useWallets } from '../../state/context';
@@ -25,9 +26,9 @@
   const read = () => reviewTransaction(params, account, earlier);
   const reviewed = read();
 
-  async function sign(review: TransactionReview, password: string) {
+  async function sign(review: TransactionReview, unlock: Unlock) {
     try {
-      onsettle({ result: await signTransaction(review, { account, signer: vaultSigner(vault, account, password) }) });
+      onsettle({ result: await signTransaction(review, { account, signer: signerOf(account, vault, unlock) }) });
     } catch (error) {
       if (!(error instanceof DappError)) throw error;
       onsettle({ error });
@@ -49,6 +50,10 @@
     <div class="actions">
       <button type="button" class="button" onclick={() => onsettle({ error: refusal })}>Close</button>
     </div>
+  {:else if review.objection}
+    {const error = $derived(cannotSign(review.objection))}
+    <Notice tone="bad" title="Your Ledger cannot sign it"><p>{review.objection}</p></Notice>
+    <div class="actions"><button type="button" class="button" onclick={() => onsettle({ error })}>Close</button></div>
   {:else}
     <Consequences {review} />
     <Terms {review} />
@@ -56,7 +61,7 @@
       wallet={account.wallet}
       grave={isGrave(review)}
       keyless={review.signers.length === 0}
-      onsign={(password) => sign(review, password)}
+      onsign={(unlock) => sign(review, unlock)}
       ondecline={() => onsettle({ error: declined('signTx') })}
     />
   {/if}

@@ -46,7 +46,7 @@ export function cautionsOf(review: Reviewed): Caution[] {
     known &&
       check.violation && {
         title: 'The network would refuse it as it stands',
-        text: `${sentence(check.violation.message)} (${check.violation.rule}) That does not make it harmless: the site may complete it, or it may become valid later.`,
+        text: `${sentence(check.violation.message)} (${check.violation.rule}) That does not make it harmless: its author may complete it, or it may become valid later.`,
         grave: true,
       },
     (!signers || signers.length > 0) &&

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { adaText, readAda, STANDARD_GAP } from '../../../workers/wallet';
+  import { canSign, adaText, readAda, STANDARD_GAP } from '../../../workers/wallet';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
   import CopyButton from '../../components/CopyButton.svelte';
@@ -10,6 +10,7 @@
   import { problemOf } from '../../lib/problem';
   import { useAccount, useSession } from '../../state/context';
   import UsedAddresses from './UsedAddresses.svelte';
+  import VerifyAddress from './VerifyAddress.svelte';
 
   const session = useSession();
   const account = useAccount();
@@ -34,7 +35,7 @@
   });
 </script>
 
-{#if !account.current.wallet.keys}
+{#if !canSign(account.current.wallet)}
   <Notice tone="warn"><p>This wallet only watches. Receive here only if you hold its keys elsewhere.</p></Notice>
 {/if}
 
@@ -56,6 +57,7 @@
       <div class="cluster">
         <CopyButton text={address} what="address" labelled />
         <button type="button" class="button" onclick={() => (chosen = first + ((skip + 1) % gap))}>Next address</button>
+        {#if account.current.wallet.device}<VerifyAddress {address} />{/if}
       </div>
       <p class="note">
         For ada and tokens on {session.profile.title}. A new address for each payer tells you who paid, and the old ones

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { canSign } from '../../../workers/wallet';
   import { tick } from 'svelte';
   import Ada from '../../components/Ada.svelte';
   import Card from '../../components/Card.svelte';
@@ -14,7 +15,7 @@
   import Pending from './Pending.svelte';
   import RecipientFields from './RecipientFields.svelte';
   import Review from './Review.svelte';
-  import SignedFile from './SignedFile.svelte';
+  import TransactionFile from './TransactionFile.svelte';
 
   const account = useAccount();
   const form = formOf(account.current);
@@ -63,9 +64,12 @@
         Spendable <Ada lovelace={spendable.lovelace} />{#if rewards !== '0'}, and <Ada lovelace={rewards} /> of rewards{/if}
       </span>
     {/snippet}
-    {#if !account.current.wallet.keys}
+    {#if !canSign(account.current.wallet)}
       <Notice tone="calm" title="This wallet only watches">
-        <p>You can prepare a transaction here, sign it where the keys are, and bring the signed file back to send.</p>
+        <p>
+          You can prepare a transaction here, sign it where the keys are, and bring the signed file or its witness files
+          back to send.
+        </p>
       </Notice>
     {/if}
     {#if held.total === 0n && form.recipients[0]?.address === ''}
@@ -120,7 +124,7 @@
       </form>
     {/if}
   </Card>
-  {#if !account.current.wallet.keys}<SignedFile />{/if}
+  <TransactionFile />
 </div>
 
 <Review {checkout} />

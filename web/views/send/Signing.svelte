@@ -1,13 +1,13 @@
-<!-- @component The foot of a review: the password and what can go wrong, or for a watched wallet a file to sign. -->
+<!-- @component The foot of a review: the password or the Ledger, and what can go wrong, or for a watched wallet a file to sign. -->
 <script lang="ts">
-  import { transactionFile, type Draft } from '../../../workers/wallet';
+  import { canSign, transactionFile, type Draft } from '../../../workers/wallet';
   import FormError from '../../components/FormError.svelte';
   import Icon from '../../components/Icon.svelte';
   import Notice from '../../components/Notice.svelte';
-  import PasswordField from '../../components/PasswordField.svelte';
-  import { demoPasswordHint } from '../../lib/demo';
+  import { unlockOf } from '../../lib/unlock';
   import { useAccount } from '../../state/context';
   import NoSending from '../gateway/NoSending.svelte';
+  import UnlockField from '../wallets/UnlockField.svelte';
   import type { Checkout } from './checkout.svelte';
   import { saveTransaction } from './files';
   import StaleWarning from './StaleWarning.svelte';
@@ -17,7 +17,7 @@
   const { sending } = $derived(checkout);
   let password = $state('');
   let evenIfStale = $state(false);
-  let field = $state<PasswordField>();
+  let field = $state<UnlockField>();
 
   const notTaken = $derived(sending.errorOf('notTaken'));
   /** A new epoch's reward or another device's payment can void a draft, and sending it again would not help. */
@@ -28,7 +28,7 @@
 
   async function send(event: Event) {
     event.preventDefault();
-    await checkout.send(password, evenIfStale);
+    await checkout.send(unlockOf(account.current.wallet, password), evenIfStale);
     if (checkout.signed) password = '';
     else field?.focus();
   }
@@ -39,21 +39,16 @@
 </script>
 
 <form class="stack" onsubmit={send}>
-  {#if !account.current.wallet.keys}
+  {#if !canSign(account.current.wallet)}
     <p class="note">
-      This wallet has no keys. The file is in cardano-cli’s format, and must be signed by this account’s keys at {paths}.
+      This wallet has no keys. The file is for cardano-cli or cardano-hw-cli, and must be signed by this account’s keys
+      at {paths}.
     </p>
   {:else}
     <NoSending />
     <StaleWarning bind:accepted={evenIfStale} />
     {#if !checkout.signed}
-      <PasswordField
-        required
-        hint={demoPasswordHint(account.current.wallet)}
-        error={sending.errorOf('wrongPassword')}
-        bind:this={field}
-        bind:value={password}
-      />
+      <UnlockField wallet={account.current.wallet} action={sending} bind:this={field} bind:password />
     {/if}
   {/if}
   {#if notTaken}
@@ -75,7 +70,7 @@
   <FormError message={sending.errorBut('wrongPassword', 'notTaken', 'ruleBroken', 'mayPayTwice')} />
   <div class="actions">
     <button type="button" class="button" disabled={sending.busy} onclick={() => checkout.close()}>Back</button>
-    {#if !account.current.wallet.keys}
+    {#if !canSign(account.current.wallet)}
       <button type="button" class="button primary" onclick={saveUnsigned}><Icon name="down" />Save unsigned</button>
     {:else if !outdated && !paid}
       {#if notTaken}

@@ -1,6 +1,6 @@
 // One transaction on its way from an intent, through the user's review, to the network.
 import { WalletError } from '../../../workers/base';
-import { refusalOf, type Draft, type Intent, type Signed } from '../../../workers/wallet';
+import { checkSignable, refusalOf, type Draft, type Intent, type Signed, type Unlock } from '../../../workers/wallet';
 import { Action } from '../../state/action.svelte';
 import { useAccount, useSession } from '../../state/context';
 import { saveTransaction } from './files';
@@ -48,11 +48,11 @@ export class Checkout {
   }
 
   /** Resolves once the transaction is on record, since the sources can take long to answer and decide nothing. */
-  send(password: string, evenIfStale: boolean): Promise<void> {
+  send(unlock: Unlock, evenIfStale: boolean): Promise<void> {
     return this.sending.run(async () => {
       const { spending } = this.#account.current;
       const [proposal, origin] = [this.proposal!, this.#origin];
-      const { id, cbor } = (this.signed ??= await spending.sign(proposal.draft, password));
+      const { id, cbor } = (this.signed ??= await spending.sign(proposal.draft, unlock));
       const recorded = Promise.withResolvers<void>();
       const unsubscribe = this.#session.wallets.api.subscribe(() => {
         if (spending.sent().some((sent) => sent.id === id)) recorded.resolve();
@@ -83,6 +83,7 @@ export class Checkout {
     const draft = await spending.draft(intent);
     const { violation } = await spending.check(draft.cbor, { unsigned: true });
     if (violation) throw refusalOf(violation);
+    await checkSignable(this.#account.current, draft.cbor, draft.signers);
     this.signed = null;
     this.proposal = { title, intent, draft };
   }

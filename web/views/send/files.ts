@@ -3,7 +3,7 @@ import { transactionFile, type Signed } from '../../../workers/wallet';
 import { download } from '../../lib/download';
 
 /** Under the endings that cardano-cli's users know. */
-export function saveTransaction(id: string, file: string, ending: 'signed' | 'raw' = 'signed'): void {
+export function saveTransaction(id: string, file: string, ending: 'signed' | 'raw' | 'witness' = 'signed'): void {
   download(`transaction-${id.slice(0, 12)}.${ending}`, file);
 }
 

@@ -42,7 +42,7 @@
   let submitted = $state(false);
   let typedIds = $state('');
   let idsProblem = $state<string>();
-  let adding = $state<'create' | 'restore'>();
+  let adding = $state<'create' | 'restore' | 'ledger'>();
   let sourceFields = $state<SourceFields>();
   let way = $state<'genesis' | 'snapshot'>('genesis');
   let startChoice = $state<StartChoice>();

@@ -1,8 +1,9 @@
 <!-- @component The wallets that a new network will start with, and the ways to add one. -->
 <script lang="ts">
-  import type { WalletInfo } from '../../../workers/wallet';
+  import { canSign, type WalletInfo } from '../../../workers/wallet';
   import Field from '../../components/Field.svelte';
   import Icon from '../../components/Icon.svelte';
+  import { walletIcon } from '../../lib/unlock';
 
   interface Props {
     /** Undefined until there is a network. */
@@ -10,7 +11,7 @@
     /** IDs to watch, as they are typed. */
     typedIds: string;
     idsProblem: string | undefined;
-    onadd: (way: 'create' | 'restore') => void;
+    onadd: (way: 'create' | 'restore' | 'ledger') => void;
   }
 
   let { wallets, typedIds = $bindable(), idsProblem = $bindable(), onadd }: Props = $props();
@@ -20,11 +21,11 @@
 
 {#if wallets?.length}
   <ul aria-label="Your wallets">
-    {#each wallets as { id, name, keys } (id)}
+    {#each wallets as wallet (wallet.id)}
       <li>
-        <Icon name={keys ? 'wallet' : 'eye'} />
-        <strong><bdi>{name}</bdi></strong>
-        <span class="note">{keys ? 'Ready' : 'Watch only'}</span>
+        <Icon name={walletIcon(wallet)} />
+        <strong><bdi>{wallet.name}</bdi></strong>
+        <span class="note">{canSign(wallet) ? 'Ready' : 'Watch only'}</span>
       </li>
     {/each}
   </ul>
@@ -38,6 +39,9 @@
   </button>
   <button type="button" class="button" {disabled} onclick={() => onadd('create')}>
     <Icon name="plus" />Create a wallet
+  </button>
+  <button type="button" class="button" {disabled} onclick={() => onadd('ledger')}>
+    <Icon name="device" />Connect a Ledger
   </button>
   <button type="button" class="button" {disabled} aria-expanded={watching} onclick={() => (watching = !watching)}>
     <Icon name="eye" />Watch a wallet
@@ -73,7 +77,7 @@
 
   .ways {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(11rem, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr));
     gap: 0.6rem;
   }
 </style>

@@ -1,7 +1,7 @@
 <!-- @component What the tabs of one account share: its name, the tabs, and what its figures may lack. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { isAccountKey, type AccountInfo, type WalletInfo } from '../../../workers/wallet';
+  import { canSign, isAccountKey, type AccountInfo, type WalletInfo } from '../../../workers/wallet';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
   import Empty from '../../components/Empty.svelte';
@@ -22,6 +22,7 @@
   import Manage from './manage/Manage.svelte';
   import MissingHistory from './MissingHistory.svelte';
   import NotAWallet from './NotAWallet.svelte';
+  import MaybeDaedalus from './sweep/MaybeDaedalus.svelte';
   import { TABS } from './tabs';
   import WiderGap from './WiderGap.svelte';
 
@@ -65,7 +66,7 @@
 {:else if account && summary}
   {#if !(namesGateway && lacks?.tip && session.phase === 'done')}<Incomplete />{/if}
   {#if namesGateway}<MissingGateway />{/if}
-  {#if !lacks && wallet.keys && open === 'send'}<NoSending />{/if}
+  {#if !lacks && canSign(wallet) && open === 'send'}<NoSending />{/if}
   {#key account}
     <AccountScope {account}>
       <NotAWallet />
@@ -76,6 +77,8 @@
           />{/if}
         {#if summary.mayLackTransactions}<DoubtfulHistory />{/if}
         <WiderGap />
+        {#if wallet.mayBeDaedalus && info.index === 0 && summary.total === '0' && summary.transactions === 0}<MaybeDaedalus
+          />{/if}
       {/if}
       {#if open === 'receive' || (open === 'overview' && summary.total === '0')}<TestAda />{/if}
       <View />

@@ -5,6 +5,7 @@
   import Icon from '../../components/Icon.svelte';
   import { counted } from '../../lib/format';
   import { links } from '../../lib/route';
+  import { walletIcon } from '../../lib/unlock';
   import { useSession } from '../../state/context';
   import { openAccount } from '../../state/open-account';
   import WalletBadge from './WalletBadge.svelte';
@@ -20,7 +21,7 @@
 
 <li aria-label={title}>
   <a href={links.wallet({ wallet, info })}>
-    <span class="mark"><Icon name={wallet.keys ? 'wallet' : 'eye'} /></span>
+    <span class="mark"><Icon name={walletIcon(wallet)} /></span>
     <div class="spread">
       <div>
         <p class="cluster">

@@ -6,4 +6,6 @@
   const { wallet }: { wallet: WalletInfo } = $props();
 </script>
 
-{#if !wallet.keys}<Badge><Icon name="eye" />Watch only</Badge>{/if}
+{#if wallet.device}<Badge><Icon name="device" />Ledger</Badge>{:else if !wallet.keys}<Badge>
+    <Icon name="eye" />Watch only
+  </Badge>{/if}

@@ -4,6 +4,7 @@ import { isRecordFault, recordsOn, unlessFault } from '../../records/table';
 import { keysIn } from '../../vault/sealed-key';
 import { mergeFurthest, mergeLabels, mergeSent } from '../merge-records';
 import { possibleAccountsIn, furthestIn, labelsIn, walletsIn, type SavedWallet } from '../saved';
+import { canSign } from '../signer';
 import { sentIn } from '../spending/sent-records';
 import type { RestoredBackup } from '../wallet-api';
 import { watchedId, withAccounts } from '../wallet-info';
@@ -71,7 +72,7 @@ export async function mergeBackup(contents: Contents, records: OpenRecords, here
   const wallets = (await walletsIn(backup).all()).map((wallet) => {
     const onlyOn = placeOf(wallet, contents.network, here);
     if (onlyOn === undefined || onlyOn === wallet.onlyOn) return wallet;
-    if (!wallet.keys) newIds.set(wallet.id, watchedId(wallet.accounts[0]!.owner, onlyOn));
+    if (!canSign(wallet)) newIds.set(wallet.id, watchedId(wallet.accounts[0]!.owner, onlyOn));
     return { ...wallet, id: newIds.get(wallet.id) ?? wallet.id, onlyOn };
   });
 

@@ -36,7 +36,7 @@ function outputsOf({ address, lovelace, assets }: Payment, parameters: ChainPara
  * Counted from the clock, or from the tip if the clock is behind it. The next epoch's reward voids a transaction that
  * `takesRewards`, so by default that one holds its inputs no longer than the epoch lasts.
  */
-function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesRewards: boolean): number {
+export function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesRewards: boolean): number {
   const { lifetimeMs = LIFETIME_MS } = intent;
   const now = Math.max(epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs), tip?.slot ?? 0);
   const after = (ms: number) => now + Math.ceil(ms / epoch.slotMs);
@@ -69,6 +69,9 @@ function leftBy({ inputs }: Plan, coins: OwnOutput[], rewards: bigint): Pick<Dra
   const outputs = coins.length - inputs.length;
   return { left: { outputs, lovelace: String(held.lovelace), assets: held.assets, rewards: String(rewards) } };
 }
+
+export const inLedgerOrder = (inputs: OwnOutput[]) =>
+  inputs.toSorted((a, b) => (a.tx === b.tx ? a.index - b.index : a.tx < b.tx ? -1 : 1));
 
 /** What a draft is made from, besides its intent. */
 interface Basis {
@@ -106,7 +109,7 @@ async function build(intent: Intent, { account, client, pendingState, stake, pay
   const coins = pendingState.available();
   const plan = everythingTo ? selectAll(demand, coins) : choose(demand, pendingState, coins);
 
-  const inputs = plan.inputs.toSorted((a, b) => (a.tx === b.tx ? a.index - b.index : a.tx < b.tx ? -1 : 1));
+  const inputs = inLedgerOrder(plan.inputs);
   const outputs = [...payments, ...plan.rest];
   const { id, bytes } = encodeTransaction({ ...frame, inputs, outputs, fee: plan.fee });
   return {

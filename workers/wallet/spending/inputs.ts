@@ -1,7 +1,7 @@
 // What an account's spending accepts (../spending-api.ts).
 import * as v from 'valibot';
 import { partsOf } from '../address';
-import type { Intent, Payment, Spending } from '../spending-api';
+import type { Intent, Payment, Spending, Unlock } from '../spending-api';
 import { MAX_QUANTITY } from '../typed-amount';
 import { rejects, type Inputs } from '../../base/check-inputs';
 import { CHECK_OPTIONS } from '../../protocol/queries';
@@ -18,6 +18,7 @@ import {
   text,
   where,
 } from '../../base/input-schema';
+import { callback, type Schema } from '../../base/input-schema';
 
 const DIGITS = 'must be a whole number, written as a string of digits';
 const amount = v.pipe(
@@ -67,9 +68,11 @@ const INTENT = fields<Intent>({
   again: optional(flag),
 });
 
+export const UNLOCK = v.union([text, callback], 'must be a string, or for a Ledger a function') as Schema<Unlock>;
+
 export const SPENDING_INPUTS: Inputs<Spending> = {
   draft: rejects(['intent', INTENT]),
-  sign: rejects(['draft', partOf({ cbor: hexText })], ['password', text]),
+  sign: rejects(['draft', partOf({ cbor: hexText })], ['password', UNLOCK]),
   check: rejects(['cbor', text], ['options', optional(fields(CHECK_OPTIONS))]),
   send: rejects(
     ['cbor', text],

@@ -2,12 +2,12 @@
 import type { SourceOptions } from '../../sync/sync-api';
 import { checkInputs } from '../../base/check-inputs';
 import { SPENDING_INPUTS } from './inputs';
-import type { Signer } from '../../signer/signer';
-import { vaultSigner } from '../../signer/vault-signer';
+import { pathName, type Signer } from '../../signer/signer';
 import { witnessSet } from '../../signer/witness-set';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../client/warnings';
 import { WalletError } from '../../base/wallet-errors';
+import { signerOf } from '../signer';
 import type { Sent, Signed, Spending } from '../spending-api';
 import { replaceWitnesses, transactionId } from '../../signer/transaction-bytes';
 import { checkAmongSent, refusalOf } from './check';
@@ -96,9 +96,14 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   }
 
   async function signWith(signer: Signer, cbor: string): Promise<Signed> {
-    const { id, stated, certificates, withdrawals } = await client.checkTransaction(cbor, { unsigned: true });
+    const { id, stated, signers } = await client.checkTransaction(cbor, { unsigned: true });
     const { pendingState } = outbox;
-    const witnesses = new Witnesses(withdrawals.length > 0 || certificates.length > 0);
+    const witnesses = new Witnesses(false);
+    for (const hash of signers.required) {
+      // Certificates, withdrawals and votes name the stake key and the DRep key. The inputs decide the payment keys.
+      const path = account.pathOf(hash);
+      if (path && path.role >= 2) witnesses.keys.set(pathName(path), path);
+    }
     for (const place of stated.inputs.map(placeOf)) {
       const input = pendingState.output(place);
       if (!input) {
@@ -134,12 +139,9 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       return drafted;
     },
 
-    async sign({ cbor }, password) {
-      if (!account.wallet.keys) {
-        throw new WalletError('noKeys', 'This wallet only watches. It has no keys with which to sign.');
-      }
-      const signer = vaultSigner(vault, account, password);
-      return { ...(await signWith(signer, cbor)), passwordMs: signer.passwordMs };
+    async sign({ cbor }, unlock) {
+      const signer = signerOf(account, vault, unlock);
+      return { ...(await signWith(signer, cbor)), passwordMs: signer.passwordMs ?? 0 };
     },
 
     async check(cbor, options) {

@@ -1,6 +1,6 @@
 <!-- @component What the chain so far shows under each derivation of a phrase, and the choice among them. -->
 <script lang="ts">
-  import { LEGACY_HINT, type Derivation } from '../../../../workers/vault';
+  import type { Derivation } from '../../../../workers/vault';
   import type { Finding } from '../../../../workers/wallet';
   import Ada from '../../../components/Ada.svelte';
   import Choice from '../../../components/Choice.svelte';
@@ -16,12 +16,11 @@
     findings: Finding[];
     /** The used accounts of the chosen derivation. */
     found: Finding['accounts'];
-    words: number;
     derivation: Derivation;
     count: number;
   }
 
-  let { findings, found, words, derivation = $bindable(), count = $bindable() }: Props = $props();
+  let { findings, found, derivation = $bindable(), count = $bindable() }: Props = $props();
   const session = useSession();
   /** As of the search, which a sync that ends meanwhile does not repeat. */
   const complete = session.phase === 'done' && !session.warning('staleTip');
@@ -52,7 +51,6 @@
     {/if}
   </Notice>
 {/if}
-{#if nothing && words === 12}<Notice tone="warn"><p>{LEGACY_HINT}</p></Notice>{/if}
 
 <fieldset>
   <legend>Where the phrase came from</legend>

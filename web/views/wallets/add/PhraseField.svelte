@@ -8,7 +8,7 @@
 
   let { value = $bindable(), error, hint }: { value: string; error?: string; hint: string } = $props();
   let field: Field;
-  const count = $derived(value.match(/\p{L}+/gu)?.length ?? 0);
+  const count = $derived(value.match(/\p{Script=Han}|[\p{L}\p{M}]+/gu)?.length ?? 0);
   const begun = $derived(/\p{L}{2,}$/u.exec(value.slice(-20))?.[0].toLowerCase());
   const matches = $derived(begun ? wordlist.filter((word) => word.startsWith(begun)) : []);
   const offered = $derived(begun && wordlist.includes(begun) ? [] : matches.slice(0, MOST_OFFERED));

@@ -11,6 +11,12 @@
       text: 'From the 12 to 24 words of Lace, Eternl, Yoroi, Daedalus or another wallet.',
     },
     {
+      view: 'ledger',
+      icon: 'device',
+      title: 'Connect a Ledger',
+      text: 'Keep the keys on the device, and confirm each payment there.',
+    },
+    {
       view: 'watch',
       icon: 'eye',
       title: 'Watch a wallet',
@@ -21,6 +27,12 @@
       icon: 'lock',
       title: 'Open a backup',
       text: 'Bring wallets, labels and settings from a file that Perdix saved.',
+    },
+    {
+      view: 'sweep',
+      icon: 'clock',
+      title: 'Move old Daedalus funds',
+      text: 'From 12 words of the Byron era, or the 27 of a paper wallet.',
     },
   ] as const;
 </script>

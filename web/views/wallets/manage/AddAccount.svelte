@@ -1,10 +1,10 @@
 <script lang="ts">
   import Field from '../../../components/Field.svelte';
-  import PasswordField from '../../../components/PasswordField.svelte';
-  import { demoPasswordHint } from '../../../lib/demo';
   import { links } from '../../../lib/route';
+  import { unlockOf } from '../../../lib/unlock';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
+  import UnlockField from '../UnlockField.svelte';
   import type { DialogProps } from './dialog';
   import FormDialog from './FormDialog.svelte';
 
@@ -16,7 +16,7 @@
 
   async function add() {
     const before = wallet.accounts.map(({ index }) => index);
-    const { accounts } = await wallets.change((api) => api.addAccount(wallet.id, password, name));
+    const { accounts } = await wallets.change((api) => api.addAccount(wallet.id, unlockOf(wallet, password), name));
     const info = accounts.find(({ index }) => !before.includes(index));
     if (info) location.hash = links.wallet({ wallet, info });
   }
@@ -25,5 +25,5 @@
 <FormDialog title="Add an account" {action} confirm="Add it" onconfirm={add} {onclose}>
   <p>An account has its own addresses, balance and stake. The same recovery phrase restores it.</p>
   <Field label="Name" placeholder="Optional" autocapitalize="sentences" bind:value={name} />
-  <PasswordField hint={demoPasswordHint(wallet)} error={action.errorOf('wrongPassword')} bind:value={password} />
+  <UnlockField {wallet} {action} task="Confirm the export of the account’s public keys." bind:password />
 </FormDialog>

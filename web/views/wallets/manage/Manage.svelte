@@ -1,6 +1,6 @@
 <!-- @component A wallet's settings. They need no chain, so they take the wallet's record and not its account. -->
 <script lang="ts">
-  import { isAccountKey, type AccountInfo, type WalletInfo } from '../../../../workers/wallet';
+  import { canSign, isAccountKey, type AccountInfo, type WalletInfo } from '../../../../workers/wallet';
   import Card from '../../../components/Card.svelte';
   import Identifier from '../../../components/Identifier.svelte';
   import { counted, formatTime } from '../../../lib/format';
@@ -20,6 +20,7 @@
   const wallets = useWallets();
   let open = $state<keyof typeof DIALOGS>();
   const OpenDialog = $derived(open && DIALOGS[open]);
+  const accounts = $derived(counted(wallet.accounts.length, 'account'));
 
   const rename = (name: string) => wallets.change((api) => api.rename(wallet.id, name));
   const change = (to: Partial<AccountInfo>) => wallets.change((api) => api.changeAccount(wallet.id, info.index, to));
@@ -43,7 +44,6 @@
     <ul class="rows">
       {#if wallet.keys}
         {const { derivation, passwordChangedAt } = $derived(wallet.keys)}
-        {const accounts = $derived(counted(wallet.accounts.length, 'account'))}
         {@render row(
           'AddAccount',
           'Add an account',
@@ -51,6 +51,8 @@
           `${accounts} · ${DERIVATIONS[derivation].title} derivation`,
         )}
         {@render row('ChangePassword', 'Change the password', 'Password', `Set on ${formatTime(passwordChangedAt)}`)}
+      {:else if wallet.device}
+        {@render row('AddAccount', 'Add an account', 'Accounts', `${accounts} · the keys are on a Ledger`)}
       {/if}
       {@render row('Remove', 'Remove the wallet', 'Removal', 'From this browser, not from the chain')}
     </ul>
@@ -58,7 +60,7 @@
 
   {#if isAccountKey(info.owner)}
     <Card title="This account">
-      {#if wallet.keys}<Setting label="Account name" saved={info.name} onsave={(name) => change({ name })} />{/if}
+      {#if canSign(wallet)}<Setting label="Account name" saved={info.name} onsave={(name) => change({ name })} />{/if}
       <Setting
         label="Address gap"
         hint="The search for its addresses ends after this many unused ones in a row. Most wallets use 20, and would miss funds beyond that."

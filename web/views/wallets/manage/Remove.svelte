@@ -41,6 +41,8 @@
       oninput={() => (refused = false)}
       bind:value={typed}
     />
+  {:else if wallet.device}
+    <p>Perdix forgets “{wallet.name}”, and deletes its labels. Its keys and funds stay with the Ledger.</p>
   {:else}
     <p>Perdix stops watching “{wallet.name}”, and deletes its labels. Its funds are not affected.</p>
   {/if}
