@@ -32,37 +32,49 @@ void Proof::endHeadStart(ChainStates& states) {
   if (!block) {
     if (!hasPassedBy(proof.replica().committed()->summary.position, start.block, *states.shown().store)) return;
     start.report = missingBlockReport(start.block);
-  } else if (!start.matched) {
-    judgeLedger(states, block->end().offset, start);
-    if (!start.matched && !start.report) return;
-    // The comparison of a large ledger takes a minute, and is not done again after a kill.
-    if (start.matched) proof.setStart(start);
+  } else if (block->slot < start.block.slot) {
+    // Its state there was not kept within reach.
+    start.report = misplacedBlockReport(start.block, block->slot);
+  } else if (!start.matched && !judgeLedger(states, block->end().offset, start)) {
+    return;
   }
   takeOver(states, std::move(start));
 }
 
-void Proof::judgeLedger(ChainStates& states, u64 offset, chainstate::Start& start) {
+bool Proof::judgeLedger(ChainStates& states, u64 offset, chainstate::Start& start) {
   chainstate::ChainStore& proof = *states.proof()->store;
   const chainstate::StoredChain actual = pipeline::stateAt(jobOn(proof), offset);
-  if (progress_.interrupted) return;
-  // Damage has cost it a block or the restore point on the way there, so a sync must bring it to the snapshot again.
-  if (actual.summary.position.chainBytes != offset) return pipeline::cutBackTo(proof, actual);
+  if (progress_.interrupted) return false;
+  if (actual.summary.position.chainBytes != offset) {
+    // Damage has cost it a block or the restore point on the way there, so a sync must bring it to the snapshot again.
+    pipeline::cutBackTo(proof, actual);
+    return false;
+  }
 
   // The digest was taken as the snapshot came in. So a true one is proven whatever has happened to the front since.
   const std::optional<Hash32> digest = digestOf(actual.tables, proof.genesis());
-  start.matched = digest == start.digest;
-  if (!digest || start.matched) return;
+  if (!digest) return false;
+  if (digest == start.digest) {
+    // To hash a large ledger takes long, so it is not done again after a kill.
+    start.matched = true;
+    proof.setStart(start);
+    return true;
+  }
 
-  // The proof's tables have just been read whole, so any damage now is the front's.
   std::optional<Differences> differences;
-  const auto damage = store::damageIn([&] {
+  try {
     store::Tables claimed;
     if (alone_([&] { claimed = states.shown().store->firstState(scheduler_).tables; }))
       differences = compare(claimed, actual.tables, proof.genesis());
-  });
+  } catch (const std::runtime_error&) {
+    // The proof's tables have just been read whole, so it is the front's that are damaged, or too wrong to be read.
+    start.report = ledgerReport(start.block, {});
+    return true;
+  }
   // The digests decide, even if no difference shows. A store reads back its ledger in canonical form, which hides such
   // lies as nonces of another epoch, and the front has checked its blocks against those.
-  if (damage || differences) start.report = ledgerReport(start.block, differences.value_or(Differences()));
+  if (differences) start.report = ledgerReport(start.block, *differences);
+  return differences.has_value();
 }
 
 void Proof::takeOver(ChainStates& states, chainstate::Start start) {

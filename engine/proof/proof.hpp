@@ -44,8 +44,9 @@ class Proof {
                                      const Genesis& genesis) const;
   bool read(const store::Tables& ledger, const Genesis& genesis, snapshot::LedgerSink& sink) const;
 
-  /// Compares the snapshot with the proof's state at this offset. It sets `matched` or `report`, unless interrupted.
-  void judgeLedger(ChainStates& states, u64 offset, chainstate::Start& start);
+  /// Compares the snapshot with the proof's state at this offset. False if there is no verdict yet. If the snapshot is
+  /// false, it sets the report.
+  bool judgeLedger(ChainStates& states, u64 offset, chainstate::Start& start);
   void takeOver(ChainStates& states, chainstate::Start start);
 
   Scheduler& scheduler_;

@@ -26,6 +26,11 @@ Disproof missingBlockReport(const consensus::Tip& block) {
                  block.hash, block.slot)};
 }
 
+Disproof misplacedBlockReport(const consensus::Tip& block, chain::Slot actual) {
+  return {Disproof::Reason::Block, format("The snapshot puts block {} in slot {}, but that block is in slot {}.",
+                                          block.hash, block.slot, actual)};
+}
+
 Disproof checkpointReport(const consensus::Tip& block, const Hash32& checkpoint) {
   return {Disproof::Reason::Block,
           format("The snapshot stands on block {} at height {}, but the network's checkpoint for that height is {}.",

@@ -3,6 +3,7 @@
 #include "chainstate/working_state.hpp"
 #include "ledger/persistence.hpp"
 #include "pipeline/forged.hpp"
+#include "proof/proof.hpp"
 #include "support/archive.hpp"
 #include "support/node_folder.hpp"
 #include "support/simulated_disk.hpp"
@@ -188,6 +189,32 @@ TEST_CASE("a migration loses nothing, whichever write it is killed at") {
     // The two records take four changes each.
     CHECK(change > 8);
   }
+}
+
+TEST_CASE("a raise that 0.1.0 left unfinished goes on, and finds the ledger that 0.1.0 stored to be right") {
+  ReleasedStores released;
+  MemoryDisk disk;
+  released.copyTo(disk, "archive");
+  // The wallet store has the same chain up to an earlier block, in files of the form that a raise had.
+  MemoryDisk earlier;
+  released.copyTo(earlier, "wallet");
+  for (const auto& [name, contents] : earlier.files) {
+    if (name.starts_with("commit-") || name.starts_with("segment-")) disk.files[proof::kRaisePrefix + name] = contents;
+  }
+  const auto store = chainstate::ChainStore::open(disk, released.scheduler);
+  chainstate::StoredChain unraised = *store->replica().committed();
+  unraised.summary.consensusThrough = unraised.summary.position.tip->slot;
+  store->commit(unraised);
+
+  std::optional<Slot> resumedAt;
+  released.progress.onChange = [&](const auto& stages) {
+    if (stages && !resumedAt) resumedAt = (*stages)[pipeline::Progress::Applied].slot;
+  };
+  CHECK(!proof::Proof(released.scheduler, released.progress).raise(*store));
+  CHECK(resumedAt.value() == 349);
+  CHECK(!store->replica().committed()->summary.consensusThrough);
+  CHECK(bool(store->replica().committed()->tables.segments == unraised.tables.segments));
+  CHECK(!disk.files.contains("raise-commit-a"));
 }
 
 TEST_CASE("a store of a later format is refused, and left as it is") {

@@ -146,6 +146,15 @@ TEST_CASE("a block that the chain lacks is disproven only by a better chain, or 
   }
 }
 
+TEST_CASE("a snapshot that gives its block a later slot is disproven, also once that block is pruned") {
+  const auto later = [](snapshot::TipRow& tip) { tip.block.slot = mainLine().tip().slot; };
+  MemoryDisk disk;
+  HeadStarted store(disk, EditableLedger(trueLedger()).edit<Part::Tip>(later), Keeping::Wallet);
+  for (size_t count = 2; count <= kChainLength; count += 2) store.sync(store.proof(), mainLine().first(count));
+  CHECK(store.endProof() == State::Disproven);
+  CHECK(store.tip() == mainLine().tip().hash);
+}
+
 TEST_CASE("damage to the front changes no verdict") {
   for (const std::string_view files : {"front-segment-", "front-chain-"}) {
     for (const bool isTrue : {true, false}) {
