@@ -1,6 +1,8 @@
 // The methods that read the committed ledger state.
 #include "api/methods.hpp"
+#include "query/document_links.hpp"
 #include "query/held_deposits.hpp"
+#include "query/pool_returns.hpp"
 #include "query/token_holders.hpp"
 #include "query/token_mints.hpp"
 #include "query/transaction_check.hpp"
@@ -15,6 +17,16 @@ Json ledgerParameters(Call& call) {
 Json ledgerPools(Call& call) { return query::describePools(readerFor(call), call.context.scheduler); }
 
 Json ledgerDReps(Call& call) { return query::describeDReps(readerFor(call), call.context.scheduler); }
+
+Json documentHashes(Call& call) { return query::describeDocumentHashes(readerFor(call), call.context.scheduler); }
+
+Json poolReturns(Call& call) { return query::describeReturns(readerFor(call)); }
+
+Json poolHistory(Call& call) {
+  const Bytes hash = fromHex(call.params["hash"].string());
+  if (hash.size() != sizeof(chain::PoolId)) throw Error(Fault::Input, "A pool's id has 56 hexadecimal digits.");
+  return query::describePoolHistory(readerFor(call), chain::PoolId::from(hash));
+}
 
 Json ledgerDeposits(Call& call) {
   const query::ChainReader reader = readerFor(call);
@@ -51,13 +63,11 @@ Json checkTransaction(Call& call) {
 }
 
 constexpr Method kLedgerMethods[] = {
-    {"parameters", Method::Lane::Pool, ledgerParameters},
-    {"pools", Method::Lane::Pool, ledgerPools},
-    {"dreps", Method::Lane::Pool, ledgerDReps},
-    {"deposits", Method::Lane::Pool, ledgerDeposits},
-    {"tokenHolders", Method::Lane::Pool, tokenHolders},
-    {"tokenMints", Method::Lane::Pool, tokenMints},
-    {"checkTransaction", Method::Lane::Pool, checkTransaction},
+    {"parameters", Method::Lane::Pool, ledgerParameters}, {"pools", Method::Lane::Pool, ledgerPools},
+    {"dreps", Method::Lane::Pool, ledgerDReps},           {"documentHashes", Method::Lane::Pool, documentHashes},
+    {"poolReturns", Method::Lane::Pool, poolReturns},     {"poolHistory", Method::Lane::Pool, poolHistory},
+    {"deposits", Method::Lane::Pool, ledgerDeposits},     {"tokenHolders", Method::Lane::Pool, tokenHolders},
+    {"tokenMints", Method::Lane::Pool, tokenMints},       {"checkTransaction", Method::Lane::Pool, checkTransaction},
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "api/methods.hpp"
 #include "base/zstd.hpp"
 #include "chainstate/chunk.hpp"
+#include "query/document_links.hpp"
 
 namespace perdix::api {
 namespace {
@@ -25,7 +26,13 @@ Json listBlocks(Call& call) {
   return result;
 }
 
-constexpr Method kMirrorMethods[] = {{"listBlocks", Method::Lane::Pool, listBlocks}};
+Json listLinks(Call& call) {
+  if (zstd::startsWithFrame(call.input)) call.input = zstd::decompress(call.input, chainstate::kMaxChunkSize);
+  return query::describeLinksIn(call.input, call.params["byronEpochSlots"].unsignedInteger(), call.context.scheduler);
+}
+
+constexpr Method kMirrorMethods[] = {{"listBlocks", Method::Lane::Pool, listBlocks},
+                                     {"listLinks", Method::Lane::Pool, listLinks}};
 
 }  // namespace
 

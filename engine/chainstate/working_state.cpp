@@ -167,6 +167,10 @@ store::Batch WorkingState::saveSmallTables() {
   for (const ledger::EpochOpening& opening : std::exchange(ledger.journal.epochs, {})) {
     if (indexing() != Indexing::LedgerOnly) batch.insert(kOpenings, epochKey(opening.epoch), codec::encode(opening));
   }
+  for (const auto& [earned, pool, payout] : std::exchange(ledger.journal.payouts, {})) {
+    if (indexing() != Indexing::LedgerOnly)
+      batch.insert(kPayouts, joinKey(epochKey(earned), pool), codec::encode(payout));
+  }
   return batch;
 }
 

@@ -44,6 +44,10 @@ forge::Plan readPlan(const Json& params) {
     for (const Json& terms : pools->items()) {
       plan.poolTerms.push_back({chain::Lovelace{terms["pledge"].unsignedInteger()},
                                 chain::Lovelace{terms["cost"].unsignedInteger()}, readRatio(terms["margin"])});
+      if (const Json* metadata = terms.find("metadata")) {
+        plan.poolTerms.back().metadataUrl = (*metadata)["url"].string();
+        plan.poolTerms.back().metadataHash = (*metadata)["hash"].string();
+      }
     }
   }
   if (const Json* seed = params.find("seed")) plan.seed = seed->string();

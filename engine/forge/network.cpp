@@ -114,14 +114,18 @@ Json genesisPool(const Issuer& pool, const Key& owner, const PoolTerms& terms) {
   Json owners = Json::array();
   owners.push(toHex(owner.hash));
   const Json credential = Json::object({{"keyHash", toHex(owner.hash)}});
-  return Json::object({{"publicKey", toHex(pool.cold.hash)},
-                       {"vrf", toHex(pool.vrfKeyHash())},
-                       {"pledge", terms.pledge.number()},
-                       {"cost", terms.cost.number()},
-                       {"margin", jsonOf(terms.margin)},
-                       {"rewardAccount", Json::object({{"network", "Testnet"}, {"credential", credential}})},
-                       {"owners", owners},
-                       {"relays", Json::array()}});
+  Json json = Json::object({{"publicKey", toHex(pool.cold.hash)},
+                            {"vrf", toHex(pool.vrfKeyHash())},
+                            {"pledge", terms.pledge.number()},
+                            {"cost", terms.cost.number()},
+                            {"margin", jsonOf(terms.margin)},
+                            {"rewardAccount", Json::object({{"network", "Testnet"}, {"credential", credential}})},
+                            {"owners", owners},
+                            {"relays", Json::array()}});
+  if (!terms.metadataHash.empty()) {
+    json.add("metadata", Json::object({{"url", terms.metadataUrl}, {"hash", terms.metadataHash}}));
+  }
+  return json;
 }
 
 Json genesisStaking(const Plan& plan, const Keys& keys) {

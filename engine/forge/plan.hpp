@@ -25,6 +25,9 @@ struct PoolTerms {
   Lovelace pledge;
   Lovelace cost = kPoolCost;
   Ratio margin = kPoolMargin;
+  /// The hash is in hex. Both are empty if it has no metadata.
+  std::string metadataUrl;
+  std::string metadataHash;
 };
 
 struct Plan {

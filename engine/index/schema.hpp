@@ -59,11 +59,12 @@ constexpr store::Table kTallies{11, 4, 4096};     ///< Epoch → `EpochTally`.
 constexpr store::Table kGenesis{12, 34, 4096};    ///< OutRef → the CBOR of an output that no transaction made.
 constexpr store::Table kSpentKeys{13, 6, 4096};   ///< The start of a key's hash → nothing (spent_keys.hpp).
 constexpr store::Table kTokenHolders{14, 23, 4096};  ///< As `kHoldings`, by the labels of some tokens (tokens.hpp).
+constexpr store::Table kPayouts{15, 32, 4096};    ///< The epoch earned, pool → `ledger::Payout`.
 // clang-format on
 
-inline constexpr std::array kSchema = {kUtxo,     kAccounts, kLedger,   kConsensus, kMentions,
-                                       kHoldings, kCredits,  kDeposits, kBlocks,    kFrames,
-                                       kOpenings, kTallies,  kGenesis,  kSpentKeys, kTokenHolders};
+inline constexpr std::array kSchema = {kUtxo,    kAccounts,  kLedger,       kConsensus, kMentions, kHoldings,
+                                       kCredits, kDeposits,  kBlocks,       kFrames,    kOpenings, kTallies,
+                                       kGenesis, kSpentKeys, kTokenHolders, kPayouts};
 constexpr FixedBytes<1> kConsensusKey{};
 
 template <size_t N>

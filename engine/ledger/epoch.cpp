@@ -7,6 +7,7 @@
 #include "ledger/governance/delegators.hpp"
 #include "ledger/governance/governance.hpp"
 #include "ledger/instant_rewards.hpp"
+#include "ledger/payouts.hpp"
 #include "ledger/pools.hpp"
 
 namespace perdix::ledger {
@@ -97,7 +98,10 @@ void crossEpoch(State& state, const Context& context) {
   if (isByron(state.era)) byron::crossEpoch(state, context.genesis);
   // Shelley's state is born inside its first epoch, with no boundary to cross.
   if (!wasByron) {
-    if (const auto rewards = std::exchange(state.pendingRewards, nullptr)) payRewards(state, *rewards, context);
+    if (const auto rewards = std::exchange(state.pendingRewards, nullptr)) {
+      payRewards(state, *rewards, context);
+      recordPayouts(state, *rewards, context);
+    }
     payInstantRewards(state);
     rotateSnapshots(state, context.scheduler);
     reapPools(state, context.scheduler);

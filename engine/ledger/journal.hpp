@@ -40,10 +40,24 @@ struct EpochOpening {
   static auto fields(auto& e) { return std::tie(e.epoch, e.era, e.reserves, e.treasury, e.params, e.leaders); }
 };
 
+/// What a pool's members had at stake in one epoch, and were paid for it (payouts.hpp).
+struct Payout {
+  Lovelace memberStake;
+  Lovelace memberRewards;
+  static auto fields(auto& self) { return std::tie(self.memberStake, self.memberRewards); }
+};
+
+struct PoolPayout {
+  Epoch earned;
+  PoolId pool{};
+  Payout payout;
+};
+
 struct Journal {
   /// By the partition of the account, in the order of payment.
   std::array<std::vector<Credit>, Accounts::kPartitions> credits;
   std::vector<EpochOpening> epochs;
+  std::vector<PoolPayout> payouts;
 };
 
 }  // namespace perdix::ledger

@@ -16,15 +16,6 @@ namespace {
 
 using ledger::RecordKind;
 
-/// To twelve places, for showing only.
-Json describeQuotient(u128 dividend, Lovelace whole) {
-  const u64 divisor = whole.number();
-  constexpr u64 kScale = 1'000'000'000'000;
-  if (divisor == 0) return 0;
-  const auto fraction = static_cast<u64>(dividend % divisor * kScale / divisor);
-  return Json::parse(format("{}.{}", dividend / divisor, toText(kScale + fraction).substr(1)));
-}
-
 Json describeLink(const std::string& url, ByteView hash) { return Json::object({{"url", url}, {"hash", toHex(hash)}}); }
 
 /// Of equals, the first stays first.
@@ -95,6 +86,14 @@ void addParams(Json& json, const ProtocolParams& params, Era era) {
 }
 
 }  // namespace
+
+Json describeQuotient(u128 dividend, Lovelace whole) {
+  const u64 divisor = whole.number();
+  constexpr u64 kScale = 1'000'000'000'000;
+  if (divisor == 0) return 0;
+  const auto fraction = static_cast<u64>(dividend % divisor * kScale / divisor);
+  return Json::parse(format("{}.{}", dividend / divisor, toText(kScale + fraction).substr(1)));
+}
 
 Json describeRatio(Ratio ratio) {
   return Json::object({{"numerator", toText(ratio.numerator)}, {"denominator", toText(ratio.denominator)}});

@@ -28,5 +28,7 @@ Json describePools(const BlockReader& reader, Scheduler& scheduler);
 Json describeDReps(const BlockReader& reader, Scheduler& scheduler);
 
 Json describeRatio(Ratio ratio);
+/// To twelve places, for showing only.
+Json describeQuotient(u128 dividend, Lovelace whole);
 
 }  // namespace perdix::query

@@ -23,7 +23,16 @@ export const DevnetPlan = object({
   startTime: v.optional(integer),
   fromByron: v.optional(v.boolean()),
   costModels: v.optional(object(v.entriesFromList(['PlutusV1', 'PlutusV2', 'PlutusV3'], v.array(integer)))),
-  poolTerms: v.optional(v.array(object({ pledge: integer, cost: integer, margin: Ratio }))),
+  poolTerms: v.optional(
+    v.array(
+      object({
+        pledge: integer,
+        cost: integer,
+        margin: Ratio,
+        metadata: v.optional(object({ url: v.string(), hash: v.string() })),
+      }),
+    ),
+  ),
 });
 export type DevnetPlan = Infer<typeof DevnetPlan>;
 

@@ -1,6 +1,7 @@
 // The engine's methods, answers and events. Code outside workers/ imports this folder only through this file.
 export type { AccountTransaction, DepositPurpose, KeyPath, OwnOutput, StakeState } from './account-types';
 export type { NetworkFiles, Primitive, ScriptCase, ScriptRun, Stage } from './bench-methods';
+export type { DocumentLink, PoolPayout, PoolReturns } from './delegate-types';
 export type { DevnetPlan } from './forge-methods';
 export type { ChainParameters, DRepRow, PoolRow, Ratio, TransactionCheck } from './ledger-types';
 export { LARGEST_GAP, MAX_CHUNK_BYTES } from './limits';

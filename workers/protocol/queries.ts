@@ -78,6 +78,12 @@ export const QUERIES = {
   pools: {},
   /** The registered DReps, by falling stake. */
   dreps: {},
+  /** The hash of each registered pool's metadata and of each DRep's anchor. It is much quicker than `dreps`. */
+  documentHashes: {},
+  /** What each pool has lately paid its members. A store records that at each epoch boundary that it crosses. */
+  poolReturns: {},
+  /** Those of a pool's last 73 paid epochs that the store has recorded, newest first. `hash` is its id in hex. */
+  poolHistory: { hash: hexText },
   /** Of an account key or a stake address, by the ledger at the tip. Any other ID has none. */
   deposits: { id: text },
   /**

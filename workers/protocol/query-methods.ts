@@ -1,6 +1,8 @@
 // What the engine answers to each query of ./queries.ts, where a query without an answer is a type error.
 import * as v from 'valibot';
 import { AccountChanges, ByronOutputs, Deposits } from './account-types';
+import { AccountChanges, Deposits } from './account-types';
+import { DocumentHashes, PoolPayout, PoolReturns } from './delegate-types';
 import { Balance, History, Watched } from './history';
 import { HistoryPage } from './history-page';
 import { ChainParameters, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
@@ -20,6 +22,9 @@ export const QUERY_RESULTS = {
   parameters: ChainParameters,
   pools: v.array(PoolRow),
   dreps: v.array(DRepRow),
+  documentHashes: DocumentHashes,
+  poolReturns: PoolReturns,
+  poolHistory: v.array(PoolPayout),
   deposits: Deposits,
   tokenHolders: v.array(v.array(TokenHolder)),
   tokenMints: TokenMints,

@@ -1,4 +1,5 @@
 // The types of the engine's answers that the library exports, beside those of ./account-types.ts and ./ledger-types.ts.
+export type { DocumentHashes, PoolPayout, PoolReturns } from './delegate-types';
 export type { Balance, History, HistoryEntry, OwnerKind, Watched } from './history';
 export type { HistoryPage } from './history-page';
 export type { CheckOptions, EpochQuery } from './queries';
