@@ -25,6 +25,8 @@ export type {
 export type { ErrorKind, SourceFailure, StorageTrouble, Trouble } from './base/errors';
 export type { Client, OpenOptions, SnapshotPiece } from './client/client-api';
 export type { HeadStart, SnapshotProgress } from './start/start-api';
+export type { SnapshotProgress } from './start/start-api';
+export type { AnchorText, DRepName, Names, PoolName, RegistryEntry, Resemblance } from './names/names-api';
 export type { Network } from './network/network';
 export type {
   ChainSize,
@@ -59,6 +61,7 @@ export type {
   BlockCheck,
   CheckOptions,
   Checkpoint,
+  DocumentHashes,
   EpochQuery,
   EpochRow,
   Era,
@@ -72,6 +75,8 @@ export type {
   OutputView,
   OwnerKind,
   Point,
+  PoolPayout,
+  PoolReturns,
   Refusal,
   SearchResult,
   StageProgress,

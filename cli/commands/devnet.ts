@@ -7,6 +7,7 @@ import { UsageError, type Arguments, type Command, type Option, type Outcome } f
 import { TYPED_ORDERS, controlRoute, takeTypedOrders } from '../devnet/control';
 import costModels from '../devnet/cost-models.json';
 import { announceDemo } from '../devnet/demo/announce';
+import { publishDemoNames } from '../devnet/demo/names';
 import { DEMO_PLAN } from '../devnet/demo/plan';
 import { tellStory } from '../devnet/demo/story';
 import { checkEmpty, writeNetworkFiles, writeNodeFolder } from '../devnet/folder';
@@ -135,6 +136,7 @@ async function runLive(args: Arguments, { signal, ready }: Lifetime) {
     await network.forgePast((slot, of) => line.show(`Forging the past: slot ${number(slot)} of ${number(of)}`));
     line.clear();
     await writeNetworkFiles(folder, forged);
+    if (demo) await publishDemoNames(folder);
 
     const submit = (transaction: Uint8Array) => network.submit(transaction).finally(() => network.settle());
     const route = demo ? announceDemo(forged, mithril.site.route) : mithril.site.route;

@@ -6,6 +6,7 @@ import { UsageError, type Arguments, type Command } from '../command';
 import { genesisUrls } from '../genesis-urls';
 import { MITHRIL_OPTIONS, mithrilGateways } from '../gateway/gateways';
 import { ownNetwork } from '../gateway/own-network';
+import { keepMirrorNamed } from '../names/keeper';
 import { warn } from '../output/progress';
 import { cachedMirror, mirrorOfNode } from '../publish/cache';
 import { LiveMirror } from '../publish/live-mirror';
@@ -58,9 +59,10 @@ async function mirrorOf(folder: string, args: Arguments, follow: AbortSignal): P
     return folder;
   }
   const network = await readNetwork(args.text('config') ?? configIn(folder));
-  if (out === undefined) return mirrorOfNode({ node: folder, network, follow });
-  await publishMirror({ node: folder, network, out, level: QUICK_LEVEL, follow });
-  return out;
+  if (out !== undefined) await publishMirror({ node: folder, network, out, level: QUICK_LEVEL, follow });
+  const mirror = out ?? (await mirrorOfNode({ node: folder, network, follow }));
+  keepMirrorNamed(mirror, network, follow);
+  return mirror;
 }
 
 async function serveFolder(folder: string | undefined, args: Arguments, open: Open, { signal, stopped }: Lifetime) {
@@ -84,6 +86,7 @@ async function serveRelays(addresses: Address[], args: Arguments, open: Open, { 
       const site: Site = { mirror: folder, submit: (transaction) => link.submit(transaction) };
       await open(site, `the chain of ${args.all('node').join(' or ')}, kept in ${folder},`);
       const link = followRelays({ addresses, magic, byronEpochSlots, engine, mirror, signal, warn });
+      keepMirrorNamed(folder, network, signal);
       await link.done;
     } finally {
       await mirror.close();

@@ -22,6 +22,7 @@ import { warn } from '../output/progress';
 import { INERT_HEADERS } from '../serve/headers';
 import { send, type Exchange } from './exchange';
 import { GatewayFiles } from './gateway-files';
+import { isNamesPath, type GatewayNames } from './gateway-names';
 import { GatewayRelays, isRelaysPath, type RelaysOptions } from './gateway-relays';
 
 const FILE_PATH = /^network\/[0-9a-f]{64}\.json$/;
@@ -39,6 +40,7 @@ export const isGatewayPath = (path: string) =>
   path === MANIFEST_PATH ||
   path === LIST ||
   isRelaysPath(path) ||
+  isNamesPath(path) ||
   [FILE_PATH, DETAIL_PATH, ARCHIVE_PATH, ANCILLARY_PATH].some((form) => form.test(path));
 
 const describeListed = ({ hash, lastNumber }: ListedSnapshot) => ({
@@ -81,11 +83,13 @@ export class Gateway {
   readonly #fetch: ReturnType<typeof nodeFetchFor>;
   readonly #aggregator: Aggregator;
   readonly #files: GatewayFiles | undefined;
+  readonly #names: GatewayNames | undefined;
   #transfers = 0;
   #lastWarning = '';
 
   /** Without a network it has no manifest and no relays, and serves only the aggregator's layout. */
-  constructor(aggregator: URL, network: Network | undefined, relays?: RelaysOptions) {
+  constructor(aggregator: URL, network: Network | undefined, relays?: RelaysOptions, names?: GatewayNames) {
+    this.#names = names;
     this.#url = aggregator;
     const files = (this.#files = network && new GatewayFiles(network, relays !== undefined));
     this.relays = files && relays && new GatewayRelays(relays, aggregator, () => files.network());
@@ -112,6 +116,8 @@ export class Gateway {
   async #answer(exchange: Exchange, path: string) {
     // That is how a page finds a mirror, before its user has chosen one.
     if (exchange.request.method === 'HEAD') return send(exchange, path === MANIFEST_PATH ? 200 : 405);
+    this.#names?.keepUp();
+    if (isNamesPath(path)) return this.#names ? this.#names.respond(exchange, path) : send(exchange, 404);
     if (isRelaysPath(path)) return this.relays ? this.relays.respond(exchange, path) : send(exchange, 404);
     if (!path.startsWith(GATEWAY_AGGREGATOR_PATH)) {
       const file = await this.#files?.get(path);

@@ -7,6 +7,7 @@ import { GENESIS_URL_OPTION, genesisUrls } from '../genesis-urls';
 import { pathOf, type Route } from '../serve/exchange';
 import type { Site } from '../serve/server';
 import { Gateway, isGatewayPath } from './gateway';
+import { GatewayNames } from './gateway-names';
 
 export const MITHRIL_OPTIONS: Record<string, Option> = {
   mithril: {
@@ -79,7 +80,12 @@ function gatewayFor({ text, label, url }: MithrilChoice, args: Arguments, own?: 
   const locations = genesisUrls(args);
   const network = { ...(own?.network ?? { name: named as NetworkName }), genesisUrls: locations };
   const directory = own?.relays ?? defaultRelays(name === 'private' ? undefined : name, { locations });
-  const gateway = new Gateway(chosenAggregator(url ?? label), network, directory && { directory, folder: own?.folder });
+  const gateway = new Gateway(
+    chosenAggregator(url ?? label),
+    network,
+    directory && { directory, folder: own?.folder },
+    GatewayNames.of(name),
+  );
   const offer: Offer = {
     network: name,
     kind: 'mithril',

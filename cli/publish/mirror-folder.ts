@@ -74,16 +74,16 @@ export class MirrorFolder {
   }
 
   writeManifest(manifest: Manifest) {
-    return this.#write(MANIFEST_PATH, listing(manifest));
+    return this.write(MANIFEST_PATH, listing(manifest));
   }
 
   writeTip(tip: TipFile) {
-    return this.#write(TIP_PATH, listing(tip));
+    return this.write(TIP_PATH, listing(tip));
   }
 
   /** A file that is named by its hash is written once. */
   async add(name: string, bytes: Uint8Array) {
-    if (!existsSync(join(this.path, name))) await this.#write(name, bytes);
+    if (!existsSync(join(this.path, name))) await this.write(name, bytes);
   }
 
   async remove(name: string) {
@@ -98,7 +98,7 @@ export class MirrorFolder {
     return names.filter((name) => form.test(name)).map((name) => `${folder}/${name}`);
   }
 
-  async #write(name: string, content: Uint8Array | string) {
+  async write(name: string, content: Uint8Array | string) {
     const path = join(this.path, name);
     try {
       await mkdir(dirname(path), { recursive: true });

@@ -4,6 +4,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { NAMES_INDEX_PATH, NAMES_PART_PATH } from '../../workers/names';
 import { MANIFEST_PATH, TIP_PATH } from '../../workers/sources';
 import { COMMON_HEADERS, INERT_HEADERS } from './headers';
 import { pathOf } from './exchange';
@@ -35,10 +36,10 @@ const APP_TYPES: Record<string, string> = {
 const FOREVER = { 'Cache-Control': 'public, max-age=31536000, immutable' };
 
 function locate(path: string, { app, mirror }: Folders): { file: string; headers: OutgoingHttpHeaders } | undefined {
-  if (mirror && (path === MANIFEST_PATH || path === TIP_PATH)) {
+  if (mirror && (path === MANIFEST_PATH || path === NAMES_INDEX_PATH || path === TIP_PATH)) {
     return { file: join(mirror, path), headers: INERT_HEADERS };
   }
-  if (mirror && CONTENT_ADDRESSED.test(path)) {
+  if (mirror && (CONTENT_ADDRESSED.test(path) || NAMES_PART_PATH.test(path))) {
     return { file: join(mirror, path), headers: { ...INERT_HEADERS, ...FOREVER } };
   }
   if (!app || !APP_PATH.test(path)) return undefined;

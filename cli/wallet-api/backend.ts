@@ -61,6 +61,7 @@ export class Backend {
       if (this.#news.outcome) this.#caughtUpAt ??= result.tip?.height ?? 0;
       this.#isCutOff = result.sources !== undefined && isCutOff(result.sources);
       open(result);
+      void wallets.names.keepUp(this.sources);
     };
     const onProgress = this.#news.tellProgress.bind(this.#news);
     this.ended = client.sync({ ...options, follow: true, onCaughtUp, onProgress });

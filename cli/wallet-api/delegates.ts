@@ -1,16 +1,24 @@
-// /stake-pools and /dreps, from the ledger. Their names and descriptions lie off the chain, and are not fetched.
+// /stake-pools and /dreps, from the ledger. A pool's metadata comes from the sources' names, if it has the ledger's hash.
+import type { PoolName } from '../../workers/names';
 import type { DRepRow } from '../../workers/protocol';
 import { drepNamed } from './delegation';
 import { ApiError } from './errors';
 import type { Handler } from './request';
 import { epochInfo, fractionOf, lovelace, percent, quantity } from './shapes';
 
+/** Undefined unless it fits the specification, as cardano-wallet demands of it too. */
+function metadataOf(pool: PoolName | undefined) {
+  if (!pool || !/^.{3,5}$/u.test(pool.ticker) || pool.name === '' || !URL.canParse(pool.homepage)) return undefined;
+  const { ticker, name, description, homepage } = pool;
+  return { ticker, name, ...(description !== '' && { description }), homepage };
+}
+
 export const listPools: Handler = async ({ backend, query }) => {
   if (!/^\d+$/.test(query.get('stake') ?? '')) {
     throw new ApiError(400, 'query_param_missing', 'The query must have stake, a whole number of lovelace.');
   }
-  const { client } = backend.wallets;
-  const [pools, parameters] = await Promise.all([client.pools(), client.parameters()]);
+  const { client, names } = backend.wallets;
+  const [pools, parameters] = await Promise.all([client.pools(), client.parameters(), names.refresh()]);
   return pools.map(({ id, saturation, blocks, cost, margin, pledge, retiring }) => ({
     id,
     metrics: {
@@ -20,6 +28,7 @@ export const listPools: Handler = async ({ backend, query }) => {
       saturation,
       produced_blocks: quantity(blocks.thisEpoch + blocks.lastEpoch, 'block'),
     },
+    metadata: metadataOf(names.pool(id)),
     cost: lovelace(cost),
     margin: percent(fractionOf(margin)),
     pledge: lovelace(pledge),

@@ -70,7 +70,11 @@ export class Browser {
     const networks = new Networks({
       stores: {
         openClient: async () => this.#client(),
-        openWallets: () => ({ list: async () => this.wallets, close: async () => {} }),
+        openWallets: () => ({
+          list: async () => this.wallets,
+          close: async () => {},
+          names: { keepUp: async () => {} },
+        }),
         deleteStore: async () => void (this.status = null),
         storeState: async () => ({ state: 'kept', bytes: 0 }),
       },

@@ -3,7 +3,7 @@
 
 /** The folders of workers/, lowest first. Each may import only from those before it. */
 const WORKERS =
-  'base protocol engine network sources start sync client names records vault signer wallet dapp session platform library'.split(
+  'base protocol engine network sources start sync client records names vault signer wallet dapp session platform library'.split(
     ' ',
   );
 

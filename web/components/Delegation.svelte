@@ -1,5 +1,6 @@
 <!-- @component Where stake and votes are delegated, inside a `<dl>`. -->
 <script lang="ts">
+  import DelegateName from './DelegateName.svelte';
   import Fact from './Fact.svelte';
   import Identifier from './Identifier.svelte';
 
@@ -7,7 +8,9 @@
 </script>
 
 {#if pool}
-  <Fact name="Stake pool"><Identifier text={pool} what="pool’s id" /></Fact>
+  <Fact name="Stake pool">
+    <span><DelegateName of="pool" id={pool} /><Identifier text={pool} what="pool’s id" /></span>
+  </Fact>
 {/if}
 {#if drep}
   <Fact name="Voting power">
@@ -16,7 +19,16 @@
     {:else if drep === 'alwaysNoConfidence'}
       Always votes no confidence
     {:else}
-      <Identifier text={drep} what="DRep’s id" />
+      <span><DelegateName of="drep" id={drep} /><Identifier text={drep} what="DRep’s id" /></span>
     {/if}
   </Fact>
 {/if}
+
+<style>
+  span {
+    display: grid;
+    justify-content: end;
+    justify-items: end;
+    text-align: end;
+  }
+</style>

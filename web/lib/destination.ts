@@ -1,7 +1,16 @@
 // Where a search leads. The text says what kind of thing is sought, and the store and the user's wallets say which.
 import { hex } from '@scure/base';
 import type { Client } from '../../workers/client';
-import { bech32Text, readPoolId, readSearch, tokenInHex, type Account, type Sought } from '../../workers/wallet';
+import {
+  bech32Text,
+  readDelegationLink,
+  readPoolId,
+  readSearch,
+  tokenInHex,
+  type Account,
+  type DelegationLink,
+  type Sought,
+} from '../../workers/wallet';
 import { viewerOf } from './viewer';
 import { links } from './route';
 import { rowsMoving } from './token-trail';
@@ -53,8 +62,17 @@ export const ownersOfHash = (hash: string) =>
     what,
   }));
 
+/** Null where the user must choose: among several pools, or among those that may have one ticker. */
+function ofDelegation({ pools, drep }: DelegationLink): string | null {
+  if (!pools) return links.drep(drep);
+  const [only] = pools;
+  return pools.length === 1 && only && 'id' in only ? links.pool(only.id) : null;
+}
+
 /** A link, or null if the chain so far has no such thing. */
 export async function destinationOf(text: string, client: Client, own: OwnAccounts): Promise<string | null> {
+  const link = readDelegationLink(text);
+  if (link) return ofDelegation(link);
   let sought: Sought;
   try {
     sought = readSearch(text);

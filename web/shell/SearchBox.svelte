@@ -30,7 +30,7 @@
     type="search"
     aria-label="Search for an address, an account key, a transaction, a block, an epoch, a pool, a DRep or a token"
     aria-keyshortcuts="/"
-    placeholder="Address, transaction, block, pool…"
+    placeholder="Address, transaction, block, ticker…"
     autocomplete="off"
     autocapitalize="none"
     spellcheck="false"

@@ -1,6 +1,7 @@
 // The wallet API as components read it. It follows the store's commits, so a wallet shows what is verified so far.
 import { untrack } from 'svelte';
 import { Rerun, same, Turns } from '../../workers/base';
+import type { Names } from '../../workers/names';
 import { watchingWallet } from '../../workers/session';
 import type { Account, PendingTransaction, WalletInfo, Wallets } from '../../workers/wallet';
 import { addDemoWallet, DEMO } from '../lib/demo';
@@ -10,6 +11,7 @@ import type { Viewer } from '../lib/route';
 /** What it needs of the open network's `Session`. */
 interface OpenNetwork {
   readonly revision: unknown;
+  readonly coarseRevision: unknown;
   readonly profile: { store: string };
   changeWallets<Result>(work: () => Promise<Result>): Promise<Result>;
   report(error: unknown): Problem;
@@ -33,6 +35,9 @@ export class WalletsState {
   readonly #refreshing = new Rerun(() => this.#refresh());
   readonly #countingPending = new Rerun(async () => void (this.pending = await this.api.pending()));
   readonly #listings = new Turns();
+  /** A store in trouble says so to every other query too. */
+  readonly #naming = new Rerun(() => this.api.names.refresh().catch(() => {}));
+  #namesRevision = $state(0);
 
   constructor(api: Wallets, session: OpenNetwork) {
     this.api = api;
@@ -42,12 +47,22 @@ export class WalletsState {
         void session.revision;
         untrack(() => this.#refreshing.ask());
       });
+      $effect(() => {
+        void session.coarseRevision;
+        untrack(() => this.#naming.ask());
+      });
     });
-    this.#ends = [unfollow, api.subscribe(() => this.#changed())];
+    this.#ends = [unfollow, api.subscribe(() => this.#changed()), api.names.subscribe(() => this.#renamed())];
     if (session.profile.store === DEMO) {
       this.#listings.take(() => addDemoWallet(api)).catch((error: unknown) => void (this.problem = problemOf(error)));
     }
     void this.read();
+  }
+
+  /** Reading it subscribes to every change of a name. It is the same object each time, so derive what it answers. */
+  get names(): Names {
+    void this.#namesRevision;
+    return this.api.names;
   }
 
   /** Resolves once `list` has every change that was made before the call. */
@@ -84,6 +99,7 @@ export class WalletsState {
   /** Call as the session closes. */
   close(): void {
     this.#refreshing.cancel();
+    this.#naming.cancel();
     for (const end of this.#ends.splice(0)) end();
   }
 
@@ -91,6 +107,11 @@ export class WalletsState {
     untrack(() => this.revision++);
     void this.read();
     this.#countingPending.ask();
+  }
+
+  /** A history is searched by names too, so the accounts are read again. */
+  #renamed(): void {
+    untrack(() => [this.#namesRevision++, this.revision++]);
   }
 
   async #refresh(): Promise<void> {

@@ -3,6 +3,7 @@
 export { errorFromData, errorToData } from './error-data';
 export { PerdixError, type ErrorKind, type SourceFailure, type Trouble } from './errors';
 export { unknownFieldText } from './input-failure';
+export { hasDisguisedLetters, outlineOf } from './look-alike';
 export type { Observable } from './observable';
 export { printable } from './printable';
 export { Rerun } from './rerun';

@@ -2,24 +2,30 @@
 // what the user holds.
 import type { SourceOptions } from '../sync/sync-api';
 
+/** Whether a pool's ticker or a DRep's name may mislead. */
+export interface Resemblance {
+  /** How many others that are registered have the same one, or one that looks like it. */
+  namesakes: number;
+  /** It seems to be in Latin letters, but some are from another alphabet or are invisible. */
+  disguised: boolean;
+}
+
 /** What a pool's metadata says. Anyone can register any ticker. */
-export interface PoolName {
+export interface PoolName extends Resemblance {
   ticker: string;
   name: string;
   description: string;
   homepage: string;
-  /** How many other registered pools have this ticker, or one that looks like it. */
-  namesakes: number;
 }
 
 /** What a DRep's anchor says (CIP-119). Anyone can register any name. */
-export interface DRepName {
+export interface DRepName extends Resemblance {
   name: string;
   objectives: string;
   motivations: string;
   qualifications: string;
-  /** How many other registered DReps have this name, or one that looks like it. */
-  namesakes: number;
+  /** It asks to be left out of lists of DReps. */
+  unlisted: boolean;
 }
 
 /** What the anchor of a proposal (CIP-108) or of anything else (CIP-100) says. A part that it lacks is empty. */
@@ -47,9 +53,14 @@ export interface Names {
   pool(id: string): PoolName | undefined;
   /** `id` is in Bech32, as CIP-129 spells it. */
   drep(id: string): DRepName | undefined;
+  /**
+   * The ids of those whose ticker or name has the text, best match first. Case, accents and look-alike letters make no
+   * difference. With `whole`, the text must be all of a pool's ticker or a DRep's name.
+   */
+  find(text: string, options?: { whole?: boolean }): { pools: string[]; dreps: string[] };
   /** `hash` is the anchor's, in hex. */
   anchor(hash: string): AnchorText | undefined;
-  /** `asset` is `policyHex.nameHex`. The same object comes back until the entry's file is replaced. */
+  /** `asset` is `policyHex.nameHex`. The same object comes back until the entry changes. */
   registryEntry(asset: string): RegistryEntry | undefined;
 
   /** Reads what this device has kept, once. Until then the look-ups find nothing. It never fails, and makes no request. */
@@ -58,6 +69,8 @@ export interface Names {
   refresh(): Promise<void>;
   /** Downloads the files that have changed, keeps them, and refreshes. A source that fails or has none is passed over. */
   download(options: SourceOptions): Promise<void>;
+  /** As `download`, but it never fails, and asks only if ten minutes have passed. Call it whenever a sync has caught up. */
+  keepUp(options: SourceOptions): Promise<void>;
   /** Calls back whenever a look-up may give another answer. Returns what ends that. */
   subscribe(listener: () => void): () => void;
 }

@@ -1,7 +1,6 @@
 // What the engine answers to each query of ./queries.ts, where a query without an answer is a type error.
 import * as v from 'valibot';
 import { AccountChanges, ByronOutputs, Deposits } from './account-types';
-import { AccountChanges, Deposits } from './account-types';
 import { DocumentHashes, PoolPayout, PoolReturns } from './delegate-types';
 import { Balance, History, Watched } from './history';
 import { HistoryPage } from './history-page';

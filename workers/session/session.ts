@@ -79,7 +79,10 @@ export class Session extends Observable<SessionState> {
       readStatus: () => this.readStatus(),
       isMending: () => this.mend.state.running,
       // A sync mends what it finds damaged. It shows nothing about the memory that a query needs.
-      caughtUp: () => this.state.storeError?.trouble === 'damaged' && this.#recovered(),
+      caughtUp: () => {
+        if (this.state.storeError?.trouble === 'damaged') this.#recovered();
+        void this.wallets.names.keepUp({ sources: this.state.profile.sources });
+      },
       failed: (error) => this.report(error),
       interrupted: () => host.interrupted(),
     });

@@ -242,6 +242,9 @@ export function httpFiles(location: string, given: HttpOptions = {}): ReadFile {
   };
 }
 
+/** Undefined for a source that is not a mirror's or a gateway's URL. */
+export const webFilesAt = (location: string) => (/^https?:\/\//i.test(location) ? httpFiles(location) : undefined);
+
 export type Post = (
   path: string,
   body: { type: string; bytes: Uint8Array },

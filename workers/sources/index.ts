@@ -1,4 +1,5 @@
 // Where blocks come from. Code outside workers/ imports this folder only through this file.
+export { atMost, readAtMost } from './bytes';
 export { GATEWAY_AGGREGATOR_PATH } from './gateway';
 export { httpFiles } from './http';
 export {

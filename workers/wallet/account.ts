@@ -10,6 +10,7 @@ import type { SourceOptions } from '../sync/sync-api';
 import { checkInputs } from '../base/check-inputs';
 import { ACCOUNT_INPUTS } from './inputs';
 import type { ChainParameters } from '../protocol/ledger-types';
+import type { Names } from '../names/names-api';
 import type { OpenRecords } from '../records/records';
 import { unlessFault } from '../records/table';
 import { Turns } from '../base/turns';
@@ -30,6 +31,7 @@ const LONGEST_LABEL = 500;
 export interface AccountHost {
   client: Client;
   vault: Vault;
+  names: Names;
   records: OpenRecords;
   offerTo: (() => SourceOptions) | undefined;
   /** Ends the offers of pending transactions. */
@@ -109,7 +111,7 @@ export class OpenAccount implements Account {
 
   rows(query: RowQuery = {}) {
     const { offset = 0, limit = Infinity } = query;
-    const filter = rowFilter(query);
+    const filter = rowFilter(query, this.#host.names);
     const all = filter ? this.#book.rows.filter((row) => filter(row, this.#labels.get(row.id))) : this.#book.rows;
     const end = Math.max(all.length - offset, 0);
     const page = all.slice(Math.max(end - limit, 0), end).reverse();

@@ -6,6 +6,7 @@ export { byronPayload } from './byron-address';
 export type { DaedalusFunds, Sweep } from './daedalus/daedalus-api';
 export { TimeZone } from './days';
 export { readDRepId, readPoolId } from './delegate-ids';
+export { readDelegationLink, type DelegationLink } from './delegation-link';
 export { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from './demo';
 export { EXPORT_FORMATS, type ExportFormat } from './export/formats';
 export { exportScopeOf, type ExportOptions } from './export/options';

@@ -1,4 +1,5 @@
 // What a row of a history says in words. The page shows these words, and a history's search finds rows by them.
+import type { Names } from '../names/names-api';
 import type { AccountTransaction } from '../protocol/account-types';
 import type { HistoryEntry } from '../protocol/types';
 import { earnedEpoch } from './export/values';
@@ -51,16 +52,24 @@ export function roughMovement({ id, time, lovelace, assets, withdrawn, valid }: 
 
 export const titleOf = ({ kind }: Movement) => (kind ? KINDS[kind] : 'Transaction');
 
-function certificateWords({ action, pool, drep }: AccountTransaction['certificates'][number]): string[] {
+export type DelegateNames = Pick<Names, 'pool' | 'drep'>;
+
+/** Anyone can take any name, so the id stays beside it. */
+const called = (id: string, name?: string) => (name ? `“${name}” (${abbreviate(id, 6)})` : abbreviate(id, 6));
+
+function certificateWords(
+  { action, pool, drep }: AccountTransaction['certificates'][number],
+  names?: DelegateNames,
+): string[] {
   if (!pool && !drep) return [action];
   return [
-    ...(pool ? [`Stake delegated to ${abbreviate(pool, 6)}`] : []),
-    ...(drep ? [DREPS[drep] ?? `Votes delegated to ${abbreviate(drep, 6)}`] : []),
+    ...(pool ? [`Stake delegated to ${called(pool, names?.pool(pool)?.ticker)}`] : []),
+    ...(drep ? [DREPS[drep] ?? `Votes delegated to ${called(drep, names?.drep(drep)?.name)}`] : []),
   ];
 }
 
 /** Who and what it was about, in short phrases with no amounts. */
-export function phrasesOf(movement: Movement): string[] {
+export function phrasesOf(movement: Movement, names?: DelegateNames): string[] {
   const { kind, credit, transaction, slot } = movement;
   if (credit) return [credit.kind === 'reward' ? `Earned in epoch ${earnedEpoch(movement)}` : CREDITS[credit.kind]];
   if (kind === 'opening') return [slot === 0 ? 'Given by the genesis files' : 'Left by the history that is missing'];
@@ -73,7 +82,7 @@ export function phrasesOf(movement: Movement): string[] {
   return [
     ...(first ? [`To ${abbreviate(first, 6)}${more}`] : []),
     ...(funding === 'shared' ? ['Shared with others'] : []),
-    ...certificates.slice(0, 4).flatMap(certificateWords),
+    ...certificates.slice(0, 4).flatMap((certificate) => certificateWords(certificate, names)),
   ];
 }
 

@@ -7,6 +7,9 @@ const LEADING_MARKS = /^["'`<([«»‹›\p{Pi}\p{Pf}„‚]+/u;
 const TRAILING_MARK = /["'`>)\].,;«»‹›\p{Pi}\p{Pf}]/u;
 const BECH32_ALPHABET = /^[qpzry9x8gf2tvdw0s3jn54khce6mua7l]*$/;
 
+/** A link to pools or to a DRep: its authority, and all that follows. */
+export const DELEGATION_LINK = /^(?:web\+)?cardano:\/\/(stake|drep)((?:[/?].*)?)$/i;
+
 /** Without spaces of any kind, and without the numbering, quotes and punctuation around it. */
 export function tidy(text: string): string {
   const bare = text.normalize('NFKC').replace(INVISIBLE, '').replace(LIST_MARK, '').replace(/\s/g, '');
@@ -46,6 +49,7 @@ const KINDS: [RegExp, string][] = [
 
 /** What the text is instead of what was asked for, if that can be told. */
 export function kindOf(text: string): string | undefined {
+  if (DELEGATION_LINK.test(tidy(text))) return 'a link for delegating, which the search box opens';
   const prefix = prefixOf(tidy(text));
   if (prefix) return KINDS.find(([pattern]) => pattern.test(prefix))?.[1];
   const words = text.match(/(?<![a-z])[a-z]{3,8}(?![a-z])/gi)?.length ?? 0;

@@ -1,13 +1,13 @@
 // Which rows of a history a query asks for. The text is cut into terms, and a row must match every one. A term is a
 // day, an epoch, a number with or without "ada", or any other word.
 import { formatAda } from './ada';
-import type { Movement } from './movement';
-import { folded, textOf, type RowText } from './row-text';
+import type { DelegateNames, Movement } from './movement';
+import { delegatesIn, folded, textOf, type RowText } from './row-text';
 import { magnitude } from './shown';
 import { adaText, readAda } from './typed-amount';
 import type { RowQuery } from './wallet-api';
 
-/** `written` has the row's label too. */
+/** `written` has the row's label too, and the names of those to whom it delegates. */
 type Term = (row: RowText) => boolean;
 
 /** What comes along when a row is copied, and says nothing lasting about it: confirmations change with each block. */
@@ -58,7 +58,7 @@ function numberTerm(typed: string, { sign, symbol, digits = '', unit }: Partial<
 }
 
 function wordTerm(typed: string): Term {
-  const word = typed.replace(/^["'«]+|["'»,;]+$/g, '') || typed;
+  const word = typed.replace(/^["'«(]+|["'»,;)]+$/g, '') || typed;
   return ({ written, shown, ids }) => written.includes(word) || shown.includes(word) || inAnId(word, ids);
 }
 
@@ -84,18 +84,17 @@ function readingsOf(text: string): Term[][] {
 }
 
 /** Null if the query takes every row. */
-export function rowFilter({
-  text = '',
-  kinds,
-  from,
-  to,
-}: RowQuery): ((row: Movement, label?: string) => boolean) | null {
+export function rowFilter(
+  { text = '', kinds, from, to }: RowQuery,
+  names?: DelegateNames,
+): ((row: Movement, label?: string) => boolean) | null {
   const wanted = folded(folded(text).replace(IGNORED, '')).trim();
   if (wanted === '' && !kinds && from === undefined && to === undefined) return null;
   const readings = readingsOf(wanted);
   function matches(row: Movement, label?: string): boolean {
     const own = textOf(row);
-    const found = label ? { ...own, written: `${own.written}\n${folded(label)}` } : own;
+    const more = [...(label ? [label] : []), ...delegatesIn(row, names)];
+    const found = more.length > 0 ? { ...own, written: [own.written, ...more.map(folded)].join('\n') } : own;
     return readings.some((terms) => terms.every((term) => term(found)));
   }
   return (row, label) =>

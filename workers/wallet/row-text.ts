@@ -1,6 +1,6 @@
 // What a row of a history can be found by: all that the page shows of it, and the whole of each identifier.
 import { messageText } from './message';
-import { namedFigures, phrasesOf, titleOf, TOKENS_IN_A_ROW, type Movement } from './movement';
+import { namedFigures, phrasesOf, titleOf, TOKENS_IN_A_ROW, type DelegateNames, type Movement } from './movement';
 import { formatInteger, formatTime } from './shown';
 import { fingerprint, tokenName } from './tokens';
 
@@ -78,4 +78,13 @@ export function textOf(row: Movement): RowText {
   let text = known.get(key);
   if (!text) known.set(key, (text = read(row)));
   return text;
+}
+
+/** The names of those to whom a row delegates. They may arrive after the row, so they are not part of its kept text. */
+export function delegatesIn({ transaction }: Movement, names: DelegateNames | undefined): string[] {
+  const found = (transaction?.certificates ?? []).flatMap(({ pool, drep }) => {
+    const [ofPool, ofDRep] = [pool ? names?.pool(pool) : undefined, drep ? names?.drep(drep) : undefined];
+    return [ofPool?.ticker, ofPool?.name, ofDRep?.name];
+  });
+  return found.filter((name) => name !== undefined);
 }

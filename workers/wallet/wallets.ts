@@ -5,8 +5,7 @@ import type { Client } from '../client/client-api';
 import type { SourceOptions } from '../sync/sync-api';
 import { checkInputs } from '../base/check-inputs';
 import { WALLETS_INPUTS } from './inputs';
-import type { Names } from '../names/names-api';
-import { NO_NAMES } from '../names/no-names';
+import { openNames, type NamesHost } from '../names/names';
 import type { OpenRecords } from '../records/records';
 import { isDamaged } from '../records/table';
 import { Turns } from '../base/turns';
@@ -33,7 +32,8 @@ export interface WalletsHost {
   client: Client;
   vault: HostVault;
   records: OpenRecords;
-  names?: Names;
+  /** Opens a source's files, for its names. */
+  filesAt: NamesHost['filesAt'];
   /** What `onlyOn` calls the client's network. */
   network: string;
   /** Where pending transactions are offered again. Unless given, where each was sent. */
@@ -49,7 +49,6 @@ const exists = ({ id, name }: WalletInfo) =>
 
 export function openWallets(host: WalletsHost): Wallets {
   const { client, vault, records, network, offerTo, announce, exclusively } = host;
-  const names = host.names ?? NO_NAMES;
   const saved = walletsIn(records);
   const listeners = new Set<() => void>();
   const changed = (wasSaved: boolean) => {
@@ -57,7 +56,17 @@ export function openWallets(host: WalletsHost): Wallets {
     for (const listener of listeners) listener();
   };
   const closing = new AbortController();
-  const accounts = new OpenAccounts({ client, vault, records, offerTo, closing: closing.signal, changed, widen });
+  const names = openNames({ client, records, network, filesAt: host.filesAt, closing: closing.signal });
+  const accounts = new OpenAccounts({
+    client,
+    vault,
+    names,
+    records,
+    offerTo,
+    closing: closing.signal,
+    changed,
+    widen,
+  });
   const refreshes = new Turns();
   const lateAccounts = new LateAccounts(client, records, () => void refresh().catch(() => {}));
   const backups = backupsOf({ records, cipher: vault.cipher, exclusively, network, status: () => client.status() });

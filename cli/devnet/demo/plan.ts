@@ -1,5 +1,6 @@
 // What the demo network is like.
 import type { DevnetPlan } from '../../../workers/protocol';
+import { linkTo, POOL_DOCUMENTS } from './names';
 
 const ADA = 1_000_000;
 
@@ -20,10 +21,11 @@ export const DEMO_PLAN: DevnetPlan & { epochs: number } = {
   seed: 'demo',
   epochs: 8,
   pools: DEMO_POOLS.length,
-  poolTerms: DEMO_POOLS.map(({ pledge, cost, margin }) => ({
+  poolTerms: DEMO_POOLS.map(({ pledge, cost, margin }, number) => ({
     pledge: pledge * ADA,
     cost: cost * ADA,
     margin: { numerator: margin, denominator: 100 },
+    metadata: linkTo(POOL_DOCUMENTS[number]!),
   })),
   securityParam: 5,
   activeSlotCoefficient: { numerator: 1, denominator: 2 },

@@ -10,6 +10,7 @@ import type { LiveNetwork } from '../live-network';
 import { Payer } from '../payer';
 import { ADA, type Order, type Output, type Tokens } from '../transaction';
 import { failScript } from './failed-script';
+import { DREP_DOCUMENTS, linkTo } from './names';
 import { DEMO_POOLS, IDLE_ADA } from './plan';
 import { Purse } from './purse';
 
@@ -62,8 +63,9 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
     for (const [number, { stake }] of DEMO_POOLS.entries()) await park(stake, pools[number]?.owner);
     await park(IDLE_ADA);
   }
-  function registerDRep(drep: Payer) {
-    const certificates = [[CERTIFICATE.registerDRep, drep.key.credential, DEPOSIT.drep, null]];
+  function registerDRep(drep: Payer, document: string) {
+    const { url, hash } = linkTo(document);
+    const certificates = [[CERTIFICATE.registerDRep, drep.key.credential, DEPOSIT.drep, [url, fromHex(hash)]]];
     return taken(drep.submit({ certificates, deposit: DEPOSIT.drep }));
   }
   function delegate() {
@@ -83,7 +85,7 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
   const epochs: Step[][] = [
     [
       settleStake,
-      () => Promise.all([alice, bob].map(registerDRep)),
+      () => Promise.all([registerDRep(alice, DREP_DOCUMENTS.alice), registerDRep(bob, DREP_DOCUMENTS.bob)]),
       () => receive(bank, 25_000n * ADA, ['Welcome to the Perdix demo.', 'This ada is worth nothing, so spend it!']),
       delegate,
     ],

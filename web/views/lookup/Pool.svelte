@@ -4,16 +4,22 @@
   import Ada from '../../components/Ada.svelte';
   import Answer from '../../components/Answer.svelte';
   import Card from '../../components/Card.svelte';
+  import DelegateName from '../../components/DelegateName.svelte';
   import Fact from '../../components/Fact.svelte';
   import Heading from '../../components/Heading.svelte';
   import Identifier from '../../components/Identifier.svelte';
-  import Notice from '../../components/Notice.svelte';
   import { formatPercent } from '../../lib/format';
+  import { namesakeFlaws } from '../../lib/namesakes';
+  import { useWallets } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import Flaws from '../stake/Flaws.svelte';
   import { flawsOf, marginText } from '../stake/pool-list';
   import Delegators from './Delegators.svelte';
+  import PoolReturns from './PoolReturns.svelte';
+  import Provenance from './Provenance.svelte';
 
   const { id }: { id: string } = $props();
+  const wallets = useWallets();
   const query = new Query(
     async (client) => {
       const sought = readPoolId(id);
@@ -28,7 +34,17 @@
 
 <Answer {query} sought="pool with this id that is still registered">
   {#snippet children(pool)}
-    {#each flawsOf(pool) as { title, text } (title)}<Notice tone="warn" {title}><p>{text}</p></Notice>{/each}
+    {const named = $derived(wallets.names.pool(pool.id))}
+    <Flaws flaws={[...namesakeFlaws(named), ...flawsOf(pool)]} />
+    <Card title="About">
+      {#if named}
+        <p class="title"><DelegateName of="pool" id={pool.id} /></p>
+        {#if named.description}<p><bdi>{named.description}</bdi></p>{/if}
+        {#if named.homepage}<p class="muted"><bdi>{named.homepage}</bdi></p>{/if}
+      {/if}
+      <Provenance stated={pool.metadata !== null} found={named !== undefined} />
+    </Card>
+    <Delegators id={pool.id} {pool} />
     <div class="columns">
       <Card title="Terms">
         <dl>
@@ -49,6 +65,12 @@
         </dl>
       </Card>
     </div>
-    <Delegators of="pool" id={pool.id} />
+    <PoolReturns hash={pool.hash} />
   {/snippet}
 </Answer>
+
+<style>
+  .title {
+    font-size: 1.25rem;
+  }
+</style>

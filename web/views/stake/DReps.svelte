@@ -10,17 +10,10 @@
   import { useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
   import DelegateRow from './DelegateRow.svelte';
+  import { idsFor, linkIn, namedFirst, STANDING_VOTES } from './delegates';
   import { roundAda } from './round-ada';
 
   const PAGE_SIZE = 15;
-  const STANDING_VOTES = [
-    { id: 'alwaysAbstain', title: 'Abstain', text: 'Your stake is left out of every vote.' },
-    {
-      id: 'alwaysNoConfidence',
-      title: 'No confidence',
-      text: 'Your stake votes for every motion of no confidence, and against all else.',
-    },
-  ];
 
   const { current, onchoose }: { current: string | undefined; onchoose: (id: string) => void } = $props();
   const session = useSession();
@@ -36,11 +29,19 @@
       return tidy(text).toLowerCase();
     }
   });
-  const found = $derived(
-    (query.answer ?? []).filter(({ id, hash, anchor }) =>
-      [id, hash, anchor?.url.toLowerCase()].some((name) => name?.includes(sought)),
-    ),
+  const { link, error } = $derived(linkIn(text));
+  const standing = $derived(STANDING_VOTES.find(({ id }) => id === link?.drep));
+  const hint = $derived(
+    link?.pools ? 'This is a link to a pool.' : standing && `This link asks for “${standing.title}”, above.`,
   );
+  const found = $derived.by(() => {
+    const { names } = session.wallets;
+    return namedFirst(query.answer ?? [], idsFor(text, names).dreps, ({ id, hash, anchor }) => {
+      // A DRep may ask to be found only by those who look for it.
+      if (sought === '') return id === current || !names.drep(id)?.unlisted;
+      return [id, hash, anchor?.url.toLowerCase()].some((name) => name?.includes(sought));
+    });
+  });
 </script>
 
 <Card title="DReps">
@@ -63,18 +64,25 @@
       </li>
     {/each}
   </ul>
-  <Field label="Find a DRep" placeholder="DRep id or web address" oninput={() => (offset = 0)} bind:value={text} />
+  <Field
+    label="Find a DRep"
+    placeholder="Name, id or link"
+    {hint}
+    {error}
+    oninput={() => (offset = 0)}
+    bind:value={text}
+  />
   <Answer {query}>
     {#if found.length === 0}
       <Empty icon="search" title="No DRep matches">
-        Names are not in the chain. Search for the id that the DRep publishes.
+        A DRep has a name here only if a source has its description. Its id always finds it.
       </Empty>
     {:else}
       <ul class="rows">
         {#each found.slice(offset, offset + PAGE_SIZE) as { id, anchor, active, stake, script } (id)}
           <DelegateRow
             {id}
-            what="DRep’s id"
+            of="drep"
             url={anchor?.url}
             flaws={active ? [] : ['Inactive']}
             current={id === current}
@@ -94,6 +102,7 @@
     {/if}
     <Pager label="Pages of DReps" total={found.length} size={PAGE_SIZE} bind:offset />
   </Answer>
+  <p class="note">Each name is checked against its hash in the ledger, but anyone can register any name.</p>
 </Card>
 
 <style>

@@ -1,12 +1,15 @@
-<!-- @component A pool or a DRep in its list. `url` is its own word from the chain: it is shown as text, and never fetched. -->
+<!-- @component A pool or a DRep in its list. `url` is its own word from the chain, shown as text if it has no name. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Badge from '../../components/Badge.svelte';
+  import DelegateName from '../../components/DelegateName.svelte';
   import Identifier from '../../components/Identifier.svelte';
+  import { links } from '../../lib/route';
+  import { useWallets } from '../../state/context';
 
   interface Props {
     id: string;
-    what: string;
+    of: 'pool' | 'drep';
     url: string | undefined;
     flaws: string[];
     current: boolean;
@@ -15,13 +18,17 @@
     children: Snippet;
   }
 
-  const { id, what, url, flaws, current, onchoose, children }: Props = $props();
+  const { id, of, url, flaws, current, onchoose, children }: Props = $props();
+  const wallets = useWallets();
+  const isNamed = $derived(wallets.names[of](id) !== undefined);
+  const href = $derived(links[of](id));
 </script>
 
 <li aria-label={id}>
   <div class="who">
-    <Identifier text={id} {what} />
-    {#if url}<bdi class="note" title={url}>{url}</bdi>{/if}
+    <DelegateName {of} {id} {href} />
+    <Identifier text={id} what={of === 'pool' ? 'pool’s id' : 'DRep’s id'} href={isNamed ? undefined : href} />
+    {#if url && !isNamed}<bdi class="note" title={url}>{url}</bdi>{/if}
     {#if flaws.length > 0}
       <div class="cluster">
         {#each flaws as flaw (flaw)}<Badge tone="warn">{flaw}</Badge>{/each}
@@ -60,8 +67,8 @@
 
   dl {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(4.5rem, 1fr));
-    gap: 0.4rem 0.75rem;
+    grid-template-columns: repeat(auto-fit, minmax(4rem, 1fr));
+    gap: 0.4rem 0.6rem;
   }
 
   dl :global(dt) {
@@ -73,7 +80,7 @@
     justify-self: end;
   }
 
-  /* Below this, a pool's six figures do not fit beside its name. */
+  /* Below this, a pool's figures do not fit beside its name. */
   @media (max-width: 60rem) {
     li {
       grid-template-columns: minmax(0, 1fr) auto;

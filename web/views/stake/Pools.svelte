@@ -7,10 +7,12 @@
   import Field from '../../components/Field.svelte';
   import Pager from '../../components/Pager.svelte';
   import { counted, formatPercent } from '../../lib/format';
-  import { useSession } from '../../state/context';
-  import type { Query } from '../../state/query.svelte';
+  import { useAccount, useSession } from '../../state/context';
+  import { Query } from '../../state/query.svelte';
   import DelegateRow from './DelegateRow.svelte';
+  import { linkIn, ONE_POOL_ONLY } from './delegates';
   import { flawsOf, marginText, ORDERS, poolsMatching, type Order } from './pool-list';
+  import { returnScale, UNRECORDED } from './returns';
   import { roundAda } from './round-ada';
 
   const PAGE_SIZE = 15;
@@ -23,14 +25,23 @@
 
   const { query, current, onchoose }: Props = $props();
   const session = useSession();
+  const account = useAccount();
+  const returns = new Query((client) => client.poolReturns(), { seldom: true });
   const orderId = $props.id();
   let text = $state('');
   let order = $state<Order>('stake');
   let soundOnly = $state(false);
   let offset = $state(0);
 
-  const sorted = $derived((query.answer ?? []).toSorted(ORDERS[order].compare));
-  const found = $derived(poolsMatching(sorted, text).filter((pool) => !soundOnly || flawsOf(pool).length === 0));
+  const scale = $derived(returnScale(account.current.parameters.epoch));
+  const recorded = $derived(returns.answer?.epochs.length ?? 0);
+  const rates = $derived(new Map(returns.answer?.pools.map((pool) => [pool.id, pool])));
+  const rated = $derived((query.answer ?? []).map((pool) => ({ ...pool, returns: rates.get(pool.id) })));
+  const sorted = $derived(rated.toSorted(ORDERS[order].compare));
+  const matching = $derived(poolsMatching(sorted, text, session.wallets.names));
+  const found = $derived(matching.filter((pool) => !soundOnly || flawsOf(pool).length === 0));
+  const { link, error } = $derived(linkIn(text));
+  const hint = $derived(link?.drep ? 'This is a link to a DRep.' : link?.pools?.[1] && ONE_POOL_ONLY);
 </script>
 
 <Card title="Stake pools">
@@ -38,7 +49,7 @@
       {query.answer ? counted(found.length, 'pool') : ''}
     </span>{/snippet}
   <div class="filters" oninput={() => (offset = 0)}>
-    <Field label="Find a pool" placeholder="Pool id or web address" bind:value={text} />
+    <Field label="Find a pool" placeholder="Ticker, name, id or link" {hint} {error} bind:value={text} />
     <div class="order">
       <label for={orderId}>Order</label>
       <select id={orderId} bind:value={order}>
@@ -52,20 +63,26 @@
   <Answer {query}>
     {#if found.length === 0}
       <Empty icon="search" title="No pool matches">
-        Names and tickers are not in the chain. Search for the id that the pool’s operator publishes.
+        A pool has a name here only if a source has its metadata. Its id, which its operator publishes, always finds it.
       </Empty>
     {:else}
       <ul class="rows">
         {#each found.slice(offset, offset + PAGE_SIZE) as pool (pool.id)}
           {const flaws = $derived(flawsOf(pool).map(({ title }) => title))}
-          <DelegateRow
-            id={pool.id}
-            what="pool’s id"
-            url={pool.metadata?.url}
-            {flaws}
-            current={pool.id === current}
-            {onchoose}
-          >
+          <DelegateRow id={pool.id} of="pool" url={pool.metadata?.url} {flaws} current={pool.id === current} {onchoose}>
+            <div>
+              <dt>Return</dt>
+              <dd>
+                {#if pool.returns}
+                  <strong>{scale.text(pool.returns.rate)}</strong>
+                  {#if pool.returns.epochs < recorded}<small class="note">
+                      {counted(pool.returns.epochs, 'epoch')}
+                    </small>{/if}
+                {:else}
+                  <span class="muted">None yet</span>
+                {/if}
+              </dd>
+            </div>
             <div>
               <dt>Saturation</dt>
               <dd>
@@ -101,7 +118,13 @@
   </Answer>
   <p class="note">
     From the ledger on this device, in {session.ticker}. Blocks are the last epoch’s. Each epoch, a pool takes its cost
-    and then its margin from the rewards of all its delegators. Anyone can claim any web address.
+    and then its margin from the rewards of all its delegators.
+    {#if recorded > 0}
+      The return is what its members were then paid, {scale.unit}, as a mean of the last {counted(recorded, 'epoch')}.
+    {:else if returns.answer}
+      {UNRECORDED}
+    {/if}
+    Each name is checked against its hash in the ledger, but anyone can register any name or ticker.
   </p>
 </Card>
 
@@ -115,6 +138,7 @@
   .order {
     display: grid;
     gap: 0.3rem;
+    align-content: start;
   }
 
   .order label {
@@ -123,6 +147,10 @@
 
   .check {
     grid-column: 1 / -1;
+  }
+
+  small {
+    display: block;
   }
 
   .gauge,

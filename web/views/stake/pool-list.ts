@@ -2,18 +2,23 @@
 import type { PoolRow, Ratio } from '../../../workers/protocol';
 import { readPoolId, tidy } from '../../../workers/wallet';
 import { descending } from '../../lib/amounts';
+import { idsFor, namedFirst, type Finder } from './delegates';
+
+/** With its mean return for an epoch, if any is recorded. */
+export type RatedPool = PoolRow & { returns?: { rate: number; epochs: number } };
 
 const byMargin = ({ margin: a }: PoolRow, { margin: b }: PoolRow) =>
   descending(BigInt(b.numerator) * BigInt(a.denominator), BigInt(a.numerator) * BigInt(b.denominator));
 
 export const ORDERS = {
   stake: { title: 'Most stake', compare: (a, b) => descending(a.stake, b.stake) },
+  returns: { title: 'Best past return', compare: (a, b) => (b.returns?.rate ?? -1) - (a.returns?.rate ?? -1) },
   saturation: { title: 'Least saturated', compare: (a, b) => a.saturation - b.saturation },
   margin: { title: 'Lowest margin', compare: (a, b) => byMargin(a, b) || descending(b.cost, a.cost) },
   cost: { title: 'Lowest cost', compare: (a, b) => descending(b.cost, a.cost) || byMargin(a, b) },
   pledge: { title: 'Highest pledge', compare: (a, b) => descending(a.pledge, b.pledge) },
   blocks: { title: 'Most blocks', compare: (a, b) => b.blocks.lastEpoch - a.blocks.lastEpoch },
-} satisfies Record<string, { title: string; compare(a: PoolRow, b: PoolRow): number }>;
+} satisfies Record<string, { title: string; compare(a: RatedPool, b: RatedPool): number }>;
 
 export type Order = keyof typeof ORDERS;
 
@@ -35,11 +40,20 @@ export function flawsOf({ retiring, pledge, ownerStake, saturation }: PoolRow): 
   ].filter((flaw) => flaw !== false);
 }
 
-/** By a part of its id or of its metadata's address, or by its whole id in hex. */
-export function poolsMatching(pools: PoolRow[], text: string): PoolRow[] {
+/** A shorter text turns up by chance in the middle of an id. */
+const SHORTEST_ID_PART = 6;
+
+/** By its ticker or name, by a link, by a part of its id or of its metadata's address, or by its whole id in hex. */
+export function poolsMatching<Pool extends PoolRow>(pools: Pool[], text: string, names?: Finder): Pool[] {
   const typed = tidy(text).toLowerCase();
   const sought = /^[0-9a-f]{56}$/.test(typed) ? readPoolId(typed).id : typed;
-  return pools.filter(({ id, metadata }) => id.includes(sought) || metadata?.url.toLowerCase().includes(sought));
+  const named = names ? idsFor(text, names).pools : [];
+  const inId = (id: string) => (named.length === 0 || sought.length >= SHORTEST_ID_PART) && id.includes(sought);
+  return namedFirst(
+    pools,
+    named,
+    ({ id, metadata }) => inId(id) || Boolean(metadata?.url.toLowerCase().includes(sought)),
+  );
 }
 
 /** Rounded up, so that a pool which takes anything does not seem to take nothing. */

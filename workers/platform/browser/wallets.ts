@@ -1,6 +1,7 @@
 // The wallet API in a browser: records in IndexedDB, keys in a vault worker, and every tab told of each change.
 import type { Client } from '../../client/client-api';
 import type { SourceOptions } from '../../sync/sync-api';
+import { webFilesAt } from '../../sources/http';
 import { read } from '../../base/check-inputs';
 import { callback, optional, text } from '../../base/input-schema';
 import { CLIENT } from '../../wallet/inputs';
@@ -22,7 +23,16 @@ export function openWallets(client: Client, network: string, offerTo?: () => Sou
   read('offerTo', optional(callback), offerTo);
   let tabs: BroadcastChannel | undefined = new BroadcastChannel('perdix-wallets');
   const announce = () => tabs?.postMessage(null);
-  const wallets = openOn({ client, vault: openVault(), records: openRecords, network, offerTo, announce, exclusively });
+  const wallets = openOn({
+    client,
+    vault: openVault(),
+    records: openRecords,
+    filesAt: webFilesAt,
+    network,
+    offerTo,
+    announce,
+    exclusively,
+  });
   // Nobody waits for this refresh. A failure shows in the next one that is asked for.
   tabs.onmessage = () => void wallets.refresh().catch(() => {});
   return {

@@ -1,9 +1,9 @@
-// `fetch` for an aggregator under Node, whose own `fetch` cannot be told to check the addresses that it connects to.
+// `fetch` for URLs that strangers choose. Node's own cannot be told to check the addresses that it connects to.
 // Here each redirect is checked, and each name by the very addresses that the connection then uses.
-import { lookup } from 'node:dns';
+import { lookup, resolve4, resolve6 } from 'node:dns/promises';
 import * as http from 'node:http';
 import * as https from 'node:https';
-import type { LookupFunction } from 'node:net';
+import { isIP, type LookupFunction } from 'node:net';
 import { PerdixError } from '../../base/errors';
 import { allows, checkUrl, outOfReach, scopeOf, type FetchFor } from '../../sources/mithril/reach';
 
@@ -11,16 +11,32 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const BODILESS = [204, 205, 304];
 
-function lookupAmong(usable: (addresses: string[]) => string[]): LookupFunction {
+type Resolve = (name: string) => Promise<string[]>;
+type Fetch = ReturnType<FetchFor>;
+
+const askSystem: Resolve = async (name) => (await lookup(name, { all: true })).map(({ address }) => address);
+
+/** The system's look-ups share four threads with all file I/O, which thousands of dead names would hold up. */
+async function askNameServers(name: string): Promise<string[]> {
+  const answers = await Promise.allSettled([resolve4(name), resolve6(name)]);
+  return answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+}
+
+function lookupAmong(
+  usable: (addresses: string[]) => string[],
+  resolve = askSystem,
+  refusal = outOfReach,
+): LookupFunction {
   return (name, options, done) =>
-    lookup(name, { ...options, all: true }, (error, found) => {
-      if (error) return done(error, []);
-      const kept = usable(found.map(({ address }) => address));
-      const entries = found.filter(({ address }) => kept.includes(address));
-      if (!entries[0]) done(outOfReach(name), []);
-      else if (options.all) done(null, entries);
-      else done(null, entries[0].address, entries[0].family);
-    });
+    void resolve(name).then(
+      (found) => {
+        const entries = usable(found).map((address) => ({ address, family: isIP(address) }));
+        if (!entries[0]) done(refusal(name), []);
+        else if (options.all) done(null, entries);
+        else done(null, entries[0].address, entries[0].family);
+      },
+      (error: Error) => done(error, []),
+    );
 }
 
 /** The user chose the aggregator, so it may be anywhere. But its name may not be public now and private later. */
@@ -49,20 +65,17 @@ function toResponse(message: http.IncomingMessage): Response {
   return new Response(BODILESS.includes(status) ? null : body, { status, headers });
 }
 
-/** Only for GET. */
-export const nodeFetchFor: FetchFor = (aggregator) => {
-  const ownLookup = lookupAmong(ownAddresses());
-  const otherLookup = lookupAmong((addresses) => addresses.filter((address) => allows(aggregator, address)));
+/** Only for GET. `admit` sees each URL, throws if it is not to be asked, and says how its name is looked up. */
+function guardedFetch(admit: (url: URL) => LookupFunction, keepAlive: boolean): Fetch {
   // Its own, or else it could be handed a connection that was made without these checks.
-  const agents = { plain: new http.Agent({ keepAlive: true }), secure: new https.Agent({ keepAlive: true }) };
+  const agents = { plain: new http.Agent({ keepAlive }), secure: new https.Agent({ keepAlive }) };
 
   function get(url: URL, { headers, signal }: RequestInit): Promise<http.IncomingMessage> {
     signal?.throwIfAborted();
-    checkUrl(aggregator, url);
     const [client, agent] = url.protocol === 'https:' ? [https, agents.secure] : [http, agents.plain];
     const options = {
       agent,
-      lookup: url.origin === aggregator.origin ? ownLookup : otherLookup,
+      lookup: admit(url),
       headers: { 'user-agent': 'perdix', ...Object.fromEntries(new Headers(headers)) },
     };
     return new Promise((answered, failed) => {
@@ -85,4 +98,29 @@ export const nodeFetchFor: FetchFor = (aggregator) => {
     }
     throw new PerdixError('source', `${url.host} redirects more than ${MAX_REDIRECTS} times.`);
   };
+}
+
+export const nodeFetchFor: FetchFor = (aggregator) => {
+  const ownLookup = lookupAmong(ownAddresses());
+  const otherLookup = lookupAmong((addresses) => addresses.filter((address) => allows(aggregator, address)));
+  return guardedFetch((url) => {
+    checkUrl(aggregator, url);
+    return url.origin === aggregator.origin ? ownLookup : otherLookup;
+  }, true);
 };
+
+/** Reaches public addresses only, over HTTP or HTTPS. */
+export function publicFetch({
+  resolve = askNameServers,
+  isPublic = (host: string) => scopeOf(host) === 'public',
+} = {}): Fetch {
+  const refusal = (host: string) => new PerdixError('source', `${host} has no public address.`);
+  const publicLookup = lookupAmong((addresses) => addresses.filter(isPublic), resolve, refusal);
+  return guardedFetch(({ protocol, username, password, hostname }) => {
+    if (!['http:', 'https:'].includes(protocol) || username || password) {
+      throw new PerdixError('source', 'Only a plain http: or https: URL is fetched.');
+    }
+    if (!isPublic(hostname)) throw refusal(hostname);
+    return publicLookup;
+  }, false);
+}

@@ -3,7 +3,7 @@ export { chosenAggregator, hasPublicAggregators } from './aggregators';
 export { openClient, openReader, withEngine } from './client';
 export { withDevtools } from './devtools';
 export { removeFile, replaceFile, replaceFileWith } from './durable';
-export { nodeFetchFor } from './fetch';
+export { nodeFetchFor, publicFetch } from './fetch';
 export { readRange, readWhole, systemCause } from './files';
 export { genesisUrlsSetting } from './genesis-urls';
 export { lockFolder } from './lock';

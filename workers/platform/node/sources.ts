@@ -8,7 +8,8 @@ import { nodeFetchFor } from './fetch';
 import { mithrilChoice, openRemoteSource } from '../../sources/mithril/open';
 import { MithrilSource } from '../../sources/mithril/source';
 import { MirrorSource } from '../../sources/mirror/source';
-import type { Source, SourceContext } from '../../sources/source';
+import { webFilesAt } from '../../sources/http';
+import type { ReadFile, Source, SourceContext } from '../../sources/source';
 import { submitChoice } from '../../sources/submit-api';
 import { chosenAggregator } from './aggregators';
 import { readWhole } from './files';
@@ -29,6 +30,15 @@ export function folderKind(folder: string): 'mirror' | 'node' {
   throw new PerdixError('input', `The folder ${folder} ${problem}.`);
 }
 
+const filesIn =
+  (folder: string): ReadFile =>
+  (path, size) =>
+    readWhole(join(folder, path), size, 'source');
+
+/** Undefined for a source that is no mirror or gateway. */
+export const filesAt = (location: string) =>
+  webFilesAt(location) ?? (existsSync(join(location, MANIFEST_PATH)) ? filesIn(location) : undefined);
+
 export async function openSource(location: string, engine: Engine, context: SourceContext): Promise<Source> {
   const relays = relayChoice(location);
   if (relays !== undefined) return openRelaySource(relays, engine, context);
@@ -36,5 +46,5 @@ export async function openSource(location: string, engine: Engine, context: Sour
   if (choice !== undefined) return new MithrilSource(chosenAggregator(choice), engine, nodeFetchFor);
   if (isOnWeb(location)) return openRemoteSource(location, engine, nodeFetchFor);
   if (folderKind(location) === 'node') return new NodeSource(location, engine, context);
-  return new MirrorSource((path, size) => readWhole(join(location, path), size, 'source'), engine);
+  return new MirrorSource(filesIn(location), engine);
 }

@@ -6,6 +6,7 @@ import { SOURCES } from '../../client/inputs';
 import { fields, name, optional, text } from '../../base/input-schema';
 import { CLIENT } from '../../wallet/inputs';
 import { recordsIn } from './records';
+import { filesAt } from './sources';
 import { Turns } from '../../base/turns';
 import { openVault } from './vault';
 import { backupsOf, type BackupHost, type Backups } from '../../wallet/backup/backups';
@@ -32,7 +33,7 @@ export function openWallets(
   read('network', text, network);
   const sources = read('offerTo', optional(fields<SourceOptions>(SOURCES)), offerTo);
   const [vault, records] = [openVault(folder), recordsIn(folder)];
-  return openOn({ client, vault, records, network, offerTo: sources && (() => sources), exclusively });
+  return openOn({ client, vault, records, filesAt, network, offerTo: sources && (() => sources), exclusively });
 }
 
 /** The backups of a folder's wallets, with no store open. */

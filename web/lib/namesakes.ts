@@ -1,0 +1,24 @@
+import type { DRepName, PoolName } from '../../workers/names';
+import { counted } from './format';
+
+/** Why a pool or a DRep may not be the one that its name suggests. */
+export function namesakeFlaws(
+  named: PoolName | DRepName | undefined,
+): { title: string; text: string; grave: boolean }[] {
+  if (!named) return [];
+  const [label, kind] = 'ticker' in named ? ['ticker', 'pool'] : ['name', 'DRep'];
+  const advice = `Compare the id with the one that the ${kind} you want has published.`;
+  const others = `${counted(named.namesakes, `other ${kind}`)} ${named.namesakes === 1 ? 'has' : 'have'}`;
+  return [
+    named.disguised && {
+      title: 'Look-alike letters',
+      text: `Its ${label} has letters that are invisible, or that only look Latin. That is how one ${kind} imitates another.`,
+      grave: true,
+    },
+    named.namesakes > 0 && {
+      title: `Shared ${label}`,
+      text: `${others} this ${label}, or one that looks like it. ${advice}`,
+      grave: false,
+    },
+  ].filter((flaw) => flaw !== false);
+}

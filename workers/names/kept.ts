@@ -1,0 +1,81 @@
+// The names that a device keeps for one network: a record for each part, and one that says when a source was last asked.
+// All of it can be downloaded again, so a record that cannot be read or written only costs that download.
+import * as v from 'valibot';
+import type { OpenRecords, Records, Versioned } from '../records/records';
+import { isDamaged } from '../records/table';
+import type { Entry } from './documents';
+import { NAME_KINDS, PARTS, type NameKind } from './files';
+
+/** A part's documents, already hashed and read, so that a launch repeats neither. */
+export interface Part<Kind extends NameKind = NameKind> {
+  hash: string;
+  entries: Entry<Kind>[];
+}
+
+/** Which part has which hash, as of the last time that a source answered. */
+export interface Check {
+  time: number;
+  sources: string[];
+  hashes: Record<string, string>;
+}
+
+const TABLE = 'names';
+const CHECK_NAME = 'check';
+
+export const slotOf = (kind: NameKind, number: number) => `${kind}-${number}`;
+
+/** The place of each part that a network can have. */
+export const SLOTS = NAME_KINDS.flatMap((kind) =>
+  Array.from({ length: PARTS }, (_, number) => ({ kind, slot: slotOf(kind, number) })),
+);
+
+const texts = (...names: string[]) => v.entriesFromList(names, v.string());
+
+const CONTENTS = {
+  pools: v.object(texts('ticker', 'name', 'description', 'homepage')),
+  dreps: v.object({ ...texts('name', 'objectives', 'motivations', 'qualifications'), unlisted: v.boolean() }),
+  proposals: v.object(texts('title', 'abstract', 'motivation', 'rationale', 'comment')),
+  registry: v.string(),
+};
+
+const CHECK = v.object({ time: v.number(), sources: v.array(v.string()), hashes: v.record(v.string(), v.string()) });
+
+function schemaOf(name: string) {
+  const kind = SLOTS.find(({ slot }) => name.endsWith(`/${slot}`))?.kind;
+  return kind ? v.object({ hash: v.string(), entries: v.array(v.tuple([v.string(), CONTENTS[kind]])) }) : CHECK;
+}
+
+const nothing = () => undefined;
+
+export class KeptNames {
+  readonly #records: Records<Versioned>;
+  readonly #network: string;
+
+  constructor(records: OpenRecords, network: string) {
+    this.#records = records(TABLE, 1, schemaOf);
+    this.#network = network;
+  }
+
+  /** The slots that have a record. */
+  async slots(): Promise<typeof SLOTS> {
+    const names = new Set(await this.#records.names().catch(() => []));
+    return SLOTS.filter(({ slot }) => names.has(`${this.#network}/${slot}`));
+  }
+
+  part = (slot: string) => this.#read<Part>(slot);
+  lastCheck = () => this.#read<Check>(CHECK_NAME);
+  keepPart = (slot: string, part: Part | undefined) => this.#write(slot, part);
+  keepCheck = (check: Check) => this.#write(CHECK_NAME, check);
+
+  #read<Value>(name: string) {
+    return this.#records.get(`${this.#network}/${name}`).catch(nothing) as Promise<Value | undefined>;
+  }
+
+  async #write(name: string, value: object | undefined) {
+    const key = `${this.#network}/${name}`;
+    const put = () => this.#records.change(key, () => value && { ...value, version: 1 });
+    await put()
+      .catch((error: unknown) => (isDamaged(error) ? this.#records.remove(key).then(put) : undefined))
+      .catch(nothing);
+  }
+}
