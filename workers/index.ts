@@ -25,7 +25,6 @@ export type {
 export type { ErrorKind, SourceFailure, StorageTrouble, Trouble } from './base/errors';
 export type { Client, OpenOptions, SnapshotPiece } from './client/client-api';
 export type { HeadStart, SnapshotProgress } from './start/start-api';
-export type { SnapshotProgress } from './start/start-api';
 export type { AnchorText, DRepName, Names, PoolName, RegistryEntry, Resemblance } from './names/names-api';
 export type { Network } from './network/network';
 export type {

@@ -3,8 +3,8 @@
 import { hashOf, NAME_LIMITS } from '../../workers/names';
 import { exactText } from '../../workers/network';
 import type { DocumentLink } from '../../workers/protocol';
-import { readAtMost } from '../../workers/sources';
-import { bodyAt, type Hosts } from './hosts';
+import { within } from '../../workers/sources';
+import { bytesAt, type Hosts } from './hosts';
 
 export const FETCH_LIMITS = { atOnce: 16, each: 10_000, all: 15 * 60_000, count: 10_000 };
 export type FetchLimits = typeof FETCH_LIMITS;
@@ -26,7 +26,7 @@ function placesOf(url: string, { ipfsGateways }: Hosts): URL[] {
 async function fetchDocument({ kind, url, hash }: DocumentLink, hosts: Hosts, ms: number, signal: AbortSignal) {
   for (const place of placesOf(url.trim(), hosts)) {
     try {
-      const bytes = await readAtMost(await bodyAt(hosts.fetch, place, ms, signal), NAME_LIMITS[kind].document);
+      const bytes = await bytesAt(hosts.fetch, place, { bytes: NAME_LIMITS[kind].document, ms }, signal);
       if (hashOf(bytes) === hash) return exactText(bytes);
     } catch {
       // Many links on a real chain are dead. They are counted, and not reported one by one.
@@ -48,12 +48,11 @@ interface Job {
 
 /** Resolves with the failures of these links. */
 export async function fetchDocuments({ links, failures, hosts, limits, signal, take }: Job): Promise<Failures> {
-  const stop = AbortSignal.any([signal, AbortSignal.timeout(limits.all)]);
   const distinct = new Map(links.map((link) => [keyOf(link), link]));
   const left = Object.fromEntries(Object.entries(failures).filter(([key]) => distinct.has(key)));
   const due = [...distinct].filter(([key]) => (left[key]?.nextTime ?? 0) <= Date.now()).slice(-limits.count);
 
-  async function work() {
+  async function work(stop: AbortSignal) {
     for (let next = due.pop(); next && !stop.aborted; next = due.pop()) {
       const [key, link] = next;
       const text = await fetchDocument(link, hosts, limits.each, stop);
@@ -65,6 +64,6 @@ export async function fetchDocuments({ links, failures, hosts, limits, signal, t
       }
     }
   }
-  await Promise.all(Array.from({ length: limits.atOnce }, work));
+  await within(limits.all, signal, (stop) => Promise.all(Array.from({ length: limits.atOnce }, () => work(stop))));
   return left;
 }

@@ -91,7 +91,7 @@ async function gather({ folder, findLinks, hosts, given = [], limits, signal, wa
   }
   const missing = () => state.links.list.filter(({ kind, hash }) => !documents[kind].has(hash));
   for (const link of state.links.list) take(link, held[link.kind].get(link.hash) ?? atHand.get(link.hash));
-  if (hosts) {
+  if (hosts && !signal.aborted) {
     const job = { hosts, signal, failures: state.failures, limits: { ...FETCH_LIMITS, ...limits }, take };
     state.failures = await fetchDocuments({ ...job, links: missing() });
     await save();

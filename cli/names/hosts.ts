@@ -2,6 +2,7 @@
 import { PerdixError } from '../../workers/base';
 import { publicFetch } from '../../workers/platform/node';
 import type { NetworkName } from '../../workers/protocol';
+import { readAtMost, within } from '../../workers/sources';
 
 export type Fetch = (url: URL, init: RequestInit) => Promise<Response>;
 
@@ -44,10 +45,13 @@ export function publicHosts(network: NetworkName | 'private'): Hosts | undefined
   return { fetch: publicFetch(), ipfsGateways: IPFS_GATEWAYS, ...(network !== 'private' && OF_NETWORK[network]) };
 }
 
-/** The body of a successful answer. The time limit goes on while the body is read. */
-export async function bodyAt(fetch: Fetch, url: URL, ms: number, stop: AbortSignal) {
-  const response = await fetch(url, { signal: AbortSignal.any([stop, AbortSignal.timeout(ms)]) });
+/** The body of a successful answer. */
+export async function bodyAt(fetch: Fetch, url: URL, signal: AbortSignal) {
+  const response = await fetch(url, { signal });
   if (response.status === 200 && response.body) return response.body;
   await response.body?.cancel();
   throw new PerdixError('source', `${url.host} answered HTTP ${response.status}.`);
 }
+
+export const bytesAt = (fetch: Fetch, url: URL, limits: { bytes: number; ms: number }, stop: AbortSignal) =>
+  within(limits.ms, stop, async (signal) => readAtMost(await bodyAt(fetch, url, signal), limits.bytes));

@@ -5,9 +5,8 @@ import { PerdixError } from '../../workers/base';
 import { jsonIn } from '../../workers/names';
 import { withEngine } from '../../workers/platform/node';
 import type { DocumentLink } from '../../workers/protocol';
-import { readAtMost } from '../../workers/sources';
 import { MirrorFolder } from '../publish/mirror-folder';
-import { bodyAt, type Fetch } from './hosts';
+import { bytesAt, type Fetch } from './hosts';
 
 export interface Links {
   /** The latest of each pool, DRep and proposal, oldest first. */
@@ -52,8 +51,7 @@ export const linksInMirror =
 
 /** Koios gives at most this many rows at once. */
 const PAGE_ROWS = 1000;
-const PAGE_BYTES = 2 * 1024 * 1024;
-const PAGE_MS = 60_000;
+const PAGE_LIMITS = { bytes: 2 * 1024 * 1024, ms: 60_000 };
 
 /** Each is ordered so that a later row replaces an earlier one. */
 const LISTINGS = [
@@ -78,7 +76,7 @@ export const linksFromIndex =
       for (let offset = 0; offset < MOST_LINKS; offset += PAGE_ROWS) {
         const paging = `select=${id.join()},meta_url,meta_hash&limit=${PAGE_ROWS}&offset=${offset}`;
         const url = new URL(`${path}?${query}&${paging}`, api);
-        const bytes = await readAtMost(await bodyAt(fetch, url, PAGE_MS, signal), PAGE_BYTES);
+        const bytes = await bytesAt(fetch, url, PAGE_LIMITS, signal);
         const page = v.safeParse(PAGE, jsonIn(new TextDecoder().decode(bytes)));
         if (!page.success) throw new PerdixError('source', `${url.host} did not answer with a list of ${kind}.`);
         for (const row of page.output) {

@@ -1,7 +1,7 @@
 // The token registry (CIP-26), without its logos. It is a Git repository with one file for each token.
 import { createTarDecoder } from 'modern-tar';
 import { jsonIn, MAX_DOCUMENTS_IN_PART, NAME_LIMITS, PARTS, subjectOf } from '../../workers/names';
-import { atMost, readAtMost } from '../../workers/sources';
+import { atMost, readAtMost, within } from '../../workers/sources';
 import { bodyAt, type Fetch } from './hosts';
 
 const MIB = 1024 * 1024;
@@ -18,9 +18,9 @@ export function entryIn(text: string): [subject: string, json: string] | undefin
   return json && Buffer.byteLength(json) <= NAME_LIMITS.registry.document ? [subject, json] : undefined;
 }
 
-/** By subject. The archive is never held whole. */
-export async function fetchRegistry(fetch: Fetch, url: string, signal: AbortSignal): Promise<Map<string, string>> {
-  const packed = atMost(await bodyAt(fetch, new URL(url), ARCHIVE.ms, signal), ARCHIVE.packed);
+/** The archive is never held whole. */
+async function entriesIn(archive: ReadableStream<Uint8Array>): Promise<Map<string, string>> {
+  const packed = atMost(archive, ARCHIVE.packed);
   const gunzip = new DecompressionStream('gzip') as ReadableWritablePair<Uint8Array, Uint8Array>;
   const files = atMost(packed.pipeThrough(gunzip), ARCHIVE.unpacked).pipeThrough(createTarDecoder({ strict: true }));
   const entries = new Map<string, string>();
@@ -37,3 +37,7 @@ export async function fetchRegistry(fetch: Fetch, url: string, signal: AbortSign
   }
   return entries;
 }
+
+/** Each entry's JSON, by its subject. */
+export const fetchRegistry = (fetch: Fetch, url: string, stop: AbortSignal) =>
+  within(ARCHIVE.ms, stop, async (signal) => entriesIn(await bodyAt(fetch, new URL(url), signal)));

@@ -290,6 +290,14 @@ test('a wallet joins a pool, which counts two epochs on, chooses a DRep, and qui
   expect(BigInt((await api.get('/dreps/summary')).total_drep_stake.quantity)).toBe(
     dreps.reduce((total, it) => total + BigInt(it.voting_power.quantity), 0n),
   );
+  await until(async () =>
+    expect((await api.get('/stake-pools?stake=1')).map(({ metadata }) => metadata)).toContainEqual({
+      ticker: 'HEDGE',
+      name: 'Hedgerow Staking',
+      description: 'The oldest pool of the demo, with a large pledge.',
+      homepage: 'https://hedge.example',
+    }),
+  );
   expect(await api.refusal('GET', '/stake-pools')).toBe('400 query_param_missing');
   expect(await api.refusal('GET', '/dreps/abstain')).toBe('404 not_found');
   expect(await api.refusal('PUT', `/stake-pools/${'00'.repeat(28)}${other}`, { passphrase })).toBe('404 no_such_pool');

@@ -47,4 +47,4 @@ export { scopeOf } from './mithril/reach';
 export { MithrilSource } from './mithril/source';
 export { gatherFiles, publicNetworkFiles } from './public-files';
 export { MAX_SNAPSHOT_BYTES, Unreachable } from './source';
-export { pause } from './waiting';
+export { pause, within } from './waiting';

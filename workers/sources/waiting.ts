@@ -42,6 +42,14 @@ export async function scoped<T>(parent: AbortSignal, work: (scope: AbortControll
   }
 }
 
+/** As `scoped`, with a time limit. Node may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to. */
+export function within<T>(ms: number, parent: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  return scoped(parent, (scope) => {
+    const timer = setTimeout(() => scope.abort(new Error('it took too long')), ms);
+    return work(scope.signal).finally(() => clearTimeout(timer));
+  });
+}
+
 /** Calls `tick` at intervals until `work` is done. */
 export async function ticking<T>(ms: number, tick: () => void, work: () => Promise<T>): Promise<T> {
   const timer = setInterval(tick, ms);
