@@ -14,14 +14,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([visitor?.leave(), demo?.stop()]));
 
 const listed = (card) => visitor.card(card).locator('.rows').getByRole('listitem');
-const accessible = async (name) => {
-  expect(await visitor.violations()).toEqual([]);
-  if (process.env.SHOTS)
-    for (const width of [390, 1280]) {
-      await page.setViewportSize({ width, height: 900 });
-      await page.screenshot({ path: `/tmp/names/${name}-${width}.png`, fullPage: true });
-    } // SHOT
-};
+const accessible = async () => expect(await visitor.violations()).toEqual([]);
 
 async function signAndSend() {
   await visitor.type('Spending password', demo.password);
@@ -32,9 +25,9 @@ async function signAndSend() {
 
 test('a pool is found by its ticker and delegated to, and the history says so', async () => {
   await visitor.turnTo('Stake');
-  await expect.poll(() => visitor.fact('Stake pool'), SOON).toMatch(/^COVEY Covey Pool\s+Shared ticker/);
+  await expect.poll(() => visitor.fact('Stake pool'), SOON).toMatch(/^COVEY Covey Pool\s+pool1/);
   await visitor.card('Stake pools').getByText('as a mean of the last').waitFor();
-  await accessible('stake');
+  await accessible();
   await visitor.type('Find a pool', ' hedge ');
   await expect
     .poll(() => listed('Stake pools').allInnerTexts())
@@ -50,7 +43,7 @@ test('a pool is found by its ticker and delegated to, and the history says so', 
   await visitor.type('Find a DRep', 'beekeeper');
   await expect.poll(() => listed('DReps').allInnerTexts()).toEqual([expect.stringContaining('Bob the Beekeeper')]);
   await visitor.type('Find a DRep', '');
-  await accessible('dreps');
+  await accessible();
 
   await visitor.turnTo('History');
   await page
@@ -67,20 +60,20 @@ const search = async (text) => {
 };
 
 test('a link with a ticker offers both pools that have it, and marks the imitation', async () => {
-  await search('web+cardano://stake?COVEY');
+  await search('web+cardano://stake?FIELD');
   await expect
     .poll(() => listed('Stake pools').allInnerTexts(), SOON)
     .toEqual([
-      expect.stringMatching(/^COVEY Covey Pool\s+Shared ticker/),
-      expect.stringMatching(/\(official\)\s+Look-alike letters\s+Shared ticker/),
+      expect.stringMatching(/^FIELD Stubble Field\s+Shared ticker/),
+      expect.stringMatching(/\(official\)\s+Look-alike letters/),
     ]);
-  await accessible('search');
+  await accessible();
   await page.getByRole('link', { name: /official/ }).click();
   await visitor.card('Past returns').getByRole('row').nth(3).waitFor();
-  await accessible('pool');
+  await accessible();
   await visitor.press('Delegate');
   await page.getByRole('dialog').getByText('That is how one pool imitates another').waitFor();
-  await accessible('review');
+  await accessible();
   await page.keyboard.press('Escape');
 });
 
@@ -88,14 +81,14 @@ test('a DRep is found by name and delegated to, and so is a standing vote by its
   await search('bob');
   await visitor.follow('Bob the Beekeeper');
   await visitor.sees('Keep fees low');
-  await accessible('drep');
+  await accessible();
   await visitor.press('Delegate');
   await signAndSend();
   await visitor.sees('Delegates to it');
   await search('web+cardano://drep/always_abstain');
   await visitor.reaches('Abstain');
   await visitor.sees('Does not delegate to it');
-  await accessible('abstain');
+  await accessible();
 });
 
 test('the names are there with no source, and no other host was asked', async () => {

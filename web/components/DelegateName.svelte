@@ -25,7 +25,6 @@
     flex-wrap: wrap;
     gap: 0.2rem 0.4rem;
     align-items: center;
-    justify-content: inherit;
     max-width: 100%;
   }
 
@@ -51,5 +50,6 @@
     color: var(--on-slate);
     font-size: 0.8125rem;
     letter-spacing: 0.03em;
+    vertical-align: 0.08em;
   }
 </style>

@@ -25,9 +25,13 @@
 {/if}
 
 <style>
+  /* So that it stays at the right when it gets a line of its own. */
+  :global(dd):has(> span) {
+    flex-grow: 1;
+  }
+
   span {
     display: grid;
-    justify-content: end;
     justify-items: end;
     text-align: end;
   }

@@ -8,17 +8,13 @@ export function namesakeFlaws(
   if (!named) return [];
   const [label, kind] = 'ticker' in named ? ['ticker', 'pool'] : ['name', 'DRep'];
   const advice = `Compare the id with the one that the ${kind} you want has published.`;
-  const others = `${counted(named.namesakes, `other ${kind}`)} ${named.namesakes === 1 ? 'has' : 'have'}`;
+  if (named.disguised) {
+    const text = `Its ${label} has letters that are invisible, or that only look Latin. That is how one ${kind} imitates another.`;
+    return [{ title: 'Look-alike letters', text: `${text} ${advice}`, grave: true }];
+  }
+  if (named.namesakes === 0) return [];
+  const others = named.namesakes === 1 ? `Another ${kind} has` : `${counted(named.namesakes, `other ${kind}`)} have`;
   return [
-    named.disguised && {
-      title: 'Look-alike letters',
-      text: `Its ${label} has letters that are invisible, or that only look Latin. That is how one ${kind} imitates another.`,
-      grave: true,
-    },
-    named.namesakes > 0 && {
-      title: `Shared ${label}`,
-      text: `${others} this ${label}, or one that looks like it. ${advice}`,
-      grave: false,
-    },
-  ].filter((flaw) => flaw !== false);
+    { title: `Shared ${label}`, text: `${others} this ${label}, or one that looks like it. ${advice}`, grave: false },
+  ];
 }

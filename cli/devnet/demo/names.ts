@@ -5,13 +5,13 @@ import { NamesFolder, noDocuments } from '../../names/names-folder';
 const pool = (ticker: string, name: string, description: string, site = ticker.toLowerCase()) =>
   JSON.stringify({ name, description, ticker, homepage: `https://${site}.example` });
 
-/** In the order of the plan. The last pool imitates the first one's ticker, with a Cyrillic letter. */
+/** In the order of the plan. The last pool imitates the third one's ticker, with a Cyrillic letter. */
 export const POOL_DOCUMENTS = [
   pool('COVEY', 'Covey Pool', 'A small flock of machines in three countries, run by two friends.'),
   pool('HEDGE', 'Hedgerow Staking', 'The oldest pool of the demo, with a large pledge.'),
   pool('FIELD', 'Stubble Field', 'No margin. A tenth of our cost goes to planting hedges.'),
   pool('BARLY', 'Barley & Rye', 'A farmers’ cooperative with a server in the barn.'),
-  pool('C\u041eVEY', 'Covey Pool (official)', 'The best returns, guaranteed!', 'covey-official'),
+  pool('FI\u0415LD', 'Stubble Field (official)', 'The best returns, guaranteed!', 'field-official'),
 ];
 
 /** CIP-119. */

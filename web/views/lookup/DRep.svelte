@@ -16,6 +16,10 @@
   import Delegators from './Delegators.svelte';
   import Provenance from './Provenance.svelte';
 
+  const INACTIVE = {
+    title: 'Inactive',
+    text: 'It has not voted for a long time. Until it does, its delegators’ stake counts in no vote.',
+  };
   const STATEMENTS = { objectives: 'Objectives', motivations: 'Motivations', qualifications: 'Qualifications' };
 
   const { id }: { id: string } = $props();
@@ -40,7 +44,7 @@
   <Answer {query} sought="DRep with this id that is still registered">
     {#snippet children(drep)}
       {const named = $derived(wallets.names.drep(drep.id))}
-      <Flaws flaws={namesakeFlaws(named)} />
+      <Flaws flaws={[...namesakeFlaws(named), ...(drep.active ? [] : [INACTIVE])]} />
       <Card title="About">
         {#if named}
           <p class="title"><DelegateName of="drep" id={drep.id} /></p>

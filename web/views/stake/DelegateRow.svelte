@@ -48,7 +48,7 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: 14.5rem minmax(0, 1fr) 6.5rem;
+    grid-template-columns: minmax(14.5rem, 29%) minmax(0, 1fr) 6.5rem;
     gap: 0.5rem 1rem;
     align-items: center;
   }
@@ -81,7 +81,7 @@
   }
 
   /* Below this, a pool's figures do not fit beside its name. */
-  @media (max-width: 60rem) {
+  @media (max-width: 62rem) {
     li {
       grid-template-columns: minmax(0, 1fr) auto;
     }

@@ -2,7 +2,9 @@
 <script lang="ts">
   import Notice from '../../components/Notice.svelte';
 
-  const { flaws }: { flaws: { title: string; text: string }[] } = $props();
+  const { flaws }: { flaws: { title: string; text: string; grave?: boolean }[] } = $props();
 </script>
 
-{#each flaws as { title, text } (title)}<Notice tone="warn" {title}><p>{text}</p></Notice>{/each}
+{#each flaws as { title, text, grave } (title)}<Notice tone={grave ? 'bad' : 'warn'} {title}>
+    <p>{text}</p>
+  </Notice>{/each}

@@ -120,7 +120,7 @@
     From the ledger on this device, in {session.ticker}. Blocks are the last epoch’s. Each epoch, a pool takes its cost
     and then its margin from the rewards of all its delegators.
     {#if recorded > 0}
-      The return is what its members were then paid, {scale.unit}, as a mean of the last {counted(recorded, 'epoch')}.
+      The return is what its members were then paid {scale.unit}, as a mean of the last {counted(recorded, 'epoch')}.
     {:else if returns.answer}
       {UNRECORDED}
     {/if}

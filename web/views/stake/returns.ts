@@ -7,7 +7,7 @@ const percent = new Intl.NumberFormat('en-US', { style: 'percent', minimumFracti
 const smallPercent = new Intl.NumberFormat('en-US', { style: 'percent', maximumSignificantDigits: 3 });
 
 export interface ReturnScale {
-  /** Follows a figure: "a year". */
+  /** Follows a figure: "per year". */
   unit: string;
   text(rate: number): string;
 }
@@ -15,8 +15,8 @@ export interface ReturnScale {
 /** A year's worth, without compounding. A year of a private network's short epochs would mean nothing. */
 export function returnScale({ slots, slotMs }: ChainParameters['epoch']): ReturnScale {
   const days = (slots * slotMs) / DAY_MS;
-  if (days < 1) return { unit: 'an epoch', text: (rate) => smallPercent.format(rate) };
-  return { unit: 'a year', text: (rate) => percent.format((rate * 365) / days) };
+  if (days < 1) return { unit: 'per epoch', text: (rate) => smallPercent.format(rate) };
+  return { unit: 'per year', text: (rate) => percent.format((rate * 365) / days) };
 }
 
 export const UNRECORDED =
