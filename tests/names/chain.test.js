@@ -1,5 +1,8 @@
 // Names on the demo's chain, through the wallet API.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { withEngine } from '../../workers/platform/node/client.ts';
 import { startDemo } from '../support/demo.js';
 import { listen } from '../support/server.js';
 import { walletsOn } from '../support/wallets.js';
@@ -38,6 +41,18 @@ test('two wallets with different holdings make the same requests, in either kind
   expect(rich.account.rows({ text: 'beekeeper' }).total).toBe(0);
   expect(rich.requests[0]).toBe('/names/index.json');
   expect(rich.requests).toEqual(empty.requests);
+
+  // The links that a publisher finds in the blocks are those that the ledger has.
+  const read = (path) => readFileSync(join(dirname(demo.config), path));
+  const chunks = ['manifest.json', 'tip.json'].flatMap((file) => JSON.parse(read(file)).chunks);
+  const stream = Buffer.concat(chunks.map(({ hash }) => read(`chunks/${hash}.zst`)));
+  const links = await withEngine((engine) => engine.call('listLinks', { byronEpochSlots: 50 }, stream), 1);
+  const stated = (await rich.client.dreps()).flatMap(({ id, anchor }) =>
+    anchor ? { kind: 'dreps', id, ...anchor } : [],
+  );
+  expect(stated.length).toBeGreaterThanOrEqual(2);
+  expect(links).toEqual(expect.arrayContaining(stated));
+  expect(links.filter(({ kind }) => kind === 'proposals')[0].id).toMatch(/^[0-9a-f]{64}#\d+$/);
 
   const [ofRich, ofEmpty] = await Promise.all([rich, empty].map(({ client }) => client.poolReturns()));
   expect(ofRich.pools.find(({ id }) => id === pool).rate).toBeGreaterThan(0);

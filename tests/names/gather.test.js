@@ -166,6 +166,13 @@ test('a run fetches a bounded number, the newest first, and the next run goes on
   expect(published(folder, 'pools')).toEqual(documents);
 });
 
+test('a document that the operator gives needs no host, but does need a link', async () => {
+  const [folder, links] = [scratch(), [link('pools', 'https://pool.example/', WAVE)]];
+  const { signal } = new AbortController();
+  await gatherNames({ folder, findLinks: async () => ({ list: links }), given: [MOSS, WAVE], signal });
+  expect(published(folder, 'pools')).toEqual([WAVE]);
+});
+
 const ENTRY = { subject: 'ab'.repeat(28), name: { value: 'Pear' } };
 
 async function registryArchive() {
