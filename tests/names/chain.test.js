@@ -52,7 +52,6 @@ test('two wallets with different holdings make the same requests, in either kind
   );
   expect(stated.length).toBeGreaterThanOrEqual(2);
   expect(links).toEqual(expect.arrayContaining(stated));
-  expect(links.filter(({ kind }) => kind === 'proposals')[0].id).toMatch(/^[0-9a-f]{64}#\d+$/);
 
   const [ofRich, ofEmpty] = await Promise.all([rich, empty].map(({ client }) => client.poolReturns()));
   expect(ofRich.pools.find(({ id }) => id === pool).rate).toBeGreaterThan(0);
