@@ -4,13 +4,14 @@
 
 namespace perdix::index {
 
-void changeHoldings(store::Batch& batch, const OutRef& ref, const Address& address, bool added) {
+void changeHoldings(store::Batch& batch, const OutRef& ref, const Output& output, const Address& address, bool added) {
   const auto record = [&](Label label) {
     const auto key = holdingKey(label, ref);
     added ? batch.insert(kHoldings, key, holdingValue(ref)) : batch.erase(kHoldings, key);
   };
   record(Label::payment(address.payment));
   if (address.stake) record(Label::stake(*address.stake));
+  indexTokenHolder(batch, ref, output, added);
 }
 
 void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
@@ -23,7 +24,7 @@ void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
   if (address.pointer) pointerStake.emplace_back(*address.pointer, delta);
 
   added ? batch.insert(kUtxo, keyOf(ref), output.raw) : batch.erase(kUtxo, keyOf(ref));
-  if (indexing_ != Indexing::LedgerOnly) changeHoldings(batch, ref, address, added);
+  if (indexing_ != Indexing::LedgerOnly) changeHoldings(batch, ref, output, address, added);
 }
 
 }  // namespace perdix::index

@@ -10,8 +10,8 @@ namespace perdix::index {
 /// Whether a store answers look-ups, or only holds what validation needs.
 enum class Indexing : u8 { LedgerOnly, Everything };
 
-/// The entries of `kHoldings` that an output at this address adds, or takes away.
-void changeHoldings(store::Batch& batch, const OutRef& ref, const Address& address, bool added);
+/// The entries of `kHoldings` and `kTokenHolders` that an output adds, or takes away. `address` is its own.
+void changeHoldings(store::Batch& batch, const OutRef& ref, const Output& output, const Address& address, bool added);
 
 /// Each task collects its own. Amounts are unverified at this point, so every sum is modulo 2^64, and a removal is
 /// the addition of a negation.

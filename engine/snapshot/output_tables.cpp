@@ -15,7 +15,7 @@ void OutputTables::add(const chain::OutRef& ref, const chain::Output& output) {
   lovelace_ += output.lovelace;
 
   if (replica_.indexing() == index::Indexing::LedgerOnly) return;
-  index::changeHoldings(share_, ref, chain::Address::parse(output.address), true);
+  index::changeHoldings(share_, ref, output, chain::Address::parse(output.address), true);
   if (count_ % outputsPerShare_ == 0) writeShare();
 }
 

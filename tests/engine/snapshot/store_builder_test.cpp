@@ -17,6 +17,7 @@ void checkSameLedger(TestStore& made, TestStore& replayed) {
   CHECK(made.summary().position.utxos == replayed.summary().position.utxos);
   CHECK(made.summary().position.utxoLovelace == replayed.summary().position.utxoLovelace);
   CHECK(made.entries(index::kHoldings) == replayed.entries(index::kHoldings));
+  CHECK(made.entries(index::kTokenHolders) == replayed.entries(index::kTokenHolders));
 }
 
 /// Takes a snapshot at each stop, and syncs a store made from it to the next stop. The first goes on to the end.
