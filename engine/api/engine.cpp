@@ -65,8 +65,10 @@ Method::Lane laneOf(const Method& method, const Json& params) {
 
 class Engine::Implementation {
  public:
-  Implementation(store::Disk& disk, unsigned threads, const Listener& onEvent, std::unique_ptr<Extension> extension)
-      : context_(disk, threads, onEvent, std::move(extension)) {
+  Implementation(store::Disk& disk, unsigned threads, const Listener& onEvent, std::unique_ptr<Extension> extension,
+                 bool withProofThreads)
+      : context_(disk, threads, withProofThreads, onEvent, std::move(extension)),
+        proofDriver_(withProofThreads ? std::make_unique<Scheduler>(1) : nullptr) {
     context_.driver = &driver_;
   }
   ~Implementation() { context_.jobs.progress.interrupted = context_.proofJobs.progress.interrupted = true; }
@@ -75,6 +77,8 @@ class Engine::Implementation {
     Json envelope = Json::parse(request.json);
     const Method& method = methodNamed(envelope["method"].string());
     const Method::Lane lane = laneOf(method, envelope["params"]);
+    if (lane == Method::Lane::ProofDriver && !proofDriver_)
+      throw Error(Fault::Input, "The store is open only for reading.");
     auto task = [this, &method, lane, envelope = std::move(envelope), input = std::move(request.bytes),
                  reply = std::move(reply)]() mutable {
       Call call{context_, envelope["params"], std::move(input)};
@@ -128,15 +132,17 @@ class Engine::Implementation {
   Context context_;
   const std::vector<Method> methods_ = methodsOf(context_);
   Scheduler driver_{1};
-  Scheduler proofDriver_{1};
+  std::unique_ptr<Scheduler> proofDriver_;
   TaskGroup driverCalls_{driver_, Work::Sequential};
-  TaskGroup proofCalls_{proofDriver_, Work::Sequential, Priority::Background};
+  TaskGroup proofCalls_{proofDriver_ ? *proofDriver_ : driver_, Work::Sequential, Priority::Background};
   TaskGroup backgroundCalls_{context_.scheduler, Work::Query, Priority::Background};
   TaskGroup poolCalls_{context_.scheduler, Work::Query};
 };
 
-Engine::Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension)
-    : implementation_(std::make_unique<Implementation>(disk, threads, std::move(onEvent), std::move(extension))) {}
+Engine::Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension,
+               bool withProofThreads)
+    : implementation_(std::make_unique<Implementation>(disk, threads, std::move(onEvent), std::move(extension),
+                                                       withProofThreads)) {}
 
 Engine::~Engine() = default;
 

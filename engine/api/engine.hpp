@@ -1,7 +1,7 @@
 // The one boundary that JavaScript calls. workers/protocol/methods.ts lists the methods, with their types.
 //
 // Threads: `call` returns at once and never blocks. Calls run concurrently, except that the `sync…` methods of one
-// chain state run in the order made. The engine starts `threads + kExtraThreads` threads, all in its constructor.
+// chain state run in the order made. The engine starts all of its threads in its constructor.
 // Errors: nothing throws. Every call gets exactly one reply, on any thread: perhaps the caller's, before `call`
 // returns.
 // Events: they come on any thread too, and their listener must not block or call the engine. An event that a call
@@ -38,11 +38,14 @@ class Extension {
 
 class Engine {
  public:
-  /// Besides the pool: its spare, and the threads that drive a sync and a proof. All three mostly sleep.
-  static constexpr unsigned kExtraThreads = 3;
+  /// Besides the pool: the thread that drives a sync, and mostly sleeps.
+  static constexpr unsigned kExtraThreads = 1;
+  /// The proof's driver and the pool's spare. An engine that only reads starts sooner without them.
+  static constexpr unsigned kProofThreads = 2;
 
   /// `disk` must outlive the engine.
-  Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension = nullptr);
+  Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension = nullptr,
+         bool withProofThreads = true);
   ~Engine();
 
   void call(Message request, const Listener& reply);

@@ -12,9 +12,10 @@ namespace perdix::api {
 
 /// All that lasts from one call to the next. Each part may use those above it.
 struct Context {
-  Context(perdix::store::Disk& files, unsigned threads, const Listener& listener, std::unique_ptr<Extension> more)
+  Context(perdix::store::Disk& files, unsigned threads, bool withSpare, const Listener& listener,
+          std::unique_ptr<Extension> more)
       : disk(files),
-        scheduler(threads, true),
+        scheduler(threads, withSpare),
         events(listener, false),
         proofEvents(listener, true),
         extension(std::move(more)) {

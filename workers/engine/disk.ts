@@ -13,6 +13,8 @@ export interface OpenFile {
 }
 
 export interface Folder {
+  /** Set if no sync can change it, so that the engine need not start the threads of a proof. */
+  readOnly?: true;
   /** Creates the file if it is missing. */
   open(name: string): Promise<OpenFile>;
   remove(name: string): Promise<void>;

@@ -20,7 +20,9 @@ import type { Methods } from '../protocol/methods';
 import type { StageProgress } from '../protocol/types';
 
 /** `Engine::kExtraThreads`; the engine refuses to start with too few. */
-const EXTRA_THREADS = 3;
+const EXTRA_THREADS = 1;
+/** `Engine::kProofThreads`. Without them it runs no proof and no raise. */
+const PROOF_THREADS = 2;
 /** `kNoCall` in exports.cpp: what comes with this id is an event. */
 const NO_CALL = 0;
 
@@ -163,7 +165,7 @@ export class Engine {
   }
 
   async #load(threads: number, wasmMemory: WebAssembly.Memory, { engineScript, engineWasm }: AssetUrls) {
-    const workers = threads + EXTRA_THREADS;
+    const workers = threads + EXTRA_THREADS + (this.folder.readOnly ? 0 : PROOF_THREADS);
     const { default: createModule } = await import(/* @vite-ignore */ engineScript);
     this.#module = await createModule({
       workers,

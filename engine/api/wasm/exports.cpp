@@ -57,7 +57,10 @@ EMSCRIPTEN_KEEPALIVE bool perdix_start(unsigned threads, unsigned workers) {
   mi_register_error(onAllocatorError, nullptr);
   static ProxyDisk disk;
   try {
-    engine = new Engine(disk, threads, [](Message event) { postReply(kNoCall, std::move(event)); }, moduleExtension());
+    const bool withProofThreads = workers >= threads + Engine::kExtraThreads + Engine::kProofThreads;
+    engine = new Engine(
+        disk, threads, [](Message event) { postReply(kNoCall, std::move(event)); }, moduleExtension(),
+        withProofThreads);
     return true;
   } catch (const std::exception&) {
     return false;

@@ -44,7 +44,7 @@ export async function openReader(options: OpenOptions): Promise<Client> {
 }
 
 const refuseFiles = () => Promise.reject(new Error('this engine has no store'));
-const NO_FOLDER: Folder = { open: refuseFiles, remove: refuseFiles, list: refuseFiles };
+const NO_FOLDER: Folder = { readOnly: true, open: refuseFiles, remove: refuseFiles, list: refuseFiles };
 
 /** Lends out an engine for the methods that need no store. */
 export async function withEngine<T>(

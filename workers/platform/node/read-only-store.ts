@@ -114,6 +114,7 @@ export async function openReadOnlyFolder(path: string): Promise<Folder & { relea
   const folder = openStoreFolder(path);
   const files = await holdOneState(path, folder);
   return {
+    readOnly: true,
     async open(name) {
       // The one exception: a reader that meets damage tries to leave this empty file, so that the next sync mends it.
       if (DAMAGE_MARK.test(name)) return folder.open(name);
