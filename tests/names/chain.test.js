@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { withEngine } from '../../workers/platform/node/client.ts';
+import { describeWithData, unpack } from '../support/data.js';
 import { startDemo } from '../support/demo.js';
 import { listen } from '../support/server.js';
 import { walletsOn } from '../support/wallets.js';
@@ -56,4 +57,21 @@ test('two wallets with different holdings make the same requests, in either kind
   const [ofRich, ofEmpty] = await Promise.all([rich, empty].map(({ client }) => client.poolReturns()));
   expect(ofRich.pools.find(({ id }) => id === pool).rate).toBeGreaterThan(0);
   expect(ofEmpty.epochs.at(-1)).toBe(ofRich.epochs.at(-1));
+});
+
+describeWithData('a mainnet block with a proposal', () => {
+  test('gives the anchor that a plain CBOR decoder finds in it', async () => {
+    const stream = readFileSync(
+      join(unpack('other-blocks/real-blocks.tar.zst'), 'real-blocks/mainnet-151351599-b9011d09.blocks'),
+    );
+    const links = await withEngine((engine) => engine.call('listLinks', { byronEpochSlots: 21_600 }, stream), 1);
+    expect(links.filter(({ kind }) => kind === 'proposals')).toEqual([
+      {
+        kind: 'proposals',
+        id: expect.stringMatching(/^[0-9a-f]{64}#0$/),
+        url: 'ipfs://bafkreiaqno22swabd3kcqt2awtgwaucdzaagacoemxwadm3exrchhnfite',
+        hash: '973452e7c4d204c883c6a9e4c311f72ad6237e827ce05e141f3374c8a04f01bc',
+      },
+    ]);
+  });
 });

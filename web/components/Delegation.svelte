@@ -35,4 +35,8 @@
     justify-items: end;
     text-align: end;
   }
+
+  span > :global(*) {
+    justify-content: end;
+  }
 </style>
