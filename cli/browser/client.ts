@@ -11,12 +11,12 @@ import {
 } from '../../workers/client';
 import { lockFolder } from '../../workers/platform/node';
 import type { Status } from '../../workers/protocol';
-import { jointFailure, reportOf, type SyncOptions, type SyncResult } from '../../workers/sync';
+import { jointFailure, reportOf, type StartFrom, type SyncOptions, type SyncResult } from '../../workers/sync';
 import { warn } from '../output/progress';
 import { COMMAND_PAGE_FOLDER } from '../paths';
 import { startServer } from '../serve/server';
 import { launchChromium } from './chromium';
-import type { Callback, PageMethod } from './page/main';
+import type { Callback, PageMethod, PageStartFrom } from './page/main';
 import { withSnapshotInReach } from './snapshot';
 import { serveSources } from './sources';
 
@@ -41,6 +41,8 @@ function withUnserved<Result extends Pick<SyncResult, 'failures' | 'sources'>>(
   };
 }
 
+type JobOptions = Partial<Omit<SyncOptions, 'startFrom'>> & { startFrom?: StartFrom | PageStartFrom };
+
 async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
   const listeners = new Map<ClientMethod, Pick<SyncOptions, Callback>>();
   await page.exposeFunction('perdixTell', (job: ClientMethod, callback: Callback, value: never) =>
@@ -61,7 +63,7 @@ async function clientIn(page: Page, store: OpenOptions): Promise<Client> {
     return result;
   }
 
-  function run<Result>(job: ClientMethod, { signal, onProgress, onCaughtUp, ...options }: Partial<SyncOptions> = {}) {
+  function run<Result>(job: ClientMethod, { signal, onProgress, onCaughtUp, ...options }: JobOptions = {}) {
     // If the browser is gone, the call below says so.
     const stop = () => void call('stop', job).catch(() => {});
     listeners.set(job, { onProgress, onCaughtUp });

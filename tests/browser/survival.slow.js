@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../cli/browser/chromium.ts';
 import { startServer } from '../../cli/serve/server.ts';
 import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState } from '../support/forged.js';
+import { killerOf } from '../support/killing.js';
 import { scratch } from '../support/scratch.js';
 import { buildTabPage, Tab } from '../support/tabs.js';
 
@@ -44,23 +45,6 @@ async function hostChain() {
 const open = (tab) => tab.call('open', { store: 'chain', threads: 2 });
 const stateIn = (tab) => stateOf((...call) => tab.call(...call), chain);
 
-/** The browser's own list of its processes. Renderers come first, since they are the ones that write. */
-async function processesOf(browser) {
-  const session = await browser.browser().newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  expect(processInfo.map(({ type }) => type)).toEqual(expect.arrayContaining(['browser', 'renderer']));
-  return processInfo.sort((a, b) => (b.type === 'renderer') - (a.type === 'renderer')).map(({ id }) => id);
-}
-
-function kill(id) {
-  try {
-    process.kill(id, 'SIGKILL');
-  } catch (error) {
-    // A helper process can end on its own.
-    if (error.code !== 'ESRCH') throw error;
-  }
-}
-
 test(`${KILLS} kills of the browser in mid-sync`, { timeout: 900_000 }, async () => {
   const profile = scratch();
   const { source, options } = await hostChain();
@@ -69,7 +53,7 @@ test(`${KILLS} kills of the browser in mid-sync`, { timeout: 900_000 }, async ()
 
   await open(tab);
   for (let round = 0; round < KILLS; round++) {
-    const processes = await processesOf(browser);
+    const kill = await killerOf(browser);
     // The source holds the rest back, so no sync can finish however fast it is.
     const released = epoch + AHEAD;
     expect(released).toBeLessThan(source.chunks.length);
@@ -79,9 +63,7 @@ test(`${KILLS} kills of the browser in mid-sync`, { timeout: 900_000 }, async ()
     expect(await tab.call('heard', 'sync')).toMatchObject({ ended: false });
     // So that the kills do not all fall at one point of a commit.
     await sleep((round * 7) % 20);
-    const died = browser.waitForEvent('close');
-    processes.forEach(kill);
-    await died;
+    await kill();
 
     ({ browser, tab } = await visit(profile));
     await open(tab);

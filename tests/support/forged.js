@@ -23,23 +23,25 @@ export async function forgeChain(...options) {
 export const forgeShortEpochs = (epochs) =>
   forgeChain('--epochs', epochs, '--k', 4, '--f', 1, '--pools', 1, '--txs-per-block', 1);
 
+/** Packs a block stream into a mirror's folder, and adds its entry to `chunks`. */
+export async function addChunk(engine, mirror, chunks, raw) {
+  const { result, bytes } = await engine.exchange('pack', { byronEpochSlots: 1, level: 1, dropTrailing: false }, raw);
+  const { chunk, headers, rawSize, blocks, firstSlot, lastSlot, lastHash } = result;
+  writeFileSync(chunkFile(mirror, chunk), bytes.subarray(0, chunk.size));
+  writeFileSync(join(mirror, 'headers', `${headers.hash}.zst`), bytes.subarray(chunk.size));
+  const offset = chunks.reduce((sum, each) => sum + each.rawSize, 0);
+  chunks.push({ ...chunk, headers, offset, rawSize, blocks, firstSlot, lastSlot, lastHash });
+}
+
 /** A mirror whose chunks each hold `filesPerChunk` of the node's, since `publish` would make one of so short a chain. */
 export async function publishInPieces(node, filesPerChunk) {
   const mirror = await publish(node);
   const files = nodeChunkFiles(node);
   const chunks = [];
   await withEngine(async (engine) => {
-    for (let offset = 0; files.length > 0; offset += chunks.at(-1).rawSize) {
+    while (files.length > 0) {
       const raw = Buffer.concat(files.splice(0, filesPerChunk).map((file) => readFileSync(file)));
-      const { result, bytes } = await engine.exchange(
-        'pack',
-        { byronEpochSlots: 1, level: 1, dropTrailing: false },
-        raw,
-      );
-      const { chunk, headers, rawSize, blocks, firstSlot, lastSlot, lastHash } = result;
-      writeFileSync(chunkFile(mirror, chunk), bytes.subarray(0, chunk.size));
-      writeFileSync(join(mirror, 'headers', `${headers.hash}.zst`), bytes.subarray(chunk.size));
-      chunks.push({ ...chunk, headers, offset, rawSize, blocks, firstSlot, lastSlot, lastHash });
+      await addChunk(engine, mirror, chunks, raw);
     }
   }, 1);
   editManifest(mirror, (manifest) => Object.assign(manifest, { chunks }));

@@ -4,10 +4,13 @@ import { errorToData } from '../../../workers/base';
 import { CLIENT_METHODS, type Client, type ClientMethod, type OpenOptions } from '../../../workers/client';
 import { openClient } from '../../../workers/platform/browser';
 import type { Status } from '../../../workers/protocol';
-import type { SyncOptions } from '../../../workers/sync';
+import type { StartFrom } from '../../../workers/sync';
 
 export type PageMethod = ClientMethod | 'open' | 'stop';
 export type Callback = 'onProgress' | 'onCaughtUp';
+
+/** In place of files, `from` has the paths of those that the command has picked in the page's one input. */
+export type PageStartFrom = Omit<StartFrom, 'from'> & { from: string | string[] };
 
 declare global {
   /** Resolves with the JSON of `{ result }` or `{ error }`. `stop` aborts the job that it names, or all. */
@@ -20,8 +23,12 @@ declare global {
 let client: Client;
 const jobs = new Map<AbortController, ClientMethod>();
 
-/** The command hands over a snapshot on its disk as a user would pick it, and leaves `from` empty. */
-const pickedFiles = () => [...document.querySelectorAll('input')].flatMap(({ files }) => [...(files ?? [])]);
+/** Each file is named by its whole path, since the files of a node's snapshot are known by their folders. */
+function withPickedFiles({ from, ...rest }: PageStartFrom): StartFrom {
+  if (typeof from === 'string') return { ...rest, from };
+  const files = [...(document.querySelector('input')?.files ?? [])];
+  return { ...rest, from: files.map((file, at) => new File([file], from[at] ?? file.name)) };
+}
 
 async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   if (method === 'open') {
@@ -36,15 +43,15 @@ async function perform(method: PageMethod, args: unknown[]): Promise<unknown> {
   }
   if (CLIENT_METHODS[method] === 'call') return Reflect.apply(client[method], client, args);
 
-  const options = args[0] as Partial<SyncOptions> | undefined;
-  if (options?.startFrom?.from === '') options.startFrom.from = pickedFiles();
+  const { startFrom, ...options } = (args[0] ?? {}) as { startFrom?: PageStartFrom };
+  const start = startFrom && { startFrom: withPickedFiles(startFrom) };
   const controller = new AbortController();
   const forward = (callback: Callback) => (value: unknown) => globalThis.perdixTell?.(method, callback, value);
   const onCaughtUp = method === 'sync' ? forward('onCaughtUp') : undefined;
   const controls = { signal: controller.signal, onProgress: forward('onProgress'), onCaughtUp };
   jobs.set(controller, method);
   try {
-    return await Reflect.apply(client[method], client, [{ ...options, ...controls }]);
+    return await Reflect.apply(client[method], client, [{ ...options, ...start, ...controls }]);
   } finally {
     jobs.delete(controller);
   }

@@ -2,7 +2,7 @@
 import * as api from '../../../workers/platform/browser/client';
 import { isJob } from '../../../workers/platform/browser/messages';
 
-let client;
+let client, picked;
 const begun = new Map();
 
 const told = (promise) =>
@@ -14,6 +14,9 @@ const told = (promise) =>
 const own = {
   open: async (options) => void (client = await api.openClient(options)),
 
+  /** Gives the next sync this file to start from, as if the user had picked it. */
+  pick: async (url) => void (picked = { from: new File([await (await fetch(url)).blob()], 'picked.snapshot') }),
+
   /** Makes a call and does not wait for it. A job is given a signal and listeners. */
   async begin(method, options) {
     const stop = new AbortController();
@@ -23,6 +26,7 @@ const own = {
       onProgress: (progress) => (heard.progress = progress),
       ...(method === 'sync' && { onCaughtUp: (result) => (heard.caughtUp = result) }),
     };
+    if (picked) [options, picked] = [{ ...options, startFrom: picked }, undefined];
     const outcome = told(client[method]({ ...options, ...(isJob(method) && controls) })).finally(
       () => (heard.ended = true),
     );

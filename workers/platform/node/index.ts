@@ -46,5 +46,6 @@ export type { Relay } from './relay/relay';
 export type { Session } from './relay/session';
 export { relayChoice, RelaySource } from './relay/source';
 export { folderKind, isOnWeb } from './sources';
+export { NODE_PLACES } from './snapshot-places';
 export { holdsStore } from './store';
 export { openBackups, openWallets } from './wallets';
