@@ -51,6 +51,8 @@ async function simulate(seed) {
       const pausedAt = below(20_000);
       clock.after(pausedAt, () => proofPause.turn(true));
       clock.after(pausedAt + below(20_000), () => proofPause.turn(false));
+      engine.isDiskFull = below(4) === 0;
+      clock.after(below(EVENTFUL_MS), () => (engine.isDiskFull = false));
       return sync(context, { ...options, follow });
     }
     checkBlame(await sync(context, { ...options, prove: 'later' }));

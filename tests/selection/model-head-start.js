@@ -9,6 +9,8 @@ export class ModelHeadStart {
   /** With no files, the records of sources last for one sync. */
   folder = { list: async () => [], open: () => Promise.reject(new Error('The model has no files.')) };
   state = 'provisional';
+  /** While it is set, the proof can begin no round. */
+  isDiskFull = false;
   #clock;
   #isFalse;
 
@@ -35,6 +37,7 @@ export class ModelHeadStart {
     if (method === 'proofEnd') return this.#endProof();
     if (method === 'watched') return { wanted: null };
     if (proof && this.state !== 'provisional' && method !== 'interrupt') throw new PerdixError('input', 'No proof.');
+    if (proof && this.isDiskFull && method === 'syncBegin') throw new PerdixError('storage', 'It is full.', 'full');
     const result = await (proof ? this.proof : this.store).call(method, params, bytes);
     return method === 'status' ? { ...result, start: this.#start } : result;
   }

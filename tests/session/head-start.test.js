@@ -127,3 +127,19 @@ test('a wallet that was added as the proof ended is rescanned unasked', async ()
   await catchUp(browser);
   expect(browser.running('rescan')).toHaveLength(1);
 });
+
+test('a wallet that is added while the snapshot is read is watched afterwards, and does not restart the reading', async () => {
+  const browser = new Browser({ ...PROFILE, keeping: 'wallet', startFrom: { from: 'mithril:preview' } });
+  browser.status = null;
+  const session = (await browser.openTab()).state.open;
+  await session.changeWallets(async () => browser.wallets.push({ id: 'w', accounts: [{ owner: 'stake_test1' }] }));
+  await settle();
+  expect(browser.jobs).toHaveLength(1);
+
+  browser.status = { ...PROVISIONAL, keeping: 'wallet' };
+  await session.readStatus();
+  await settle();
+  expect(browser.running('sync').map(({ options }) => options)).toMatchObject([
+    { startFrom: undefined, watch: [{ id: 'stake_test1' }] },
+  ]);
+});

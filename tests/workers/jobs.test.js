@@ -78,3 +78,20 @@ test("a leader that leaves answers its own calls, and keeps the others' for the 
   expect(queue.unfinished.map(({ method }) => method)).toEqual(['sync', 'raise']);
   expect(runs).toHaveLength(1);
 });
+
+test('a following sync steps aside only once it has read its snapshot, and keeps its paused proof', async () => {
+  queue.ask('a:1', 'sync', { follow: true });
+  runs[0].options.onProgress({ snapshot: { bytes: 1, totalBytes: 2 } });
+  queue.ask('b:1', 'mend', {});
+  queue.noteProofPause(true);
+  await settle();
+  expect(runs).toHaveLength(1);
+  runs[0].options.onProgress({});
+  await settle();
+  await finish('mended');
+  expect(runs.map(({ method, options }) => [method, options.prove])).toEqual([
+    ['sync', undefined],
+    ['mend', undefined],
+    ['sync', 'later'],
+  ]);
+});

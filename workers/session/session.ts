@@ -66,6 +66,8 @@ export class Session extends Observable<SessionState> {
   readonly #readings = new Turns();
   #client: Client | null = null;
   #isOpen = false;
+  /** The wallets have changed while the snapshot was being read. */
+  #restartsOnceBegun = false;
 
   constructor(profile: Profile, host: SessionHost) {
     const unread = { status: null, error: null, storeError: null, rollback: null };
@@ -159,6 +161,9 @@ export class Session extends Observable<SessionState> {
     const result = await work();
     const { wanted } = await this.#watchList();
     if (this.state.storeError || same(wanted, before)) return result;
+    // A restart would read the snapshot again from its first byte, and no block is taken before that has ended.
+    this.#restartsOnceBegun = !this.state.status && this.state.profile.startFrom !== undefined;
+    if (this.#restartsOnceBegun) return result;
     await this.#host.restart();
     const kept = new Set(wanted.map(({ id }) => id));
     await this.#release([...before.map(({ id }) => id), ...unused].filter((id) => !kept.has(id)));
@@ -203,7 +208,10 @@ export class Session extends Observable<SessionState> {
   async #began(): Promise<void> {
     // If this cannot be saved, it is tried again with the next status.
     await this.#record({ startFrom: undefined }).catch(() => {});
-    if (this.sync.state.needsFiles) this.sync.start();
+    // A restart reads the status, so it cannot be waited for here.
+    if (this.#restartsOnceBegun) void this.#host.restart();
+    else if (this.sync.state.needsFiles) this.sync.start();
+    this.#restartsOnceBegun = false;
   }
 
   /** The proof brings every history, but for a wallet that was added in its last moments. */

@@ -2,7 +2,9 @@
 //
 // A call for what is already being done joins it. Any other waits its turn, and hears the running job's reports
 // meanwhile. A sync that follows the tip would never give up its turn, so it steps aside and goes on afterwards.
+// It does not while it reads a snapshot, since that would begin again.
 import { same } from '../../base/same';
+import type { SyncProgress } from '../../sync/sync-api';
 import {
   CALLBACKS,
   outcomeOf,
@@ -103,7 +105,12 @@ export class JobQueue {
   #proceed() {
     const running = this.#running;
     if (!running) this.#working = this.#work();
-    else if (running.job.options.follow && this.#next() !== running.job) running.stop.abort();
+    else if (running.job.options.follow && !this.#isReadingSnapshot && this.#next() !== running.job)
+      running.stop.abort();
+  }
+
+  get #isReadingSnapshot(): boolean {
+    return (this.#running?.reports.get('onProgress') as SyncProgress | undefined)?.snapshot !== undefined;
   }
 
   async #work() {
@@ -131,10 +138,12 @@ export class JobQueue {
   }
 
   #report(callback: Callback, value: unknown) {
+    const wasReadingSnapshot = this.#isReadingSnapshot;
     // The newest goes last, for a caller that joins later.
     this.#running?.reports.delete(callback);
     this.#running?.reports.set(callback, value);
     this.#host.post({ type: 'report', to: this.#jobs.flatMap(({ callers }) => callers), callback, value });
+    if (wasReadingSnapshot) this.#proceed();
   }
 
   #finish(job: Job, outcome: Outcome) {
