@@ -6,6 +6,7 @@ import { bech32 } from '@scure/base';
 import { decode, Tagged } from 'cborg';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { answer } from '../../workers/dapp/answer.ts';
+import { reviewFile } from '../../workers/dapp/review-file.ts';
 import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { reviewData, signData } from '../../workers/dapp/sign-data.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
@@ -19,7 +20,7 @@ import { startDemo } from '../support/demo.js';
 import { LEDGER_PHRASE, StandInLedger } from '../support/ledger/device.js';
 import { ledgerRoot } from '../support/ledger/keys.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
-import { accountOf, keyOf, PHRASE } from '../vault/reference.js';
+import { accountOf, keyOf, PHRASE, rootOf } from '../vault/reference.js';
 
 const { ADA, FEE, baseAddress, bytes, hashOf, hexOf, textOf, transaction } = site;
 
@@ -166,6 +167,31 @@ describe('the network confirms', () => {
     expect((await account.spending.check(cbor)).votes).toMatchObject([{ own: true }]);
     await confirmed(cbor);
     expect(ledger.asked.map(({ mode }) => mode)).toEqual(['ordinary', 'ordinary']);
+  });
+
+  test('a pool’s registration that its operator pays for, and that the Ledger co-signs as an owner', async () => {
+    const operator = rootOf(new Uint8Array(16).fill(4));
+    const funds = site.enterpriseAddress(hashOf(operator));
+    const { id } = await demo.pay(textOf(funds), 1000n * ADA);
+    await home.sync();
+    const owner = hashOf(key(2, 0));
+    const terms = [
+      ADA,
+      340n * ADA,
+      new Tagged(30, [1, 50]),
+      site.rewardAddress(owner),
+      [owner],
+      [[0, 3001, null, bytes('0123456789abcdef'.repeat(2))]],
+      ANCHOR,
+    ];
+    const cbor = transaction({
+      inputs: [{ tx: id, index: 0 }],
+      outputs: [[CHANGE, 1000n * ADA - BigInt(account.parameters.poolDeposit) - FEE]],
+      fields: { 4: [[3, hashOf(operator), ANCHOR[1], ...terms]] },
+    });
+    const witnesses = await signTransaction(await reviewFile(cbor, account), { account, signer: signer() });
+    await confirmed(site.assemble(cbor, witnesses, operator));
+    expect(ledger.asked).toMatchObject([{ mode: 'owner' }]);
   });
 
   test('a payment from a later account’s Byron and Shelley addresses together', async () => {
