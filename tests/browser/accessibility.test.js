@@ -154,6 +154,11 @@ test('a payment, which stays pending while the sync is paused, and its file in a
   await auditDialog('Forget', 'send-forget', 'Forget this transaction?');
   const [file] = await Promise.all([page.waitForEvent('download'), visitor.press('Save to a file')]);
 
+  await goTo(links.ledger);
+  await audit('ledger', 'Read its public keys');
+  await goTo(links.sweep);
+  await audit('sweep', 'Enter the old phrase');
+
   await goTo(links.watch);
   await visitor.type('Account key or address', accountKey);
   await audit('watch', 'What to watch');
