@@ -11,7 +11,7 @@ import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { reviewData, signData } from '../../workers/dapp/sign-data.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
 import { ledgerAccount } from '../../workers/wallet/ledger.ts';
-import { ledgerSigner } from '../../workers/signer/ledger-api.ts';
+import { ledgerSigner } from '../../workers/signer/ledger-signer.ts';
 import { signerOf } from '../../workers/wallet/signer.ts';
 import * as site from '../dapp/site.js';
 import { strangerAddress } from '../spending/imagined.js';

@@ -1,7 +1,5 @@
-// What the rest of the product knows of Ledger devices. The code that talks to one, with the maker's library, is in
-// ledger/ and is loaded only when a device is used.
+// What the rest of the product knows of Ledger devices. The code that talks to one is in ledger/.
 import type { KeyPath } from '../protocol/account-types';
-import type { Signer } from './signer';
 
 /** An open line to a device. Each of the maker's `@ledgerhq/hw-transport` classes is one. */
 export interface LedgerTransport {
@@ -23,15 +21,3 @@ export interface LedgerAccount {
   /** 32 bytes of public key, and 32 of chain code. */
   extendedKey(path: KeyPath): Uint8Array;
 }
-
-/** The maker's libraries expect Node's Buffer as a global, some of them while they load. */
-export async function provideBuffer(): Promise<void> {
-  globalThis.Buffer ??= (await import('buffer')).Buffer;
-}
-
-export const loadLedger = () => provideBuffer().then(() => import('./ledger/ledger'));
-
-export const ledgerSigner = (account: LedgerAccount, connect: ConnectLedger): Signer => ({
-  signTransaction: async (cbor, paths) => (await loadLedger()).signTransaction(account, connect, cbor, paths),
-  signMessage: async (message, path) => (await loadLedger()).signMessage(account, connect, message, path),
-});

@@ -1,6 +1,6 @@
 // Which signer an account has.
 import { WalletError } from '../base/wallet-errors';
-import { ledgerSigner } from '../signer/ledger-api';
+import { ledgerSigner } from '../signer/ledger-signer';
 import type { Signer } from '../signer/signer';
 import { vaultSigner } from '../signer/vault-signer';
 import type { Vault } from '../vault/vault-api';

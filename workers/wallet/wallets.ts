@@ -11,7 +11,7 @@ import { isDamaged } from '../records/table';
 import { Turns } from '../base/turns';
 import type { HostVault } from '../vault/vault';
 import type { AccountKeys } from '../vault/vault-api';
-import { loadLedger } from '../signer/ledger-api';
+import { loadLedger } from '../signer/ledger-signer';
 import { mayBeDaedalus, readPhraseInAnyLanguage } from '../vault/languages';
 import { backupsOf, type Exclusively } from './backup/backups';
 import { openDaedalus } from './daedalus/daedalus';

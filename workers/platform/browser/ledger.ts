@@ -2,7 +2,8 @@
 // since the browser then asks the user to choose the device.
 import { messageOf } from '../../base/thrown';
 import { WalletError } from '../../base/wallet-errors';
-import { provideBuffer, type LedgerTransport } from '../../signer/ledger-api';
+import type { LedgerTransport } from '../../signer/ledger-api';
+import { provideBuffer } from '../../signer/ledger-signer';
 
 export const canReachLedger = () => 'hid' in navigator;
 
