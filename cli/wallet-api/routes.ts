@@ -10,7 +10,7 @@ import { forgetTransaction, listTransactions, readTransaction } from './transact
 import { changePassphrase, changeWallet, createWallet, deleteWallet, listWallets, readWallet } from './wallets';
 
 /** The first that matches counts. One without a handler only keeps a later pattern from matching. */
-const ROUTES: [method: string, pattern: string, handler?: Handler, status?: number][] = [
+export const ROUTES: [method: string, pattern: string, handler?: Handler, status?: number][] = [
   ['GET', 'network/information', networkInformation],
   ['GET', 'network/parameters', networkParameters],
   ['GET', 'network/clock', networkClock],

@@ -1,9 +1,12 @@
 // The app in a real Firefox, which allows one handle on a file, and has its own locks, quota and service workers.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../cli/serve/server.ts';
 import { launchFirefox } from '../support/browsers.js';
 import { built } from '../support/command.js';
 import { startDemo } from '../support/demo.js';
+import { editedSnapshot } from '../support/false-snapshots.js';
 import { forgeShortEpochs, gatedHost, publishInPieces, stateOf, undisturbedState } from '../support/forged.js';
 import { PAYEE } from '../support/forks.js';
 import { plainHost } from '../support/plain-host.js';
@@ -72,6 +75,26 @@ describe('the page', () => {
     const balance = await find(page, '//dt[normalize-space()="Balance"]/following-sibling::dd');
     expect(digitsOf(await balance.evaluate((element) => element.innerText))).toBe(lovelace);
     await find(page, `//a[contains(@href, "${transactions.at(-1).id}")]`);
+    await page.close();
+  });
+
+  test('saves a snapshot', async () => {
+    const folder = scratch();
+    await restart(scratch(), { 'browser.download.folderList': 2, 'browser.download.dir': folder });
+    const [app, source] = await Promise.all([
+      startServer({ app: built('app'), port: 0 }),
+      startServer({ mirror, port: 0 }),
+    ]);
+    onTestFinished(() => Promise.all([app.close(), source.close()]));
+    const page = await browser.newPage();
+    await page.goto(app.url);
+    await setUp(page, source.url);
+    await sees(page, 'The chain is checked');
+    await (await find(page, '//nav/a[.="Storage"]')).click();
+    await (await find(page, '//button[normalize-space(.)="Save a snapshot"]')).click();
+    const shown = await (await find(page, '//*[@role="status"]//code')).evaluate((code) => code.innerText);
+    const saved = () => readFileSync(join(folder, readdirSync(folder)[0]));
+    await eventually(async () => (await editedSnapshot(saved(), () => {})).digest).toBe(shown);
     await page.close();
   });
 

@@ -67,6 +67,12 @@ test('a sync that is paused or reloaded goes on from the share that is saved', a
   await expect.poll(async () => Number(await applied()), SOON).toBeGreaterThan(55);
   await visitor.press('Pause');
   await visitor.reaches('Paused');
+  const paused = await percentIn(strip(), 'Paused');
+  expect(paused).toBeGreaterThan(25);
+  expect(paused).toBeLessThanOrEqual(100 * SHARE);
+  await page.reload();
+  await visitor.sees(`It stopped at ${paused}%`);
+  expect(await percentIn(strip(), 'Paused')).toBe(paused);
   await visitor.press('Resume');
   await expectShareSaved();
   await page.reload();

@@ -1,12 +1,13 @@
 // For tests of a store that begins at a snapshot: a true snapshot, and a mirror that holds back the chunks before it.
 import { appendFile } from 'node:fs/promises';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { saveSnapshot } from '../../workers/client/snapshot.ts';
 import { openClient } from '../../workers/platform/node/client.ts';
 import { chunkFile, manifestOf } from './mirror.js';
 import { scratch } from './scratch.js';
-import { host } from './server.js';
+import { host, listen } from './server.js';
 
 /** The snapshot at a store's tip: its `path`, `slot`, `hash` and `digest`. */
 export async function snapshotOf(client) {
@@ -52,4 +53,28 @@ export async function holdingHost(mirror) {
       for (const { chunk, response } of free) response.end(readFileSync(chunkFile(mirror, chunk)));
     },
   };
+}
+
+/** Writes a file into a folder of its own, and returns its path. */
+export function fileOf(name, bytes) {
+  const path = join(scratch(), name);
+  writeFileSync(path, bytes);
+  return path;
+}
+
+/** A source in front of a live one, such as the demo. Requests for blocks wait until `release`, and all others pass. */
+export async function withholding({ url }) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  async function pass(request, response) {
+    const { method } = request;
+    response.setHeader('Access-Control-Allow-Origin', '*').setHeader('Access-Control-Allow-Headers', '*');
+    if (method === 'OPTIONS') return response.end();
+    if (request.url.startsWith('/chunks/')) await released;
+    const sent = method === 'POST' && { body: await buffer(request), headers: { 'Content-Type': 'application/cbor' } };
+    const answer = await fetch(url + request.url.slice(1), { method, ...sent });
+    response.writeHead(answer.status).end(Buffer.from(await answer.arrayBuffer()));
+  }
+  const server = await listen((request, response) => pass(request, response).catch(() => response.destroy()));
+  return { ...server, release };
 }

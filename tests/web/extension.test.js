@@ -124,6 +124,8 @@ test.each([
   ['at the tip', { phase: 'done' }, undefined],
   ['paused a moment ago', { phase: 'paused' }, undefined],
   ['syncing, however recent its tip', { phase: 'syncing', working: true }, true],
+  ['raising beside a sync at the tip', { phase: 'raising', working: true }, undefined],
+  ['raising far from the tip', { phase: 'raising', working: true, staleTip: 'old' }, true],
   ['with no block', { phase: 'unreachable', status: { tip: null } }, true],
   ['paused long ago', { phase: 'paused', staleTip: 'old' }, true],
   ['cut off half way', { phase: 'unreachable', staleTip: 'old' }, true],

@@ -19,6 +19,9 @@
 
 {#if query.problem?.trouble}
   <p class="muted">This cannot be shown until the trouble above is put right.</p>
+{:else if query.problem?.kind === 'input' && session.provisional}
+  <!-- Most often it lies before the snapshot, which is no fault. -->
+  <div role="status"><Notice tone="calm"><p>{query.problem.message}</p></Notice></div>
 {:else if query.problem}
   <ProblemNotice problem={query.problem} />
 {:else if query.answer === undefined}

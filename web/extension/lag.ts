@@ -7,8 +7,11 @@ export interface Lag {
   message: string;
 }
 
+/** A raise is work too, but it runs beside a sync that follows the tip. */
+export const isCatchingUp = ({ working, phase }: Pick<Session, 'phase' | 'working'>) => working && phase !== 'raising';
+
 export function lagOf(session: Pick<Session, 'phase' | 'working' | 'status' | 'warning'>): Lag | undefined {
-  if (session.working || session.phase === 'opening') {
+  if (isCatchingUp(session) || session.phase === 'opening') {
     return { unfinished: true, message: 'Perdix is still checking the chain.' };
   }
   const stale = session.warning('staleTip');

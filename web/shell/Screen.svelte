@@ -35,7 +35,7 @@
   provideSession(session);
 </script>
 
-<StoreNotices onStorageScreen={route.view === 'storage'} />
+<StoreNotices view={route.view} />
 {#if route.view === 'wallets' || route.view === 'wallet'}<KeysAtRisk />{/if}
 
 {#if route.view === 'settings'}

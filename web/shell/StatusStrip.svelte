@@ -37,7 +37,13 @@ Every window has one, so the mark of a provisional store is here too. -->
   const setAside = $derived(session.sync.sources.filter(({ state }) => state === 'setAside').length);
   const { pending } = $derived(session.wallets);
   const { provisional, importing } = $derived(session);
-  const label = $derived(importing && phase === 'syncing' ? 'Reading the snapshot' : PHASES[phase]);
+  const label = $derived.by(() => {
+    if (importing && session.sync.needsFiles) return 'Needs the snapshot';
+    if (importing && phase === 'syncing') return 'Reading the snapshot';
+    return lostGateway ? 'Gateway lost' : PHASES[phase];
+  });
+  /** A narrow strip has room for one line, and the mark then says more than the phase does. */
+  const yieldsToMark = $derived(provisional !== null && label === PHASES.done);
   const alarm = $derived(phase === 'unopened' || phase === 'refused' || phase === 'failed');
 </script>
 
@@ -51,7 +57,7 @@ Every window has one, so the mark of a provisional store is here too. -->
         ]}
       ></span>
       <strong>{session.profile.title}</strong>
-      <span role="status">{lostGateway ? 'Gateway lost' : label}</span>
+      <span role="status" class={{ 'wide-only': yieldsToMark }}>{label}</span>
       {#if fraction !== null}{formatPercent(fraction)}{/if}
       {#if setAside > 0 && !alarm}<span class="stale wide-only">{counted(setAside, 'source')} set aside</span>{/if}
     </a>

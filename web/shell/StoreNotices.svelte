@@ -3,7 +3,7 @@
   import Notice from '../components/Notice.svelte';
   import { formatInteger } from '../../workers/wallet';
   import { counted } from '../lib/format';
-  import { links } from '../lib/route';
+  import { links, type Route } from '../lib/route';
   import { useNetworks, useSession } from '../state/context';
   import Import from '../views/start/Import.svelte';
   import Verdict from '../views/start/Verdict.svelte';
@@ -11,7 +11,8 @@
   import SlowOpening from './SlowOpening.svelte';
   import TroubleNotice from './TroubleNotice.svelte';
 
-  const { onStorageScreen }: { onStorageScreen: boolean } = $props();
+  const { view }: { view: Route['view'] } = $props();
+  const onStorageScreen = $derived(view === 'storage');
   const networks = useNetworks();
   const session = useSession();
   const { trouble, rollback } = $derived(session);
@@ -43,7 +44,8 @@
   </Notice>
 {/if}
 
-{#if session.importing}<Import saved={session.importing} />{/if}
+<!-- The chain's screen has it below its heading. -->
+{#if session.importing && view !== 'chain'}<Import saved={session.importing} />{/if}
 <Verdict />
 
 {#if session.wallets.problem && !session.wallets.problem.trouble}

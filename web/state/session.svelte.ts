@@ -96,7 +96,7 @@ export class Session extends Reactive<SessionState> {
     if (progress) this.#syncReach.fraction = reachOf(progress).fraction;
     else if (phase === 'done' || !status) this.#syncReach.fraction = null;
     if (proof?.totalBytes) this.#proofReach.fraction = reachOf(proof).fraction;
-    else if (!provisionalStart(status) && status?.validation !== 'consensus') this.#proofReach.fraction = null;
+    else if (!provisionalStart(status)) this.#proofReach.fraction = null;
   }
 
   get client(): Client {

@@ -2,3 +2,4 @@
 export { placeOf } from './import-snapshot';
 export { ENDING_BYTES } from './read';
 export type { HeadStart, SnapshotProgress, StartFrom } from './start-api';
+export { readAncillaryKey, readDigest } from './typed';

@@ -6,7 +6,7 @@ import { walletsIn } from '../../../workers/wallet';
 import type { Networks } from '../../state/networks.svelte';
 import type { Session } from '../../state/session.svelte';
 import { Grants, type Access, type Grant } from '../grants';
-import { lagOf } from '../lag';
+import { isCatchingUp, lagOf } from '../lag';
 import type { Call, Outcome } from '../messages';
 import type { Prompts, Request } from './prompts';
 import { until } from './until.svelte';
@@ -137,7 +137,8 @@ export class Sites {
       const { session } = this.#networks;
       return session?.profile.store === store && session.phase !== 'opening' ? session : undefined;
     };
-    await until(() => open() && !(caughtUp && open()?.working), PATIENCE_MS);
+    const isReady = (session?: Session) => session && !(caughtUp && isCatchingUp(session));
+    await until(() => isReady(open()), PATIENCE_MS);
     const session = open();
     if (!session?.status) throw new DappError(API_ERROR.internalError, 'Perdix has no chain to answer from yet.');
     const lag = lagOf(session);

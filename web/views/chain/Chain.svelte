@@ -7,6 +7,7 @@
   import { useNetworks, useSession } from '../../state/context';
   import { useLacks } from '../gateway/lacks';
   import ChooseStart from '../start/ChooseStart.svelte';
+  import Import from '../start/Import.svelte';
   import Disproof from './Disproof.svelte';
   import NewestBlocks from './NewestBlocks.svelte';
   import Proof from './Proof.svelte';
@@ -30,7 +31,10 @@
       case 'syncing':
         return ['Checking the chain', 'You can already search the blocks that are saved.'];
       case 'raising':
-        return ['Raising the chain to full', 'Checking older signatures and scripts, from the blocks on this device.'];
+        return [
+          'Raising the chain to full',
+          'Checking older signatures and scripts, from the blocks on this device. Your wallets work meanwhile, and new blocks keep coming.',
+        ];
       case 'mending':
         return ['Checking the store', 'Reading every byte that it holds. The sync waits meanwhile.'];
       case 'stopping':
@@ -76,7 +80,7 @@
   {/snippet}
 </Heading>
 
-{#if !importing}<SyncNotices />{/if}
+{#if importing}<Import saved={importing} />{:else}<SyncNotices />{/if}
 {#if !status && !importing && paused}
   {#if choosing}
     <ChooseStart oncancel={() => (choosing = false)} />
@@ -99,6 +103,6 @@
       <NewestBlocks />
     </div>
   </div>
-{:else}
+{:else if !importing}
   <Sources />
 {/if}

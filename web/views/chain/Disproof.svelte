@@ -2,7 +2,6 @@
 <script lang="ts">
   import type { StartReport, Status } from '../../../workers/protocol';
   import Card from '../../components/Card.svelte';
-  import Fact from '../../components/Fact.svelte';
   import { counted } from '../../lib/format';
   import { sentence } from '../../lib/problem';
   import { saveReport } from '../start/report';
@@ -23,8 +22,10 @@
           <li>
             {#if key}<code>{key}</code>{/if}
             <dl>
-              <Fact name="The snapshot claimed"><bdi>{claimed ?? 'No such entry'}</bdi></Fact>
-              <Fact name="The chain has"><bdi>{actual ?? 'No such entry'}</bdi></Fact>
+              <dt class="muted">Snapshot</dt>
+              <dd><bdi>{claimed ?? 'No such entry'}</bdi></dd>
+              <dt class="muted">Chain</dt>
+              <dd><bdi>{actual ?? 'No such entry'}</bdi></dd>
             </dl>
           </li>
         {/each}
@@ -40,6 +41,9 @@
   }
 
   dl {
+    display: grid;
+    grid-template-columns: 4.5rem minmax(0, 1fr);
+    gap: 0.2rem 0.75rem;
     margin-top: 0.4rem;
     font-size: 0.875rem;
   }

@@ -11,13 +11,14 @@
     sources: string[];
     validation: Validation;
     keeping: Keeping;
+    headStart: boolean;
     /** Whether a network is marked. */
     chosen: boolean;
     /** No source is asked before the user has done something. */
     wanted: boolean;
   }
 
-  let { query, sources, validation, keeping, chosen, wanted = $bindable() }: Props = $props();
+  let { query, sources, validation, keeping, headStart, chosen, wanted = $bindable() }: Props = $props();
   const threads = navigator.hardwareConcurrency;
   const { size, failure } = $derived(query);
   const cost = $derived(size && estimate(size, { validation, keeping, threads }));
@@ -26,13 +27,16 @@
 <section aria-label="Estimate" aria-live="polite">
   {#if size && cost}
     <dl>
-      <Figure name="Time">{cost.seconds < 60 ? 'Under a minute' : formatDuration(cost.seconds)}</Figure>
+      <Figure name={headStart ? 'Time to prove' : 'Time'}>
+        {cost.seconds < 60 ? 'Under a minute' : formatDuration(cost.seconds)}
+      </Figure>
       <Figure name="Download">{formatBytes(size.packedBytes)}</Figure>
       <Figure name="Disk">{formatBytes(cost.diskBytes)}</Figure>
     </dl>
     <p class="note">
       An estimate for {counted(threads, 'thread')} and a line of {(LINE_SPEED * 8) / 1e6} Mbit/s. A test network can take
       several times as long. You can pause, or close the tab, and lose nothing.
+      {#if headStart}The snapshot comes on top: its download, and its ledger on disk until the proof ends.{/if}
     </p>
     {#each size.failures as { source, message } (source)}<p class="note">{source}: {message}</p>{/each}
   {:else if !chosen || sources.length === 0}

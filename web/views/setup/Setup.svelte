@@ -67,6 +67,7 @@
   const lacks = $derived(lacksOf([...(before?.sources ?? []), ...sources], finder));
   const hasWallet = $derived(Boolean(draft?.wallets.list.length) || typedIds.trim() !== '');
   const choosesStart = $derived(!before && name !== '' && name !== 'demo');
+  const headStart = $derived(choosesStart && way === 'snapshot');
   const query = new ChainSizeQuery(() => (begun && choosesStart ? sources : []));
 
   onMount(() => void finder.refresh());
@@ -136,7 +137,7 @@
   {#if finder.error}<ProblemNotice problem={problemOf(finder.error)} />{/if}
 {/if}
 
-<SetupFrame {first} hidden={adding !== undefined} network={name} headStart={way === 'snapshot' && choosesStart}>
+<SetupFrame {first} hidden={adding !== undefined} network={name} {headStart}>
   <form onsubmit={start} onchange={() => (begun = true)} novalidate>
     <SetupStep number={1} title="Choose a network" done={chosen !== undefined}>
       <Choice options={networkOptions(finder.host)} compact bind:value={name} />
@@ -163,7 +164,15 @@
 
       <SetupStep number={before ? 2 : 3} title="Start">
         {#if choosesStart}<StartChoice bind:this={startChoice} bind:way {query} {validation} {keeping} />{/if}
-        {#if !before}<Estimate {query} {sources} {validation} {keeping} chosen={name !== ''} bind:wanted={begun} />{/if}
+        {#if !before}<Estimate
+            {query}
+            {headStart}
+            {sources}
+            {validation}
+            {keeping}
+            chosen={name !== ''}
+            bind:wanted={begun}
+          />{/if}
         {#if lacks}<GatewayNotice {lacks} />{/if}
         {#if name !== ''}
           <SetupOptions
@@ -175,7 +184,7 @@
             bind:keeping
           />
         {/if}
-        {const needsWallet = $derived(chosen && !before && !hasWallet && keeping === 'wallet' && way === 'genesis')}
+        {const needsWallet = $derived(chosen && !before && !hasWallet && keeping === 'wallet' && !headStart)}
         <div class="cluster start">
           <button
             class={['button', { primary: chosen && !needsWallet }]}

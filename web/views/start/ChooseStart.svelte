@@ -1,5 +1,6 @@
 <!-- @component Chooses again where a network that has no chain data begins. -->
 <script lang="ts">
+  import { tick } from 'svelte';
   import Card from '../../components/Card.svelte';
   import { ChainSizeQuery } from '../../state/chain-size.svelte';
   import { useNetworks, useSession } from '../../state/context';
@@ -12,6 +13,9 @@
   let way = $state<'genesis' | 'snapshot'>('snapshot');
   let choice: StartChoice;
 
+  /** The button that opened this form is gone. */
+  const takeFocus = (form: HTMLElement) => void tick().then(() => form.querySelector<HTMLElement>(':checked')?.focus());
+
   function start(event: SubmitEvent) {
     event.preventDefault();
     const startFrom = choice.read();
@@ -22,7 +26,7 @@
 </script>
 
 <Card title="Where to begin">
-  <form class="stack" onsubmit={start} novalidate>
+  <form class="stack" onsubmit={start} novalidate {@attach takeFocus}>
     <StartChoice
       bind:this={choice}
       bind:way

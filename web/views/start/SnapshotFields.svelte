@@ -1,14 +1,16 @@
 <!-- @component Where a head start's snapshot comes from, and what the user then takes on trust. -->
 <script lang="ts">
+  import { readAncillaryKey, readDigest } from '../../../workers/start';
   import type { StartFrom } from '../../../workers/sync';
   import Field from '../../components/Field.svelte';
   import FilePicker from '../../components/FilePicker.svelte';
   import FormError from '../../components/FormError.svelte';
   import Segments from '../../components/Segments.svelte';
   import { counted, formatBytes } from '../../lib/format';
+  import { problemOf } from '../../lib/problem';
   import type { ChainSizeQuery } from '../../state/chain-size.svelte';
 
-  const ORIGINS = { mithril: 'Mithril', file: 'A file', node: 'A node’s folder', mirror: 'A mirror' };
+  const ORIGINS = { mithril: 'Mithril', file: 'File', node: 'Node', mirror: 'Mirror' };
   type Origin = keyof typeof ORIGINS;
 
   const TRUSTED: Record<Origin, string> = {
@@ -18,24 +20,38 @@
     mirror: 'A mirror’s snapshot counts only with a digest from somewhere else. You trust whoever gave you the digest.',
   };
 
+  const FIELDS = {
+    digest: {
+      label: 'Digest',
+      hint: 'Perdix shows it when it saves a snapshot. A snapshot with any other is refused.',
+      missing: 'Paste the snapshot’s digest.',
+      read: readDigest,
+    },
+    ancillaryKey: {
+      label: 'Ancillary key',
+      hint: 'Only the public networks’ keys are built in. This network’s is in its Mithril’s ancillary.vkey file.',
+      missing: 'Paste the key.',
+      read: readAncillaryKey,
+    },
+  };
+
   const { query }: { query: ChainSizeQuery } = $props();
-  const offerOf = (kind: Origin) =>
-    query.size?.headStarts.find((offer) => offer.kind === kind && offer.needs !== 'ancillaryKey');
+  const offerOf = (kind: Origin) => query.size?.headStarts.find((offer) => offer.kind === kind);
 
   let chosen = $state<Origin>();
   const origin = $derived(chosen ?? (offerOf('mithril') ? 'mithril' : 'file'));
   const offer = $derived(offerOf(origin));
   const isPicked = $derived(origin === 'file' || origin === 'node');
-  const hasDigest = $derived(origin === 'file' || origin === 'mirror');
+  const asked = $derived(origin === 'file' || origin === 'mirror' ? 'digest' : offer?.needs);
   let files = $state.raw<File[]>([]);
-  let digest = $state('');
+  let typed = $state('');
   let problem = $state<string>();
-  let digestProblem = $state<string>();
+  let typedProblem = $state<string>();
 
   function choose(next: Origin, picked: File[] = []) {
     chosen = next;
     files = picked;
-    problem = digestProblem = undefined;
+    problem = typedProblem = undefined;
   }
 
   function lack(): string | undefined {
@@ -50,10 +66,13 @@
     problem = lack();
     if (problem) return null;
     const from = offer?.from ?? files;
-    if (!hasDigest || (origin === 'file' && digest.trim() === '')) return { from };
-    if (digest.trim() !== '') return { from, digest };
-    digestProblem = 'Paste the snapshot’s digest.';
-    return null;
+    if (!asked || (origin === 'file' && typed.trim() === '')) return { from };
+    try {
+      return { from, [asked]: FIELDS[asked].read(typed) };
+    } catch (error) {
+      typedProblem = typed.trim() === '' ? FIELDS[asked].missing : problemOf(error).message;
+      return null;
+    }
   }
 </script>
 
@@ -80,13 +99,13 @@
       {offer ? `It is a download of about ${formatBytes(offer.downloadBytes)}.` : lack()}
     </p>
   {/if}
-  {#if hasDigest}
+  {#if asked}
     <Field
-      label={origin === 'file' ? 'Digest, if you have it' : 'Digest'}
-      hint="Perdix shows it when it saves a snapshot. A snapshot with any other is refused."
-      error={digestProblem}
-      oninput={() => (digestProblem = undefined)}
-      bind:value={digest}
+      label={FIELDS[asked].label + (origin === 'file' ? ', if you have it' : '')}
+      hint={FIELDS[asked].hint}
+      error={typedProblem}
+      oninput={() => (typedProblem = undefined)}
+      bind:value={typed}
     />
   {/if}
   <FormError message={problem} />

@@ -21,12 +21,17 @@
     const { signal } = (abort = new AbortController());
     written = 0;
     saved = undefined;
+    // It is of a settled block, since a fork could take the tip back before the file is used.
     const fill = (write: (bytes: Uint8Array) => Promise<void>) =>
-      saveSnapshot(session.client, async (bytes) => {
-        signal.throwIfAborted();
-        written += bytes.length;
-        await write(bytes);
-      });
+      saveSnapshot(
+        session.client,
+        async (bytes) => {
+          signal.throwIfAborted();
+          written += bytes.length;
+          await write(bytes);
+        },
+        { settled: true },
+      );
     const nameOf = ({ slot }: SavedSnapshot) => `perdix-${session.status?.network.name}-${slot}.snapshot`;
     try {
       saved = await downloadLarge(fill, nameOf);

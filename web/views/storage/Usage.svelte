@@ -1,5 +1,6 @@
 <!-- @component What the open store's files hold. -->
 <script lang="ts">
+  import { provisionalStart } from '../../../workers/client';
   import type { Status } from '../../../workers/protocol';
   import Card from '../../components/Card.svelte';
   import { formatBytes } from '../../lib/format';
@@ -10,7 +11,11 @@
     {
       key: 'chain',
       name: 'Blocks',
-      holds: archive ? `The whole chain, compressed from ${formatBytes(status.chainBytes)}.` : 'Only the newest ones.',
+      holds: provisionalStart(status)
+        ? 'Those since the snapshot, and those that the proof keeps.'
+        : archive
+          ? `The whole chain, compressed from ${formatBytes(status.chainBytes)}.`
+          : 'Only the newest ones.',
     },
     { key: 'ledger', name: 'Ledger', holds: 'Unspent outputs, stake, rewards and governance.' },
     {

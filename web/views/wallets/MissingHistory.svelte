@@ -13,8 +13,7 @@
 {#if session.provisional}
   <Notice tone="calm" title="Earlier history arrives with the proof">
     <p>
-      The snapshot has balances, but no transactions. Those before <Time time={session.provisional.time} /> appear here when
-      the proof ends, and there is nothing that you need to do.
+      A snapshot has only balances. Transactions before <Time time={session.provisional.time} /> appear when the proof ends.
     </p>
   </Notice>
 {:else}
