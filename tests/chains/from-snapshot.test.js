@@ -2,8 +2,8 @@
 import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { expect, test } from 'vitest';
-import { perdix, perdixText, storeFor, succeed } from '../support/command.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { finished, perdix, perdixText, start, storeFor, succeed } from '../support/command.js';
 import { dataPath, describeWithData } from '../support/data.js';
 import { falseSnapshot } from '../support/false-snapshots.js';
 import { scratch } from '../support/scratch.js';
@@ -101,6 +101,17 @@ describeWithData('conway-sparse', () => {
       expect(await stateOf(store, json, ...flags)).toEqual(await truth());
     },
   );
+
+  test('perdix api proves while it follows', async () => {
+    const store = storeFor(node);
+    const child = start(['api', ...store.syncArgs(node, '--start-from', SPARSE_SNAPSHOT, '--port', 0).slice(1)]);
+    onTestFinished(() => child.kill());
+    const ended = finished(child);
+    const status = async () => (await perdix('status', '--data', store.data)).json;
+    await expect.poll(status, { timeout: 120_000, interval: 500 }).toMatchObject({ tip, start: { state: 'proven' } });
+    child.kill();
+    expect((await ended).code).toBe(0);
+  });
 
   test('a false snapshot gives exit code 3, the differences in words, and the true state', async () => {
     const maker = storeFor(node);
