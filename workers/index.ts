@@ -7,9 +7,11 @@ export {
   exportCsv,
   exportJson,
   exportKoinly,
+  formatTokens,
   provisionalNote,
   readAddress,
   readPhrase,
+  readQuantity,
 } from './library/functions';
 
 export type {
@@ -84,6 +86,9 @@ export type {
   Stated,
   Status,
   Tip,
+  TokenHolder,
+  TokenMint,
+  TokenMints,
   Transaction,
   Validation,
   Watched,
@@ -107,6 +112,16 @@ export type {
   SpendingCheck,
   Unlock,
 } from './wallet/spending-api';
+export type {
+  Nft,
+  NftMetadata,
+  NftPicture,
+  ResolvedHandle,
+  TokenInfo,
+  Tokens,
+  TokenSetting,
+  TokenSource,
+} from './wallet/tokens/tokens-api';
 export type {
   Account,
   AccountInfo,

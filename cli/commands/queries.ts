@@ -1,5 +1,6 @@
 // The commands that answer from a store alone: perdix status, epochs and history.
 import { provisionalStart, staleStoreWarning } from '../../workers/client';
+import { openWallets } from '../../workers/platform/node';
 import type { Status } from '../../workers/protocol';
 import type { Command, Option } from '../command';
 import { forEachId } from '../ids';
@@ -53,14 +54,20 @@ export const history: Command = {
   options: { ...STORE_OPTIONS, ...GAP_OPTION },
   async run(args) {
     const gap = args.integer('gap', 1);
-    const [histories, status] = await withReader(
-      args,
-      async (client, status) => [await forEachId(args.operands, (id) => client.history(id, { gap })), status] as const,
-    );
-    warnIfStale(histories[0]?.[1].asOf?.time ?? null);
-    return {
-      json: Object.fromEntries(histories.map(([id, found]) => [id, marked(found, status)])),
-      text: histories.map(([id, found]) => describeHistory(id, found, status)).join('\n\n'),
-    };
+    return withReader(args, async (client, status) => {
+      const histories = await forEachId(args.operands, (id) => client.history(id, { gap }));
+      warnIfStale(histories[0]?.[1].asOf?.time ?? null);
+      const wallets = openWallets(client, args.required('data'));
+      try {
+        if (!args.has('json')) await wallets.tokens.load(histories.flatMap(([, { assets }]) => Object.keys(assets)));
+        const describe = () => histories.map(([id, found]) => describeHistory(id, found, status, wallets.tokens));
+        return {
+          json: Object.fromEntries(histories.map(([id, found]) => [id, marked(found, status)])),
+          text: args.has('json') ? '' : describe().join('\n\n'),
+        };
+      } finally {
+        await wallets.close();
+      }
+    });
   },
 };

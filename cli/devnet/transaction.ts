@@ -1,6 +1,6 @@
 // Balances, encodes and signs a Conway transaction for a private network. It shares no code with the wallet's own
 // spending, so that tests of the wallet read transactions that the wallet did not make.
-import { encode } from 'cborg';
+import { encode, Tagged } from 'cborg';
 import { fromHex, hash256, toHex, type Key } from './keys';
 
 export const ADA = 1_000_000n;
@@ -9,6 +9,7 @@ export const ADA = 1_000_000n;
 const FEE = { perByte: 44n, fixed: 155_381n };
 /** CIP-20. */
 const MESSAGE_LABEL = 674;
+const TAGS = { embeddedCbor: 24, firstConstructor: 121 };
 const POLICY_DIGITS = 56;
 
 export const BODY = {
@@ -32,6 +33,8 @@ export interface Output {
   address: Uint8Array;
   lovelace: bigint;
   tokens?: Tokens;
+  /** The fields of an inline datum's first constructor. */
+  datum?: unknown[];
 }
 
 export interface Coin extends Output {
@@ -49,6 +52,8 @@ export interface Order {
   mint?: { by: Key; tokens: Tokens };
   /** Lines of at most 64 bytes. */
   message?: string[];
+  /** By label. */
+  metadata?: Map<number, unknown>;
   /** Those that the certificates need. */
   signers?: Key[];
 }
@@ -67,8 +72,11 @@ export function encodeTokens(tokens: Tokens) {
   return new Map([...policies].map(([policy, names]) => [fromHex(policy), names]));
 }
 
-export function encodeOutput({ address, lovelace, tokens = {} }: Output) {
-  return [address, Object.keys(tokens).length === 0 ? lovelace : [lovelace, encodeTokens(tokens)]];
+export function encodeOutput({ address, lovelace, tokens = {}, datum }: Output) {
+  const value = Object.keys(tokens).length === 0 ? lovelace : [lovelace, encodeTokens(tokens)];
+  if (!datum) return [address, value];
+  const inline = [1, new Tagged(TAGS.embeddedCbor, encode(new Tagged(TAGS.firstConstructor, datum)))];
+  return new Map([address, value, inline].entries());
 }
 
 export const encodeInputs = (coins: Coin[]) => coins.map(({ tx, index }) => [fromHex(tx), index]);
@@ -105,7 +113,7 @@ function surplus(coins: Coin[], { payments = [], deposit = 0n, withdrawal, mint 
 export function complete(order: Order, coins: Coin[], changeAddress: Uint8Array): Signed & { outputs: Output[] } {
   const { payments = [], certificates, withdrawal, mint, message } = order;
   const left = surplus(coins, order);
-  const metadata = message && new Map([[MESSAGE_LABEL, { msg: message }]]);
+  const metadata = message ? new Map(order.metadata).set(MESSAGE_LABEL, { msg: message }) : order.metadata;
   const signers = [...coins.map(({ owner }) => owner), ...(order.signers ?? [])];
   const body = new Map<number, unknown>([[BODY.inputs, encodeInputs(coins)]]);
   if (certificates) body.set(BODY.certificates, certificates);

@@ -1,6 +1,7 @@
 // A balance and its history, for people.
 import { MAY_LACK_TRANSACTIONS, provisionalStart } from '../../workers/client';
 import type { History, HistoryEntry, Status } from '../../workers/protocol';
+import { formatTokens, unitOf, withCautions, type Tokens } from '../../workers/wallet';
 import { describeAge } from './status';
 import { ada, fields, number, table, time } from './text';
 
@@ -40,7 +41,7 @@ function caveatsOf(
   return caveats.length > 0 ? [`Warning: ${caveats.join(' ')} ${remedy}`] : [];
 }
 
-export function describeHistory(id: string, history: History, status: Status): string {
+export function describeHistory(id: string, history: History, status: Status, known: Tokens): string {
   const isProvisional = provisionalStart(status) !== null;
   const { asOf, transactions, rewards = [], otherCredits = [] } = history;
   const summary = fields([
@@ -53,7 +54,10 @@ export function describeHistory(id: string, history: History, status: Status): s
     ['Pool', history.pool],
     ['DRep', history.drep],
   ]);
-  const tokens = Object.entries(history.assets).map(([asset, quantity]) => [asset, number(BigInt(quantity))]);
+  const tokens = Object.entries(history.assets).map(([asset, quantity]) => {
+    const info = known.info(asset);
+    return [asset, formatTokens(quantity, info), unitOf(info), withCautions(info.ticker ?? info.name ?? '', info)];
+  });
   const credits = [
     ...rewards.map(({ earnedEpoch, lovelace }) => [String(earnedEpoch), ada(lovelace), 'reward']),
     ...otherCredits.map(({ epoch, lovelace, kind }) => [String(epoch), ada(lovelace), CREDIT_NAMES[kind]]),
@@ -68,7 +72,7 @@ export function describeHistory(id: string, history: History, status: Status): s
   return [
     `${id}\n${summary}`,
     ...caveatsOf(history, isProvisional),
-    ...section(['Token', 'Quantity'], tokens, 'lr'),
+    ...section(['Token', 'Quantity', 'Counted in', 'Name'], tokens, 'lrll'),
     ...section(['Epoch', 'Ada', 'Credited as'], credits, 'rrl'),
     ...section(['Time', 'Slot', 'Ada', 'Transaction', ''], entries, 'lrrll'),
   ].join('\n\n');

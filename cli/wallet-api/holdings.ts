@@ -1,5 +1,5 @@
 // What a wallet has: its addresses, its unspent outputs and its assets.
-import { fingerprint, type Account } from '../../workers/wallet';
+import { fingerprint, type Account, type TokenInfo } from '../../workers/wallet';
 import { ApiError, badRequest } from './errors';
 import { accountIn, type Handler } from './request';
 import { assetId, assetList, lovelace } from './shapes';
@@ -49,13 +49,36 @@ function assetsOf(account: Account): Set<string> {
   return new Set([...moved, ...Object.keys(account.summary().assets)]);
 }
 
-const describeAsset = (asset: string) => ({ ...assetId(asset), fingerprint: fingerprint(asset) });
+/** This API has no way to mark a claim, so it leaves out whatever is unverified or could pass for something else. */
+function metadataOf({ name, ticker, decimals, sources, resembles }: TokenInfo) {
+  const sound = <Value>(key: keyof typeof sources, value: Value | null) =>
+    sources[key] === 'unverified' ? undefined : (value ?? undefined);
+  const said = { name: sound('name', name), ticker: sound('ticker', ticker), decimals: sound('decimals', decimals) };
+  if (resembles || !said.name || (said.ticker === undefined && said.decimals === undefined)) return undefined;
+  const fits = (text = '', least: number, most: number) => text.length >= least && text.length <= most;
+  return {
+    name: [...said.name].slice(0, 50).join(''),
+    description: '',
+    ticker: fits(said.ticker, 2, 5) ? said.ticker : undefined,
+    decimals: said.decimals,
+  };
+}
 
-export const listAssets: Handler = async (request) => [...assetsOf(await accountIn(request))].sort().map(describeAsset);
+const describeAsset = (asset: string, { tokens }: Account) => ({
+  ...assetId(asset),
+  fingerprint: fingerprint(asset),
+  metadata: metadataOf(tokens.info(asset)),
+});
+
+export const listAssets: Handler = async (request) => {
+  const account = await accountIn(request);
+  return [...assetsOf(account)].sort().map((asset) => describeAsset(asset, account));
+};
 
 /** A path without a name means the empty name. */
 export const readAsset: Handler = async (request) => {
   const asset = `${request.part('policy')}.${request.part('name')}`.toLowerCase();
-  if (assetsOf(await accountIn(request)).has(asset)) return describeAsset(asset);
+  const account = await accountIn(request);
+  if (assetsOf(account).has(asset)) return describeAsset(asset, account);
   throw new ApiError(404, 'asset_not_present', 'This wallet has never held this asset.');
 };

@@ -65,7 +65,8 @@ Json describeMints(std::span<const SoughtMint> sought, const ChainReader& reader
   reader.forEach(sought.size(), [&](size_t i) { found[i] = findMint(sought[i], reader, indexLacksOldMints); });
   Json mints = Json::array();
   for (Json& mint : found) mints.push(std::move(mint));
-  return Json::object({{"complete", reader.transactions().all() && !indexLacksOldMints}, {"mints", std::move(mints)}});
+  const bool complete = reader.transactions().all() && !indexLacksOldMints && !reader.summary().startsAfter;
+  return Json::object({{"complete", complete}, {"mints", std::move(mints)}});
 }
 
 }  // namespace perdix::query

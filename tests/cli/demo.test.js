@@ -35,10 +35,10 @@ test('the account that its phrase gives has a past, tokens and rewards', async (
     pool: expect.any(String),
     drep: expect.any(String),
   });
-  expect(history.transactions).toHaveLength(14);
+  expect(history.transactions).toHaveLength(16);
   expect(history.transactions.filter(({ valid }) => !valid)).toMatchObject([{ lovelace: '-2000000' }]);
   expect(history.transactions.filter(({ withdrawn }) => withdrawn !== '0')).toHaveLength(1);
-  expect(Object.values(history.assets).toSorted()).toEqual(['1', '1350', '50', '75000']);
+  expect(Object.values(history.assets).toSorted()).toEqual([...Array(5).fill('1'), '1350', '250000000', '50', '75000']);
   expect(history.rewards.filter(({ lovelace }) => BigInt(lovelace) > 1_000_000n).length).toBeGreaterThanOrEqual(5);
   expect(BigInt(history.rewardBalance)).toBeGreaterThan(0n);
 });

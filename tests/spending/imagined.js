@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { Holdings } from '../../workers/wallet/holdings';
 import { createSpending } from '../../workers/wallet/spending/spending';
+import { PLAIN_TOKENS } from '../support/tokens.js';
 import { accountOf, entropyOf, PHRASE, rootOf } from '../vault/reference.js';
 
 export const ADA = 1_000_000n;
@@ -109,6 +110,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
   const held = new Map(outputs.map((output) => [`${output.tx}#${output.index}`, output]));
   const account = {
     kind: 'account',
+    tokens: PLAIN_TOKENS,
     wallet: { id: 'imagined', keys: {} },
     info: { index: 0, gap: 20 },
     parameters: { ...PARAMETERS, ...parameters },

@@ -4,6 +4,7 @@ import { exportCsv } from '../../workers/wallet/export/csv';
 import { exportKoinly } from '../../workers/wallet/export/koinly';
 import { exportJson } from '../../workers/wallet/export/statement';
 import { rowsOf } from '../support/rows.js';
+import { PLAIN_TOKENS } from '../support/tokens.js';
 
 // A vector of CIP-14.
 const POLICY = '7eae28af2208be856f7a119668ae52a49b73725e326dc16579dcc373';
@@ -18,6 +19,7 @@ function accountWith(
   const epoch = { number: 0, firstSlot: 0, startTime: tipTime, slots: 1000, slotMs: 1000 };
   return {
     kind,
+    tokens: PLAIN_TOKENS,
     wallet: { accounts },
     density: { blocks, expected: 100 },
     parameters: { networkId: 1, magic: 764824073, tip: { slot: 0 }, eras: [], epoch },
@@ -134,13 +136,14 @@ test('the layout for tax tools is exact, and counts a reward once', () => {
     );
   const held = (currency) => side('Received', currency) - side('Sent', currency) - side('Fee', currency);
   expect([held('ADA'), held(FINGERPRINT)]).toEqual([BALANCE, QUANTITY]);
+  const unit = 'PATATE in smallest units, as its decimals are unknown';
   expect(lines.slice(6).map((line) => Object.values(line).slice(0, -1).join())).toEqual([
     '2025-02-01 10:00:00 UTC,2.000000,ADA,,,0.200000,ADA,,deposit',
     '2025-03-01 21:44:51 UTC,,,5.000001,ADA,,,reward,reward',
     '2025-04-01 10:00:00 UTC,0.200000,ADA,,,,,cost,withdrawal',
     '2025-05-01 10:00:00 UTC,0.000001,ADA,,,0.200000,ADA,,sent | Rent',
-    `2025-05-01 10:00:00 UTC,1,${FINGERPRINT},,,,,,sent | Rent`,
-    `2025-06-01 10:00:00 UTC,3.000000,ADA,10,${FINGERPRINT},,,,traded`,
+    `2025-05-01 10:00:00 UTC,1,${FINGERPRINT},,,,,,sent | ${unit} | Rent`,
+    `2025-06-01 10:00:00 UTC,3.000000,ADA,10,${FINGERPRINT},,,,traded | ${unit}`,
     '2025-12-31 23:59:59 UTC,,,2.000000,ADA,0.200000,ADA,,refund',
     '2026-01-01 00:00:00 UTC,5.000000,ADA,,,,,cost,collateralLost',
   ]);
@@ -191,8 +194,10 @@ describe('in a time zone', () => {
 
   test('the columns of a CSV keep their places, and only a zone adds one', () => {
     const header = (options) => exportCsv(accountWith([]), options).split('\r\n')[0];
-    expect(header()).toMatch(/^time_utc,kind,id,.*,label,message,note$/);
-    expect(header({ timeZone: 'UTC' })).toBe(`${header()},time_local`);
+    expect(header()).toMatch(
+      /^time_utc,kind,id,.*,label,message,note,token_ticker,token_unit,token_decimals,token_net_smallest$/,
+    );
+    expect(header({ timeZone: 'UTC' })).toBe(header().replace(',note,', ',note,time_local,'));
   });
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { rowFilter } from '../../workers/wallet/row-search';
 import { rowsOf } from '../support/rows.js';
+import { PLAIN_TOKENS } from '../support/tokens.js';
 
 const POLICY = '7eae28af2208be856f7a119668ae52a49b73725e326dc16579dcc373';
 const token = (name, label = '') => `${POLICY}.${label}${Buffer.from(name).toString('hex')}`;
@@ -56,7 +57,7 @@ test.each([
   ['Message: Invoice 104', 'bigGift'],
   ['(.*', ''],
 ])('%j finds: %s', (text, names) => {
-  const matches = rowFilter({ text });
+  const matches = rowFilter({ text }, PLAIN_TOKENS);
   expect(
     Object.keys(ROWS)
       .filter((_, at) => matches(rows[at], rows[at].label))

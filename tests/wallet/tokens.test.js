@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { fingerprint, tokenName } from '../../workers/wallet/tokens';
+import { fingerprint, tokenName } from '../../workers/wallet/tokens/asset-name';
 import { describeWithData, unpack } from '../support/data.js';
 
 describe('token names', () => {

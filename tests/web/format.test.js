@@ -4,7 +4,8 @@ import { adaParts, formatInteger } from '../../workers/wallet/shown';
 import { abbreviate, formatBytes, formatDuration, formatPercent } from '../../web/lib/format';
 import { PaceMeter } from '../../workers/session/pace';
 import { sentence } from '../../web/lib/problem';
-import { tokensMatching, tokensOf } from '../../web/lib/tokens';
+import { ownNameOf, policyOf, tokensMatching, tokensOf } from '../../web/lib/tokens';
+import { PLAIN_TOKENS } from '../support/tokens.js';
 
 describe('amounts', () => {
   test.each([
@@ -33,7 +34,8 @@ describe('amounts', () => {
 });
 
 test('tokens are in the order of their ids, and may have no name', () => {
-  expect(tokensOf({ 'bb.41': '-3', 'aa.': '7' })).toEqual([
+  const tokens = tokensOf({ 'bb.41': '-3', 'aa.': '7' });
+  expect(tokens.map((token) => ({ ...token, policy: policyOf(token.asset), ...ownNameOf(token.asset) }))).toEqual([
     { asset: 'aa.', policy: 'aa', name: '', spelling: 'empty', quantity: 7n },
     { asset: 'bb.41', policy: 'bb', name: 'A', spelling: 'text', quantity: -3n },
   ]);
@@ -41,7 +43,9 @@ test('tokens are in the order of their ids, and may have no name', () => {
 
 test.each(['tat', ' 7EAE28', 'asset13n25uv'])('"%s" finds a token', (text) => {
   const asset = '7eae28af2208be856f7a119668ae52a49b73725e326dc16579dcc373.504154415445';
-  expect(tokensMatching(tokensOf({ [asset]: '1', 'bb.41': '1' }), text)).toMatchObject([{ asset }]);
+  expect(tokensMatching(tokensOf({ [asset]: '1', [`${'b'.repeat(56)}.41`]: '1' }), text, PLAIN_TOKENS)).toMatchObject([
+    { asset },
+  ]);
 });
 
 test('sizes', () => {

@@ -1,8 +1,10 @@
-<!-- @component Tokens in little room. Those past `limit` are only counted. -->
+<!-- @component Tokens in little room, each with the ends of its fingerprint. Those past `limit` are only counted. -->
 <script lang="ts">
   import type { Assets } from '../../workers/protocol';
-  import { formatInteger } from '../../workers/wallet';
-  import { tokensOf } from '../lib/tokens';
+  import { fingerprint, formatInteger, formatTokens, unitOf } from '../../workers/wallet';
+  import { abbreviate } from '../lib/format';
+  import { policyOf, tokensOf } from '../lib/tokens';
+  import { useWallets } from '../state/context';
   import TokenName from './TokenName.svelte';
 
   interface Props {
@@ -14,6 +16,7 @@
   }
 
   const { assets, limit, signed = false, expandable = false }: Props = $props();
+  const wallets = useWallets();
   let expanded = $state(false);
   const tokens = $derived(tokensOf(assets));
   const shown = $derived(expanded ? tokens : tokens.slice(0, limit));
@@ -21,9 +24,11 @@
 </script>
 
 {#each shown as token (token.asset)}
-  <span class="chip" title="Token of policy {token.policy}">
-    <strong>{formatInteger(token.quantity, signed)}</strong>
-    <TokenName {token} />
+  {const info = $derived(wallets.tokens.info(token.asset))}
+  <span class="chip" title="Token of policy {policyOf(token.asset)}, in {unitOf(info)}">
+    <strong>{formatTokens(token.quantity, info, signed)}</strong>
+    <TokenName {info} short />
+    <code class="muted">{abbreviate(fingerprint(token.asset), 4)}</code>
   </span>
 {/each}
 {#if rest > 0 && expandable}
@@ -40,6 +45,11 @@
     border-radius: 0.375rem;
     background: var(--sunken);
     font-size: 0.8125rem;
+  }
+
+  code {
+    font-size: 0.6875rem;
+    white-space: nowrap;
   }
 
   button {

@@ -4,9 +4,9 @@
   import Rows from './Rows.svelte';
   import TokenRow from './TokenRow.svelte';
 
-  const { assets, signed = false }: { assets: Assets; signed?: boolean } = $props();
+  const { assets, signed = false, exact = false }: { assets: Assets; signed?: boolean; exact?: boolean } = $props();
 </script>
 
 <Rows items={tokensOf(assets)} first={6}>
-  {#snippet row(token)}<TokenRow {token} {signed} />{/snippet}
+  {#snippet row(token)}<TokenRow {token} {signed} {exact} />{/snippet}
 </Rows>

@@ -9,6 +9,7 @@ import type { Secret } from '../../workers/vault';
 import {
   DEMO_FILE,
   DEMO_FILE_VERSION,
+  DEMO_HANDLE_POLICY,
   DEMO_PASSWORD,
   DEMO_PHRASE,
   type WalletInfo,
@@ -85,6 +86,11 @@ async function addIfMissing(wallets: Wallets, again: boolean): Promise<void> {
     // The user has restored the phrase on another network.
     if (again || Object(error).code !== 'walletExists') throw error;
   });
+}
+
+/** Each run of the demo is another network, whose handle policy can be named once the store has its chain. */
+export async function nameDemoHandles({ tokens, client }: Wallets): Promise<void> {
+  if (tokens.handlePolicy === null && (await client.status())) await tokens.setHandlePolicy(DEMO_HANDLE_POLICY);
 }
 
 /** Whether it is the demo wallet, and still has the password that everyone knows. */

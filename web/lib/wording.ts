@@ -47,9 +47,6 @@ export const DERIVATIONS: Record<Derivation, { title: string; summary: string }>
   trezor: { title: 'Trezor', summary: 'A phrase of 24 words that a Trezor made.' },
 };
 
-export const TOKEN_UNITS =
-  'Token quantities are in each token’s smallest unit. With six decimal places, 1,000,000 is one whole token.';
-
 export const LOCAL_NETWORK_REFUSED =
   'This site has been refused the Local Network Access permission, so the browser keeps it from reaching this computer ' +
   'and its network. Allow that in the site’s settings, to the left of the address bar.';

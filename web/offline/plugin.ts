@@ -13,7 +13,8 @@ export const POLICY = [
   "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self'",
   "style-src 'self'",
-  "img-src 'self'",
+  // NFTs' pictures are shown as `data:` URLs, which reach no host (web/lib/pictures.ts).
+  "img-src 'self' data:",
   "manifest-src 'self'",
   "connect-src 'self' https: http:",
   "base-uri 'none'",

@@ -3,8 +3,8 @@ import { untrack } from 'svelte';
 import { Rerun, same, Turns } from '../../workers/base';
 import type { Names } from '../../workers/names';
 import { watchingWallet } from '../../workers/session';
-import type { Account, PendingTransaction, WalletInfo, Wallets } from '../../workers/wallet';
-import { addDemoWallet, DEMO } from '../lib/demo';
+import type { Account, PendingTransaction, Tokens, WalletInfo, Wallets } from '../../workers/wallet';
+import { addDemoWallet, DEMO, nameDemoHandles } from '../lib/demo';
 import { problemOf, type Problem } from '../lib/problem';
 import type { Viewer } from '../lib/route';
 
@@ -65,6 +65,12 @@ export class WalletsState {
     return this.api.names;
   }
 
+  /** Reading it subscribes to every revision, as `AccountState.current` does. */
+  get tokens(): Tokens {
+    void this.revision;
+    return this.api.tokens;
+  }
+
   /** Resolves once `list` has every change that was made before the call. */
   read(): Promise<void> {
     return this.#listings.take(async () => {
@@ -117,6 +123,7 @@ export class WalletsState {
   async #refresh(): Promise<void> {
     try {
       await this.api.refresh();
+      if (this.#session.profile.store === DEMO) await nameDemoHandles(this.api);
       this.problem = null;
     } catch (error) {
       this.problem = this.#session.report(error);

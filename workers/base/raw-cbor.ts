@@ -51,11 +51,11 @@ export function itemsOf(item: Uint8Array | undefined): Uint8Array[] {
   return items;
 }
 
-function pairsOf(map: Uint8Array | undefined): [key: Uint8Array, value: Uint8Array][] {
+export function pairsOf(map: Uint8Array | undefined): [key: Uint8Array, value: Uint8Array][] {
   return itemsOf(map).flatMap((key, at, items) => (at % 2 === 0 ? [[key, items[at + 1]!]] : []));
 }
 
-function integerOf(item: Uint8Array): bigint {
+export function integerOf(item: Uint8Array): bigint {
   const { major, argument } = headAt(item, 0);
   return major === NEGATIVE ? -1n - argument! : argument!;
 }

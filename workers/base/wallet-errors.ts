@@ -15,6 +15,8 @@ export type WalletErrorCode =
   | 'badBackup'
   | 'tooManyAccounts'
   | 'badAddress'
+  | 'badHandle'
+  | 'handleMoved'
   | 'wrongNetwork'
   | 'badAmount'
   | 'notEnoughMoney'

@@ -1,7 +1,7 @@
 // The library's plain functions, each behind the schemas of its inputs.
 import * as v from 'valibot';
 import { checked, throws, type SignatureOf } from '../base/check-inputs';
-import { fields, list, optional, partOf, text, time, whole } from '../base/input-schema';
+import { fields, flag, list, optional, partOf, text, time, whole } from '../base/input-schema';
 import { Start } from '../protocol/status';
 import { ACCOUNT, ROW_KIND } from '../wallet/inputs';
 import * as phrases from '../vault/phrase';
@@ -11,6 +11,9 @@ import * as koinly from '../wallet/export/koinly';
 import type { ExportOptions } from '../wallet/export/options';
 import * as statement from '../wallet/export/statement';
 import * as provisional from '../client/provisional';
+import * as tokenWording from '../wallet/tokens/wording';
+import { MOST_DECIMALS } from '../wallet/tokens/claims';
+import * as amounts from '../wallet/typed-amount';
 import * as warnings from '../client/warnings';
 
 export const readPhrase: typeof phrases.readPhrase = checked(phrases.readPhrase, throws(['phrase', text]));
@@ -18,6 +21,20 @@ export const readPhrase: typeof phrases.readPhrase = checked(phrases.readPhrase,
 export const readAddress: typeof addresses.readAddress = checked(
   addresses.readAddress,
   throws(['address', text], ['network', partOf({ networkId: whole(0, 15), magic: whole(0) })]),
+);
+
+const DECIMALS = v.nullable(whole(0, MOST_DECIMALS));
+const QUANTITY = v.union([v.bigint(), v.pipe(v.string(), v.regex(/^-?\d+$/))], 'must be a string of digits');
+
+/** The decimals cannot be left out, since the text would then be read in another unit without a word. */
+export const readQuantity: (text: string, decimals: number | null) => string = checked(
+  (typed: string, decimals: number | null) => amounts.readQuantity(typed, decimals),
+  throws(['text', text], ['decimals', DECIMALS]),
+);
+
+export const formatTokens: typeof tokenWording.formatTokens = checked(
+  tokenWording.formatTokens,
+  throws(['quantity', QUANTITY], ['token', partOf({ decimals: DECIMALS })], ['signed', optional(flag)]),
 );
 
 const count = v.number('must be a number');

@@ -62,6 +62,8 @@ export interface Names {
   anchor(hash: string): AnchorText | undefined;
   /** `asset` is `policyHex.nameHex`. The same object comes back until the entry changes. */
   registryEntry(asset: string): RegistryEntry | undefined;
+  /** All of them, in no order. Each call parses them anew. */
+  registryEntries(): RegistryEntry[];
 
   /** Reads what this device has kept, once. Until then the look-ups find nothing. It never fails, and makes no request. */
   load(): Promise<void>;

@@ -184,6 +184,7 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
       if (json !== undefined && !parsedEntries.has(json)) parsedEntries.set(json, jsonIn(json) as RegistryEntry);
       return json === undefined ? undefined : parsedEntries.get(json);
     },
+    registryEntries: () => [...documents.registry.values()].map((json) => jsonIn(json) as RegistryEntry),
     load,
     refresh,
     download: ({ sources }) => update(sources, true),

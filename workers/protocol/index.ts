@@ -30,6 +30,7 @@ export type {
   Stated,
   Status,
   Tip,
+  TokenHolder,
   Transaction,
   Validation,
   Watched,

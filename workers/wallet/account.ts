@@ -23,6 +23,7 @@ import { KeyRing } from './key-ring';
 import { rowFilter } from './row-search';
 import { labelsIn, scopeOf } from './saved';
 import { createSpending } from './spending/spending';
+import type { OpenTokens } from './tokens/open-tokens';
 import { isAccountKey } from './typed';
 import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wallet-api';
 
@@ -33,6 +34,7 @@ export interface AccountHost {
   vault: Vault;
   names: Names;
   records: OpenRecords;
+  tokens: OpenTokens;
   offerTo: (() => SourceOptions) | undefined;
   /** Ends the offers of pending transactions. */
   closing: AbortSignal;
@@ -84,6 +86,10 @@ export class OpenAccount implements Account {
     return this.#book.present.kind;
   }
 
+  get tokens() {
+    return this.#host.tokens;
+  }
+
   get stake() {
     return this.#book.present.stake;
   }
@@ -111,7 +117,7 @@ export class OpenAccount implements Account {
 
   rows(query: RowQuery = {}) {
     const { offset = 0, limit = Infinity } = query;
-    const filter = rowFilter(query, this.#host.names);
+    const filter = rowFilter(query, this.tokens, this.#host.names);
     const all = filter ? this.#book.rows.filter((row) => filter(row, this.#labels.get(row.id))) : this.#book.rows;
     const end = Math.max(all.length - offset, 0);
     const page = all.slice(Math.max(end - limit, 0), end).reverse();
@@ -178,7 +184,7 @@ export class OpenAccount implements Account {
       const { gap } = this.info;
       // Damaged labels must not hide the balance. `Wallets.damaged` names them.
       const labels = labelsIn(this.#host.records).get(this.#scope).catch(unlessFault);
-      const [changes, saved] = await Promise.all([this.#changes(gap), labels]);
+      const [changes, saved] = await Promise.all([this.#changes(gap, parameters), labels]);
       const before = [this.parameters?.tip, [...this.#labels]];
       this.parameters = parameters;
       this.#labels = new Map(saved?.labels);
@@ -202,9 +208,12 @@ export class OpenAccount implements Account {
     this.revision++;
   }
 
-  #changes(gap: number): Promise<AccountChanges> {
+  async #changes(gap: number, { tip }: ChainParameters): Promise<AccountChanges> {
     const since = this.#last?.gap === gap ? this.#last.cursor : undefined;
-    return this.#host.client.accountChanges(this.info.owner, { gap, since });
+    const changes = await this.#host.client.accountChanges(this.info.owner, { gap, since });
+    // Before the book has them, so that no token is ever shown without its decimals.
+    await this.tokens.keep(changes, tip?.hash);
+    return changes;
   }
 
   /** Widens the gap if funds that were shown now lie beyond it. False if there was no need. */
@@ -215,7 +224,7 @@ export class OpenAccount implements Account {
     if (needed === gap) return false;
     const wallet = await this.#host.widen(this.wallet, this.info.index, needed);
     this.follow(wallet, wallet.accounts.find(({ index }) => index === this.info.index) ?? this.info);
-    const wider = await this.#changes(needed);
+    const wider = await this.#changes(needed, this.parameters);
     this.#take(wider, needed);
     await this.#furthest.follow(wider, this.#book.outputs.values(), needed);
     return true;

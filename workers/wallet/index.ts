@@ -7,7 +7,7 @@ export type { DaedalusFunds, Sweep } from './daedalus/daedalus-api';
 export { TimeZone } from './days';
 export { readDRepId, readPoolId } from './delegate-ids';
 export { readDelegationLink, type DelegationLink } from './delegation-link';
-export { DEMO_FILE, DEMO_FILE_VERSION, DEMO_PASSWORD, DEMO_PHRASE } from './demo';
+export { DEMO_FILE, DEMO_FILE_VERSION, DEMO_HANDLE_POLICY, DEMO_PASSWORD, DEMO_PHRASE } from './demo';
 export { EXPORT_FORMATS, type ExportFormat } from './export/formats';
 export { exportScopeOf, type ExportOptions } from './export/options';
 export { statementOf } from './export/statement';
@@ -42,7 +42,20 @@ export { messageLines } from './spending/message';
 export { leastOutputs, lovelaceIn, paymentOutputs } from './spending/outputs';
 export { OVERDUE_BLOCKS } from './spending/schedule';
 export { needsDRep } from './spending/staking';
-export { fingerprint, tokenName, type TokenName } from './tokens';
+export { fingerprint, tokenName } from './tokens/asset-name';
+export { hasLabel } from './tokens/cip68';
+export { passesForAda } from './tokens/decide';
+export { isHandle } from './tokens/handles';
+export type { Nft, NftMetadata, NftPicture, ResolvedHandle, TokenInfo, Tokens, TokenSource } from './tokens/tokens-api';
+export {
+  cautionsOf,
+  formatTokens,
+  labelAfterName,
+  smallestUnits,
+  tokensText,
+  unitOf,
+  withCautions,
+} from './tokens/wording';
 export { isAccountKey, readOwner, STANDARD_GAP } from './typed';
 export { adaText, MAX_QUANTITY, readAda, readQuantity } from './typed-amount';
 export type {

@@ -45,6 +45,7 @@ const TABLE = memberOf<RecordTable>({
   payments: true,
   furthest: true,
   candidates: true,
+  tokens: true,
 });
 
 export const WALLETS_INPUTS: Inputs<Wallets> = {

@@ -4,6 +4,7 @@ import { formatAda } from './ada';
 import type { DelegateNames, Movement } from './movement';
 import { delegatesIn, folded, textOf, type RowText } from './row-text';
 import { magnitude } from './shown';
+import type { Tokens } from './tokens/tokens-api';
 import { adaText, readAda } from './typed-amount';
 import type { RowQuery } from './wallet-api';
 
@@ -48,10 +49,12 @@ function numberTerm(typed: string, { sign, symbol, digits = '', unit }: Partial<
   const number = plainNumber(digits);
   const start = number?.includes('.') ? number : `${number}.`;
   const hasSign = (value: bigint) => !sign || value < 0n === (sign === '-');
+  const signs = sign ? [sign.replace('+', '')] : ['', '-'];
+  const quantity = number?.includes('.') ? number.replace(/\.?0*$/, '') : number;
   const [isAda, literal] = [Boolean(symbol ?? unit), standingAlone(typed)];
   return ({ written, shown, ids, lovelace, quantities }) =>
     lovelace.some((value) => hasSign(value) && formatAda(magnitude(value)).startsWith(start)) ||
-    (!isAda && quantities.some((value) => hasSign(value) && String(magnitude(value)) === number)) ||
+    (!isAda && quantities.some((text) => signs.some((it) => text === it + quantity))) ||
     written.includes(typed) ||
     literal.test(shown) ||
     (typed.length >= SHORTEST_ID_PART && inAnId(typed, ids));
@@ -86,13 +89,14 @@ function readingsOf(text: string): Term[][] {
 /** Null if the query takes every row. */
 export function rowFilter(
   { text = '', kinds, from, to }: RowQuery,
+  tokens: Tokens,
   names?: DelegateNames,
 ): ((row: Movement, label?: string) => boolean) | null {
   const wanted = folded(folded(text).replace(IGNORED, '')).trim();
   if (wanted === '' && !kinds && from === undefined && to === undefined) return null;
   const readings = readingsOf(wanted);
   function matches(row: Movement, label?: string): boolean {
-    const own = textOf(row);
+    const own = textOf(row, tokens);
     const more = [...(label ? [label] : []), ...delegatesIn(row, names)];
     const found = more.length > 0 ? { ...own, written: [own.written, ...more.map(folded)].join('\n') } : own;
     return readings.some((terms) => terms.every((term) => term(found)));

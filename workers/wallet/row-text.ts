@@ -2,7 +2,9 @@
 import { messageText } from './message';
 import { namedFigures, phrasesOf, titleOf, TOKENS_IN_A_ROW, type DelegateNames, type Movement } from './movement';
 import { formatInteger, formatTime } from './shown';
-import { fingerprint, tokenName } from './tokens';
+import { fingerprint, tokenName } from './tokens/asset-name';
+import type { Tokens } from './tokens/tokens-api';
+import { cautionsOf, formatTokens, labelAfterName, tokensText } from './tokens/wording';
 
 export interface RowText {
   /** What people wrote: its message and its tokens' names. */
@@ -12,7 +14,8 @@ export interface RowText {
   ids: string[];
   /** Each is negative if it left the account. */
   lovelace: bigint[];
-  quantities: bigint[];
+  /** The same for tokens, as `tokensText` writes them. */
+  quantities: string[];
 }
 
 /** Evens out what a reader does not tell apart: case, width, invisible characters, and kinds of space, dash and quote. */
@@ -28,16 +31,19 @@ export const folded = (text: string) =>
 
 const lines = (texts: (string | undefined)[]) => texts.map((text) => folded(text ?? '')).join('\n');
 
-function read(row: Movement): RowText {
+function read(row: Movement, known: Tokens): RowText {
   const { id, kind, time, net, amount = '0', fee = '0', deposit = '0', refund = '0', withdrawn, transaction } = row;
   const tokens = Object.entries(row.assets).map(([asset, quantity]) => ({
-    asset,
-    quantity: BigInt(quantity),
-    ...tokenName(asset.split('.')[1] ?? ''),
+    ...known.info(asset),
+    quantity,
+    own: tokenName(asset.split('.')[1] ?? ''),
   }));
-  const chips = tokens.map(({ quantity, name, spelling, label }) => {
-    const shown = { text: label === undefined ? name : `${name} (${label})`, hex: `hex ${name}`, empty: 'no name' };
-    return `${formatInteger(quantity, true)} ${shown[spelling]}`;
+  const chips = tokens.map((token) => {
+    const { quantity, ticker, name, own } = token;
+    const label = labelAfterName(token);
+    const called = ticker ?? name ?? (own.spelling === 'hex' ? `hex ${own.name}` : 'no name');
+    const parts = [formatTokens(quantity, token, true), called, label !== undefined && `(${label})`];
+    return [...parts, ...cautionsOf(token)].filter(Boolean).join(' ');
   });
   const uncounted = tokens.length - TOKENS_IN_A_ROW;
   const delegates = transaction?.certificates.flatMap(({ pool, drep }) => [pool ?? '', drep ?? '']) ?? [];
@@ -47,7 +53,7 @@ function read(row: Movement): RowText {
     written: lines([
       messageText(transaction?.message),
       transaction?.message?.join(''),
-      ...tokens.map(({ name }) => name),
+      ...tokens.flatMap(({ name, ticker, own }) => [name ?? '', ticker ?? '', own.name]),
     ]),
     shown: lines([
       ...[
@@ -65,18 +71,20 @@ function read(row: Movement): RowText {
       ...tokens.flatMap(({ asset }) => [asset, asset.replace('.', ''), fingerprint(asset)]),
     ].map((identifier) => identifier.toLowerCase()),
     lovelace: [BigInt(net), ...parts.filter((part) => part !== 0n)],
-    quantities: tokens.map(({ quantity }) => quantity),
+    quantities: tokens.map((token) => tokensText(token.quantity, token)),
   };
 }
 
 /** Rows are made again whenever the history grows, but their transactions are kept until a rollback. */
-const known = new WeakMap<object, RowText>();
+const texts = new WeakMap<object, { text: RowText; revision: number }>();
 
-/** Fingerprints are hashes, so a row's text is made only once. */
-export function textOf(row: Movement): RowText {
+/** Fingerprints are hashes, so a row's text is made again only if its tokens may be called differently. */
+export function textOf(row: Movement, tokens: Tokens): RowText {
   const key = row.transaction ?? row;
-  let text = known.get(key);
-  if (!text) known.set(key, (text = read(row)));
+  const known = texts.get(key);
+  if (known && (known.revision === tokens.revision || known.text.quantities.length === 0)) return known.text;
+  const text = read(row, tokens);
+  texts.set(key, { text, revision: tokens.revision });
   return text;
 }
 

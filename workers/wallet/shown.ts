@@ -2,7 +2,7 @@
 import type { Amount } from '../protocol/types';
 import { formatAda } from './ada';
 
-const MINUS = '−';
+export const MINUS = '−';
 
 const signOf = (value: bigint, signed: boolean) => (value < 0n ? MINUS : signed && value > 0n ? '+' : '');
 export const magnitude = (value: bigint) => (value < 0n ? -value : value);

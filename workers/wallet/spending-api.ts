@@ -5,9 +5,10 @@ import type { SourceOptions } from '../sync/sync-api';
 import type { CheckedEffect, TransactionCheck } from '../protocol/ledger-types';
 import type { CheckOptions } from '../protocol/types';
 import type { Amount, Assets } from '../protocol/types';
+import type { ResolvedHandle } from './tokens/tokens-api';
 
 export interface Payment {
-  /** As it was typed or pasted. */
+  /** As it was typed or pasted: an address, a payment link, or an ADA Handle such as `$alice`. */
   address: string;
   /** Unless given, what a `web+cardano:` link asks for, or with `assets` the least that the ledger allows. */
   lovelace?: Amount;
@@ -58,6 +59,8 @@ export interface Draft {
   repeats: string[];
   /** The ids of transactions that have made the same payment in the last k blocks. This one would pay once more. */
   alreadyPaid: string[];
+  /** The ADA Handles that it pays, if any. Signing and sending fail with `handleMoved` if one has another address by then. */
+  handles?: ResolvedHandle[];
   /** What `everythingTo` leaves behind, if anything: outputs that do not fit, and rewards that cannot be taken. */
   left?: { outputs: number; lovelace: Amount; assets: Assets; rewards: Amount };
 }

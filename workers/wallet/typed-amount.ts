@@ -1,6 +1,7 @@
 // Amounts as people type them, in any country's punctuation. What could mean two amounts is refused, never guessed.
 import type { Amount } from '../protocol/types';
 import { ADA_PLACES, formatAda } from './ada';
+import { counted } from './shown';
 import { WalletError } from '../base/wallet-errors';
 
 /** The most that one output can hold of anything. */
@@ -30,9 +31,8 @@ function bounded(digits: string): Amount {
   return value <= MAX_QUANTITY ? value.toString() : refuse('This amount is more than an output can hold.');
 }
 
-/** Ada as lovelace. A single point is always the decimal point, as it is wherever Perdix shows ada. */
-export function readAda(text: string): Amount {
-  const bare = figures(plain(text).replace(/^\s*t?₳|(t?₳|t?ada)\s*$/i, ''));
+/** In smallest units. A single point is always the decimal point, as it is wherever Perdix shows an amount. */
+function readDecimal(bare: string, places: number, tooFine: string): Amount {
   if (/^[1-9]\d{0,2},\d{3}$/.test(bare)) {
     refuse(`${bare} could mean two amounts. Write ${bare.replace(',', '')} or ${bare.replace(',', '.')}.`);
   }
@@ -40,15 +40,23 @@ export function readAda(text: string): Amount {
   const [, head = '', mark, tail = ''] = /^(.*)([.,])(\d*)$/.exec(bare) ?? [];
   const [whole, fraction] = mark && !head.includes(mark) ? [head, tail.replace(/0+$/, '')] : [bare, ''];
   const digits = digitsOf(whole) ?? refuse('This amount cannot be read. Write it like 1234.5.');
-  if (fraction.length > ADA_PLACES) refuse('Ada has only six decimal places.');
-  return bounded(digits + fraction.padEnd(ADA_PLACES, '0'));
+  if (fraction.length > places) refuse(tooFine);
+  return bounded(digits + fraction.padEnd(places, '0'));
 }
 
-/** A token's quantity, in its smallest units: the chain does not say how many decimal places a token has. */
-export function readQuantity(text: string): Amount {
+/** Ada as lovelace. */
+export function readAda(text: string): Amount {
+  const bare = figures(plain(text).replace(/^\s*t?₳|(t?₳|t?ada)\s*$/i, ''));
+  return readDecimal(bare, ADA_PLACES, 'Ada has only six decimal places.');
+}
+
+/** A token's quantity in its smallest units. The text is in whole tokens, or in that unit if `decimals` are unknown. */
+export function readQuantity(text: string, decimals: number | null = null): Amount {
   const bare = figures(plain(text));
+  if (decimals) return readDecimal(bare, decimals, `This token has only ${counted(decimals, 'decimal place')}.`);
   const digits = /^\d*\.\d*$/.test(bare) ? undefined : digitsOf(bare);
-  return bounded(digits ?? refuse("Write a whole number of the token's smallest units."));
+  const advice = decimals === 0 ? ': this token has no decimal places' : " of the token's smallest units";
+  return bounded(digits ?? refuse(`Write a whole number${advice}.`));
 }
 
 /** Lovelace as the shortest text that `readAda` reads back. */

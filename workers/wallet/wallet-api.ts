@@ -9,6 +9,7 @@ import type { Derivation, Secret, Vault } from '../vault/vault-api';
 import type { ConnectLedger } from '../signer/ledger-api';
 import type { Daedalus } from './daedalus/daedalus-api';
 import type { Sent, Spending, Unlock } from './spending-api';
+import type { Tokens } from './tokens/tokens-api';
 
 export interface AccountInfo {
   /** The CIP-1852 number. 0 for whatever is watched. */
@@ -136,6 +137,8 @@ export interface Account {
   readonly revision: number;
   /** Drafts can be made for any account key. Signing needs a wallet with keys or a device. */
   readonly spending: Spending;
+  /** The same as `Wallets.tokens`. */
+  readonly tokens: Tokens;
 
   summary(): Summary;
   /** Newest first. `total` counts all that match. */
@@ -190,13 +193,13 @@ export interface Finding {
   accounts: { index: number; total: Amount }[];
 }
 
-export type RecordTable = 'wallets' | 'keys' | 'labels' | 'payments' | 'furthest' | 'candidates';
+export type RecordTable = 'wallets' | 'keys' | 'labels' | 'payments' | 'furthest' | 'candidates' | 'tokens';
 
 /** A saved record that cannot be used. Nothing but that record is affected. */
 export interface DamagedRecord {
   table: RecordTable;
   name: string;
-  /** The id of the wallet that it belongs to. */
+  /** The id of the wallet that it belongs to. For `tokens`, which all wallets share, the network's identity. */
   wallet: string;
   /** For labels, payments and furthest addresses. */
   account?: number;
@@ -239,6 +242,8 @@ export interface Wallets {
   readonly vault: Vault;
   readonly daedalus: Daedalus;
   readonly names: Names;
+  /** Their names, decimals and pictures, and ADA Handles. */
+  readonly tokens: Tokens;
 
   /** Oldest first. This and the changes to a wallet's record work before the store has a chain. */
   list(): Promise<WalletInfo[]>;

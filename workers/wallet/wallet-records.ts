@@ -5,6 +5,7 @@ import { keysIn } from '../vault/sealed-key';
 import { possibleAccountsIn, furthestIn, labelsIn, walletsIn } from './saved';
 import { leftoverOf } from './spending/leftovers';
 import { sentIn, type SentRecord } from './spending/sent-records';
+import { tokenSettingsIn } from './tokens/settings';
 import type { DamagedRecord, RecordTable } from './wallet-api';
 
 /** In the order in which a wallet's records are erased. Its keys go last, so no later step can fail without them. */
@@ -12,6 +13,7 @@ export function tablesIn(records: OpenRecords): Record<RecordTable, Records<Vers
   return {
     wallets: walletsIn(records),
     candidates: possibleAccountsIn(records),
+    tokens: tokenSettingsIn(records),
     furthest: furthestIn(records),
     labels: labelsIn(records),
     payments: sentIn(records),
@@ -29,6 +31,8 @@ const ADVICE: Record<RecordTable, string> = {
   payments:
     'A payment from this account may still be pending, so it sends nothing until you clear this record or restore the wallet.',
   labels: 'The labels of this account are not shown. Restore them from a backup, or clear this record to start again.',
+  tokens:
+    'The names and decimals that you set for tokens are not used. Restore them from a backup, or clear this record.',
   furthest: 'This record only helps to find funds beyond the address gap. Clear it, and Perdix makes a new one.',
   candidates: "Perdix cannot look for this wallet's other accounts until you restore it from its recovery phrase.",
 };

@@ -22,6 +22,7 @@ import { knownKeyOf, LEDGER_ACCOUNTS, ledgerId, showOnLedger } from './ledger';
 import { accountIn, OpenAccounts } from './open-accounts';
 import { possibleAccountsIn, walletsIn, type SavedWallet } from './saved';
 import { checkUnlock } from './signer';
+import { OpenTokens } from './tokens/open-tokens';
 import { readName, readOwner, STANDARD_GAP } from './typed';
 import type { Unlock } from './spending-api';
 import type { WalletInfo, Wallets } from './wallet-api';
@@ -57,10 +58,12 @@ export function openWallets(host: WalletsHost): Wallets {
   };
   const closing = new AbortController();
   const names = openNames({ client, records, network, filesAt: host.filesAt, closing: closing.signal });
+  const tokens = new OpenTokens({ client, records, names, changed });
   const accounts = new OpenAccounts({
     client,
     vault,
     names,
+    tokens,
     records,
     offerTo,
     closing: closing.signal,
@@ -178,6 +181,7 @@ export function openWallets(host: WalletsHost): Wallets {
     vault,
     names,
     daedalus: openDaedalus(client, vault.daedalus, () => accounts.pending()),
+    tokens,
     list,
     refresh,
     pending: () => accounts.pending(),

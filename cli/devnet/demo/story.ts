@@ -13,6 +13,7 @@ import { failScript } from './failed-script';
 import { DREP_DOCUMENTS, linkTo } from './names';
 import { DEMO_POOLS, IDLE_ADA } from './plan';
 import { Purse } from './purse';
+import { handle, honey, prints, type To } from './tokens';
 
 const CERTIFICATE = { registerAndDelegate: 13, registerDRep: 16 };
 /** As in the genesis files. */
@@ -57,6 +58,17 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
     const output = own(lovelace, tokensOf(from.key, minted));
     purse.note(await taken(from.pay(output, message)), 0, output);
   }
+  async function collect(from: Payer, orderOf: (by: Key, to: To) => Order) {
+    const order = orderOf(from.key, own);
+    const id = await taken(from.submit(order));
+    order.payments?.forEach((output, index) => purse.note(id, index, output));
+  }
+  async function collectMore() {
+    const handles = person('handles');
+    await collect(orchard, honey);
+    await collect(handles, (by, to) => handle(by, to, 'partridge'));
+    await taken(handles.submit(handle(handles.key, (...value) => payment(alice, ...value), 'alice')));
+  }
   async function settleStake() {
     const park = (ada: number, stake?: Uint8Array) =>
       taken(network.pay(toHex(bank.key.address(stake)), String(BigInt(ada) * ADA)));
@@ -98,11 +110,8 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
       () => receive(alice, 8_750_500_000n, ['Invoice 1042, paid with thanks']),
       () => spend({ payments: [payment(bob, 2n * ADA, tokensOf(orchard.key, { Pear: 200n }))], message: ['For jam'] }),
     ],
-    [
-      () => receive(museum, 2n * ADA, ['A print for a friend of the museum'], { 'Grey partridge no. 7': 1n }),
-      () => taken(network.submit(failScript(purse).bytes)),
-    ],
-    [() => spend({ payments: [payment(alice, 1_250n * ADA), payment(bob, 1_849_990_000n)] })],
+    [() => collect(museum, prints), () => taken(network.submit(failScript(purse).bytes))],
+    [() => spend({ payments: [payment(alice, 1_250n * ADA), payment(bob, 1_849_990_000n)] }), collectMore],
     [withdraw, () => receive(bob, 640n * ADA)],
     [() => receive(orchard, 1_500n * ADA, ['Second harvest'], { Pear: 350n })],
   ];

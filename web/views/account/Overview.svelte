@@ -5,7 +5,7 @@
   import TokenRow from '../../components/TokenRow.svelte';
   import { counted } from '../../lib/format';
   import { links } from '../../lib/route';
-  import { tokensOf } from '../../lib/tokens';
+  import { holdingsOf } from '../../lib/tokens';
   import { useAccount } from '../../state/context';
   import NoHistory from '../history/NoHistory.svelte';
   import RowList from '../history/RowList.svelte';
@@ -19,7 +19,7 @@
 
   const account = useAccount();
   const { rows } = $derived(account.current.rows({ limit: RECENT_ROWS }));
-  const assets = $derived(Object.entries(account.current.summary().assets));
+  const assets = $derived(holdingsOf(account.current.summary().assets));
   const stake = $derived(account.current.stake);
   const rewards = $derived(
     stake?.credits.flatMap((credit) => {
@@ -45,7 +45,7 @@
       <Card title={counted(assets.length, 'token')}>
         {#snippet aside()}<a href={links.wallet(account.current, 'tokens')}>See all</a>{/snippet}
         <ul class="rows">
-          {#each tokensOf(Object.fromEntries(assets.slice(0, FIRST_TOKENS))) as token (token.asset)}
+          {#each assets.slice(0, FIRST_TOKENS) as token (token.asset)}
             <li><TokenRow {token} /></li>
           {/each}
         </ul>

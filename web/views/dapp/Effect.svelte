@@ -28,7 +28,7 @@
 {#snippet tokens(title: string, quantities: [string, string][], signed = true)}
   {#if quantities.length > 0}
     <h3>{title} ({quantities.length})</h3>
-    <TokenList assets={Object.fromEntries(quantities)} {signed} />
+    <TokenList assets={Object.fromEntries(quantities)} {signed} exact />
   {/if}
 {/snippet}
 

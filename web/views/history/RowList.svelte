@@ -16,7 +16,7 @@ stays in the list when newer rows push it out.
   const account = useAccount();
   const drafts = draftsOf(account.current);
   const viewer = $derived(viewerOf(account.current.info));
-  const wanted = $derived(rowFilter(query) ?? (() => true));
+  const wanted = $derived(rowFilter(query, account.current.tokens) ?? (() => true));
   // The badge of such a row is searched as a label would be.
   const rolledBack = $derived(
     account.current.rolledBack.filter((entry) => wanted(roughMovement(entry), 'Rolled back')),

@@ -8,11 +8,11 @@
   import Time from '../../components/Time.svelte';
   import { sum } from '../../lib/amounts';
   import { counted } from '../../lib/format';
-  import { TOKEN_UNITS } from '../../lib/wording';
   import { useAccount } from '../../state/context';
   import Message from '../history/Message.svelte';
   import type { Proposal } from './checkout.svelte';
   import Payee from './Payee.svelte';
+  import UnprovenHandle from './UnprovenHandle.svelte';
 
   const { intent, draft }: Pick<Proposal, 'intent' | 'draft'> = $props();
   const account = useAccount();
@@ -25,8 +25,13 @@
   const spendsAttachment = $derived(draft.inputs.some(({ cbor }) => cbor));
 </script>
 
-{#each payments as { address, lovelace, assets }, at (at)}<Payee {address} {lovelace} {assets} />{/each}
-{#if payments.some(({ assets }) => Object.keys(assets).length > 0)}<p class="note">{TOKEN_UNITS}</p>{/if}
+{#each payments as { address, lovelace, assets }, at (at)}<Payee
+    {address}
+    {lovelace}
+    {assets}
+    handles={draft.handles}
+  />{/each}
+{#if draft.handles}<UnprovenHandle />{/if}
 {#if lines.length > 0}<Message {lines} />{/if}
 
 <dl>

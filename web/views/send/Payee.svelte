@@ -1,24 +1,35 @@
 <!-- @component What one address gets. The address is whole, since a look-alike's ends can be made to match. -->
 <script lang="ts">
   import type { Amount, Assets } from '../../../workers/protocol';
+  import type { ResolvedHandle } from '../../../workers/wallet';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import { useAccount } from '../../state/context';
 
-  const { address, lovelace, assets }: { address: string; lovelace: Amount; assets: Assets } = $props();
+  interface Props {
+    address: string;
+    lovelace: Amount;
+    assets: Assets;
+    /** Those of the whole payment. */
+    handles?: ResolvedHandle[];
+  }
+
+  const { address, lovelace, assets, handles = [] }: Props = $props();
+  const names = $derived([...new Set(handles.filter((it) => it.address === address).map((it) => it.handle))]);
   const account = useAccount();
 </script>
 
 <div class="payee">
   <div class="spread">
     <span class="muted">
-      To {#if account.current.owns(address)}<Badge>This account</Badge>{/if}
+      To {#if names.length > 0}<strong>{names.join(', ')}</strong>{/if}
+      {#if account.current.owns(address)}<Badge>This account</Badge>{/if}
     </span>
     <span class="amount"><Ada {lovelace} /></span>
   </div>
   <code>{address}</code>
-  {#if Object.keys(assets).length > 0}<TokenList {assets} />{/if}
+  {#if Object.keys(assets).length > 0}<TokenList {assets} exact />{/if}
 </div>
 
 <style>
@@ -30,6 +41,10 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--paper);
+  }
+
+  strong {
+    color: var(--ink);
   }
 
   .amount {

@@ -2,13 +2,13 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import type { Assets } from '../../../workers/protocol';
-  import { adaText, fingerprint, formatInteger, tokenName } from '../../../workers/wallet';
+  import { adaText } from '../../../workers/wallet';
   import Field from '../../components/Field.svelte';
   import Icon from '../../components/Icon.svelte';
-  import { abbreviate } from '../../lib/format';
-  import { TOKEN_UNITS } from '../../lib/wording';
   import { useAccount, useSession } from '../../state/context';
+  import { Query } from '../../state/query.svelte';
   import type { Attempt, Reading, Recipient } from './form.svelte';
+  import TokenField from './TokenField.svelte';
   import TokenPicker from './TokenPicker.svelte';
 
   interface Props {
@@ -26,9 +26,12 @@
   const left = new SvelteSet<string>();
   let picking = $state(false);
 
+  // Each new block may move a handle.
+  new Query(() => recipient.lookUpHandle(account.current), { subject: () => recipient.address });
+
   const to = $derived(reading.address.value);
   const addressHint = $derived.by(() => {
-    if (!to) return undefined;
+    if (!to || reading.handle) return undefined;
     if (to.payment?.script) return 'This is a script’s address. What is sent without a datum may be lost for good.';
     if (account.current.owns(to.address)) return 'This address is this account’s own.';
     return to.kind === 'byron' ? 'A Byron address of this network.' : 'A valid address of this network.';
@@ -54,7 +57,7 @@
   }
 
   function pick(asset: string) {
-    recipient.tokens.push({ asset, quantity: held[asset] === '1' ? '1' : '' });
+    recipient.addToken(account.current.tokens.info(asset), held[asset]);
     picking = false;
   }
 </script>
@@ -69,12 +72,25 @@
   <div class="address">
     <Field
       label="Address"
-      placeholder="An address or a payment link"
+      placeholder="An address, a $handle or a payment link"
       rows={2}
       hint={addressHint}
       {...checked('address', recipient.address, reading.address)}
       bind:value={() => recipient.address, (text) => recipient.enter(text, account.current.parameters)}
     />
+    <div role="status">
+      {#if to && reading.handle}
+        <p class={['resolved', { provisional: session.provisional }]}>
+          <span class="note">
+            {session.provisional ? 'By the provisional ledger' : 'In the verified chain'},
+            <strong>{reading.handle}</strong>
+            pays
+            {account.current.owns(to.address) ? 'this account’s own address' : 'this address'}
+          </span>
+          <code>{to.address}</code>
+        </p>
+      {/if}
+    </div>
   </div>
   {#if !everything}
     <Field
@@ -88,30 +104,13 @@
       {#snippet end()}<span class="muted">{session.ticker}</span>{/snippet}
     </Field>
     {#each recipient.tokens as token, at (token.asset)}
-      {const called = $derived(tokenName(token.asset.split('.')[1] ?? '').name || 'a nameless token')}
-      <div class="token">
-        <Field
-          label="Quantity of {called}"
-          inputmode="numeric"
-          hint="{abbreviate(fingerprint(token.asset))} · you have {formatInteger(held[token.asset] ?? 0)}"
-          {...checked(token.asset, token.quantity, reading.quantities[at])}
-          bind:value={token.quantity}
-        >
-          {#snippet end()}
-            <button type="button" class="link" onclick={() => (token.quantity = held[token.asset] ?? '')}>All</button>
-          {/snippet}
-        </Field>
-        <button
-          type="button"
-          class="button quiet"
-          aria-label="Remove {called}"
-          onclick={() => recipient.tokens.splice(at, 1)}
-        >
-          <Icon name="cross" />
-        </button>
-      </div>
+      <TokenField
+        {token}
+        held={held[token.asset]}
+        {...checked(token.asset, token.text, reading.quantities[at])}
+        onremove={() => recipient.tokens.splice(at, 1)}
+      />
     {/each}
-    {#if recipient.tokens.length > 0}<p class="note">{TOKEN_UNITS}</p>{/if}
     {#if Object.keys(others).length > 0}
       <div>
         <button type="button" class="button small" onclick={() => (picking = true)}>
@@ -142,17 +141,16 @@
     field-sizing: content;
   }
 
-  .token {
+  .resolved {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) auto;
-    gap: 0.3rem;
-    align-items: start;
-    overflow-wrap: anywhere;
+    gap: 0.2rem;
+    margin-top: 0.4rem;
+    padding: 0.6rem 0.8rem;
+    border-radius: 0.5rem;
+    background: var(--good-wash);
   }
 
-  /* Level with the box, below its label. */
-  .token > button {
-    margin-top: 1.85rem;
-    padding-inline: 0.7rem;
+  .provisional {
+    background: var(--warn-wash);
   }
 </style>

@@ -25,7 +25,7 @@
   const spendable = $derived(account.current.spending.spendable());
   const rewards = $derived(account.current.spending.stake()?.rewardBalance ?? '0');
   const held = $derived({ total: BigInt(account.current.summary().total), assets: spendable.assets });
-  const readings = $derived(form.recipients.map((recipient) => recipient.read(account.current.parameters, held)));
+  const readings = $derived(form.recipients.map((recipient) => recipient.read(account.current, held)));
   const several = $derived(form.recipients.length > 1);
 
   async function focusOn(selector: string) {
@@ -33,7 +33,10 @@
     element?.querySelector<HTMLElement>(selector)?.focus();
   }
 
-  function review(more?: { again: true }) {
+  async function review(more?: { again: true }) {
+    // The user may be quicker than the answer about a handle.
+    const unanswered = form.recipients.filter(({ found }) => !found);
+    await Promise.all(unanswered.map((recipient) => recipient.lookUpHandle(account.current)));
     form.tried = true;
     const intent = form.intent(readings);
     if (intent) void checkout.review('Review the payment', { ...intent, ...more }, form.origin());
@@ -42,7 +45,7 @@
 
   function submit(event: Event) {
     event.preventDefault();
-    review();
+    void review();
   }
 
   function add() {

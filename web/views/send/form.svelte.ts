@@ -1,24 +1,29 @@
 // What is typed into the send form, and what it means. It outlives the view, so that a look at another tab loses nothing.
-import { WalletError } from '../../../workers/base';
+import { messageOf, WalletError } from '../../../workers/base';
 import type { Amount, Assets, ChainParameters } from '../../../workers/protocol';
 import {
   adaText,
-  formatInteger,
+  isHandle,
   lovelaceIn,
   paymentOutputs,
   readAda,
   readAddress,
-  readQuantity,
+  tokensText,
   type Account,
   type Address,
   type Intent,
+  type ResolvedHandle,
+  type TokenInfo,
 } from '../../../workers/wallet';
 import type { Origin } from './checkout.svelte';
+import { TypedToken } from './typed-token.svelte';
 
 export type Attempt<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
 
 export interface Reading {
   address: Attempt<Address>;
+  /** If the address was given as a handle. */
+  handle?: string;
   /** Undefined for the least that the ledger allows. */
   lovelace: Attempt<Amount | undefined>;
   quantities: Attempt<Amount>[];
@@ -42,22 +47,46 @@ function attempt<Value>(read: () => Value): Attempt<Value> {
   }
 }
 
-function quantityOf(text: string, held: Amount = '0'): Amount {
-  const quantity = readQuantity(text);
-  if (quantity === '0') throw new WalletError('badAmount', 'Send at least 1, or remove the token.');
-  if (BigInt(quantity) > BigInt(held)) throw new WalletError('badAmount', `You have only ${formatInteger(held)}.`);
-  return quantity;
-}
-
 export class Recipient {
   address = $state('');
   ada = $state('');
-  tokens = $state<{ asset: string; quantity: string }[]>([]);
+  tokens = $state<TypedToken[]>([]);
+  /** The last answer about a handle, and the text for which it was asked. */
+  lookUp = $state.raw<{ text: string; found: Attempt<ResolvedHandle> }>();
 
-  read(parameters: ChainParameters, held: Held): Reading {
-    const address = attempt(() => readAddress(this.address, parameters));
-    const quantities = this.tokens.map(({ asset, quantity }) =>
-      attempt(() => quantityOf(quantity, held.assets[asset])),
+  /** Undefined unless the address is a handle, and the ledger has answered for it. */
+  get found(): Attempt<ResolvedHandle> | undefined {
+    return this.lookUp?.text === this.address ? this.lookUp.found : undefined;
+  }
+
+  async lookUpHandle({ tokens }: Account): Promise<void> {
+    const text = this.address;
+    if (!isHandle(text)) return;
+    const found = await tokens.resolveHandle(text).then(
+      (value) => ({ value }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    if (text === this.address) this.lookUp = { text, found };
+  }
+
+  /** The only one of its kind needs no amount to be typed. */
+  addToken(info: TokenInfo, held: Amount | undefined): void {
+    if (this.tokens.some(({ asset }) => asset === info.asset)) return;
+    const token = new TypedToken(info.asset);
+    if (held === '1') token.type(tokensText(held, info), info);
+    this.tokens.push(token);
+  }
+
+  #readAddress(parameters: ChainParameters): Attempt<Address> {
+    if (!isHandle(this.address)) return attempt(() => readAddress(this.address, parameters));
+    const { value, error = 'Looking for this handle…' } = this.found ?? {};
+    return value ? attempt(() => readAddress(value.address, parameters)) : { error };
+  }
+
+  read({ parameters, tokens }: Account, held: Held): Reading {
+    const address = this.#readAddress(parameters);
+    const quantities = this.tokens.map((token) =>
+      attempt(() => token.read(tokens.info(token.asset), held.assets[token.asset])),
     );
     const assets = Object.fromEntries(this.tokens.map(({ asset }, at) => [asset, quantities[at]?.value ?? '1']));
     const to = address.value;
@@ -71,7 +100,7 @@ export class Recipient {
       return amount;
     });
     const minimum = to && lovelaceIn(paymentOutputs(to, { assets }, parameters));
-    return { address, lovelace, quantities, assets, minimum };
+    return { address, handle: this.found?.value?.handle, lovelace, quantities, assets, minimum };
   }
 
   /** A pasted payment link becomes its address, and its amount goes where it can be seen and changed. */
@@ -96,12 +125,12 @@ export class SendForm {
     const { message } = this;
     if (this.everything) {
       const to = readings[0]?.address.value;
-      return to && { everythingTo: to.address, message };
+      return to && { everythingTo: readings[0]!.handle ?? to.address, message };
     }
     const fields = readings.flatMap(({ address, lovelace, quantities }) => [address, lovelace, ...quantities]);
     if (fields.some(({ error }) => error)) return undefined;
-    const payments = readings.map(({ address, lovelace, assets }) => {
-      return { address: address.value!.address, lovelace: lovelace.value, assets };
+    const payments = readings.map(({ address, handle, lovelace, assets }) => {
+      return { address: handle ?? address.value!.address, lovelace: lovelace.value, assets };
     });
     return { payments, message };
   }
@@ -122,7 +151,11 @@ export class SendForm {
   }
 
   get #typed(): string {
-    const recipients = this.recipients.map(({ address, ada, tokens }) => [address, ada, tokens]);
+    const recipients = this.recipients.map(({ address, ada, tokens }) => [
+      address,
+      ada,
+      tokens.map(({ asset, text }) => [asset, text]),
+    ]);
     return JSON.stringify([recipients, this.everything, this.message]);
   }
 }

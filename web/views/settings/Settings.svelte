@@ -13,6 +13,7 @@
   import { useNetworks, useSession } from '../../state/context';
   import { prefer, preferences } from '../../state/preferences';
   import SourceFields from '../setup/SourceFields.svelte';
+  import HandlePolicy from './HandlePolicy.svelte';
   import NetworkRow from './NetworkRow.svelte';
 
   const THEMES = { system: 'System', light: 'Light', dark: 'Dark' };
@@ -77,6 +78,7 @@
         {#each networks.profiles as other (other.store)}<NetworkRow profile={other} />{/each}
       </ul>
     </Card>
+    <HandlePolicy />
     <Card title="Backup">
       <p>
         Your wallets, labels and settings, in one encrypted file. <a href={links.backup}>Save or restore a backup</a>

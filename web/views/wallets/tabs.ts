@@ -4,11 +4,11 @@ import type { IconName } from '../../lib/icons';
 import type { WalletTab } from '../../lib/route';
 import Outputs from '../account/Outputs.svelte';
 import Overview from '../account/Overview.svelte';
-import Tokens from '../account/Tokens.svelte';
 import History from '../history/History.svelte';
 import Receive from '../receive/Receive.svelte';
 import Send from '../send/Send.svelte';
 import Stake from '../stake/Stake.svelte';
+import Tokens from '../tokens/Tokens.svelte';
 
 export interface Tab {
   title: string;

@@ -6,6 +6,7 @@ import { mergeFurthest, mergeLabels, mergeSent } from '../merge-records';
 import { possibleAccountsIn, furthestIn, labelsIn, walletsIn, type SavedWallet } from '../saved';
 import { canSign } from '../signer';
 import { sentIn } from '../spending/sent-records';
+import { mergeTokenSettings, tokenSettingsIn } from '../tokens/settings';
 import type { RestoredBackup } from '../wallet-api';
 import { watchedId, withAccounts } from '../wallet-info';
 import { damagedIn, tablesIn, walletOf } from '../wallet-records';
@@ -112,6 +113,7 @@ export async function mergeBackup(contents: Contents, records: OpenRecords, here
     return merged;
   });
   await mergeTable(furthestIn, mergeFurthest);
+  await mergeTable(tokenSettingsIn, mergeTokenSettings);
   // Accounts may have come into use since the backup was made, so every network is searched again.
   await mergeTable(
     possibleAccountsIn,

@@ -1,4 +1,5 @@
 // The history as a table. Ada and tokens have separate columns, so the plain sum of `net_ada` is the balance.
+import { tokensText } from '../tokens/wording';
 import type { Account } from '../wallet-api';
 import type { ExportOptions } from './options';
 import { statementOf, type Statement, type StatementRow } from './statement';
@@ -29,15 +30,26 @@ const COLUMNS = {
   note: 'text',
 } as const;
 
-/** The local time comes last, so that the other columns keep their places. */
-const WITH_LOCAL_TIME = { ...COLUMNS, time_local: 'text' } as const;
+const LOCAL_TIME = { time_local: 'text' } as const;
 
-type CsvLine = Line<typeof WITH_LOCAL_TIME>;
+/** New columns go at the end, so that a program which counts the earlier ones still finds them. */
+const LATER_COLUMNS = {
+  token_ticker: 'text',
+  token_unit: 'text',
+  token_decimals: 'number',
+  token_net_smallest: 'number',
+} as const;
+
+type CsvLine = Line<typeof COLUMNS & typeof LOCAL_TIME & typeof LATER_COLUMNS>;
 
 const tokenCells = (token: StatementRow['tokens'][number]): CsvLine => ({
   token_name: token.name,
-  token_net: token.quantity,
-  token_balance: token.balance,
+  token_ticker: token.ticker,
+  token_net: token.amount,
+  token_balance: tokensText(token.balance, token),
+  token_unit: token.unit,
+  token_decimals: token.decimals,
+  token_net_smallest: token.quantity,
   token_fingerprint: token.fingerprint,
   token_id: token.asset,
 });
@@ -73,5 +85,8 @@ export function exportCsv(account: Account, options?: ExportOptions): string {
   const lines = [...broughtForward(statement), ...statement.rows.flatMap(linesOf)];
   const last = { time_utc: lines.at(-1)?.time_utc ?? statement.asOf, balance_ada: statement.closing.ada };
   const warnings = statement.warnings.map((note) => ({ ...last, kind: 'warning', note }));
-  return table(options?.timeZone === undefined ? COLUMNS : WITH_LOCAL_TIME, [...lines, ...warnings]);
+  return table({ ...COLUMNS, ...(options?.timeZone !== undefined && LOCAL_TIME), ...LATER_COLUMNS }, [
+    ...lines,
+    ...warnings,
+  ]);
 }

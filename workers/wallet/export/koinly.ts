@@ -2,7 +2,7 @@
 import { NOT_A_WALLET } from '../not-a-wallet';
 import type { Account } from '../wallet-api';
 import type { ExportOptions } from './options';
-import { statementOf, type Statement, type StatementRow } from './statement';
+import { statementOf, type Statement, type StatementRow, type StatementToken } from './statement';
 import { table, type Line } from './table';
 
 const COLUMNS = {
@@ -31,7 +31,7 @@ function moved(change: string, currency: string): KoinlyLine[] {
 
 /** A token's currency is its fingerprint: by its name, it could pass for any coin. */
 function movementsOf(row: StatementRow, currency: string): KoinlyLine[] {
-  const tokens = row.tokens.flatMap((token) => moved(token.quantity, token.fingerprint));
+  const tokens = row.tokens.flatMap((token) => moved(token.amount, token.fingerprint));
   const changes = [...moved(row.amount, currency), ...tokens];
   const [first, second] = changes;
   // With more than one thing on a side, pairing them would be a guess.
@@ -41,6 +41,14 @@ function movementsOf(row: StatementRow, currency: string): KoinlyLine[] {
     ...moved(`-${row.deposit}`, currency).map((line) => ({ ...line, Description: 'deposit' })),
     ...moved(row.refund, currency).map((line) => ({ ...line, Description: 'refund' })),
   ];
+}
+
+/** The layout has no column for a token's name or unit. */
+function tokenNotes(line: KoinlyLine, tokens: Map<unknown, StatementToken>): string[] {
+  return [line['Sent Currency'], line['Received Currency']].flatMap((currency) => {
+    const token = tokens.get(currency);
+    return token ? [`${token.ticker ?? token.name ?? token.fingerprint} in ${token.unit}`] : [];
+  });
 }
 
 function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statement): KoinlyLine[] {
@@ -53,13 +61,14 @@ function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statem
   // A tax tool shows each line by itself, so each one whose owner is in doubt says so. A reward's owner never is.
   const doubt = row.kind === 'reward' ? null : NOT_A_WALLET[ownerKind]?.title;
   const notes = [row.label, row.message, doubt, provisional && 'provisional'];
+  const tokens = new Map(row.tokens.map((token) => [token.fingerprint, token]));
   return lines.map((line) => ({
     // Koinly wants UTC, wherever its user lives.
     Date: `${row.time.slice(0, 10)} ${row.time.slice(11, 19)} UTC`,
     Label: row.kind === 'reward' ? 'reward' : null,
     TxHash: row.id,
     ...line,
-    Description: [line.Description ?? row.kind, ...notes].filter(Boolean).join(' | '),
+    Description: [line.Description ?? row.kind, ...tokenNotes(line, tokens), ...notes].filter(Boolean).join(' | '),
   }));
 }
 

@@ -6,7 +6,9 @@ import { formatAda } from '../ada';
 import type { TimeZone } from '../days';
 import { Holdings } from '../holdings';
 import { messageText } from '../message';
-import { fingerprint, tokenName } from '../tokens';
+import { fingerprint } from '../tokens/asset-name';
+import type { Tokens, TokenSource } from '../tokens/tokens-api';
+import { labelAfterName, tokensText, unitOf, withCautions } from '../tokens/wording';
 import type { Account, Row, RowKind } from '../wallet-api';
 import { exportScopeOf, type ExportFilter, type ExportOptions } from './options';
 import { earnedEpoch, tipTime } from './values';
@@ -19,10 +21,19 @@ export interface StatementToken {
   /** `policyHex.nameHex`. */
   asset: string;
   fingerprint: string;
-  /** Null unless it is printable text. */
+  /** Null unless it is printable text. A name that is unverified, or could pass for another, says so in brackets. */
   name: string | null;
-  /** In the token's smallest unit: the chain does not say how many decimals it has. */
+  /** Likewise. */
+  ticker: string | null;
+  /** Always in the token's smallest unit. */
   quantity: Amount;
+  /** The same in whole tokens, such as "25.5", or in the smallest unit if `decimals` is null. */
+  amount: string;
+  decimals: number | null;
+  /** Who says that it has those decimals. */
+  decimalsSource: TokenSource | null;
+  /** The unit of `amount`, in words. */
+  unit: string;
 }
 
 export interface StatementBalance {
@@ -47,7 +58,7 @@ export interface StatementRow {
   refund: Ada;
   withdrawn: Ada;
   balance: Ada;
-  /** `quantity` is the change. */
+  /** `quantity` and `amount` are the change. `balance` is in the smallest unit. */
   tokens: (StatementToken & { balance: Amount })[];
   recipients: string[];
   label: string | null;
@@ -80,23 +91,34 @@ export interface Statement {
 
 const iso = (time: number) => new Date(time).toISOString();
 
-function tokensIn(assets: Assets): StatementToken[] {
+function tokensIn(assets: Assets, tokens: Tokens): StatementToken[] {
   return Object.entries(assets)
     .sort(([left], [right]) => (left < right ? -1 : 1))
     .map(([asset, quantity]) => {
-      const { name, spelling, label } = tokenName(asset.slice(asset.indexOf('.') + 1));
-      const text = label === undefined ? name : `${name} (${label})`;
-      return { asset, fingerprint: fingerprint(asset), name: spelling === 'text' ? text : null, quantity };
+      const info = tokens.info(asset);
+      const { name, ticker, decimals, sources } = info;
+      const label = labelAfterName(info);
+      return {
+        asset,
+        fingerprint: fingerprint(asset),
+        name: name && withCautions(label === undefined ? name : `${name} (${label})`, info),
+        ticker: ticker && withCautions(ticker, info),
+        quantity,
+        amount: tokensText(quantity, info),
+        decimals,
+        decimalsSource: sources.decimals ?? null,
+        unit: unitOf(info),
+      };
     });
 }
 
-const balanceOf = (held: Holdings): StatementBalance => ({
+const balanceOf = (held: Holdings, tokens: Tokens): StatementBalance => ({
   ada: formatAda(held.lovelace),
-  tokens: tokensIn(held.assets),
+  tokens: tokensIn(held.assets, tokens),
 });
 
 /** `held` includes the row. */
-function describe(row: Row, held: Holdings, zone: TimeZone | null): StatementRow {
+function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Tokens): StatementRow {
   return {
     time: iso(row.time),
     ...(zone && { localTime: zone.clockAt(row.time) }),
@@ -112,7 +134,7 @@ function describe(row: Row, held: Holdings, zone: TimeZone | null): StatementRow
     refund: formatAda(row.refund),
     withdrawn: formatAda(row.withdrawn),
     balance: formatAda(row.balance),
-    tokens: tokensIn(row.assets).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
+    tokens: tokensIn(row.assets, tokens).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
     recipients: row.transaction?.recipients ?? [],
     label: row.label ? printable(row.label) : null,
     message: messageText(row.transaction?.message) || null,
@@ -129,12 +151,12 @@ export function statementOf(account: Account, options?: ExportOptions): Statemen
   const held = new Holdings();
   const count = ({ net, assets }: Row) => held.add({ lovelace: net, assets });
   for (const row of history) if (row.time < from) count(row);
-  const opening = balanceOf(held);
+  const opening = balanceOf(held, account.tokens);
   const rows: StatementRow[] = [];
   for (const row of history.filter(({ time }) => time >= from && time < to)) {
     // A row that is left out still counts in the balances of later ones.
     count(row);
-    if (wanted.has(row.id)) rows.push(describe(row, held, zone));
+    if (wanted.has(row.id)) rows.push(describe(row, held, zone, account.tokens));
   }
   return {
     format: 'perdix-history',
@@ -151,7 +173,7 @@ export function statementOf(account: Account, options?: ExportOptions): Statemen
     warnings: exportWarnings(account, scope),
     opening,
     rows,
-    closing: balanceOf(held),
+    closing: balanceOf(held, account.tokens),
   };
 }
 

@@ -3,7 +3,6 @@ import type { OwnOutput } from '../../protocol/account-types';
 import type { ChainParameters } from '../../protocol/ledger-types';
 import type { Amount } from '../../protocol/types';
 import { WalletError } from '../../base/wallet-errors';
-import { tokenTitle } from '../tokens';
 import { adaText } from '../typed-amount';
 import { Funding, type Demand, type Plan } from './funding';
 import { assetsSize, inputSize, KEY_WITNESS_SIZE } from './sizes';
@@ -67,8 +66,8 @@ function coverTokens(funding: Funding, coins: OwnOutput[]): void {
       missing -= BigInt(quantityIn(coin));
     }
     if (missing > 0n) {
-      const message = `You need ${missing} more of the token ${tokenTitle(asset)} for this. Send less of it.`;
-      throw new WalletError('notEnoughMoney', message, { asset, shortfall: String(missing) });
+      // shortfall.ts says how much of which token, since it knows the token's name and decimals.
+      throw new WalletError('notEnoughMoney', 'Send less of it.', { asset, shortfall: String(missing) });
     }
   }
 }

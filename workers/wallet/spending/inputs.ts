@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { partsOf } from '../address';
 import type { Intent, Payment, Spending, Unlock } from '../spending-api';
+import { isHandle } from '../tokens/handles';
 import { MAX_QUANTITY } from '../typed-amount';
 import { rejects, type Inputs } from '../../base/check-inputs';
 import { CHECK_OPTIONS } from '../../protocol/queries';
@@ -40,6 +41,7 @@ const ASSETS = v.pipe(
 /** An address that cannot be read passes here, to be refused by the reader, which says what is wrong with it. */
 function saysHowMuch({ address, lovelace, assets = {} }: Payment): boolean {
   if (lovelace !== undefined || Object.values(assets).some((quantity) => quantity !== '0')) return true;
+  if (isHandle(address)) return false;
   const link = partsOf(address);
   return link.address === undefined || link.lovelace !== undefined;
 }

@@ -2,6 +2,7 @@
 import type { StakeState } from '../../protocol/account-types';
 import { WalletError } from '../../base/wallet-errors';
 import type { Intent } from '../spending-api';
+import { formatTokens, tokenTitle, unitOf } from '../tokens/wording';
 import { adaText } from '../typed-amount';
 import type { Account } from '../wallet-api';
 import type { PendingState } from './pending-state';
@@ -40,9 +41,19 @@ function pendingNote({ pendingState }: Funds): string | undefined {
   return 'What your pending transactions spend is not counted.';
 }
 
+function tokenNote({ details: { asset, shortfall } }: WalletError, { account }: Funds): string | undefined {
+  if (asset === undefined || shortfall === undefined) return undefined;
+  const info = account.tokens.info(asset);
+  return `You need ${formatTokens(shortfall, info)} more of the token ${tokenTitle(info)}, in ${unitOf(info)}.`;
+}
+
 /** Adds to a failure for lack of money where the rest of the account's money is. Any other failure stays as it is. */
 export function explained(error: unknown, intent: Intent, funds: Funds): unknown {
   if (!lacksMoney(error)) return error;
   const notes = [lacksAda(error) ? rewardsNote(intent, funds) : undefined, pendingNote(funds)];
-  return new WalletError(error.code, [error.message, ...notes].filter(Boolean).join(' '), error.details);
+  return new WalletError(
+    error.code,
+    [tokenNote(error, funds), error.message, ...notes].filter(Boolean).join(' '),
+    error.details,
+  );
 }

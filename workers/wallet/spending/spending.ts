@@ -18,6 +18,7 @@ import { transactionFile } from './file';
 import { forfeitedBy } from './forfeit';
 import { holdsInputs } from './machine';
 import { Outbox, type OutboxHost } from './outbox';
+import { PaidHandles } from './paid-handles';
 import { placeOf } from './places';
 import { mayPayTwice } from './repeats';
 import type { SentEntry } from './sent-records';
@@ -40,6 +41,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
   const outbox = new Outbox(host);
   /** The ids of the drafts that were meant as separate payments, so that sending them need not say so again. */
   const separate = new Set<string>();
+  const handles = new PaidHandles(account);
   const find = (id: string) => outbox.sent.find((entry) => entry.id === id);
   const show = (entry: SentEntry): Sent => shown(find(entry.id) ?? entry, outbox.sent, outbox.pendingState);
 
@@ -51,6 +53,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       separate,
     });
     if (check.violation) throw refusalOf(check.violation);
+    await handles.expectUnmoved(check.id);
     if (paidAgain[0] && !again && !separate.has(check.id)) throw mayPayTwice(paidAgain[0]);
     const entry: SentEntry = entryOf(cbor, check, account, pendingState);
     if (repeated.length > 0) entry.repeats = repeated.map(({ id }) => id);
@@ -97,6 +100,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
   async function signWith(signer: Signer, cbor: string): Promise<Signed> {
     const { id, stated, signers } = await client.checkTransaction(cbor, { unsigned: true });
+    await handles.expectUnmoved(id);
     const { pendingState } = outbox;
     const witnesses = new Witnesses(false);
     for (const hash of signers.required) {
@@ -130,7 +134,7 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     async draft(intent) {
       if (await outbox.refresh()) host.changed();
       if (outbox.fault) throw outbox.fault;
-      const drafted = await draft(intent, account, outbox.sent, client);
+      const drafted = await handles.draft(intent, (resolved) => draft(resolved, account, outbox.sent, client));
       // What is left of an account that is sent in parts can be the same amount twice.
       const sendsTheRest = intent.everythingTo !== undefined && drafted.repeats.length === 0;
       if (intent.again || sendsTheRest) separate.add(drafted.id);

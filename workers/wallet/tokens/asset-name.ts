@@ -1,4 +1,4 @@
-// What a token is called. Its name is up to 32 bytes of the minter's choosing, and is given as text only if the reader
+// A token's own name. It is up to 32 bytes of the minter's choosing, and is given as text only if the reader
 // can see all of it. Anyone can mint any name, so only the policy or the fingerprint says which token it is.
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
@@ -15,10 +15,13 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** Controls, direction overrides, unassigned and invisible characters, and any space but a single plain inner one. */
 const UNPRINTABLE = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\S ]|^[ \p{M}]| $| {2}/u;
 
+/** Whether a reader can see all of a text. */
+export const isPlainText = (text: string) => text !== '' && !UNPRINTABLE.test(text);
+
 function printableText(nameHex: string): string | null {
   try {
     const text = utf8.decode(hex.decode(nameHex));
-    return text === '' || UNPRINTABLE.test(text) ? null : text;
+    return isPlainText(text) ? text : null;
   } catch {
     return null;
   }
@@ -50,10 +53,4 @@ export function tokenName(nameHex: string): TokenName {
 /** The CIP-14 fingerprint, `asset1…`, of `policyHex.nameHex`. */
 export function fingerprint(asset: string): string {
   return bech32.encodeFromBytes('asset', blake2b(hex.decode(asset.replace('.', '')), { dkLen: 20 }));
-}
-
-/** For messages: its name if that is text, with the fingerprint that tells it from others of that name. */
-export function tokenTitle(asset: string): string {
-  const { name, spelling } = tokenName(asset.split('.')[1] ?? '');
-  return spelling === 'text' ? `“${name}” (${fingerprint(asset)})` : fingerprint(asset);
 }
