@@ -1,5 +1,6 @@
 // The bound on the memory that downloads take, with the state machine driven by hand.
 import { expect, test } from 'vitest';
+import { downloadLimit, proofOf } from '../../workers/sync/chain-state.ts';
 import { windowLimit } from '../../workers/sync/machine/download-window.ts';
 import { Refetching } from '../../workers/sync/machine/refetching.ts';
 
@@ -47,4 +48,11 @@ test('downloads that are far larger than their listing says are put off, the lat
   for (const request of downloads) tell(request, { received: 100 * MIB });
   advance(250);
   expect([...downloads].map(({ params }) => params.chunk.name)).toEqual(['0', '1', '2', '3', '4', '5']);
+});
+
+test.each([
+  [4096, 512, 128],
+  [1024, 128, 64],
+])('with %i MiB of memory, a store may download %i MiB ahead, and a proof %i', (memory, store, proof) => {
+  expect([downloadLimit({ memory }), downloadLimit(proofOf({ memory }))]).toEqual([store * MIB, proof * MIB]);
 });

@@ -1,10 +1,9 @@
 // Runs source selection against real sources and the engine, for as long as one sync lasts.
 import type { SyncOptions } from './sync-api';
-import type { ChainState } from './chain-state';
+import { downloadLimit, type ChainState } from './chain-state';
 import type { Point, Refusal, Status } from '../protocol/types';
 import type { NamedSource } from '../sources/source';
 import { Driver, REAL_CLOCK, type Clock, type World } from './driver';
-import { windowLimit } from './machine/download-window';
 import { samePoint } from './machine/listing';
 import { SourceSelection } from './machine/selection';
 import type { SelectionOptions } from './machine/store-view';
@@ -69,7 +68,7 @@ export class CatchUp {
       mostDownloads,
       records: records.known,
       othersRecords: records.others,
-      windowLimit: windowLimit(engine.memory),
+      windowLimit: downloadLimit(engine),
       onLoaded: (chunk, bytes) => this.#progress.loaded(chunk, bytes),
     });
     const progress = () => this.#progress;

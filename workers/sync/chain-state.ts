@@ -2,9 +2,16 @@
 import type { Engine } from '../engine/engine';
 import type { Methods } from '../protocol/methods';
 import type { Start } from '../protocol/types';
+import { windowLimit } from './machine/download-window';
 
 /** An `Engine` is one: it addresses the store's only chain state, or the front. */
-export type ChainState = Pick<Engine, 'call' | 'exchange' | 'progress' | 'memory'>;
+export type ChainState = Pick<Engine, 'call' | 'exchange' | 'progress' | 'memory'> & { isProof?: true };
+
+/**
+ * The most bytes that may be on their way to a chain state. The proof gets a quarter: it shares the memory with a second
+ * ledger, and its chunks pile up whenever the front or a query has the cores.
+ */
+export const downloadLimit = ({ memory, isProof }: ChainState) => windowLimit(isProof ? memory / 4 : memory);
 
 type AddressedMethod = { [Name in keyof Methods]: 'proof' extends keyof Methods[Name]['params'] ? Name : never };
 
@@ -35,6 +42,7 @@ export function proofOf(engine: Engine): ChainState {
     call: (method, params, bytes) => engine.call(method, addressed(method, params), bytes),
     exchange: (method, params, bytes) => engine.exchange(method, addressed(method, params), bytes),
     memory: engine.memory,
+    isProof: true,
     get progress() {
       return engine.proofProgress;
     },

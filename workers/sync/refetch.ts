@@ -2,12 +2,11 @@
 // that lacks the store's blocks is of no use here and may still have the best chain, so a sync does not hear of that.
 import type { SourceFailure } from '../base/errors';
 import type { Controls } from './sync-api';
-import type { ChainState } from './chain-state';
+import { downloadLimit, type ChainState } from './chain-state';
 import type { BlockRange } from '../protocol/values';
 import type { NamedSource } from '../sources/source';
 import { Driver, REAL_CLOCK, type Performers } from './driver';
 import { indexAfter, indexBeyond } from './locate';
-import { windowLimit } from './machine/download-window';
 import { samePoint } from './machine/listing';
 import { Refetching } from './machine/refetching';
 import type { RefetchRequests } from './machine/requests';
@@ -58,7 +57,7 @@ export async function refetch(engine: ChainState, sources: NamedSource[], job: R
   const { tip, network } = await engine.call('status', {});
   const progress = new Progress(0);
   const machine = new Refetching(sources, job.wanted, {
-    windowLimit: windowLimit(engine.memory),
+    windowLimit: downloadLimit(engine),
     mostDownloads: job.mostDownloads,
     onLoaded: (chunk, bytes) => progress.loaded(chunk, bytes),
   });
