@@ -32,6 +32,7 @@ const credentialAt = (path) => CSL.Credential.from_keyhash(keyAt(path).to_public
 const credentialOf = (name) => CSL.Credential.from_keyhash(CSL.Ed25519KeyHash.from_hex(digest(name, 28)));
 
 export const STAKE_KEY = { purpose: 1852, role: 2, index: 0 };
+const STAKE_HASH = credentialAt(STAKE_KEY).to_keyhash().to_hex();
 export const STAKE_ADDRESS = CSL.RewardAddress.new(0, credentialAt(STAKE_KEY)).to_address().to_bech32();
 export const POOL = CSL.Ed25519KeyHash.from_hex(digest('pool', 28)).to_bech32('pool');
 export const DREP = CSL.DRep.new_script_hash(CSL.ScriptHash.from_hex(digest('drep', 28))).to_bech32(true);
@@ -101,8 +102,7 @@ function describe(cbor) {
   return {
     id: transaction.transaction_hash().to_hex(),
     stated: { inputs: JSON.parse(body.inputs().to_json()).map(({ transaction_id: tx, index }) => ({ tx, index })) },
-    certificates: Array.from({ length: body.certs()?.len() ?? 0 }),
-    withdrawals: Array.from({ length: body.withdrawals()?.len() ?? 0 }),
+    signers: { required: body.certs() || body.withdrawals() ? [STAKE_HASH] : [] },
   };
 }
 
@@ -116,6 +116,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
     parameters: { ...PARAMETERS, ...parameters },
     stake: { address: STAKE_ADDRESS, registered: false, deposit: '0', rewardBalance: '0', credits: [], ...stake },
     outputs: () => held,
+    pathOf: (hash) => (hash === STAKE_HASH ? STAKE_KEY : undefined),
     summary: () => outputs.reduce((sum, output) => sum.add(output), new Holdings()),
     freshAddress: ({ role, skip }) => ({ address: addressAt('base', { purpose: 1852, role, index: skip }) }),
   };
