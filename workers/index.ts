@@ -141,3 +141,4 @@ export type {
   Wallets,
 } from './wallet/wallet-api';
 export type { ChainWarning } from './client/warnings';
+export type { Contact, Contacts } from './wallet/contacts';

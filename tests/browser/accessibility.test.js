@@ -208,6 +208,9 @@ test('a network with no wallet, and no view is left out', async () => {
   }
   await visitor.follow('Perdix');
   await audit('welcome', 'Welcome to Perdix');
+  await goTo(links.contacts);
+  await audit('contacts-empty', 'No contacts yet');
+  await goTo(links.home);
   await visitor.follow('Open a backup');
   await audit('backup', 'Password for the backup');
   // Only the extension has Sites, and its own test audits that.

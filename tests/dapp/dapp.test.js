@@ -104,10 +104,10 @@ describe('reading', () => {
     expect(await ask('getRegisteredPubStakeKeys')).toEqual([]);
   });
 
-  test('gives outputs that add up to the balance', async () => {
+  test('gives outputs that add up to the balance, without the collateral of 6 ada', async () => {
     const outputs = utxosOf(await ask('getUtxos', null, null)).map((utxo) => utxo.output());
     const total = outputs.reduce((sum, output) => sum.checked_add(output.amount()), CSL.Value.zero());
-    expect(total.to_hex()).toBe(cbor([1039n * ADA, gold(70)]));
+    expect(total.to_hex()).toBe(cbor([1033n * ADA, gold(70)]));
     expect((await balance()).to_hex()).toBe(total.to_hex());
     expect(outputs.map((output) => output.address().to_hex())).toContain(byron.to_address().to_hex());
   });
@@ -122,10 +122,10 @@ describe('reading', () => {
   });
 
   test('pages, and says how many pages there are', async () => {
-    const pages = await Promise.all([0, 1, 2].map((page) => ask('getUtxos', null, { page, limit: 2 })));
-    expect(pages.map(({ length }) => length)).toEqual([2, 2, 1]);
+    const pages = await Promise.all([0, 1].map((page) => ask('getUtxos', null, { page, limit: 3 })));
+    expect(pages.map(({ length }) => length)).toEqual([3, 1]);
     expect(pages.flat()).toEqual(await ask('getUtxos'));
-    expect(await thrown(ask('getUtxos', null, { page: 3, limit: 2 }))).toEqual({ maxSize: 3 });
+    expect(await thrown(ask('getUtxos', null, { page: 2, limit: 3 }))).toEqual({ maxSize: 2 });
     expect(await thrown(ask('getUsedAddresses', { page: 1, limit: 3 }))).toEqual({ maxSize: 1 });
     expect(await ask('getUtxos', cbor(0), { page: 0, limit: 2 })).toEqual([]);
   });

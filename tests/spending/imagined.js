@@ -106,7 +106,7 @@ function describe(cbor) {
   };
 }
 
-export function imagine(outputs, { stake, parameters } = {}) {
+export function imagine(outputs, { stake, parameters, records = () => ({ get: async () => undefined }) } = {}) {
   const held = new Map(outputs.map((output) => [`${output.tx}#${output.index}`, output]));
   const account = {
     kind: 'account',
@@ -137,7 +137,7 @@ export function imagine(outputs, { stake, parameters } = {}) {
     vault: {
       sign: async (_, __, { message, paths }) => ({ signatures: paths.map((path) => signatureBy(path, message)) }),
     },
-    records: () => ({ get: async () => undefined }),
+    records,
     scope: 'imagined/0',
     changed() {},
   });

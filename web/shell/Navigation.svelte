@@ -10,7 +10,17 @@
     { view: 'settings', title: 'Settings' },
   ] as const;
 
-  const ABOUT_WALLETS: Route['view'][] = ['home', 'wallet', 'create', 'restore', 'ledger', 'sweep', 'watch', 'backup'];
+  const ABOUT_WALLETS: Route['view'][] = [
+    'home',
+    'wallet',
+    'create',
+    'restore',
+    'ledger',
+    'sweep',
+    'watch',
+    'backup',
+    'contacts',
+  ];
 
   const { route, withSites }: { route: Route; withSites: boolean } = $props();
   const sections = $derived(SECTIONS.filter(({ view }) => withSites || view !== 'sites'));

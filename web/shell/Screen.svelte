@@ -8,6 +8,7 @@
   import type { Session } from '../state/session.svelte';
   import Block from '../views/Block.svelte';
   import Chain from '../views/chain/Chain.svelte';
+  import AddressBook from '../views/contacts/AddressBook.svelte';
   import Epoch from '../views/epochs/Epoch.svelte';
   import Epochs from '../views/epochs/Epochs.svelte';
   import DRep from '../views/lookup/DRep.svelte';
@@ -74,6 +75,8 @@
   </Heading>
 {:else if route.view === 'sweep'}
   <Sweep />
+{:else if route.view === 'contacts'}
+  <AddressBook />
 {:else if route.view === 'search'}
   <Search text={route.text} />
 {:else if route.view === 'owner'}

@@ -3,7 +3,7 @@ import { untrack } from 'svelte';
 import { Rerun, same, Turns } from '../../workers/base';
 import type { Names } from '../../workers/names';
 import { watchingWallet } from '../../workers/session';
-import type { Account, PendingTransaction, Tokens, WalletInfo, Wallets } from '../../workers/wallet';
+import type { Account, Contact, PendingTransaction, Tokens, WalletInfo, Wallets } from '../../workers/wallet';
 import { addDemoWallet, DEMO, nameDemoHandles } from '../lib/demo';
 import { problemOf, type Problem } from '../lib/problem';
 import type { Viewer } from '../lib/route';
@@ -69,6 +69,12 @@ export class WalletsState {
   get tokens(): Tokens {
     void this.revision;
     return this.api.tokens;
+  }
+
+  /** Reading it subscribes to every revision. */
+  get contacts(): Contact[] {
+    void this.revision;
+    return this.api.contacts.list();
   }
 
   /** Resolves once `list` has every change that was made before the call. */

@@ -19,6 +19,7 @@ export type WalletErrorCode =
   | 'handleMoved'
   | 'wrongNetwork'
   | 'badAmount'
+  | 'badInput'
   | 'notEnoughMoney'
   | 'outputTooSmall'
   | 'tooLarge'

@@ -7,7 +7,7 @@ import { DREP_KEY, STAKE_KEY } from '../wallet/key-ring';
 import { valueItem } from '../wallet/spending/encoding';
 import type { Account, OwnAddress } from '../wallet/wallet-api';
 import { DappError, DATA_SIGN_ERROR, invalidRequest, TX_SEND_ERROR, TX_SIGN_ERROR } from './errors';
-import { collateral, covering, totalOf } from './outputs';
+import { collateral, covering, offered, totalOf } from './outputs';
 import { atMost, isAbsent, readBytes, readPage } from './params';
 import { reviewTransaction } from './review';
 import { reviewData } from './sign-data';
@@ -24,8 +24,9 @@ export type SigningMethod = 'signTx' | 'signData';
 const addressHex = ({ address }: Pick<OwnAddress, 'address'>) => hex.encode(addressBytes(address));
 
 function getUtxos({ account }: Host, amount: unknown, paginate: unknown): string[] | null {
-  const all = account.spending.available();
-  const outputs = isAbsent(amount) ? all : covering(all, readValue(amount));
+  const usable = account.spending.usable();
+  const wanted = isAbsent(amount) ? undefined : readValue(amount);
+  const outputs = wanted ? (covering(offered(usable), wanted) ?? covering(usable, wanted)) : offered(usable);
   if (!outputs) return null;
   const { offset, limit } = readPage(paginate, outputs.length);
   return outputs.slice(offset, offset + limit).map(unspentOutputHex);
@@ -66,10 +67,10 @@ const stakeKeys = (account: Account, registered: boolean) =>
 /** A method takes as many arguments as it names after the host. */
 const METHODS: Record<string, (host: Host, ...params: unknown[]) => unknown> = {
   getNetworkId: ({ account }) => account.parameters.networkId,
-  getBalance: ({ account }) => cborHex(valueItem(totalOf(account.spending.available()))),
+  getBalance: ({ account }) => cborHex(valueItem(totalOf(offered(account.spending.usable())))),
   getUtxos,
   getCollateral: ({ account: { spending, parameters } }, param) =>
-    collateral(spending.available(), param, parameters.maxCollateralInputs)?.map(unspentOutputHex) ?? null,
+    collateral(spending.usable(), param, parameters.maxCollateralInputs)?.map(unspentOutputHex) ?? null,
   getUsedAddresses,
   getUnusedAddresses: ({ account }) => account.addresses({ used: false, limit: 20 }).addresses.map(addressHex),
   getChangeAddress: ({ account }) => addressHex(account.freshAddress({ role: 1 })),

@@ -1,13 +1,23 @@
-// Which of the account's outputs a site is given when it names an amount.
+// Which of the account's outputs a site is given.
 import { hex } from '@scure/base';
 import type { OwnOutput } from '../protocol/account-types';
 import { Holdings } from '../wallet/holdings';
+import { COLLATERAL, collateralAmong, isPlain } from '../wallet/spending/collateral';
 import { invalidRequest } from './errors';
 import { isAbsent, isHex } from './params';
 import { isCoin, itemOf, type Value } from './values';
 
-/** CIP-30's limit on what a site may ask for as collateral. */
-const MOST_COLLATERAL = 5_000_000n;
+/** A site may put at risk all that it is given, so it never gets more than this. */
+const MOST_AT_RISK = 20_000_000n;
+
+/** All but the collateral, unless the others hold less ada than it does. A site could then do little without it. */
+export function offered(outputs: OwnOutput[]): OwnOutput[] {
+  const kept = collateralAmong(outputs);
+  if (!kept) return outputs;
+  const others = outputs.filter((output) => output !== kept);
+  let lacking = BigInt(kept.lovelace);
+  return others.some(({ lovelace }) => (lacking -= BigInt(lovelace)) <= 0n) ? others : outputs;
+}
 
 /** The largest first, so that few are needed. Null if all of them are too little. */
 export function covering(outputs: OwnOutput[], wanted: Value): OwnOutput[] | null {
@@ -45,19 +55,23 @@ function readCoin(param: unknown): bigint {
   throw invalidRequest('The amount must be the CBOR of a coin, or a whole number of lovelace.');
 }
 
-/** Only outputs of ada alone, and the smallest that will do, since a site may put all of it at risk. */
+/** The output that is kept aside. Without one, the smallest of ada alone that will do, or else a few small ones. */
 export function collateral(outputs: OwnOutput[], param: unknown, mostInputs: number): OwnOutput[] | null {
   const amount = typeof param === 'object' && param ? (param as { amount?: unknown }).amount : param;
-  const wanted = isAbsent(amount) ? MOST_COLLATERAL : readCoin(amount);
-  if (wanted > MOST_COLLATERAL) throw invalidRequest(`Collateral is limited to ${MOST_COLLATERAL} lovelace.`);
+  const wanted = isAbsent(amount) ? COLLATERAL : readCoin(amount);
+  if (wanted > COLLATERAL) throw invalidRequest(`Collateral is limited to ${COLLATERAL} lovelace.`);
+  const kept = collateralAmong(outputs);
+  if (kept) return [kept];
 
-  const plain = outputs
-    .filter(({ assets, cbor }) => !cbor && Object.keys(assets).length === 0)
+  const small = outputs
+    .filter((output) => isPlain(output) && BigInt(output.lovelace) <= MOST_AT_RISK)
     .sort((a, b) => Number(BigInt(a.lovelace) - BigInt(b.lovelace)));
-  const single = plain.find(({ lovelace }) => BigInt(lovelace) >= wanted);
-  const chosen = single ? [single] : covering(plain, { lovelace: String(wanted), assets: {} });
+  const single = small.find(({ lovelace }) => BigInt(lovelace) >= wanted);
+  const chosen = single ? [single] : covering(small, { lovelace: String(wanted), assets: {} });
   if (chosen?.length && chosen.length <= mostInputs) return chosen;
   // Many sites call this without an amount as they connect, and would stop at an error.
   if (isAbsent(amount)) return null;
-  throw invalidRequest(`No ${mostInputs} outputs that hold only ada add up to ${wanted} lovelace.`);
+  throw invalidRequest(
+    `No ${mostInputs} small outputs that hold only ada add up to ${wanted} lovelace. Set collateral aside in Perdix, under Outputs.`,
+  );
 }

@@ -17,6 +17,7 @@ import { Turns } from '../base/turns';
 import type { Vault } from '../vault/vault-api';
 import { partsOf } from './address';
 import { Book } from './book';
+import type { OpenContacts } from './contacts';
 import { WalletError } from '../base/wallet-errors';
 import { Furthest } from './furthest';
 import { KeyRing } from './key-ring';
@@ -31,6 +32,7 @@ const LONGEST_LABEL = 500;
 
 export interface AccountHost {
   client: Client;
+  contacts: OpenContacts;
   vault: Vault;
   names: Names;
   records: OpenRecords;

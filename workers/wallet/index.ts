@@ -74,3 +74,7 @@ export type {
   WalletInfo,
   Wallets,
 } from './wallet-api';
+export type { Contact } from './contacts';
+export { recognise, type Recognition } from './recognise';
+export { COLLATERAL } from './spending/collateral';
+export { placeOf } from './spending/places';

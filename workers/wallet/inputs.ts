@@ -45,7 +45,9 @@ const TABLE = memberOf<RecordTable>({
   payments: true,
   furthest: true,
   candidates: true,
+  frozen: true,
   tokens: true,
+  contacts: true,
 });
 
 export const WALLETS_INPUTS: Inputs<Wallets> = {

@@ -52,7 +52,7 @@ export class OpenAccounts {
       return after;
     };
     const host = { ...this.#host, widen: watch ? widen : undefined };
-    await host.tokens.follow(status);
+    await Promise.all([host.tokens.follow(status), host.contacts.follow(status)]);
     await carryRecordsOver(host.records, status.network, wallet.id, info.index);
     return OpenAccount.open(host, wallet, info, status);
   }
@@ -74,10 +74,10 @@ export class OpenAccounts {
       account.follow(wallet, info);
       if (status) await account.refresh(() => (parameters ??= this.#host.client.parameters()));
     });
-    const tokens = this.#host.tokens.follow(status);
+    const shared = [this.#host.tokens.follow(status), this.#host.contacts.follow(status)];
     this.#sweeping ??= sweepLeftovers(this.#host.records).catch(() => {});
     const opening = status && this.#openUnsettled(wallets, status.network);
-    const outcomes = [...watching, ...(await Promise.allSettled([...refreshing, opening, tokens, this.#sweeping]))];
+    const outcomes = [...watching, ...(await Promise.allSettled([...refreshing, opening, ...shared, this.#sweeping]))];
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
     if (failure) throw failure.reason;
   }

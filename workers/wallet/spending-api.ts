@@ -20,6 +20,10 @@ export interface Intent {
   payments?: Payment[];
   /** Gets all that is left in place of change: tokens too, and rewards if they can be taken and `withdraw` is not false. */
   everythingTo?: string;
+  /** Spends exactly these outputs, each as `tx#index`. Rewards then stay unless `withdraw` or `deregister` is given. */
+  inputs?: string[];
+  /** Also makes an output of 5 ada for the account itself, which becomes its collateral. */
+  collateral?: boolean;
   /** CIP-20. */
   message?: string;
   /** The hex of a CBOR map from labels to values. */
@@ -123,12 +127,14 @@ export interface SpendingCheck extends TransactionCheck {
   paysAgain: string[];
   /** The deposits for pools and proposals that are still to return to the stake key that it deregisters. */
   forfeited: Amount;
+  /** The frozen outputs that it spends or puts up as collateral. */
+  frozen: string[];
   /** Set if the store is provisional and the transaction could cost more than `effect` says. It says why. */
   unproven?: string;
 }
 
 export interface Spendable {
-  /** The ada that can be sent, fee included, while the tokens stay. Pending transactions count, and rewards do not. */
+  /** The ada that can be sent, fee included, while the tokens stay. Pending transactions count. Rewards and frozen outputs do not. */
   lovelace: Amount;
   /** The least ada that the ledger requires beside the account's tokens. */
   withTokens: Amount;
@@ -144,7 +150,14 @@ export interface SendOptions extends SourceOptions {
 export interface Spending {
   /** The account's outputs, less those that pending transactions spend, and with those that they make for it. */
   available(): OwnOutput[];
+  /** Those of `available` that are not frozen. */
+  usable(): OwnOutput[];
   spendable(): Spendable;
+  /** The output that is kept aside for sites' scripts: the smallest usable one of ada alone, from 5 ada to under 10. */
+  collateral(): OwnOutput | null;
+  /** As `tx#index`. No draft spends a frozen output, and no site is told of one. */
+  frozen(): ReadonlySet<string>;
+  setFrozen(outputs: string[], frozen: boolean): Promise<void>;
   /** The account's stake key as the pending transactions will leave it. */
   stake(): StakeState | null;
   /** Fails with the code `mayPayTwice` if it repeats a payment, and has no way to conflict with it. */

@@ -8,6 +8,7 @@ import type { Amount, Assets, HistoryEntry, OwnerKind, Status } from '../protoco
 import type { Derivation, Secret, Vault } from '../vault/vault-api';
 import type { ConnectLedger } from '../signer/ledger-api';
 import type { Daedalus } from './daedalus/daedalus-api';
+import type { Contacts } from './contacts';
 import type { Sent, Spending, Unlock } from './spending-api';
 import type { Tokens } from './tokens/tokens-api';
 
@@ -193,15 +194,16 @@ export interface Finding {
   accounts: { index: number; total: Amount }[];
 }
 
-export type RecordTable = 'wallets' | 'keys' | 'labels' | 'payments' | 'furthest' | 'candidates' | 'tokens';
+export type RecordTable =
+  'wallets' | 'keys' | 'labels' | 'payments' | 'furthest' | 'candidates' | 'frozen' | 'tokens' | 'contacts';
 
 /** A saved record that cannot be used. Nothing but that record is affected. */
 export interface DamagedRecord {
   table: RecordTable;
   name: string;
-  /** The id of the wallet that it belongs to. For `tokens`, which all wallets share, the network's identity. */
+  /** The id of the wallet that it belongs to. For `tokens` and `contacts`, which all wallets share, the network's identity. */
   wallet: string;
-  /** For labels, payments and furthest addresses. */
+  /** For labels, payments, frozen outputs and furthest addresses. */
   account?: number;
   /** `newer`: a later version of Perdix saved it. Such a record is never written over, and cannot be cleared. */
   problem: 'damaged' | 'newer';
@@ -242,6 +244,8 @@ export interface Wallets {
   readonly vault: Vault;
   readonly daedalus: Daedalus;
   readonly names: Names;
+  /** The address book of the client's network. */
+  readonly contacts: Contacts;
   /** Their names, decimals and pictures, and ADA Handles. */
   readonly tokens: Tokens;
 

@@ -2,7 +2,9 @@
 import type { OpenRecords, RecordFault, Records, Versioned } from '../records/records';
 import { unlessFault } from '../records/table';
 import { keysIn } from '../vault/sealed-key';
+import { contactsIn } from './contacts';
 import { possibleAccountsIn, furthestIn, labelsIn, walletsIn } from './saved';
+import { frozenIn } from './spending/frozen';
 import { leftoverOf } from './spending/leftovers';
 import { sentIn, type SentRecord } from './spending/sent-records';
 import { tokenSettingsIn } from './tokens/settings';
@@ -14,6 +16,8 @@ export function tablesIn(records: OpenRecords): Record<RecordTable, Records<Vers
     wallets: walletsIn(records),
     candidates: possibleAccountsIn(records),
     tokens: tokenSettingsIn(records),
+    contacts: contactsIn(records),
+    frozen: frozenIn(records),
     furthest: furthestIn(records),
     labels: labelsIn(records),
     payments: sentIn(records),
@@ -33,6 +37,9 @@ const ADVICE: Record<RecordTable, string> = {
   labels: 'The labels of this account are not shown. Restore them from a backup, or clear this record to start again.',
   tokens:
     'The names and decimals that you set for tokens are not used. Restore them from a backup, or clear this record.',
+  contacts: 'The address book seems empty. Restore it from a backup, or clear this record to start again.',
+  frozen:
+    'Any output of this account may be frozen, so it spends nothing until you clear this record or restore a backup.',
   furthest: 'This record only helps to find funds beyond the address gap. Clear it, and Perdix makes a new one.',
   candidates: "Perdix cannot look for this wallet's other accounts until you restore it from its recovery phrase.",
 };

@@ -17,6 +17,7 @@ import { backupsOf, type Exclusively } from './backup/backups';
 import { openDaedalus } from './daedalus/daedalus';
 import { ALWAYS_SEARCHED, discover, indicesFrom, nextAccountIndex, ownerOf } from './discovery';
 import { WalletError } from '../base/wallet-errors';
+import { OpenContacts } from './contacts';
 import { LateAccounts } from './late-accounts';
 import { knownKeyOf, LEDGER_ACCOUNTS, ledgerId, showOnLedger } from './ledger';
 import { accountIn, OpenAccounts } from './open-accounts';
@@ -59,7 +60,9 @@ export function openWallets(host: WalletsHost): Wallets {
   const closing = new AbortController();
   const names = openNames({ client, records, network, filesAt: host.filesAt, closing: closing.signal });
   const tokens = new OpenTokens({ client, records, names, changed });
+  const contacts = new OpenContacts(client, records, changed);
   const accounts = new OpenAccounts({
+    contacts,
     client,
     vault,
     names,
@@ -182,6 +185,7 @@ export function openWallets(host: WalletsHost): Wallets {
     names,
     daedalus: openDaedalus(client, vault.daedalus, () => accounts.pending()),
     tokens,
+    contacts,
     list,
     refresh,
     pending: () => accounts.pending(),

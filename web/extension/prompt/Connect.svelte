@@ -8,6 +8,7 @@
   import { lastUsed } from '../../state/preferences';
   import { accountsOf, suitsSites, type Offered } from '../accounts';
   import AccountSelect from '../components/AccountSelect.svelte';
+  import NoCollateral from '../components/NoCollateral.svelte';
   import type { Access } from '../grants';
   import type { Outcome } from '../messages';
 
@@ -40,6 +41,7 @@
       The site will see this account’s balance, addresses and public keys, and so its whole history. It can have signed
       transactions sent.
     </p>
+    {#key `${chosen.wallet.id}/${chosen.info.index}`}<NoCollateral {chosen} />{/key}
     <p class="note">
       It cannot spend: each signature needs your password, which you type only in a window like this one. You can
       disconnect it under <a href={links.sites}>Sites</a>.

@@ -70,6 +70,11 @@ export function cautionsOf(review: Reviewed): Caution[] {
       text: `It deregisters your stake key, to which ${adaText(BigInt(check.forfeited))} ada in deposits for a pool or a proposal are still to return. If the key is not registered on that day, the treasury keeps them.`,
       grave: true,
     },
+    check.frozen.length > 0 && {
+      title: 'It uses an output that you froze',
+      text: 'No site is told of frozen outputs, but anyone can find them in the chain. Go on only if you mean to give this one up.',
+      grave: true,
+    },
     pays('lookalike') && {
       title: 'It pays an address that only looks like yours',
       text: 'The address has your stake key, so explorers may list it as yours. Only someone else can spend from it.',

@@ -12,7 +12,6 @@
   import Message from '../history/Message.svelte';
   import type { Proposal } from './checkout.svelte';
   import Payee from './Payee.svelte';
-  import UnprovenHandle from './UnprovenHandle.svelte';
 
   const { intent, draft }: Pick<Proposal, 'intent' | 'draft'> = $props();
   const account = useAccount();
@@ -22,6 +21,8 @@
   const net = $derived(BigInt(draft.refund) - sum([draft.fee, draft.deposit, ...leaving.map((it) => it.lovelace)]));
   const lines = $derived(messageLines(intent.message ?? ''));
   const paysScript = $derived(payments.some(({ address }) => parseAddress(address).payment?.script));
+  const { spending } = $derived(account.current);
+  const emptiesAccount = $derived(intent.everythingTo !== undefined && !intent.inputs);
   const spendsAttachment = $derived(draft.inputs.some(({ cbor }) => cbor));
 </script>
 
@@ -31,7 +32,6 @@
     {assets}
     handles={draft.handles}
   />{/each}
-{#if draft.handles}<UnprovenHandle />{/if}
 {#if lines.length > 0}<Message {lines} />{/if}
 
 <dl>
@@ -74,6 +74,9 @@
     {/if}
   </Notice>
 {/if}
-{#if intent.everythingTo && leaving.length > 0 && account.current.spending.stake()?.registered}
+{#if emptiesAccount && spending.usable().length < spending.available().length}
+  <p class="note">Your frozen outputs stay. You can unfreeze them under Outputs.</p>
+{/if}
+{#if emptiesAccount && leaving.length > 0 && spending.stake()?.registered}
   <p class="note">The stake key’s deposit stays locked. To send it too, first deregister under Stake.</p>
 {/if}

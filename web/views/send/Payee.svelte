@@ -1,11 +1,12 @@
 <!-- @component What one address gets. The address is whole, since a look-alike's ends can be made to match. -->
 <script lang="ts">
   import type { Amount, Assets } from '../../../workers/protocol';
-  import type { ResolvedHandle } from '../../../workers/wallet';
+  import { recognise, type ResolvedHandle } from '../../../workers/wallet';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import TokenList from '../../components/TokenList.svelte';
-  import { useAccount } from '../../state/context';
+  import { useAccount, useWallets } from '../../state/context';
+  import Lookalike from '../contacts/Lookalike.svelte';
 
   interface Props {
     address: string;
@@ -17,13 +18,15 @@
 
   const { address, lovelace, assets, handles = [] }: Props = $props();
   const names = $derived([...new Set(handles.filter((it) => it.address === address).map((it) => it.handle))]);
-  const account = useAccount();
+  const [account, wallets] = [useAccount(), useWallets()];
+  const { contact, resembles } = $derived(recognise(address, account.current, wallets.contacts));
 </script>
 
 <div class="payee">
   <div class="spread">
     <span class="muted">
       To {#if names.length > 0}<strong>{names.join(', ')}</strong>{/if}
+      {#if contact}<strong><bdi>{contact}</bdi></strong> <Badge>Contact</Badge>{/if}
       {#if account.current.owns(address)}<Badge>This account</Badge>{/if}
     </span>
     <span class="amount"><Ada {lovelace} /></span>
@@ -31,6 +34,7 @@
   <code>{address}</code>
   {#if Object.keys(assets).length > 0}<TokenList {assets} exact />{/if}
 </div>
+{#if resembles}<Lookalike {resembles} />{/if}
 
 <style>
   .payee {

@@ -7,6 +7,7 @@
   import Icon from '../../components/Icon.svelte';
   import { useAccount, useSession } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import AddressHelp from '../contacts/AddressHelp.svelte';
   import type { Attempt, Reading, Recipient } from './form.svelte';
   import TokenField from './TokenField.svelte';
   import TokenPicker from './TokenPicker.svelte';
@@ -80,9 +81,9 @@
     />
     <div role="status">
       {#if to && reading.handle}
-        <p class={['resolved', { provisional: session.provisional }]}>
+        <p class="resolved">
           <span class="note">
-            {session.provisional ? 'By the provisional ledger' : 'In the verified chain'},
+            In the verified chain,
             <strong>{reading.handle}</strong>
             pays
             {account.current.owns(to.address) ? 'this account’s own address' : 'this address'}
@@ -91,6 +92,11 @@
         </p>
       {/if}
     </div>
+    <AddressHelp
+      address={reading.handle ? undefined : to?.address}
+      isEmpty={recipient.address.trim() === ''}
+      onpick={(address) => (recipient.address = address)}
+    />
   </div>
   {#if !everything}
     <Field
@@ -148,9 +154,5 @@
     padding: 0.6rem 0.8rem;
     border-radius: 0.5rem;
     background: var(--good-wash);
-  }
-
-  .provisional {
-    background: var(--warn-wash);
   }
 </style>

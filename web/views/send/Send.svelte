@@ -11,6 +11,7 @@
   import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
   import { Checkout } from './checkout.svelte';
+  import ChosenOutputs from './ChosenOutputs.svelte';
   import { formOf, Recipient } from './form.svelte';
   import Pending from './Pending.svelte';
   import RecipientFields from './RecipientFields.svelte';
@@ -84,6 +85,7 @@
       </Empty>
     {:else}
       <form class="stack" onsubmit={submit} oninput={() => (checkout.drafting.problem = null)} bind:this={element}>
+        {#if form.inputs}<ChosenOutputs inputs={form.inputs} onclear={() => (form.inputs = undefined)} />{/if}
         {#each form.recipients as recipient, at (recipient)}
           <RecipientFields
             {recipient}
@@ -105,7 +107,11 @@
         </div>
         {#if form.everything}
           <p class="note">
-            All ada and tokens go to this address, with any rewards that can be withdrawn, less the fee.
+            {#if form.inputs}
+              All ada and tokens of the chosen outputs go to this address, less the fee.
+            {:else}
+              All ada and tokens go to this address, with any rewards that can be withdrawn, less the fee.
+            {/if}
           </p>
         {/if}
         <Field

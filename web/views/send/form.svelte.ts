@@ -117,35 +117,38 @@ export class SendForm {
   /** All goes to the only recipient. */
   everything = $state(false);
   message = $state('');
+  /** The only outputs to spend, if the user has chosen some. */
+  inputs = $state.raw<string[]>();
   /** Whether it has been submitted, after which an empty field is a fault too. */
   tried = $state(false);
 
   /** Undefined while a field has an error. */
   intent(readings: Reading[]): Intent | undefined {
-    const { message } = this;
+    const { message, inputs } = this;
     if (this.everything) {
       const to = readings[0]?.address.value;
-      return to && { everythingTo: readings[0]!.handle ?? to.address, message };
+      return to && { everythingTo: readings[0]!.handle ?? to.address, message, inputs };
     }
     const fields = readings.flatMap(({ address, lovelace, quantities }) => [address, lovelace, ...quantities]);
     if (fields.some(({ error }) => error)) return undefined;
     const payments = readings.map(({ address, handle, lovelace, assets }) => {
       return { address: handle ?? address.value!.address, lovelace: lovelace.value, assets };
     });
-    return { payments, message };
+    return { payments, message, inputs };
   }
 
   /** The form as it is now. Neither step touches what the user has typed since. */
   origin(): Origin {
-    const { recipients, everything, message } = this;
+    const { recipients, everything, message, inputs } = this;
     const typed = this.#typed;
     return {
       clear: () => {
         if (this.#typed !== typed) return;
         Object.assign(this, { recipients: [new Recipient()], everything: false, message: '', tried: false });
+        this.inputs = undefined;
       },
       restore: () => {
-        if (this.#typed === new SendForm().#typed) Object.assign(this, { recipients, everything, message });
+        if (this.#typed === new SendForm().#typed) Object.assign(this, { recipients, everything, message, inputs });
       },
     };
   }
@@ -156,7 +159,7 @@ export class SendForm {
       ada,
       tokens.map(({ asset, text }) => [asset, text]),
     ]);
-    return JSON.stringify([recipients, this.everything, this.message]);
+    return JSON.stringify([recipients, this.everything, this.message, this.inputs]);
   }
 }
 

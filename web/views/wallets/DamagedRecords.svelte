@@ -17,6 +17,8 @@
     payments: 'The sent payments',
     furthest: 'The saved addresses',
     tokens: 'Your settings for tokens',
+    contacts: 'The address book',
+    frozen: 'The list of frozen outputs',
     candidates: 'The list of possible accounts',
   };
 
@@ -37,7 +39,7 @@
   });
 
   function titleOf({ table, wallet: id, account }: DamagedRecord): string {
-    if (table === 'tokens') return `${SUBJECTS[table]} cannot be read`;
+    if (table === 'tokens' || table === 'contacts') return `${SUBJECTS[table]} cannot be read`;
     const wallet = wallets.list.find((other) => other.id === id);
     const info = wallet && wallet.accounts.length > 1 && wallet.accounts.find(({ index }) => index === account);
     return `${SUBJECTS[table]} of ${wallet ? `“${wallet.name}${info ? ` · ${info.name}` : ''}”` : 'a wallet'} cannot be read`;

@@ -23,7 +23,7 @@
   <Heading title="Wallets">
     On {session.profile.title}.
     {#if session.profile.keeping === 'wallet'}This device keeps their transactions, and no others.{/if}
-    No source is asked about them. <a href={links.backup}>Save a backup</a>
+    No source is asked about them. <a href={links.backup}>Save a backup</a> · <a href={links.contacts}>Address book</a>
   </Heading>
   <Incomplete />
   <Card>

@@ -2,9 +2,9 @@
 import type { Component } from 'svelte';
 import type { IconName } from '../../lib/icons';
 import type { WalletTab } from '../../lib/route';
-import Outputs from '../account/Outputs.svelte';
 import Overview from '../account/Overview.svelte';
 import History from '../history/History.svelte';
+import Outputs from '../outputs/Outputs.svelte';
 import Receive from '../receive/Receive.svelte';
 import Send from '../send/Send.svelte';
 import Stake from '../stake/Stake.svelte';

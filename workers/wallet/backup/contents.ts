@@ -2,9 +2,11 @@
 import type { OpenRecords, Records, Versioned } from '../../records/records';
 import { isRecordFault, recordsOn, unlessFault } from '../../records/table';
 import { keysIn } from '../../vault/sealed-key';
+import { contactsIn, mergeContacts } from '../contacts';
 import { mergeFurthest, mergeLabels, mergeSent } from '../merge-records';
 import { possibleAccountsIn, furthestIn, labelsIn, walletsIn, type SavedWallet } from '../saved';
 import { canSign } from '../signer';
+import { frozenIn, mergeFrozen } from '../spending/frozen';
 import { sentIn } from '../spending/sent-records';
 import { mergeTokenSettings, tokenSettingsIn } from '../tokens/settings';
 import type { RestoredBackup } from '../wallet-api';
@@ -113,7 +115,9 @@ export async function mergeBackup(contents: Contents, records: OpenRecords, here
     return merged;
   });
   await mergeTable(furthestIn, mergeFurthest);
+  await mergeTable(frozenIn, mergeFrozen);
   await mergeTable(tokenSettingsIn, mergeTokenSettings);
+  await mergeTable(contactsIn, mergeContacts);
   // Accounts may have come into use since the backup was made, so every network is searched again.
   await mergeTable(
     possibleAccountsIn,

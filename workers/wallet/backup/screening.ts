@@ -13,13 +13,14 @@ const WALLET_ID = /^[\da-f]{40}$/;
 const SCOPE = /^[\da-f]{40}\/\d{1,10}\/[\da-f]{64}$/;
 const NETWORK = /^[\da-f]{64}$/;
 const NAMED_BY_WALLET = ['wallets', 'keys', 'candidates'];
+const NAMED_BY_NETWORK = ['tokens', 'contacts'];
 
 export const keeping = (tables: Tables, keeps: (table: string, name: string) => boolean): Tables =>
   Object.fromEntries(Object.entries(tables).map(([table, all]) => [table, all.filter(([name]) => keeps(table, name))]));
 
 /** A record under any other name could not be removed again, or would count as damage to another wallet. */
 export const isWellNamed = (table: string, name: string) =>
-  (NAMED_BY_WALLET.includes(table) ? WALLET_ID : table === 'tokens' ? NETWORK : SCOPE).test(name);
+  (NAMED_BY_WALLET.includes(table) ? WALLET_ID : NAMED_BY_NETWORK.includes(table) ? NETWORK : SCOPE).test(name);
 
 /** They share an account key, and differ in none. */
 function isSameWallet(ours: WalletInfo, theirs: WalletInfo): boolean {

@@ -10,7 +10,9 @@ import { inField, WalletError } from '../../base/wallet-errors';
 import { Holdings } from '../holdings';
 import type { Draft, Intent, Payment } from '../spending-api';
 import type { Account } from '../wallet-api';
+import { COLLATERAL, collateralAmong } from './collateral';
 import { encodeTransaction } from './encoding';
+import type { Frozen } from './frozen';
 import type { Demand, Plan } from './funding';
 import { messageLines } from './message';
 import { encodeMetadata } from './metadata';
@@ -46,14 +48,19 @@ export function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesR
 }
 
 /**
- * Only if the others will not do does it spend an output of a pending transaction, whose fate it would share, or one
- * with a datum or a script, which someone put there for a purpose.
+ * Each of these is spent only if the outputs before it will not do: an output of a pending transaction, whose fate the
+ * draft would share; the collateral; and an output with a datum or a script, which someone put there for a purpose.
  */
 function choose(demand: Demand, pendingState: PendingState, coins: OwnOutput[]): Plan {
-  const preferred = coins.filter((coin) => coin.cbor === undefined && !pendingState.isPending(coin));
-  if (preferred.length < coins.length) {
+  const collateral = collateralAmong(coins);
+  const bare = coins.filter((coin) => coin.cbor === undefined);
+  const spare = collateral ? bare.filter((coin) => coin !== collateral) : bare;
+  const confirmed = spare.filter((coin) => !pendingState.isPending(coin));
+  const tiers = [confirmed, spare, bare, coins];
+  for (const [at, some] of tiers.entries()) {
+    if (some.length === (tiers[at + 1] ?? some).length) continue;
     try {
-      const plan = selectToPay(demand, preferred);
+      const plan = selectToPay(demand, some);
       if (plan.dust === 0n) return plan;
     } catch (error) {
       if (!(error instanceof WalletError)) throw error;
@@ -80,37 +87,40 @@ interface Basis {
   pendingState: PendingState;
   stake: StakeState;
   payments: Output[];
-  /** The inputs by which it conflicts with the payments that it repeats. */
+  /** The outputs that it may spend. */
+  coins: OwnOutput[];
+  /** Those that it must: the user's choice, or those by which it conflicts with the payments that it repeats. */
   required: OwnOutput[];
 }
 
-async function build(intent: Intent, { account, client, pendingState, stake, payments, required }: Basis) {
+async function build(intent: Intent, { account, client, pendingState, stake, payments, coins, required }: Basis) {
   const { parameters } = account;
   const { features } = parameters;
   const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
   const staking = await stakingOf(intent, stake, parameters, client);
   const metadata = encodeMetadata(intent.metadata, messageLines(intent.message ?? ''));
-  if (payments.length === 0 && !everythingTo && !staking && !metadata) {
+  if (payments.length === 0 && !everythingTo && !staking && !metadata && !intent.collateral) {
     throw new PerdixError('input', 'This transaction would do nothing.');
   }
 
   const { deposit = 0n, refund = 0n, withdrawn = 0n } = staking ?? {};
   const takesRewards = withdrawn > 0n || staking?.refund !== undefined;
   const frame = { features, expiresSlot: expiryOf(intent, parameters, takesRewards), staking, metadata };
+  const home = parseAddress(pendingState.changeAddress());
+  const collateral = intent.collateral ? paymentOutputs(home, { lovelace: String(COLLATERAL) }, parameters) : [];
   const demand: Demand = {
     parameters,
-    payments,
+    payments: [...payments, ...collateral],
     required,
-    restTo: everythingTo ?? parseAddress(pendingState.changeAddress()),
+    restTo: everythingTo ?? home,
     credit: withdrawn + refund - deposit,
     withStakeKey: staking !== undefined,
     emptySize: encodeTransaction({ ...frame, inputs: [], outputs: [], fee: 0n }).bytes.length,
   };
-  const coins = pendingState.available();
   const plan = everythingTo ? selectAll(demand, coins) : choose(demand, pendingState, coins);
 
   const inputs = inLedgerOrder(plan.inputs);
-  const outputs = [...payments, ...plan.rest];
+  const outputs = [...demand.payments, ...plan.rest];
   const { id, bytes } = encodeTransaction({ ...frame, inputs, outputs, fee: plan.fee });
   return {
     id,
@@ -126,13 +136,13 @@ async function build(intent: Intent, { account, client, pendingState, stake, pay
         address: to.address,
         lovelace: String(lovelace),
         assets,
-        change: !everythingTo && at >= payments.length,
+        change: at >= payments.length && (!everythingTo || at < demand.payments.length),
       };
     }),
     signers: inputs.reduce((witnesses, input) => witnesses.add(input), new Witnesses(demand.withStakeKey)).paths,
     expiresSlot: frame.expiresSlot,
     expiresAt: momentOf(frame.expiresSlot, parameters).time,
-    ...(everythingTo && leftBy(plan, coins, BigInt(stake.rewardBalance) - withdrawn)),
+    ...(everythingTo && leftBy(plan, coins, intent.inputs ? 0n : BigInt(stake.rewardBalance) - withdrawn)),
   };
 }
 
@@ -148,7 +158,13 @@ function refuseIfImpossible({ message = '' }: Intent, { kind, stake, parameters 
 }
 
 /** `sent` is the account's outbox. */
-export async function draft(intent: Intent, account: Account, sent: SentEntry[], client: Client): Promise<Draft> {
+export async function draft(
+  asked: Intent,
+  account: Account,
+  { sent, frozen }: { sent: SentEntry[]; frozen: Frozen },
+  client: Client,
+): Promise<Draft> {
+  const intent = asked.inputs && !asked.deregister ? { ...asked, withdraw: asked.withdraw ?? false } : asked;
   refuseIfImpossible(intent, account);
   const payments = (intent.payments ?? []).flatMap((payment, at, all) => {
     const title = all.length > 1 ? `Payment ${at + 1}` : undefined;
@@ -161,9 +177,11 @@ export async function draft(intent: Intent, account: Account, sent: SentEntry[],
   }));
   const twins = intent.again ? [] : twinsOf(payouts, sent);
   const pendingState = new PendingState(account, sent, twins);
-  const required =
-    twins.length > 0 ? await new Conflicts(sent, account, client).choose(twins, pendingState.available()) : [];
-  const basis = { account, client, pendingState, stake: pendingState.stake()!, payments, required };
+  const available = pendingState.available();
+  const coins = intent.inputs ? frozen.chosenAmong(available, intent.inputs) : frozen.without(available);
+  const conflicting = twins.length > 0 ? await new Conflicts(sent, account, client).choose(twins, coins) : [];
+  const required = intent.inputs ? coins : conflicting;
+  const basis = { account, client, pendingState, stake: pendingState.stake()!, payments, coins, required };
 
   const built = await build(intent, basis)
     .catch((error: unknown) => {

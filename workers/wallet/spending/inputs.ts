@@ -4,6 +4,7 @@ import { partsOf } from '../address';
 import type { Intent, Payment, Spending, Unlock } from '../spending-api';
 import { isHandle } from '../tokens/handles';
 import { MAX_QUANTITY } from '../typed-amount';
+import { PLACE } from './places';
 import { rejects, type Inputs } from '../../base/check-inputs';
 import { CHECK_OPTIONS } from '../../protocol/queries';
 import { SOURCES } from '../../client/inputs';
@@ -57,9 +58,20 @@ const PAYMENT = where(
   'must have "lovelace", "assets" or both',
 );
 
+const PLACES = list(
+  v.pipe(
+    text,
+    v.trim(),
+    v.toLowerCase(),
+    v.regex(PLACE, 'must be an output, written as its transaction’s id, # and its index'),
+  ),
+);
+
 const INTENT = fields<Intent>({
   payments: optional(list(PAYMENT)),
   everythingTo: v.optional(text),
+  inputs: optional(where(PLACES, (places) => places.length > 0, 'must name at least one output')),
+  collateral: optional(flag),
   message: optional(text),
   metadata: optional(text),
   pool: optional(text),
@@ -81,5 +93,6 @@ export const SPENDING_INPUTS: Inputs<Spending> = {
     ['options', fields({ ...SOURCES, evenIfStale: optional(flag), again: optional(flag) })],
   ),
   save: rejects(['cbor', text], ['options', optional(fields({ again: optional(flag) }))]),
+  setFrozen: rejects(['outputs', PLACES], ['frozen', flag]),
   forget: rejects(['id', text]),
 };

@@ -12,6 +12,8 @@ interface Funds {
   account: Account;
   pendingState: PendingState;
   stake: StakeState;
+  /** The outputs that the draft could spend. */
+  coins: unknown[];
 }
 
 const lacksMoney = (error: unknown): error is WalletError =>
@@ -36,6 +38,11 @@ function rewardsNote({ withdraw }: Intent, { account, stake }: Funds): string | 
     : `${rewards} are counted.`;
 }
 
+function choiceNote({ inputs }: Intent, { pendingState, coins }: Funds): string | undefined {
+  if (coins.length === pendingState.available().length) return undefined;
+  return inputs ? 'Only the outputs that you chose are counted.' : 'Your frozen outputs are not counted.';
+}
+
 function pendingNote({ pendingState }: Funds): string | undefined {
   if (pendingState.ready.length + pendingState.blocked.size === 0) return undefined;
   return 'What your pending transactions spend is not counted.';
@@ -50,7 +57,11 @@ function tokenNote({ details: { asset, shortfall } }: WalletError, { account }: 
 /** Adds to a failure for lack of money where the rest of the account's money is. Any other failure stays as it is. */
 export function explained(error: unknown, intent: Intent, funds: Funds): unknown {
   if (!lacksMoney(error)) return error;
-  const notes = [lacksAda(error) ? rewardsNote(intent, funds) : undefined, pendingNote(funds)];
+  const notes = [
+    lacksAda(error) ? rewardsNote(intent, funds) : undefined,
+    choiceNote(intent, funds),
+    pendingNote(funds),
+  ];
   return new WalletError(
     error.code,
     [tokenNote(error, funds), error.message, ...notes].filter(Boolean).join(' '),

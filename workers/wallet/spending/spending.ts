@@ -7,15 +7,18 @@ import { witnessSet } from '../../signer/witness-set';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../client/warnings';
 import { WalletError } from '../../base/wallet-errors';
+import { Holdings } from '../holdings';
 import { signerOf } from '../signer';
 import type { Sent, Signed, Spending } from '../spending-api';
 import { replaceWitnesses, transactionId } from '../../signer/transaction-bytes';
 import { checkAmongSent, refusalOf } from './check';
+import { collateralAmong } from './collateral';
 import { draft } from './draft';
 import { setOf } from './encoding';
 import { entryOf, isListed, shown } from './entry';
 import { transactionFile } from './file';
 import { forfeitedBy } from './forfeit';
+import { Frozen } from './frozen';
 import { holdsInputs } from './machine';
 import { Outbox, type OutboxHost } from './outbox';
 import { PaidHandles } from './paid-handles';
@@ -39,6 +42,8 @@ interface Admission {
 export function createSpending(host: SpendingHost): Spending & { refresh(): Promise<boolean> } {
   const { account, client, vault } = host;
   const outbox = new Outbox(host);
+  const frozen = new Frozen(host.records, host.scope);
+  const usable = () => frozen.without(outbox.pendingState.available());
   /** The ids of the drafts that were meant as separate payments, so that sending them need not say so again. */
   const separate = new Set<string>();
   const handles = new PaidHandles(account);
@@ -121,10 +126,25 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
 
   const spending: Spending & { refresh(): Promise<boolean> } = {
     available: () => outbox.pendingState.available(),
-    spendable: () => spendableOf(outbox.pendingState.holdings(), account.parameters),
+    usable,
+    collateral: () => collateralAmong(usable()) ?? null,
+    frozen: () => frozen.places,
     stake: () => outbox.pendingState.stake(),
-    refresh: () => outbox.refresh(),
+    refresh: async () => (await Promise.all([outbox.refresh(), frozen.refresh()])).includes(true),
     forget: (id) => outbox.record({ type: 'forgotten', id }),
+
+    spendable() {
+      const hasFrozen = frozen.places.size > 0 || frozen.fault;
+      const held = hasFrozen ? usable().reduce((sum, coin) => sum.add(coin), new Holdings()) : undefined;
+      return spendableOf(held ?? outbox.pendingState.holdings(), account.parameters);
+    },
+
+    async setFrozen(outputs, isFrozen) {
+      const unknown = isFrozen && outputs.find((place) => !outbox.pendingState.output(place));
+      if (unknown) throw new WalletError('badInput', `The output ${unknown} is spent, or is not this account’s.`);
+      await frozen.set(outputs, isFrozen);
+      host.changed();
+    },
 
     sent() {
       const { sent, pendingState } = outbox;
@@ -132,9 +152,12 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
     },
 
     async draft(intent) {
-      if (await outbox.refresh()) host.changed();
-      if (outbox.fault) throw outbox.fault;
-      const drafted = await handles.draft(intent, (resolved) => draft(resolved, account, outbox.sent, client));
+      if (await spending.refresh()) host.changed();
+      const fault = outbox.fault ?? frozen.fault;
+      if (fault) throw fault;
+      const drafted = await handles.draft(intent, (resolved) =>
+        draft(resolved, account, { sent: outbox.sent, frozen }, client),
+      );
       // What is left of an account that is sent in parts can be the same amount twice.
       const sendsTheRest = intent.everythingTo !== undefined && drafted.repeats.length === 0;
       if (intent.again || sendsTheRest) separate.add(drafted.id);
@@ -158,7 +181,13 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       const forfeited = await forfeitedBy(check, account.stake?.address, client);
       const unconfirmed = [...pendingState.ready.map((entry) => entry.cbor), ...(options?.after ?? [])];
       const unproven = provisional && (await unprovenPart(check, unconfirmed, client));
-      return { ...check, paysAgain: paidAgain.map(({ id }) => id), forfeited, ...(unproven && { unproven }) };
+      return {
+        ...check,
+        paysAgain: paidAgain.map(({ id }) => id),
+        forfeited,
+        frozen: [...check.inputs, ...check.collateral].map(placeOf).filter((place) => frozen.places.has(place)),
+        ...(unproven && { unproven }),
+      };
     },
 
     async send(cbor, { sources, sourceNames, evenIfStale, again }) {

@@ -1,0 +1,52 @@
+// Tells whether an address is one that the user knows, or only looks like one. People compare the two ends of an
+// address, so thieves grind keys until theirs has the same ends, and put it where it will be copied.
+import { partsOf } from './address';
+import type { Contact } from './contacts';
+import type { Account } from './wallet-api';
+
+export interface Recognition {
+  /** Its name in the address book. */
+  contact?: string;
+  /** A different address that it could be taken for. That one is a contact, was paid before, or is the account's own. */
+  resembles?: { address: string; kind: 'contact' | 'paid' | 'own'; name?: string };
+}
+
+/** Two unrelated addresses share this many characters at their ends about once in 150 million. */
+const TELLING_CHARACTERS = 6;
+
+/** How many of the account's receiving addresses are compared. Each has to be spelled out first. */
+const OWN_ADDRESSES = 200;
+
+/** How many characters at the start are the same for all addresses of a kind. Byron's have a long common start. */
+const fixedPart = (address: string) => (address.startsWith('addr') ? address.indexOf('1') + 2 : 11);
+
+function looksLike(address: string, other: string): boolean {
+  if (address === other) return false;
+  const most = Math.min(address.length, other.length);
+  let [start, end] = [0, 0];
+  while (start < most && address[start] === other[start]) start++;
+  while (end < most && address.at(-1 - end) === other.at(-1 - end)) end++;
+  if (Math.max(start - fixedPart(address), 0) + end < TELLING_CHARACTERS) return false;
+  // The same payment key with another stake key is the same payee.
+  return partsOf(address).payment?.hash !== partsOf(other).payment?.hash;
+}
+
+type Known = NonNullable<Recognition['resembles']>;
+
+function* knownTo(account: Account, contacts: Contact[]): Generator<Known> {
+  for (const { address, name } of contacts) yield { address, name, kind: 'contact' };
+  for (const { transaction } of account.rows().rows) {
+    // Others choose the recipients of the transactions that they fund.
+    if (transaction?.funding !== 'own') continue;
+    for (const address of transaction.recipients) yield { address, kind: 'paid' };
+  }
+  for (const { address } of account.addresses({ limit: OWN_ADDRESSES }).addresses) yield { address, kind: 'own' };
+}
+
+export function recognise(address: string, account: Account, contacts: Contact[]): Recognition {
+  const contact = contacts.find((known) => known.address === address);
+  if (contact) return { contact: contact.name };
+  if (account.owns(address)) return {};
+  for (const known of knownTo(account, contacts)) if (looksLike(address, known.address)) return { resembles: known };
+  return {};
+}
