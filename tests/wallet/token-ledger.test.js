@@ -46,7 +46,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([...Object.values(users ?? {}).map((each) => each.close()), demo?.stop()]));
 
-describe.each(['archive', 'wallet', 'provisional'])('in a store that is %s', (mode) => {
+describe.each(['archive', 'wallet'])('in a store that is %s', (mode) => {
   test('an open account knows a datum’s decimals, and finds and exports 250', () => {
     const { account } = users[mode];
     expect(account.summary().assets[HONEY]).toBe('250000000');
@@ -66,7 +66,17 @@ describe.each(['archive', 'wallet', 'provisional'])('in a store that is %s', (mo
     );
   });
 
-  test('NFTs have their metadata, or say that the store lacks it', async () => {
+  test('a handle is paid at the address that holds it', async () => {
+    const payment = { address: ' $Alice ', assets: { [HONEY]: '25500000' } };
+    const draft = await users[mode].account.spending.draft({ payments: [payment] });
+    expect(draft.handles).toEqual([{ handle: '$alice', address: addressOf(alice) }]);
+    expect(draft.outputs[0]).toMatchObject({ address: addressOf(alice), assets: payment.assets });
+  });
+});
+
+test.each(['archive', 'wallet', 'provisional'])(
+  'NFTs have their metadata, or say that the store lacks it: %s',
+  async (mode) => {
     const { account } = users[mode];
     const held = Object.keys(account.summary().assets);
     const assets = ['Feather', 'Pear no. 2', 'Acorn'].map((name) => held.find((it) => it.endsWith(hexOf(name))));
@@ -76,15 +86,19 @@ describe.each(['archive', 'wallet', 'provisional'])('in a store that is %s', (mo
       { standard: 'CIP-68', name: 'Flank feather', picture },
       ...(mode === 'archive' ? [print, 'none'] : ['notKept', 'notKept']),
     ]);
-  });
+  },
+);
 
-  test('a handle is paid at the address that holds it', async () => {
-    const payment = { address: ' $Alice ', assets: { [HONEY]: '25500000' } };
-    const draft = await users[mode].account.spending.draft({ payments: [payment] });
-    const provisional = mode === 'provisional' || undefined;
-    expect(draft.handles).toEqual([{ handle: '$alice', address: addressOf(alice), provisional }]);
-    expect(draft.outputs[0]).toMatchObject({ address: addressOf(alice), assets: payment.assets });
-  });
+test('a snapshot decides neither decimals nor where a handle leads, until it is proven', async () => {
+  const { account, client, wallets, sources } = users.provisional;
+  const toAlice = () => account.spending.draft({ payments: [{ address: '$alice', lovelace: '2000000' }] });
+  expect(account.tokens.info(HONEY).decimals).toBeNull();
+  await expect(toAlice()).rejects.toMatchObject({ code: 'badHandle', message: expect.stringContaining('is proven') });
+
+  await client.sync({ sources });
+  await wallets.refresh();
+  expect(account.tokens.info(HONEY).decimals).toBe(6);
+  expect((await toAlice()).outputs[0].address).toBe(addressOf(alice));
 });
 
 test('the command gives amounts with their units', async () => {

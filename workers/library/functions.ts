@@ -1,8 +1,8 @@
 // The library's plain functions, each behind the schemas of its inputs.
 import * as v from 'valibot';
 import { checked, throws, type SignatureOf } from '../base/check-inputs';
-import { fields, flag, list, optional, partOf, text, time, whole } from '../base/input-schema';
-import { Start } from '../protocol/status';
+import { fields, flag, list, memberOf, optional, partOf, text, time, whole } from '../base/input-schema';
+import type { Start } from '../protocol/types';
 import { ACCOUNT, ROW_KIND } from '../wallet/inputs';
 import * as phrases from '../vault/phrase';
 import * as addresses from '../wallet/address';
@@ -47,7 +47,9 @@ export const chainWarnings: typeof warnings.chainWarnings = checked(
   ),
 );
 
-const { state, voucher } = Start.entries;
+const state = memberOf<Start['state']>({ provisional: true, proven: true, disproven: true });
+const kind = memberOf<Start['voucher']['kind']>({ file: true, node: true, url: true, mirror: true, mithril: true });
+const voucher = partOf<Start['voucher']>({ kind, name: text, digestGiven: flag });
 
 export const provisionalNote: typeof provisional.provisionalNote = checked(
   provisional.provisionalNote,

@@ -16,13 +16,16 @@ export class Datums {
   readonly #due = new Set<string>();
   readonly #turns = new Turns();
   #tip: string | undefined;
+  #provisional = true;
 
   constructor(client: Client) {
     this.#client = client;
   }
 
+  /** A false snapshot could state decimals that make a typed amount send far more, so it gets no say in them. */
   get(asset: string): TokenSetting | undefined {
-    return this.#claims.get(asset);
+    const claims = this.#claims.get(asset);
+    return claims && this.#provisional ? { ...claims, decimals: undefined } : claims;
   }
 
   /** True if it is new, and has a datum to read. */
@@ -36,6 +39,13 @@ export class Datums {
   forget(asset: string): void {
     this.#claims.delete(asset);
     this.#due.delete(asset);
+  }
+
+  /** True if that changes what `get` gives. */
+  setProvisional(provisional: boolean): boolean {
+    const changes = provisional !== this.#provisional && this.#claims.size > 0;
+    this.#provisional = provisional;
+    return changes;
   }
 
   moveTo(tip: string | undefined): void {

@@ -1,6 +1,7 @@
 // Gathers what the user, the ledger and the registry say about the tokens of one network, and keeps it up to date.
 import { checkInputs } from '../../base/check-inputs';
 import { PerdixError } from '../../base/errors';
+import { WalletError } from '../../base/wallet-errors';
 import { same } from '../../base/same';
 import { Turns } from '../../base/turns';
 import type { Client } from '../../client/client-api';
@@ -91,8 +92,11 @@ export class OpenTokens implements Tokens {
   async resolveHandle(text: string): Promise<ResolvedHandle> {
     const status = await this.#status();
     await this.#readSettings(status.network);
-    const resolved = await resolveHandle(text, this.#handlePolicies, this.#host.client);
-    return provisionalStart(status) ? { ...resolved, provisional: true } : resolved;
+    if (!provisionalStart(status)) return resolveHandle(text, this.#handlePolicies, this.#host.client);
+    throw new WalletError(
+      'badHandle',
+      'A handle cannot be paid until the head start is proven, since a false snapshot could lead it anywhere. Ask for the address.',
+    );
   }
 
   get handlePolicy(): string | null {
@@ -109,6 +113,7 @@ export class OpenTokens implements Tokens {
   /** Takes in the store's tip, and what other tabs have saved. */
   async follow(status: Status | null): Promise<void> {
     if (!status) return;
+    if (this.#datums.setProvisional(provisionalStart(status) !== null)) this.#changed();
     this.#datums.moveTo(status.tip?.hash);
     await Promise.all([this.#readSettings(status.network), this.#readDatums()]);
   }

@@ -39,8 +39,6 @@ export interface ResolvedHandle {
   /** In its usual spelling, such as `$alice`. */
   handle: string;
   address: string;
-  /** The store rests on a snapshot that is not yet proven. A false one could name any address. */
-  provisional?: true;
 }
 
 /** `uri` is a `data:` URL if the picture is in the chain. Otherwise it begins with `https:`, `ipfs:` or `ar:`. */
