@@ -15,7 +15,9 @@ proof::Proof beginProof(Context& context) {
 
 Json proofEnd(Call& call) {
   proof::ChainStates& states = call.context.store.states();
-  beginProof(call.context).endHeadStart(states);
+  const Json* ancestor = call.params.find("ancestor");
+  beginProof(call.context)
+      .endHeadStart(states, ancestor ? std::optional(Hash32::fromHex(ancestor->string())) : std::nullopt);
   return Json::object({{"start", describeStart(states.start())}});
 }
 

@@ -37,9 +37,11 @@ Json startBegin(Call& call) {
   if (context.store.find()) throw Error(Fault::Input, "Only a new store can start from a snapshot.");
 
   constexpr std::string_view kFormats[] = {"perdix", "node", "ancillary"};
+  snapshot::TipLimits limits{params["now"].integer()};
+  if (const Json* toSlot = params.find("toSlot")) limits.toSlot = chain::Slot{toSlot->unsignedInteger()};
   const snapshot::ImportOptions options{namedIn<snapshot::Format>(kFormats, params["format"]),
                                         optionalHash(params, "digest"), optionalHash(params, "ancillaryKey"),
-                                        context.store.memoryBudget};
+                                        context.store.memoryBudget, limits};
   using chainstate::Voucher;
   const Voucher voucher{namedIn<Voucher::Kind>(Voucher::kKindNames, params["voucher"]["kind"]),
                         params["voucher"]["name"].string(), options.digest.has_value()};

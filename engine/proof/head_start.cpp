@@ -18,9 +18,19 @@ bool hasPassedBy(const chainstate::Position& proof, const consensus::Tip& block,
          consensus::praosPrefers(proof.tipView, front.replica().committed()->summary.position.tipView);
 }
 
+/// Why the proof has refused this block, if it would refuse every copy of it.
+std::optional<chainstate::Refusal> lastingRefusal(chainstate::ChainStore& proof, const Hash32& block) {
+  std::optional<chainstate::Refusal> refusal = proof.invalidBlocks().find(block);
+  const Calendar calendar = proof.replica().committed()->summary.position.calendar;
+  // A Byron block may have been refused for a body that was not its own.
+  const bool isPastByron =
+      refusal && calendar.shelleyStart && refusal->slot >= calendar.firstSlot(*calendar.shelleyStart);
+  return isPastByron ? refusal : std::nullopt;
+}
+
 }  // namespace
 
-void Proof::endHeadStart(ChainStates& states) {
+void Proof::endHeadStart(ChainStates& states, const std::optional<Hash32>& ancestor) {
   if (!states.proof()) return;
   chainstate::ChainStore& proof = *states.proof()->store;
   proof.expectNotSetBack();
@@ -29,7 +39,9 @@ void Proof::endHeadStart(ChainStates& states) {
 
   chainstate::Start start = states.start().value();
   const auto block = index::recordOf(proof.replica().committed()->tables, start.block.hash);
-  if (!block) {
+  if (const auto invalid = ancestor && !block ? lastingRefusal(proof, *ancestor) : std::nullopt) {
+    start.report = invalidAncestorReport(start.block, *invalid);
+  } else if (!block) {
     if (!hasPassedBy(proof.replica().committed()->summary.position, start.block, *states.shown().store)) return;
     start.report = missingBlockReport(start.block);
   } else if (block->slot < start.block.slot) {

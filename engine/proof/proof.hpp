@@ -29,7 +29,8 @@ class Proof {
       : scheduler_(scheduler), progress_(progress), alone_(std::move(alone)) {}
 
   /// Judges the snapshot by the chain that the proof has. If there is a verdict, the proof becomes the store.
-  void endHeadStart(ChainStates& states);
+  /// `ancestor` is a block from which the caller has followed the hashes up to the snapshot's block.
+  void endHeadStart(ChainStates& states, const std::optional<Hash32>& ancestor = std::nullopt);
   /// Checks in full what the store holds at `consensus`. If a block is refused, the store is cut back to its parent.
   std::optional<chainstate::Refusal> raise(chainstate::ChainStore& store);
 

@@ -26,6 +26,12 @@ Disproof missingBlockReport(const consensus::Tip& block) {
                  block.hash, block.slot)};
 }
 
+Disproof invalidAncestorReport(const consensus::Tip& block, const chainstate::Refusal& ancestor) {
+  return {Disproof::Reason::Block,
+          format("The chain that leads to the snapshot's block, {} in slot {}, has an invalid block in slot {}: {}.",
+                 block.hash, block.slot, ancestor.slot, ancestor.rule)};
+}
+
 Disproof misplacedBlockReport(const consensus::Tip& block, chain::Slot actual) {
   return {Disproof::Reason::Block, format("The snapshot puts block {} in slot {}, but that block is in slot {}.",
                                           block.hash, block.slot, actual)};

@@ -23,6 +23,22 @@ void checkProtocol(const ProtocolParams& params) {
                      params.version.major, kLatestProtocol));
 }
 
+void checkLimits(const TipRow& tip, const TipLimits& limits) {
+  // A clock that is only a little slow soon reaches the block.
+  constexpr UnixTime kClockError = 10 * 60 * 1000;
+  const Slot slot = tip.block.slot;
+  if (limits.now && tip.calendar.timeOf(slot) > i128{*limits.now} + kClockError) {
+    throw Error(Fault::Input, format("The snapshot is of slot {}, which has not begun by this device's clock. Either "
+                                     "the clock is wrong, or the snapshot is false.",
+                                     slot));
+  }
+  if (limits.toSlot && slot > *limits.toSlot) {
+    throw Error(Fault::Input, format("A store cannot begin at the snapshot's slot {} and stop at slot {}. Give a later "
+                                     "slot, or start from genesis.",
+                                     slot, *limits.toSlot));
+  }
+}
+
 }  // namespace
 
 void Checks::Fingerprint::add(const Credential& credential, Lovelace amount) {
@@ -39,6 +55,7 @@ void Checks::take(Part part, ByteView key, ByteView value) {
     const auto [name, row] = decodeRowAs<Key, Value>(part, key, value);
     if constexpr (std::same_as<Value, TipRow>) {
       checkTip(row);
+      checkLimits(row, limits_);
       era_ = row.era;
     } else if constexpr (std::same_as<Value, ProtocolParams>) {
       checkProtocol(row);

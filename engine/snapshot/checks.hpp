@@ -7,11 +7,19 @@
 
 namespace perdix::snapshot {
 
-/// Throws an `Error` that names the cause as soon as it is known. It is a `FormatError`, except for another network or
-/// a newer protocol. In a `Tee` it goes first, so that other sinks take only rows that it has passed.
+/// How late a snapshot's block may be.
+struct TipLimits {
+  /// No chain reaches a slot that has not begun, so no proof could ever judge a snapshot that claims one.
+  std::optional<UnixTime> now;
+  /// The last slot that the user wants in the store.
+  std::optional<Slot> toSlot;
+};
+
+/// Throws an `Error` that names the cause as soon as it is known. It is a `FormatError`, except for another network, a
+/// newer protocol or a late tip. In a `Tee` it goes first, so that other sinks take only rows that it has passed.
 class Checks final : public LedgerSink {
  public:
-  explicit Checks(const Genesis& genesis) : genesis_(genesis) {}
+  explicit Checks(const Genesis& genesis, const TipLimits& limits = {}) : genesis_(genesis), limits_(limits) {}
 
  private:
   /// Stands for a table of amounts by key: the sum of each amount times a secret hash of its key. Two tables that
@@ -34,6 +42,7 @@ class Checks final : public LedgerSink {
   void checkSupply() const;
 
   const Genesis& genesis_;
+  TipLimits limits_;
   Era era_ = Era::Byron;
   /// The ada that each part holds or counts.
   std::array<u128, kParts> totals_{};

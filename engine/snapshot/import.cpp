@@ -1,6 +1,5 @@
 #include "snapshot/import.hpp"
 
-#include "snapshot/checks.hpp"
 #include "snapshot/pipelined_sink.hpp"
 #include "snapshot/store_builder.hpp"
 
@@ -27,7 +26,7 @@ crypto::PublicKey ancillaryKeyFor(const Genesis& genesis, const std::optional<cr
 
 struct Import::Sinks {
   explicit Sinks(const Import& import)
-      : checks(import.genesis_),
+      : checks(import.genesis_, import.options_.limits),
         builder(import.replica_, import.genesis_, import.scheduler_,
                 static_cast<size_t>(import.options_.memoryBudget / kBudgetPerOutputInShare)),
         // The reader of our file works out the digest itself.

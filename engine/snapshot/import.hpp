@@ -3,6 +3,7 @@
 #pragma once
 
 #include "chainstate/replica.hpp"
+#include "snapshot/checks.hpp"
 #include "snapshot/file.hpp"
 #include "snapshot/node/ancillary_reader.hpp"
 
@@ -22,6 +23,7 @@ struct ImportOptions {
   std::optional<crypto::PublicKey> ancillaryKey;
   /// In bytes, for the whole engine.
   u64 memoryBudget = u64{4} << 30;
+  TipLimits limits;
 };
 
 /// Its methods throw an `Error` that names the cause, and it cannot be used after that. It commits nothing.

@@ -36,6 +36,8 @@ beforeAll(async () => {
     const at = await forge.grow(before, 1);
     const honest = await forge.grow(at, 40, { pay: 2_000_000 });
     const chains = { early, honest, orphan: await forge.fork(before, honest, 1), later: await forge.grow(honest, 3) };
+    chains.losing = await forge.grow(chains.orphan, 3);
+    chains.invalid = await forge.grow(early, SNAPSHOT_BLOCKS - 60, { spoil: true });
     for (const [name, chain] of Object.entries(chains)) chains[name] = await forge.mirror(chain, CHUNK_BLOCKS);
     return { node: forge.node, config: forge.config, network: forge.network, at, ...chains };
   });
@@ -193,6 +195,67 @@ describe('a snapshot that is false', () => {
     expect(front.warnings).toEqual([expect.stringContaining("No source's chain has the snapshot's block")]);
     await expectTrueEnd(client, await client.sync(sources), 'block');
   });
+
+  const ofOrphan = async () => ({
+    from: (await fromGenesis({ network: net.network, sources: [net.orphan.folder] }, snapshotOf)).path,
+  });
+
+  test('does not lead the proof past the slot at which the sync was to stop', async () => {
+    const client = await clientFor(net.node);
+    const { slot, hash } = net.honest.blocks[SNAPSHOT_BLOCKS + 5];
+    const result = await client.sync(net.honest.folder, { startFrom: await ofOrphan(), toSlot: slot });
+    expect(result).toMatchObject({ outcome: 'done', tip: { slot, hash }, start: { state: 'disproven' } });
+  });
+
+  test.each([
+    ['mirrors', ({ folder }) => folder],
+    ["nodes' folders", (chain) => nodeFolder(chain, CHUNK_BLOCKS)],
+  ])('because its fork loses is disproven, though the first of two %s has that fork', async (_, sourceOf) => {
+    const [client, sources] = [await clientFor(net.node), [net.losing, net.honest].map(sourceOf)];
+    const result = await client.sync(sources, { startFrom: await ofOrphan() });
+    expect(result).toMatchObject({ tip: net.honest.tip, start: { state: 'disproven', report: { reason: 'block' } } });
+    expect(await stateOf(client)).toEqual(truth);
+  });
+
+  describe('because an earlier block of its chain is invalid', () => {
+    const ofInvalidChain = async ({ hash, slot }) => {
+      const edit = ({ tip: rows }) => {
+        const [tip] = rows.values();
+        Object.assign(tip.block, { hash, slot: BigInt(slot) });
+      };
+      return saved(await editedSnapshot(readFileSync(snapshot.path), edit));
+    };
+
+    test.each([
+      ['a mirror', ({ folder }) => folder],
+      ["a node's folder", (chain) => nodeFolder(chain, CHUNK_BLOCKS)],
+    ])('is disproven with only %s of that chain', async (_, sourceOf) => {
+      const client = await clientFor(net.node);
+      const result = await client.sync(sourceOf(net.invalid), { startFrom: await ofInvalidChain(net.invalid.tip) });
+      const report = { reason: 'block', summary: expect.stringContaining('MissingVKeyWitnessesUTXOW') };
+      expect(result).toMatchObject({ outcome: 'refused', tip: net.early.tip, start: { state: 'disproven', report } });
+    });
+
+    test('is not what a true one is taken for, if a source puts its block after an invalid one', async () => {
+      const client = await clientFor(net.node);
+      const blocks = [...net.invalid.blocks.slice(0, 61), ...net.honest.blocks.slice(61)];
+      const result = await client.sync(nodeFolder({ blocks }, CHUNK_BLOCKS), trueStart());
+      expect(result).toMatchObject({ outcome: 'refused', start: { state: 'provisional' } });
+    });
+  });
+
+  test('in claiming a slot that has not begun is refused at once', async () => {
+    function edit({ tip: rows }) {
+      const [tip] = rows.values();
+      tip.block.slot = 10n ** 10n;
+      tip.epoch = tip.block.slot / 200n;
+    }
+    const client = await clientFor(net.node);
+    const startFrom = saved(await editedSnapshot(readFileSync(snapshot.path), edit));
+    const refusal = { kind: 'input', message: expect.stringContaining("has not begun by this device's clock") };
+    await expect(client.sync(net.honest.folder, { startFrom, prove: 'later' })).rejects.toMatchObject(refusal);
+    expect(await client.status()).toBeNull();
+  });
 });
 
 test('sources that end before the snapshot leave it provisional, and are not blamed', async () => {
@@ -207,11 +270,36 @@ test('sources that end before the snapshot leave it provisional, and are not bla
   expect(await client.sync(net.honest.folder, trueStart())).toMatchObject({ start: { state: 'proven' } });
 });
 
+test('a true snapshot is proven beside a source whose fork lacks its block', async () => {
+  const client = await clientFor(net.node);
+  const sources = [net.losing, net.honest].map((chain) => nodeFolder(chain, CHUNK_BLOCKS));
+  const result = await client.sync(sources, { ...trueStart(), keeping: 'wallet', watch: [{ id: PAYEE.address }] });
+  expect(result).toMatchObject({ outcome: 'done', tip: net.honest.tip, start: { state: 'proven' }, refused: [] });
+  expect(await stateOf(client)).toEqual(truth);
+});
+
+test('the status keeps the invalid block that stopped the proof, until a better source ends it', async () => {
+  const client = await clientFor(net.node);
+  const refused = [{ source: net.invalid.folder, rule: 'MissingVKeyWitnessesUTXOW' }];
+  const stopped = { start: { state: 'provisional' }, refused };
+  expect(await client.sync(net.invalid.folder, trueStart())).toMatchObject({ ...stopped, outcome: 'refused' });
+  expect(await client.status()).toMatchObject(stopped);
+  expect(await client.sync(net.honest.folder)).toMatchObject({ start: { state: 'proven' }, refused: [] });
+});
+
+test('an ID that cannot be watched is refused before the proof begins', async () => {
+  const client = await clientFor(net.node);
+  const options = { ...trueStart(), keeping: 'wallet', watch: [{ id: 'stake_test1mistyped' }] };
+  await expect(client.sync(net.honest.folder, options)).rejects.toMatchObject({ kind: 'input' });
+  expect((await client.status()).start).toMatchObject({ state: 'provisional', provenToSlot: 0 });
+});
+
 test('a request that does not fit the store is refused', async () => {
   const [client, ordinary, source] = [await clientFor(net.node), await clientFor(net.node), net.honest.folder];
   const refuses = (sync, words) =>
     expect(sync).rejects.toMatchObject({ kind: 'input', message: expect.stringContaining(words) });
   await refuses(client.sync(source, { ...trueStart(), toSlot: 5 }), `snapshot's slot ${snapshot.slot}`);
+  expect(await client.status()).toBeNull();
   await client.sync(source, {
     startFrom: { from: snapshot.path, digest: snapshot.digest.toUpperCase() },
     prove: 'later',
@@ -220,6 +308,7 @@ test('a request that does not fit the store is refused', async () => {
     client.sync(source, { startFrom: { from: snapshot.path, digest: 'ab'.repeat(32) } }),
     'another snapshot',
   );
+  await refuses(client.sync(source, { toSlot: 5 }), `snapshot's slot ${snapshot.slot}`);
   await ordinary.sync(source, { toSlot: 5 });
   await refuses(ordinary.sync(source, trueStart()), 'began at genesis');
 });

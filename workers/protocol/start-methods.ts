@@ -1,7 +1,7 @@
 // The engine's methods for making a new store from a snapshot (engine/api/start_methods.cpp). They run in the order
 // called. If one fails, the import is over and its files are deleted.
 import * as v from 'valibot';
-import { object, type Infer } from './schema';
+import { integer, object, type Infer } from './schema';
 import { Start } from './status';
 import { Keeping, NetworkParams, None } from './values';
 
@@ -22,6 +22,9 @@ const BEGIN = {
   /** These two are 64 hex digits. */
   digest: v.optional(v.string()),
   ancillaryKey: v.optional(v.string()),
+  /** A snapshot of a later time or slot than these is refused. */
+  now: integer,
+  toSlot: v.optional(integer),
 };
 
 export const START_METHODS = {

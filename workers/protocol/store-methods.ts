@@ -138,8 +138,14 @@ export const STORE_METHODS = {
    *
    * The takeover waits for the front's round to end. If the call is interrupted, `start` stays provisional, and the next
    * call goes on. `start` is null if damage has cost the store its snapshot.
+   *
+   * `ancestor` is a block from which the caller has followed the hashes up to the snapshot's block. If the proof has
+   * found that block invalid, the snapshot is disproven.
    */
-  proofEnd: { params: object(CHAIN_STATE), result: object({ start: Status.entries.start }) },
+  proofEnd: {
+    params: object({ ...CHAIN_STATE, ancestor: v.optional(v.string()) }),
+    result: object({ start: Status.entries.start }),
+  },
   /**
    * Checks in full, from the store's own chunks, what it holds at `consensus`, and resumes where it was stopped. Like
    * a proof it runs on the proof's driver, so a sync may go on meanwhile: its `progress` has `proof: true`, and

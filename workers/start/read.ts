@@ -10,7 +10,7 @@ import { FIRST_BYTES, NotASnapshot, formatOf } from './formats';
 import type { Candidate, SnapshotFile } from './snapshot-file';
 import type { ImportOptions } from './start-api';
 
-export interface ReadOptions extends Pick<ImportOptions, 'network' | 'keeping' | 'signal' | 'onProgress'> {
+export interface ReadOptions extends Pick<ImportOptions, 'network' | 'keeping' | 'toSlot' | 'signal' | 'onProgress'> {
   /** These two are 64 hex digits. */
   digest: string | undefined;
   ancillaryKey: string | undefined;
@@ -53,7 +53,7 @@ function voucherOf({ kind, name }: Candidate, format: SnapshotFormat) {
 }
 
 async function readFiles(engine: Engine, candidate: Candidate, options: ReadOptions, scope: AbortController) {
-  const { network, keeping, digest, ancillaryKey, onProgress } = options;
+  const { network, keeping, toSlot, digest, ancillaryKey, onProgress } = options;
   const { signal } = scope;
   const { name, kind } = candidate;
   const [[firstRole, first], ...others] = candidate.files as [Candidate['files'][0], ...Candidate['files']];
@@ -79,6 +79,8 @@ async function readFiles(engine: Engine, candidate: Candidate, options: ReadOpti
     downloaded,
     digest,
     ancillaryKey,
+    now: Date.now(),
+    toSlot,
   };
   await engine.call('startBegin', params, ending && concatenate([start, ending]));
 

@@ -39,6 +39,8 @@ export interface ImportOptions {
   /** With all of its genesis files, as the engine's `create` takes it. */
   network: NetworkParams;
   keeping?: Keeping;
+  /** A snapshot of a later slot is refused. */
+  toSlot?: number;
   sources: NamedSource[];
   /** What this platform can reach. A page's, unless given. */
   places?: Places;

@@ -57,9 +57,14 @@ class JointProgress {
   }
 }
 
-/** A full disk stops both chain states, and sources that are all down have nothing for the proof either. */
-const mayBeSnapshotsFault = ({ kind, failures }: PerdixError) =>
-  kind !== 'storage' && (failures.length === 0 || failures.some(({ state }) => state !== 'unreachable'));
+/**
+ * A full disk stops both chain states, and sources that are all down have nothing for the proof either. Bad input that
+ * shows before the front has begun on its blocks, such as a mistyped ID, is the user's.
+ */
+function mayBeSnapshotsFault({ kind, failures }: PerdixError, hasBegun: boolean): boolean {
+  if (kind === 'storage' || (kind === 'input' && !hasBegun)) return false;
+  return failures.length === 0 || failures.some(({ state }) => state !== 'unreachable');
+}
 
 export async function syncProvisional(
   run: HeadStartRun,
@@ -76,12 +81,16 @@ export async function syncProvisional(
   let letProofBegin = () => {};
   const caughtUp = new Promise<void>((resolve) => (letProofBegin = resolve));
   let isFrontBusy = true;
+  let hasFrontBegun = false;
+  let isDisputed = false;
 
   const proof = new Proof({
     engine,
     sources,
     start,
     pause,
+    toSlot: options.toSlot,
+    isDisputed: () => isDisputed,
     onProgress: progress.ofProof,
     sync: {
       validation,
@@ -95,6 +104,7 @@ export async function syncProvisional(
 
   function onBusy(isBusy: boolean) {
     isFrontBusy = isBusy;
+    hasFrontBegun ||= isBusy;
     if (isBusy) return;
     progress.frontRests();
     if (follow) letProofBegin();
@@ -108,11 +118,12 @@ export async function syncProvisional(
     intercept: seam.keeping,
     onProgress: progress.ofFront,
     onBusy,
+    onDisputed: () => (isDisputed = true),
   })
     .catch((thrown: unknown) => PerdixError.from(thrown))
     .then((end) => {
       onBusy(false);
-      if (end instanceof PerdixError && !mayBeSnapshotsFault(end)) stop.abort();
+      if (end instanceof PerdixError && !mayBeSnapshotsFault(end, hasFrontBegun)) stop.abort();
       // Every source is set aside. The user hears of that now, since the proof may take hours.
       if (!(end instanceof PerdixError) && follow && !signal.aborted && provisionalStart(end)) onCaughtUp?.(end);
       frontEnd.abort();
@@ -133,12 +144,15 @@ export async function syncProvisional(
   const isRefused = proofFailure && proof.last?.outcome === 'refused';
   if (proofFailure && !isRefused) throw unproven(proofFailure);
 
+  // The store's status is the front's, and must show what stopped the proof too.
+  const refused = joinRefusals(proof.refusals, now.refused);
+  if (proof.refusals.length > 0) await engine.call('setRefusals', { refused });
   const result: SyncResult = {
     ...frontResult,
     ...now,
     seconds: proof.last ? now.seconds : frontResult.seconds,
     outcome: options.signal.aborted ? 'stopped' : isRefused ? 'refused' : frontResult.outcome,
-    refused: joinRefusals(proof.refusals, now.refused),
+    refused,
   };
   return { result: proof.tally.addTo(result) };
 }

@@ -30,6 +30,8 @@ export interface Run {
 export interface KeepUpOptions extends CatchUpOptions, Pick<SyncOptions, 'network' | 'watch' | 'onCaughtUp'> {
   /** Told when it begins to catch up, and when it has. */
   onBusy?(isBusy: boolean): void;
+  /** For a front: told when it has caught up, and some source's chain lacks the snapshot's block. */
+  onDisputed?(): void;
 }
 
 /** Catches up, and while following does so again whenever a source has changed. */
@@ -38,7 +40,7 @@ export async function keepUp(
   options: KeepUpOptions,
 ): Promise<SyncResult> {
   const { engine, mender } = run;
-  const { follow, signal, onCaughtUp, onBusy } = options;
+  const { follow, signal, onCaughtUp, onBusy, onDisputed } = options;
   const status = await engine.call('status', {});
   // A checkpoint can disprove a snapshot, and damage can cost a store its snapshot. Either ends the front.
   if (options.startsAfter && !provisionalStart(status)) return ended(engine, run.seconds, signal);
@@ -58,6 +60,7 @@ export async function keepUp(
       onBusy?.(true);
       await catchUp.run();
       if (mender.isDue) await mender.patch().then(() => catchUp.refresh());
+      if (selection.isDisputed) onDisputed?.();
       onBusy?.(false);
       const now = result();
       if (signal.aborted) return now;

@@ -72,7 +72,7 @@ export async function checkRequest({ engine, store }: SyncContext, options: Sync
   );
 }
 
-type MakeOptions = Pick<SyncOptions, 'keeping' | 'startFrom' | 'follow' | 'onProgress'> & {
+type MakeOptions = Pick<SyncOptions, 'keeping' | 'startFrom' | 'toSlot' | 'follow' | 'onProgress'> & {
   network: Network;
   signal: AbortSignal;
 };
@@ -96,6 +96,7 @@ export async function makeStore(context: SyncContext, sources: NamedSource[], op
     importSnapshot(engine, startFrom, {
       network,
       keeping,
+      toSlot: options.toSlot,
       sources,
       places,
       signal,

@@ -5,6 +5,7 @@ import type { Engine } from '../engine/engine';
 import type { Refusal, Start } from '../protocol/types';
 import { Unreachable, type NamedSource } from '../sources/source';
 import { onAbort } from '../sources/waiting';
+import { leadsTo } from './ancestry';
 import { proofOf, provisionalStart, type ChainState } from './chain-state';
 import { REAL_CLOCK } from './driver';
 import { failureOf, invalidBlock, jointFailure } from './failures';
@@ -29,6 +30,10 @@ export interface ProofJob {
   sources: NamedSource[];
   start: Start;
   pause: ProofPause;
+  /** No replay goes beyond this slot. */
+  toSlot: number | undefined;
+  /** Whether the front has met a source whose chain lacks the snapshot's block. */
+  isDisputed(): boolean;
   sync: Pick<KeepUpOptions, 'validation' | 'records' | 'mostDownloads' | 'intercept' | 'clock'>;
   onProgress(progress: ProofProgress): void;
 }
@@ -43,6 +48,8 @@ export class Proof {
   /** The slot at which it stood when it last looked. */
   #slot = -1;
   #rest = new Progress(0);
+  /** The invalid blocks, each with its source, that have been followed towards the snapshot in vain. */
+  readonly #traced = new Set<string>();
 
   constructor(job: ProofJob) {
     this.#job = job;
@@ -99,20 +106,38 @@ export class Proof {
 
   /** Fails unless it has ended the proof or was stopped. With `awaitsAll`, no block is disproven while a source is down. */
   async #attempt(sources: NamedSource[], signal: AbortSignal, awaitsAll: boolean): Promise<undefined> {
-    const { start } = this.#job;
+    const { start, toSlot, isDisputed } = this.#job;
     const { tip, damage } = await this.#look();
     const isThere = samePoint(tip, start) && damage === null;
     const limited = isThere ? undefined : await this.#replay(sources, { signal, toSlot: start.slot, goal: start });
     const [hasBlock] = (await this.#chain.call('hasBlocks', { points: [{ slot: start.slot, hash: start.hash }] })).held;
+    // The front cannot weigh a chain that leaves before the snapshot, and the first source to reach the block may be on
+    // a fork that loses. So the proof follows every chain to its end first.
+    if (hasBlock && isDisputed() && !signal.aborted) await this.#replay(sources, { signal, toSlot });
     if (signal.aborted || (hasBlock && (await this.#judge(sources, signal)))) return;
 
     // No source has led it through the snapshot's block, and only a better chain than the front's disproves that block.
     // A source that was down is left out, since it might yet lead through the block and far beyond.
     const heard = sources.filter((_, at) => limited?.sources?.[at]?.state !== 'unreachable');
     const goesOn = heard.length >= (awaitsAll ? sources.length : 1);
-    const further = goesOn ? await this.#replay(heard, { signal }) : undefined;
+    const further = goesOn ? await this.#replay(heard, { signal, toSlot }) : undefined;
     if (goesOn && (await this.#judge(sources, signal))) return;
+    const refusals = [further, limited].flatMap((result) => result?.refused ?? []);
+    if (await this.#judgeByAncestors(sources, refusals, signal)) return;
     throw shortfall(sources, [further, limited], start);
+  }
+
+  /** No chain through an invalid block is the best, however long it is. So a snapshot of such a chain is false. */
+  async #judgeByAncestors(sources: NamedSource[], refusals: Refusal[], signal: AbortSignal): Promise<boolean> {
+    for (const { source: name, slot, block: hash } of refusals) {
+      const source = sources.find((each) => each.name === name)?.source;
+      const key = `${hash} ${name}`;
+      if (!source || !hash || this.#traced.has(key)) continue;
+      const isAncestor = await leadsTo(this.#chain, source, { slot, hash }, this.#job.start, signal);
+      if (isAncestor && (await this.#judge(sources, signal, hash))) return true;
+      if (isAncestor !== undefined) this.#traced.add(key);
+    }
+    return false;
   }
 
   async #replay(sources: NamedSource[], limits: Pick<KeepUpOptions, 'signal' | 'toSlot' | 'goal'>) {
@@ -124,7 +149,7 @@ export class Proof {
   }
 
   /** Asks the engine for its verdict. True if it has given one, or if the proof was stopped. */
-  async #judge(sources: NamedSource[], signal: AbortSignal): Promise<boolean> {
+  async #judge(sources: NamedSource[], signal: AbortSignal, ancestor?: string): Promise<boolean> {
     const { start, sync } = this.#job;
     const chain = this.#chain;
     await this.#look();
@@ -135,7 +160,7 @@ export class Proof {
     if (this.#slot >= start.slot) await rescanAll(chain, sources, { signal, mostDownloads, onProgress });
     if (signal.aborted) return true;
     if (this.#slot >= start.slot) this.#show('comparing');
-    const verdict = await interruptible(chain, signal, () => chain.call('proofEnd', {}));
+    const verdict = await interruptible(chain, signal, () => chain.call('proofEnd', { ancestor }));
     return signal.aborted || !provisionalStart(verdict);
   }
 

@@ -113,13 +113,15 @@ export class SourceSelection implements Machine {
     );
   }
 
-  /** For a front: whether some source's chain lacks the snapshot's block, and none is known to have it. */
+  /** For a front: whether some source's chain lacks the snapshot's block. */
+  get isDisputed(): boolean {
+    return this.#pool.all.some(({ state }) => state.is === 'apart');
+  }
+
+  /** For a front: whether the snapshot's block is disputed, and no source is known to have it. */
   get isStranded(): boolean {
-    const states = this.#pool.all.map(({ state }) => state);
-    const isShared = states.some((state) => state.is === 'onChain' && state.shares);
-    return (
-      !isShared && samePoint(this.#store.tip, this.#options.startsAfter) && states.some(({ is }) => is === 'apart')
-    );
+    const isShared = this.#pool.all.some(({ state }) => state.is === 'onChain' && state.shares);
+    return this.isDisputed && !isShared && samePoint(this.#store.tip, this.#options.startsAfter);
   }
 
   /** Takes the next step. True if there is none to take, and none to wait for. */
