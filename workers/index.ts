@@ -3,6 +3,7 @@
 export { PerdixError } from './base/errors';
 export { WalletError } from './base/wallet-errors';
 export {
+  addSignatures,
   chainWarnings,
   exportCsv,
   exportJson,
@@ -66,6 +67,7 @@ export type {
   EpochQuery,
   EpochRow,
   Era,
+  EvaluateOptions,
   GenesisFiles,
   History,
   HistoryEntry,
@@ -73,12 +75,14 @@ export type {
   Keeping,
   NativeScript,
   NetworkName,
+  OutputsPage,
   OutputView,
   OwnerKind,
   Point,
   PoolPayout,
   PoolReturns,
   Refusal,
+  ScriptBudget,
   SearchResult,
   StageProgress,
   Start,
@@ -90,6 +94,7 @@ export type {
   TokenMint,
   TokenMints,
   Transaction,
+  UnspentOutput,
   Validation,
   Watched,
 } from './protocol/types';

@@ -2,7 +2,9 @@
 #include "api/methods.hpp"
 #include "query/document_links.hpp"
 #include "query/held_deposits.hpp"
+#include "query/outputs_page.hpp"
 #include "query/pool_returns.hpp"
+#include "query/script_budgets.hpp"
 #include "query/token_holders.hpp"
 #include "query/token_mints.hpp"
 #include "query/transaction_check.hpp"
@@ -62,12 +64,43 @@ Json checkTransaction(Call& call) {
   return query::checkTransaction(request, reader, call.context.scheduler);
 }
 
+Json evaluateTransaction(Call& call) {
+  query::BudgetRequest request{.cbor = fromHex(call.params["cbor"].string()), .now = call.params["now"].integer()};
+  if (const Json* after = call.params.find("after")) {
+    for (const Json& cbor : after->items()) request.after.push_back(fromHex(cbor.string()));
+  }
+  if (const Json* outputs = call.params.find("outputs")) {
+    for (const Json& output : outputs->items()) {
+      const chain::OutRef ref{Hash32::fromHex(output["tx"].string()),
+                              static_cast<u16>(output["index"].unsignedInteger())};
+      request.outputs[ref] = fromHex(output["cbor"].string());
+    }
+  }
+  return query::evaluateTransaction(std::move(request), readerFor(call), call.context.scheduler);
+}
+
+Json unspentOutputs(Call& call) {
+  constexpr u64 kDefaultLimit = 100;
+  const Json* cursor = call.params.find("cursor");
+  const Json* limit = call.params.find("limit");
+  const query::ChainReader reader = readerFor(call);
+  return query::outputsPage(ownerIn(call, call.params["id"], reader), cursor ? fromHex(cursor->string()) : Bytes(),
+                            limit ? limit->unsignedInteger() : kDefaultLimit, reader);
+}
+
 constexpr Method kLedgerMethods[] = {
-    {"parameters", Method::Lane::Pool, ledgerParameters}, {"pools", Method::Lane::Pool, ledgerPools},
-    {"dreps", Method::Lane::Pool, ledgerDReps},           {"documentHashes", Method::Lane::Pool, documentHashes},
-    {"poolReturns", Method::Lane::Pool, poolReturns},     {"poolHistory", Method::Lane::Pool, poolHistory},
-    {"deposits", Method::Lane::Pool, ledgerDeposits},     {"tokenHolders", Method::Lane::Pool, tokenHolders},
-    {"tokenMints", Method::Lane::Pool, tokenMints},       {"checkTransaction", Method::Lane::Pool, checkTransaction},
+    {"evaluateTransaction", Method::Lane::Pool, evaluateTransaction},
+    {"outputs", Method::Lane::Pool, unspentOutputs},
+    {"parameters", Method::Lane::Pool, ledgerParameters},
+    {"pools", Method::Lane::Pool, ledgerPools},
+    {"dreps", Method::Lane::Pool, ledgerDReps},
+    {"documentHashes", Method::Lane::Pool, documentHashes},
+    {"poolReturns", Method::Lane::Pool, poolReturns},
+    {"poolHistory", Method::Lane::Pool, poolHistory},
+    {"deposits", Method::Lane::Pool, ledgerDeposits},
+    {"tokenHolders", Method::Lane::Pool, tokenHolders},
+    {"tokenMints", Method::Lane::Pool, tokenMints},
+    {"checkTransaction", Method::Lane::Pool, checkTransaction},
 };
 
 }  // namespace

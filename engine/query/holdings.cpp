@@ -18,6 +18,13 @@ void scanHoldings(std::vector<index::Label> labels, const store::Tables& tables,
                   });
 }
 
+bool isHeldUnder(index::Label label, const Output& output, const Owner& owner) {
+  const Address address = Address::parse(output.address);
+  // By chance, an account's output can also be under another of its keys' labels, through its stake credential.
+  const bool twice = owner.kind == Owner::Kind::Account && index::Label::payment(address.payment) != label;
+  return owner.owns(address) && !twice;
+}
+
 void forEachHolding(const Owner& owner, const store::Tables& tables,
                     const std::function<void(const OutRef&, const Output&)>& visit) {
   std::vector<std::pair<FixedBytes<34>, index::Label>> candidates;
@@ -31,11 +38,7 @@ void forEachHolding(const Owner& owner, const store::Tables& tables,
       const OutRef ref = index::outRefOf(keys[i]);
       if (!found[i]) throwLostOutput(ref);
       const Output output = decodeStoredOutput(*found[i]);
-      const Address address = Address::parse(output.address);
-      // By chance, an account's output can also be under another of its keys' labels, through its stake credential.
-      const bool twice =
-          owner.kind == Owner::Kind::Account && index::Label::payment(address.payment) != candidates[i].second;
-      if (owner.owns(address) && !twice) visit(ref, output);
+      if (isHeldUnder(candidates[i].second, output, owner)) visit(ref, output);
     }
     candidates.clear();
   };

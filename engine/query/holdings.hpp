@@ -9,6 +9,9 @@ namespace perdix::query {
 void scanHoldings(std::vector<index::Label> labels, const store::Tables& tables,
                   const std::function<bool(index::Label, const store::Entry&)>& visit);
 
+/// Whether an output that the index lists under `label` is the owner's, and is to be counted there.
+bool isHeldUnder(index::Label label, const Output& output, const Owner& owner);
+
 void forEachHolding(const Owner& owner, const store::Tables& tables,
                     const std::function<void(const OutRef&, const Output&)>& visit);
 

@@ -9,41 +9,15 @@
 #include "query/ledger_view.hpp"
 #include "query/names.hpp"
 #include "query/transaction_parts.hpp"
+#include "query/unconfirmed.hpp"
 #include "query/value.hpp"
 #include "rules/trial.hpp"
 
 namespace perdix::query {
 namespace {
 
-/// Far above any chain's limit. It bounds the look-ups that come before the rule on size.
-constexpr size_t kLargestCheckedTx = 1 << 20;
 /// The last time that JavaScript's `Date` can hold.
 constexpr i128 kEndOfTime = 8'640'000'000'000'000;
-
-Tx decodeUnconfirmed(ByteView bytes, Era era) {
-  if (bytes.size() > kLargestCheckedTx) {
-    throw Error(Fault::Input, format("A transaction of {} bytes is too large to check.", bytes.size()));
-  }
-  if (isByron(era)) throw Error(Fault::Input, "The tip is in Byron, which takes no transactions from outside.");
-  const auto explain = [era](const FormatError& error) {
-    return format("This is no transaction of {}, the era of the tip: {}.", era, error.what());
-  };
-  try {
-    return decodeTx(bytes, era);
-  } catch (const AbolishedCertificate& error) {
-    throw AbolishedCertificate(explain(error));
-  } catch (const FormatError& error) {
-    throw FormatError(explain(error));
-  }
-}
-
-/// The slot of `now`, but no earlier than the one after the tip.
-Slot nextSlot(UnixTime now, const BlockReader& reader) {
-  const chainstate::Position& position = reader.summary().position;
-  const Slot earliest = slotAfter(position.tip);
-  const i128 wait = std::max<i128>(now - position.calendar.timeOf(earliest), 0);
-  return earliest + static_cast<u64>(wait / position.calendar.slotMillis);
-}
 
 Json describeTime(std::optional<Slot> slot, const Calendar& calendar) {
   return slot ? Json(static_cast<i64>(std::min(calendar.timeOf(*slot), kEndOfTime))) : Json();

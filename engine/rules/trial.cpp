@@ -2,6 +2,7 @@
 
 #include "crypto/ed25519.hpp"
 #include "rules/phase1/fees.hpp"
+#include "rules/phase2/budgets.hpp"
 
 namespace perdix::rules {
 namespace {
@@ -76,6 +77,13 @@ Verdict Trial::judge(const Tx& tx, Signatures signatures) {
   verdict.signers = missingSigners(context, scriptsOf(context));
   if (unknown == 0) verdict.minimumFee = minimumFee(tx, context.resolved, state_.params);
   return verdict;
+}
+
+std::vector<ScriptRun> Trial::measure(Tx draft) {
+  draft.collateral.clear();  // No script sees it.
+  const ledger::TxEffects effects{.delegates = std::make_shared<GenesisDelegates>(state_.delegates)};
+  const TxContext context{environment_, draft, resolve(draft), effects, slot_, horizon_};
+  return measureScripts(context, scriptsOf(context));
 }
 
 bool Trial::holds(const TxId& id) const { return std::ranges::find(txs_, id, &Tx::id) != txs_.end(); }

@@ -43,6 +43,9 @@ class Trial {
   bool addIfValid(ByteView bytes);
   /// How it would fare if it were added next.
   Verdict judge(const Tx& tx, Signatures signatures);
+  /// The budgets that a draft's scripts need. It may lack its collateral, balance and signatures. Throws a
+  /// `RuleViolation` if an input is unknown or a script does not pass.
+  std::vector<ScriptRun> measure(Tx draft);
 
   bool holds(const TxId& id) const;
   /// Whether its scripts, taken together, are more than a block may have.

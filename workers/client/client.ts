@@ -83,6 +83,7 @@ export async function createClient(engine: Engine, open: OpenSource, places?: Pl
     abandonSnapshot: async (cursor) => void (await engine.call('abandonSnapshot', { cursor })),
     // The engine has no clock.
     checkTransaction: (cbor, options) => queries.checkTransaction(cbor, { now: Date.now(), ...options }),
+    evaluateTransaction: (cbor, options) => queries.evaluateTransaction(cbor, { now: Date.now(), ...options }),
     subscribe: (listener) => subscribers.add(listener),
     async close() {
       closing.abort(new PerdixError('input', 'The client is closed.'));

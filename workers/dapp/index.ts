@@ -1,4 +1,5 @@
 // A site's requests to a wallet (CIP-30). Code outside workers/ imports this folder only through this file.
+export { addSignatures } from './add-signatures';
 export { answer, checkSigning, declined } from './answer';
 export { effectOf, type Destination, type Effect } from './effect';
 export { API_ERROR, DappError } from './errors';

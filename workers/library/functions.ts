@@ -1,9 +1,12 @@
 // The library's plain functions, each behind the schemas of its inputs.
 import * as v from 'valibot';
-import { checked, throws, type SignatureOf } from '../base/check-inputs';
-import { fields, flag, list, memberOf, optional, partOf, text, time, whole } from '../base/input-schema';
+import { checked, rejects, throws, type SignatureOf } from '../base/check-inputs';
+import { fields, flag, hexText, list, memberOf, optional, partOf, text, time, whole } from '../base/input-schema';
 import type { Start } from '../protocol/types';
 import { ACCOUNT, ROW_KIND } from '../wallet/inputs';
+import { UNLOCK } from '../wallet/spending/inputs';
+import type { Wallets } from '../wallet/wallet-api';
+import * as signing from '../dapp/add-signatures';
 import * as phrases from '../vault/phrase';
 import * as addresses from '../wallet/address';
 import * as csv from '../wallet/export/csv';
@@ -35,6 +38,13 @@ export const readQuantity: (text: string, decimals: number | null) => string = c
 export const formatTokens: typeof tokenWording.formatTokens = checked(
   tokenWording.formatTokens,
   throws(['quantity', QUANTITY], ['token', partOf({ decimals: DECIMALS })], ['signed', optional(flag)]),
+);
+
+const WALLETS = v.custom<Wallets>((given) => 'vault' in Object(given), 'must be what openWallets gives');
+
+export const addSignatures: typeof signing.addSignatures = checked(
+  signing.addSignatures,
+  rejects(['wallets', WALLETS], ['account', ACCOUNT], ['cbor', hexText], ['password', UNLOCK]),
 );
 
 const count = v.number('must be a number');

@@ -41,6 +41,16 @@ const CheckOptions = fieldsOf({
 });
 export type CheckOptions = ValueOf<typeof CheckOptions>;
 
+const EvaluateOptions = fieldsOf({
+  /** Transactions whose outputs it may use, in hex. They are not checked, so they may be drafts too. */
+  after: CHECK_OPTIONS.after,
+  /** Further outputs that it may use, each as CBOR in hex. Where the ledger has the same place, the ledger's counts. */
+  outputs: optional(list(fieldsOf({ tx: hexText, index: whole(0, 65_535), cbor: hexText }))),
+  /** The time at which it should be valid. The present unless given. */
+  now: optional(time),
+});
+export type EvaluateOptions = ValueOf<typeof EvaluateOptions>;
+
 /** A `Tip` has all three, and its hash decides. */
 const BLOCK = where(
   fields<{ hash?: string; height?: number; slot?: number }>({
@@ -69,6 +79,11 @@ export const QUERIES = {
   },
   /** The balance and the whole history, oldest first, from one state of the store. */
   history: { id: text, options: optional(fieldsOf({ gap })) },
+  /** Any ID's unspent outputs, in either keeping mode. A page has `limit` of them, 100 unless given. */
+  outputs: {
+    id: text,
+    options: optional(fieldsOf({ gap, cursor: optional(hexText), limit: optional(whole(1, 1000)) })),
+  },
   transaction: { id: text, options: optional(fieldsOf({ viewer: optional(text), gap })) },
   block: { by: BLOCK },
   /** What keeps a copy of an account up to date. `since` is the cursor of the last answer. */
@@ -106,6 +121,11 @@ export const QUERIES = {
    * no transaction fail with `input`.
    */
   checkTransaction: { cbor: text, options: optional(CheckOptions) },
+  /**
+   * The budget that each Plutus script of a draft needs. The draft's own budgets, balance, collateral and signatures do
+   * not matter. A script that is missing or fails makes this fail with `input`.
+   */
+  evaluateTransaction: { cbor: text, options: optional(EvaluateOptions) },
   /**
    * Makes a `wallet` store keep an ID's transactions from now on: all of them, if the store has no block yet. It works
    * beside a sync. Watching an ID again changes nothing but to widen its gap. An `archive` store has every history

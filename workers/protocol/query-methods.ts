@@ -7,7 +7,7 @@ import { HistoryPage } from './history-page';
 import { ChainParameters, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { EpochRow } from './status';
 import { TokenHolder, TokenMints } from './token-types';
-import { Block, SearchResult, Transaction } from './transaction';
+import { Block, OutputsPage, ScriptBudget, SearchResult, Transaction } from './transaction';
 
 export const QUERY_RESULTS = {
   epochs: v.array(EpochRow),
@@ -15,6 +15,7 @@ export const QUERY_RESULTS = {
   balance: Balance,
   historyPage: HistoryPage,
   history: History,
+  outputs: OutputsPage,
   transaction: v.nullable(Transaction),
   block: v.nullable(Block),
   accountChanges: AccountChanges,
@@ -29,5 +30,6 @@ export const QUERY_RESULTS = {
   tokenMints: TokenMints,
   byronOutputs: ByronOutputs,
   checkTransaction: TransactionCheck,
+  evaluateTransaction: v.array(ScriptBudget),
   watch: Watched,
 };

@@ -16,6 +16,22 @@ export const OutputView = object({
 });
 export type OutputView = Infer<typeof OutputView>;
 
+export const UnspentOutput = object({
+  ...v.omit(OutputView, ['own']).entries,
+  /** The whole output in hex. */
+  cbor: v.string(),
+  /** An output has at most one of these two. `datum` is an inline datum's CBOR in hex. */
+  datumHash: v.optional(v.string()),
+  datum: v.optional(v.string()),
+  /** Its reference script. `bytes` are what the hash covers, in hex. A native script has no `plutusVersion`. */
+  script: v.optional(object({ hash: v.string(), bytes: v.string(), plutusVersion: v.optional(integer) })),
+});
+export type UnspentOutput = Infer<typeof UnspentOutput>;
+
+/** `cursor` asks for the next page, and is null after the last. */
+export const OutputsPage = object({ outputs: v.array(UnspentOutput), cursor: v.nullable(v.string()) });
+export type OutputsPage = Infer<typeof OutputsPage>;
+
 /** `key` is a key's hash. `required` and `slot` are decimal strings, since they can pass 2^53. */
 export type NativeScript =
   | { kind: 'signature'; key: string }
@@ -109,6 +125,10 @@ export const Transaction = object({
   change: v.optional(AccountTransaction),
 });
 export type Transaction = Infer<typeof Transaction>;
+
+/** `purpose` and `index` name the redeemer that is to state this budget. */
+export const ScriptBudget = v.omit(Transaction.entries.scripts.item, ['used', 'failure']);
+export type ScriptBudget = Infer<typeof ScriptBudget>;
 
 export const Block = object({
   hash: v.string(),

@@ -2,9 +2,10 @@
 export type { DocumentHashes, PoolPayout, PoolReturns } from './delegate-types';
 export type { Balance, History, HistoryEntry, OwnerKind, Watched } from './history';
 export type { HistoryPage } from './history-page';
-export type { CheckOptions, EpochQuery } from './queries';
+export type { CheckOptions, EpochQuery, EvaluateOptions } from './queries';
 export type { BlockCheck, EpochRow, StageProgress, Start, StartReport, Status } from './status';
 export type { TokenHolder, TokenMint, TokenMints } from './token-types';
 export type { Block, NativeScript, OutputView, SearchResult, Stated, Transaction } from './transaction';
+export type { OutputsPage, ScriptBudget, UnspentOutput } from './transaction';
 export type { Amount, Assets, Checkpoint, Era, GenesisFiles, Keeping, NetworkName } from './values';
 export type { Point, Refusal, Tip, Validation } from './values';

@@ -1,5 +1,6 @@
 // Phase 2: collects each Plutus script's arguments, runs them all, and compares the outcome with the validity flag.
 #include "plutus/script.hpp"
+#include "rules/phase2/budgets.hpp"
 #include "rules/phase2/script_context.hpp"
 #include "rules/rules.hpp"
 
@@ -61,9 +62,8 @@ ScriptRun run(const CollectedScript& collected) {
   return result;
 }
 
-}  // namespace
-
-std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scripts) {
+/// Collects the arguments of all scripts, and then gives each script to `runOne`.
+std::vector<ScriptRun> collectAndRun(const TxContext& context, const TxScripts& scripts, auto runOne) {
   ContextMemory memory;
   std::map<plutus::Language, LanguageSetup> setups;
   std::vector<CollectedScript> collected;
@@ -78,8 +78,43 @@ std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scr
 
   std::vector<ScriptRun> runs;
   runs.reserve(collected.size());
-  for (const CollectedScript& script : collected) runs.push_back(run(script));
+  for (CollectedScript& script : collected) runs.push_back(runOne(script));
   return runs;
+}
+
+}  // namespace
+
+std::vector<ScriptRun> runScripts(const TxContext& context, const TxScripts& scripts) {
+  return collectAndRun(context, scripts, run);
+}
+
+std::vector<ScriptRun> measureScripts(const TxContext& context, const TxScripts& scripts) {
+  for (const ScriptUse& use : scripts.needed) {
+    if (!scripts.provided.contains(use.hash)) refuse("MissingScriptWitnessesUTXOW", "{} is missing", describe(use));
+  }
+  for (const Redeemer& redeemer : context.tx.witnesses.redeemers) {
+    const auto isItsScript = [&](const ScriptUse& use) {
+      return use.purpose == redeemer.purpose && use.index == redeemer.index && scripts.plutus(use.hash);
+    };
+    if (std::ranges::none_of(scripts.needed, isItsScript)) {
+      refuse("ExtraRedeemers", "a redeemer with index {} is for no Plutus script", redeemer.index);
+    }
+  }
+  ExUnits left = context.params().maxTxExUnits;
+  return collectAndRun(context, scripts, [&left](CollectedScript& script) {
+    // Before V3, a script that is not given its datum would end early and seem to pass.
+    if (script.use.purpose == Purpose::Spend && script.script.language < ScriptLanguage::PlutusV3 &&
+        script.arguments.size() < 3) {
+      refuse("MissingRequiredDatums", "{} has no datum", describe(script.use));
+    }
+    script.budget = left;
+    ScriptRun result = run(script);
+    if (result.failure) refuse("ValidationTagMismatch", "{} failed: {}", describe(script.use), *result.failure);
+    left.memory -= std::min(left.memory, result.used.memory);
+    left.steps -= std::min(left.steps, result.used.steps);
+    result.budget = result.used;
+    return result;
+  });
 }
 
 void checkOutcome(const Tx& tx, std::span<const ScriptRun> runs) {
