@@ -6,7 +6,7 @@ import { describeFee, draftOf, send } from './spending';
 import { STANDING_VOTES } from './wallet-view';
 
 /** The routes of delegation have codes of their own for these failures. */
-async function draftDelegation(intent: Intent, account: Account) {
+export async function draftDelegation(intent: Intent, account: Account) {
   try {
     return await draftOf(intent, account);
   } catch (thrown) {
@@ -17,7 +17,7 @@ async function draftDelegation(intent: Intent, account: Account) {
 }
 
 /** As in cardano-wallet, one that has never voted abstains, without which it could not withdraw its rewards. */
-function joining(pool: string, { spending, parameters }: Account): Intent {
+export function joining(pool: string, { spending, parameters }: Account): Intent {
   return { pool, ...(parameters.features.governance && !spending.stake()?.drep && { drep: 'alwaysAbstain' }) };
 }
 
@@ -29,6 +29,8 @@ function wellFormed<Id>(read: () => Id): Id {
     throw badRequest(ApiError.from(thrown).message);
   }
 }
+
+export const poolNamed = (text: string) => wellFormed(() => readPoolId(text)).id;
 
 /** As CIP-129 spells it, or the name that the wallet API has for a standing vote. */
 export function drepNamed(text: string): string {
@@ -42,7 +44,7 @@ export const delegationFees: Handler = async (request) => {
 };
 
 export const joinPool: Handler = (request) => {
-  const { id } = wellFormed(() => readPoolId(request.part('pool')));
+  const id = poolNamed(request.part('pool'));
   return send(request, (account) => {
     const intent = joining(id, account);
     if (account.spending.stake()?.pool !== id || intent.drep) return draftDelegation(intent, account);

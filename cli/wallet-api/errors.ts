@@ -18,9 +18,11 @@ export class ApiError extends Error {
     const { kind, message } = PerdixError.from(thrown);
     const known = thrown instanceof WalletError ? BY_WALLET_CODE[thrown.code] : undefined;
     const [status, code] = known ?? (kind === 'input' ? [400, 'bad_request'] : [500, 'unexpected_error']);
-    return new ApiError(status, code, message);
+    return new ApiError(status, code, hasCode(thrown, 'tooLarge') ? `${message} ${MIGRATION_ADVICE}` : message);
   }
 }
+
+const MIGRATION_ADVICE = "POST /v2/wallets/ID/migrations to one of the wallet's own addresses joins its outputs.";
 
 const BY_WALLET_CODE: Partial<Record<WalletErrorCode, [status: number, code: string]>> = {
   wrongPassword: [403, 'wrong_encryption_passphrase'],
@@ -42,6 +44,13 @@ const BY_WALLET_CODE: Partial<Record<WalletErrorCode, [status: number, code: str
   mayPayTwice: [403, 'created_invalid_transaction'],
   notTaken: [500, 'rejected_by_core_node'],
 };
+
+/** A part of a route that Perdix lacks. The fallback answers it, if there is one. */
+export class Unsupported extends ApiError {
+  constructor(what: string) {
+    super(501, 'not_implemented', `Perdix does not support ${what}. With --fallback, a cardano-wallet answers it.`);
+  }
+}
 
 export const badRequest = (message: string) => new ApiError(400, 'bad_request', message);
 export const notImplemented = (message: string) => new ApiError(501, 'not_implemented', message);

@@ -10,8 +10,8 @@ export const MAX_LOVELACE = 45_000_000_000_000_000n;
 /** An output counts under the least bound that it does not pass. */
 const BOUNDS = [...Array.from({ length: 16 }, (_, power) => 10n ** BigInt(power + 1)), MAX_LOVELACE];
 
-export const derivationPath = ({ info }: Account, role: number, index: number) =>
-  ['1852H', '1815H', `${info.index}H`, role, index].map(String);
+export const derivationPath = ({ info }: Account, role: number, index: number, purpose = 1852) =>
+  [`${purpose}H`, '1815H', `${info.index}H`, role, index].map(String);
 
 /** Every receiving address up to the gap, and the change addresses that have been used, by index. */
 export const listAddresses: Handler = async (request) => {

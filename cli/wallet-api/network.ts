@@ -1,16 +1,25 @@
 // /network: where the chain stands, and its parameters.
 import type { Era } from '../../workers/protocol';
+import { ApiError } from './errors';
 import type { Handler } from './request';
-import { blockReference, epochInfo, fractionOf, percent, quantity, slotReference, timeText } from './shapes';
+import {
+  blockReference,
+  epochInfo,
+  fractionOf,
+  percent,
+  presentSlot,
+  quantity,
+  slotReference,
+  timeText,
+} from './shapes';
 
 const ERAS: Era[] = ['Byron', 'Shelley', 'Allegra', 'Mary', 'Alonzo', 'Babbage', 'Conway'];
 
 export const networkInformation: Handler = async ({ backend }) => {
   const parameters = await backend.wallets.client.parameters();
-  const { epoch, tip, era, magic, networkId } = parameters;
+  const { tip, era, magic, networkId } = parameters;
   const state = backend.state(parameters);
-  const present = epoch.firstSlot + Math.floor((Date.now() - epoch.startTime) / epoch.slotMs);
-  const networkTip = slotReference(Math.max(present, tip?.slot ?? 0), parameters);
+  const networkTip = slotReference(presentSlot(parameters), parameters);
   return {
     sync_progress: state,
     node_tip: blockReference(tip, parameters),
@@ -46,6 +55,12 @@ export const networkParameters: Handler = async ({ backend }) => {
       execution_unit_prices: { step_price: fractionOf(prices.steps), memory_unit_price: fractionOf(prices.memory) },
     }),
   };
+};
+
+export const latestHeader: Handler = async ({ backend }) => {
+  const { tip } = await backend.wallets.client.parameters();
+  if (!tip) throw new ApiError(503, 'not_synced', 'The validated chain has no block yet.');
+  return { header_hash: tip.hash, slot_no: quantity(tip.slot, 'slot'), block_height: quantity(tip.height, 'block') };
 };
 
 /** Perdix asks no time server. */

@@ -1,6 +1,14 @@
 // /wallets/ID/transactions and payment-fees: paying, and what it would cost.
 import type { Assets } from '../../workers/protocol';
-import { leastOutputs, lovelaceIn, MAX_QUANTITY, readAddress, type Account, type Payment } from '../../workers/wallet';
+import {
+  leastOutputs,
+  lovelaceIn,
+  MAX_QUANTITY,
+  readAddress,
+  type Account,
+  type Intent,
+  type Payment,
+} from '../../workers/wallet';
 import { ApiError, hasCode, notImplemented } from './errors';
 import type { Field } from './fields';
 import { MAX_LOVELACE } from './holdings';
@@ -24,12 +32,16 @@ function assetsIn(field: Field | undefined): Assets {
   return assets;
 }
 
+export function addressIn(field: Field, parameters: Account['parameters']) {
+  const text = field.text(1, 400);
+  const to = readAddress(text, parameters);
+  return to.address.toLowerCase() === text.toLowerCase() ? to : field.refuse('an address and nothing else');
+}
+
 /** An amount of zero asks for the least that the ledger allows. */
 function paymentIn(field: Field, index: number, { parameters }: Account): Payment & { minimum: bigint } {
   field.only('address', 'amount', 'assets');
-  const text = field.get('address').text(1, 400);
-  const to = readAddress(text, parameters);
-  if (to.address.toLowerCase() !== text.toLowerCase()) field.get('address').refuse('an address and nothing else');
+  const to = addressIn(field.get('address'), parameters);
   const amount = field.get('amount').quantity('lovelace').integer(0n, MAX_LOVELACE);
   const assets = assetsIn(field.optional('assets'));
   const minimum = lovelaceIn(leastOutputs(to, assets, parameters));
@@ -56,26 +68,29 @@ function withdraws(field: Field | undefined, { spending, stake }: Account): bool
   return BigInt(stake?.rewardBalance ?? 0) > 0n;
 }
 
-function lifetimeIn(field: Field): number {
+export function lifetimeIn(field: Field): number {
   const { value } = field;
   const seconds = typeof value === 'bigint' || typeof value === 'number' ? Number(value) : -1;
   if (seconds < 0 || seconds > LONGEST_LIFE_SECONDS) field.refuse(`a number from 0 to ${LONGEST_LIFE_SECONDS}`);
   return Math.max(seconds * 1000, 1);
 }
 
-async function draftPayments(body: Field, account: Account) {
-  body.only('payments', 'withdrawal', 'metadata', 'time_to_live', 'passphrase');
-  const items = body.get('payments').items();
-  const payments = items.map((item, index) => paymentIn(item, index, account));
-  const [metadata, lifetime] = [body.optional('metadata'), body.optional('time_to_live')];
+/** What a body's `payments`, `metadata` and `withdrawal` ask for, and the least ada that each payment needs. */
+export function paymentsIn(body: Field, account: Account) {
+  const payments = (body.optional('payments')?.items() ?? []).map((item, index) => paymentIn(item, index, account));
+  const metadata = body.optional('metadata');
   const intent = {
     payments: payments.map(({ address, lovelace, assets }) => ({ address, lovelace, assets })),
     metadata: metadata && readMetadata(metadata),
     withdraw: withdraws(body.optional('withdrawal'), account),
-    lifetimeMs: lifetime && lifetimeIn(lifetime.quantity('second')),
   };
+  return { intent, minimums: payments.map(({ minimum }) => minimum) };
+}
+
+/** As `draftOf`, with the errors by which cardano-wallet says what is lacking. */
+export async function draftFunded(intent: Intent, account: Account) {
   try {
-    return { draft: await draftOf(intent, account), minimums: payments.map(({ minimum }) => minimum) };
+    return await draftOf(intent, account);
   } catch (thrown) {
     if (!hasCode(thrown, 'notEnoughMoney')) throw thrown;
     const { asset, shortfall } = thrown.details;
@@ -83,6 +98,14 @@ async function draftPayments(body: Field, account: Account) {
     const lacking = { ada: lovelace(asset ? 0n : shortfall), assets: assetList(asset ? { [asset]: shortfall } : {}) };
     throw new ApiError(403, 'not_enough_money', thrown.message, { shortfall: lacking });
   }
+}
+
+async function draftPayments(body: Field, account: Account) {
+  body.only('payments', 'withdrawal', 'metadata', 'time_to_live', 'passphrase').get('payments');
+  const { intent, minimums } = paymentsIn(body, account);
+  const lifetime = body.optional('time_to_live');
+  const lifetimeMs = lifetime && lifetimeIn(lifetime.quantity('second'));
+  return { draft: await draftFunded({ ...intent, lifetimeMs }, account), minimums };
 }
 
 export const paymentFees: Handler = async (request) => {

@@ -9,6 +9,8 @@ export interface ApiRequest {
   query: URLSearchParams;
   /** Fails unless it is JSON. */
   body(): Field;
+  /** Fails unless it is sent as application/octet-stream. */
+  bytes(): Uint8Array;
 }
 
 /** Resolves with the reply's JSON, or with nothing for a 204. */

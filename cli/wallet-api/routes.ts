@@ -1,11 +1,16 @@
 // The routes that Perdix answers itself, below /v2/.
+import { constructTransaction, selectCoins } from './construction';
+import { decodeTransaction } from './decoding';
 import { listDReps, listPools, readDRep, summariseDReps } from './delegates';
 import { delegationFees, joinDRep, joinPool, quitPool } from './delegation';
 import { listAddresses, listAssets, readAsset, utxoSnapshot, utxoStatistics } from './holdings';
 import { inspectAddress } from './inspection';
-import { networkClock, networkInformation, networkParameters } from './network';
+import { deriveAccountKey, listStakeKeys, readAccountKey, readKey } from './keys';
+import { migrate, planMigration } from './migrations';
+import { latestHeader, networkClock, networkInformation, networkParameters } from './network';
 import { pay, paymentFees } from './payments';
 import type { Handler } from './request';
+import { proxyTransaction, signGiven, submitGiven } from './signing';
 import { forgetTransaction, listTransactions, readTransaction } from './transactions';
 import { changePassphrase, changeWallet, createWallet, deleteWallet, listWallets, readWallet } from './wallets';
 
@@ -14,6 +19,7 @@ export const ROUTES: [method: string, pattern: string, handler?: Handler, status
   ['GET', 'network/information', networkInformation],
   ['GET', 'network/parameters', networkParameters],
   ['GET', 'network/clock', networkClock],
+  ['GET', 'blocks/latest/header', latestHeader],
   ['GET', 'addresses/:address', inspectAddress],
 
   ['GET', 'wallets', listWallets],
@@ -35,6 +41,20 @@ export const ROUTES: [method: string, pattern: string, handler?: Handler, status
   ['DELETE', 'wallets/:wallet/transactions/:transaction', forgetTransaction, 204],
   ['POST', 'wallets/:wallet/transactions', pay, 202],
   ['POST', 'wallets/:wallet/payment-fees', paymentFees, 202],
+
+  ['POST', 'wallets/:wallet/transactions-construct', constructTransaction, 202],
+  ['POST', 'wallets/:wallet/transactions-sign', signGiven, 202],
+  ['POST', 'wallets/:wallet/transactions-decode', decodeTransaction, 202],
+  ['POST', 'wallets/:wallet/transactions-submit', submitGiven, 202],
+  ['POST', 'proxy/transactions', proxyTransaction, 202],
+  ['POST', 'wallets/:wallet/coin-selections/random', selectCoins],
+  ['POST', 'wallets/:wallet/migrations/plan', planMigration, 202],
+  ['POST', 'wallets/:wallet/migrations', migrate, 202],
+
+  ['GET', 'wallets/:wallet/keys', readAccountKey],
+  ['POST', 'wallets/:wallet/keys/:index', deriveAccountKey, 202],
+  ['GET', 'wallets/:wallet/keys/:role/:index', readKey],
+  ['GET', 'wallets/:wallet/stake-keys', listStakeKeys],
 
   ['GET', 'stake-pools', listPools],
   ['GET', 'wallets/:wallet/delegation-fees', delegationFees],

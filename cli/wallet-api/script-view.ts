@@ -30,7 +30,7 @@ function describeNative(script: NativeScript): unknown {
 }
 
 /** Undefined unless it is among the witnesses, and not too deep to show. */
-function describeWitness(policy: string, scripts: Stated['scripts']) {
+export function describeWitness(policy: string, scripts: Stated['scripts']) {
   const script = scripts.find(({ hash }) => hash === policy);
   if (!script) return undefined;
   if (script.native === undefined) {

@@ -4,7 +4,7 @@ import { isFromPage, isLoopback, readBody } from '../serve/exchange';
 import { LOOPBACK_LIMITS } from '../serve/limits';
 import { listen, type RunningServer } from '../serve/server';
 import type { Backend } from './backend';
-import { ApiError, badRequest, notImplemented } from './errors';
+import { ApiError, badRequest, notImplemented, Unsupported } from './errors';
 import type { Fallback } from './fallback';
 import { Field } from './fields';
 import { parseJson, writeJson } from './json';
@@ -50,10 +50,12 @@ async function bytesOf(request: IncomingMessage): Promise<Buffer> {
   return body;
 }
 
-function jsonIn({ headers }: IncomingMessage, bytes: Buffer): Field {
-  if (!/^application\/json\s*(;|$)/i.test(headers['content-type'] ?? '')) {
-    throw new ApiError(415, 'unsupported_media_type', 'Send the body as application/json.');
-  }
+function bodyAs(type: string, { headers }: IncomingMessage, bytes: Buffer): Buffer {
+  if (headers['content-type']?.split(';')[0]?.trim().toLowerCase() === type) return bytes;
+  throw new ApiError(415, 'unsupported_media_type', `Send the body as ${type}.`);
+}
+
+function jsonIn(bytes: Buffer): Field {
   try {
     return new Field(parseJson(new TextDecoder('utf-8', { fatal: true }).decode(bytes)));
   } catch {
@@ -86,10 +88,23 @@ async function serve(request: IncomingMessage, response: ServerResponse, backend
     throw new ApiError(406, 'not_acceptable', 'Replies are application/json, which the request does not accept.');
   }
 
-  const asked = { backend, part, query: url.searchParams, body: () => jsonIn(request, bytes) };
-  if (route.handler !== listWallets || !fallback) return reply(response, route.status, await route.handler(asked));
-  const own = await listWallets(asked);
-  reply(response, route.status, [...own, ...(await fallback.otherWallets(request, own))]);
+  const asked = {
+    backend,
+    part,
+    query: url.searchParams,
+    body: () => jsonIn(bodyAs('application/json', request, bytes)),
+    bytes: () => bodyAs('application/octet-stream', request, bytes),
+  };
+  if (route.handler === listWallets && fallback) {
+    const own = await listWallets(asked);
+    return reply(response, route.status, [...own, ...(await fallback.otherWallets(request, own))]);
+  }
+  try {
+    reply(response, route.status, await route.handler(asked));
+  } catch (thrown) {
+    if (!(thrown instanceof Unsupported && fallback)) throw thrown;
+    await fallback.forward(request, url.pathname + url.search, bytes, response);
+  }
 }
 
 /** cardano-wallet's schemas have no field for this, so it is a header, in which only ASCII can stand. */

@@ -28,6 +28,14 @@ function firstSlotOf(number: number, { eras, epoch }: ChainParameters): number {
   return era.firstSlot + ((number - era.epoch) * (next.firstSlot - era.firstSlot)) / (next.epoch - era.epoch);
 }
 
+/** For a time in the tip's era. */
+export const slotAt = (time: number, { epoch }: ChainParameters) =>
+  epoch.firstSlot + Math.floor((time - epoch.startTime) / epoch.slotMs);
+
+/** By the clock, or the tip's if the clock is behind it. */
+export const presentSlot = (parameters: ChainParameters) =>
+  Math.max(slotAt(Date.now(), parameters), parameters.tip?.slot ?? 0);
+
 export function epochInfo(epoch: number, parameters: ChainParameters) {
   return { epoch_number: epoch, epoch_start_time: timeText(momentOf(firstSlotOf(epoch, parameters), parameters).time) };
 }

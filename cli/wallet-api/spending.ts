@@ -1,5 +1,6 @@
 // What payments and delegations share: an intent is drafted, and then either priced, or signed and sent.
 import { OVERDUE_BLOCKS, type Account, type Draft, type Intent } from '../../workers/wallet';
+import type { Backend } from './backend';
 import { ApiError } from './errors';
 import type { ApiRequest } from './request';
 import { lovelace } from './shapes';
@@ -38,17 +39,25 @@ export const describeFee = ({ fee, deposit }: Draft, minimums: bigint[] = []) =>
   deposit: lovelace(deposit),
 });
 
+export function checkKeys({ wallet }: Account): void {
+  if (!wallet.keys) throw new ApiError(403, 'no_root_key', 'This wallet only watches. It has no keys to sign with.');
+}
+
+export async function sendSigned(cbor: string, account: Account, { sources }: Backend) {
+  // Read before it leaves: after that its inputs may be spent, and no failure may hide that it was sent.
+  const contents = await account.spending.check(cbor);
+  return describeSent(await account.spending.send(cbor, sources), contents, account, 'detailed');
+}
+
 export function send({ backend, part, body }: ApiRequest, draft: (account: Account) => Promise<Draft>) {
   const passphrase = body().get('passphrase').text();
   return backend.inTurn(part('wallet'), async (account) => {
-    const { wallet, spending } = account;
-    if (!wallet.keys) throw new ApiError(403, 'no_root_key', 'This wallet only watches. It has no keys to sign with.');
+    const { spending } = account;
+    checkKeys(account);
     if (spending.available().length === 0) {
       throw new ApiError(403, 'no_utxos_available', 'This wallet has no output that it could spend.');
     }
     const { cbor } = await spending.sign(await draft(account), passphrase);
-    // Read before it leaves: after that its inputs may be spent, and no failure may hide that it was sent.
-    const contents = await spending.check(cbor);
-    return describeSent(await spending.send(cbor, backend.sources), contents, account, 'detailed');
+    return sendSigned(cbor, account, backend);
   });
 }

@@ -16,7 +16,7 @@ const describeNet = (net: bigint) => ({
   direction: net < 0n ? 'outgoing' : 'incoming',
 });
 
-const describeOutput = (output: OutputView) => ({
+export const describeOutput = (output: Pick<OutputView, 'address' | 'lovelace' | 'assets'>) => ({
   address: output.address,
   amount: lovelace(output.lovelace),
   assets: assetList(output.assets),
@@ -28,7 +28,7 @@ const describeInputs = ({ inputs, unknownInputs = [] }: Transaction | Transactio
 ];
 
 /** The specification has no certificate for a vote, and those of pools need more than the engine's view has. */
-function describeCertificates(certificates: Transaction['certificates'], account: Account) {
+export function describeCertificates(certificates: Transaction['certificates'], account: Account) {
   return certificates.flatMap(({ action, subject, pool }) => {
     const entry = (type: string, more = {}) =>
       subject === account.stake?.address

@@ -29,7 +29,7 @@ function describeStatus({ pool, drep }: Delegation) {
   return { status, target: pool, voting: drep && (STANDING_VOTES.get(drep) ?? drep) };
 }
 
-function describeDelegation(account: Account) {
+export function describeDelegation(account: Account) {
   const { parameters } = account;
   const byEpoch = new Map<number, Delegation>();
   let chosen: Delegation = {};

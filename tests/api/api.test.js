@@ -390,8 +390,8 @@ test('a restart keeps the wallets, offers what is pending to its new source, and
   expect((await api.get('/wallets')).map(brief)).toEqual([...wallets, theirs[1]].map(brief));
   expect((await api.get(`${other}/transactions`)).map(({ id }) => id)).toEqual(history.map(({ id }) => id));
   expect(await api.get(`/wallets/${STRANGER}`)).toEqual(theirs[1]);
-  const { json } = await api.ask('POST', `${other}/transactions-construct?a=%2F`, '{"n": 9007199254740993}');
-  expect([json.message, bodies.at(-1)]).toEqual(['From the fallback', '{"n": 9007199254740993}']);
+  const { json } = await api.ask('POST', `${other}/transactions-construct?a=%2F`, '{"mint_burn": 9007199254740993}');
+  expect([json.message, bodies.at(-1)]).toEqual(['From the fallback', '{"mint_burn": 9007199254740993}']);
   await api.directly('/settings', { headers: { Origin: 'https://page.example' } });
   expect(fallback.requests).toEqual([
     '/v2/wallets',

@@ -29,6 +29,16 @@ function forAjv(schema) {
 
 const swagger =
   existsSync(FILE) && parse(readFileSync(FILE, 'utf8'), { merge: true, maxAliasCount: -1, uniqueKeys: false });
+// A decoded input or output must be exactly one of two shapes, of which the wallet's own extends a stranger's. No own one
+// could pass, unless each shape is limited to the fields that it lists.
+if (swagger) {
+  const { responses } = swagger.paths['/wallets/{walletId}/transactions-decode'].post;
+  const { properties } = responses[202].content['application/json'].schema;
+  for (const field of ['inputs', 'outputs', 'collateral', 'collateral_outputs']) {
+    const oneOf = properties[field].items.oneOf.map((shape) => ({ ...shape, additionalProperties: false }));
+    properties[field] = { ...properties[field], items: { oneOf } };
+  }
+}
 const components = swagger && { schemas: forAjv(swagger.components.schemas) };
 const ajv = new Ajv({ strict: false, validateSchema: false, validateFormats: false, code: { optimize: false } });
 const validators = new Map();

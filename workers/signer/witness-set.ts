@@ -1,7 +1,9 @@
 // Has a signer sign a transaction, and writes its signatures as a witness set.
 import { encode } from 'cborg';
+import { fieldsOf, itemsOf } from '../base/raw-cbor';
 import type { KeyPath } from '../protocol/account-types';
 import { pathName, type Signer } from './signer';
+import { partsOfTransaction } from './transaction-bytes';
 
 export interface WantedWitness {
   path: KeyPath;
@@ -10,6 +12,13 @@ export interface WantedWitness {
 }
 
 export const WITNESS_FIELDS = { keys: 0, bootstraps: 2 };
+
+/** How many signatures of each kind a transaction has. */
+export function countWitnesses(cbor: string): Record<keyof typeof WITNESS_FIELDS, number> {
+  const fields = fieldsOf(partsOfTransaction(cbor)[1]);
+  const count = (field: number) => itemsOf(fields.get(field)).length;
+  return { keys: count(WITNESS_FIELDS.keys), bootstraps: count(WITNESS_FIELDS.bootstraps) };
+}
 
 /** `asSet` wraps each list of witnesses. They are plain lists unless it is given, which every era accepts. */
 export async function witnessSet(
