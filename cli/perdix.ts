@@ -9,12 +9,14 @@ import { backup, restoreBackup } from './commands/backup';
 import { checkBlocks } from './commands/check-blocks';
 import { devnet } from './commands/devnet';
 import { exportHistory } from './commands/export';
+import { pay, submit } from './commands/pay';
 import { publish } from './commands/publish';
 import { epochs, history, status } from './commands/queries';
 import { serve } from './commands/serve';
 import { snapshot } from './commands/snapshot';
 import { start } from './commands/start';
 import { mend, raise, rescan, sync } from './commands/sync';
+import { createWallet, listWallets, restoreWallet } from './commands/wallets';
 import { commandHelp, generalHelp } from './output/help';
 
 const COMMANDS: Command[] = [
@@ -30,6 +32,11 @@ const COMMANDS: Command[] = [
   history,
   exportHistory,
   snapshot,
+  createWallet,
+  restoreWallet,
+  listWallets,
+  pay,
+  submit,
   api,
   backup,
   restoreBackup,

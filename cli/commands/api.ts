@@ -1,5 +1,4 @@
 // perdix api
-import { join } from 'node:path';
 import { PerdixError } from '../../workers/base';
 import { openWallets } from '../../workers/platform/node';
 import { Backend } from '../wallet-api/backend';
@@ -9,13 +8,14 @@ import type { Arguments, Command } from '../command';
 import { GENESIS_URL_OPTION } from '../genesis-urls';
 import { runService, type Lifetime } from '../serve/service';
 import { ENGINE_OPTIONS, withClient } from '../store';
+import { walletsFolder } from '../wallets/open';
 import { CHAIN_OPTIONS, START_OPTIONS, chosenChain, chosenStart } from './sync';
 
 /** cardano-wallet's own. */
 const DEFAULT_PORT = 8090;
 
 async function serveApi(args: Arguments, { signal, ready }: Lifetime) {
-  const [chain, folder] = [await chosenChain(args), join(args.required('data'), 'wallets')];
+  const [chain, folder] = [await chosenChain(args), walletsFolder(args)];
   const start = chosenStart(args);
   const fallback = args.has('fallback') ? new Fallback(args.required('fallback')) : undefined;
   let provide: (backend: Backend) => void;

@@ -1,36 +1,19 @@
 // perdix backup and perdix restore-backup: the wallets of `perdix api`, to and from one encrypted file
 // (docs/reference/backup.md).
 import { existsSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { PerdixError } from '../../workers/base';
-import { lockFolder, openBackups, openReader, readWhole, systemCause } from '../../workers/platform/node';
+import { lockFolder, openBackups, openReader, readWhole } from '../../workers/platform/node';
 import { MAX_BACKUP_BYTES, readEnvelope, type RestoredBackup } from '../../workers/wallet';
 import { EXIT, type Arguments, type Command } from '../command';
-import { PASSWORD_OPTION, readPassword } from '../password';
+import { writeNew } from '../new-file';
+import { passwordOption, withPrompts } from '../prompts';
 import { withClient } from '../store';
+import { walletsFolder } from '../wallets/open';
 
-const OPTIONS = { data: { value: 'DIR', help: 'The folder of "perdix api"' }, ...PASSWORD_OPTION };
-
-const walletsFolder = (args: Arguments) => join(args.required('data'), 'wallets');
+const OPTIONS = { data: { value: 'DIR', help: 'The folder of "perdix api"' }, ...passwordOption("the backup's") };
 
 /** Null if the store does not open: wallets must be saved and restored whatever state the chain data is in. */
 const statusOf = (args: Arguments) => withClient(args, (client) => client.status(), openReader).catch(() => null);
-
-async function writeNew(path: string, bytes: Uint8Array): Promise<void> {
-  let file;
-  try {
-    file = await open(path, 'wx', 0o600);
-    await file.writeFile(bytes);
-    await file.sync();
-  } catch (error) {
-    // Half a backup would pass for a whole one until it is needed.
-    if (file) await rm(path, { force: true });
-    throw new PerdixError('storage', `Could not write ${path}: ${systemCause(error)}.`);
-  } finally {
-    await file?.close();
-  }
-}
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 const leftOut = (skipped: string[]) => skipped.map((message) => `Left out: ${message}`);
@@ -53,7 +36,9 @@ export const backup: Command = {
       throw new PerdixError('input', `There are no wallets in ${args.required('data')}.`);
     }
     if (existsSync(path)) throw new PerdixError('input', `${path} exists already. Choose another name.`);
-    const password = await readPassword(args, { fresh: true });
+    const password = await withPrompts((prompts) =>
+      prompts.password(args, 'Choose a password for the backup: ', { fresh: true }),
+    );
     const { file, wallets, skipped } = await openBackups(walletsFolder(args), () => statusOf(args)).backup(password);
     await writeNew(path, file);
     const text = [`Saved ${count(wallets, 'wallet')} in ${path}.`, ...leftOut(skipped)].join('\n');
@@ -72,7 +57,7 @@ export const restoreBackup: Command = {
     const file = await readWhole(args.operands[0] ?? '', { atMost: MAX_BACKUP_BYTES }, 'input');
     // A wrong file is refused before the password is asked for.
     readEnvelope(file);
-    const password = await readPassword(args);
+    const password = await withPrompts((prompts) => prompts.password(args, "The backup's password: "));
     const status = await statusOf(args);
     const backups = openBackups(walletsFolder(args), async () => status);
     // Another process that has the wallets open holds this lock.

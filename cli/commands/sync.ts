@@ -42,7 +42,7 @@ async function chosenNetwork(args: Arguments): Promise<Network | undefined> {
   throw new UsageError('Give --network NAME or --config FILE. Only a store that exists needs neither.');
 }
 
-async function withProgress<Result>(job: (controls: Controls) => Promise<Result>, news?: News): Promise<Result> {
+export async function withProgress<Result>(job: (controls: Controls) => Promise<Result>, news?: News): Promise<Result> {
   const line = new ProgressLine();
   return job({
     signal: interruption(),
@@ -53,7 +53,7 @@ async function withProgress<Result>(job: (controls: Controls) => Promise<Result>
   }).finally(() => line.clear());
 }
 
-function outcomeOf(result: SyncResult): Outcome {
+export function outcomeOf(result: SyncResult): Outcome {
   for (const { source, message } of result.failures ?? []) warn(`${source}: ${message}`);
   for (const warning of result.warnings ?? []) warn(warning);
   if (result.outcome === 'stopped') warn('Stopped. What was committed stays, and the same command resumes from there.');

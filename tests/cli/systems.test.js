@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findBrowser } from '../../cli/browser/find-browser.mjs';
 import { interruption } from '../../cli/command.ts';
-import { readPassword } from '../../cli/password.ts';
+import { Prompts } from '../../cli/prompts.ts';
 import { MirrorFolder } from '../../cli/publish/mirror-folder.ts';
 import { lockFolder } from '../../workers/platform/node/lock.ts';
 import { openStoreFolder } from '../../workers/platform/node/store.ts';
@@ -65,7 +65,7 @@ describe('files', () => {
   test("a password file may be Windows PowerShell's UTF-16", async () => {
     const path = join(scratch(), 'password.txt');
     writeFileSync(path, '\ufeffpässword\r\n', 'utf16le');
-    expect(await readPassword({ text: () => path })).toBe('pässword');
+    expect(await new Prompts().password({ text: () => path })).toBe('pässword');
   });
 });
 

@@ -53,6 +53,7 @@ export {
   labelAfterName,
   smallestUnits,
   tokensText,
+  tokenTitle,
   unitOf,
   withCautions,
 } from './tokens/wording';
