@@ -3,11 +3,10 @@ import { hex } from '@scure/base';
 import { printable } from '../../base/printable';
 import type { Client } from '../../client/client-api';
 import type { TokenHolder } from '../../protocol/types';
-import type { Account } from '../wallet-api';
 import { datumProperties, hasLabel, isAmbiguous, referenceOf } from './cip68';
 import { LONGEST_NAME, shortText } from './claims';
 import { integerIn, listIn, propertiesIn, textIn, type Item, type Properties } from './properties';
-import type { Nft, NftMetadata, NftPicture } from './tokens-api';
+import type { Holder, Nft, NftMetadata, NftPicture } from './tokens-api';
 
 const [LONGEST_DESCRIPTION, LONGEST_TRAIT, MOST_TRAITS, MOST_FILES] = [1000, 200, 40, 20];
 const NOT_TRAITS = /^(name|image|logo|description|files|mediaType)$/;
@@ -64,7 +63,7 @@ function fromDatum(asset: string, holders: TokenHolder[] = []): Nft['metadata'] 
 }
 
 /** The oldest transaction that gave the account each token, which is the nearest to its mint. */
-function firstReceipts(account: Account, assets: string[]): Map<string, string> {
+function firstReceipts(account: Holder, assets: string[]): Map<string, string> {
   const [wanted, receipts] = [new Set(assets), new Map<string, string>()];
   for (const row of account.rows().rows) {
     for (const [asset, change] of Object.entries(row.transaction ? row.assets : {})) {
@@ -74,7 +73,7 @@ function firstReceipts(account: Account, assets: string[]): Map<string, string> 
   return receipts;
 }
 
-export async function readNfts(account: Account, assets: string[], client: Client): Promise<Nft[]> {
+export async function readNfts(account: Holder, assets: string[], client: Client): Promise<Nft[]> {
   const labelled = assets.filter((asset) => hasLabel(asset, 'nft', 'richFungible'));
   const holders = await client.tokenHolders({ assets: labelled.map(referenceOf) });
   const found = new Map(labelled.map((asset, at) => [asset, fromDatum(asset, holders[at])]));

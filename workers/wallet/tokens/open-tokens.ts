@@ -11,7 +11,6 @@ import type { AccountChanges } from '../../protocol/account-types';
 import type { Status } from '../../protocol/types';
 import type { OpenRecords } from '../../records/records';
 import { unlessFault } from '../../records/table';
-import type { Account } from '../wallet-api';
 import { Datums } from './datums';
 import { decide, type Claims } from './decide';
 import { HANDLE_POLICIES, handleOf, resolveHandle } from './handles';
@@ -20,7 +19,7 @@ import { Namesakes } from './namesakes';
 import { readNfts } from './nfts';
 import { checkEntry, registryClaims } from './registry';
 import { readPolicy, readSetting, tokenSettingsIn, type SavedTokens } from './settings';
-import type { ResolvedHandle, TokenInfo, Tokens, TokenSetting } from './tokens-api';
+import type { Holder, ResolvedHandle, TokenInfo, Tokens, TokenSetting } from './tokens-api';
 
 /** How many tokens of strangers are remembered, as from the transactions that the user has looked at. */
 const MOST_STRANGERS = 5000;
@@ -85,7 +84,7 @@ export class OpenTokens implements Tokens {
     });
   }
 
-  nfts(account: Account, assets: string[]) {
+  nfts(account: Holder, assets: string[]) {
     return readNfts(account, assets, this.#host.client);
   }
 

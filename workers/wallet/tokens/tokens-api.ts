@@ -1,6 +1,6 @@
 // What the wallet knows of tokens (docs/reference/tokens.md). The chain counts a token in its smallest unit, and every
 // `Amount` is in that unit. Decimals only say how such a count is shown and typed.
-import type { Account } from '../wallet-api';
+import type { Assets } from '../../protocol/types';
 
 /** Who says so. An earlier source in this list overrules a later one. */
 export type TokenSource =
@@ -33,6 +33,12 @@ export interface TokenSetting {
   name?: string;
   ticker?: string;
   decimals?: number;
+}
+
+/** What NFTs are read from: any `Account` is one. */
+export interface Holder {
+  summary(): { assets: Assets };
+  rows(): { rows: { assets: Assets; transaction?: { id: string } }[] };
 }
 
 export interface ResolvedHandle {
@@ -88,7 +94,7 @@ export interface Tokens {
   set(asset: string, setting: TokenSetting): Promise<void>;
 
   /** Reads the metadata of tokens that an account holds, in the order given. It makes no request. */
-  nfts(account: Account, assets: string[]): Promise<Nft[]>;
+  nfts(account: Holder, assets: string[]): Promise<Nft[]>;
 
   /** Finds the address that an ADA Handle pays in the store's UTxO set. Fails with the code `badHandle`. */
   resolveHandle(text: string): Promise<ResolvedHandle>;
