@@ -7,6 +7,7 @@ import { UsageError, type Arguments, type Command, type Option, type Outcome } f
 import { TYPED_ORDERS, controlRoute, takeTypedOrders } from '../devnet/control';
 import costModels from '../devnet/cost-models.json';
 import { announceDemo } from '../devnet/demo/announce';
+import { DemoGovernance } from '../devnet/demo/governance';
 import { publishDemoNames } from '../devnet/demo/names';
 import { DEMO_PLAN } from '../devnet/demo/plan';
 import { tellStory } from '../devnet/demo/story';
@@ -131,7 +132,8 @@ async function runLive(args: Arguments, { signal, ready }: Lifetime) {
     // The forger's state ends with this process, so there is nothing to flush for.
     const mirror = await LiveMirror.open({ folder, engine, network: forged, submit: true, temporary: true });
     const network = new LiveNetwork(engine, forged, mirror, behind);
-    const stakeAddress = demo ? await tellStory(network, forged) : forged.stakeAddress;
+    const governance = demo ? new DemoGovernance(network, forged.epochSlots) : undefined;
+    const stakeAddress = governance ? await tellStory(network, forged, governance) : forged.stakeAddress;
     const line = new ProgressLine();
     await network.forgePast((slot, of) => line.show(`Forging the past: slot ${number(slot)} of ${number(of)}`));
     line.clear();
@@ -152,7 +154,7 @@ async function runLive(args: Arguments, { signal, ready }: Lifetime) {
     ready({ json, text: `${summary}\n${next}. Press Ctrl-C to stop.` });
     // A shell suspends a job that reads in the background, which is where `npm start` is often put.
     if (!demo) takeTypedOrders(network);
-    await network.run(signal).finally(() => server.close());
+    await Promise.all([network.run(signal), governance?.run(signal)]).finally(() => server.close());
     await mirror.close();
   });
 }

@@ -23,6 +23,8 @@ export const BODY = {
   scriptDataHash: 11,
   collateral: 13,
   collateralReturn: 16,
+  votes: 19,
+  proposals: 20,
 };
 export const WITNESS = { keys: 0, nativeScripts: 1, redeemers: 5, plutusV3: 7 };
 
@@ -54,7 +56,9 @@ export interface Order {
   message?: string[];
   /** By label. */
   metadata?: Map<number, unknown>;
-  /** Those that the certificates need. */
+  /** More fields of the body, by their numbers. */
+  fields?: [number, unknown][];
+  /** Those that the certificates and votes need. */
   signers?: Key[];
 }
 
@@ -115,7 +119,7 @@ export function complete(order: Order, coins: Coin[], changeAddress: Uint8Array)
   const left = surplus(coins, order);
   const metadata = message ? new Map(order.metadata).set(MESSAGE_LABEL, { msg: message }) : order.metadata;
   const signers = [...coins.map(({ owner }) => owner), ...(order.signers ?? [])];
-  const body = new Map<number, unknown>([[BODY.inputs, encodeInputs(coins)]]);
+  const body = new Map<number, unknown>([[BODY.inputs, encodeInputs(coins)], ...(order.fields ?? [])]);
   if (certificates) body.set(BODY.certificates, certificates);
   if (metadata) body.set(BODY.metadataHash, hash256(encode(metadata)));
   if (withdrawal) {

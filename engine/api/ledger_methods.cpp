@@ -1,6 +1,7 @@
 // The methods that read the committed ledger state.
 #include "api/methods.hpp"
 #include "query/document_links.hpp"
+#include "query/governance_view.hpp"
 #include "query/held_deposits.hpp"
 #include "query/outputs_page.hpp"
 #include "query/pool_returns.hpp"
@@ -19,6 +20,17 @@ Json ledgerParameters(Call& call) {
 Json ledgerPools(Call& call) { return query::describePools(readerFor(call), call.context.scheduler); }
 
 Json ledgerDReps(Call& call) { return query::describeDReps(readerFor(call), call.context.scheduler); }
+
+Json governanceActions(Call& call) {
+  const Json* tallies = call.params.find("tallies");
+  return query::describeActions(readerFor(call), call.context.scheduler, !tallies || tallies->boolean());
+}
+
+Json drepRegistration(Call& call) {
+  const Bytes hash = fromHex(call.params["hash"].string());
+  if (hash.size() != sizeof(chain::KeyHash)) throw Error(Fault::Input, "A key's hash has 56 hexadecimal digits.");
+  return query::describeRegistration(chain::KeyHash::from(hash), readerFor(call), call.context.scheduler);
+}
 
 Json documentHashes(Call& call) { return query::describeDocumentHashes(readerFor(call), call.context.scheduler); }
 
@@ -58,6 +70,9 @@ Json checkTransaction(Call& call) {
                               .now = call.params["now"].integer()};
   if (const Json* after = call.params.find("after")) {
     for (const Json& cbor : after->items()) request.after.push_back(fromHex(cbor.string()));
+  }
+  if (const Json* after = call.params.find("afterUnsigned")) {
+    for (const Json& cbor : after->items()) request.afterUnsigned.push_back(fromHex(cbor.string()));
   }
   const query::ChainReader reader = readerFor(call);
   if (const Json* viewer = call.params.find("viewer")) request.viewer = ownerIn(call, *viewer, reader);
@@ -101,6 +116,8 @@ constexpr Method kLedgerMethods[] = {
     {"tokenHolders", Method::Lane::Pool, tokenHolders},
     {"tokenMints", Method::Lane::Pool, tokenMints},
     {"checkTransaction", Method::Lane::Pool, checkTransaction},
+    {"governanceActions", Method::Lane::Pool, governanceActions},
+    {"drepRegistration", Method::Lane::Pool, drepRegistration},
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "chain/governance.hpp"
 
 #include "chain/decoder.hpp"
+#include "chain/vote_anchors.hpp"
 
 namespace perdix::chain {
 namespace {
@@ -38,13 +39,21 @@ Voter readVoter(Decoder& in) {
   return voter;
 }
 
-Vote readVote(Decoder& in) {
+std::pair<Vote, std::optional<Anchor>> readVotingProcedure(Decoder& in) {
   const cbor::Items record = in.record(2);
   const u64 vote = in.uint();
   if (vote > static_cast<u64>(Vote::Abstain)) malformed("a vote of kind {}", vote);
-  in.nullable(readAnchor);
+  std::optional<Anchor> anchor = in.nullable(readAnchor);
   in.endRecord(record);
-  return static_cast<Vote>(vote);
+  return {static_cast<Vote>(vote), std::move(anchor)};
+}
+
+Vote readVote(Decoder& in) { return readVotingProcedure(in).first; }
+
+std::optional<Anchor> readVoteAnchor(Decoder& in) { return readVotingProcedure(in).second; }
+
+std::map<ActionId, std::optional<Anchor>> readBallotAnchors(Decoder& in) {
+  return in.mapOf("actions voted on", readActionId, readVoteAnchor);
 }
 
 std::map<ActionId, Vote> readBallot(Decoder& in) {
@@ -79,5 +88,9 @@ Proposal readProposal(Decoder& in) {
 Proposal decodeProposal(ByteView cbor) { return decodeWhole(cbor, kLatestEra, readProposal); }
 
 std::map<Voter, std::map<ActionId, Vote>> readVotes(Decoder& in) { return in.mapOf("voters", readVoter, readBallot); }
+
+std::map<Voter, std::map<ActionId, std::optional<Anchor>>> decodeVoteAnchors(ByteView cbor, Era era) {
+  return decodeWhole(cbor, era, [](Decoder& in) { return in.mapOf("voters", readVoter, readBallotAnchors); });
+}
 
 }  // namespace perdix::chain

@@ -1,6 +1,7 @@
 #include "chain/params.hpp"
 
 #include "chain/decoder.hpp"
+#include "chain/param_text.hpp"
 
 namespace perdix::chain {
 namespace {
@@ -105,7 +106,33 @@ void replace(CostModels& models, const CostModels& newModels) {
   for (const auto& [language, model] : newModels) models[language] = model;
 }
 
+/// Appends a value to a list with commas.
+struct ValueList {
+  std::string text;
+
+  void operator()(const std::string& part) { text += (text.empty() ? "" : ", ") + part; }
+  void operator()(u64 number) { (*this)(std::to_string(number)); }
+  void operator()(Lovelace amount) { (*this)(amount.number()); }
+  void operator()(Ratio ratio) { (*this)(format("{}/{}", ratio.numerator, ratio.denominator)); }
+  void operator()(const ExUnits& units) { (*this)(format("{} memory, {} steps", units.memory, units.steps)); }
+  void operator()(const ProtocolVersion& version) { (*this)(format("{}.{}", version.major, version.minor)); }
+  void operator()(const Nonce& nonce) { (*this)(nonce ? toHex(*nonce) : std::string("neutral")); }
+  template <size_t N>
+  void operator()(const std::array<Ratio, N>& ratios) {
+    for (const Ratio ratio : ratios) (*this)(ratio);
+  }
+  void operator()(const CostModels& models) {
+    for (const auto& [language, model] : models) (*this)(format("Plutus V{} ({} costs)", language + 1U, model.size()));
+  }
+};
+
 }  // namespace
+
+std::string paramText(ParamKey key, const ProtocolParams& params) {
+  ValueList list;
+  visitParam(key, [&](auto member, auto) { list(params.*member); });
+  return list.text;
+}
 
 Nonce readNonce(Decoder& in) {
   constexpr u8 kSizes[] = {1, 2};

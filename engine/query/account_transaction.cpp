@@ -2,6 +2,7 @@
 
 #include "chain/address_text.hpp"
 #include "query/effect.hpp"
+#include "query/governance_parts.hpp"
 #include "query/message.hpp"
 #include "query/past_deposits.hpp"
 #include "query/transaction_parts.hpp"
@@ -28,6 +29,45 @@ Json ownCertificates(const Tx& tx, const Owner& owner, const Genesis& genesis) {
     own.push(std::move(brief));
   }
   return own;
+}
+
+/// Leaves out an empty list, as most transactions have.
+void addUnlessEmpty(Json& entry, const char* key, Json list) {
+  if (!list.items().empty()) entry.add(key, std::move(list));
+}
+
+/// The owner's votes, proposals and DRep certificates. Where it alone pays for the transaction, anyone's.
+void addGovernance(Json& entry, const Tx& tx, const Owner& owner, Funding funding, const Genesis& genesis) {
+  if (!tx.valid) return;
+  const auto addConcerning = [&](const char* key, const Json& all) {
+    Json kept = Json::array();
+    for (const Json& part : all.items()) {
+      if (funding == Funding::Own || part["own"].boolean()) kept.push(part);
+    }
+    addUnlessEmpty(entry, key, std::move(kept));
+  };
+  Json certificates = Json::array();
+  for (const Certificate& certificate : tx.certificates) {
+    if (!std::holds_alternative<cert::RegisterDRep>(certificate) &&
+        !std::holds_alternative<cert::UpdateDRep>(certificate) &&
+        !std::holds_alternative<cert::DeregisterDRep>(certificate)) {
+      continue;
+    }
+    Json described = describeCertificate(certificate, genesis);
+    described.add("own", isOwnCertificate(certificate, owner));
+    certificates.push(std::move(described));
+  }
+  addConcerning("drepCertificates", certificates);
+  addConcerning("votes", describeVotes(tx, &owner));
+  addConcerning("proposals", describeProposals(tx, &owner));
+}
+
+void addAttached(Json& entry, const Tx& tx) {
+  if (auto lines = messageOf(tx)) entry.add("message", std::move(*lines));
+  addUnlessEmpty(entry, "metadataLabels", otherLabelsOf(tx));
+  const auto datums = std::ranges::count_if(
+      tx.produced(), [](const Output& output) { return !output.datumHash.empty() || !output.inlineDatum.empty(); });
+  if (datums != 0) entry.add("datums", datums);
 }
 
 void addRecipients(Json& entry, const Tx& tx, bool spends, const Owner& owner) {
@@ -93,7 +133,8 @@ Json accountTransaction(Json entry, const Owner& owner, const ChainReader& reade
   entry.add("mint", Value::of({}, tx.valid ? tx.mint : ByteView()).assetsJson());
   entry.add("certificates", ownCertificates(tx, owner, reader.genesis()));
   addRecipients(entry, tx, funding != Funding::Foreign, owner);
-  if (auto lines = messageOf(tx)) entry.add("message", std::move(*lines));
+  addGovernance(entry, tx, owner, funding, reader.genesis());
+  addAttached(entry, tx);
   return entry;
 }
 

@@ -185,6 +185,18 @@ Json describePools(const BlockReader& reader, Scheduler& scheduler) {
   return byFallingStake(std::move(rows));
 }
 
+Json describeDRep(const Credential& credential, const ledger::State& state) {
+  const ledger::governance::DRepState& drep = state.governance.dreps.at(credential);
+  const Epoch expiry = drep.expiry + state.governance.dormantEpochs;
+  return Json::object({{"id", governanceName(GovernanceRole::DRep, credential)},
+                       {"hash", toHex(credential.hash)},
+                       {"script", credential.isScript()},
+                       {"deposit", toText(drep.deposit)},
+                       {"expiry", expiry},
+                       {"active", state.epoch <= expiry},
+                       {"anchor", drep.anchor ? describeLink(drep.anchor->url, drep.anchor->hash) : Json()}});
+}
+
 Json describeDReps(const BlockReader& reader, Scheduler& scheduler) {
   const chainstate::StoredRecords records(reader.tables(), scheduler);
   ledger::State state = ledger::restoreSmallParts(records);
@@ -203,14 +215,8 @@ Json describeDReps(const BlockReader& reader, Scheduler& scheduler) {
   std::vector<std::pair<Lovelace, Json>> rows;
   for (const auto& [credential, drep] : governance.dreps) {
     const Lovelace delegated = stake.at(credential).load();
-    Json row = Json::object({{"id", governanceName(GovernanceRole::DRep, credential)},
-                             {"hash", toHex(credential.hash)},
-                             {"script", credential.isScript()},
-                             {"deposit", toText(drep.deposit)},
-                             {"stake", toText(delegated)},
-                             {"expiry", drep.expiry + governance.dormantEpochs},
-                             {"active", state.epoch <= drep.expiry + governance.dormantEpochs},
-                             {"anchor", drep.anchor ? describeLink(drep.anchor->url, drep.anchor->hash) : Json()}});
+    Json row = describeDRep(credential, state);
+    row.add("stake", toText(delegated));
     rows.emplace_back(delegated, std::move(row));
   }
   return byFallingStake(std::move(rows));

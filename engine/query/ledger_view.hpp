@@ -5,6 +5,7 @@
 
 #include "base/json.hpp"
 #include "base/scheduler.hpp"
+#include "ledger/state.hpp"
 #include "query/block_reader.hpp"
 
 namespace perdix::query {
@@ -24,6 +25,8 @@ class EraStarts {
 
 Json describeParameters(const BlockReader& reader, Scheduler& scheduler, EraStarts& eraStarts);
 Json describePools(const BlockReader& reader, Scheduler& scheduler);
+/// A DRep that `state` holds, without its stake.
+Json describeDRep(const Credential& credential, const ledger::State& state);
 /// Reads every account.
 Json describeDReps(const BlockReader& reader, Scheduler& scheduler);
 

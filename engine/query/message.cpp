@@ -8,6 +8,7 @@ namespace {
 using cbor::Type;
 
 constexpr u64 kMessageLabel = 674;
+constexpr size_t kNamedLabels = 10;
 constexpr u64 kAuxiliaryTag = 259;
 
 }  // namespace
@@ -18,6 +19,17 @@ ByteView metadataIn(ByteView auxiliary) {
   if (in.optionalTag(kAuxiliaryTag)) return valueAtNumber(in.rest(), 0);
   if (in.peek() == Type::Array) in.array();
   return in.skip();
+}
+
+Json otherLabelsOf(const chain::Tx& tx) {
+  Json labels = Json::array();
+  if (tx.auxiliary.empty()) return labels;
+  valueIn(metadataIn(tx.auxiliary), [&labels](ByteView key) {
+    const u64 label = cbor::Reader(key).uint();
+    if (label != kMessageLabel && labels.items().size() < kNamedLabels) labels.push(toText(label));
+    return false;
+  });
+  return labels;
 }
 
 std::optional<Json> messageOf(const chain::Tx& tx) {

@@ -2,10 +2,10 @@
 
 #include "chainstate/working_state.hpp"
 #include "ledger/excerpt.hpp"
-#include "ledger/governance/actions.hpp"
 #include "ledger/persistence.hpp"
 #include "query/checked_effect.hpp"
 #include "query/effect.hpp"
+#include "query/governance_parts.hpp"
 #include "query/ledger_view.hpp"
 #include "query/names.hpp"
 #include "query/transaction_parts.hpp"
@@ -51,10 +51,12 @@ void addCheckedOutputs(Json& json, const Tx& tx, const rules::Verdict& verdict, 
   json.add("unknownInputs", std::move(unknownInputs));
 
   Json outputs = Json::array();
+  const Datums datums = datumsOf(tx);
   u16 index = 0;
   for (const Output& output : tx.outputs) {
     Json view = describeOutput({tx.id, index++}, output, genesis, viewer);
     addAttachments(view, output);
+    addDatum(view, output, datums);
     outputs.push(std::move(view));
   }
   json.add("outputs", std::move(outputs));
@@ -96,38 +98,12 @@ Json describeCheckedCertificates(const Tx& tx, const rules::Verdict& verdict, co
   return certificates;
 }
 
-std::string voterName(const Voter& voter) {
-  if (voter.role == Voter::Role::Pool) return poolName(voter.credential.hash);
-  const bool drep = voter.role == Voter::Role::DRep;
-  return governanceName(drep ? GovernanceRole::DRep : GovernanceRole::CommitteeHot, voter.credential);
-}
-
-void addGovernance(Json& json, const Tx& tx, const Owner* viewer) {
-  constexpr const char* choices[] = {"no", "yes", "abstain"};
-  Json votes = Json::array();
-  for (const auto& [voter, cast] : tx.votes) {
-    for (const auto& [action, vote] : cast) {
-      Json described = Json::object(
-          {{"voter", voterName(voter)}, {"action", toText(action)}, {"vote", choices[static_cast<size_t>(vote)]}});
-      if (viewer) described.add("own", voter.role == Voter::Role::DRep && isOwnDRep(voter.credential, *viewer));
-      votes.push(std::move(described));
-    }
-  }
-  Json proposals = Json::array();
-  for (const Proposal& proposal : tx.proposals) {
-    Json described = Json::object({{"kind", ledger::governance::describe(proposal.action)},
-                                   {"deposit", toText(proposal.deposit)},
-                                   {"returnAddress", toText(proposal.returnAccount)}});
-    if (viewer) described.add("own", proposal.returnAccount.credential == viewer->stake);
-    proposals.push(std::move(described));
-  }
-  json.add("votes", std::move(votes));
-  json.add("proposals", std::move(proposals));
-}
-
 Json describeVerdict(const Tx& tx, const rules::Verdict& verdict, const BlockReader& reader, const Owner* viewer) {
   const std::optional<RuleViolation>& violation = verdict.violation;
   const std::optional<Slot> expiry = firstInvalidSlot(tx);
+  Json signers = Json::object(
+      {{"required", describeKeys(verdict.signers.required)}, {"optional", describeKeys(verdict.signers.optional)}});
+  if (!verdict.mintingSigners.empty()) signers.add("minting", describeKeys(verdict.mintingSigners));
   Json json = Json::object(
       {{"id", toHex(tx.id)},
        {"size", tx.size},
@@ -146,10 +122,10 @@ Json describeVerdict(const Tx& tx, const rules::Verdict& verdict, const BlockRea
        {"expiresAt", describeTime(expiry, reader.calendar())},
        {"expiresSlot", expiry ? Json(*expiry) : Json()},
        {"stated", describeStated(tx, reader.genesis())},
-       {"signers", Json::object({{"required", describeKeys(verdict.signers.required)},
-                                 {"optional", describeKeys(verdict.signers.optional)}})}});
+       {"signers", std::move(signers)}});
   addCheckedOutputs(json, tx, verdict, reader.genesis(), viewer);
-  addGovernance(json, tx, viewer);
+  json.add("votes", describeVotes(tx, viewer));
+  json.add("proposals", describeProposals(tx, viewer));
   addMetadata(json, tx);
   if (viewer) json.add("effect", describeEffect(tx, verdict, *viewer));
   return json;
@@ -163,15 +139,19 @@ Json checkTransaction(const CheckRequest& request, const BlockReader& reader, Sc
   ledger::State state = ledger::restoreSmallParts(records);
 
   std::vector<Tx> txs{decodeUnconfirmed(request.cbor, state.era)};
-  std::vector<ByteView> waiting;
-  for (const Bytes& bytes : request.after) {
+  using enum rules::Trial::Signatures;
+  std::vector<std::pair<ByteView, rules::Trial::Signatures>> waiting;
+  const auto queue = [&](const Bytes& bytes, rules::Trial::Signatures signatures) {
     try {
       // It may be among those that wait, and would then find its own inputs spent.
-      if (txs.emplace_back(decodeUnconfirmed(bytes, state.era)).id != txs.front().id) waiting.emplace_back(bytes);
+      if (txs.emplace_back(decodeUnconfirmed(bytes, state.era)).id != txs.front().id)
+        waiting.emplace_back(bytes, signatures);
     } catch (const Error&) {
-      continue;  // A hard fork can leave one behind.
+      return;  // A hard fork can leave one behind.
     }
-  }
+  };
+  for (const Bytes& bytes : request.after) queue(bytes, Required);
+  for (const Bytes& bytes : request.afterUnsigned) queue(bytes, MayBeMissing);
   ledger::restoreNamedBy(txs, state, records, [&tables](const Credential& credential) {
     const std::optional<Bytes> stored = tables.find(index::kAccounts, index::keyOf(credential));
     return stored ? codec::decode<ledger::Account>(*stored) : ledger::Account();
@@ -182,9 +162,8 @@ Json checkTransaction(const CheckRequest& request, const BlockReader& reader, Sc
       std::move(state), reader.genesis(),
       [&tables](const OutRef& ref) { return tables.find(index::kUtxo, index::keyOf(ref)); },
       nextSlot(request.now, reader), tip ? std::optional(tip->slot) : std::nullopt);
-  for (const ByteView bytes : waiting) trial.addIfValid(bytes);
+  for (const auto& [bytes, signatures] : waiting) trial.addIfValid(bytes, signatures);
   const std::optional<Owner> viewer = request.viewer ? std::optional(withUnusedKeys(*request.viewer)) : std::nullopt;
-  using enum rules::Trial::Signatures;
   return describeVerdict(txs.front(), trial.judge(txs.front(), request.mayBeUnsigned ? MayBeMissing : Required), reader,
                          viewer ? &*viewer : nullptr);
 }

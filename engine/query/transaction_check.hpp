@@ -12,6 +12,8 @@ struct CheckRequest {
   Bytes cbor;
   /// Those that wait for a block before it. Any that is not valid is passed over.
   std::vector<Bytes> after;
+  /// Those that come after them and before it, and may still lack signatures.
+  std::vector<Bytes> afterUnsigned;
   bool mayBeUnsigned = false;
   UnixTime now = 0;
   /// If given, the answer says what the transaction does to this owner.

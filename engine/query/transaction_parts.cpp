@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "crypto/hash.hpp"
+#include "query/governance_parts.hpp"
 #include "query/message.hpp"
 #include "query/names.hpp"
 #include "query/native_script_view.hpp"
@@ -23,6 +25,11 @@ struct CertificateDescriber {
     return entry(action, governanceName(GovernanceRole::CommitteeCold, c));
   }
 
+  static Json anchored(Json json, const std::optional<Anchor>& anchor) {
+    if (anchor) json.add("anchor", describeAnchor(*anchor));
+    return json;
+  }
+
   Json operator()(const cert::Stake& c) const {
     const char* action = !c.pool && !c.drep ? "Register stake" : c.registers ? "Register and delegate" : "Delegate";
     Json json = entry(action, stakeName(c.account, genesis));
@@ -38,10 +45,12 @@ struct CertificateDescriber {
     return entry("Instant rewards", c.fromTreasury ? "treasury" : "reserves");
   }
   Json operator()(const cert::AuthorizeHotKey& c) const { return member("Authorise committee hot key", c.cold); }
-  Json operator()(const cert::ResignCommittee& c) const { return member("Resign from committee", c.cold); }
-  Json operator()(const cert::RegisterDRep& c) const { return drep("Register DRep", c.drep); }
+  Json operator()(const cert::ResignCommittee& c) const {
+    return anchored(member("Resign from committee", c.cold), c.anchor);
+  }
+  Json operator()(const cert::RegisterDRep& c) const { return anchored(drep("Register DRep", c.drep), c.anchor); }
   Json operator()(const cert::DeregisterDRep& c) const { return drep("Deregister DRep", c.drep); }
-  Json operator()(const cert::UpdateDRep& c) const { return drep("Update DRep", c.drep); }
+  Json operator()(const cert::UpdateDRep& c) const { return anchored(drep("Update DRep", c.drep), c.anchor); }
 };
 
 Json describeOutRefs(const std::vector<OutRef>& refs) {
@@ -84,6 +93,20 @@ void addAttachments(Json& json, const Output& output) {
   if (!output.datumHash.empty() || !output.inlineDatum.empty() || output.referenceScript)
     json.add("cbor", toHex(output.raw));
   if (output.referenceScript) json.add("scriptSize", output.referenceScript->bytes.size());
+}
+
+Datums datumsOf(const Tx& tx) {
+  Datums datums;
+  for (const ByteView datum : tx.witnesses.datums) datums.emplace(crypto::blake2b256(datum), datum);
+  return datums;
+}
+
+void addDatum(Json& json, const Output& output, const Datums& datums) {
+  if (!output.inlineDatum.empty()) json.add("datum", toHex(output.inlineDatum));
+  if (output.datumHash.empty()) return;
+  json.add("datumHash", toHex(output.datumHash));
+  const auto found = datums.find(Hash32::from(output.datumHash));
+  if (found != datums.end()) json.add("datum", toHex(found->second));
 }
 
 Json describeCertificate(const Certificate& certificate, const Genesis& genesis) {

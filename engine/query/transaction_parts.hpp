@@ -12,6 +12,11 @@ Json describeOutRef(const OutRef& ref);
 Json describeOutput(const OutRef& ref, const Output& output, const Genesis& genesis, const Owner* viewer);
 /// Adds `cbor` if the output has a datum or a script, and `scriptSize` if it has a script.
 void addAttachments(Json& json, const Output& output);
+/// The datums among a transaction's witnesses, by their hashes.
+using Datums = std::map<Hash32, ByteView>;
+Datums datumsOf(const Tx& tx);
+/// Adds `datumHash` if the output has one, and `datum` if that is inline or among `datums`.
+void addDatum(Json& json, const Output& output, const Datums& datums);
 Json describeCertificate(const Certificate& certificate, const Genesis& genesis);
 Json describeWithdrawals(const Tx& tx, const Owner* viewer);
 Json describeUnits(const ExUnits& units);

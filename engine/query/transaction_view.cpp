@@ -4,6 +4,7 @@
 
 #include "query/account_transaction.hpp"
 #include "query/chain_view.hpp"
+#include "query/governance_parts.hpp"
 #include "query/history.hpp"
 #include "query/transaction_parts.hpp"
 #include "query/value.hpp"
@@ -58,10 +59,12 @@ std::optional<Json> describeScripts(const StoredTx& stored, const Outputs& known
 void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& genesis, const Owner* viewer) {
   Json inputs = Json::array();
   Json unknown = Json::array();
+  const Datums datums = datumsOf(tx);
   for (const OutRef& ref : tx.spent()) {
     if (const auto spent = known.find(ref); spent != known.end()) {
       Json input = describeOutput(ref, spent->second.output, genesis, viewer);
       input.add("fromGenesis", spent->second.fromGenesis);
+      addDatum(input, spent->second.output, datums);
       inputs.push(std::move(input));
     } else {
       unknown.push(describeOutRef(ref));
@@ -73,9 +76,11 @@ void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& ge
 
 void addOutputs(Json& json, const Tx& tx, const ChainReader& reader, const Owner* viewer) {
   const std::map<u16, TxId> spenders = reader.transactions().spendersOf(tx.id);
+  const Datums datums = datumsOf(tx);
   Json outputs = Json::array();
   forEachProduced(tx, [&](const OutRef& ref, const Output& made) {
     Json output = describeOutput(ref, made, reader.genesis(), viewer);
+    addDatum(output, made, datums);
     const bool named = spenders.contains(ref.index);
     output.add("spentBy", named ? Json(toHex(spenders.at(ref.index))) : Json());
     if (!named && !reader.transactions().all() && !reader.tables().find(index::kUtxo, index::keyOf(ref)))
@@ -107,6 +112,8 @@ void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader, c
   json.add("withdrawals", describeWithdrawals(tx, viewer));
   json.add("mint", Value::of({}, tx.mint).assetsJson());
   json.add("certificates", std::move(certificates));
+  if (!tx.votes.empty()) json.add("votes", describeVotes(tx, viewer));
+  if (!tx.proposals.empty()) json.add("proposals", describeProposals(tx, viewer));
 }
 
 }  // namespace

@@ -36,10 +36,10 @@ Trial::Trial(ledger::State state, const Genesis& genesis, Unspent unspent, Slot 
       slot_(slot),
       horizon_(ledger::timeHorizon(state_, genesis, tip)) {}
 
-void Trial::add(ByteView bytes) {
+void Trial::add(ByteView bytes, Signatures signatures) {
   Tx tx = decodeOffer(bytes, state_.era);
   std::vector<ScriptRun> runs;
-  state_ = check(tx, Signatures::Required, runs);
+  state_ = check(tx, signatures, runs);
   resolved_.push_back(resolve(tx));
   for (const OutRef& ref : tx.spent()) outputs_[ref].reset();
   auto index = static_cast<u16>(tx.firstProducedIndex());
@@ -47,9 +47,9 @@ void Trial::add(ByteView bytes) {
   txs_.push_back(std::move(tx));
 }
 
-bool Trial::addIfValid(ByteView bytes) {
+bool Trial::addIfValid(ByteView bytes, Signatures signatures) {
   try {
-    add(bytes);
+    add(bytes, signatures);
     return true;
   } catch (const RuleViolation&) {
     return false;
@@ -74,7 +74,14 @@ Verdict Trial::judge(const Tx& tx, Signatures signatures) {
   }
   const ledger::TxEffects effects{.delegates = std::make_shared<GenesisDelegates>(state_.delegates)};
   const TxContext context{environment_, reduced, resolve(reduced), effects, slot_, horizon_};
-  verdict.signers = missingSigners(context, scriptsOf(context));
+  TxScripts scripts = scriptsOf(context);
+  verdict.signers = missingSigners(context, scripts);
+  // An input that is not known may lie at a script that names the same keys.
+  if (unknown == 0 &&
+      std::erase_if(scripts.needed, [](const ScriptUse& use) { return use.purpose == Purpose::Mint; })) {
+    verdict.mintingSigners = verdict.signers.optional;
+    for (const KeyHash& key : missingSigners(context, scripts).optional) verdict.mintingSigners.erase(key);
+  }
   if (unknown == 0) verdict.minimumFee = minimumFee(tx, context.resolved, state_.params);
   return verdict;
 }

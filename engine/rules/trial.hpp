@@ -23,6 +23,8 @@ struct Verdict {
   /// Empty if an input is unknown.
   std::optional<u128> minimumFee;
   MissingSigners signers;
+  /// Those of `signers.optional` that only minting policies name, and no script that guards funds or rights.
+  std::set<KeyHash> mintingSigners;
   /// Empty unless it passed everything before phase 2.
   std::vector<ScriptRun> scripts;
 };
@@ -39,8 +41,8 @@ class Trial {
   const ledger::State& state() const { return state_; }
 
   /// Throws a `RuleViolation`, and is then as it was. The bytes must outlive the trial.
-  void add(ByteView bytes);
-  bool addIfValid(ByteView bytes);
+  void add(ByteView bytes, Signatures signatures = Signatures::Required);
+  bool addIfValid(ByteView bytes, Signatures signatures = Signatures::Required);
   /// How it would fare if it were added next.
   Verdict judge(const Tx& tx, Signatures signatures);
   /// The budgets that a draft's scripts need. It may lack its collateral, balance and signatures. Throws a

@@ -111,7 +111,7 @@ test('shows a site its name beside other wallets, and nothing more until the use
       name: 'Perdix',
       icon: expect.stringMatching(/^data:image\/svg\+xml;base64,/),
       apiVersion: '1',
-      supportedExtensions: [{ cip: 95 }],
+      supportedExtensions: [{ cip: 95 }, { cip: 103 }],
     },
   });
   expect(await site.isEnabled()).toBe(false);

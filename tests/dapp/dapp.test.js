@@ -409,7 +409,8 @@ describe('signing', () => {
     }
     const [all, any] = [await minting(1), await minting(2)];
     expect(await codeOf(signTransaction(all, signer()))).toBe(1);
-    expect(warnings(any)).toEqual(['You would sign for a script']);
+    // The script is only a minting policy, and guards no funds.
+    expect(warnings(any)).toEqual([]);
     expect((await confirm(any)).vkeys().len()).toBe(3);
   });
 

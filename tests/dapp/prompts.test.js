@@ -1,11 +1,13 @@
 // The signing prompts, as the built extension shows them to the demo's wallet.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
+import { encode, Tagged } from 'cborg';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { gateTo } from '../spending/gate.js';
 import { startDemo } from '../support/demo.js';
 import { Extension, Site } from '../support/extension.js';
 import { scratch } from '../support/scratch.js';
 import { listen } from '../support/server.js';
+import { faultsOn } from '../web/audit.js';
 import { SOON } from '../web/visitor.js';
 import * as tx from './site.js';
 
@@ -75,6 +77,34 @@ test('gives no amount for an unknown input, and wants a tick before it signs', a
   await prompt.press('Sign');
   expect(await prompt.page.getByRole('checkbox').evaluate((box) => box === document.activeElement)).toBe(true);
   expect(await prompt.answer('Decline')).toMatchObject({ error: { code: 2 } });
+});
+
+test('signs a chain in one prompt, where Mesh looks for it, and shows a datum as text', async () => {
+  const datum = new Tagged(24, encode(new Tagged(121, [Buffer.from('<i>order</i>'), 7])));
+  const order = tx.map({ 0: tx.enterpriseAddress(new Uint8Array(28).fill(2)), 1: 2n * ADA, 2: [1, datum] });
+  const left = coin.lovelace - 2n * ADA - FEE;
+  const first = tx.transaction({ inputs: [coin], outputs: [[change, left], order] });
+  const second = tx.transaction({ inputs: [{ tx: tx.idOf(first), index: 0 }], outputs: [[change, left - FEE]] });
+  const prompt = await ask('experimental.signTxs', [{ cbor: first }, { cbor: second, partialSign: false }]);
+  expect(await prompt.card('all together').innerText()).toMatch(/−2\.800000.*Your fees, included\s+0\.8/s);
+  await prompt.page.getByText('Transaction 1 of 2').click();
+  await prompt.page.locator('summary', { hasText: /^Datum/ }).click();
+  expect(await prompt.page.locator('pre').textContent()).toBe('Constr 0 [\n  b"<i>order</i>",\n  7\n]');
+  expect(await faultsOn(prompt, 'prompt-batch')).toEqual([]);
+  await prompt.type('Spending password', demo.password);
+  const { result } = await prompt.answer('Sign');
+  const verifies = (set, index) => {
+    const witness = CSL.TransactionWitnessSet.from_hex(set).vkeys().get(0);
+    return witness
+      .vkey()
+      .public_key()
+      .verify(bytes(tx.idOf([first, second][index])), witness.signature());
+  };
+  expect(result.map(verifies)).toEqual([true, true]);
+
+  await site.enable({ extensions: [{ cip: 103 }] });
+  expect(await site.call('getExtensions')).toEqual({ result: [{ cip: 103 }] });
+  expect(await site.call('cip103.submitTxs', [first])).toEqual({ error: [{ code: 2, info: expect.any(String) }] });
 });
 
 test('warns of data that looks like a hash', async () => {

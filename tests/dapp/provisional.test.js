@@ -1,6 +1,7 @@
 // A site that works with the maker of a false snapshot. The true store is the judge of what each transaction would do.
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { reviewBatch, signBatch } from '../../workers/dapp/batch.ts';
 import { reviewTransaction } from '../../workers/dapp/review.ts';
 import { signTransaction } from '../../workers/dapp/sign-transaction.ts';
 import { vaultSigner } from '../../workers/signer/vault-signer.ts';
@@ -93,6 +94,13 @@ test('does not sign away an output that the snapshot calls a stranger’s', asyn
   expect((await review(theft())).change.net).toBe('0');
   expect((await reallyCosts(theft())).net).toBe(-1000n * ADA);
   await expectRefusal(theft(), 'only the snapshot says is not yours');
+});
+
+test('signs none of several transactions if it could not sign one of them alone', async () => {
+  const harmless = transaction({ inputs: [coins.later], outputs: [[OURS, 7n * ADA - FEE]] });
+  const batch = await reviewBatch([[harmless, theft()].map((cbor) => ({ cbor, partialSign: true }))], account);
+  const signing = signBatch(batch, { account, signer: vaultSigner(home.wallets.vault, account, PASSWORD) });
+  await expect(signing).rejects.toMatchObject({ code: 1, message: expect.stringMatching(/index 1: .*not proven yet/) });
 });
 
 test('does not sign away an output that the snapshot understates, or leaves out', async () => {

@@ -167,6 +167,18 @@ describe('the network confirms', () => {
     expect((await account.spending.check(cbor)).votes).toMatchObject([{ own: true }]);
     await confirmed(cbor);
     expect(ledger.asked.map(({ mode }) => mode)).toEqual(['ordinary', 'ordinary']);
+
+    // The wallet's own drafts are in the form that the device takes.
+    const anchor = { url: ANCHOR[0], hash: hexOf(ANCHOR[1]) };
+    await signAndConfirm(await account.spending.draft({ vote: { action: `${action}#0`, choice: 'no', anchor } }));
+    const voted = (await home.client.governanceActions()).find(({ id }) => id === `${action}#0`);
+    expect(voted.votes.map(({ vote }) => vote)).toEqual(['no']);
+    for (const asDRep of [{ change: 'update', anchor }, { change: 'retire' }, { change: 'register' }]) {
+      await signAndConfirm(await account.spending.draft({ asDRep }));
+      expect((await home.client.drepRegistration(hexOf(DREP)))?.anchor).toEqual(
+        { update: anchor, register: null }[asDRep.change],
+      );
+    }
   });
 
   test('a pool’s registration that its operator pays for, and that the Ledger co-signs as an owner', async () => {

@@ -21,7 +21,7 @@ const stated = (documents = {}) => Object.entries(documents).map(([id, text]) =>
 /** `ledger` has the true document of each pool and DRep. */
 function device(ledger, records = recordsIn(scratch()), network = 'test') {
   const documentHashes = async () => ({ pools: stated(ledger.pools), dreps: stated(ledger.dreps) });
-  const client = { status: async () => ({}), documentHashes };
+  const client = { status: async () => ({}), documentHashes, governanceActions: async () => ledger.actions ?? [] };
   return openNames({ client, records, network, filesAt, closing: new AbortController().signal });
 }
 

@@ -14,6 +14,8 @@
     refund: 'unlock',
     collateralLost: 'warning',
     delegation: 'stake',
+    vote: 'ballot',
+    drepUpdate: 'pencil',
     mint: 'token',
     burn: 'flame',
     opening: 'plus',

@@ -55,6 +55,10 @@
       background: var(--surface);
     }
 
+    nav:has(> :nth-child(9)) {
+      grid-template-columns: repeat(5, minmax(0, 1fr));
+    }
+
     a {
       flex-direction: column;
       gap: 0.1rem;

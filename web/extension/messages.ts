@@ -1,6 +1,6 @@
 // What passes between the parts of the extension. A site's page reaches only its content script, and that only the
 // `site` port and the `wake` order: all the rest is refused unless the browser says that it came from our own origin.
-import type { SignedTransaction } from '../../workers/dapp';
+import type { SignedTransaction, SigningMethod } from '../../workers/dapp';
 
 /** The DOM events between a page and its content script. Each has JSON text as its detail. */
 export const CALL_EVENT = 'perdix:call';
@@ -26,7 +26,7 @@ export const PORTS = { site: 'site', prompt: 'prompt:', store: 'store:' };
 /** What a prompt asks the user. */
 export type Question = { origin: string } & (
   | { method: 'enable' }
-  | { method: 'signTx' | 'signData'; params: unknown[]; earlier: SignedTransaction[]; wallet: string; account: number }
+  | { method: SigningMethod; params: unknown[]; earlier: SignedTransaction[]; wallet: string; account: number }
 );
 
 /** To the service worker, which has the browser's APIs that an offscreen document lacks. */

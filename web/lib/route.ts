@@ -23,7 +23,17 @@ const PLAIN_VIEWS = [
   'sites',
 ] as const;
 
-const WALLET_TABS = ['overview', 'send', 'receive', 'history', 'tokens', 'stake', 'outputs', 'settings'] as const;
+const WALLET_TABS = [
+  'overview',
+  'send',
+  'receive',
+  'history',
+  'tokens',
+  'stake',
+  'vote',
+  'outputs',
+  'settings',
+] as const;
 export type WalletTab = (typeof WALLET_TABS)[number];
 
 /** An `Account` is one. */

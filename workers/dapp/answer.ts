@@ -6,9 +6,18 @@ import { WalletError } from '../base/wallet-errors';
 import { DREP_KEY, STAKE_KEY } from '../wallet/key-ring';
 import { valueItem } from '../wallet/spending/encoding';
 import type { Account, OwnAddress } from '../wallet/wallet-api';
-import { DappError, DATA_SIGN_ERROR, invalidRequest, TX_SEND_ERROR, TX_SIGN_ERROR } from './errors';
+import { reviewBatch } from './batch';
+import {
+  API_ERROR,
+  DappError,
+  DATA_SIGN_ERROR,
+  invalidRequest,
+  SubmitErrors,
+  TX_SEND_ERROR,
+  TX_SIGN_ERROR,
+} from './errors';
 import { collateral, covering, offered, totalOf } from './outputs';
-import { atMost, isAbsent, readBytes, readPage } from './params';
+import { atMost, isAbsent, readBatch, readBytes, readPage } from './params';
 import { reviewTransaction } from './review';
 import { reviewData } from './sign-data';
 import type { SignedTransaction } from './signed-lately';
@@ -19,7 +28,10 @@ export interface Host {
   sources: string[];
 }
 
-export type SigningMethod = 'signTx' | 'signData';
+const SIGNING_METHODS = ['signTx', 'signTxs', 'signData'] as const;
+export type SigningMethod = (typeof SIGNING_METHODS)[number];
+
+export const isSigning = (method: string): method is SigningMethod => SIGNING_METHODS.some((name) => name === method);
 
 const addressHex = ({ address }: Pick<OwnAddress, 'address'>) => hex.encode(addressBytes(address));
 
@@ -60,6 +72,23 @@ async function submitTx({ account, sources }: Host, transaction: unknown): Promi
   }
 }
 
+/** Every one is tried, in order, whatever became of those before it. */
+async function submitTxs(host: Host, transactions: unknown): Promise<string[]> {
+  const batch = readBatch(transactions);
+  for (const [index, transaction] of batch.entries()) readBytes(transaction, `transaction at index ${index}`);
+  const outcomes: (string | DappError)[] = [];
+  for (const transaction of batch) {
+    const outcome = await submitTx(host, transaction).catch((error: unknown) => {
+      // The site must still learn which of the others were sent.
+      if (!(error instanceof DappError)) return new DappError(TX_SEND_ERROR.failure, 'The wallet could not send it.');
+      return error.code === API_ERROR.invalidRequest ? new DappError(TX_SEND_ERROR.failure, error.message) : error;
+    });
+    outcomes.push(outcome);
+  }
+  if (outcomes.every((outcome) => typeof outcome === 'string')) return outcomes;
+  throw new SubmitErrors(outcomes);
+}
+
 /** Pending registrations count, as CIP-95 asks. */
 const stakeKeys = (account: Account, registered: boolean) =>
   (account.spending.stake()?.registered ?? false) === registered ? [hex.encode(account.publicKey(STAKE_KEY))] : [];
@@ -76,6 +105,7 @@ const METHODS: Record<string, (host: Host, ...params: unknown[]) => unknown> = {
   getChangeAddress: ({ account }) => addressHex(account.freshAddress({ role: 1 })),
   getRewardAddresses: ({ account: { stake } }) => (stake ? [addressHex(stake)] : []),
   submitTx,
+  submitTxs,
   getPubDRepKey: ({ account }) => hex.encode(account.publicKey(DREP_KEY)),
   getRegisteredPubStakeKeys: ({ account }) => stakeKeys(account, true),
   getUnregisteredPubStakeKeys: ({ account }) => stakeKeys(account, false),
@@ -96,8 +126,9 @@ export async function checkSigning(
   earlier?: SignedTransaction[],
 ): Promise<void> {
   if (method === 'signTx') await reviewTransaction(params, account, earlier);
+  else if (method === 'signTxs') await reviewBatch(params, account, earlier);
   else reviewData(params, account);
 }
 
 export const declined = (method: SigningMethod) =>
-  new DappError((method === 'signTx' ? TX_SIGN_ERROR : DATA_SIGN_ERROR).userDeclined, 'The user declined to sign.');
+  new DappError((method === 'signData' ? DATA_SIGN_ERROR : TX_SIGN_ERROR).userDeclined, 'The user declined to sign.');

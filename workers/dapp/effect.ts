@@ -12,7 +12,7 @@ export interface Change extends Omit<Figures, 'withdrawn'> {
   funding: CheckedChange['funding'] | 'script';
 }
 
-export interface Destination extends Value {
+export interface Destination extends Value, Pick<OutputView, 'datum' | 'datumHash'> {
   address: string;
   /**
    * `otherStake`: the account's money, which then stakes for someone else or for nobody. `lookalike`: a stranger's key
@@ -73,8 +73,9 @@ export function effectOf(check: SpendingCheck, stakeAddress: string | undefined)
     released,
     withdrawn: check.withdrawals.find(({ own }) => own)?.lovelace ?? '0',
     outputs: check.outputs.map((output) => {
-      const { address, lovelace, assets, cbor } = output;
-      return { address, lovelace, assets, holder: holderOf(output, stakeAddress), attachment: cbor !== undefined };
+      const { address, lovelace, assets, cbor, datum, datumHash } = output;
+      const attached = { attachment: cbor !== undefined, ...(datum && { datum }), ...(datumHash && { datumHash }) };
+      return { address, lovelace, assets, holder: holderOf(output, stakeAddress), ...attached };
     }),
     certificates: check.certificates.map(({ terms, ...rest }) => ({
       ...rest,

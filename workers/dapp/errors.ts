@@ -6,7 +6,7 @@ export const DATA_SIGN_ERROR = { proofGeneration: 1, addressNotPK: 2, userDeclin
 export const TX_SEND_ERROR = { refused: 1, failure: 2 } as const;
 
 /** What the site's promise is rejected with. */
-export type DappFailure = { code: number; info: string } | { maxSize: number };
+export type DappFailure = { code: number; info: string } | { maxSize: number } | (string | DappFailure)[];
 
 /** Its message goes to the site, so it names none of the user's sources or wallets. */
 export class DappError extends Error {
@@ -33,6 +33,20 @@ export class PaginateError extends DappError {
 
   override toJSON(): DappFailure {
     return { maxSize: this.pages };
+  }
+}
+
+/** What `submitTxs` fails with (CIP-103): for each transaction, its id if it was sent, or else its failure. */
+export class SubmitErrors extends DappError {
+  readonly outcomes: (string | DappError)[];
+
+  constructor(outcomes: (string | DappError)[]) {
+    super(TX_SEND_ERROR.failure, 'Not all of the transactions were sent.');
+    this.outcomes = outcomes;
+  }
+
+  override toJSON(): DappFailure {
+    return this.outcomes.map((outcome) => (typeof outcome === 'string' ? outcome : outcome.toJSON()));
   }
 }
 

@@ -20,6 +20,14 @@ export function readBytes(param: unknown, name: string): Uint8Array {
   return hex.decode(param);
 }
 
+/** Each is checked after all those before it, so the work grows with the square of their number. */
+const MOST_IN_A_BATCH = 50;
+
+export function readBatch(param: unknown): unknown[] {
+  if (Array.isArray(param) && param.length > 0 && param.length <= MOST_IN_A_BATCH) return param;
+  throw invalidRequest(`The transactions must be a list of 1 to ${MOST_IN_A_BATCH}.`);
+}
+
 const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
 
 /** The part of a list that `paginate` asks for. The first page of an empty list is empty, and no error. */

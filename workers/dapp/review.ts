@@ -22,7 +22,12 @@ export interface TransactionReview extends Effect {
   check: SpendingCheck;
   /** The site's earlier transactions on which it builds, and after which it was checked. */
   after: string[];
-  /** The account's keys that will sign. `forScript`: only a native script names it, such as a shared wallet's. */
+  /** Those before it in the same request, which are not signed yet. It was checked after them too. */
+  afterUnsigned?: string[];
+  /**
+   * The account's keys that will sign. `forScript`: only a native script names it, such as a shared wallet's, and that
+   * script is more than a minting policy.
+   */
   signers: { path: KeyPath; hash: string; forScript: boolean }[];
   /** How many keys of others must sign too. */
   otherSigners: number;
@@ -43,6 +48,10 @@ export function unprovenRefusal({
   );
 }
 
+/** Why a reviewed transaction cannot be signed, if it cannot. */
+export const refusalToSign = (review: TransactionReview) =>
+  unprovenRefusal(review) ?? (review.objection ? cannotSign(review.objection) : undefined);
+
 /** The same keys serve every network, so a site on a test network must not get a signature that mainnet would take. */
 export function isForAnotherNetwork(check: TransactionCheck, { networkId }: Account['parameters']): boolean {
   const outputs = [...check.outputs, ...(check.collateralReturn ? [check.collateralReturn] : [])];
@@ -56,11 +65,11 @@ export function signersOf(
   check: TransactionCheck,
   account: Account,
 ): Pick<TransactionReview, 'signers' | 'otherSigners'> {
-  const { required, optional } = check.signers;
+  const { required, optional, minting = [] } = check.signers;
   const pathOf = (hash: string) => (canSign(account.wallet) ? account.pathOf(hash) : undefined);
   const signers = [...new Set([...required, ...optional])].flatMap((hash) => {
     const path = pathOf(hash);
-    return path ? [{ path, hash, forScript: !required.includes(hash) }] : [];
+    return path ? [{ path, hash, forScript: !required.includes(hash) && !minting.includes(hash) }] : [];
   });
   return { signers, otherSigners: required.filter((hash) => !pathOf(hash)).length };
 }
@@ -80,8 +89,10 @@ export function deviceObjection(cbor: string, { signers }: Pick<TransactionRevie
   );
 }
 
-function checkUnsigned(cbor: string, account: Account, after: string[] = []): Promise<SpendingCheck> {
-  return account.spending.check(cbor, { after, unsigned: true }).catch((error: unknown) => {
+type Before = Pick<TransactionReview, 'after' | 'afterUnsigned'>;
+
+function checkUnsigned(cbor: string, account: Account, before: Before): Promise<SpendingCheck> {
+  return account.spending.check(cbor, { ...before, unsigned: true }).catch((error: unknown) => {
     if (!(error instanceof PerdixError) || error.kind !== 'input') throw error;
     if (error.trouble !== 'abolishedCertificate') throw invalidRequest(error.message);
     throw new DappError(TX_SIGN_ERROR.deprecatedCertificate, 'The transaction has a deprecated certificate.');
@@ -90,12 +101,13 @@ function checkUnsigned(cbor: string, account: Account, after: string[] = []): Pr
 
 /**
  * Takes the arguments of `signTx`, and what the site has had signed lately. Throws a `DappError` if it would fail
- * whatever the user says.
+ * whatever the user says. `previous` is the review of the transaction before it in the same request.
  */
 export async function reviewTransaction(
   params: unknown[],
   account: Account,
   earlier: SignedTransaction[] = [],
+  previous?: TransactionReview,
 ): Promise<TransactionReview> {
   const [transaction, partialSign] = atMost(2, params);
   const partial = partialSign ?? false;
@@ -103,9 +115,11 @@ export async function reviewTransaction(
   const cbor = hex.encode(readBytes(transaction, 'transaction'));
   if (!canSign(account.wallet)) throw cannotSign('This wallet only watches, and has no keys to sign with.');
 
-  const alone = await checkUnsigned(cbor, account);
-  const after = ancestorsOf(alone, earlier);
-  const check = after.length > 0 ? await checkUnsigned(cbor, account, after) : alone;
+  const inherited = previous?.after ?? [];
+  const unsigned = previous && { afterUnsigned: [...(previous.afterUnsigned ?? []), previous.cbor] };
+  const first = await checkUnsigned(cbor, account, { after: inherited, ...unsigned });
+  const after = [...new Set([...inherited, ...ancestorsOf(first, earlier)])];
+  const check = after.length > inherited.length ? await checkUnsigned(cbor, account, { after, ...unsigned }) : first;
   if (isForAnotherNetwork(check, account.parameters)) throw cannotSign('It is for another network.');
   const { signers, otherSigners } = signersOf(check, account);
   const effect = effectOf(check, account.stake?.address);
@@ -118,5 +132,15 @@ export async function reviewTransaction(
     throw cannotSign(`The wallet lacks ${otherSigners} of the keys that must sign. Pass partialSign to get the rest.`);
   }
   const objection = await deviceObjection(cbor, { signers }, account);
-  return { ...effect, cbor, partial, check, after, signers, otherSigners, ...(objection && { objection }) };
+  return {
+    ...effect,
+    cbor,
+    partial,
+    check,
+    after,
+    ...unsigned,
+    signers,
+    otherSigners,
+    ...(objection && { objection }),
+  };
 }

@@ -9,8 +9,12 @@ import { cannotSign, unprovenRefusal, type TransactionReview } from './review';
 import { addressBytes, cborHex } from './values';
 
 /** Native scripts may need only some of the keys that they name, so the ledger is asked whether ours were enough. */
-async function checkScripts({ cbor, after }: TransactionReview, witnesses: string, account: Account): Promise<void> {
-  const { violation } = await account.spending.check(addWitnesses(cbor, witnesses), { after });
+async function checkScripts(
+  { cbor, after, afterUnsigned }: TransactionReview,
+  witnesses: string,
+  account: Account,
+): Promise<void> {
+  const { violation } = await account.spending.check(addWitnesses(cbor, witnesses), { after, afterUnsigned });
   if (violation?.rule !== 'ScriptWitnessNotValidatingUTXOW') return;
   throw cannotSign("The wallet's keys are not enough for a native script. Pass partialSign to get their signatures.");
 }

@@ -60,6 +60,8 @@ export interface Names {
   find(text: string, options?: { whole?: boolean }): { pools: string[]; dreps: string[] };
   /** `hash` is the anchor's, in hex. */
   anchor(hash: string): AnchorText | undefined;
+  /** The anchor of the governance action `id#index`. The ledger states its hash only until the action has closed. */
+  action(id: string): AnchorText | undefined;
   /** `asset` is `policyHex.nameHex`. The same object comes back until the entry changes. */
   registryEntry(asset: string): RegistryEntry | undefined;
   /** All of them, in no order. Each call parses them anew. */

@@ -27,7 +27,7 @@ import { KeptNames, slotOf, type Part } from './kept';
 import type { Names, RegistryEntry } from './names-api';
 
 export interface NamesHost {
-  client: Pick<Client, 'status' | 'documentHashes'>;
+  client: Pick<Client, 'status' | 'documentHashes' | 'governanceActions'>;
   records: OpenRecords;
   /** Keeps the names of the user's networks apart. */
   network: string;
@@ -47,6 +47,7 @@ const INPUTS: Inputs<Names> = {
   pool: throws(['id', text]),
   drep: throws(['id', text]),
   find: throws(['text', text], ['options', optional(fields({ whole: optional(flag) }))]),
+  action: throws(['id', text]),
   anchor: throws(['hash', text]),
   registryEntry: throws(['asset', text]),
   download: rejects(['options', sourceOptions]),
@@ -61,6 +62,8 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
   const [readings, downloads] = [new Turns(), new Turns()];
   let documents = gather();
   let hashes: DocumentHashes = { pools: [], dreps: [] };
+  /** The hash of each action's anchor. An action's id fixes that for good, so a closed one's is kept. */
+  const actionHashes = new Map<string, string>();
   let directories = match();
   let loading: Promise<void> | undefined;
   let lastLook = { time: -Infinity, sources: [] as string[] };
@@ -104,9 +107,17 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
 
   const load = () => (loading ??= readKept());
 
+  async function noteActions() {
+    if (documents.proposals.size === 0 || !(await client.status())) return;
+    const known = actionHashes.size;
+    for (const { id, anchor } of await client.governanceActions({ tallies: false })) actionHashes.set(id, anchor.hash);
+    if (actionHashes.size > known) announce();
+  }
+
   function refresh() {
     return readings.take(async () => {
       await load();
+      await noteActions();
       if (documents.pools.size + documents.dreps.size === 0) return;
       const stated = (await client.status()) ? await client.documentHashes() : { pools: [], dreps: [] };
       if (same(stated, hashes)) return;
@@ -178,6 +189,7 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
       pools: directories.pools.find(sought, whole),
       dreps: directories.dreps.find(sought, whole),
     }),
+    action: (id) => documents.proposals.get(actionHashes.get(id) ?? ''),
     anchor: (hash) => documents.proposals.get(hash.toLowerCase()),
     registryEntry(asset) {
       const json = documents.registry.get(asset.replace('.', '').toLowerCase());

@@ -1,5 +1,6 @@
 // What the engine answers about one account, for the copy of it that a wallet keeps (wallet/account.ts).
 import * as v from 'valibot';
+import { CertificateView, own, ProposalView, VoteView } from './governance-types';
 import { Balance, HistoryEntry, OwnerKind } from './history';
 import { integer, object, type Infer } from './schema';
 import { Amount, Assets } from './values';
@@ -70,11 +71,19 @@ export const AccountTransaction = object({
   mint: Assets,
   /** Those about the account's stake key. */
   certificates: v.array(object({ action: v.string(), pool: v.optional(v.string()), drep: v.optional(v.string()) })),
+  /** The account's own, and where the account alone paid for it, anyone's. Each is left out if there are none. */
+  drepCertificates: v.optional(v.array(object({ ...CertificateView.entries, own }))),
+  votes: v.optional(v.array(VoteView)),
+  proposals: v.optional(v.array(ProposalView)),
   /** How many of its outputs are not the account's, and where it spent the account's money, the first ten addresses. */
   foreignOutputs: integer,
   recipients: v.array(v.string()),
   /** The lines of its CIP-20 message. */
   message: v.optional(v.array(v.string())),
+  /** The first ten labels of its metadata, other than a message's. Left out if there are none, as `datums` is. */
+  metadataLabels: v.optional(v.array(Amount)),
+  /** How many of its outputs have a datum. */
+  datums: v.optional(integer),
 });
 export type AccountTransaction = Infer<typeof AccountTransaction>;
 

@@ -3,18 +3,21 @@ export type { AccountTransaction, DepositPurpose, KeyPath, OwnOutput, StakeState
 export type { NetworkFiles, Primitive, ScriptCase, ScriptRun, Stage } from './bench-methods';
 export type { DocumentLink, PoolPayout, PoolReturns } from './delegate-types';
 export type { DevnetPlan } from './forge-methods';
-export type { ChainParameters, DRepRow, PoolRow, Ratio, TransactionCheck } from './ledger-types';
+export type { ChainParameters, DRepRow, DRepRegistration, PoolRow, TransactionCheck } from './ledger-types';
 export { LARGEST_GAP, MAX_CHUNK_BYTES } from './limits';
 export type { Methods } from './methods';
 export { GAP } from './queries';
 export type {
+  ActionContent,
   Amount,
+  Anchor,
   Assets,
   Balance,
   Block,
   EpochRow,
   Era,
   GenesisFiles,
+  GovernanceAction,
   History,
   HistoryEntry,
   HistoryPage,
@@ -24,14 +27,18 @@ export type {
   OutputView,
   OwnerKind,
   Point,
+  ProposalView,
+  Ratio,
   Refusal,
   Start,
   StartReport,
   Stated,
   Status,
+  Tally,
   Tip,
   TokenHolder,
   Transaction,
   Validation,
+  VoteChoice,
   Watched,
 } from './types';

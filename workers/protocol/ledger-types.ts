@@ -1,16 +1,10 @@
 // What the engine answers from the ledger's present state, for those who build and sign transactions.
 import * as v from 'valibot';
 import { AccountTransaction } from './account-types';
+import { Anchor, own, ProposalView, VoteView } from './governance-types';
 import { integer, object, type Infer } from './schema';
 import { OutputView, Stated, Transaction } from './transaction';
-import { Amount, Assets, Era, Tip } from './values';
-
-/** An exact fraction. */
-export const Ratio = object({
-  numerator: Amount,
-  denominator: Amount,
-});
-export type Ratio = Infer<typeof Ratio>;
+import { Amount, Assets, Era, Tip, Ratio } from './values';
 
 export const ExecutionUnits = object({
   memory: Amount,
@@ -114,9 +108,12 @@ export const DRepRow = object({
   /** The last epoch in which it counts, unless it acts again. `active` is false after that. */
   expiry: integer,
   active: v.boolean(),
-  anchor: v.nullable(object({ url: v.string(), hash: v.string() })),
+  anchor: v.nullable(Anchor),
 });
 export type DRepRow = Infer<typeof DRepRow>;
+
+export const DRepRegistration = v.omit(DRepRow, ['stake']);
+export type DRepRegistration = Infer<typeof DRepRegistration>;
 
 /** What a certificate that registers a pool says of it. */
 export const PoolTerms = object({
@@ -153,9 +150,6 @@ export const CheckedEffect = object({
   released: v.nullable(object({ lovelace: Amount, assets: Assets })),
 });
 export type CheckedEffect = Infer<typeof CheckedEffect>;
-
-/** With a `viewer`: whether this part of a transaction is the viewer's. */
-const own = v.optional(v.boolean());
 
 /**
  * What a transaction would do, by the ledger's rules and the state at the tip. No epoch boundary is crossed for it.
@@ -199,9 +193,8 @@ export const TransactionCheck = object({
       own,
     }),
   ),
-  /** Voters are in Bech32, an action is `id#index`, and a kind is a phrase such as "a hard fork". */
-  votes: v.array(object({ voter: v.string(), action: v.string(), vote: v.picklist(['yes', 'no', 'abstain']), own })),
-  proposals: v.array(object({ kind: v.string(), deposit: Amount, returnAddress: v.string(), own })),
+  votes: v.array(VoteView),
+  proposals: v.array(ProposalView),
   /** Times, and null where it has no bound. */
   validFrom: v.nullable(integer),
   expiresAt: v.nullable(integer),
@@ -211,8 +204,12 @@ export const TransactionCheck = object({
   effect: v.optional(CheckedEffect),
   /**
    * Key hashes, and Byron addresses' roots. `required` must sign and have not. `optional` are named by its native
-   * scripts, and have not.
+   * scripts, and have not. `minting` are those of `optional` that only minting policies name.
    */
-  signers: object({ required: v.array(v.string()), optional: v.array(v.string()) }),
+  signers: object({
+    required: v.array(v.string()),
+    optional: v.array(v.string()),
+    minting: v.optional(v.array(v.string())),
+  }),
 });
 export type TransactionCheck = Infer<typeof TransactionCheck>;

@@ -27,6 +27,8 @@ export type EpochQuery = ValueOf<typeof EpochQuery>;
 export const CHECK_OPTIONS = {
   /** Transactions that are sent and not yet in a block, in hex and in order. It may spend their outputs. */
   after: optional(list(hexText)),
+  /** More of them, which come after those and may still lack signatures. */
+  afterUnsigned: optional(list(hexText)),
   /** Passes over missing signatures, and the native scripts that lack them. Those that are there must be right. */
   unsigned: optional(flag),
 };
@@ -93,6 +95,10 @@ export const QUERIES = {
   pools: {},
   /** The registered DReps, by falling stake. */
   dreps: {},
+  /** The DRep whose key has this hash, without its stake. Null if it is not registered. */
+  drepRegistration: { hash: hexText },
+  /** The ledger's governance actions, newest first. Counting their votes reads every account, unless `tallies` is false. */
+  governanceActions: { options: optional(fieldsOf({ tallies: optional(flag) })) },
   /** The hash of each registered pool's metadata and of each DRep's anchor. It is much quicker than `dreps`. */
   documentHashes: {},
   /** What each pool has lately paid its members. A store records that at each epoch boundary that it crosses. */

@@ -2,9 +2,10 @@
 import * as v from 'valibot';
 import { AccountChanges, ByronOutputs, Deposits } from './account-types';
 import { DocumentHashes, PoolPayout, PoolReturns } from './delegate-types';
+import { GovernanceAction } from './governance-types';
 import { Balance, History, Watched } from './history';
 import { HistoryPage } from './history-page';
-import { ChainParameters, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
+import { ChainParameters, DRepRegistration, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { EpochRow } from './status';
 import { TokenHolder, TokenMints } from './token-types';
 import { Block, OutputsPage, ScriptBudget, SearchResult, Transaction } from './transaction';
@@ -22,6 +23,8 @@ export const QUERY_RESULTS = {
   parameters: ChainParameters,
   pools: v.array(PoolRow),
   dreps: v.array(DRepRow),
+  drepRegistration: v.nullable(DRepRegistration),
+  governanceActions: v.array(GovernanceAction),
   documentHashes: DocumentHashes,
   poolReturns: PoolReturns,
   poolHistory: v.array(PoolPayout),

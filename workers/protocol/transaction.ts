@@ -1,6 +1,7 @@
 // What the engine answers about one transaction or block.
 import * as v from 'valibot';
 import { AccountTransaction } from './account-types';
+import { CertificateView, ProposalView, VoteView } from './governance-types';
 import { integer, object, type Infer } from './schema';
 import { Amount, Assets, Era, Validation } from './values';
 
@@ -11,6 +12,9 @@ export const OutputView = object({
   stakeAddress: v.optional(v.string()),
   lovelace: Amount,
   assets: Assets,
+  /** Its datum, as CBOR in hex: an inline one, or the one with its `datumHash` if the transaction carries that. */
+  datum: v.optional(v.string()),
+  datumHash: v.optional(v.string()),
   /** Whether it belongs to the `viewer`, if one was named. */
   own: v.optional(v.boolean()),
 });
@@ -104,10 +108,10 @@ export const Transaction = object({
   ),
   withdrawals: v.array(object({ stakeAddress: v.string(), lovelace: Amount, own: v.optional(v.boolean()) })),
   mint: Assets,
-  /** `action` is a phrase such as "Register and delegate". The subject is a stake address, a pool or a DRep. */
-  certificates: v.array(
-    object({ action: v.string(), subject: v.string(), pool: v.optional(v.string()), drep: v.optional(v.string()) }),
-  ),
+  certificates: v.array(CertificateView),
+  /** Each is left out if it has none. */
+  votes: v.optional(v.array(VoteView)),
+  proposals: v.optional(v.array(ProposalView)),
   scripts: v.array(
     object({
       purpose: v.picklist(['spend', 'mint', 'certify', 'withdraw', 'vote', 'propose']),

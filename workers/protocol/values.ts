@@ -50,6 +50,13 @@ export type Amount = string & {};
 // The `& {}` changes no value's type. It only makes editors and the published types show the name.
 export const Amount: v.GenericSchema<Amount> = v.pipe(v.string(), v.regex(/^-?\d+$/));
 
+/** An exact fraction. */
+export const Ratio = object({
+  numerator: Amount,
+  denominator: Amount,
+});
+export type Ratio = Infer<typeof Ratio>;
+
 /** Quantities by `policyHex.nameHex`. */
 export const Assets = v.record(v.pipe(v.string(), v.regex(/^[\da-f]{56}\.[\da-f]*$/)), Amount);
 export type Assets = Infer<typeof Assets>;

@@ -80,6 +80,8 @@ export const ROW_KIND = memberOf<RowKind>({
   deposit: true,
   refund: true,
   delegation: true,
+  vote: true,
+  drepUpdate: true,
   mint: true,
   burn: true,
   collateralLost: true,

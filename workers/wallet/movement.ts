@@ -3,6 +3,7 @@ import type { Names } from '../names/names-api';
 import type { AccountTransaction } from '../protocol/account-types';
 import type { HistoryEntry } from '../protocol/types';
 import { earnedEpoch } from './export/values';
+import { shortPhrases } from './governance-text';
 import type { Event } from './rows';
 import { abbreviate, counted } from './shown';
 import type { RowKind } from './wallet-api';
@@ -20,6 +21,8 @@ export const KINDS: Record<RowKind, string> = {
   deposit: 'Deposit paid',
   refund: 'Deposit refunded',
   delegation: 'Delegation',
+  vote: 'Vote',
+  drepUpdate: 'DRep update',
   mint: 'Minted',
   burn: 'Burnt',
   collateralLost: 'Collateral lost',
@@ -52,7 +55,7 @@ export function roughMovement({ id, time, lovelace, assets, withdrawn, valid }: 
 
 export const titleOf = ({ kind }: Movement) => (kind ? KINDS[kind] : 'Transaction');
 
-export type DelegateNames = Pick<Names, 'pool' | 'drep'>;
+export type DelegateNames = Pick<Names, 'pool' | 'drep' | 'action'>;
 
 /** Anyone can take any name, so the id stays beside it. */
 const called = (id: string, name?: string) => (name ? `“${name}” (${abbreviate(id, 6)})` : abbreviate(id, 6));
@@ -83,6 +86,7 @@ export function phrasesOf(movement: Movement, names?: DelegateNames): string[] {
     ...(first ? [`To ${abbreviate(first, 6)}${more}`] : []),
     ...(funding === 'shared' ? ['Shared with others'] : []),
     ...certificates.slice(0, 4).flatMap((certificate) => certificateWords(certificate, names)),
+    ...shortPhrases(transaction, (action) => names?.action(action)?.title),
   ];
 }
 

@@ -1,4 +1,5 @@
 // What a row of a history can be found by: all that the page shows of it, and the whole of each identifier.
+import { deedsOf } from './governance-text';
 import { messageText } from './message';
 import { namedFigures, phrasesOf, titleOf, TOKENS_IN_A_ROW, type DelegateNames, type Movement } from './movement';
 import { formatInteger, formatTime } from './shown';
@@ -47,12 +48,14 @@ function read(row: Movement, known: Tokens): RowText {
   });
   const uncounted = tokens.length - TOKENS_IN_A_ROW;
   const delegates = transaction?.certificates.flatMap(({ pool, drep }) => [pool ?? '', drep ?? '']) ?? [];
+  const deeds = deedsOf(transaction ?? {});
   const parts = [BigInt(amount), -BigInt(fee), -BigInt(deposit), BigInt(refund), BigInt(withdrawn)];
   return {
     // A long message is cut into lines of 64 bytes, also in the middle of a word.
     written: lines([
       messageText(transaction?.message),
       transaction?.message?.join(''),
+      ...deeds.map(({ anchor }) => anchor?.url),
       ...tokens.flatMap(({ name, ticker, own }) => [name ?? '', ticker ?? '', own.name]),
     ]),
     shown: lines([
@@ -68,6 +71,7 @@ function read(row: Movement, known: Tokens): RowText {
     ]),
     ids: [
       ...[id, ...(transaction?.recipients ?? []), ...delegates],
+      ...deeds.flatMap(({ action, by, anchor }) => [action, by, anchor?.hash].filter((it) => it !== undefined)),
       ...tokens.flatMap(({ asset }) => [asset, asset.replace('.', ''), fingerprint(asset)]),
     ].map((identifier) => identifier.toLowerCase()),
     lovelace: [BigInt(net), ...parts.filter((part) => part !== 0n)],
@@ -88,11 +92,15 @@ export function textOf(row: Movement, tokens: Tokens): RowText {
   return text;
 }
 
-/** The names of those to whom a row delegates. They may arrive after the row, so they are not part of its kept text. */
+/**
+ * The names of those to whom a row delegates, and the titles of its actions. They may arrive after the row, so they are not
+ * part of its kept text.
+ */
 export function delegatesIn({ transaction }: Movement, names: DelegateNames | undefined): string[] {
   const found = (transaction?.certificates ?? []).flatMap(({ pool, drep }) => {
     const [ofPool, ofDRep] = [pool ? names?.pool(pool) : undefined, drep ? names?.drep(drep) : undefined];
     return [ofPool?.ticker, ofPool?.name, ofDRep?.name];
   });
-  return found.filter((name) => name !== undefined);
+  const titles = deedsOf(transaction ?? {}).map(({ action }) => action && names?.action(action)?.title);
+  return [...found, ...titles].filter((name) => name !== undefined);
 }

@@ -25,7 +25,9 @@ function kindOf(transaction: AccountTransaction, amount: bigint, locked: bigint)
   if (got) return 'received';
   if (locked !== 0n) return locked > 0n ? 'deposit' : 'refund';
   if (BigInt(transaction.withdrawn) > 0n) return 'withdrawal';
-  return transaction.certificates.length > 0 ? 'delegation' : 'own';
+  if (transaction.certificates.length > 0) return 'delegation';
+  if (transaction.votes) return 'vote';
+  return transaction.drepCertificates ? 'drepUpdate' : 'own';
 }
 
 /** `net` is exactly `amount − fee − deposit + refund`. */

@@ -4,7 +4,7 @@ import type { ConnectLedger } from '../signer/ledger-api';
 import type { SourceOptions } from '../sync/sync-api';
 import type { CheckedEffect, TransactionCheck } from '../protocol/ledger-types';
 import type { CheckOptions } from '../protocol/types';
-import type { Amount, Assets } from '../protocol/types';
+import type { Amount, Anchor, Assets, VoteChoice } from '../protocol/types';
 import type { ResolvedHandle } from './tokens/tokens-api';
 
 export interface Payment {
@@ -35,6 +35,10 @@ export interface Intent {
   withdraw?: boolean;
   /** Also takes all rewards, as the ledger requires. */
   deregister?: boolean;
+  /** Registers the account's DRep key, replaces its profile or retires it. An update without an `anchor` removes the profile. */
+  asDRep?: { change: 'register' | 'update' | 'retire'; anchor?: Anchor };
+  /** The DRep key's vote on the action `id#index`. A transaction has one, since a hardware wallet signs no more (CIP-21). */
+  vote?: { action: string; choice: VoteChoice; anchor?: Anchor };
   /** For how long it may enter a block. Unless given, two hours, and for a withdrawal only to the epoch's end. */
   lifetimeMs?: number;
   /**
@@ -115,7 +119,7 @@ export interface Sent extends Signed {
   assets: Assets;
   fee: Amount;
   withdrawn: Amount;
-  /** What it does with the account's stake key, in phrases such as "Register stake". */
+  /** What it does with the account's stake key and DRep key, in phrases such as "Register stake" and "Vote yes". */
   certificates: string[];
   recipients: string[];
 }
@@ -165,7 +169,7 @@ export interface Spending {
   /** Only the draft's bytes decide what is signed, and by which keys. */
   sign(draft: Pick<Draft, 'cbor'>, unlock: Unlock): Promise<Signed & { passwordMs: number }>;
   /** By the ledger's rules, after the pending transactions that it does not repeat, and then those of `after`. */
-  check(cbor: string, options?: Pick<CheckOptions, 'after' | 'unsigned'>): Promise<SpendingCheck>;
+  check(cbor: string, options?: Pick<CheckOptions, 'after' | 'afterUnsigned' | 'unsigned'>): Promise<SpendingCheck>;
   /**
    * Checks a transaction, whoever built it, puts it on record and submits it. It fails only if the bytes have not left:
    * with the code `staleTip` unless the tip is recent or `evenIfStale`, `ruleBroken` if the check fails, `mayPayTwice`

@@ -70,6 +70,9 @@ export type RowKind =
   | 'deposit'
   | 'refund'
   | 'delegation'
+  | 'vote'
+  /** A DRep's certificate that moves no deposit. */
+  | 'drepUpdate'
   | 'mint'
   | 'burn'
   | 'collateralLost'

@@ -1,6 +1,7 @@
-// The documents that name the demo's pools and DReps. Their links lead nowhere: the demo's mirror has them from here.
+// The documents that name the demo's pools, DReps and proposals. Their links lead nowhere: the demo's mirror has them from here.
 import { hashOf } from '../../../workers/names';
 import { NamesFolder, noDocuments } from '../../names/names-folder';
+import { TOPICS } from './topics';
 
 const pool = (ticker: string, name: string, description: string, site = ticker.toLowerCase()) =>
   JSON.stringify({ name, description, ticker, homepage: `https://${site}.example` });
@@ -40,5 +41,6 @@ export function linkTo(document: string) {
 export function publishDemoNames(folder: string): Promise<void> {
   const byHash = (documents: string[]) => new Map(documents.map((document) => [hashOf(document), document]));
   const [pools, dreps] = [byHash(POOL_DOCUMENTS), byHash(Object.values(DREP_DOCUMENTS))];
-  return new NamesFolder(folder, false).write({ ...noDocuments(), pools, dreps });
+  const proposals = byHash(TOPICS.map(({ document }) => document));
+  return new NamesFolder(folder, false).write({ ...noDocuments(), pools, dreps, proposals });
 }

@@ -10,6 +10,7 @@ import type { LiveNetwork } from '../live-network';
 import { Payer } from '../payer';
 import { ADA, type Order, type Output, type Tokens } from '../transaction';
 import { failScript } from './failed-script';
+import type { DemoGovernance } from './governance';
 import { DREP_DOCUMENTS, linkTo } from './names';
 import { DEMO_POOLS, IDLE_ADA } from './plan';
 import { Purse } from './purse';
@@ -37,7 +38,11 @@ function genesisPools({ genesis }: ForgedNetwork) {
 }
 
 /** Forges the first epochs, and resolves with the demo wallet's stake address. */
-export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Promise<string> {
+export async function tellStory(
+  network: LiveNetwork,
+  forged: ForgedNetwork,
+  governance: DemoGovernance,
+): Promise<string> {
   await ready();
   const purse = new Purse();
   const { stakeKey } = purse;
@@ -73,7 +78,6 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
     const park = (ada: number, stake?: Uint8Array) =>
       taken(network.pay(toHex(bank.key.address(stake)), String(BigInt(ada) * ADA)));
     for (const [number, { stake }] of DEMO_POOLS.entries()) await park(stake, pools[number]?.owner);
-    await park(IDLE_ADA);
   }
   function registerDRep(drep: Payer, document: string) {
     const { url, hash } = linkTo(document);
@@ -97,7 +101,10 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
   const epochs: Step[][] = [
     [
       settleStake,
-      () => Promise.all([registerDRep(alice, DREP_DOCUMENTS.alice), registerDRep(bob, DREP_DOCUMENTS.bob)]),
+      () =>
+        Promise.all([registerDRep(alice, DREP_DOCUMENTS.alice), registerDRep(bob, DREP_DOCUMENTS.bob)]).then(() =>
+          governance.begin(IDLE_ADA),
+        ),
       () => receive(bank, 25_000n * ADA, ['Welcome to the Perdix demo.', 'This ada is worth nothing, so spend it!']),
       delegate,
     ],
@@ -113,7 +120,7 @@ export async function tellStory(network: LiveNetwork, forged: ForgedNetwork): Pr
     [() => collect(museum, prints), () => taken(network.submit(failScript(purse).bytes))],
     [() => spend({ payments: [payment(alice, 1_250n * ADA), payment(bob, 1_849_990_000n)] }), collectMore],
     [withdraw, () => receive(bob, 640n * ADA)],
-    [() => receive(orchard, 1_500n * ADA, ['Second harvest'], { Pear: 350n })],
+    [() => receive(orchard, 1_500n * ADA, ['Second harvest'], { Pear: 350n }), () => governance.propose(7)],
   ];
 
   for (const [epoch, steps] of epochs.entries()) {

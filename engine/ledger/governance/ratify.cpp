@@ -1,7 +1,6 @@
 #include "ledger/governance/ratify.hpp"
 
 #include "ledger/governance/actions.hpp"
-#include "ledger/governance/tally.hpp"
 
 namespace perdix::ledger::governance {
 namespace {
@@ -40,27 +39,31 @@ bool isEnactable(const Proposal& proposal, const EnactState& enacted, Epoch epoc
   });
 }
 
-bool committeeAccepts(const ledger::State& state, const EnactState& enacted, const Votes& votes) {
-  if (!enacted.committee) return false;
+Count countCommittee(const ledger::State& state, const EnactState& enacted, const Votes& votes) {
+  if (!enacted.committee) return {};
   const std::vector<Credential> active = activeMembers(state, *enacted.committee);
-  if (!enacted.params.has(feature::kGovernanceBootstrap) && active.size() < enacted.params.committeeMinSize)
-    return false;
-  return tallyCommittee(active, votes).reaches(enacted.committee->threshold);
-}
-
-/// The thresholds are those that the actions enacted before this one leave.
-bool isAccepted(const ledger::State& state, const VotingStake& stake, const EnactState& enacted, const Action& action,
-                const Votes& votes) {
-  const bool haveCommittee = enacted.committee.has_value();
-  if (mayVote(Voter::Role::Committee, action) && !committeeAccepts(state, enacted, votes)) return false;
-  if (mayVote(Voter::Role::Pool, action) &&
-      !tallyPools(state, stake, action, votes).reaches(poolThreshold(action, enacted.params, haveCommittee))) {
-    return false;
-  }
-  return tallyDReps(state, stake, action, votes).reaches(drepThreshold(action, enacted.params, haveCommittee));
+  Count count{tallyCommittee(active, votes)};
+  if (enacted.params.has(feature::kGovernanceBootstrap) || active.size() >= enacted.params.committeeMinSize)
+    count.threshold = enacted.committee->threshold;
+  return count;
 }
 
 }  // namespace
+
+Standing standingOf(const ledger::State& state, const VotingStake& stake, const EnactState& enacted,
+                    const Action& action, const Votes& votes) {
+  Standing standing{.dreps = {tallyDReps(state, stake, action, votes)}};
+  if (mayVote(Voter::Role::Committee, action)) standing.committee = countCommittee(state, enacted, votes);
+  if (mayVote(Voter::Role::Pool, action)) standing.pools = Count{tallyPools(state, stake, action, votes)};
+  if (isOneOf<action::Info>(action)) {
+    if (standing.committee) standing.committee->threshold.reset();
+    return standing;
+  }
+  const bool haveCommittee = enacted.committee.has_value();
+  if (standing.pools) standing.pools->threshold = poolThreshold(action, enacted.params, haveCommittee);
+  standing.dreps.threshold = drepThreshold(action, enacted.params, haveCommittee);
+  return standing;
+}
 
 EnactState EnactState::of(const ledger::State& state) {
   return {state.params, state.governance.committee, state.governance.constitution, state.governance.roots};
@@ -98,7 +101,7 @@ Ratification ratify(const ledger::State& state, Scheduler& scheduler, const Pool
     const auto& [id, open] = *entry;
     const Action& action = open.proposal.action;
     if (!delayed && isEnactable(open.proposal, enacted, state.epoch) && withdrawnBy(action) <= treasury &&
-        isAccepted(state, stake, enacted, action, votesOn(state.governance, id))) {
+        standingOf(state, stake, enacted, action, votesOn(state.governance, id)).accepted()) {
       enacted.enact(id, action);
       treasury -= withdrawnBy(action);
       delayed = delaysOthers(action);

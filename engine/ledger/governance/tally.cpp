@@ -5,16 +5,14 @@
 namespace perdix::ledger::governance {
 namespace {
 
-std::map<DRep, Lovelace> delegatedStake(const ledger::State& state, Scheduler& scheduler) {
+std::map<DRep, Lovelace> delegatedStake(const ledger::State& state, const AccountScan& scan) {
   std::unordered_map<DRep, AtomicLovelace, SecretHasher> sums;
   sums.try_emplace({DRep::Kind::AlwaysAbstain});
   sums.try_emplace({DRep::Kind::AlwaysNoConfidence});
   for (const auto& [credential, drep] : state.governance.dreps) sums.try_emplace(drepNamed(credential));
-  scheduler.forEach(Work::Accounts, Accounts::kPartitions, [&](size_t partition) {
-    state.accounts.forEach(partition, [&sums](const Credential&, const Account& account) {
-      const auto sum = account.registered && account.drep ? sums.find(*account.drep) : sums.end();
-      if (sum != sums.end()) sum->second += account.utxoStake + account.rewards;
-    });
+  scan([&sums](const Credential&, const Account& account) {
+    const auto sum = account.registered && account.drep ? sums.find(*account.drep) : sums.end();
+    if (sum != sums.end()) sum->second += account.utxoStake + account.rewards;
   });
   std::map<DRep, Lovelace> stake;
   for (const auto& [drep, sum] : sums) {
@@ -47,7 +45,15 @@ Vote defaultPoolVote(const ledger::State& state, const PoolId& id, const Action&
 }  // namespace
 
 VotingStake votingStakeOf(const ledger::State& state, Scheduler& scheduler, const PoolDistribution& mark) {
-  VotingStake stake{delegatedStake(state, scheduler), mark};
+  const AccountScan scan = [&](const Accounts::Visitor& visit) {
+    scheduler.forEach(Work::Accounts, Accounts::kPartitions,
+                      [&](size_t partition) { state.accounts.forEach(partition, visit); });
+  };
+  return votingStakeOf(state, scan, mark);
+}
+
+VotingStake votingStakeOf(const ledger::State& state, const AccountScan& scan, const PoolDistribution& mark) {
+  VotingStake stake{delegatedStake(state, scan), mark};
   stake.pools.totalStake = std::max(mark.totalStake, Lovelace{1});  // The Haskell ledger's total is never zero.
   for (const auto& [id, open] : state.governance.proposals) {
     const auto account = state.accounts.registered(open.proposal.returnAccount.credential);
@@ -76,7 +82,7 @@ std::vector<Credential> activeMembers(const ledger::State& state, const Committe
 
 Tally tallyCommittee(const std::vector<Credential>& active, const Votes& votes) {
   Tally tally;
-  for (const Credential& hot : active) tally.add(voteOf(votes, Voter::Role::Committee, hot).value_or(Vote::No), 1);
+  for (const Credential& hot : active) tally.add(voteOf(votes, Voter::Role::Committee, hot), Vote::No, 1);
   return tally;
 }
 
@@ -85,9 +91,9 @@ Tally tallyDReps(const ledger::State& state, const VotingStake& stake, const Act
   for (const auto& [drep, weight] : stake.dreps) {
     const auto credential = drep.credential();
     if (!credential) {
-      tally.add(defaultVote(drep.kind, action), weight);
+      tally.add(std::nullopt, defaultVote(drep.kind, action), weight.number());
     } else if (state.epoch <= state.governance.dreps.at(*credential).expiry) {
-      tally.add(voteOf(votes, Voter::Role::DRep, *credential).value_or(Vote::No), weight);
+      tally.add(voteOf(votes, Voter::Role::DRep, *credential), Vote::No, weight.number());
     }
   }
   return tally;
@@ -98,10 +104,10 @@ Tally tallyPools(const ledger::State& state, const VotingStake& stake, const Act
   Lovelace unclaimed = stake.pools.totalStake;
   for (const auto& [id, pool] : stake.pools.pools) {
     const auto vote = voteOf(votes, Voter::Role::Pool, {Credential::Kind::Key, id});
-    tally.add(vote ? *vote : defaultPoolVote(state, id, action), pool.stake);
+    tally.add(vote, defaultPoolVote(state, id, action), pool.stake.number());
     unclaimed -= pool.stake;
   }
-  tally.add(Vote::No, unclaimed);
+  tally.add(std::nullopt, Vote::No, unclaimed.number());
   return tally;
 }
 

@@ -16,16 +16,27 @@ struct VotingStake {
 /// Pools weigh what they did in the snapshot `mark`; DReps also what the boundary has paid out since.
 VotingStake votingStakeOf(const ledger::State& state, Scheduler& scheduler, const PoolDistribution& mark);
 
+/// Visits every account, perhaps on several threads.
+using AccountScan = std::function<void(const Accounts::Visitor&)>;
+/// The same, for a state that holds only the accounts to which the proposals' deposits return.
+VotingStake votingStakeOf(const ledger::State& state, const AccountScan& scan, const PoolDistribution& mark);
+
 struct Tally {
   u64 yes = 0;
   /// All who did not abstain.
   u64 counted = 0;
+  /// Those of `counted` who cast a vote of no. The others who are not in favour were silent.
+  u64 no = 0;
+  /// By a vote or by default.
+  u64 abstained = 0;
 
-  void add(Vote vote, u64 weight) {
+  /// A voter who has cast no vote counts as `silence`.
+  void add(std::optional<Vote> cast, Vote silence, u64 weight) {
+    const Vote vote = cast.value_or(silence);
     if (vote == Vote::Yes) yes += weight;
-    if (vote != Vote::Abstain) counted += weight;
+    if (cast == Vote::No) no += weight;
+    (vote == Vote::Abstain ? abstained : counted) += weight;
   }
-  void add(Vote vote, Lovelace stake) { add(vote, stake.number()); }
   /// Where everyone abstains, the share in favour is zero.
   bool reaches(Ratio threshold) const {
     return u128{yes} * threshold.denominator >= u128{threshold.numerator} * std::max<u64>(counted, 1);

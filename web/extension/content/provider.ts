@@ -1,4 +1,4 @@
-// `window.cardano.perdix` (CIP-30 and CIP-95). This runs as a script of the page, and only passes calls on.
+// `window.cardano.perdix` (CIP-30, CIP-95 and CIP-103). This runs as a script of the page, and only passes calls on.
 import icon from '../../../public/icon.svg?raw';
 import { API_ERROR } from '../../../workers/dapp';
 import { CALL_EVENT, REPLY_EVENT, type Call, type Outcome, type Reply } from '../messages';
@@ -17,6 +17,8 @@ const METHODS = [
   'submitTx',
 ];
 const CIP95_METHODS = ['getPubDRepKey', 'getRegisteredPubStakeKeys', 'getUnregisteredPubStakeKeys', 'signData'];
+const CIP103_METHODS = ['signTxs', 'submitTxs'];
+const EXTENSIONS = [{ cip: 95 }, { cip: 103 }];
 
 const waiting = new Map<number, (outcome: Outcome) => void>();
 let nextId = 0;
@@ -48,16 +50,19 @@ function call(method: string, params: unknown[] = [], connection?: string): Prom
 
 /** Extensions that it does not know are left out, as the standard says. */
 async function enable(options?: { extensions?: { cip: number }[] }) {
-  const governs = Array.isArray(options?.extensions) && options.extensions.some((wanted) => wanted?.cip === 95);
+  const wants = (cip: number) => Array.isArray(options?.extensions) && options.extensions.some((it) => it?.cip === cip);
+  const enabled = EXTENSIONS.filter(({ cip }) => wants(cip));
   const connection = (await call('enable')) as string;
   const bind = (methods: string[]) =>
     Object.fromEntries(methods.map((method) => [method, (...params: unknown[]) => call(method, params, connection)]));
   return {
     ...bind(METHODS),
-    getExtensions: () => call('checkConnection', [], connection).then(() => (governs ? [{ cip: 95 }] : [])),
-    experimental: bind(['getCollateral']),
+    getExtensions: () => call('checkConnection', [], connection).then(() => enabled),
+    // Mesh looks for `signTxs` here, and does not ask for the extension.
+    experimental: bind(['getCollateral', 'signTxs']),
+    ...(wants(103) && { cip103: bind(CIP103_METHODS) }),
     // CIP-95 puts this one method outside its namespace, and most sites look for it inside.
-    ...(governs && { ...bind(['getRegisteredPubStakeKeys']), cip95: bind(CIP95_METHODS) }),
+    ...(wants(95) && { ...bind(['getRegisteredPubStakeKeys']), cip95: bind(CIP95_METHODS) }),
   };
 }
 
@@ -66,7 +71,7 @@ Reflect.set(wallets, 'perdix', {
   name: 'Perdix',
   icon: `data:image/svg+xml;base64,${btoa(icon)}`,
   apiVersion: '1',
-  supportedExtensions: [{ cip: 95 }],
+  supportedExtensions: EXTENSIONS,
   isEnabled: () => call('isEnabled'),
   enable,
 });

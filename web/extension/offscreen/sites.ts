@@ -1,5 +1,5 @@
 // What a site may ask, and whether it may. Its grant is read for every call, so a revocation holds at once.
-import { answer, API_ERROR, checkSigning, DappError, declined, SignedLately } from '../../../workers/dapp';
+import { answer, API_ERROR, checkSigning, DappError, declined, isSigning, SignedLately } from '../../../workers/dapp';
 import { loadSettings, openRecords } from '../../../workers/platform/browser';
 import { unlessFault } from '../../../workers/records';
 import { walletsIn } from '../../../workers/wallet';
@@ -60,18 +60,22 @@ export class Sites {
     );
     const account = await session.wallets.api.account(grant.wallet, grant.account);
     await account.refresh();
-    if (method !== 'signTx' && method !== 'signData') {
+    if (!isSigning(method)) {
       await this.#check(origin, connection);
       return { result: await answer(method, params, { account, sources: session.profile.sources }) };
     }
 
-    const earlier = method === 'signTx' ? this.#signed.of(origin) : [];
+    const earlier = method === 'signData' ? [] : this.#signed.of(origin);
     await checkSigning(method, params, account, earlier);
     await this.#check(origin, connection);
     const question = { origin, method, params, earlier, wallet: grant.wallet, account: grant.account } as const;
     const outcome = await this.#prompts.ask({ ...caller, question, connection, declined: declined(method) });
     if (method === 'signTx' && !('error' in outcome)) {
       await this.#signed.keep(origin, params[0] as string, outcome.result as string, account);
+    } else if (method === 'signTxs' && !('error' in outcome)) {
+      for (const [index, { cbor }] of (params[0] as { cbor: string }[]).entries()) {
+        await this.#signed.keep(origin, cbor, (outcome.result as string[])[index]!, account);
+      }
     }
     await this.#check(origin, connection);
     return outcome;

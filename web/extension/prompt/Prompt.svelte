@@ -1,12 +1,15 @@
 <!-- @component The window in which the user answers a site. It closes when the offscreen document lets go of it. -->
 <script lang="ts">
   import type { Networks } from '../../state/networks.svelte';
+  import SignBatch from '../../views/dapp/SignBatch.svelte';
   import SignData from '../../views/dapp/SignData.svelte';
   import SignTransaction from '../../views/dapp/SignTransaction.svelte';
   import Window from '../components/Window.svelte';
   import WithAccount from '../components/WithAccount.svelte';
   import { PORTS, type Outcome, type Question } from '../messages';
   import Connect from './Connect.svelte';
+
+  const PROMPTS = { signTx: SignTransaction, signTxs: SignBatch, signData: SignData };
 
   const { networks }: { networks: Networks } = $props();
   let question = $state.raw<Question>();
@@ -23,7 +26,7 @@
     <Connect origin={question.origin} {onsettle} />
   {:else if question && networks.session?.status}
     {const { origin, method, params, earlier, wallet, account } = $derived(question)}
-    {const Sign = $derived(method === 'signTx' ? SignTransaction : SignData)}
+    {const Sign = $derived(PROMPTS[method])}
     <WithAccount id={wallet} index={account}>
       {#snippet view(opened)}<Sign {origin} account={opened.current} {params} {earlier} {onsettle} />{/snippet}
     </WithAccount>

@@ -1,5 +1,6 @@
 <!-- @component What a transaction does besides paying: certificates, votes, proposals and mints. -->
 <script lang="ts">
+  import { VOTE_ORDERS } from '../../../workers/wallet';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
@@ -8,9 +9,10 @@
   import Identifier from '../../components/Identifier.svelte';
   import TokenList from '../../components/TokenList.svelte';
   import { formatPercent } from '../../lib/format';
+  import ActionFacts from '../governance/ActionFacts.svelte';
+  import AnchorFacts from '../governance/AnchorFacts.svelte';
+  import ProposalFacts from '../governance/ProposalFacts.svelte';
   import type { Reviewed } from './reviewed';
-
-  const VOTES = { yes: 'Vote yes', no: 'Vote no', abstain: 'Abstain' };
 
   const { review }: { review: Reviewed } = $props();
   const { certificates, votes, proposals, check } = $derived(review);
@@ -26,13 +28,14 @@
 {#if certificates.length + votes.length + proposals.length > 0}
   <Card title="Staking and governance">
     <ul class="rows">
-      {#each certificates as { action, own, subject, pool, drep, deposit, terms }, index (index)}
+      {#each certificates as { action, own, subject, pool, drep, deposit, terms, anchor }, index (index)}
         {const locked = $derived(BigInt(deposit))}
         <li>
           {@render deed(action, own, subject)}
-          {#if pool || drep || terms || locked !== 0n}
+          {#if pool || drep || terms || anchor || locked !== 0n}
             <dl>
               <Delegation {pool} {drep} />
+              <AnchorFacts name="Document" {anchor} />
               {#if terms}
                 <Fact name="Owners">{terms.owners.length}{terms.owner ? ', counting you' : ''}</Fact>
                 <Fact name="Rewards go to">
@@ -48,16 +51,21 @@
           {/if}
         </li>
       {/each}
-      {#each votes as { vote, own, voter, action }, index (index)}
+      {#each votes as { vote, own, voter, action, anchor }, index (index)}
         <li>
-          {@render deed(VOTES[vote], own, voter)}
-          <dl><Fact name="On"><Identifier text={action} what="governance action’s id" /></Fact></dl>
+          {@render deed(VOTE_ORDERS[vote], own, voter)}
+          <dl><ActionFacts id={action} /><AnchorFacts name="Reasons" {anchor} /></dl>
         </li>
       {/each}
-      {#each proposals as { kind, own, returnAddress, deposit }, index (index)}
+      {#each proposals as proposal, index (index)}
+        {const { kind, own, returnAddress, deposit } = $derived(proposal)}
         <li>
           {@render deed(`Propose: ${kind}`, own, returnAddress)}
-          <dl><Fact name="Deposit, returned to {own ? 'you' : 'someone else'}"><Ada lovelace={deposit} /></Fact></dl>
+          <dl>
+            <ProposalFacts {proposal} /><Fact name="Deposit, returned to {own ? 'you' : 'someone else'}">
+              <Ada lovelace={deposit} />
+            </Fact>
+          </dl>
         </li>
       {/each}
     </ul>

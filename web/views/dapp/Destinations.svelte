@@ -7,6 +7,7 @@
   import Identifier from '../../components/Identifier.svelte';
   import Rows from '../../components/Rows.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
+  import Datum from '../transaction/Datum.svelte';
 
   const HOLDERS = {
     own: { name: 'Yours', tone: 'good' },
@@ -24,7 +25,7 @@
 {#if outputs.length > 0}
   <Card title="Paid to">
     <Rows items={[...others, ...own]} first={others.length + 2}>
-      {#snippet row({ holder, address, lovelace, assets, attachment })}
+      {#snippet row({ holder, address, lovelace, assets, attachment, datum, datumHash })}
         <div class="spread">
           <span class="cluster">
             <Badge tone={HOLDERS[holder].tone}>{HOLDERS[holder].name}</Badge>
@@ -34,6 +35,7 @@
         </div>
         <Identifier text={address} what="address" whole={holder !== 'own'} />
         <div class="cluster"><TokenChips {assets} limit={6} expandable /></div>
+        <Datum {datum} {datumHash} />
       {/snippet}
     </Rows>
   </Card>

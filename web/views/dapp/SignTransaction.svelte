@@ -1,22 +1,21 @@
 <!-- @component Asks whether to sign a site's transaction. It is reviewed once, so what is signed is what was read. -->
 <script lang="ts">
   import {
-    cannotSign,
     DappError,
     declined,
+    refusalToSign,
     reviewTransaction,
     signTransaction,
-    unprovenRefusal,
     type TransactionReview,
   } from '../../../workers/dapp';
   import { signerOf, type Unlock } from '../../../workers/wallet';
   import Loading from '../../components/Loading.svelte';
-  import Notice from '../../components/Notice.svelte';
   import { useWallets } from '../../state/context';
   import Asker from './Asker.svelte';
   import Consent from './Consent.svelte';
   import Consequences from './Consequences.svelte';
   import type { PromptProps } from './prompt';
+  import Refusal from './Refusal.svelte';
   import Terms from './Terms.svelte';
   import Unreadable from './Unreadable.svelte';
   import { isGrave } from './wording';
@@ -41,19 +40,9 @@
 {#await reviewed}
   <Loading text="Checking it against the chain…" />
 {:then review}
-  {const refusal = unprovenRefusal(review)}
-  {#if refusal}
-    <Notice tone="bad" title="This cannot be signed until the proof ends">
-      <p>{review.check.unproven}</p>
-      <p>Try again once the snapshot is proven. Transactions that spend only your own outputs work meanwhile.</p>
-    </Notice>
-    <div class="actions">
-      <button type="button" class="button" onclick={() => onsettle({ error: refusal })}>Close</button>
-    </div>
-  {:else if review.objection}
-    {const error = $derived(cannotSign(review.objection))}
-    <Notice tone="bad" title="Your Ledger cannot sign it"><p>{review.objection}</p></Notice>
-    <div class="actions"><button type="button" class="button" onclick={() => onsettle({ error })}>Close</button></div>
+  {const error = refusalToSign(review)}
+  {#if error}
+    <Refusal {review} onclose={() => onsettle({ error })} />
   {:else}
     <Consequences {review} />
     <Terms {review} />

@@ -7,6 +7,7 @@
   import Time from '../../components/Time.svelte';
   import { useSession } from '../../state/context';
   import Message from '../history/Message.svelte';
+  import CborData from '../transaction/CborData.svelte';
   import { keyName } from './wording';
 
   const { review }: { review: TransactionReview } = $props();
@@ -25,6 +26,7 @@
     {#if check.message}<Fact name="Its author’s message"><Message lines={check.message} /></Fact>{/if}
     <Fact name="Transaction"><Identifier text={check.id} what="transaction’s id" /></Fact>
   </dl>
+  {#if check.metadata}<CborData name="Metadata" cbor={check.metadata} />{/if}
   <p class="note">
     {#if check.violation}
       Checking stopped at the rule {check.violation.rule}{check.scripts.length === 0 ? ', before any script ran' : ''}.

@@ -85,10 +85,22 @@ export function cautionsOf(review: Reviewed): Caution[] {
     },
     signers?.some(({ forScript }) => forScript) && {
       title: 'You would sign for a script',
-      text: 'Your key helps to unlock funds or to mint tokens under a native script. What that script holds is not counted as this account’s.',
+      text: 'Your key helps to unlock funds, or to act, for a native script. What that script holds is not counted as this account’s.',
     },
   ];
   return cautions.filter((caution) => !!caution);
 }
 
 export const isGrave = (review: Reviewed) => cautionsOf(review).some(({ grave }) => grave);
+
+/** Each caution once, with the numbers of the transactions that it is about, counted from 1. */
+export function cautionsAmong(reviews: Reviewed[]): (Caution & { numbers: number[] })[] {
+  const byTitle = new Map<string, Caution & { numbers: number[] }>();
+  for (const [index, review] of reviews.entries()) {
+    for (const caution of cautionsOf(review)) {
+      if (!byTitle.has(caution.title)) byTitle.set(caution.title, { ...caution, numbers: [] });
+      byTitle.get(caution.title)!.numbers.push(index + 1);
+    }
+  }
+  return [...byTitle.values()];
+}

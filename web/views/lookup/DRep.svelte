@@ -11,6 +11,7 @@
   import { namesakeFlaws } from '../../lib/namesakes';
   import { useWallets } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import DRepVotes from '../governance/DRepVotes.svelte';
   import { STANDING_VOTES } from '../stake/delegates';
   import Flaws from '../stake/Flaws.svelte';
   import Delegators from './Delegators.svelte';
@@ -58,6 +59,7 @@
         {/if}
         <Provenance stated={drep.anchor !== null} found={named !== undefined} />
       </Card>
+      <DRepVotes id={drep.id} />
       <Delegators id={drep.id} />
       <Card title="Details">
         <div class="columns">

@@ -1,26 +1,20 @@
 <!-- @component The review of a delegation, a withdrawal or a deregistration. `pool` is the one that it delegates to. -->
 <script lang="ts">
   import type { PoolRow } from '../../../workers/protocol';
-  import Dialog from '../../components/Dialog.svelte';
   import Notice from '../../components/Notice.svelte';
   import { namesakeFlaws } from '../../lib/namesakes';
   import { useWallets } from '../../state/context';
   import type { Checkout } from '../send/checkout.svelte';
   import Review from '../send/Review.svelte';
+  import DraftProblem from './DraftProblem.svelte';
   import Flaws from './Flaws.svelte';
   import { flawsOf } from './pool-list';
 
   const { checkout, pool }: { checkout: Checkout; pool: PoolRow | undefined } = $props();
   const wallets = useWallets();
-  const dismiss = () => (checkout.drafting.problem = null);
 </script>
 
-{#if checkout.drafting.problem}
-  <Dialog title="This cannot be done yet" onclose={dismiss}>
-    <p role="alert">{checkout.drafting.problem.message}</p>
-    <div class="actions"><button type="button" class="button primary" onclick={dismiss}>Back</button></div>
-  </Dialog>
-{/if}
+<DraftProblem {checkout} />
 
 <Review {checkout}>
   {#snippet about({ intent, draft })}

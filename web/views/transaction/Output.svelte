@@ -7,6 +7,7 @@
   import Identifier from '../../components/Identifier.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
   import { links } from '../../lib/route';
+  import Datum from './Datum.svelte';
 
   const { output, children }: { output: OutputView; children: Snippet } = $props();
 </script>
@@ -22,6 +23,7 @@
 {#if Object.keys(output.assets).length > 0}
   <div class="cluster"><TokenChips assets={output.assets} limit={4} expandable /></div>
 {/if}
+<Datum datum={output.datum} datumHash={output.datumHash} />
 
 <style>
   .cluster {

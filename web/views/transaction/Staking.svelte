@@ -7,6 +7,7 @@
   import Identifier from '../../components/Identifier.svelte';
   import Rows from '../../components/Rows.svelte';
   import { links } from '../../lib/route';
+  import AnchorFacts from '../governance/AnchorFacts.svelte';
 
   const { transaction }: { transaction: Transaction } = $props();
 </script>
@@ -26,13 +27,13 @@
 {#if transaction.certificates.length > 0}
   <Card title="Certificates">
     <Rows items={transaction.certificates}>
-      {#snippet row({ action, subject, pool, drep })}
+      {#snippet row({ action, subject, pool, drep, anchor })}
         {const href = $derived(subject.startsWith('stake') ? links.owner({ id: subject }) : undefined)}
         <div class="spread">
           <strong>{action}</strong>
           {#if subject}<Identifier text={subject} what="certificate’s subject" {href} />{/if}
         </div>
-        {#if pool || drep}<dl><Delegation {pool} {drep} /></dl>{/if}
+        {#if pool || drep || anchor}<dl><Delegation {pool} {drep} /><AnchorFacts name="Document" {anchor} /></dl>{/if}
       {/snippet}
     </Rows>
   </Card>

@@ -17,9 +17,11 @@
   import { openOwnAccounts } from '../../state/own-accounts';
   import { Query } from '../../state/query.svelte';
   import Message from '../history/Message.svelte';
+  import CborData from './CborData.svelte';
   import Change from './Change.svelte';
   import Details from './Details.svelte';
   import Flow from './Flow.svelte';
+  import Governing from './Governing.svelte';
   import Output from './Output.svelte';
   import OwnLabel from './OwnLabel.svelte';
   import Scripts from './Scripts.svelte';
@@ -97,6 +99,7 @@
           <p class="note">Whoever made the transaction wrote this. Nothing vouches for it.</p>
         </Card>
       {/if}
+      <Governing votes={transaction.votes} proposals={transaction.proposals} />
       <Flow {transaction} {viewer} />
       <Details {transaction} />
 
@@ -145,6 +148,7 @@
           {#if mints}<Card title="Minted and burnt"><TokenList assets={transaction.mint} signed /></Card>{/if}
         </div>
       {/if}
+      {#if transaction.metadata}<Card><CborData name="Metadata" cbor={transaction.metadata} /></Card>{/if}
       {#if transaction.scripts.length > 0}<Scripts scripts={transaction.scripts} />{/if}
       {#if transaction.unknownScripts}
         <p class="muted">

@@ -3,6 +3,7 @@ import type { Component } from 'svelte';
 import type { IconName } from '../../lib/icons';
 import type { WalletTab } from '../../lib/route';
 import Overview from '../account/Overview.svelte';
+import Governance from '../governance/Governance.svelte';
 import History from '../history/History.svelte';
 import Outputs from '../outputs/Outputs.svelte';
 import Receive from '../receive/Receive.svelte';
@@ -31,6 +32,8 @@ export const TABS: Record<WalletTab, Tab> = {
   tokens: { title: 'Tokens', icon: 'token', view: Tokens },
 
   stake: { title: 'Stake', icon: 'stake', needsAccountKey: true, view: Stake },
+
+  vote: { title: 'Vote', icon: 'ballot', needsAccountKey: true, view: Governance },
 
   outputs: { title: 'Outputs', icon: 'list', view: Outputs },
 

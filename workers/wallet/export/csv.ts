@@ -68,6 +68,7 @@ function linesOf(row: StatementRow): CsvLine[] {
     earned_epoch: row.earnedEpoch,
     recipients: row.recipients.join(' '),
     message: row.message,
+    note: row.details,
   };
   return [ada, ...row.tokens.map(tokenCells)].map((cells) => ({ ...shared, ...cells }));
 }

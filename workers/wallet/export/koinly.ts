@@ -60,7 +60,7 @@ function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statem
   }
   // A tax tool shows each line by itself, so each one whose owner is in doubt says so. A reward's owner never is.
   const doubt = row.kind === 'reward' ? null : NOT_A_WALLET[ownerKind]?.title;
-  const notes = [row.label, row.message, doubt, provisional && 'provisional'];
+  const notes = [row.label, row.message, row.details, doubt, provisional && 'provisional'];
   const tokens = new Map(row.tokens.map((token) => [token.fingerprint, token]));
   return lines.map((line) => ({
     // Koinly wants UTC, wherever its user lives.

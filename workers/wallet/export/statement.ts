@@ -4,6 +4,7 @@ import { printable } from '../../base/printable';
 import type { Amount, Assets, OwnerKind } from '../../protocol/types';
 import { formatAda } from '../ada';
 import type { TimeZone } from '../days';
+import { wholePhrases } from '../governance-text';
 import { Holdings } from '../holdings';
 import { messageText } from '../message';
 import { fingerprint } from '../tokens/asset-name';
@@ -63,6 +64,8 @@ export interface StatementRow {
   recipients: string[];
   label: string | null;
   message: string | null;
+  /** Its votes, proposals and DRep certificates with their anchors, its metadata's labels and its datums. Absent if none. */
+  details?: string;
 }
 
 export interface Statement {
@@ -119,6 +122,7 @@ const balanceOf = (held: Holdings, tokens: Tokens): StatementBalance => ({
 
 /** `held` includes the row. */
 function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Tokens): StatementRow {
+  const details = row.transaction && printable(wholePhrases(row.transaction).join('. '));
   return {
     time: iso(row.time),
     ...(zone && { localTime: zone.clockAt(row.time) }),
@@ -138,6 +142,7 @@ function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Token
     recipients: row.transaction?.recipients ?? [],
     label: row.label ? printable(row.label) : null,
     message: messageText(row.transaction?.message) || null,
+    ...(details && { details }),
   };
 }
 

@@ -42,7 +42,7 @@ export function refusalOf({ rule, message }: NonNullable<TransactionCheck['viola
   return new WalletError('ruleBroken', `The network would refuse this transaction${text}`, { rule });
 }
 
-interface Options extends Pick<CheckOptions, 'after' | 'unsigned'> {
+interface Options extends Pick<CheckOptions, 'after' | 'afterUnsigned' | 'unsigned'> {
   /** The ids of drafts that were meant as separate payments. Such a one never takes the place of a twin. */
   separate: ReadonlySet<string>;
 }
@@ -52,11 +52,11 @@ export async function checkAmongSent(
   sent: SentEntry[],
   account: Account,
   client: Client,
-  { after = [], unsigned, separate }: Options,
+  { after = [], afterUnsigned, unsigned, separate }: Options,
 ): Promise<Checked> {
   const { owner: viewer, gap } = account.info;
   const checkAfter = async ({ ready }: PendingState) => {
-    const options = { after: [...ready.map((entry) => entry.cbor), ...after], unsigned, viewer, gap };
+    const options = { after: [...ready.map((entry) => entry.cbor), ...after], afterUnsigned, unsigned, viewer, gap };
     return (await client.checkTransaction(cbor, options)) as AccountCheck;
   };
   const pendingState = new PendingState(account, sent);

@@ -14,6 +14,7 @@ import { COLLATERAL, collateralAmong } from './collateral';
 import { encodeTransaction } from './encoding';
 import type { Frozen } from './frozen';
 import type { Demand, Plan } from './funding';
+import { governingOf } from './governing';
 import { messageLines } from './message';
 import { encodeMetadata } from './metadata';
 import { PendingState } from './pending-state';
@@ -97,15 +98,18 @@ async function build(intent: Intent, { account, client, pendingState, stake, pay
   const { parameters } = account;
   const { features } = parameters;
   const everythingTo = intent.everythingTo === undefined ? undefined : readAddress(intent.everythingTo, parameters);
-  const staking = await stakingOf(intent, stake, parameters, client);
+  const governing = await governingOf(intent, account, pendingState.ready, client);
+  const staking = await stakingOf(intent, stake, parameters, client, governing);
   const metadata = encodeMetadata(intent.metadata, messageLines(intent.message ?? ''));
-  if (payments.length === 0 && !everythingTo && !staking && !metadata && !intent.collateral) {
+  if (payments.length === 0 && !everythingTo && !staking && !governing && !metadata && !intent.collateral) {
     throw new PerdixError('input', 'This transaction would do nothing.');
   }
 
-  const { deposit = 0n, refund = 0n, withdrawn = 0n } = staking ?? {};
+  const deposit = (staking?.deposit ?? 0n) + (governing?.deposit ?? 0n);
+  const refund = (staking?.refund ?? 0n) + (governing?.refund ?? 0n);
+  const withdrawn = staking?.withdrawn ?? 0n;
   const takesRewards = withdrawn > 0n || staking?.refund !== undefined;
-  const frame = { features, expiresSlot: expiryOf(intent, parameters, takesRewards), staking, metadata };
+  const frame = { features, expiresSlot: expiryOf(intent, parameters, takesRewards), staking, governing, metadata };
   const home = parseAddress(pendingState.changeAddress());
   const collateral = intent.collateral ? paymentOutputs(home, { lovelace: String(COLLATERAL) }, parameters) : [];
   const demand: Demand = {
@@ -115,6 +119,7 @@ async function build(intent: Intent, { account, client, pendingState, stake, pay
     restTo: everythingTo ?? home,
     credit: withdrawn + refund - deposit,
     withStakeKey: staking !== undefined,
+    withDRepKey: governing !== undefined,
     emptySize: encodeTransaction({ ...frame, inputs: [], outputs: [], fee: 0n }).bytes.length,
   };
   const plan = everythingTo ? selectAll(demand, coins) : choose(demand, pendingState, coins);
@@ -139,7 +144,10 @@ async function build(intent: Intent, { account, client, pendingState, stake, pay
         change: at >= payments.length && (!everythingTo || at < demand.payments.length),
       };
     }),
-    signers: inputs.reduce((witnesses, input) => witnesses.add(input), new Witnesses(demand.withStakeKey)).paths,
+    signers: inputs.reduce(
+      (witnesses, input) => witnesses.add(input),
+      new Witnesses(demand.withStakeKey, demand.withDRepKey),
+    ).paths,
     expiresSlot: frame.expiresSlot,
     expiresAt: momentOf(frame.expiresSlot, parameters).time,
     ...(everythingTo && leftBy(plan, coins, intent.inputs ? 0n : BigInt(stake.rewardBalance) - withdrawn)),

@@ -2,10 +2,12 @@
 import type { OwnOutput } from '../../protocol/account-types';
 import type { TransactionCheck } from '../../protocol/ledger-types';
 import { parseAddress } from '../address';
+import { VOTE_ORDERS } from '../governance-text';
 import { figuresOf } from '../rows';
 import type { Sent } from '../spending-api';
 import type { Account } from '../wallet-api';
 import type { AccountCheck } from './check';
+import { drepOf } from './governing';
 import type { PendingState } from './pending-state';
 import { movedBy, payoutsOf } from './payouts';
 import { placeOf } from './places';
@@ -18,6 +20,16 @@ export function stakeChangesOf({ certificates }: TransactionCheck, address: stri
     const registration = registered !== undefined && { registered, deposit: registered ? deposit : '0' };
     return subject === address ? [{ ...registration, ...(pool && { pool }), ...(drep && { drep }) }] : [];
   });
+}
+
+/** What a transaction does with the account's stake key and DRep key. */
+function deedsOf({ valid, certificates, votes }: TransactionCheck, account: Account): string[] {
+  if (!valid) return [];
+  const subjects = [account.stake?.address, account.kind === 'account' && drepOf(account).id];
+  return [
+    ...certificates.filter(({ subject }) => subjects.includes(subject)).map(({ action }) => action),
+    ...votes.filter(({ own }) => own).map(({ vote }) => VOTE_ORDERS[vote]),
+  ];
 }
 
 /** A transaction that passed its check, as it concerns an account. */
@@ -59,7 +71,7 @@ export function entryOf(cbor: string, check: AccountCheck, account: Account, pen
     assets,
     fee: check.fee,
     withdrawn,
-    certificates: check.certificates.filter(({ subject }) => subject === stakeAddress).map(({ action }) => action),
+    certificates: deedsOf(check, account),
     recipients: [...new Set(payouts.map(({ address }) => address))],
     spends,
     makes,

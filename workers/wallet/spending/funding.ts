@@ -18,6 +18,7 @@ export interface Demand {
   /** Withdrawals and refunds, less deposits. */
   credit: bigint;
   withStakeKey: boolean;
+  withDRepKey?: boolean;
   /** Its size with no inputs, outputs or witnesses, and a fee of 0. */
   emptySize: number;
 }
@@ -50,7 +51,7 @@ export class Funding {
 
   constructor(demand: Demand, inputs: Iterable<OwnOutput> = []) {
     this.#demand = demand;
-    this.#witnesses = new Witnesses(demand.withStakeKey);
+    this.#witnesses = new Witnesses(demand.withStakeKey, demand.withDRepKey);
     this.#surplus.lovelace = demand.credit;
     for (const payment of demand.payments) {
       this.#surplus.add({ lovelace: String(payment.lovelace), assets: payment.assets }, -1n);

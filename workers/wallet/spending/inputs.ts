@@ -7,6 +7,7 @@ import { MAX_QUANTITY } from '../typed-amount';
 import { PLACE } from './places';
 import { rejects, type Inputs } from '../../base/check-inputs';
 import { CHECK_OPTIONS } from '../../protocol/queries';
+import type { Anchor } from '../../protocol/types';
 import { SOURCES } from '../../client/inputs';
 import {
   anyObject,
@@ -15,6 +16,7 @@ import {
   flag,
   hexText,
   list,
+  oneOf,
   optional,
   partOf,
   text,
@@ -67,6 +69,8 @@ const PLACES = list(
   ),
 );
 
+const anchor = optional(fields<Anchor>({ url: text, hash: text }));
+
 const INTENT = fields<Intent>({
   payments: optional(list(PAYMENT)),
   everythingTo: v.optional(text),
@@ -78,6 +82,8 @@ const INTENT = fields<Intent>({
   drep: optional(text),
   withdraw: optional(flag),
   deregister: optional(flag),
+  asDRep: optional(fields<NonNullable<Intent['asDRep']>>({ change: oneOf('register', 'update', 'retire'), anchor })),
+  vote: optional(fields<NonNullable<Intent['vote']>>({ action: text, choice: oneOf('yes', 'no', 'abstain'), anchor })),
   lifetimeMs: optional(duration),
   again: optional(flag),
 });

@@ -179,7 +179,11 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
         separate,
       });
       const forfeited = await forfeitedBy(check, account.stake?.address, client);
-      const unconfirmed = [...pendingState.ready.map((entry) => entry.cbor), ...(options?.after ?? [])];
+      const unconfirmed = [
+        ...pendingState.ready.map((entry) => entry.cbor),
+        ...(options?.after ?? []),
+        ...(options?.afterUnsigned ?? []),
+      ];
       const unproven = provisional && (await unprovenPart(check, unconfirmed, client));
       return {
         ...check,

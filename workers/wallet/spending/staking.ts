@@ -8,6 +8,7 @@ import { readDRepId, readPoolId, type DRep } from '../delegate-ids';
 import { WalletError } from '../../base/wallet-errors';
 import type { Intent } from '../spending-api';
 import { adaText } from '../typed-amount';
+import type { Governing } from './governing';
 
 export interface Staking {
   account: Address;
@@ -33,10 +34,11 @@ async function knownPool(text: string, client: Client): Promise<string> {
   );
 }
 
-async function knownDRep(text: string, client: Client, { features }: ChainParameters): Promise<DRep> {
+async function knownDRep(text: string, client: Client, { features }: ChainParameters, own?: Governing): Promise<DRep> {
   if (!features.governance) throw new PerdixError('unsupported', 'This network has no DReps before the Conway era.');
   const drep = readDRepId(text);
-  if (!drep.credential || (await client.dreps()).some(({ id }) => id === drep.id)) return drep;
+  const registersIt = own?.certificate?.change === 'register' && drep.id === readDRepId(own.key).id;
+  if (!drep.credential || registersIt || (await client.dreps()).some(({ id }) => id === drep.id)) return drep;
   throw new WalletError(
     'noSuchDRep',
     `The DRep ${drep.id} is not registered on this network. Choose another, or abstain.`,
@@ -82,6 +84,7 @@ export async function stakingOf(
   stake: StakeState,
   parameters: ChainParameters,
   client: Client,
+  governing?: Governing,
 ): Promise<Staking | undefined> {
   const delegates = intent.pool !== undefined || intent.drep !== undefined;
   if (intent.deregister && delegates)
@@ -102,7 +105,7 @@ export async function stakingOf(
     account: parseAddress(stake.address),
     withdrawn,
     ...(intent.pool !== undefined && { pool: await knownPool(intent.pool, client) }),
-    ...(intent.drep !== undefined && { drep: await knownDRep(intent.drep, client, parameters) }),
+    ...(intent.drep !== undefined && { drep: await knownDRep(intent.drep, client, parameters, governing) }),
     ...(delegates && !stake.registered && { deposit: BigInt(parameters.keyDeposit) }),
     ...(intent.deregister && { refund: BigInt(stake.deposit) }),
   };

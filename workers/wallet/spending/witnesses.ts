@@ -5,7 +5,7 @@ import type { ChainParameters } from '../../protocol/ledger-types';
 import type { WantedWitness } from '../../signer/witness-set';
 import { byronPayload } from '../byron-address';
 import { pathName } from '../../signer/signer';
-import { STAKE_KEY } from '../key-ring';
+import { DREP_KEY, STAKE_KEY } from '../key-ring';
 import { byronWitnessSize, KEY_WITNESS_SIZE, witnessListSize } from './sizes';
 
 /** The address, not the key's purpose, decides which kind of witness it takes. */
@@ -18,8 +18,9 @@ export class Witnesses {
   readonly byron = new Map<string, { path: KeyPath; attributes: Uint8Array }>();
   #byronSize = 0;
 
-  constructor(withStakeKey: boolean) {
+  constructor(withStakeKey: boolean, withDRepKey = false) {
     if (withStakeKey) this.keys.set(pathName(STAKE_KEY), STAKE_KEY);
+    if (withDRepKey) this.keys.set(pathName(DREP_KEY), DREP_KEY);
   }
 
   add({ address, key }: OwnOutput): this {
