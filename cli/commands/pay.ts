@@ -32,7 +32,9 @@ type Result = Outcome & { json: object };
 async function atTip(args: Arguments, use: (wallets: Wallets, signal: AbortSignal) => Promise<Result>) {
   const [chain, signal] = [await chosenChain(args), interruption()];
   async function syncAndUse(wallets: Wallets): Promise<Outcome> {
-    const synced = await withProgress((controls) => wallets.client.sync({ ...chain, ...controls, prove: 'later' }));
+    const synced = await withProgress(signal, (controls) =>
+      wallets.client.sync({ ...chain, ...controls, prove: 'later' }),
+    );
     const outcome = outcomeOf(synced);
     if (outcome.exitCode !== EXIT.done) return { ...outcome, text: `${outcome.text}\nNothing was sent.` };
     const result = await use(wallets, signal);

@@ -22,8 +22,8 @@ export const snapshot: Command = {
   async run(args) {
     const path = args.required('out');
     const draft = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+    const signal = interruption();
     const saved = await withReader(args, async (client) => {
-      const signal = interruption();
       try {
         checkPlace(path);
         return await replaceFileWith(path, { draft }, (file) =>

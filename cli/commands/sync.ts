@@ -1,4 +1,5 @@
 // The commands that change a store: perdix sync, raise, rescan and mend.
+import { provisionalStart } from '../../workers/client';
 import type { Network } from '../../workers/network';
 import { readNetworkToSync } from '../../workers/platform/node';
 import type { Controls, SyncOptions, SyncResult } from '../../workers/sync';
@@ -42,10 +43,15 @@ async function chosenNetwork(args: Arguments): Promise<Network | undefined> {
   throw new UsageError('Give --network NAME or --config FILE. Only a store that exists needs neither.');
 }
 
-export async function withProgress<Result>(job: (controls: Controls) => Promise<Result>, news?: News): Promise<Result> {
+/** `signal` is made before the store is opened, so that Ctrl-C is also heard while a browser starts. */
+export async function withProgress<Result>(
+  signal: AbortSignal,
+  job: (controls: Controls) => Promise<Result>,
+  news?: News,
+): Promise<Result> {
   const line = new ProgressLine();
   return job({
-    signal: interruption(),
+    signal,
     onProgress(progress) {
       news?.tellProgress(progress);
       line.show(describeSyncProgress(progress));
@@ -125,8 +131,9 @@ export const sync: Command = {
       ...chosenStart(args),
       ...(await chosenChain(args)),
     };
+    const signal = interruption();
     const result = await withClient(args, (client) =>
-      withProgress((controls) => client.sync({ ...options, ...controls }), options.follow ? news : undefined),
+      withProgress(signal, (controls) => client.sync({ ...options, ...controls }), options.follow ? news : undefined),
     );
     // Being stopped is how following ends, so it counts as what the sync had come to.
     const outcome = result.outcome === 'stopped' ? (news.outcome ?? result.outcome) : result.outcome;
@@ -140,7 +147,10 @@ export const raise: Command = {
   summary: 'Check in full, from its own chunks, what a store holds at the consensus level',
   operands: { least: 0, most: 0 },
   options: { ...STORE_OPTIONS, ...ENGINE_OPTIONS },
-  run: async (args) => outcomeOf(await withStore(args, (client) => withProgress((controls) => client.raise(controls)))),
+  async run(args) {
+    const signal = interruption();
+    return outcomeOf(await withStore(args, (client) => withProgress(signal, (controls) => client.raise(controls))));
+  },
 };
 
 export const rescan: Command = {
@@ -152,9 +162,11 @@ export const rescan: Command = {
   async run(args) {
     args.required('source');
     const [sources, gap] = [args.all('source'), args.integer('gap', 1)];
+    const signal = interruption();
     return withStore(args, async (client) => {
       await forEachId(args.all('watch'), (id) => client.watch(id, { gap }));
-      const result = await withProgress((controls) => client.rescan({ sources, ...controls }));
+      const result = await withProgress(signal, (controls) => client.rescan({ sources, ...controls }));
+      if (provisionalStart(result)) warn('The earlier history arrives with the proof, which "perdix sync" runs.');
       const watched = await client.watched();
       return { ...outcomeOf(result), json: { ...result, watched }, text: describeWatched(watched) };
     });
@@ -169,7 +181,10 @@ export const mend: Command = {
   options: { ...SOURCE_OPTION, ...STORE_OPTIONS, ...ENGINE_OPTIONS },
   async run(args) {
     const sources = args.all('source');
-    const result = await withStore(args, (client) => withProgress((controls) => client.mend({ sources, ...controls })));
+    const signal = interruption();
+    const result = await withStore(args, (client) =>
+      withProgress(signal, (controls) => client.mend({ sources, ...controls })),
+    );
     const { text, ...outcome } = outcomeOf(result);
     const verdict =
       result.found ?? (result.outcome === 'stopped' ? 'The check was not finished.' : 'Nothing is damaged.');

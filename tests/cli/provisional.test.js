@@ -67,6 +67,11 @@ test('each command says it once on standard error, and has it in its JSON', asyn
   expect(stdout + JSON.stringify(json.export.warnings)).not.toContain('rescan');
 });
 
+test('a rescan says that it is the proof which brings the earlier history', async () => {
+  const { code, stderr } = await perdixText('rescan', '--source', demo.url, '--data', data);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringMatching(/arrives with the proof.*perdix sync/) });
+});
+
 test('the tables say it without a new column, and Koinly’s without a line that has no amount', async () => {
   const csv = linesOf(await exported('csv'));
   expect(csv[0]).toMatch(/^time_utc,kind,.*,message,note$/);

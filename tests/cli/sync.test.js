@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { browserPath } from '../../cli/browser/chromium.ts';
 import { finished, perdix, start, storeFor, succeed } from '../support/command.js';
 import { dataPath, describeWithData, readJson, refusalCases, refusalChain } from '../support/data.js';
 import { blake2b256, manifestOf, nodeChunkFiles, publishInThirds } from '../support/mirror.js';
@@ -107,6 +108,15 @@ describeWithData('perdix sync', () => {
     const { code, stdout } = await finished(child);
     expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 1, outcome: 'stopped' });
     expect(await store.sync(mirror)).toMatchObject({ code: 0, json: { tip } });
+  });
+
+  test('stops at a Ctrl-C that comes while the browser starts', async () => {
+    const browser = join(scratch(), 'chromium');
+    // Chromium is started a second time where its sandbox cannot run.
+    const interruptOnce = `mkdir '${browser}.started' && kill -INT $PPID`;
+    writeFileSync(browser, `#!/bin/sh\n${interruptOnce}\nexec '${browserPath()}' "$@"\n`, { mode: 0o755 });
+    const child = start([...storeFor(node).syncArgs(mirror), '--browser'], { PERDIX_BROWSER: browser });
+    expect(await finished(child)).toMatchObject({ code: 1, stderr: expect.stringContaining('Stopped') });
   });
 
   test("leaves the user's own files in the store's folder alone", async () => {
