@@ -45,6 +45,14 @@ describeWithData('the place of a snapshot', () => {
       await expectStart({ from: pathToFileURL(path).href, digest }, { kind: 'file', digestGiven: true });
     });
 
+    test('our file, with its digest among the other words that a command printed', async () => {
+      const { hash, digest } = ours;
+      const printed = [`Block   ${hash}\nDigest  ${digest}`, JSON.stringify({ hash, digest }), `"${digest}",`];
+      for (const text of printed) await expectStart({ from: path, digest: text }, { digestGiven: true });
+      const two = { from: path, digest: `Digest ${digest}\nDigest ${hash}` };
+      await (await newStore()).refuses(two, 'input', /has other characters/);
+    });
+
     test.each(['', 'ledger/', 'ledger/86354_db-analyser', 'ledger/86354_db-analyser/state'])(
       "the node's folder at '%s'",
       (inside) => expectStart(join(SPARSE, inside), { kind: 'node', name: NODE_SNAPSHOT }),
@@ -141,6 +149,7 @@ describeWithData('the place of a snapshot', () => {
       const [store, sources] = [await newStore(), [SPARSE, url]];
       await store.refuses('mirror', 'input', /counts only with its digest/, { sources });
       await store.refuses({ from: 'mirror', digest: '0'.repeat(64) }, 'input', /not the one given/, { sources });
+      await store.refuses(url.slice(0, -1), 'input', /is one of the sources.*--start-from mirror/, { sources });
       const from = { from: 'mirror', digest: ours.digest };
       await store.refuses(from, 'input', /None of the sources offers/, { sources: [SPARSE] });
       await expectStart(from, { kind: 'mirror', name: url, digestGiven: true }, { sources });

@@ -24,6 +24,8 @@ describeWithData('a snapshot that cannot be used', () => {
     await refuses(blob('hello'), 'input', /is not a snapshot/);
     await refuses(dataPath('chains/conway-tiny'), 'input', /There is no snapshot in .*conway-tiny/);
     await refuses(dataPath('nowhere'), 'input', /Could not read the snapshot .*nowhere/);
+    await refuses('127.0.0.1:9/ledger.snapshot', 'input', /no such file.* A URL starts with http/);
+    await refuses('mithril', 'input', /no such file.* mithril:NETWORK/);
     await refuses('ftp://127.0.0.1/snapshot', 'input', /starts with http/);
   });
 

@@ -32,6 +32,14 @@ async function fromFiles(engine: Engine, files: LocalFile[], where: string, opti
   throw new PerdixError('input', `There is no snapshot in ${where}. Give ${wanted}.`);
 }
 
+/** A mirror's own address is easily mistaken for that of its snapshot. */
+function refuseSource(url: string, { sources }: ImportOptions): void {
+  const bare = (text: string) => text.replace(/\/+$/, '');
+  if (!sources.some(({ name }) => bare(name) === bare(url))) return;
+  const advice = `To take the snapshot that it offers, give its digest with --start-from ${FROM_MIRROR}`;
+  throw new PerdixError('input', `This URL is one of the sources, and not a snapshot. ${advice}.`);
+}
+
 /**
  * Takes the place of the engine's `create`. Once it resolves, the store exists and is provisional. If it fails there is
  * no store, and if `signal` stopped it, it fails with the signal's reason.
@@ -52,6 +60,7 @@ export async function importSnapshot(engine: Engine, startFrom: StartFrom, given
     if (place.kind === 'mithril') return await fromMithril(engine, place.text, options);
     if (place.kind === 'path')
       return await fromFiles(engine, await options.places.filesAt(place.text), place.text, options);
+    refuseSource(place.text, options);
     await fromUrl(place.text, (candidate) => readSnapshot(engine, candidate, options), options.signal);
   } catch (error) {
     options.signal.throwIfAborted();

@@ -31,6 +31,13 @@ async function filesUnder(path: string, depth: number): Promise<LocalFile[]> {
   return (await Promise.all(names.map((name) => filesUnder(join(path, name), depth - 1)))).flat();
 }
 
+/** For text that was taken for a path, and looks as if it was meant as something else. */
+function adviceFor(given: string): string {
+  if (/^mithril$/i.test(given)) return ' For the snapshot of Mithril, give mithril:NETWORK or mithril:URL.';
+  const startsWithHost = /^(?:[\w-]+(?:\.[\w-]+)+|[\w.-]+:\d+)\//.test(given);
+  return startsWithHost ? ' A URL starts with http:// or https://.' : '';
+}
+
 async function filesAt(given: string): Promise<LocalFile[]> {
   try {
     const path = /^file:/i.test(given) ? fileURLToPath(given) : resolve(given);
@@ -42,7 +49,7 @@ async function filesAt(given: string): Promise<LocalFile[]> {
     const whole = join(dirname(path), basename(path, CHECKSUM_SUFFIX));
     return [...(await filesUnder(whole, 0)), ...(await filesUnder(whole + CHECKSUM_SUFFIX, 0))];
   } catch (error) {
-    throw new PerdixError('input', `Could not read the snapshot ${given}: ${systemCause(error)}.`);
+    throw new PerdixError('input', `Could not read the snapshot ${given}: ${systemCause(error)}.${adviceFor(given)}`);
   }
 }
 
