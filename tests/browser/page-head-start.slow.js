@@ -179,6 +179,8 @@ test('another browser begins at it, pays at once, and marks every screen until i
     if (name !== 'setup') expect(text, name).not.toMatch(CLAIMS);
     if (name === 'receive') expect(text).toContain('A payment shown as received is not certain yet');
     if (name === 'history') expect(text).toContain('Earlier history arrives with the proof');
+    if (name === 'stake') expect(text).toContain('Earned since the snapshot');
+    if (['overview', 'owner'].includes(name)) expect(text).not.toMatch(/ADA\s+in all/);
     if (name === 'storage') expect(text).toContain('This can be done once the proof has ended');
     if (['chain', 'overview', 'receive', 'history'].includes(name)) await isAccessible(visitor);
     expect(await visitor.page.getByRole('alert').allInnerTexts(), name).toEqual([]);
@@ -235,6 +237,13 @@ test('a false snapshot is dropped with a report, and a label and a pending payme
   await visitor.type('Label', 'The rent');
   await visitor.page.keyboard.press('Enter');
   await visitor.sees('The rent');
+  // The wallet was added after the snapshot, and the notice must say where its history really starts.
+  const opening = visitor.card('History').getByRole('listitem').filter({ hasText: 'Opening balance' });
+  await visitor.sees(`Transactions before ${await opening.locator('time').innerText()} appear`);
+  await visitor.page.getByRole('button', { name: /^Add a label: Opening balance/ }).click();
+  await visitor.type('Label', 'My savings');
+  await visitor.page.keyboard.press('Enter');
+  await visitor.sees('My savings');
   await pay(visitor, 2);
   await visitor.sees('1 transaction pending');
 
@@ -260,7 +269,13 @@ test('a false snapshot is dropped with a report, and a label and a pending payme
   await showsTrueTotal(visitor);
   await visitor.sees('1 transaction pending');
   await visitor.turnTo('History');
-  await visitor.sees('The rent');
+  await visitor.card('History').getByText('The rent').waitFor();
+  // The true history has taken the place of the opening balance.
+  const rowless = visitor.card('Labels without a row');
+  await rowless.getByText('My savings').waitFor();
+  await isAccessible(visitor);
+  await visitor.press('Delete the label My savings');
+  await rowless.waitFor({ state: 'detached' });
 });
 
 test('the extension begins at it, and its popup and prompts have the mark', async () => {

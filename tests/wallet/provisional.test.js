@@ -92,7 +92,9 @@ describe.each(['archive', 'wallet'])('in the keeping mode %s', (keeping) => {
     const again = await open(keeping, first.folder);
     const reopened = await again.wallets.account(account.wallet.id);
     expect(rowsOf(reopened)).toEqual(rows);
+    await reopened.setLabel(spent.id, 'The rent');
     await again.sync(forked);
+    expect(reopened.labelsWithoutRows()).toEqual([{ row: spent.id, text: 'The rent' }]);
     expect(rowsOf(reopened)).toEqual([['opening', 30]]);
     expect(reopened.rolledBack.map(({ id }) => id)).toContain(spent.id);
   });
@@ -101,8 +103,12 @@ describe.each(['archive', 'wallet'])('in the keeping mode %s', (keeping) => {
     const here = await open(keeping);
     await here.sync(atSnapshot);
     const account = await here.restore();
+    await account.setLabel('opening', 'My savings');
+    expect(account.labelsWithoutRows()).toEqual([]);
     await here.sync(atSnapshot, 'now');
     expect(account.provisional).toBeNull();
+    await account.setLabel(atSnapshot.payment.id, 'Has a row');
+    expect(account.labelsWithoutRows()).toEqual([{ row: 'opening', text: 'My savings' }]);
     expect(account.summary()).toMatchObject({ total: String(30 * ADA), missingBefore: null, transactions: 5 });
   });
 });

@@ -176,6 +176,13 @@ export class OpenAccount implements Account {
     });
   }
 
+  labelsWithoutRows() {
+    if (this.#labels.size === 0) return [];
+    const left = new Map(this.#labels);
+    for (const { id } of this.#book.rows) left.delete(id);
+    return Array.from(left, ([row, text]) => ({ row, text })).reverse();
+  }
+
   /** Accounts that are refreshed together share one answer to `askParameters`. */
   refresh(askParameters = () => this.#host.client.parameters()): Promise<void> {
     return this.#turns.take(async () => {

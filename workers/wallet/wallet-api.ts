@@ -170,6 +170,8 @@ export interface Account {
 
   /** An empty text removes it. */
   setLabel(row: string, text: string): Promise<void>;
+  /** Labels whose rows are not in the history now, such as an opening balance that a proof replaced. Newest first. */
+  labelsWithoutRows(): { row: string; text: string }[];
   /** Takes in what the store has committed since. */
   refresh(): Promise<void>;
 }

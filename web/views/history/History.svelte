@@ -11,6 +11,7 @@
   import Pending from '../send/Pending.svelte';
   import Export from './Export.svelte';
   import Filters from './Filters.svelte';
+  import LabelsWithoutRows from './LabelsWithoutRows.svelte';
   import Newer from './Newer.svelte';
   import NoHistory from './NoHistory.svelte';
   import { Place } from './place.svelte';
@@ -74,5 +75,6 @@
   {/if}
   <Pager label="Pages of the history" total={total - newer} size={PAGE_SIZE} bind:offset={() => place.offset, turnTo} />
 </Card>
+<LabelsWithoutRows />
 
 {#if exporting}<Export filter={place.filter} zone={place.zone.name} onclose={() => (exporting = false)} />{/if}

@@ -7,15 +7,20 @@
   import Rows from '../../components/Rows.svelte';
   import { descending, share, sum } from '../../lib/amounts';
   import { links } from '../../lib/route';
+  import { useSession } from '../../state/context';
 
   const { rewards = [], otherCredits = [] }: Pick<Balance, 'rewards' | 'otherCredits'> = $props();
+  const session = useSession();
   const amounts = $derived(rewards.map((reward) => reward.lovelace));
   const largest = $derived(amounts.toSorted(descending)[0] ?? 0n);
 </script>
 
 {#if rewards.length > 0}
   <Card title="Rewards">
-    {#snippet aside()}<span><Ada lovelace={sum(amounts)} /> <span class="note">in all</span></span>{/snippet}
+    {#snippet aside()}<span>
+        <Ada lovelace={sum(amounts)} />
+        <span class="note">{session.provisional ? 'since the snapshot' : 'in all'}</span>
+      </span>{/snippet}
     <Rows items={rewards.toReversed()} first={6}>
       {#snippet row({ earnedEpoch, lovelace })}
         <div class="spread">

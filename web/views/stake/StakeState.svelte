@@ -67,7 +67,9 @@
       <Fact name="Stake address"><Identifier text={stake.address} what="stake address" /></Fact>
       <Delegation pool={stake.pool} drep={stake.drep} />
       <Deposits name="Deposit" {stake} />
-      <Fact name="Earned so far"><Ada lovelace={earned} /></Fact>
+      <Fact name={account.current.provisional ? 'Earned since the snapshot' : 'Earned so far'}>
+        <Ada lovelace={earned} />
+      </Fact>
     </dl>
   </div>
   {#each pool ? flawsOf(pool) : [] as { title, text } (title)}

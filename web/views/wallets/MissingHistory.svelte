@@ -2,18 +2,26 @@
 <script lang="ts">
   import Notice from '../../components/Notice.svelte';
   import Time from '../../components/Time.svelte';
+  import { momentOf } from '../../../workers/client';
   import { formatInteger } from '../../../workers/wallet';
   import { useSession } from '../../state/context';
+  import { Query } from '../../state/query.svelte';
   import Rescan from './Rescan.svelte';
 
   const { before, mayLackAddresses = false }: { before: number; mayLackAddresses?: boolean } = $props();
   const session = useSession();
+  // A wallet store keeps a wallet's transactions from when it is added, which may be later than the snapshot.
+  const start = new Query(async (client) => momentOf(before, await client.parameters()).time, {
+    subject: () => before,
+    seldom: true,
+  });
 </script>
 
 {#if session.provisional}
   <Notice tone="calm" title="Earlier history arrives with the proof">
     <p>
-      A snapshot has only balances. Transactions before <Time time={session.provisional.time} /> appear when the proof ends.
+      A snapshot has only balances. {#if start.answer !== undefined}Transactions before <Time time={start.answer} /> appear
+        when the proof ends.{/if}
     </p>
   </Notice>
 {:else}
