@@ -236,6 +236,13 @@ describe('a snapshot that is false', () => {
       expect(result).toMatchObject({ outcome: 'refused', tip: net.early.tip, start: { state: 'disproven', report } });
     });
 
+    test('is disproven though the first source has a valid chain that ties with that one', async () => {
+      const client = await clientFor(net.node);
+      const sources = [net.at, net.invalid].map((chain) => nodeFolder(chain, CHUNK_BLOCKS));
+      const result = await client.sync(sources, { startFrom: await ofInvalidChain(net.invalid.tip) });
+      expect(result).toMatchObject({ outcome: 'done', tip: net.at.tip, start: { state: 'disproven' } });
+    });
+
     test('is not what a true one is taken for, if a source puts its block after an invalid one', async () => {
       const client = await clientFor(net.node);
       const blocks = [...net.invalid.blocks.slice(0, 61), ...net.honest.blocks.slice(61)];

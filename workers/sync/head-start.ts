@@ -82,7 +82,7 @@ export async function syncProvisional(
   const caughtUp = new Promise<void>((resolve) => (letProofBegin = resolve));
   let isFrontBusy = true;
   let hasFrontBegun = false;
-  let isDisputed = false;
+  const disputers = new Set<string>();
 
   const proof = new Proof({
     engine,
@@ -90,7 +90,7 @@ export async function syncProvisional(
     start,
     pause,
     toSlot: options.toSlot,
-    isDisputed: () => isDisputed,
+    disputers,
     onProgress: progress.ofProof,
     sync: {
       validation,
@@ -118,7 +118,7 @@ export async function syncProvisional(
     intercept: seam.keeping,
     onProgress: progress.ofFront,
     onBusy,
-    onDisputed: () => (isDisputed = true),
+    onDisputed: (source) => void disputers.add(source),
   })
     .catch((thrown: unknown) => PerdixError.from(thrown))
     .then((end) => {

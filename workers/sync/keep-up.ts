@@ -30,8 +30,8 @@ export interface Run {
 export interface KeepUpOptions extends CatchUpOptions, Pick<SyncOptions, 'network' | 'watch' | 'onCaughtUp'> {
   /** Told when it begins to catch up, and when it has. */
   onBusy?(isBusy: boolean): void;
-  /** For a front: told when it has caught up, and some source's chain lacks the snapshot's block. */
-  onDisputed?(): void;
+  /** For a front: told, whenever it has caught up, of each source whose chain lacks the snapshot's block. */
+  onDisputed?(source: string): void;
 }
 
 /** Catches up, and while following does so again whenever a source has changed. */
@@ -60,7 +60,7 @@ export async function keepUp(
       onBusy?.(true);
       await catchUp.run();
       if (mender.isDue) await mender.patch().then(() => catchUp.refresh());
-      if (selection.isDisputed) onDisputed?.();
+      for (const source of selection.disputers) onDisputed?.(source);
       onBusy?.(false);
       const now = result();
       if (signal.aborted) return now;

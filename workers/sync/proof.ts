@@ -32,8 +32,8 @@ export interface ProofJob {
   pause: ProofPause;
   /** No replay goes beyond this slot. */
   toSlot: number | undefined;
-  /** Whether the front has met a source whose chain lacks the snapshot's block. */
-  isDisputed(): boolean;
+  /** The sources on which the front has so far met a chain without the snapshot's block. */
+  disputers: ReadonlySet<string>;
   sync: Pick<KeepUpOptions, 'validation' | 'records' | 'mostDownloads' | 'intercept' | 'clock'>;
   onProgress(progress: ProofProgress): void;
 }
@@ -105,15 +105,17 @@ export class Proof {
   }
 
   /** Fails unless it has ended the proof or was stopped. With `awaitsAll`, no block is disproven while a source is down. */
-  async #attempt(sources: NamedSource[], signal: AbortSignal, awaitsAll: boolean): Promise<undefined> {
-    const { start, toSlot, isDisputed } = this.#job;
+  async #attempt(given: NamedSource[], signal: AbortSignal, awaitsAll: boolean): Promise<undefined> {
+    const { start, toSlot, disputers } = this.#job;
+    // Of two chains that tie, the first one stays and the other is never checked. So the snapshot's goes first.
+    const sources = given.toSorted((a, b) => Number(disputers.has(a.name)) - Number(disputers.has(b.name)));
     const { tip, damage } = await this.#look();
     const isThere = samePoint(tip, start) && damage === null;
     const limited = isThere ? undefined : await this.#replay(sources, { signal, toSlot: start.slot, goal: start });
     const [hasBlock] = (await this.#chain.call('hasBlocks', { points: [{ slot: start.slot, hash: start.hash }] })).held;
     // The front cannot weigh a chain that leaves before the snapshot, and the first source to reach the block may be on
     // a fork that loses. So the proof follows every chain to its end first.
-    if (hasBlock && isDisputed() && !signal.aborted) await this.#replay(sources, { signal, toSlot });
+    if (hasBlock && disputers.size > 0 && !signal.aborted) await this.#replay(sources, { signal, toSlot });
     if (signal.aborted || (hasBlock && (await this.#judge(sources, signal)))) return;
 
     // No source has led it through the snapshot's block, and only a better chain than the front's disproves that block.

@@ -113,15 +113,15 @@ export class SourceSelection implements Machine {
     );
   }
 
-  /** For a front: whether some source's chain lacks the snapshot's block. */
-  get isDisputed(): boolean {
-    return this.#pool.all.some(({ state }) => state.is === 'apart');
+  /** For a front: the locations that have a chain without the snapshot's block. */
+  get disputers(): string[] {
+    return this.#pool.all.filter(({ state }) => state.is === 'apart').map(({ location }) => location.name);
   }
 
   /** For a front: whether the snapshot's block is disputed, and no source is known to have it. */
   get isStranded(): boolean {
     const isShared = this.#pool.all.some(({ state }) => state.is === 'onChain' && state.shares);
-    return this.isDisputed && !isShared && samePoint(this.#store.tip, this.#options.startsAfter);
+    return this.disputers.length > 0 && !isShared && samePoint(this.#store.tip, this.#options.startsAfter);
   }
 
   /** Takes the next step. True if there is none to take, and none to wait for. */
