@@ -66,8 +66,9 @@ function fromDatum(asset: string, holders: TokenHolder[] = []): Nft['metadata'] 
 function firstReceipts(account: Holder, assets: string[]): Map<string, string> {
   const [wanted, receipts] = [new Set(assets), new Map<string, string>()];
   for (const row of account.rows().rows) {
-    for (const [asset, change] of Object.entries(row.transaction ? row.assets : {})) {
-      if (wanted.has(asset) && !change.startsWith('-')) receipts.set(asset, row.id);
+    if (!row.transaction) continue;
+    for (const [asset, change] of Object.entries(row.assets)) {
+      if (wanted.has(asset) && !change.startsWith('-')) receipts.set(asset, row.transaction.id);
     }
   }
   return receipts;
