@@ -7,6 +7,7 @@ import { thirdPartyNotices } from './tools/scripts/notices.mjs';
 import manifest from './package.json' with { type: 'json' };
 import { ISOLATION_HEADERS } from './cli/serve/headers.ts';
 import { extensionPackage } from './tools/scripts/extension-plugin.ts';
+import { sharedWorkers } from './tools/scripts/shared-workers.ts';
 import { offlinePage } from './web/offline/plugin.ts';
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
@@ -16,7 +17,7 @@ const checks = { bundlerTimings: false };
 
 const resolve = { alias: { pbkdf2: path('workers/vault/no-pbkdf2.ts') } };
 
-/** For browsers. A worker is one file, which is all that the bundler of a library's user takes along. */
+/** For browsers. Except in the app, a worker is one file, which is all that the bundler of a library's user takes along. */
 function page(root: string, outDir: string, more: UserConfig = {}): UserConfig {
   const notices = thirdPartyNotices();
   const own: UserConfig = {
@@ -46,7 +47,7 @@ function page(root: string, outDir: string, more: UserConfig = {}): UserConfig {
 
 const app = page('web', 'dist/app', {
   publicDir: path('public'),
-  plugins: [svelte(), offlinePage()],
+  plugins: [svelte(), sharedWorkers(), offlinePage()],
   server: { host: '127.0.0.1', headers: ISOLATION_HEADERS, fs: { allow: [path('.')] } },
 });
 

@@ -20,6 +20,8 @@ if(EMSCRIPTEN)
   list(TRANSFORM finders REPLACE ".+" "ZSTD_compressBlock_\\0=perdix_zstd_no_dictionary")
   set_source_files_properties(${zstd}/compress/zstd_compress.c PROPERTIES COMPILE_DEFINITIONS "${finders}")
   target_sources(zstd PRIVATE zstd_no_dictionary.c)
+  # Only a mirror that is published at the highest levels uses this one.
+  set_source_files_properties(${zstd}/compress/zstd_opt.c PROPERTIES COMPILE_OPTIONS -Oz)
 endif()
 
 set(sodium ${PERDIX_SOURCES}/libsodium/src/libsodium)

@@ -41,6 +41,22 @@ function engineNotices() {
   ];
 }
 
+/** @type {[terms: RegExp, reference: string][]} */
+const COMMON_TERMS = [
+  [
+    /TERMS AND CONDITIONS FOR USE.*END OF TERMS AND CONDITIONS/s,
+    'The terms of the Apache License, Version 2.0, are given in full under LLVM above.',
+  ],
+  [
+    /Permission is hereby granted, free of charge.*?DEALINGS\s+IN\s+THE\s+SOFTWARE\./s,
+    'The terms of the MIT licence are given in full under libsecp256k1 above.',
+  ],
+];
+
+/** @param {string} licence a package's, of which the terms that many share are printed only once */
+const withoutCommonTerms = (licence) =>
+  COMMON_TERMS.reduce((text, [terms, reference]) => text.replace(terms, reference), licence);
+
 /**
  * @param {string} folder an npm package's
  * @returns {Notice}
@@ -53,7 +69,7 @@ function packageNotice(folder) {
     return [`${name} ${version}`, 'Licensed under the Apache License, Version 2.0, given in full under LLVM above.'];
   }
   if (files.length === 0) throw new SetupError(`The package ${name} is bundled, but has no licence file to pass on.`);
-  return [`${name} ${version}`, files.map((file) => read(folder, file)).join('\n\n')];
+  return [`${name} ${version}`, files.map((file) => withoutCommonTerms(read(folder, file))).join('\n\n')];
 }
 
 /** @returns {{ page: import('vite').Plugin, worker: () => import('vite').Plugin }} for a bundle, and for its workers */

@@ -12,8 +12,8 @@ function(optimise_folders level)
   list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/units/\\0.cpp")
   set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${level})
 endfunction()
-optimise_folders(-Oz api query repair forks proof)
-optimise_folders(-Os chain-genesis chainstate watch snapshot snapshot-node ledger ledger-byron ledger-governance)
+optimise_folders(-Oz api query repair forks proof watch chain-genesis ledger-byron)
+optimise_folders(-Os chainstate snapshot snapshot-node ledger ledger-governance)
 # Of a template that several modules use, the linker keeps the first copy that it reads. So it reads the fast ones first.
 set(fast base cbor crypto chain plutus ledger rules consensus store index chainstate pipeline)
 list(TRANSFORM fast REPLACE ".+" "$<TARGET_FILE:\\0>")
@@ -26,12 +26,12 @@ target_link_libraries(perdix-devtools wasm_host devtools)
 set_target_properties(perdix perdix-devtools PROPERTIES SUFFIX .mjs LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/host.js)
 
 target_link_options(wasm_host INTERFACE
-  # The objects are optimised already. Above -O1 the link runs Binaryen's passes, which take minutes.
+  # The objects are optimised already, and Binaryen's passes are chosen below.
   -O1 -sASSERTIONS=0
   # The linker leaves five bytes for every call and address unless it is told to shorten them.
   -Wl,--compress-relocations,--strip-debug
-  # These few of Binaryen's passes take a second or two.
-  -sBINARYEN_EXTRA_PASSES=duplicate-function-elimination,merge-similar-functions,reorder-functions
+  # These take about 20 seconds of CPU, and make the module a tenth smaller. Its passes for speed take minutes.
+  -sBINARYEN_EXTRA_PASSES=--low-memory-unused,-Os,merge-similar-functions,reorder-functions
   --no-entry --js-library=${CMAKE_CURRENT_LIST_DIR}/host.js
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sEXPORTED_FUNCTIONS=_malloc,_free
