@@ -128,9 +128,9 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
 
   // A watch starts with the keys that were found here, and no key beyond its own could be followed.
   const KeyCounts least = missingBefore && !resumes ? reach->watchedKeys : KeyCounts();
-  const bool explores = !reach || (isFront && reader.transactions().all() && !resumes);
-  const bool goesFar = explores && isFront && !quick;
-  const u64 spare = goesFar ? kSpareKeysOfFront : lacksHistory ? kSpareKeys : 0;
+  const bool explores = !reach || (isFront && reader.transactions().all() && (!resumes || known->quick));
+  u64 spare = lacksHistory ? kSpareKeys : 0;
+  if (explores && isFront) spare = quick ? 0 : kSpareKeysOfFront;
   do {
     followChains(owner, static_cast<u32>(gap + spare), least, reader);
   } while (explores && reachStakedKeys(owner, isFront ? kStakedSearchesOfFront : kStakedSearches, reader));

@@ -33,8 +33,8 @@ class KeyCache {
 /// Follows each chain of keys until `gap` in a row are unused. `id` is in lower case, and `cache` may be null. Throws
 /// `FormatError` for a bad ID.
 ///
-/// A front cannot tell a key that was emptied before the snapshot from an unused one, so it looks much further, unless
-/// the search is to be `quick`.
+/// A front cannot tell a key that was emptied before the snapshot from an unused one, so it looks much further. A
+/// `quick` search goes past the gap only for outputs that name the account's stake key.
 Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader, KeyCache* cache, bool quick = false);
 
 }  // namespace perdix::query

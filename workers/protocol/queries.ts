@@ -71,7 +71,8 @@ export const QUERIES = {
   search: { text },
   /**
    * `gap` is the address gap of an account key, 20 unless given. A provisional store looks 1,000 keys past the gap for
-   * emptied addresses. With `quick` it looks only 100 past it, which suits a search through many unused accounts.
+   * emptied addresses. With `quick` it looks past the gap only for outputs that name the account's stake key, which suits
+   * a search through many unused accounts.
    */
   balance: { id: text, options: optional(fieldsOf({ gap, quick: optional(flag) })) },
   /** A page has at most 1,000 transactions, whatever the `limit`. */
