@@ -139,10 +139,10 @@ class Engine::Implementation {
   TaskGroup poolCalls_{context_.scheduler, Work::Query};
 };
 
-Engine::Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension,
+Engine::Engine(store::Disk& disk, unsigned threads, const Listener& onEvent, std::unique_ptr<Extension> extension,
                bool withProofThreads)
-    : implementation_(std::make_unique<Implementation>(disk, threads, std::move(onEvent), std::move(extension),
-                                                       withProofThreads)) {}
+    : implementation_(
+          std::make_unique<Implementation>(disk, threads, onEvent, std::move(extension), withProofThreads)) {}
 
 Engine::~Engine() = default;
 

@@ -44,7 +44,7 @@ class Engine {
   static constexpr unsigned kProofThreads = 2;
 
   /// `disk` must outlive the engine.
-  Engine(store::Disk& disk, unsigned threads, Listener onEvent, std::unique_ptr<Extension> extension = nullptr,
+  Engine(store::Disk& disk, unsigned threads, const Listener& onEvent, std::unique_ptr<Extension> extension = nullptr,
          bool withProofThreads = true);
   ~Engine();
 

@@ -12,6 +12,7 @@ using Reward = RewardUpdate::Reward;
 /// Sorted. An account's rewards are paid as one sum, so what these accounts got as members cannot be told.
 std::vector<Credential> leadersAccounts(const StakeSnapshot& snapshot) {
   std::vector<Credential> accounts;
+  accounts.reserve(snapshot.pools.size());
   for (const StakeSnapshot::Pool& pool : snapshot.pools) accounts.push_back(pool.params.rewardAccount.credential);
   std::ranges::sort(accounts);
   return accounts;

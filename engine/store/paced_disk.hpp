@@ -39,7 +39,8 @@ class PacedDisk final : public Disk {
       for (size_t done = 0; done < bytes.size(); done += kLargestWrite) {
         const ByteView part = bytes.subspan(done, std::min(kLargestWrite, bytes.size() - done));
         file_->write(offset + done, part);
-        if ((unflushed_ += part.size()) >= kMostUnflushed) flush();
+        unflushed_ += part.size();
+        if (unflushed_ >= kMostUnflushed) flush();
       }
     }
 

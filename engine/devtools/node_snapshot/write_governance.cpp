@@ -13,6 +13,7 @@ class OpenProposals {
 
   std::vector<ActionId> inOrderOfSubmission() const {
     std::vector<ActionId> ids;
+    ids.reserve(proposals_.size());
     for (const auto& [id, open] : proposals_) ids.push_back(id);
     std::ranges::stable_sort(ids, {}, [this](const ActionId& id) { return proposals_.at(id).order; });
     return ids;
