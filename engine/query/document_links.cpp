@@ -45,7 +45,7 @@ std::vector<Json> linksOf(ByteView item, u64 byronEpochSlots) {
       if (tx.valid) addLinks(tx, links);
     }
   } catch (const FormatError&) {
-    // A mirror may hold such a block, and clients stop there.
+    return {};  // A mirror may hold such a block, and clients stop there.
   } catch (const Error& error) {
     if (error.fault() != Fault::Unsupported) throw;
   }
