@@ -74,7 +74,7 @@ test('a rescan says that it is the proof which brings the earlier history', asyn
 
 test('the tables say it without a new column, and Koinly’s without a line that has no amount', async () => {
   const csv = linesOf(await exported('csv'));
-  expect(csv[0]).toMatch(/^time_utc,kind,.*,message,note$/);
+  expect(csv[0]).toMatch(/^time_utc,kind,.*,message,note,token_ticker,token_unit,token_decimals,token_net_smallest$/);
   expect(csv.filter((line) => NOTE.test(line))).toEqual([expect.stringMatching(/^[^,]+,warning,/)]);
 
   const [head, ...lines] = linesOf(await exported('koinly'));
