@@ -106,6 +106,21 @@ test("the proof's time left is shown at the tip, and a raise follows the proof",
   expect(syncOf(tab)).toMatchObject({ phase: 'done', running: true });
 });
 
+test('after a disproof the sync is not done until the true chain has reached the tip', async () => {
+  const browser = new Browser(PROFILE);
+  browser.status = PROVISIONAL;
+  const tab = await browser.openTab();
+  await catchUp(browser);
+  browser.status = { ...STATUS, start: { state: 'disproven' } };
+  await tab.state.open.readStatus();
+  expect(syncOf(tab).phase).toBe('connecting');
+  browser.running('sync')[0].options.onProgress({ ...IDLE, totalBytes: 1000, seconds: 4 });
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(syncOf(tab).phase).toBe('syncing');
+  await catchUp(browser);
+  expect(syncOf(tab).phase).toBe('done');
+});
+
 test('a raise that meets an invalid block stops the sync beside it', async () => {
   const browser = new Browser(PROFILE);
   browser.status = { ...STATUS, validation: 'consensus' };

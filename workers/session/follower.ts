@@ -114,6 +114,14 @@ export class Follower extends Observable<FollowerState> {
     this.set({ running: false });
   }
 
+  /** The snapshot was false, so the tip that was reached from it is gone. The same run catches up again. */
+  frontDropped(): void {
+    if (!this.state.running || this.#abort.signal.aborted || !provisionalStart(this.#caughtUp)) return;
+    this.#caughtUp = undefined;
+    clearTimeout(this.#timer);
+    this.set({ phase: 'connecting', ...NO_WORK });
+  }
+
   /** Stops listening, and leaves the job to other tabs. */
   leave(): void {
     this.#left = true;

@@ -186,6 +186,7 @@ export class Session extends Observable<SessionState> {
         const hasSwitched = was !== undefined && (was?.toSlot !== is?.toSlot || was?.blocks !== is?.blocks);
         const hasProofEnded = this.state.status?.start?.state === 'provisional' && status && !provisionalStart(status);
         this.set({ status, ...(hasSwitched && { rollback: is }) });
+        if (hasProofEnded && status.start?.state === 'disproven') this.sync.frontDropped();
         if (hasProofEnded && status.keeping === 'wallet') await this.#fillHistories();
       } catch (error) {
         return this.report(error);
