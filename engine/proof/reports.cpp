@@ -10,12 +10,12 @@ Disproof ledgerReport(const consensus::Tip& block, std::span<const snapshot::Par
   for (const auto& [part, count, first] : differences) {
     Disproof::Part& listed = report.parts.emplace_back(Disproof::Part{toText(part), count});
     for (const auto& [key, claimed, actual] : first) listed.first.push_back({key, claimed, actual});
-    names += format("{}{} ({})", names.empty() ? "" : ", ", listed.name, count);
+    names += format("{}{} ({} {})", names.empty() ? "" : ", ", listed.name, count, count == 1 ? "entry" : "entries");
   }
   report.summary = format("The snapshot's ledger is not the one that the chain gives at slot {}. ", block.slot);
   report.summary += names.empty() ? "Its digest differs, but the differences cannot be listed. Either the store's copy "
                                     "is damaged, or the snapshot has entries of a kind that no true ledger has."
-                                  : format("These parts differ, in so many entries: {}.", names);
+                                  : format("They differ in: {}.", names);
   return report;
 }
 

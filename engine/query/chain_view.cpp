@@ -128,8 +128,8 @@ std::optional<StoredTx> transactionById(const TxId& id, const ChainReader& reade
   }
   throw Error(Fault::Input,
               format("A store in wallet mode keeps only the transactions of the IDs that it watches, and has none with "
-                     "the id {}.",
-                     id));
+                     "the id {}.{}",
+                     id, reader.firstKnownSlot() ? " One from before its snapshot arrives with the proof." : ""));
 }
 
 Json search(std::string_view text, const ChainReader& reader) {
