@@ -183,7 +183,8 @@ test('Lucid connects, reads the balance, and makes a payment that is confirmed',
   await popup.card('Recent activity').locator(`a[href*="${id}"]`).waitFor();
   const after = before - 12_345_678n - BigInt(transaction.body().fee().to_str());
   const shown = BigInt(await popup.figure('Spendable')) + BigInt(await popup.figure('Held with your tokens'));
-  expect([await held(), shown]).toEqual([after, after]);
+  // The site is not told of the 5 ada that are kept aside as collateral.
+  expect([await held(), shown]).toEqual([after, after + 5_000_000n]);
   expect(await popup.violations()).toEqual([]);
   const opened = extension.browser.waitForEvent('page');
   await popup.follow('Receive ada');

@@ -135,7 +135,7 @@ describe('a lie that makes the front refuse valid blocks', () => {
 
 test.for([
   ['a block that the chain does not have', { hash: WRONG_HASH }, 'block'],
-  ['a real block in a later slot', { slot: 550n }, 'ledger'],
+  ['a real block in a later slot', { slot: 550n }, 'block'],
   ['a real block in an earlier slot', { slot: 540n }, 'ledger'],
   ['a height that no rival can beat', { hash: WRONG_HASH, height: 1_000_000n }, 'block'],
 ])('a snapshot that claims %s is disproven', async ([, claim, reason]) => {
