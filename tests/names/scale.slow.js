@@ -42,6 +42,7 @@ test('3,000 pools, 1,500 DReps, 150 proposals and 8,000 tokens', async () => {
   const stated = (kind) => [...documents[kind].keys()].map((hash) => ({ id: hash, hash }));
   const client = {
     status: async () => ({}),
+    governanceActions: async () => [],
     documentHashes: async () => ({ pools: stated('pools'), dreps: stated('dreps') }),
   };
   const [first, later] = many(2, () =>

@@ -261,6 +261,7 @@ export class World {
     const account = {
       kind: 'account',
       info: { index: 0, gap: 1 },
+      publicKey: () => new Uint8Array(32),
       owns: (address) => address === OWN,
       pathOf: () => KEY,
       freshAddress: () => ({ address: OWN }),

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { nodeFetchFor } from '../../workers/platform/node/fetch.ts';
 import { listen } from '../support/server.js';
 
-vi.mock('node:dns', () => ({ lookup: (_name, _options, done) => done(null, [{ address: '127.0.0.1', family: 4 }]) }));
+vi.mock('node:dns/promises', () => ({ lookup: async () => [{ address: '127.0.0.1', family: 4 }] }));
 
 async function serverNamed(name, handle) {
   const server = await listen(handle);

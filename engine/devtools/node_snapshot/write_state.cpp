@@ -4,6 +4,9 @@
 namespace perdix::snapshot::node {
 namespace {
 
+/// The layout is this era's alone. A later era's ledger is refused until it has a writer of its own.
+constexpr Era kWrittenEra = Era::Conway;
+
 /// The time is in picoseconds since the network's start, which soon needs a big number.
 void writeEraBound(cbor::Writer& out, const Calendar& calendar, Epoch epoch) {
   const Slot slot = calendar.firstSlot(epoch);
@@ -24,9 +27,9 @@ void writeEraBound(cbor::Writer& out, const Calendar& calendar, Epoch epoch) {
 void writeEras(Writing& writing, const Calendar& calendar) {
   cbor::Writer& out = writing.out;
   const auto& forced = writing.genesis.forcedForks;
-  out.array(static_cast<size_t>(Era::Conway));
+  out.array(static_cast<size_t>(kWrittenEra));
   Epoch start;
-  for (Era era = Era::Byron; era != Era::Conway; era = successor(era)) {
+  for (Era era = Era::Byron; era != kWrittenEra; era = successor(era)) {
     writeEraBound(out.array(2), calendar, start);
     const auto next = forced.find(successor(era));
     start = next != forced.end() ? next->second : std::max({start, calendar.shelleyStart.value(), Epoch{1}});
@@ -81,7 +84,7 @@ void writePraosState(Writing& writing, Slot lastSlot) {
 void writeStateFile(Writing& writing) {
   cbor::Writer& out = writing.out;
   const TipRow tip = writing.only<Part::Tip>();
-  if (tip.era != Era::Conway) {
+  if (tip.era != kWrittenEra) {
     throw Error(Fault::Input, format("The ledger is of the {} era, and only Conway's can be written.", tip.era));
   }
   out.array(2).uint(1).array(2);
