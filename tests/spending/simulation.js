@@ -213,7 +213,7 @@ export class World {
     const moved = { lovelace: String(ownIn(outputs) - ownIn(known)), assets: {}, withdrawn: withdrawn ?? '0' };
     return {
       effect: { ifScriptsPass: { ...moved, funding: 'own', deposit: '0', refund: '0' } },
-      ...{ id, fee, outputs, valid: true, certificates: [], expiresAt: START + expires * 1000 },
+      ...{ id, fee, outputs, valid: true, certificates: [], votes: [], expiresAt: START + expires * 1000 },
       expiresSlot: expires ?? null,
       violation: rule && { rule, message: rule },
       inputs: known,
