@@ -1,6 +1,8 @@
 // The parse stage. A frame is unpacked, decoded and hashed on its own, with no knowledge of the chain around it.
 #pragma once
 
+#include <functional>
+
 #include "chainstate/failure.hpp"
 #include "store/archive.hpp"
 
@@ -22,6 +24,16 @@ struct FrameSource {
   bool isNew = false;
 };
 
+/// What came with a frame's blocks to speed up their verification (consensus/hint_maker.hpp). Hints are never stored,
+/// and no verdict on a block depends on them.
+struct FrameHints {
+  /// By the block's number in the frame. It may have fewer hints than the frame has blocks, or empty ones.
+  std::vector<Bytes> ofBlock;
+  /// Is told of a block whose proofs are valid and whose hint is neither empty nor right. Pool threads call it, several
+  /// at once, at any time until the pipeline is gone.
+  std::function<void(const chainstate::PlacedBlock&)> onWrong;
+};
+
 struct Frame {
   /// Where it is in the archive, or else what to put there.
   std::optional<store::Extent> stored;
@@ -29,10 +41,17 @@ struct Frame {
   /// The whole frame, which the blocks are views into.
   Bytes raw;
   std::vector<Block> blocks;
+  FrameHints hints;
   /// Why the blocks end before the frame does.
   std::optional<chainstate::Stop> stop;
   /// Whether it is new and has padding, but is in the archive already, where it cannot be rewritten.
   bool storedWithPadding = false;
+
+  /// `block` is one of `blocks`.
+  ByteView hintOf(const Block& block) const {
+    const auto number = static_cast<size_t>(&block - blocks.data());
+    return number < hints.ofBlock.size() ? ByteView(hints.ofBlock[number]) : ByteView();
+  }
 };
 
 std::shared_ptr<Frame> parseFrame(const FrameSource& source, const store::Archive& archive, const Genesis& genesis);

@@ -59,6 +59,7 @@ void place(Window& window, std::deque<QueuedBlock>& waiting, chainstate::Positio
   window.pieces.back().piece.size += block->raw.size();
   ++window.pieces.back().blocks;
   window.blocks.push_back({{block, ref}, window.effects.size()});
+  window.blocks.back().frame = frame.get();
   window.effects.resize(window.effects.size() + block->txs.size());
   ++position.blocks;
   position.transactions += block->txs.size();

@@ -20,6 +20,8 @@ struct WindowBlock : chainstate::PlacedBlock {
   size_t firstTx = 0;  ///< Its first transaction's number in the window.
   Slot timeHorizon;
   consensus::Claim claim;
+  /// The frame that holds it, if it may have a hint.
+  const Frame* frame = nullptr;
 };
 
 /// Once applied, it holds all that verifying its blocks needs, and no longer changes.
