@@ -29,6 +29,8 @@ export class Session extends Reactive<SessionState> {
   readonly #plain: PlainSession;
   readonly #syncReach: LastReach;
   readonly #proofReach: LastReach;
+  /** The chain's bytes, by the sync's last report. Zero if there is none, or if it was a raise's. */
+  #syncTotal = 0;
 
   /** Why the store did not open. */
   readonly problem = $derived(problemIfAny(this.error));
@@ -93,8 +95,17 @@ export class Session extends Reactive<SessionState> {
     const { phase, status } = this.#plain.state;
     const { progress, proof } = this.#plain.sync.state;
     if (phase === 'opening' || phase === 'unopened') return;
-    if (progress) this.#syncReach.fraction = reachOf(progress).fraction;
-    else if (phase === 'done' || !status) this.#syncReach.fraction = null;
+    if (progress) {
+      const { fraction, total } = reachOf(progress);
+      this.#syncReach.fraction = fraction;
+      this.#syncTotal = this.#plain.sync.state.phase === 'raising' ? 0 : total;
+    } else if (phase === 'done' || !status) {
+      this.#syncReach.fraction = null;
+      this.#syncTotal = 0;
+    } else if (this.#syncTotal > 0) {
+      // A sync that is stopped saves more after its last report.
+      this.#syncReach.fraction = Math.min(status.chainBytes / this.#syncTotal, 1);
+    }
     if (proof?.totalBytes) this.#proofReach.fraction = reachOf(proof).fraction;
     else if (!provisionalStart(status)) this.#proofReach.fraction = null;
   }

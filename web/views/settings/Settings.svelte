@@ -8,6 +8,7 @@
   import Segments from '../../components/Segments.svelte';
   import Trust from '../../components/Trust.svelte';
   import { DEMO } from '../../lib/demo';
+  import { departure } from '../../lib/departure';
   import { links } from '../../lib/route';
   import { KEEPINGS, LEVELS } from '../../lib/wording';
   import { useNetworks, useSession } from '../../state/context';
@@ -37,8 +38,9 @@
     const sources = sourceFields.read();
     if (!sources) return;
     const withoutGateway = hasGateway(sources) ? undefined : hasGateway(profile.sources) || profile.withoutGateway;
+    const onward = departure();
     await networks.adjust({ sources, withoutGateway, validation, keeping, paused: false });
-    if (!networks.problem) location.hash = links.chain;
+    if (!networks.problem) onward.go(links.chain);
   }
 </script>
 

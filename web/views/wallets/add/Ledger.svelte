@@ -6,7 +6,7 @@
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
   import LedgerCue from '../LedgerCue.svelte';
-  import { enter, unusedName, useSetup } from './adding';
+  import { entrance, unusedName, useSetup } from './adding';
   import Step from './Step.svelte';
 
   const wallets = useWallets();
@@ -15,6 +15,7 @@
   let name = $state(unusedName(wallets.list, 'My Ledger'));
 
   async function add() {
+    const enter = entrance();
     const saved = await wallets.change((api) => api.addLedger({ name, connect: connectLedger }));
     if (setup) setup.leave();
     else enter(saved);

@@ -6,7 +6,7 @@
   import { Action } from '../../../state/action.svelte';
   import { useNetworks, useWallets } from '../../../state/context';
   import NewPassword from '../NewPassword.svelte';
-  import { enter, unusedName, useSetup } from './adding';
+  import { entrance, unusedName, useSetup } from './adding';
   import Step from './Step.svelte';
 
   interface Props {
@@ -34,6 +34,7 @@
     if (password === null) return;
     // A browser that is short of disk would otherwise delete the keys with the chain data.
     void stores.requestPersistence();
+    const enter = entrance();
     const saved = await wallets.change((api) => api.restore({ ...wallet, name, password, replace }));
     onsaved?.();
     if (setup) setup.leave();

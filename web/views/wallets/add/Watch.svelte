@@ -6,7 +6,7 @@
   import { WalletError } from '../../../../workers/base';
   import { Action } from '../../../state/action.svelte';
   import { useSession } from '../../../state/context';
-  import { enter, unusedName } from './adding';
+  import { entrance, unusedName } from './adding';
   import Step from './Step.svelte';
 
   const OWNER_FAULTS = ['badAddress', 'wrongNetwork', 'walletExists'] as const;
@@ -23,6 +23,7 @@
       owner = '';
       throw new WalletError('badAddress', NEEDS_NO_SECRET);
     }
+    const enter = entrance();
     enter(await wallets.change((api) => api.watch({ name, owner })));
   }
 </script>

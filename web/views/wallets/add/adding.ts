@@ -1,6 +1,7 @@
 // What the ways of adding a wallet share.
 import { getContext, setContext } from 'svelte';
 import type { WalletInfo } from '../../../../workers/wallet';
+import { departure } from '../../../lib/departure';
 import { links } from '../../../lib/route';
 
 export function unusedName(wallets: WalletInfo[], stem: string): string {
@@ -9,9 +10,10 @@ export function unusedName(wallets: WalletInfo[], stem: string): string {
   return name;
 }
 
-/** In place of the form, so that Back does not lead to an empty one. */
-export function enter(wallet: WalletInfo): void {
-  location.replace(links.wallet({ wallet, info: wallet.accounts[0] ?? { index: 0 } }));
+/** Call before adding a wallet. What it returns opens that in place of the form, so that Back leads to no empty one. */
+export function entrance(): (wallet: WalletInfo) => void {
+  const { replace } = departure();
+  return (wallet) => replace(links.wallet({ wallet, info: wallet.accounts[0] ?? { index: 0 } }));
 }
 
 /** The set-up, when a wallet is added as one of its steps. */

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Field from '../../../components/Field.svelte';
+  import { departure } from '../../../lib/departure';
   import { links } from '../../../lib/route';
   import { unlockOf } from '../../../lib/unlock';
   import { Action } from '../../../state/action.svelte';
@@ -15,10 +16,11 @@
   let password = $state('');
 
   async function add() {
+    const onward = departure();
     const before = wallet.accounts.map(({ index }) => index);
     const { accounts } = await wallets.change((api) => api.addAccount(wallet.id, unlockOf(wallet, password), name));
     const info = accounts.find(({ index }) => !before.includes(index));
-    if (info) location.hash = links.wallet({ wallet, info });
+    if (info) onward.go(links.wallet({ wallet, info }));
   }
 </script>
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Field from '../../../components/Field.svelte';
   import Notice from '../../../components/Notice.svelte';
+  import { departure } from '../../../lib/departure';
   import { links } from '../../../lib/route';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
@@ -21,7 +22,8 @@
     const { id, name, keys } = wallet;
     refused = keys !== null && seen(typed) !== seen(name);
     if (refused) return;
-    await wallets.change((api) => api.remove(id).then(() => location.replace(links.wallets)));
+    const onward = departure();
+    await wallets.change((api) => api.remove(id).then(() => onward.replace(links.wallets)));
   }
 </script>
 

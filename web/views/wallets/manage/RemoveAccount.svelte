@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { departure } from '../../../lib/departure';
   import { links } from '../../../lib/route';
   import { Action } from '../../../state/action.svelte';
   import { useWallets } from '../../../state/context';
@@ -9,8 +10,10 @@
   const wallets = useWallets();
   const action = new Action();
 
-  const remove = () =>
-    wallets.change((api) => api.removeAccount(wallet.id, info.index).then(() => location.replace(links.wallets)));
+  function remove() {
+    const onward = departure();
+    return wallets.change((api) => api.removeAccount(wallet.id, info.index).then(() => onward.replace(links.wallets)));
+  }
 </script>
 
 <FormDialog title="Remove the account" {action} confirm="Remove it" danger onconfirm={remove} {onclose}>

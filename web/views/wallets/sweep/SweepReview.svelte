@@ -7,6 +7,7 @@
   import Identifier from '../../../components/Identifier.svelte';
   import Notice from '../../../components/Notice.svelte';
   import TokenList from '../../../components/TokenList.svelte';
+  import { departure } from '../../../lib/departure';
   import { counted } from '../../../lib/format';
   import { links } from '../../../lib/route';
   import { Action } from '../../../state/action.svelte';
@@ -25,12 +26,13 @@
   let sent = $state(0);
 
   async function move() {
+    const onward = departure();
     const signed = await session.wallets.api.daedalus.sign(sweep, phrase);
     for (const { cbor } of signed.slice(sent)) {
       await account.spending.send(cbor, { sources: session.profile.sources, evenIfStale });
       sent++;
     }
-    location.replace(links.wallet(account));
+    onward.replace(links.wallet(account));
   }
 </script>
 
