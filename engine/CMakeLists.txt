@@ -32,7 +32,8 @@ include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 include_directories(SYSTEM ${PERDIX_HEADERS})
 
 if(PERDIX_FLAVOUR STREQUAL wasm)
-  add_compile_options(-O3 -DNDEBUG)
+  # Nothing asks for a type at run time, and the names of the types behind each std::function are long.
+  add_compile_options(-O3 -DNDEBUG $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 elseif(PERDIX_FLAVOUR STREQUAL native)
   add_compile_options(-O2 -g1 -fno-omit-frame-pointer -DNDEBUG)
 elseif(PERDIX_FLAVOUR STREQUAL threads)
