@@ -68,10 +68,13 @@ describe("the report's state", () => {
   });
 });
 
-describe('the mainnet-shaped chain', () => {
+describe.each([
+  ['long', '9f9a051898e84a06e1a1885aa3927b8e3a706bbb47a493f25dd2e75cc0a372e3'],
+  ['lifelike', '6febcb9305cc030be35fe75a88e31696f081fde48b83c03cbb38795faed6e0b9'],
+])('the mainnet-shaped chain of the suite %s', (name, hash) => {
   let chain;
   beforeAll(() => {
-    chain = forge('long');
+    chain = forge(name);
   });
 
   test('syncs in full, with scripts, and its busiest addresses have the histories that were counted', async () => {
@@ -88,7 +91,7 @@ describe('the mainnet-shaped chain', () => {
   });
 
   test('has the bytes that caches hold, unless its seed changes', () => {
-    expect(chain.facts.end.hash).toBe('9f9a051898e84a06e1a1885aa3927b8e3a706bbb47a493f25dd2e75cc0a372e3');
+    expect(chain.facts.end.hash).toBe(hash);
   });
 });
 

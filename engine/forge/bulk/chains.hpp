@@ -15,8 +15,16 @@ Json forgeState(World& world, u64 outputs, u64 accounts, u64 tail);
 /// `tail` of those are kept apart.
 Json forgeHeadStart(World& world, const TreeKey& account, u64 outputs, u64 accounts, u64 tail);
 
+enum class Traffic : u8 {
+  /// Its scripts do no work, and its inputs seldom share an address.
+  Plain,
+  /// Its scripts work as hard as mainnet's, and it has as many signatures and packs as well. It needs mainnet's cost
+  /// model.
+  Lifelike,
+};
+
 /// Traffic like that of the public runs of mainnet's blocks, until the chain has so many bytes.
-Json forgeTraffic(World& world, u64 rawSize);
+Json forgeTraffic(World& world, Traffic traffic, u64 rawSize);
 
 /// One busy account among strangers. In each round it has three transactions and uses 80 addresses, of which 25 keep
 /// their output. Then it is paid once in each of `tail` blocks, which are kept apart.

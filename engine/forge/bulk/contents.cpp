@@ -62,13 +62,13 @@ Bytes datumOf(u32 number) {
   return out.take();
 }
 
-Bytes drawMetadata(Random& random, size_t size) {
+Bytes drawMetadata(Random& random, size_t size, u32 hashes) {
   constexpr u64 kLabel = 721;
   cbor::Writer out;
   out.map(1).uint(kLabel).begin(cbor::Type::Array);
   for (u32 field = drawRank(random, 6) * 8, entry = 0; out.view().size() < size; ++entry) {
     out.map(1).text(wordOf(field + entry % 8));
-    if (chance(random, 200)) {
+    if (chance(random, hashes)) {
       out.text("ipfs://Qm" + drawText(random, 44, "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"));
     } else {
       const std::string& first = wordOf(drawRank(random, 8));
@@ -76,18 +76,6 @@ Bytes drawMetadata(Random& random, size_t size) {
     }
   }
   return out.end().take();
-}
-
-Bytes drawScript(Random& random, size_t size) {
-  // In flat: (program 1.1.0 [(lam _ (lam _ (con unit ()))) (con bytestring #…)]), up to the string's pieces.
-  Bytes flat = fromHex("0101003224992201");
-  constexpr u8 kPiece = 255;
-  while (flat.size() < size) {
-    flat.push_back(kPiece);
-    for (u8 at = 0; at < kPiece; ++at) flat.push_back(static_cast<u8>(drawRank(random, 4)));
-  }
-  append(flat, fromHex("0001"));
-  return cbor::Writer().bytes(flat).take();
 }
 
 }  // namespace perdix::forge::bulk

@@ -1,4 +1,4 @@
-// What transactions carry besides money: names, datums, metadata and scripts. It means nothing, but has about as many
+// What transactions carry besides money: names, datums and metadata. It means nothing, but has about as many
 // CBOR items to the byte as mainnet's, and compresses about as well.
 #pragma once
 
@@ -18,10 +18,7 @@ Bytes datumOf(u32 number);
 /// Whether its output holds the datum itself, or its hash.
 inline bool isInline(u32 datum) { return datum % 4 == 0; }
 
-/// Of this size, or up to 100 bytes more.
-Bytes drawMetadata(Random& random, size_t size);
-
-/// A Plutus V3 script of about this size, which is nearly all a constant. It accepts anything, in a few steps.
-Bytes drawScript(Random& random, size_t size);
+/// Of this size, or up to 100 bytes more. So many entries in a thousand are `hashes`, and the rest are words.
+Bytes drawMetadata(Random& random, size_t size, u32 hashes);
 
 }  // namespace perdix::forge::bulk

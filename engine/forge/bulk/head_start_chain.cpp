@@ -12,7 +12,8 @@ class VariedOutputs {
  public:
   VariedOutputs(World& world, StateChain& chain) : world_(world), random_(world.random), chain_(chain) {
     for (u32 number = 0; number < 1U << kScriptOctaves; ++number) {
-      Contract& contract = contracts_.emplace_back(Contract{drawScript(random_, 1000 + random_.indexBelow(6000))});
+      Contract& contract =
+          contracts_.emplace_back(Contract{drawIdleValidator(random_, 1000 + random_.indexBelow(6000))});
       contract.hash = Script{ScriptLanguage::PlutusV3, contract.script}.hash();
     }
   }

@@ -27,12 +27,16 @@ Json measureRuns(const Json& runs) {
 Json answer(const Json& request) {
   const std::string& kind = request["kind"].string();
   if (kind == "shape") return measureRuns(request["runs"]);
-  if (kind != "state" && kind != "traffic" && kind != "wallet" && kind != "head-start")
+  if (kind != "state" && kind != "traffic" && kind != "lifelike" && kind != "wallet" && kind != "head-start")
     throw Error(Fault::Input, format("There is no kind \"{}\".", kind));
   const auto number = [&request](std::string_view key) { return request[key].unsignedInteger(); };
-  World world(request["seed"].string(), {number("securityParam"), number("pools"), number("dreps")},
-              request["folder"].string());
-  if (kind == "traffic") return forgeTraffic(world, number("rawSize"));
+  Sizes sizes{number("securityParam"), number("pools"), number("dreps")};
+  if (kind == "lifelike") {
+    for (const Json& cost : request["costModel"].items()) sizes.costModel.push_back(cost.integer());
+  }
+  World world(request["seed"].string(), sizes, request["folder"].string());
+  if (kind == "traffic") return forgeTraffic(world, Traffic::Plain, number("rawSize"));
+  if (kind == "lifelike") return forgeTraffic(world, Traffic::Lifelike, number("rawSize"));
   if (kind == "state") return forgeState(world, number("outputs"), number("accounts"), number("tail"));
   const TreeKey account(Hash32::fromHex(request["secret"].string()), Hash32::fromHex(request["chainCode"].string()));
   if (kind == "wallet") return forgeWallet(world, account, number("rounds"), number("tail"));

@@ -25,7 +25,9 @@ void Producer::add(const SignedTx& tx) {
   if (tx.size() + kEnvelope > network_.genesis.shelleyParams.maxTxSize) {
     throw Error(Fault::Input, format("A transaction for slot {} has {} bytes, which is too many.", slot(), tx.size()));
   }
-  if (!hasRoomFor(tx.size())) endBlock();
+  const u64 mostMemory = network_.genesis.alonzoParams.values.maxBlockExUnits.memory;
+  if (!hasRoomFor(tx.size()) || scriptMemory_ + tx.budget.memory > mostMemory) endBlock();
+  scriptMemory_ += tx.budget.memory;
   bodies_.raw(tx.body);
   witnesses_.raw(tx.witnesses);
   if (!tx.metadata.empty()) {
@@ -57,6 +59,7 @@ void Producer::endBlock() {
   state_.nonces.absorb(header, genesis, Slot{(epoch.number() + 1) * genesis.calendar.epochSlots});
   transactions_ += std::exchange(txCount_, 0);
   metadataCount_ = 0;
+  scriptMemory_ = 0;
   rawSize_ += item.size();
   append(unwritten_, item);
   // A node's file spans 10k slots, in which mainnet makes k/2 blocks.

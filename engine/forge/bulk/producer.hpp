@@ -40,6 +40,8 @@ class Producer {
   // The open block.
   size_t txCount_ = 0;
   size_t metadataCount_ = 0;
+  /// Of its scripts' budgets, the part that reaches its limit first.
+  u64 scriptMemory_ = 0;
   cbor::Writer bodies_;
   cbor::Writer witnesses_;
   cbor::Writer metadata_;

@@ -11,10 +11,8 @@ namespace {
 using cbor::Writer;
 
 constexpr u64 kEmbeddedCbor = 24;
-/// For each redeemer. It is ample under a cost model of ones.
-constexpr ExUnits kBudget{10'000, 1'000'000};
-/// Above what the genesis files ask.
-constexpr Lovelace kBudgetFee{1000};
+/// These three are above what the genesis files ask.
+constexpr Lovelace kIdleRedeemerFee{1000};
 constexpr Lovelace kReferenceByteFee{15};
 constexpr Lovelace kOutputByteAda{4310};
 
@@ -59,6 +57,18 @@ const Contract* contractOf(const Order& order) {
   return locked == order.inputs.end() ? nullptr : locked->owner.contract;
 }
 
+/// Of all the order's redeemers.
+ExUnits budgetOf(const Order& order) {
+  const Contract* contract = contractOf(order);
+  if (!contract) return {};
+  const auto redeemers = static_cast<u64>(std::ranges::count(order.inputs, Owner{.contract = contract}, &Coin::owner));
+  const ExUnits each = contract->budgetFor(order.rounds.value_or(0));
+  return {redeemers * each.memory, redeemers * each.steps};
+}
+
+/// A little above the genesis files' prices.
+Lovelace feeFor(const ExUnits& budget) { return Lovelace{budget.memory / 17 + budget.steps / 13'000}; }
+
 Lovelace totalOf(std::span<const Coin> coins) {
   Lovelace total;
   for (const Coin& coin : coins) total += coin.lovelace;
@@ -99,7 +109,7 @@ SignedTx Teller::sign(Order& order, Lovelace extra) {
   const auto [fee, toppedUp] = balance(order, extra);
   std::ranges::sort(order.inputs, {}, &Coin::ref);
   const ScriptWitnesses scripts = scriptWitnesses(order);
-  SignedTx tx{.body = encodeBody(order, fee, scripts), .metadata = order.metadata};
+  SignedTx tx{.body = encodeBody(order, fee, scripts), .metadata = order.metadata, .budget = budgetOf(order)};
   const TxId id = crypto::blake2b256(tx.body);
   tx.witnesses = encodeWitnesses(order, id, scripts);
 
@@ -181,7 +191,8 @@ std::pair<Lovelace, bool> Teller::balance(Order& order, Lovelace extra) const {
   // As if it were as large as can be, which saves encoding it twice.
   Lovelace fee = params.minFeeB + params.minFeeA * params.maxTxSize;
   if (const Contract* contract = contractOf(order)) {
-    fee += kBudgetFee * order.inputs.size() + kReferenceByteFee * contract->script.size();
+    fee += kReferenceByteFee * contract->script.size();
+    fee += order.rounds ? feeFor(budgetOf(order)) : kIdleRedeemerFee * order.inputs.size();
   }
   for (Coin& output : order.outputs) {
     const Lovelace least = kOutputByteAda * (kEntryBytes + mostBytesOf(output) + order.referenceScript.size());
@@ -207,13 +218,14 @@ std::pair<Lovelace, bool> Teller::balance(Order& order, Lovelace extra) const {
 Teller::ScriptWitnesses Teller::scriptWitnesses(const Order& order) const {
   ScriptWitnesses scripts{contractOf(order)};
   if (!scripts.contract) return scripts;
+  const ExUnits budget = scripts.contract->budgetFor(order.rounds.value_or(0));
   Writer redeemers, datums;
   size_t redeemerCount = 0, datumCount = 0;
   for (size_t index = 0; index < order.inputs.size(); ++index) {
     const Coin& input = order.inputs[index];
     if (!input.owner.contract) continue;
     redeemers.array(2).uint(static_cast<u8>(Purpose::Spend)).uint(index);
-    redeemers.array(2).uint(input.datum).array(2).uint(kBudget.memory).uint(kBudget.steps);
+    redeemers.array(2).uint(order.rounds.value_or(input.datum)).array(2).uint(budget.memory).uint(budget.steps);
     ++redeemerCount;
     if (isInline(input.datum)) continue;
     datums.raw(datumOf(input.datum));

@@ -6,12 +6,12 @@
 
 #include "cbor/writer.hpp"
 #include "forge/bulk/coin.hpp"
+#include "forge/bulk/validator.hpp"
 #include "forge/network.hpp"
 
 namespace perdix::forge::bulk {
 
-struct Contract {
-  Bytes script;
+struct Contract : Validator {
   ScriptHash hash{};
   /// Outputs that are never spent. The first holds the script.
   OutRef reference;
@@ -25,6 +25,8 @@ struct Order {
   std::vector<Coin> outputs;
   /// Whether the contract's script comes from its reference input, instead of the witnesses.
   bool byReference = false;
+  /// The rounds of work that each redeemer asks for. Without them, a redeemer is its datum's number.
+  std::optional<u32> rounds;
   /// For the first output to hold.
   ByteView referenceScript;
   /// Sorted.
@@ -47,6 +49,8 @@ struct SignedTx {
   Bytes body;
   Bytes witnesses;
   Bytes metadata;
+  /// Of all its redeemers.
+  ExUnits budget;
 
   size_t size() const { return body.size() + witnesses.size() + metadata.size(); }
 };

@@ -15,15 +15,17 @@ constexpr Band kKeyInputs[] = {{640, 1, 1}, {180, 2, 2},  {70, 3, 3},  {35, 4, 4
 constexpr Band kOutputs[] = {{160, 1, 1}, {600, 2, 2}, {100, 3, 3}, {55, 4, 5}, {45, 5, 8}, {30, 8, 30}, {10, 31, 50}};
 constexpr Band kRedeemers[] = {{550, 1, 1}, {200, 2, 2}, {150, 3, 4}, {60, 5, 9}, {40, 10, 30}};
 /// In blocks. Half of the runs' inputs are older than the runs can tell.
-constexpr Band kInputAges[] = {{14, 0, 0},    {26, 1, 1},       {163, 2, 10},     {100, 11, 32},
-                               {80, 33, 100}, {117, 101, 1000}, {500, 1001, 1001}};
+constexpr Band kPlainInputAges[] = {{14, 0, 0},    {26, 1, 1},       {163, 2, 10},     {100, 11, 32},
+                                    {80, 33, 100}, {117, 101, 1000}, {500, 1001, 1001}};
+/// Looking for an address's other coins finds more young ones than old ones, so these are drawn older.
+constexpr Band kLifelikeInputAges[] = {{20, 0, 0},    {40, 1, 1},      {170, 2, 10},     {60, 11, 32},
+                                       {50, 33, 100}, {90, 101, 1000}, {570, 1001, 1001}};
 constexpr Band kOutputTokens[] = {{450, 0, 0}, {400, 1, 1}, {100, 2, 4}, {50, 5, 28}};
 constexpr Band kMintedTokens[] = {{500, 1, 1}, {300, 2, 10}, {200, 11, 40}};
 constexpr Band kMetadataBytes[] = {{330, 1, 30}, {170, 30, 400}, {400, 400, 850}, {55, 850, 4000}, {45, 4000, 9000}};
 constexpr u32 kScriptBytes[] = {4036, 8048, 3034, 4699, 1728, 8830, 4036};
 
 // In a thousand transactions.
-constexpr u32 kRunScripts = 108;
 constexpr u32 kCarryMetadata = 179;
 constexpr u32 kMint = 84;
 constexpr u32 kWithdraw = 150;
@@ -33,19 +35,24 @@ constexpr u32 kLeave = 8;
 constexpr u32 kNewOutputs = 165;
 /// In a thousand that run scripts.
 constexpr u32 kUseReference = 406;
-/// In a thousand outputs.
-constexpr u32 kTokens = 2970;
 
-enum Payee : u32 { kContract, kSameAgain, kChange, kBusy, kRecent, kAnyKnown, kNewcomer };
-constexpr Band kPayees[] = {{112, kContract, kContract}, {200, kSameAgain, kSameAgain}, {170, kChange, kChange},
-                            {140, kBusy, kBusy},         {60, kRecent, kRecent},        {88, kAnyKnown, kAnyKnown},
-                            {230, kNewcomer, kNewcomer}};
+enum Payee : u32 { kContract, kSameAgain, kChange, kBusy, kRecent, kAnyKnown, kNewcomer, kGatherer };
+constexpr Band kPlainPayees[] = {{112, kContract, kContract}, {200, kSameAgain, kSameAgain}, {170, kChange, kChange},
+                                 {140, kBusy, kBusy},         {60, kRecent, kRecent},        {88, kAnyKnown, kAnyKnown},
+                                 {230, kNewcomer, kNewcomer}};
+constexpr Band kLifelikePayees[] = {{112, kContract, kContract}, {290, kSameAgain, kSameAgain},
+                                    {90, kChange, kChange},      {50, kBusy, kBusy},
+                                    {30, kRecent, kRecent},      {18, kAnyKnown, kAnyKnown},
+                                    {250, kNewcomer, kNewcomer}, {160, kGatherer, kGatherer}};
+constexpr Band kRounds[] = {{250, 1, 1}, {500, 2, 4}, {250, 5, Validator::kMostRounds}};
 /// In a thousand new addresses.
 constexpr u32 kUnstaked = 250;
 /// Addresses also name stake keys that are never registered, which a ledger must keep track of all the same.
 constexpr size_t kStakeKeysPerAccount = 3;
 constexpr u32 kContractOctaves = 5;
 constexpr u32 kBusyOctaves = 9;
+/// Like exchanges, the busiest addresses gather many outputs and spend them together.
+constexpr size_t kGatherers = 24;
 
 // Upper bounds, by which a transaction is kept within its limit.
 constexpr size_t kFixedBytes = 900 + Teller::kTopUpBytes;
@@ -58,11 +65,48 @@ constexpr size_t kFirstInputBytes = kInputBytes + kMostTokensInOutput * kMostTok
 constexpr size_t kMiddlingAddresses = 20;
 constexpr size_t kSampledAddresses = 200;
 
+/// Where the two kinds of traffic differ.
+struct Habits {
+  std::span<const Band> payees;
+  std::span<const Band> inputAges;
+  /// In a thousand transactions.
+  u32 runScripts;
+  /// Whether a transaction looks for more inputs at the addresses that it already spends from.
+  bool sharesAddresses;
+  bool scriptsWork;
+  /// Tokens have one of 2^n policies.
+  u32 policyOctaves;
+  /// In a thousand entries of metadata, those that are a random hash.
+  u32 hashesInMetadata;
+  /// In a thousand unspent outputs.
+  u32 tokens;
+};
+constexpr Habits kPlain{.payees = kPlainPayees,
+                        .inputAges = kPlainInputAges,
+                        .runScripts = 108,
+                        .sharesAddresses = false,
+                        .scriptsWork = false,
+                        .policyOctaves = Teller::kPolicyOctaves,
+                        .hashesInMetadata = 200,
+                        .tokens = 2970};
+constexpr Habits kLifelike{.payees = kLifelikePayees,
+                           .inputAges = kLifelikeInputAges,
+                           .runScripts = 145,
+                           .sharesAddresses = true,
+                           .scriptsWork = true,
+                           .policyOctaves = 6,
+                           .hashesInMetadata = 10,
+                           .tokens = 3400};
+
 class TrafficChain {
  public:
-  explicit TrafficChain(World& world) : world_(world), random_(world.random), locked_((1U << kContractOctaves) - 1) {
+  TrafficChain(World& world, const Habits& habits)
+      : world_(world), habits_(habits), random_(world.random), locked_((1U << kContractOctaves) - 1) {
     for (size_t number = 0; number < locked_.size(); ++number) deploy(kScriptBytes[number % std::size(kScriptBytes)]);
     addStakeKeys();
+    if (habits.sharesAddresses) {
+      for (const Contract& contract : contracts_) owners_.push_back(contract.collateral.owner);
+    }
     while (owners_.size() < 1U << kBusyOctaves) newcomer();
     busy_ = {{{{.contract = &contracts_.front()}}, {owners_.front()}}};
     firstUtxos_ = world.teller.utxos();
@@ -113,7 +157,8 @@ class TrafficChain {
   std::string textOf(const Owner& owner) const { return toText(Address::parse(world_.teller.addressOf(owner))); }
 
   void deploy(size_t size) {
-    Contract& contract = contracts_.emplace_back(Contract{drawScript(random_, size)});
+    const auto drawValidator = habits_.scriptsWork ? drawWorkingValidator : drawIdleValidator;
+    Contract& contract = contracts_.emplace_back(Contract{drawValidator(random_, size)});
     contract.hash = Script{ScriptLanguage::PlutusV3, contract.script}.hash();
     const Owner keeper{world_.keys.fresh()};
     Order order{.outputs = {{keeper}, {keeper, 100 * kAda}}, .referenceScript = contract.script};
@@ -126,7 +171,7 @@ class TrafficChain {
   size_t transact() {
     Order order;
     room_ = static_cast<size_t>(world_.network.genesis.shelleyParams.maxTxSize) - kFixedBytes - kFirstInputBytes;
-    if (chance(random_, kRunScripts)) unlock(order);
+    if (chance(random_, habits_.runScripts)) unlock(order);
     if (chance(random_, kCarryMetadata)) describe(order);
     if (chance(random_, kMint)) mint(order);
     stake(order);
@@ -155,11 +200,25 @@ class TrafficChain {
 
   void spend(Order& order, Purse& purse, u32 count, size_t witnessBytes) {
     for (; count > 0 && !purse.empty(); --count) {
-      Coin coin = purse.take(random_, draw(random_, kInputAges));
+      Coin coin = take(purse, order, count);
       if (!reserve(kInputBytes + witnessBytes + coin.tokens.size() * kMostTokenBytes))
         return purse.add(std::move(coin));
       order.inputs.push_back(std::move(coin));
     }
+  }
+
+  /// `count` more inputs are wanted.
+  Coin take(Purse& purse, const Order& order, u32 count) {
+    const u32 age = draw(random_, habits_.inputAges);
+    if (!habits_.sharesAddresses || &purse != &purse_) return purse.take(random_, age);
+    std::optional<Coin> coin;
+    if (const Owner* last = order.inputs.empty() ? nullptr : &order.inputs.back().owner) {
+      coin = last->contract ? std::nullopt : purse.takeBeside(*last);
+      // Whoever runs a contract pays its fees, and gives its collateral.
+      if (!coin) coin = purse.takeOf(last->contract ? last->contract->collateral.owner : *last, age);
+    }
+    if (!coin && count > 2) coin = purse.takeOf(gatherer(), age);
+    return coin ? std::move(*coin) : purse.take(random_, age);
   }
 
   void unlock(Order& order) {
@@ -167,18 +226,23 @@ class TrafficChain {
     order.byReference = chance(random_, kUseReference);
     if (!order.byReference) reserve(contracts_[number].script.size());
     spend(order, locked_[number], draw(random_, kRedeemers), kMostDatumBytes);
+    if (!habits_.scriptsWork) return;
+    // Many redeemers share one transaction's budget.
+    const u64 mostMemory = world_.network.genesis.alonzoParams.values.maxTxExUnits.memory;
+    u32& rounds = order.rounds.emplace(draw(random_, kRounds));
+    while (order.inputs.size() * contracts_[number].budgetFor(rounds).memory > mostMemory) --rounds;
   }
 
   void describe(Order& order) {
-    order.metadata = drawMetadata(random_, draw(random_, kMetadataBytes));
+    order.metadata = drawMetadata(random_, draw(random_, kMetadataBytes), habits_.hashesInMetadata);
     if (!reserve(order.metadata.size())) order.metadata.clear();
   }
 
   void mint(Order& order) {
     const u32 count = draw(random_, kMintedTokens);
-    const bool enough = u64{tokens_} * 1000 > (world_.teller.utxos() - firstUtxos_) * kTokens;
+    const bool enough = u64{tokens_} * 1000 > (world_.teller.utxos() - firstUtxos_) * habits_.tokens;
     if (enough || !reserve(2 * count * kMostTokenBytes)) return;
-    const u32 policy = drawRank(random_, Teller::kPolicyOctaves);
+    const u32 policy = drawRank(random_, habits_.policyOctaves);
     while (order.mint.size() < count) order.mint.push_back({policy, tokens_++});
   }
 
@@ -222,7 +286,7 @@ class TrafficChain {
   }
 
   Owner payee(const Order& order) {
-    switch (draw(random_, kPayees)) {
+    switch (draw(random_, habits_.payees)) {
       case kContract: return {.contract = &contracts_[drawRank(random_, kContractOctaves)]};
       case kSameAgain:
         if (!order.outputs.empty() && !order.outputs.back().owner.contract) return order.outputs.back().owner;
@@ -231,12 +295,14 @@ class TrafficChain {
         if (!order.inputs.empty() && !order.inputs.back().owner.contract) return order.inputs.back().owner;
         [[fallthrough]];
       case kBusy: return owners_[drawRank(random_, kBusyOctaves)];
+      case kGatherer: return gatherer();
       case kRecent: return recentOwner();
       case kAnyKnown: return knownOwner();
       default: return newcomer();
     }
   }
 
+  Owner gatherer() { return owners_[random_.indexBelow(kGatherers)]; }
   Owner recentOwner() { return owners_[owners_.size() - 1 - drawRank(random_, kBusyOctaves)]; }
   Owner knownOwner() { return owners_[random_.indexBelow(owners_.size())]; }
 
@@ -266,6 +332,7 @@ class TrafficChain {
   }
 
   World& world_;
+  const Habits& habits_;
   Random& random_;
   Purse purse_;
   /// The coins of each contract.
@@ -289,8 +356,8 @@ class TrafficChain {
 
 }  // namespace
 
-Json forgeTraffic(World& world, u64 rawSize) {
-  TrafficChain chain(world);
+Json forgeTraffic(World& world, Traffic traffic, u64 rawSize) {
+  TrafficChain chain(world, traffic == Traffic::Lifelike ? kLifelike : kPlain);
   const auto growTo = [&](u64 size) {
     do chain.fillBlock();
     while (world.producer.rawSize() < size);

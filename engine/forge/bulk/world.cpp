@@ -29,7 +29,7 @@ Plan planOf(std::string seed, const Sizes& sizes) {
           .securityParam = sizes.securityParam,
           .activeSlotCoefficient = {1, 1},
           .txsPerBlock = 0,
-          .costModels = {{{}, {}, std::vector<i64>(kCostParameters, 1)}}};
+          .costModels = {{{}, {}, sizes.costModel.empty() ? std::vector<i64>(kCostParameters, 1) : sizes.costModel}}};
 }
 
 Bytes credentialOf(const KeyHash& key) { return cbor::Writer().array(2).uint(0).bytes(key).take(); }

@@ -11,6 +11,8 @@ struct Sizes {
   /// Those that have delegators and make blocks. Twice as many more are registered and idle, as on mainnet.
   u64 pools = 0;
   u64 dreps = 0;
+  /// Plutus V3's. If it is empty, every cost is 1.
+  std::vector<i64> costModel;
 };
 
 class World {

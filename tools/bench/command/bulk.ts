@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bip32PrivateKey, ready } from '@cardano-sdk/crypto';
+import COST_MODELS from '../../../cli/devnet/cost-models.json';
 import {
   WALLET_PHRASE,
   type HeadStartFacts,
@@ -27,6 +28,7 @@ interface Facts {
   report: StateFacts;
   large: StateFacts;
   long: TrafficFacts;
+  lifelike: TrafficFacts;
   wallet: WalletFacts;
   headStart: HeadStartFacts;
 }
@@ -40,6 +42,7 @@ function recipeOf(name: BulkName, scale: number) {
     report: { kind: 'state', outputs: scaled(4e6), accounts: scaled(1e6), tail: scaled(300) },
     large: { kind: 'state', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: 0 },
     long: { kind: 'traffic', rawSize: scaled(5e9) },
+    lifelike: { kind: 'lifelike', rawSize: scaled(5e9), costModel: COST_MODELS.PlutusV3 },
     wallet: { kind: 'wallet', pools: 3, dreps: 3, rounds: scaled(1000), tail: 21 },
     headStart: { kind: 'head-start', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: scaled(600) },
   };

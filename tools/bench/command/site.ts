@@ -57,9 +57,11 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
   if (suites.includes('report')) bulk.report = (await serveWithTail('report')).served;
   if (suites.includes('large')) bulk.large = serve('large').served;
   if (suites.includes('long')) bulk.long = serve('long').served;
+  if (suites.includes('lifelike')) bulk.lifelike = serve('lifelike').served;
   if (suites.includes('shape')) {
     const forger = places.buildForger();
-    bulk.shapes = { forged: shapeOf(sampleRuns(serve('long').mirror), forger), mainnet: mainnetShape(data, forger) };
+    const sampled = (name: BulkName) => shapeOf(sampleRuns(serve(name).mirror), forger);
+    bulk.shapes = { long: sampled('long'), lifelike: sampled('lifelike'), mainnet: mainnetShape(data, forger) };
   }
 
   const relayRun = join(data, 'mainnet/conway.blocks.zst');

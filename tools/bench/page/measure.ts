@@ -6,7 +6,7 @@ import { RESULTS_FORMAT, figureOf, type Results, type Table } from './results';
 import { headStart } from './suites/head-start';
 import { incremental } from './suites/incremental';
 import { indexing } from './suites/indexing';
-import { long } from './suites/long';
+import { lifelike, long } from './suites/long';
 import { mainnet } from './suites/mainnet';
 import { plutus } from './suites/plutus';
 import { primitives } from './suites/primitives';
@@ -33,6 +33,7 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   report,
   large,
   long,
+  lifelike,
   shape,
   'head-start': headStart,
 };

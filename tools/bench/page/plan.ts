@@ -14,7 +14,7 @@ export const SHORT_SUITES = [
 /** Those that run unless others are named. `wallet` has a bulk chain, but a small one. */
 export const DEFAULT_SUITES = [...SHORT_SUITES, 'wallet'] as const;
 /** These need chains of gigabytes, and run only when they are named. */
-export const LONG_SUITES = ['report', 'large', 'long', 'shape', 'head-start'] as const;
+export const LONG_SUITES = ['report', 'large', 'long', 'lifelike', 'shape', 'head-start'] as const;
 export const SUITES = [...DEFAULT_SUITES, ...LONG_SUITES] as const;
 export type SuiteName = (typeof SUITES)[number];
 
@@ -114,9 +114,10 @@ export interface BulkChains {
   report?: StateFacts & { path: string };
   large?: StateFacts & { path: string };
   long?: TrafficFacts & { path: string };
+  lifelike?: TrafficFacts & { path: string };
   wallet?: WalletFacts & { path: string };
   headStart?: HeadStartFacts & SnapshotFacts & { path: string };
-  shapes?: { forged: ShapeTotals; mainnet?: ShapeTotals };
+  shapes?: { long: ShapeTotals; lifelike: ShapeTotals; mainnet?: ShapeTotals };
 }
 
 export interface Plan {

@@ -40,7 +40,7 @@ const TARGETS: Target[] = [
   { label: 'The long chain at consensus, a thread', path: 'long/whole/scaled', unit: 'MB/s', rule: 'at least', limit: 35, appliesTo: (run) => fullSize(run) && native(run) },
   { label: "A byte's time, to that in a tenth", path: 'long/whole/growth', unit: '×', rule: 'at most', limit: 1.2, appliesTo: fullSize },
   { label: 'Indices, to the raw chain', path: 'longStore/whole/indices', unit: '%', rule: 'at most', limit: 10, appliesTo: fullSize },
-  { label: 'The slowest first page of history', path: 'history/all/worst', unit: 'ms', rule: 'under', limit: 100, appliesTo: fullSize },
+  { label: 'The slowest first page of history', path: 'longHistory/all/worst', unit: 'ms', rule: 'under', limit: 100, appliesTo: fullSize },
   { label: 'From a snapshot to a signed payment', path: 'headStart/paid/seconds', unit: 's', rule: 'under', limit: 120, appliesTo: fullSize },
   { label: 'Peak memory, with the proof', path: 'headStart/proven/resident', unit: 'MB', rule: 'under', limit: 2000, appliesTo: fullSize },
   { label: 'A full block during the proof', path: 'proofTip/announced/median', unit: 'ms', rule: 'at most', limit: 100, appliesTo: fullSize },

@@ -1,4 +1,4 @@
-// The mainnet-shaped chain: speed and memory at two lengths, the store's size, and histories.
+// The two mainnet-shaped chains: speed and memory at two lengths, the store's size, and histories.
 import type { Bench } from '../bench';
 import type { Milestone, TrafficFacts } from '../plan';
 import { showNumber } from '../report/format';
@@ -15,12 +15,15 @@ const SYNCS = [
   { key: 'wallet', label: 'All, kept for a wallet', until: 'end', validation: 'consensus', keeping: 'wallet' },
 ] as const satisfies (Choices & { key: string; label: string; until: keyof TrafficFacts })[];
 
+const TITLES = { long: 'The plain mainnet-shaped chain', lifelike: 'The lifelike mainnet-shaped chain' };
+type Name = keyof typeof TITLES;
+
 type Run = TrialResult<'traffic'> & { verifyTime: number; milestone: Milestone };
 type Round = Record<(typeof SYNCS)[number]['key'], Run>;
 
 const speedOf = (run: Run) => run.chainBytes / MEGA / run.seconds / run.threads;
 
-function speedTable(rounds: Round[]): Table {
+function speedTable(name: Name, rounds: Round[]): Table {
   const sampleOf = (run: Run, tenth?: Run) => ({
     raw: run.chainBytes / MEGA,
     seconds: run.seconds,
@@ -31,8 +34,8 @@ function speedTable(rounds: Round[]): Table {
     accounts: run.milestone.accounts,
   });
   return {
-    key: 'long',
-    title: 'The mainnet-shaped chain',
+    key: name,
+    title: TITLES[name],
     note: 'Over HTTP into an empty OPFS, with a thread for each core, which the downloads and the server share.',
     columns: [
       { key: 'raw', label: 'Raw', unit: 'MB' },
@@ -50,14 +53,14 @@ function speedTable(rounds: Round[]): Table {
   };
 }
 
-function storageTable(rounds: Round[]): Table {
+function storageTable(name: Name, rounds: Round[]): Table {
   const sampleOf = ({ storage: { chain, indices, ledger, restorePoints }, chainBytes }: Run) => {
     const shares = { indices, ledger, restorePoints, tables: indices + ledger + restorePoints };
     const entries = Object.entries(shares).map(([part, bytes]) => [part, (100 * bytes) / chainBytes]);
     return { ...Object.fromEntries(entries), blocks: chain / MEGA };
   };
   return {
-    key: 'longStore',
+    key: `${name}Store`,
     title: 'Its store, to the raw chain',
     note: "The store's files after each sync, by what they hold.",
     columns: [
@@ -74,7 +77,7 @@ function storageTable(rounds: Round[]): Table {
   };
 }
 
-function historyTable({ busy, middling }: TrafficFacts, rounds: Round[]): Table {
+function historyTable(name: Name, { busy, middling }: TrafficFacts, rounds: Round[]): Table {
   const row = (key: string, label: string, from: number, to?: number) => {
     const samples = rounds.map(({ whole }) => whole.answers.slice(from, to));
     const sampleOf = (times: number[]) => ({
@@ -87,7 +90,7 @@ function historyTable({ busy, middling }: TrafficFacts, rounds: Round[]): Table 
   const others = busy.length + middling.length;
   const counts = busy.map(({ transactions }) => showNumber(transactions)).join(' and ');
   return {
-    key: 'history',
+    key: `${name}History`,
     title: `The newest ${PAGE_LENGTH} transactions of an address`,
     note:
       "Through the app's client, on the whole chain, just after reopening: no frame is unpacked or page read before " +
@@ -106,13 +109,13 @@ function historyTable({ busy, middling }: TrafficFacts, rounds: Round[]): Table 
   };
 }
 
-export async function long(bench: Bench): Promise<Table[]> {
-  const chain = bench.bulkChain('long');
+async function measureChain(bench: Bench, name: Name): Promise<Table[]> {
+  const chain = bench.bulkChain(name);
   const histories = [
     ...chain.busy,
     ...[...chain.middling, ...chain.addresses].map((address) => ({ address, transactions: 1 })),
   ];
-  const rounds = await bench.repeat('The mainnet-shaped chain', async () => {
+  const rounds = await bench.repeat(TITLES[name], async () => {
     const round: Partial<Round> = {};
     for (const { key, label, until, ...choices } of SYNCS) {
       bench.announce(label);
@@ -125,9 +128,12 @@ export async function long(bench: Bench): Promise<Table[]> {
   const kindOf = ({ key, label }: (typeof SYNCS)[number]) => ({ key, label, runs: rounds.map((round) => round[key]) });
   const [whole, ...others] = SYNCS;
   return [
-    speedTable(rounds),
-    stagesTable('longStages', 'Its time by stage', [kindOf(whole), ...others.map(kindOf)]),
-    storageTable(rounds),
-    historyTable(chain, rounds),
+    speedTable(name, rounds),
+    stagesTable(`${name}Stages`, 'Its time by stage', [kindOf(whole), ...others.map(kindOf)]),
+    storageTable(name, rounds),
+    historyTable(name, chain, rounds),
   ];
 }
+
+export const long = (bench: Bench) => measureChain(bench, 'long');
+export const lifelike = (bench: Bench) => measureChain(bench, 'lifelike');

@@ -1,4 +1,4 @@
-// The mainnet-shaped chain beside the real blocks that it imitates. The server measures both.
+// The mainnet-shaped chains beside the real blocks that they imitate. The server measures them all.
 import type { Bench } from '../bench';
 import type { ShapeTotals } from '../plan';
 import { rowOf, type Table } from '../results';
@@ -32,19 +32,20 @@ const MEASURES: [string, string, string?, number?][] = [
 ];
 
 export async function shape(bench: Bench): Promise<Table[]> {
-  const { forged, mainnet } = bench.bulkChain('shapes');
+  const { long, lifelike, mainnet } = bench.bulkChain('shapes');
   const rows = MEASURES.map(([label, total, divisor, factor = 1]) => {
     const of = (totals: ShapeTotals = {}) => (factor * Number(totals[total])) / (divisor ? Number(totals[divisor]) : 1);
-    return rowOf(total, label, [{ mainnet: of(mainnet), forged: of(forged) }]);
+    return rowOf(total, label, [{ mainnet: of(mainnet), long: of(long), lifelike: of(lifelike) }]);
   });
   return [
     {
       key: 'shape',
-      title: 'The shape of the forged chain',
-      note: "Six runs from all along it, and the six runs of mainnet's blocks in the test data, if that is at hand.",
+      title: 'The shape of the forged chains',
+      note: "Six runs from all along each, and the six runs of mainnet's blocks in the test data, if that is at hand.",
       columns: [
         { key: 'mainnet', label: 'Mainnet', unit: '' },
-        { key: 'forged', label: 'Forged', unit: '' },
+        { key: 'long', label: 'Plain', unit: '' },
+        { key: 'lifelike', label: 'Lifelike', unit: '' },
       ],
       rows,
     },
