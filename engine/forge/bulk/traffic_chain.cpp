@@ -108,7 +108,8 @@ class TrafficChain {
       for (const Contract& contract : contracts_) owners_.push_back(contract.collateral.owner);
     }
     while (owners_.size() < 1U << kBusyOctaves) newcomer();
-    busy_ = {{{{.contract = &contracts_.front()}}, {owners_.front()}}};
+    // One who runs a contract has had the transaction that deployed it.
+    busy_ = {{{{.contract = &contracts_.front()}}, {owners_.front(), habits.sharesAddresses ? 1U : 0U}}};
     firstUtxos_ = world.teller.utxos();
   }
 
