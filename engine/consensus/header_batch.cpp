@@ -32,17 +32,27 @@ FixedBytes<48> signedBytes(const OperationalCertificate& certificate) {
   return bytes;
 }
 
+std::vector<crypto::VrfClaim> vrfClaimsOf(const Header& header, const Nonce& epochNonce) {
+  const PraosHeader& praos = header.praos;
+  const VrfInputs inputs = vrfInputs(header.era, header.slot, epochNonce);
+  const auto claim = [&](const Hash32& input, const CertifiedVrf& vrf) {
+    return crypto::VrfClaim{praos.vrfKey, input, vrf.proof, vrf.output};
+  };
+  if (!inputs.nonce) return {claim(inputs.leader, praos.leaderVrf)};
+  return {claim(*inputs.nonce, praos.nonceVrf.value()), claim(inputs.leader, praos.leaderVrf)};
+}
+
 HeaderBatch::HeaderBatch(const Genesis& genesis, crypto::SignatureBatch::Mode mode)
     : genesis_(genesis),
       threshold_(genesis.activeSlotCoefficient.numerator, genesis.activeSlotCoefficient.denominator),
       signatures_(mode) {}
 
-void HeaderBatch::add(const Header& header, const Claim& claim) {
+void HeaderBatch::add(const Header& header, const Claim& claim, ByteView hint) {
   if (failure_) return;
   headers_.push_back(&header);
   try {
     addSignatures(header, claim);
-    if (claim.epochNonce) addProofs(header, *claim.epochNonce);
+    if (claim.epochNonce) addProofs(header, *claim.epochNonce, hint);
     if (claim.stake && !threshold_.elects(leaderValue(header.era, header.praos.leaderVrf.output),
                                           claim.stake->pool.number(), claim.stake->total.number())) {
       refuse("VRFLeaderValueTooBig", "pool {}, with {} of {} lovelace staked, does not lead slot {}",
@@ -69,23 +79,26 @@ void HeaderBatch::addSignatures(const Header& header, const Claim& claim) {
   signatures_.add(leaf->key, praos.signedBytes, leaf->signature, tag + kKes);
 }
 
-void HeaderBatch::addProofs(const Header& header, const Nonce& epochNonce) {
-  const PraosHeader& praos = header.praos;
-  const auto addProof = [&](const Hash32& input, const CertifiedVrf& vrf, const char* rule) {
-    proofs_.push_back({praos.vrfKey, input, vrf.proof, vrf.output});
-    proofOrigins_.push_back({headers_.size() - 1, rule});
-  };
-  const VrfInputs inputs = vrfInputs(header.era, header.slot, epochNonce);
-  if (inputs.nonce) addProof(*inputs.nonce, praos.nonceVrf.value(), "VRFKeyBadNonce");
-  addProof(inputs.leader, praos.leaderVrf, inputs.nonce ? "VRFKeyBadLeaderValue" : "VRFKeyBadProof");
+void HeaderBatch::addProofs(const Header& header, const Nonce& epochNonce, ByteView hint) {
+  constexpr size_t kHintSize = sizeof(crypto::VrfHint);
+  const size_t number = headers_.size() - 1;
+  const std::vector<crypto::VrfClaim> claims = vrfClaimsOf(header, epochNonce);
+  const bool hinted = hint.size() == claims.size() * kHintSize;
+  if (!hinted && !hint.empty()) noteWrongHint(number);
+  Proofs& proofs = hinted ? hinted_ : plain_;
+  for (size_t i = 0; i < claims.size(); ++i) {
+    const char* rule = claims.size() == 1 ? "VRFKeyBadProof" : i == 0 ? "VRFKeyBadNonce" : "VRFKeyBadLeaderValue";
+    proofs.claims.push_back(claims[i]);
+    proofs.origins.push_back({number, rule});
+    if (hinted) hints_.push_back(crypto::VrfHint::from(hint.subspan(i * kHintSize, kHintSize)));
+  }
 }
 
 std::optional<HeaderBatch::Failure> HeaderBatch::verify() {
-  if (const auto proof = crypto::firstInvalidVrf(proofs_)) {
-    const auto [header, rule] = proofOrigins_[*proof];
-    fail(header, {rule, format("the VRF proof does not yield the stated output for slot {} and the epoch's nonce",
-                               headers_[header]->slot)});
-  }
+  failProof(plain_, crypto::firstInvalidVrf(plain_.claims));
+  const crypto::VrfVerdict verdict = crypto::checkVrfWithHints(hinted_.claims, hints_);
+  failProof(hinted_, verdict.firstInvalid);
+  if (verdict.firstWrongHint) noteWrongHint(hinted_.origins[*verdict.firstWrongHint].header);
   if (const auto tag = signatures_.firstInvalid()) {
     const auto header = static_cast<size_t>(*tag / 2);
     const KeyHash& issuer = headers_[header]->praos.issuer;
@@ -94,6 +107,19 @@ std::optional<HeaderBatch::Failure> HeaderBatch::verify() {
                      : RuleViolation("InvalidKesSignatureOCERT", "the KES signature does not match the header"));
   }
   return failure_;
+}
+
+std::optional<size_t> HeaderBatch::wrongHint() const {
+  return failure_ && wrongHint_ >= failure_->header ? std::nullopt : wrongHint_;
+}
+
+void HeaderBatch::noteWrongHint(size_t header) { wrongHint_ = std::min(header, wrongHint_.value_or(header)); }
+
+void HeaderBatch::failProof(const Proofs& proofs, std::optional<size_t> index) {
+  if (!index) return;
+  const auto [header, rule] = proofs.origins[*index];
+  fail(header, {rule, format("the VRF proof does not yield the stated output for slot {} and the epoch's nonce",
+                             headers_[header]->slot)});
 }
 
 // Of two failures of one header, the later found is the more basic: a forged output explains a lost election.

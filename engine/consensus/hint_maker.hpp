@@ -1,6 +1,9 @@
 // Makes the hints that a mirror serves beside its blocks, with which a client verifies VRF proofs faster.
 //
-// A hint depends on its epoch's nonce. The maker has no ledger, so it follows the nonces from the blocks alone.
+// A block's hint is a `crypto::VrfHint` for each of its proofs, which depend on the epoch's nonce. The maker has no
+// ledger, so it follows the nonces from the blocks alone. They hold all that a nonce needs, except for the outcome of a
+// vote on extra entropy, which mainnet had for epoch 259. The maker notes each value that was proposed, and takes the
+// one with which the epoch's first block verifies.
 #pragma once
 
 #include "base/scheduler.hpp"
@@ -24,8 +27,23 @@ class HintMaker {
   Bytes save() const;
 
  private:
+  struct State {
+    Nonces nonces;
+    /// The epoch after the last Byron block's.
+    Epoch shelleyStart;
+    /// The values that extra entropy may have in the next epoch, with the current one first.
+    std::vector<Nonce> entropies;
+
+    static auto fields(auto& state) { return std::tie(state.nonces, state.shelleyStart, state.entropies); }
+  };
+
+  /// Returns the nonce of the block's epoch.
+  Nonce follow(const Block& block);
+  void enterEpoch(Epoch epoch, const Header& first);
+  void noteProposals(const Block& block);
+
   const Genesis& genesis_;
-  Nonces nonces_;
+  State state_;
 };
 
 }  // namespace perdix::consensus

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "crypto/batch_weights.hpp"
 #include "crypto/curve/key_cache.hpp"
 #include "crypto/hash.hpp"
 
@@ -18,7 +19,6 @@ using Claim = SignatureBatch::Claim;
 
 /// Bounds the working memory of a batch. Longer sums gain little.
 constexpr size_t kClaimsAtOnce = 4096;
-constexpr size_t kWeightSize = 16;
 
 KeyCache& signerCache() {
   static KeyCache cache(256);
@@ -54,22 +54,6 @@ std::optional<size_t> firstInvalidExactly(std::span<const Claim> claims) {
   return std::nullopt;
 }
 
-/// A 128-bit weight for each claim, never zero. All depend on every byte of the batch, so that errors cannot be chosen
-/// to cancel.
-std::vector<Scalar> weightsFor(std::span<const Claim> claims) {
-  static_assert(std::has_unique_object_representations_v<Claim>);
-  const Hash32 seed = blake2b256(ByteView(reinterpret_cast<const u8*>(claims.data()), claims.size_bytes()));
-  Bytes stream(claims.size() * kWeightSize);
-  constexpr std::array<u8, crypto_stream_chacha20_NONCEBYTES> kNonce{};
-  crypto_stream_chacha20(stream.data(), stream.size(), kNonce.data(), seed.data());
-  std::vector<Scalar> weights(claims.size());
-  for (size_t i = 0; i < claims.size(); i++) {
-    stream[i * kWeightSize] |= 1;
-    weights[i] = Scalar::reduce(ByteView(stream).subspan(i * kWeightSize, kWeightSize));
-  }
-  return weights;
-}
-
 /// Empty unless every point is canonically encoded, on the curve and not of small order.
 std::optional<Point> sumOfStrongPoints(std::span<const Scalar> scalars, std::span<const EncodedPoint> encoded) {
   const std::vector<std::optional<AffinePoint>> points = decodeAll(encoded);
@@ -83,7 +67,7 @@ std::optional<Point> sumOfStrongPoints(std::span<const Scalar> scalars, std::spa
 
 /// Whether the weighted sum of all SB - hA - R has small order. A repeated key is decoded and multiplied once.
 bool allHoldCofactored(std::span<const Claim> claims) {
-  const std::vector<Scalar> weights = weightsFor(claims);
+  const std::vector<Scalar> weights = batchWeights({bytesOf(claims)}, claims.size());
   Scalar baseWeight;
   std::vector<EncodedPoint> commitments, keys;
   std::vector<Scalar> keyWeights;

@@ -23,6 +23,23 @@ std::optional<size_t> firstInvalidVrf(std::span<const VrfClaim> claims);
 /// The output, if the proof verifies.
 std::optional<VrfOutput> verifyVrf(const PublicKey& key, ByteView input, const VrfProof& proof);
 
+/// Bytes that spare a verifier most of a proof's cost. Anyone can make them, and they need not be trusted
+/// (vrf_hints.cpp).
+using VrfHint = FixedBytes<64>;
+
+/// The hint of each claim, or nothing for one that does not hold. It costs a little more than verifying them.
+std::vector<std::optional<VrfHint>> makeVrfHints(std::span<const VrfClaim> claims);
+
+struct VrfVerdict {
+  /// That of `firstInvalidVrf`, whatever the hints are, except with probability 2^-127.
+  std::optional<size_t> firstInvalid;
+  /// The first claim that holds, of those before `firstInvalid`, whose hint was of no use and is not the right one.
+  std::optional<size_t> firstWrongHint;
+};
+
+/// There is a hint for each claim. Hundreds of claims at once cost least.
+VrfVerdict checkVrfWithHints(std::span<const VrfClaim> claims, std::span<const VrfHint> hints);
+
 /// For private networks and tests.
 class VrfSigningKey {
  public:

@@ -8,7 +8,9 @@ namespace perdix::pipeline {
 namespace {
 
 // A task should be long enough for batching to pay, and short enough that urgent work does not wait behind it.
-constexpr size_t kHeadersPerTask = 256;
+constexpr size_t kHintedHeadersPerTask = 768;
+/// In headers that have one.
+constexpr size_t kCostWithoutHint = 2;
 constexpr u64 kTxCostPerTask = 512 << 10;
 constexpr u64 kLeastTxCostPerTask = 8 << 10;
 constexpr size_t kExactBlocksPerTask = 32;
@@ -36,6 +38,17 @@ class WitnessBatch {
   std::vector<Origin> origins_;
 };
 
+ByteView hintOf(const WindowBlock& placed) { return placed.frame ? placed.frame->hintOf(*placed.block) : ByteView(); }
+
+/// How many of the blocks one task verifies the headers of.
+size_t headersForTask(std::span<const WindowBlock> blocks, bool exact) {
+  if (exact) return std::min(blocks.size(), kExactBlocksPerTask);
+  size_t count = 0;
+  for (size_t cost = 0; count < blocks.size() && cost < kHintedHeadersPerTask; ++count)
+    cost += hintOf(blocks[count]).empty() ? kCostWithoutHint : 1;
+  return count;
+}
+
 chainstate::VerifiedCounts verifyHeaders(std::span<const WindowBlock> blocks, const Genesis& genesis,
                                          SignatureMode mode) {
   chainstate::VerifiedCounts counts;
@@ -47,11 +60,16 @@ chainstate::VerifiedCounts verifyHeaders(std::span<const WindowBlock> blocks, co
       placed.blame(nullptr, [&] { consensus::checkByronBlock(*placed.block, genesis); });
       counts.headerSignatures += header.boundary ? 0 : 1;
     } else {
-      batch.add(header, placed.claim);
+      batch.add(header, placed.claim, hintOf(placed));
       batched.push_back(&placed);
     }
   }
-  if (const auto failure = batch.verify()) batched[failure->header]->fail(failure->violation);
+  const auto failure = batch.verify();
+  if (const auto wrong = batch.wrongHint()) {
+    const WindowBlock& placed = *batched[*wrong];
+    if (placed.frame->hints.onWrong) placed.frame->hints.onWrong(placed);
+  }
+  if (failure) batched[failure->header]->fail(failure->violation);
   return counts += {.vrfProofs = batch.proofCount(), .headerSignatures = batched.size()};
 }
 
@@ -138,7 +156,7 @@ Verification::Verification(std::shared_ptr<const Window> window, Scheduler& sche
       headers_(scheduler, Work::Headers),
       transactions_(scheduler, Work::Transactions) {
   for (std::span<const WindowBlock> rest = window_->blocks; !rest.empty();) {
-    const auto blocks = rest.first(std::min(exact ? kExactBlocksPerTask : kHeadersPerTask, rest.size()));
+    const auto blocks = rest.first(headersForTask(rest, exact));
     start(headers_, [this, blocks] { return verifyHeaders(blocks, window_->environment->genesis, modeFor(exact_)); });
     rest = rest.subspan(blocks.size());
   }

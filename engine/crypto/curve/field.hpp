@@ -171,6 +171,8 @@ FixedBytes<32> encodeField(const Loose<kMaxMagnitude>& value);
 
 inline bool isZero(const Loose<kMaxMagnitude>& value) { return encodeField(value) == FixedBytes<32>{}; }
 inline bool isOdd(const Loose<kMaxMagnitude>& value) { return (encodeField(value)[0] & 1) != 0; }
+/// Whichever of the value and its negative is odd, or even.
+inline Field withParity(const Field& value, bool odd) { return negatedIf(isOdd(value) != odd, value); }
 
 /// Replaces each value, none of them zero, with its inverse, at the cost of one inversion and three products a value.
 void invertAll(std::span<Field> values);

@@ -17,8 +17,10 @@ constexpr size_t kManyTerms = 128;
 
 /// The digit width at which Pippenger's method does least work. A term costs 7 products a digit, and a bucket 14: 21
 /// to sum it, less the addition that its first term does not need.
-unsigned bucketWidth(size_t terms, unsigned bits) {
-  const auto cost = [&](unsigned width) { return (bits / width + 1) * (7 * u64{terms} + (u64{14} << (width - 1))); };
+unsigned bucketWidth(u64 totalBits, unsigned mostBits) {
+  const auto cost = [&](unsigned width) {
+    return 7 * totalBits / width + (mostBits / width + 1) * (u64{14} << (width - 1));
+  };
   unsigned best = 4;
   for (unsigned width = 5; width <= 12; width++) {
     if (cost(width) < cost(best)) best = width;
@@ -42,13 +44,15 @@ Point drainBuckets(std::span<std::optional<Point>> buckets) {
 
 Point sumByBuckets(std::span<const Term<AffinePoint>> terms) {
   unsigned bits = 0;
+  u64 totalBits = 0;
   std::vector<AffineAddend> addends;
   addends.reserve(terms.size());
   for (const auto& term : terms) {
     bits = std::max(bits, term.scalar.bitLength());
+    totalBits += term.scalar.bitLength();
     addends.push_back(toAddend(term.point));
   }
-  const unsigned width = bucketWidth(terms.size(), bits);
+  const unsigned width = bucketWidth(totalBits, bits);
   std::vector<std::optional<Point>> buckets(size_t{1} << (width - 1));
   Point total;
   for (unsigned index = bits / width + 1; index-- > 0;) {

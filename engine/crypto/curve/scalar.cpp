@@ -66,6 +66,12 @@ Scalar::SparseDigits Scalar::sparseDigits(unsigned width) const {
   return digits;
 }
 
+Scalar Scalar::eighth() const {
+  Scalar result;
+  for (unsigned i = 0; i < bytes_.size(); i++) result.bytes_[i] = static_cast<u8>(bits(8 * i + 3, 8));
+  return result;
+}
+
 Scalar Scalar::operator-() const {
   Scalar result;
   crypto_core_ed25519_scalar_negate(result.bytes_.data(), bytes_.data());

@@ -31,6 +31,9 @@ class Scalar {
   using SparseDigits = std::array<std::int8_t, kBits + 1>;
   SparseDigits sparseDigits(unsigned width) const;
 
+  /// The integer divided by eight, and rounded down.
+  Scalar eighth() const;
+
   Scalar operator-() const;
   Scalar operator+(const Scalar& other) const;
   Scalar operator*(const Scalar& other) const;

@@ -11,13 +11,32 @@ namespace {
 
 constexpr u64 kByronEpochSlots = 21600;
 
-/// Runs headers through both halves of Ouroboros, and returns the first rule broken.
+/// The hint of a header whose proofs hold, and otherwise one of the right size.
+Bytes hintFor(const Header& header, const Nonce& epochNonce) {
+  Bytes joined;
+  for (const auto& hint : crypto::makeVrfHints(vrfClaimsOf(header, epochNonce)))
+    append(joined, hint.value_or(crypto::VrfHint{}));
+  return joined;
+}
+
+/// Runs headers through both halves of Ouroboros, and returns the first rule broken, which hints must not change.
 std::string verdictOn(std::span<const Header> headers, State& state, const ledger::State& ledger,
                       const Genesis& genesis) {
   return test::ruleBrokenBy([&] {
     HeaderBatch batch(genesis, crypto::SignatureBatch::Mode::Cofactored);
-    for (const Header& header : headers) batch.add(header, applyHeader(state, header, ledger, genesis));
-    if (const auto failure = batch.verify()) throw failure->violation;
+    HeaderBatch hinted(genesis, crypto::SignatureBatch::Mode::Cofactored);
+    for (const Header& header : headers) {
+      const Claim claim = applyHeader(state, header, ledger, genesis);
+      batch.add(header, claim);
+      hinted.add(header, claim, hintFor(header, state.nonces.active));
+    }
+    const auto failure = batch.verify(), hintedFailure = hinted.verify();
+    CHECK_FALSE(hinted.wrongHint());
+    REQUIRE(failure.has_value() == hintedFailure.has_value());
+    if (!failure || !hintedFailure) return;
+    CHECK(failure->header == hintedFailure->header);
+    CHECK(std::string(failure->violation.rule()) == hintedFailure->violation.rule());
+    throw failure->violation;
   });
 }
 

@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include "crypto/reference.hpp"
+#include "crypto/vrf_steps.hpp"
 #include "support/test.hpp"
 
 using namespace perdix;
@@ -40,6 +41,14 @@ bool agreedVerdict(const Word& key, ByteView input, const VrfProof& proof) {
   CAPTURE(proof);
   const std::optional<VrfOutput> expected = plainVerify(key, input, proof);
   CHECK(verifyVrf(key, input, proof) == expected);
+  if (input.size() == sizeof(Hash32)) {
+    const std::array claim{VrfClaim{key, Hash32::from(input), proof, expected.value_or(VrfOutput{})}};
+    const std::optional<VrfHint> hint = makeVrfHints(claim).front();
+    CHECK(hint.has_value() == expected.has_value());
+    const VrfVerdict verdict = checkVrfWithHints(claim, std::array{hint.value_or(VrfHint{})});
+    CHECK(verdict.firstInvalid.has_value() != expected.has_value());
+    CHECK_FALSE(verdict.firstWrongHint);
+  }
   return expected.has_value();
 }
 
@@ -54,6 +63,47 @@ VrfProof crafted(Noise& noise, const Word& secret, const Word& h, const Word& ga
 VrfClaim honestClaim(Noise& noise, const VrfSigningKey& key) {
   const Hash32 input = noise.word();
   return {key.publicKey(), input, key.prove(input), key.output(input)};
+}
+
+std::vector<VrfClaim> honestClaims(Noise& noise, size_t count) {
+  const std::array keys{VrfSigningKey::fromSeed(noise.word()), VrfSigningKey::fromSeed(noise.word())};
+  std::vector<VrfClaim> claims(count);
+  for (VrfClaim& claim : claims) claim = honestClaim(noise, keys[noise.below(2)]);
+  return claims;
+}
+
+std::vector<VrfHint> rightHints(std::span<const VrfClaim> claims) {
+  std::vector<VrfHint> hints;
+  for (const std::optional<VrfHint>& hint : makeVrfHints(claims)) hints.push_back(hint.value());
+  return hints;
+}
+
+/// A well-formed hint that names any point as W. Its roots have other signs than the maker's would, so a verifier
+/// that falls back on computing hints calls it wrong.
+VrfHint hintNaming(const VrfClaim& claim, const Word& w) {
+  using namespace curve;
+  const SquareRoot root = squareRoots(std::array{ratioToMap(vrf::hashInput(claim.key, claim.input))}).front();
+  const AffinePoint point = decode(w).value(), gamma = decode(Word::from(ByteView(claim.proof).first(32))).value();
+  Word y = encodeField(point.y);
+  if (!root.isSquare) y.back() |= 0x80;
+  const Field otherSign = withParity(gamma.x, !isOdd(point.x));
+  return VrfHint::from(joined({y, encodeField(withParity(root.value, isOdd(point.x)) + otherSign + point.x)}));
+}
+
+/// The W that makes a verifier take `v` for V, but for parts of small order. `v` and `gamma` have none.
+Word wFor(const VrfClaim& claim, const Word& v, const Word& gamma) {
+  const Word m{{static_cast<u8>(negatedScalar(scalarOf(ByteView(claim.proof).subspan(32, 16)))[0] % 8)}};
+  Word inverseOfEight;
+  crypto_core_ed25519_scalar_invert(inverseOfEight.data(), Word{{8}}.data());
+  return times(inverseOfEight, minus(v, times(m, gamma)));
+}
+
+/// A claim by the key's holder, whose challenge is the hash of a true U and of any V.
+VrfClaim claimHashing(const Word& secret, const Word& input, const Word& nonce, const Word& gamma, const Word& v) {
+  const Word key = timesBase(secret);
+  const Bytes c = plainChallenge(plainInputPoint(key, input), gamma, timesBase(nonce), v);
+  return {key, input, VrfProof::from(joined({gamma, c, multiplyAdd(scalarOf(c), secret, nonce)})),
+          plainSha512({Bytes{4, 3}, timesEight(gamma)})};
 }
 
 Bytes fieldOf(std::string_view text, const std::string& name) {
@@ -141,9 +191,9 @@ TEST_CASE("edge encodings of the key and of Gamma are refused") {
 
 TEST_CASE("one false claim is found in any position") {
   Noise noise(34);
-  const std::array keys{VrfSigningKey::fromSeed(noise.word()), VrfSigningKey::fromSeed(noise.word())};
-  std::vector<VrfClaim> claims(70);
-  for (VrfClaim& claim : claims) claim = honestClaim(noise, keys[noise.below(2)]);
+  const std::vector<VrfClaim> claims = honestClaims(noise, 70);
+  const std::vector<VrfHint> hints = rightHints(claims);
+  CHECK_FALSE(checkVrfWithHints({}, {}).firstInvalid);
   CHECK_FALSE(firstInvalidVrf({}));
   CHECK_FALSE(firstInvalidVrf(claims));
   for (size_t position = 0; position < claims.size(); position++) {
@@ -155,5 +205,73 @@ TEST_CASE("one false claim is found in any position") {
     // A later claim that fails at an earlier step must not hide it.
     if (position % 3 == 0) all.back().key = kIdentity;
     CHECK(firstInvalidVrf(all) == position);
+    if (position % 5 != 0) continue;
+    const VrfVerdict verdict = checkVrfWithHints(all, hints);
+    CHECK(verdict.firstInvalid == position);
+    CHECK_FALSE(verdict.firstWrongHint);
   }
+}
+
+TEST_CASE("a hint with any bit changed, or another proof's, is named and changes no verdict") {
+  Noise noise(35);
+  const std::vector<VrfClaim> claims = honestClaims(noise, 3);
+  const std::vector<VrfHint> right = rightHints(claims);
+  const auto wrongAmong = [&](const std::vector<VrfHint>& hints) {
+    const VrfVerdict verdict = checkVrfWithHints(claims, hints);
+    CHECK_FALSE(verdict.firstInvalid);
+    return verdict.firstWrongHint;
+  };
+  CHECK_FALSE(wrongAmong(right));
+  for (size_t bit = 0; bit < 8 * sizeof(VrfHint); bit++) {
+    std::vector<VrfHint> hints = right;
+    hints[bit % 3][bit / 8] ^= 1 << bit % 8;
+    CHECK(wrongAmong(hints) == bit % 3);
+  }
+  CHECK(wrongAmong({right[0], right[2], right[1]}) == 1);
+  CHECK(wrongAmong({right[0], right[1], VrfHint{}}) == 2);
+  for (const Word& small : smallOrderPoints())
+    CHECK(wrongAmong({hintNaming(claims[0], small), right[1], right[2]}) == 0);
+}
+
+TEST_CASE("a hint cannot pass off a false output, though the challenge matches it") {
+  Noise noise(36);
+  // Enough for the sum to use buckets.
+  std::vector<VrfClaim> claims = honestClaims(noise, 66);
+  std::vector<VrfHint> hints = rightHints(claims);
+  const Word secret = noise.scalar(), input = noise.word(), nonce = noise.scalar();
+  const Word h = plainInputPoint(timesBase(secret), input), v = times(nonce, h);
+  for (const size_t position : {0, 30, 65}) {
+    for (const bool isTrue : {false, true}) {
+      const Word gamma = times(isTrue ? secret : noise.scalar(), h);
+      claims[position] = claimHashing(secret, input, nonce, gamma, v);
+      hints[position] = hintNaming(claims[position], wFor(claims[position], v, gamma));
+      const VrfVerdict verdict = checkVrfWithHints(claims, hints);
+      CHECK(verdict.firstInvalid == (isTrue ? std::nullopt : std::optional(position)));
+      // Had the sum failed for a true claim, its hint would have been called wrong.
+      if (isTrue || position == 0) CHECK_FALSE(verdict.firstWrongHint);
+    }
+  }
+}
+
+TEST_CASE("no part of small order, in Gamma, in V or in the hint, makes the verdict differ from the node's") {
+  Noise noise(37);
+  const Word secret = noise.scalar(), input = noise.word();
+  const Word h = plainInputPoint(timesBase(secret), input), gamma = times(secret, h);
+  int accepted = 0, refused = 0;
+  for (const Word& inGamma : smallOrderPoints()) {
+    for (const Word& inV : smallOrderPoints()) {
+      const Word nonce = noise.scalar(), v = times(nonce, h);
+      const VrfClaim claim = claimHashing(secret, input, nonce, plus(gamma, inGamma), plus(v, inV));
+      const bool holds = agreedVerdict(claim.key, input, claim.proof);
+      ++(holds ? accepted : refused);
+      const Word w = wFor(claim, v, gamma);
+      for (const Word& inHint : smallOrderPoints()) {
+        const VrfVerdict verdict = checkVrfWithHints({&claim, 1}, std::array{hintNaming(claim, plus(w, inHint))});
+        CHECK(verdict.firstInvalid.has_value() != holds);
+        CHECK_FALSE(verdict.firstWrongHint);
+      }
+    }
+  }
+  CHECK(accepted > 1);
+  CHECK(refused > 1);
 }
