@@ -1,10 +1,13 @@
-// What a real Cardano app signed for its test phrase. Each body is taken apart by the product, sent by the maker's library,
-// and put together again by the stand-in, so the vectors hold both the product's side and the stand-in to the real app.
+// What a real Cardano app signed for its test phrase. Each body is taken apart by the product, sent as each version of the
+// app takes it, and put together again by the stand-in. So the vectors hold both the product and the stand-in to the real app.
+import { createHash } from 'node:crypto';
+import { parseSignTransactionRequest } from '@cardano-foundation/ledgerjs-hw-app-cardano/dist/parsing/transaction.js';
 import { expect, test } from 'vitest';
+import { partsOf } from '../../workers/signer/ledger/app8-layout.ts';
 import { APP_FOR, withDevice } from '../../workers/signer/ledger/device.ts';
 import { transactionOf } from '../../workers/signer/ledger/transaction.ts';
 import { dataPath, describeWithData, readJson } from '../support/data.js';
-import { StandInLedger } from '../support/ledger/device.js';
+import { APP_VERSIONS, StandInLedger } from '../support/ledger/device.js';
 import { HARDENED, kindOf } from '../support/ledger/keys.js';
 
 const [MAINNET, TESTNET] = [
@@ -63,7 +66,25 @@ describeWithData('the stand-in gives what the real app gave', () => {
 
   test('for all 99 vectors', () => expect(VECTORS).toHaveLength(99));
 
-  test.each(VECTORS)('$name ($mode)', async (vector) => {
+  // The maker's tests of its library for version 8 state the bytes of three of them. These begin the SHA-256 of their hex.
+  test('and version 8 is sent the bytes that its maker sends', () => {
+    const digests = VECTORS.map((vector) => {
+      const parts = partsOf(parseSignTransactionRequest(requestOf(vector)).tx);
+      return createHash('sha256').update(hexOf(parts)).digest('hex').slice(0, 32);
+    });
+    for (const digest of [
+      'a868cbb330bb8a8491eaa00a93034a48',
+      'f18aa5821ab725a2ec75b34b20a9114e',
+      '0220233c076d1da73e0f73450c7c653f',
+    ]) {
+      expect(digests).toContain(digest);
+    }
+  });
+
+  const CASES = APP_VERSIONS.flatMap((version) => VECTORS.map((vector) => ({ ...vector, version, app: version[0] })));
+
+  test.each(CASES)('$name ($mode, version $app)', async (vector) => {
+    ledger.version = vector.version;
     const signed = await withDevice(ledger.connect, APP_FOR.transactions, (app) =>
       app.signTransaction(requestOf(vector)),
     );

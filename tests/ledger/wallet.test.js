@@ -17,7 +17,7 @@ import * as site from '../dapp/site.js';
 import { strangerAddress } from '../spending/imagined.js';
 import { readJson } from '../support/data.js';
 import { startDemo } from '../support/demo.js';
-import { LEDGER_PHRASE, StandInLedger } from '../support/ledger/device.js';
+import { APP_VERSIONS, LEDGER_PHRASE, StandInLedger } from '../support/ledger/device.js';
 import { ledgerRoot } from '../support/ledger/keys.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
 import { accountOf, keyOf, PHRASE, rootOf } from '../vault/reference.js';
@@ -73,7 +73,8 @@ beforeEach(() => void (ledger = new StandInLedger()));
 afterAll(() => Promise.all([home?.close(), demo?.stop()]));
 
 describe('adding it', () => {
-  test('takes one confirmation, saves only public keys, and finds the used accounts', async () => {
+  test('takes one confirmation in version 7, saves only public keys, and finds the used accounts', async () => {
+    [ledger.version] = APP_VERSIONS;
     wallet = await home.wallets.addLedger({ name: 'Cold', connect });
     expect(ledger.asked).toEqual([{ publicKeys: 20 }]);
     expect(wallet).toMatchObject({ keys: null, device: 'ledger', accounts: [{ index: 0 }, { index: 3 }] });
@@ -93,7 +94,8 @@ describe('adding it', () => {
     expect((await home.wallets.addAccount(wallet.id, connect)).accounts.map(({ index }) => index)).toEqual([0, 1, 3]);
   });
 
-  test('lets the device show an address, which it derives itself', async () => {
+  test.each(APP_VERSIONS)('lets version %i show an address, which it derives itself', async (...version) => {
+    ledger.version = version;
     await home.wallets.showOnLedger(account, account.freshAddress().address, connect);
     expect(ledger.asked).toEqual([{ address: hexOf(own(0, 2)) }]);
     await expect(home.wallets.showOnLedger(account, BOB, connect)).rejects.toThrow('not one of the account’s');
@@ -117,6 +119,11 @@ describe('the network confirms', () => {
     await signAndConfirm(await account.spending.draft({ payments, message: 'From the drawer' }));
     expect(ledger.asked).toMatchObject([{ mode: 'ordinary', outputs: [CSL.Address.from_bech32(BOB).to_hex()] }]);
     expect(await home.client.balance(BOB)).toMatchObject({ lovelace: `${25n * ADA}`, assets: { [asset]: '2' } });
+  });
+
+  test('a payment that version 7 signs', async () => {
+    [ledger.version] = APP_VERSIONS;
+    await signAndConfirm(await payment(6n * ADA));
   });
 
   test('a delegation of stake and vote', async () => {
@@ -216,7 +223,9 @@ describe('the network confirms', () => {
   });
 });
 
-describe('a message', () => {
+describe.each(APP_VERSIONS)('a message in version %i', (...version) => {
+  beforeEach(() => void (ledger.version = version));
+
   const sign = (who, text) => signData(reviewData([who, hexOf(Buffer.from(text))], account), signer());
 
   test.each([
@@ -255,9 +264,11 @@ describe('nothing is signed or sent', () => {
     ['no open app', { refusal: 0x6e01 }, 'deviceWrongApp', /not open/],
     ['another app', { refusal: 0x6e00 }, 'deviceWrongApp', /not open/],
     ['an old app', { version: [6, 1, 2] }, 'deviceAppVersion', /6\.1\.2, and this needs 7\.0/],
-    ['an app that is too new', { version: [8, 0, 0] }, 'deviceAppVersion', /Update Perdix/],
+    ['an app that is too new', { version: [9, 0, 0] }, 'deviceAppVersion', /Update Perdix/],
     ['another seed', { keys: new StandInLedger(PHRASE).keys }, 'deviceOtherSeed', /other keys/],
     ['a rejection', { user: 'reject' }, 'deviceRejected', /rejected/],
+    ['a rejection in version 7', { user: 'reject', version: [7, 2, 1] }, 'deviceRejected', /rejected/],
+    ['a question that still waits', { refusal: 0x6980 }, 'deviceBusy', /earlier question/],
     ['a pulled cable', { user: 'unplug' }, 'deviceUnplugged', /disconnected/],
     ['an unknown status', { refusal: 0x6f42 }, 'deviceFault', /0x6f42/],
   ])('after %s', async (_, state, code, message) => {
@@ -265,6 +276,15 @@ describe('nothing is signed or sent', () => {
     const failure = { code, message: expect.stringMatching(message) };
     await expect(account.spending.sign(await payment(), connect)).rejects.toMatchObject(failure);
     expect(ledger.openLines).toBe(0);
+  });
+
+  test.each(APP_VERSIONS)('after version %i denies it, which is not taken for a locked device', async (...version) => {
+    ledger.version = version;
+    const elsewhere = spending({ outputs: [[Uint8Array.of(0x61, ...DREP), ADA]] });
+    await expect(account.spending.sign({ cbor: elsewhere }, connect)).rejects.toMatchObject({
+      code: 'deviceCannotSign',
+      details: { status: version[0] === 8 ? '0x6982' : '0x6e10' },
+    });
   });
 
   test('after a wrong signature of a message, or with an app that signs none', async () => {
@@ -307,6 +327,7 @@ describe('nothing is signed or sent', () => {
 });
 
 test('a request that was cut short does not spoil the next', async () => {
+  [ledger.version] = APP_VERSIONS;
   const path = [3, 0x80, 0, 7, 0x3c, 0x80, 0, 7, 0x17, 0x80, 0, 0, 0];
   await ledger.exchange([0xd7, 0x10, 0, 0, 17, ...path, 0, 0, 0, 2]);
   await signAndConfirm(await payment(4n * ADA));

@@ -1,14 +1,20 @@
-// A stand-in for a Ledger with version 7.2 of its Cardano app open. We have no device, so this follows what the app's
-// source (LedgerHQ/app-cardano) says of its APDUs, statuses and rules. tests/ledger/vectors.test.js holds it to what a
-// real app signed. It leaves out what Perdix never asks for, such as the making of Catalyst registrations.
+// A stand-in for a Ledger with version 7 or 8 of its Cardano app open. We have no device, so this follows what the apps'
+// sources (LedgerHQ/app-cardano and app-cardano-new) say of their APDUs, statuses and rules. tests/ledger/vectors.test.js
+// holds it to what a real app signed. It leaves out what Perdix never asks for, such as Catalyst registrations.
 import { encode } from 'cborg';
 import { blake2b224 } from '../transactions.js';
 import { Keys, kindOf } from './keys.js';
 import { Signing } from './transaction.js';
-import { allow, demand, Refusal, STATUS, Wire } from './wire.js';
+import { signInVersion8 } from './version8.js';
+import { allow, demand, Refusal, STATUS, STATUS_IN_8, Wire } from './wire.js';
 
 /** The phrase of the app's own tests. */
 export const LEDGER_PHRASE = `${'abandon '.repeat(11)}about`;
+
+export const APP_VERSIONS = [
+  [7, 2, 1],
+  [8, 0, 8],
+];
 
 const APP_CLASS = 0xd7;
 const hexOf = (bytes) => Buffer.from(bytes).toString('hex');
@@ -16,7 +22,7 @@ const hexOf = (bytes) => Buffer.from(bytes).toString('hex');
 export class StandInLedger {
   /** A status with which every APDU is refused, as when it is locked or in another app. */
   refusal = null;
-  version = [7, 2, 1];
+  version = APP_VERSIONS.at(-1);
   /** What the user does when asked: `confirm`, `reject`, or `unplug`. */
   user = 'confirm';
   /** A fault: `hash` signs another transaction, and `signature` spoils each signature. */
@@ -36,6 +42,10 @@ export class StandInLedger {
       sign(...args).map((byte, at) => (at === 5 && this.fault === 'signature' ? byte ^ 1 : byte));
   }
 
+  get #is8() {
+    return this.version[0] === 8;
+  }
+
   /** As the product's `ConnectLedger`. */
   connect = async () => {
     this.openLines++;
@@ -50,7 +60,7 @@ export class StandInLedger {
       return reply(STATUS.ok, this.#answer(apdu));
     } catch (error) {
       this.#call = null;
-      if (error instanceof Refusal) return reply(error.status);
+      if (error instanceof Refusal) return reply((this.#is8 && STATUS_IN_8[error.status]) || error.status);
       throw error;
     }
   };
@@ -73,7 +83,7 @@ export class StandInLedger {
     if (instruction === 0x00) return only([...this.version, 0]);
     if (instruction === 0x10 && p1 === 0) return this.#publicKeys(wire);
     if (instruction === 0x11 && p1 === 2) return this.#showAddress(wire);
-    if (instruction === 0x21 && p1 === 1) return this.#signTransaction(wire);
+    if (instruction === 0x21 && p1 === (this.#is8 ? 0x10 : 1)) return this.#signTransaction(wire);
     demand(instruction === 0x24 && p1 === 1, STATUS.unknownInstruction);
     return this.#signMessage(wire);
   }
@@ -84,8 +94,9 @@ export class StandInLedger {
     demand(this.user === 'confirm', STATUS.rejectedByUser);
   }
 
-  /** A single account key of Shelley is given without a question. */
+  /** Version 7 gives a single account key of Shelley without a question. Version 8 gives any so, but one at a time. */
   *#publicKeys(wire) {
+    if (this.#is8) return this.keys.extended(wire.path());
     const [first, more] = [wire.path(), wire.left > 0 ? wire.u32() : 0];
     if (more > 0 || kindOf(first) !== 'account' || first[0] !== 2 ** 31 + 1852) this.#ask({ publicKeys: more + 1 });
     let answer = this.keys.extended(first);
@@ -100,19 +111,29 @@ export class StandInLedger {
 
   #signTransaction(wire) {
     const signing = new Signing(this.keys);
-    return signing.run(wire, (hash) => {
-      this.#ask({ ...signing.shown, body: signing.body });
-      return this.fault === 'hash' ? hash.reverse() : hash;
-    });
+    const start = (first) =>
+      signing.run(first, (hash) => {
+        this.#ask({ ...signing.shown, body: signing.body });
+        return this.fault === 'hash' ? hash.reverse() : hash;
+      });
+    return this.#is8 ? signInVersion8(wire, start) : start(wire);
   }
 
   *#signMessage(wire) {
-    const [size, path, hashed, isText] = [wire.u32(), wire.path(), wire.u8() === 1, wire.u8() === 1];
+    const flag = () => (this.#is8 ? wire.flag() : wire.u8() === 1);
+    const [size, path, hashed, isText] = [wire.u32(), wire.path(), flag(), flag()];
     allow(kindOf(path) !== 'account');
     const address = wire.u8() === 1 ? this.keys.address(wire).bytes : this.keys.hash(path);
-    let message = Buffer.from((yield [2]).sized());
-    demand(message.length === Math.min(size, isText ? 198 : 99) && (hashed || message.length === size));
-    while (message.length < size) message = Buffer.concat([message, (yield [2]).sized()]);
+    let message = Buffer.alloc(0);
+    if (!this.#is8) {
+      message = Buffer.from((yield [2]).sized());
+      demand(message.length === Math.min(size, isText ? 198 : 99) && (hashed || message.length === size));
+    }
+    while (message.length < size) {
+      const chunk = (yield [2]).sized();
+      demand(chunk.length === Math.min(size - message.length, 250));
+      message = Buffer.concat([message, chunk]);
+    }
     yield [3];
     this.#ask({ message: hexOf(message), hashed });
     const headers = encode(new Map().set(1, -8).set('address', address));

@@ -11,6 +11,15 @@ export const STATUS = {
   locked: 0x6e11,
 };
 
+/** Version 8 has its own statuses for these. */
+export const STATUS_IN_8 = {
+  [STATUS.unknownInstruction]: 0x6d00,
+  [STATUS.invalidState]: 0x6980,
+  [STATUS.invalidData]: 0x6b01,
+  [STATUS.rejectedByUser]: 0x6985,
+  [STATUS.rejectedByPolicy]: 0x6982,
+};
+
 export class Refusal extends Error {
   constructor(status) {
     super(`Status ${status.toString(16)}`);
@@ -50,6 +59,13 @@ export class Wire {
   i64 = () => this.#buffer(8).readBigInt64BE();
   sized = () => this.bytes(this.u32());
   path = () => Array.from({ length: this.u8() }, this.u32);
+
+  /** The bytes that `read` takes. */
+  span(read) {
+    const before = this.#rest;
+    read();
+    return before.subarray(0, before.length - this.left);
+  }
 
   /** Whether an optional part is there. */
   flag() {

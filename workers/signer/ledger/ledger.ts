@@ -1,6 +1,6 @@
 // All that Perdix asks of a Ledger. Nothing that the device answers is taken on trust: its keys must be the account's, its
 // hash must be the transaction's id, and each signature must verify.
-import { MessageAddressFieldType, type Ada, type MessageData } from '@cardano-foundation/ledgerjs-hw-app-cardano';
+import { MessageAddressFieldType, type MessageData } from '@cardano-foundation/ledgerjs-hw-app-cardano';
 import { ed25519 } from '@noble/curves/ed25519.js';
 import { bech32, hex } from '@scure/base';
 import { PerdixError } from '../../base/errors';
@@ -9,6 +9,7 @@ import type { AccountKeys, Signature } from '../../vault/vault-api';
 import { bytesToSign, type Message, type MessageSignature } from '../cose';
 import type { ConnectLedger, LedgerAccount } from '../ledger-api';
 import { transactionId } from '../transaction-bytes';
+import type { App } from './app';
 import { APP_FOR, withDevice } from './device';
 import { cannotSign, otherSeed, wrongAnswer } from './failures';
 import { accountPath, fullPath, keysOf, ownAddress } from './keys';
@@ -16,13 +17,13 @@ import { requestFor } from './request';
 
 export { requestFor };
 
-/** The longest messages that the device shows whole. It signs a longer one only by its hash. */
+/** The longest messages that every version of the app shows whole. A longer one is signed by its hash. */
 const LONGEST_MESSAGE = { text: 198, bytes: 99 };
 /** What the device shows as text: printable ASCII, with single spaces between words. */
 const PLAIN_TEXT = /^[!-~]+( [!-~]+)*$/;
 const KEY_HASH_SIZE = 28;
 
-async function exportKeys(app: Ada, paths: number[][]): Promise<string[]> {
+async function exportKeys(app: App, paths: number[][]): Promise<string[]> {
   return (await app.getExtendedPublicKeys({ paths })).map(({ publicKeyHex, chainCodeHex }) => {
     if (!ed25519.utils.isValidPublicKey(hex.decode(publicKeyHex))) throw wrongAnswer('The Ledger gave an invalid key.');
     return bech32.encode('acct_xvk', bech32.toWords(hex.decode(publicKeyHex + chainCodeHex)), false);
@@ -32,12 +33,12 @@ async function exportKeys(app: Ada, paths: number[][]): Promise<string[]> {
 type Known = Pick<LedgerAccount, 'index' | 'accountKey'>;
 
 /** The app gives this key without asking its user, so the wrong device is noticed before anything is shown on it. */
-async function expectAccount(app: Ada, { index, accountKey }: Known): Promise<void> {
+async function expectAccount(app: App, { index, accountKey }: Known): Promise<void> {
   const [key] = await exportKeys(app, [accountPath(1852, index)]);
   if (key !== accountKey) throw otherSeed();
 }
 
-/** The user confirms all of them at once. With `known`, the device must be the one that holds that account. */
+/** Version 7 of the app has its user confirm them, all at once. With `known`, the device must be the one that holds that account. */
 export function accountKeys(connect: ConnectLedger, indices: number[], known?: Known): Promise<AccountKeys[]> {
   return withDevice(connect, APP_FOR.transactions, async (app) => {
     if (known) await expectAccount(app, known);

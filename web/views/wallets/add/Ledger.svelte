@@ -37,10 +37,13 @@
       that are in use. You confirm each payment on the device, so there is no password.
     </p>
     <Field label="Wallet name" autocapitalize="sentences" bind:value={name} />
-    <LedgerCue waiting={action.busy} task="Confirm the export of 20 public keys. Reading them takes a moment." />
+    <LedgerCue
+      waiting={action.busy}
+      task="If it asks, confirm the export of 20 public keys. Reading them takes a moment."
+    />
     <p class="note">
-      It needs version 7.0 or later of the Cardano app, and Ledger Live must be closed. For a Trezor or another device,
-      watch its account key and sign by file.
+      It needs version 7 or 8 of the Cardano app, and Ledger Live must be closed. For a Trezor or another device, watch
+      its account key and sign by file.
     </p>
   </Step>
 </div>

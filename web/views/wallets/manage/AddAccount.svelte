@@ -27,5 +27,5 @@
 <FormDialog title="Add an account" {action} confirm="Add it" onconfirm={add} {onclose}>
   <p>An account has its own addresses, balance and stake. The same recovery phrase restores it.</p>
   <Field label="Name" placeholder="Optional" autocapitalize="sentences" bind:value={name} />
-  <UnlockField {wallet} {action} task="Confirm the export of the account’s public keys." bind:password />
+  <UnlockField {wallet} {action} task="If it asks, confirm the export of the account’s public keys." bind:password />
 </FormDialog>
