@@ -68,6 +68,9 @@ const LISTINGS = [
 const shortText = v.nullish(v.fallback(v.pipe(v.string(), v.maxLength(128)), ''), '');
 const PAGE = v.pipe(v.array(v.looseObject({ meta_url: shortText, meta_hash: shortText })), v.maxLength(PAGE_ROWS));
 
+/** The list of pools gives a hash as PostgreSQL prints bytes, with `\x` in front. */
+const bareHex = (hash: string) => hash.replace(/^\\x/, '');
+
 export const linksFromIndex =
   (fetch: Fetch, api: string): FindLinks =>
   async (_, signal) => {
@@ -81,7 +84,7 @@ export const linksFromIndex =
         if (!page.success) throw new PerdixError('source', `${url.host} did not answer with a list of ${kind}.`);
         for (const row of page.output) {
           const name = id.map((field) => String(row[field]).slice(0, 64)).join('#');
-          links.push({ kind, id: name, url: row.meta_url, hash: row.meta_hash });
+          links.push({ kind, id: name, url: row.meta_url, hash: bareHex(row.meta_hash) });
         }
         if (page.output.length < PAGE_ROWS) break;
       }

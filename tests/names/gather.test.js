@@ -216,12 +216,10 @@ test('a gateway takes its links from an index, and nothing that a client asks ch
     meta_url: null,
     meta_hash: null,
   }));
+  // This list gives the hash as PostgreSQL prints bytes.
+  const wave = { pool_id_bech32: 'pool1a', meta_url: `${url}wave`, meta_hash: `\\x${hashOf(WAVE)}` };
   files['/api/pool_list'] = (response, request) =>
-    response.end(
-      JSON.stringify(
-        request.url.endsWith('offset=0') ? nameless : [{ pool_id_bech32: 'pool1a', ...anchor('wave', WAVE) }],
-      ),
-    );
+    response.end(JSON.stringify(request.url.endsWith('offset=0') ? nameless : [wave]));
   files['/api/drep_updates'] = JSON.stringify([
     { drep_id: 'drep1a', ...anchor('earlier', 'x') },
     { drep_id: 'drep1b', ...anchor('retired', 'y') },
