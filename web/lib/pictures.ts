@@ -2,6 +2,7 @@
 // browser runs no script and makes no request, not even for SVG. What is left to bound here is the cost of drawing it.
 import { base64 } from '@scure/base';
 import { PerdixError } from '../../workers/base';
+import { bytesOfDataUrl } from './data-url';
 import { drawnElements } from './svg-size';
 
 const MOST_BYTES = 10 * 1024 * 1024;
@@ -46,21 +47,7 @@ async function inertUrl(bytes: Uint8Array): Promise<string> {
   return image.src;
 }
 
-function bytesOfDataUrl(uri: string): Uint8Array {
-  const comma = uri.indexOf(',');
-  // One character for each byte of its UTF-8, with the escapes undone. Many minters leave # and % unescaped.
-  const binary = Array.from(new TextEncoder().encode(uri.slice(comma + 1)), (byte) => String.fromCharCode(byte))
-    .join('')
-    .replace(/%([\da-f]{2})/gi, (_, digits: string) => String.fromCharCode(parseInt(digits, 16)));
-  try {
-    const isBase64 = /;\s*base64$/i.test(uri.slice(0, comma));
-    return Uint8Array.from(isBase64 ? atob(binary) : binary, (character) => character.charCodeAt(0));
-  } catch {
-    return refuse('The picture is damaged.');
-  }
-}
-
-export const onChainPicture = async (uri: string) => inertUrl(bytesOfDataUrl(uri));
+export const onChainPicture = async (uri: string) => inertUrl(bytesOfDataUrl(uri) ?? refuse('The picture is damaged.'));
 
 export const gatewayKindOf = (uri: string) => /^(ipfs|ar):/.exec(uri)?.[1] as keyof typeof USUAL_GATEWAYS | undefined;
 
