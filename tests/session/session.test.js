@@ -139,3 +139,14 @@ test('progress counts what was done before the job resumed', () => {
   expect(reachOf(progress)).toEqual({ done: 700, total: 1000, fraction: 0.7 });
   expect(reachOf(progress, { bytes: 900 }).fraction).toBe(1);
 });
+
+test('removing a network drops its kept names and no other’s, and deleting its chain data drops none', async () => {
+  const browser = new Browser(PROFILE, { ...PROFILE, store: 'preview-2' });
+  const names = ['preview/check', 'preview/pools-0', 'preview-2/pools-0'];
+  browser.keptNames = new Set(names);
+  const tab = await browser.openTab();
+  await tab.deleteChainData('preview');
+  expect([...browser.keptNames]).toEqual(names);
+  await tab.remove('preview');
+  expect([tab.state.error, ...browser.keptNames]).toEqual([null, 'preview-2/pools-0']);
+});

@@ -39,6 +39,8 @@ export class Browser {
   wallets = [];
   /** The saved candidate accounts, by wallet. */
   candidates = {};
+  /** The records of kept names, by their names. */
+  keptNames = new Set();
   watched = [];
   missingBefore = null;
   #listeners = [];
@@ -78,7 +80,11 @@ export class Browser {
         deleteStore: async () => void (this.status = null),
         storeState: async () => ({ state: 'kept', bytes: 0 }),
       },
-      records: () => ({ get: async (id) => this.candidates[id] }),
+      records: (table) => ({
+        get: async (id) => this.candidates[id],
+        names: async () => (table === 'names' ? [...this.keptNames] : []),
+        remove: async (name) => void this.keptNames.delete(name),
+      }),
       changeSettings: async (change) => (this.settings = structuredClone(change(this.settings))),
       exclusively: (_, work) => work(),
       announce: (store) => this.#listeners.forEach((listener) => listener !== own && listener(store)),

@@ -47,6 +47,12 @@ function schemaOf(name: string) {
 
 const nothing = () => undefined;
 
+/** For a network that is removed, or that starts anew. */
+export async function forgetNamesOn(records: OpenRecords, network: string): Promise<void> {
+  const table = records(TABLE, 1, schemaOf);
+  for (const name of await table.names()) if (name.startsWith(`${network}/`)) await table.remove(name);
+}
+
 export class KeptNames {
   readonly #records: Records<Versioned>;
   readonly #network: string;

@@ -4,6 +4,7 @@ import { PerdixError } from '../base/errors';
 import { Observable } from '../base/observable';
 import { Turns } from '../base/turns';
 import type { Client, OpenOptions } from '../client/client-api';
+import { forgetNamesOn } from '../names/kept';
 import type { Network } from '../network/network';
 import type { SourceOptions, StartFrom } from '../sync/sync-api';
 import type { OpenRecords } from '../records/records';
@@ -200,7 +201,10 @@ export class Networks extends Observable<NetworksState> {
       const current = settings.current === store ? (profiles[0]?.store ?? null) : settings.current;
       return { ...settings, current, profiles };
     }
-    return this.#change(store, () => this.#deleteStore(store, forget));
+    return this.#change(store, async () => {
+      await this.#deleteStore(store, forget);
+      await forgetNamesOn(this.#host.records, store);
+    });
   }
 
   dismissRemoved(): void {
@@ -236,6 +240,7 @@ export class Networks extends Observable<NetworksState> {
         if (saved) await this.#saveIfRoom(amended(saved, { paused: true }));
         await this.#host.stores.deleteStore(store);
         await forgetSentOn(this.#host.records, store);
+        await forgetNamesOn(this.#host.records, store);
       }
       await this.#write((settings) => ({
         ...(isNew ? withProfile : withAdded)(settings, profile),
