@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode, Tagged } from 'cborg';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readHandle } from '../../workers/wallet/tokens/handles';
-import { checkEntry, signersOf, verdictOn } from '../../workers/wallet/tokens/registry';
+import { checkEntry, signersOf, verdictOn, verifyAhead } from '../../workers/wallet/tokens/registry';
 import { formatTokens, tokensText } from '../../workers/wallet/tokens/wording';
 import { readQuantity } from '../../workers/wallet/typed-amount';
 import { describeWithData, readJson, unpack } from '../support/data.js';
@@ -88,6 +88,26 @@ describe('a registry entry', () => {
     expect(verdictOn(registryEntry(`${policyOf(script)}.`, USD, { script, signers }), 'decimals')).toBe(verdict);
   });
 
+  test('of an own token is verified by the platform, before it is wanted', async () => {
+    const verify = vi.spyOn(crypto.subtle, 'verify');
+    onTestFinished(() => verify.mockRestore());
+    const tokens = await tokensWith({ own: [COIN], entries: [signed()] });
+    await vi.waitFor(() => expect(verify.mock.settledResults).toContainEqual({ type: 'fulfilled', value: true }));
+    expect(tokens.info(COIN).sources.decimals).toBe('signed');
+  });
+
+  test('gets the same verdict after that, and on a platform without Ed25519', async () => {
+    async function verdicts() {
+      const entries = [signed(), changed({ decimals: { ...signed().decimals, value: 0 } })];
+      await Promise.all(entries.map(verifyAhead));
+      return entries.map((entry) => verdictOn(entry, 'decimals'));
+    }
+    expect(await verdicts()).toEqual(['signed', 'forged']);
+    const importKey = vi.spyOn(crypto.subtle, 'importKey').mockRejectedValue(new Error('Not supported'));
+    onTestFinished(() => importKey.mockRestore());
+    expect(await verdicts()).toEqual(['signed', 'forged']);
+  });
+
   test('for another token is refused', () => expect(checkEntry(OTHER, signed()).forged).toBe(true));
 
   test.each([-1, 20, 1.5, '6', null])('does not give %j decimals', async (decimals) => {
@@ -158,6 +178,10 @@ describe('look-alikes', () => {
     '000 ADA',
     '4DA',
     'Lovelace',
+    'ADA™',
+    '🅰🅳🅰',
+    '🅐🅓🅐',
+    'ΛDΛ',
     'Cardan0',
   ])('%s is marked as not ada, and is no ticker', async (name) => {
     expect((await infoOf(named(name))).resembles).toBe('ada');
@@ -168,9 +192,24 @@ describe('look-alikes', () => {
     expect((await infoOf(named(name))).resembles).toBeNull();
   });
 
-  test.each(['USDX', 'usdx', 'UЅDХ', '$USDX', 'Do11ar coin'])('%s resembles a token of the registry', async (name) => {
-    const tokens = await tokensWith({ entries: [signed()], own: [named(name)] });
-    expect(tokens.info(named(name)).resembles).toBe('token');
+  test.each(['USDX', 'usdx', 'UЅDХ', '$USDX', 'Do11ar coin', 'USDX ✅', 'USDX™', 'USDX®'])(
+    '%s resembles a token of the registry',
+    async (name) => {
+      const tokens = await tokensWith({ entries: [signed()], own: [named(name)] });
+      expect(tokens.info(named(name)).resembles).toBe('token');
+    },
+  );
+
+  test('a token of the registry may share the name that it has there, but not take another’s by its datum', async () => {
+    const [asset, reference] = ['0014df10', '000643b0'].map((label) => `${eve.policy}.${label}${hexOf('Jam')}`);
+    async function markOf(registered, datum) {
+      const entries = [signed(), registryEntry(asset, registered, { ...eve, signers: [eve] })];
+      const holders = { [reference]: [{ datum: datumOf(datum), quantity: '1' }] };
+      return (await infoOf(asset, { entries, holders })).resembles;
+    }
+    expect(await markOf({ ticker: 'USDX' }, { ticker: 'USDX' })).toBeNull();
+    expect(await markOf({ ticker: 'JAM' }, { ticker: 'USDX' })).toBe('token');
+    expect(await markOf({}, { name: 'Dollar coin' })).toBe('token');
   });
 
   test('two tokens of one wallet resemble each other, until the user names one', async () => {

@@ -2,14 +2,18 @@
 import { writeFileSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { encode, Tagged } from 'cborg';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { hash256 } from '../../cli/devnet/keys.ts';
 import { saveSnapshot } from '../../workers/client/snapshot.ts';
+import { addWitnesses } from '../../workers/signer/transaction-bytes.ts';
 import { addressText } from '../../workers/wallet/address.ts';
 import { DEMO_HANDLE_POLICY } from '../../workers/wallet/demo.ts';
 import { exportCsv } from '../../workers/wallet/export/csv.ts';
 import { exportKoinly } from '../../workers/wallet/export/koinly.ts';
 import { statementOf } from '../../workers/wallet/export/statement.ts';
+import * as site from '../dapp/site.js';
 import { writeNames } from '../names/documents.js';
 import { perdixText } from '../support/command.js';
 import { startDemo } from '../support/demo.js';
@@ -172,6 +176,27 @@ test('decimals follow the datum, also for a stranger’s token', async () => {
   await bob.move(reference, { datum: datum(4) });
   await syncAll();
   expect(tokens.info(asset).decimals).toBe(4);
+});
+
+test('a datum that an output holds by its hash is read from the transaction that made it', async () => {
+  const datum = encode(new Tagged(121, asData([{ decimals: 5 }, 1, 0])));
+  const name = hexOf('Hashed');
+  const [coin] = await bob.mint([{ tokens: { [`000643b0${name}`]: 1 } }]);
+  const value = [coin.lovelace - site.FEE, site.tokens(site.bytes(bob.policy), `000643b0${name}`, 1)];
+  const datums = `81${hexOf(datum)}`;
+  const unsigned = site.transaction({
+    inputs: [coin],
+    outputs: [[coin.address, value, hash256(datum)]],
+    fields: { 11: hash256(site.bytes(`a0${datums}a0`)) },
+    witnesses: `a104${datums}`,
+  });
+  const witnesses = site.cbor(site.map({ 0: [bob.key.witness(site.bytes(site.idOf(unsigned)))] }));
+  await user.client.submit(site.bytes(addWitnesses(unsigned, witnesses)), { sources: user.sources });
+  await syncAll();
+  const asset = `${bob.policy}.0014df10${name}`;
+  await Promise.all(Object.values(users).map(({ wallets }) => wallets.tokens.load([asset])));
+  // The second store keeps no stranger's transactions.
+  expect([user, users.wallet].map(({ wallets }) => wallets.tokens.info(asset).decimals)).toEqual([5, null]);
 });
 
 test('a mirror’s registry gives decimals where the policy signed, and none where a stranger did', async () => {

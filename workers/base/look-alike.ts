@@ -2,7 +2,7 @@
 
 /** Each Latin letter, and the letters of other alphabets and the signs that pass for it. A capital I passes for an l. */
 const DOUBLES: Record<string, string> = {
-  a: 'АаΑαɑᴀᎪꭺꓮᗅⲀⲁⱯɐ',
+  a: 'АаΑαΛɑᴀᎪꭺꓮᗅⲀⲁⱯɐ',
   b: 'ВЬΒβвьʙᏴꓐᗷƄ',
   c: 'СсϹϲᴄᏟꓚⲤⲥ',
   d: 'ԁԀᴅᎠꭰᏧꓓꓒᗞᗪĐđÐƊɗ',
@@ -31,9 +31,22 @@ const DOUBLES: Record<string, string> = {
 
 const LATIN = new Map(Object.entries(DOUBLES).flatMap(([latin, doubles]) => [...doubles].map((it) => [it, latin])));
 
+/** White capitals in black circles, in black squares and as the halves of flags. Unicode does not fold these. */
+const FRAMED_ALPHABETS = [0x1f150, 0x1f170, 0x1f1e6];
+
+/** With each letter in its plainest form. A trademark sign goes, since it would become letters. */
+export function plainLetters(text: string): string {
+  const unframed = [...text.replace(/[™℠]/g, '')].map((letter) => {
+    const code = letter.codePointAt(0)!;
+    const first = FRAMED_ALPHABETS.find((start) => code >= start && code < start + 26);
+    return first ? String.fromCharCode(0x41 + code - first) : letter;
+  });
+  return unframed.join('').normalize('NFKD');
+}
+
 /** The same for texts that differ only in case, width, accents, spaces, punctuation or letters that look alike. */
 export function outlineOf(text: string): string {
-  const letters = [...text.normalize('NFKD')].map((letter) => LATIN.get(letter) ?? letter.toLowerCase());
+  const letters = [...plainLetters(text)].map((letter) => LATIN.get(letter) ?? letter.toLowerCase());
   const joined = letters.join('').replace(/[\p{M}\p{P}\s\p{Default_Ignorable_Code_Point}]/gu, '');
   return joined.replaceAll('rn', 'm').replaceAll('vv', 'w');
 }

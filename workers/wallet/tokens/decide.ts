@@ -1,5 +1,5 @@
 // Decides a token's name, ticker and decimals from what its sources say, and whether it could pass for something else.
-import { outlineOf } from '../../base/look-alike';
+import { outlineOf, plainLetters } from '../../base/look-alike';
 import { tokenName } from './asset-name';
 import { hasLabel } from './cip68';
 import type { TokenInfo, TokenSetting, TokenSource } from './tokens-api';
@@ -10,7 +10,7 @@ const NAMES_OF_ADA = new Set(
 
 /** Digits around the word change nothing for a reader, who takes "000 ADA" for a part of the amount. */
 export function passesForAda(text: string): boolean {
-  const letters = text.normalize('NFKC').replace(/[^\p{L}₳]/gu, '');
+  const letters = plainLetters(text).replace(/[^\p{L}₳]/gu, '');
   const readings = [text.replaceAll('4', 'A'), letters.replaceAll('₳', 'A'), letters.replaceAll('₳', '')];
   return /^t?₳$/i.test(letters) || readings.some((it) => NAMES_OF_ADA.has(outlineOf(it)));
 }

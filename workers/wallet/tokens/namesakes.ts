@@ -5,9 +5,11 @@ import type { TokenInfo, TokenSetting } from './tokens-api';
 
 type Named = Pick<TokenInfo, 'name' | 'ticker'> | TokenSetting;
 
-/** Tickers are often written after a dollar sign. */
+/** A dollar sign or a check mark beside a name does not make it another, unless the name has nothing else. */
+const withoutSigns = (outline: string) => outline.replace(/\p{S}/gu, '') || outline;
+
 const outlinesOf = ({ name, ticker }: Named) =>
-  [name, ticker].map((text) => outlineOf(text ?? '').replace(/^\$/, '')).filter(Boolean);
+  [name, ticker].map((text) => withoutSigns(outlineOf(text ?? ''))).filter(Boolean);
 
 export class Namesakes {
   /** By outline, the first two tokens that have it. */
@@ -22,8 +24,11 @@ export class Namesakes {
     }
   }
 
-  hasOther(asset: string, named: Named): boolean {
+  /** Whether another token is called like this one. The name and the ticker in `allowed` may be shared. */
+  hasOther(asset: string, named: Named, allowed: Named = {}): boolean {
     if (hasLabel(asset, 'reference')) return false;
-    return outlinesOf(named).some((text) => this.#tokens.get(text)?.some((other) => other !== asset));
+    const shared = outlinesOf(allowed);
+    const others = outlinesOf(named).flatMap((text) => (shared.includes(text) ? [] : (this.#tokens.get(text) ?? [])));
+    return others.some((other) => other !== asset);
   }
 }

@@ -2,6 +2,7 @@
 import { checkInputs } from '../../base/check-inputs';
 import { PerdixError } from '../../base/errors';
 import { WalletError } from '../../base/wallet-errors';
+import { Rerun } from '../../base/rerun';
 import { same } from '../../base/same';
 import { Turns } from '../../base/turns';
 import type { Client } from '../../client/client-api';
@@ -17,7 +18,7 @@ import { HANDLE_POLICIES, handleOf, resolveHandle } from './handles';
 import { TOKENS_INPUTS } from './inputs';
 import { Namesakes } from './namesakes';
 import { readNfts } from './nfts';
-import { checkEntry, registryClaims } from './registry';
+import { checkEntry, registryClaims, verifyAhead } from './registry';
 import { readPolicy, readSetting, tokenSettingsIn, type SavedTokens } from './settings';
 import type { Holder, ResolvedHandle, TokenInfo, Tokens, TokenSetting } from './tokens-api';
 
@@ -39,6 +40,13 @@ export class OpenTokens implements Tokens {
   readonly #host: TokensHost;
   readonly #datums: Datums;
   readonly #turns = new Turns();
+  /** A search or an export wants the entries of all own tokens at once, and checking them then would hold up the page. */
+  readonly #verifying = new Rerun(async () => {
+    for (const asset of this.#own) {
+      const entry = this.#host.names.registryEntry(asset);
+      if (entry) await verifyAhead(entry);
+    }
+  });
   /** Those that an open account has ever held. */
   readonly #own = new Set<string>();
   /** Oldest first. */
@@ -54,6 +62,7 @@ export class OpenTokens implements Tokens {
     this.#datums = new Datums(host.client);
     host.names.subscribe(() => {
       this.#registryNames = undefined;
+      this.#verifying.ask();
       this.#changed();
     });
     checkInputs(TOKENS_INPUTS, this as Tokens);
@@ -127,7 +136,10 @@ export class OpenTokens implements Tokens {
       }
     }
     // A new token may be the namesake of one that is shown already.
-    if (this.#own.size > before) this.#forgetDecisions();
+    if (this.#own.size > before) {
+      this.#forgetDecisions();
+      this.#verifying.ask();
+    }
     this.#datums.moveTo(tip);
     // An account without tokens does not wait for the registry to be read.
     await Promise.all([this.#readDatums(), this.#own.size > 0 && this.#host.names.load()]);
@@ -152,8 +164,10 @@ export class OpenTokens implements Tokens {
     const info = { ...decide(asset, { ...this.#localClaims(asset), signed, unverified }), forgedEntry: forged };
     const isVouchedFor = info.sources.name === 'user' || info.sources.ticker === 'user';
     if (info.resembles || isVouchedFor || handleOf(asset, this.#handlePolicies)) return info;
-    // Two tokens of the registry may share a name, and neither is then more suspect than the other.
-    const copiesRegistry = (!entry || forged) && this.#namesInRegistry().hasOther(asset, info);
+    // Two tokens may have one name in the registry, and neither is then more suspect. A datum's name gets no such trust.
+    const registered = { ...signed, ...unverified };
+    const isAsRegistered = (['name', 'ticker'] as const).every((key) => info[key] === (registered[key] ?? null));
+    const copiesRegistry = !isAsRegistered && this.#namesInRegistry().hasOther(asset, info, registered);
     return copiesRegistry || this.#namesInWallets().hasOther(asset, info) ? { ...info, resembles: 'token' } : info;
   }
 

@@ -32,16 +32,48 @@ export interface CheckedEntry {
 const hash256 = (bytes: Uint8Array) => blake2b(bytes, { dkLen: 32 });
 const hash224 = (bytes: Uint8Array) => hex.encode(blake2b(bytes, { dkLen: 28 }));
 
-/** The hashes of the keys whose signatures of a property hold. */
-export function signersOf(entry: RegistryEntry, name: string): string[] {
+/** A property's signatures, each with what it must sign. */
+function attestationsOf(entry: RegistryEntry, name: string) {
   const { value, sequenceNumber, signatures } = v.parse(PROPERTY, entry[name]);
   const parts = [entry.subject, name, name === 'logo' ? base64.decode(String(value)) : value, sequenceNumber];
   const digest = hash256(concatBytes(...parts.map((part) => hash256(encode(part)))));
-  return signatures
-    .filter(({ publicKey, signature }) =>
-      ed25519.verify(hex.decode(signature), digest, hex.decode(publicKey), { zip215: false }),
-    )
-    .map(({ publicKey }) => hash224(hex.decode(publicKey)));
+  return signatures.map(({ publicKey, signature }, at) => ({
+    place: `${name} ${at}`,
+    key: new Uint8Array(hex.decode(publicKey)),
+    signature: new Uint8Array(hex.decode(signature)),
+    digest: new Uint8Array(digest),
+  }));
+}
+
+/** For each entry, the places of the signatures that `verifyAhead` has found to hold. */
+const verified = new WeakMap<RegistryEntry, Set<string>>();
+
+/**
+ * Has the platform verify an entry's signatures off this thread, so that `checkEntry` need not. It never fails: whatever
+ * it leaves undecided, as in a browser without Ed25519, `checkEntry` decides.
+ */
+export async function verifyAhead(entry: RegistryEntry): Promise<void> {
+  if (entry.policy === undefined || verified.has(entry)) return;
+  const places = new Set<string>();
+  verified.set(entry, places);
+  try {
+    const names = Object.entries(registryClaims(entry)).flatMap(([name, value]) => (value === undefined ? [] : [name]));
+    for (const { place, key, signature, digest } of names.flatMap((name) => attestationsOf(entry, name))) {
+      const publicKey = await crypto.subtle.importKey('raw', key, 'Ed25519', false, ['verify']);
+      if (await crypto.subtle.verify('Ed25519', publicKey, signature, digest)) places.add(place);
+    }
+  } catch {
+    // The rest is checked when it is wanted.
+  }
+}
+
+/** The hashes of the keys whose signatures of a property hold. */
+export function signersOf(entry: RegistryEntry, name: string): string[] {
+  const holding = attestationsOf(entry, name).filter(
+    ({ place, key, signature, digest }) =>
+      verified.get(entry)?.has(place) || ed25519.verify(signature, digest, key, { zip215: false }),
+  );
+  return holding.map(({ key }) => hash224(key));
 }
 
 /** A time lock counts as met, as in the registry's own check, since an entry may be signed after minting has ended. */
