@@ -3,6 +3,7 @@ import { hex } from '@scure/base';
 import { PerdixError, printable } from '../../workers/base';
 import { provisionalNote, provisionalStart } from '../../workers/client';
 import { readWhole } from '../../workers/platform/node';
+import type { Assets } from '../../workers/protocol';
 import { partsOf, readAda, readSigningFiles, transactionFile } from '../../workers/wallet';
 import type { Account, Draft, Intent, Wallets } from '../../workers/wallet';
 import { EXIT, interruption, UsageError, type Arguments, type Command, type Outcome } from '../command';
@@ -11,9 +12,10 @@ import { writeNew } from '../new-file';
 import { describeDraft } from '../output/wallets';
 import { passwordOption, withPrompts, type Prompts } from '../prompts';
 import { ENGINE_OPTIONS } from '../store';
-import { allAccounts, chosenWallet, DATA_OPTION, withWallets } from '../wallets/open';
+import { KnownDecimals } from '../wallets/known-decimals';
+import { allAccounts, chosenWallet, DATA_OPTION, walletsFolder, withWallets } from '../wallets/open';
 import { submitAny, submitFrom, type Submission } from '../wallets/submit';
-import { typedTokens } from '../wallets/typed-tokens';
+import { noteDecimals, typedTokens } from '../wallets/typed-tokens';
 import { CHAIN_OPTIONS, chosenChain, outcomeOf, withProgress } from './sync';
 
 const LARGEST_FILE = 1 << 20;
@@ -29,9 +31,14 @@ const SENDING_OPTIONS = {
 type Result = Outcome & { json: object };
 
 /** If the sync does not reach the tip, its outcome is the command's, and nothing is sent. */
-async function atTip(args: Arguments, use: (wallets: Wallets, signal: AbortSignal) => Promise<Result>) {
+async function atTip(
+  args: Arguments,
+  use: (wallets: Wallets, signal: AbortSignal) => Promise<Result>,
+  beforeSync?: (wallets: Wallets) => Promise<void>,
+) {
   const [chain, signal] = [await chosenChain(args), interruption()];
   async function syncAndUse(wallets: Wallets): Promise<Outcome> {
+    await beforeSync?.(wallets);
     const synced = await withProgress(signal, (controls) =>
       wallets.client.sync({ ...chain, ...controls, prove: 'later' }),
     );
@@ -68,9 +75,8 @@ function amountIn(args: Arguments): string | undefined {
   return typed === undefined ? undefined : readAda(typed);
 }
 
-async function intentOf(args: Arguments, lovelace: string | undefined, account: Account): Promise<Intent> {
+function intentOf(args: Arguments, lovelace: string | undefined, assets: Assets): Intent {
   const [address = ''] = args.operands;
-  const assets = await typedTokens(args, account);
   const what = lovelace === 'all' ? { everythingTo: address } : { payments: [{ address, lovelace, assets }] };
   return { ...what, message: args.text('message'), again: args.has('again') };
 }
@@ -88,10 +94,23 @@ async function isApproved(args: Arguments, prompts: Prompts): Promise<boolean> {
   return /^y(es)?$/i.test(answer?.trim() ?? '');
 }
 
-async function payFrom(account: Account, draft: Draft, args: Arguments, signal: AbortSignal): Promise<Result> {
+interface Payment {
+  account: Account;
+  draft: Draft;
+  /** They end the review. */
+  warnings: string[];
+  /** Called once it is signed, before it is sent. */
+  onAgreed(): Promise<unknown>;
+}
+
+async function payFrom(
+  { account, draft, warnings, onAgreed }: Payment,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<Result> {
   const json = { ...draftJson(draft), wallet: account.wallet.id, state: 'draft' };
   const message = args.has('message') ? `Message, which is public: ${args.text('message')}` : undefined;
-  const review = [describeDraft(draft, account), message].filter(Boolean).join('\n');
+  const review = [describeDraft(draft, account), message, ...warnings].filter(Boolean).join('\n');
   const path = args.text('out');
   if (path) await writeNew(path, transactionFile(draft.cbor, account.parameters.era, { signed: false }));
   if (path || args.has('dry-run')) {
@@ -112,6 +131,7 @@ async function payFrom(account: Account, draft: Draft, args: Arguments, signal: 
     return account.spending.sign(draft, await prompts.password(args, 'The spending password: '));
   });
   if (!signed || signal.aborted) return { json, text: 'Nothing was sent.', exitCode: EXIT.unfinished };
+  await onAgreed();
   return resultOf(await submitFrom(account, signed.cbor, sendOptions(args)), json);
 }
 
@@ -139,14 +159,26 @@ export const pay: Command = {
   },
   async run(args) {
     const [lovelace, index] = [amountIn(args), args.integer('account', 0, 2 ** 31 - 1)];
-    return atTip(args, async (wallets, signal) => {
-      const id = await chosenWallet(args, wallets);
+    const known = new KnownDecimals(walletsFolder(args));
+    const accountIn = async (wallets: Wallets) => wallets.account(await chosenWallet(args, wallets), index);
+
+    async function beforeSync(wallets: Wallets) {
+      if (args.has('token') && (await wallets.client.status()))
+        await noteDecimals(args, await accountIn(wallets), known);
+    }
+
+    async function payAtTip(wallets: Wallets, signal: AbortSignal) {
       await wallets.names.keepUp({ sources: args.all('source') });
-      const account = await wallets.account(id, index);
+      const account = await accountIn(wallets);
       await account.refresh();
       if (args.has('handle-policy')) await wallets.tokens.setHandlePolicy(args.required('handle-policy'));
-      return payFrom(account, await account.spending.draft(await intentOf(args, lovelace, account)), args, signal);
-    });
+      const { assets, whole, warnings } = await typedTokens(args, account, known);
+      const draft = await account.spending.draft(intentOf(args, lovelace, assets));
+      const onAgreed = () => Promise.all(whole.map((token) => known.accept(token)));
+      return payFrom({ account, draft, warnings, onAgreed }, args, signal);
+    }
+
+    return atTip(args, payAtTip, beforeSync);
   },
 };
 

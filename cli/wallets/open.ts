@@ -1,7 +1,7 @@
 // Opens the wallets in DIR/wallets, which the commands share with `perdix api`.
 import { join } from 'node:path';
 import { PerdixError } from '../../workers/base';
-import { openWallets } from '../../workers/platform/node';
+import { FolderInUse, openWallets } from '../../workers/platform/node';
 import type { SourceOptions } from '../../workers/sync';
 import type { Account, Wallets } from '../../workers/wallet';
 import { UsageError, type Arguments, type Option } from '../command';
@@ -14,6 +14,10 @@ export const DATA_OPTION: Record<string, Option> = {
 
 export const walletsFolder = (args: Arguments) => join(args.required('data'), 'wallets');
 
+const BESIDE_OTHERS =
+  'If that is "perdix api", it has the same wallets: use its routes, or stop it first. If it is "perdix sync --follow", ' +
+  'stop it: "pay" and "submit" sync by themselves. "perdix history" and "perdix export" work beside either.';
+
 /** Pending transactions are offered again to `offerTo`, or without it to the sources that they were sent to. */
 export function withWallets<T>(args: Arguments, use: (wallets: Wallets) => Promise<T>, offerTo?: SourceOptions) {
   return withClient(args, async (client) => {
@@ -24,6 +28,9 @@ export function withWallets<T>(args: Arguments, use: (wallets: Wallets) => Promi
     } finally {
       await wallets.close();
     }
+  }).catch((error: unknown) => {
+    if (!(error instanceof FolderInUse)) throw error;
+    throw new PerdixError('storage', `${error.message}\n${BESIDE_OTHERS}`);
   });
 }
 

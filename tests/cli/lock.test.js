@@ -27,6 +27,9 @@ test.each([[[]], ...ifSlow([['--browser']])])(
       expect(await perdix(...other)).toMatchObject(refusal);
     }
     expect(await perdix('status', '--data', store.data, ...flags)).toMatchObject(flags.length ? refusal : { code: 0 });
+    const adding = await perdix('create-wallet', 'New', '--data', store.data);
+    expect(adding).toMatchObject(refusal);
+    expect(adding.stderr).toContain('"perdix api"');
 
     holder.kill('SIGKILL');
     await finished(holder);

@@ -6,7 +6,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEMO_HANDLE_POLICY } from '../../workers/wallet/demo';
 import { finished, perdix, start, succeed } from '../support/command.js';
 import { startDemo } from '../support/demo.js';
+import { minter } from '../support/minting.js';
 import { scratch } from '../support/scratch.js';
+import { asData, hexOf } from '../support/tokens.js';
 import { accountOf, entropyOf, rootOf } from '../vault/reference.js';
 
 const PASSWORD = 'a spending password';
@@ -86,6 +88,29 @@ test('a token of unknown decimals is paid in smallest units only, and a handle i
   expect(json.handles).toEqual([{ handle: '$alice', address: json.outputs[0].address }]);
   expect(json.outputs[0].assets).toEqual({ [`${policy}.${Buffer.from('Plain').toString('hex')}`]: '25' });
   expect(stderr).toMatch(/\$alice\nTo +addr_test/);
+});
+
+test('an amount that nobody reviews is not sent under decimals that have changed', async () => {
+  const [issuer, { Demo: own }] = [minter(demo, 'jam'), await accounts()];
+  const datum = (decimals) => asData([{ decimals }, 1, 0]);
+  let [reference] = await issuer.mint([
+    { tokens: { [`000643b0${hexOf('Jam')}`]: 1 }, datum: datum(2) },
+    { tokens: { [`0014df10${hexOf('Jam')}`]: 1e9 }, address: CSL.Address.from_bech32(own.address).to_bytes() },
+  ]);
+  await succeed('sync', ...chain);
+  const args = paying(own.address, '--token', 'Jam=25', '--again');
+  const sent = ({ json }) => json.error?.message ?? Object.values(json.outputs[0].assets)[0];
+
+  // The command's own sync brings this change, after the amount was typed.
+  [reference] = await issuer.move(reference, { datum: datum(3) });
+  for (let run = 0; run < 2; run++) expect(sent(await perdix(...args, ...unattended))).toMatch(/from 2 to 3/);
+  const reviewed = await piped(['y', PASSWORD], ...args);
+  expect([sent(reviewed), reviewed.stderr]).toEqual(['25000', expect.stringMatching(/from 2 to 3/)]);
+  expect(sent(await perdix(...args, ...unattended))).toBe('25000');
+
+  await issuer.move(reference, { datum: datum(6) });
+  await succeed('sync', ...chain);
+  expect(sent(await perdix(...args, ...unattended))).toMatch(/from 3 to 6/);
 });
 
 test('a payment is saved unsigned, and submitted once it has been signed elsewhere', async () => {

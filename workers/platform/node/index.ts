@@ -6,7 +6,7 @@ export { removeFile, replaceFile, replaceFileWith } from './durable';
 export { nodeFetchFor, publicFetch } from './fetch';
 export { readRange, readWhole, systemCause } from './files';
 export { genesisUrlsSetting } from './genesis-urls';
-export { lockFolder } from './lock';
+export { FolderInUse, lockFolder } from './lock';
 export { NodeChain, type NodeView } from './node-chain/node-chain';
 export {
   checkChunkSize,
@@ -18,6 +18,7 @@ export {
   readNetworkToSync,
   type ChunkFile,
 } from './node-folder';
+export { recordsIn } from './records';
 export { parseAddress, type Address } from './relay/address';
 export type { AnnouncedChain } from './relay/announced-chain';
 export { BoundedBlocks, memoryCache, type BlockCache } from './relay/block-cache';

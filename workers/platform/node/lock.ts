@@ -102,6 +102,9 @@ function socketFolder(): string {
   }
 }
 
+/** Another process holds the folder's lock. */
+export class FolderInUse extends PerdixError {}
+
 /** Resolves with the function that unlocks it. `holds` is what the folder is to the user, such as "store". */
 export async function lockFolder(
   path: string,
@@ -112,5 +115,5 @@ export async function lockFolder(
   const prefix = { linux: '\0', win32: '\\\\.\\pipe\\' }[platform];
   const unlock = await (prefix ? lockByName(prefix + name) : lockByFile(name, sockets ?? socketFolder()));
   if (unlock) return unlock;
-  throw new PerdixError('storage', `The ${holds} in ${path} is in use by another process. Try again once it ends.`);
+  throw new FolderInUse('storage', `The ${holds} in ${path} is in use by another process. Try again once it ends.`);
 }
