@@ -74,6 +74,8 @@ test('a witness or a copy of another transaction, and a file that holds no signa
     'does not sign this',
   );
   await expect(readSigningFiles([fileOf(one.cbor), fileOf(other.cbor)])).rejects.toThrow('different transactions');
+  const stale = addWitnesses(one.cbor, hexOf(encode(new Map([[0, [keyWitness(other.cbor, first(ROOT))]]]))));
+  await expect(readSigningFiles([fileOf(stale)], one.cbor)).rejects.toThrow('does not sign this');
   for (const item of [7, [0], [0, [bytes('00'), bytes('00')]]]) {
     await expect(readSigningFiles([witnessFile(item)], one.cbor)).rejects.toThrow('holds no signature');
   }

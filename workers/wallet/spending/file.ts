@@ -1,10 +1,9 @@
 // Transactions and witnesses as files: the text envelopes that cardano-cli and cardano-hw-cli sign, assemble and submit.
 import { ed25519 } from '@noble/curves/ed25519.js';
-import { concatBytes } from '@noble/hashes/utils.js';
 import { hex } from '@scure/base';
 import { decode, encode } from 'cborg';
 import { PerdixError } from '../../base/errors';
-import { container, fieldsOf, itemsOf, MAP } from '../../base/raw-cbor';
+import { fieldsOf, itemsOf } from '../../base/raw-cbor';
 import { addWitnesses, partsOfTransaction, transactionId } from '../../signer/transaction-bytes';
 import { WITNESS_FIELDS } from '../../signer/witness-set';
 import { MAX_SUBMIT_BYTES } from '../../sources/mirror/submit';
@@ -90,18 +89,9 @@ function withCopy(transaction: string, copy: string): string {
   if (transactionId(copy) !== transactionId(transaction)) {
     throw new PerdixError('input', 'These files are of different transactions. Open one at a time.');
   }
-  const signatures = [...fieldsOf(partsOfTransaction(copy)[1])].filter(([field]) =>
-    Object.values(WITNESS_FIELDS).includes(field),
-  );
-  return addWitnesses(
-    transaction,
-    hex.encode(
-      container(
-        MAP,
-        signatures.map(([field, list]) => concatBytes(encode(field), list)),
-      ),
-    ),
-  );
+  const fields = fieldsOf(partsOfTransaction(copy)[1]);
+  const witnesses = Object.values(WITNESS_FIELDS).flatMap((field) => itemsOf(fields.get(field)));
+  return witnesses.map((item) => hex.encode(item)).reduce(withWitness, transaction);
 }
 
 /**
