@@ -1,6 +1,12 @@
 // A running sum of ada and tokens, in integers of any size.
 import type { Amount, Assets } from '../protocol/types';
 
+/** It makes no list of the names, since it is asked of every output of a large account. */
+export function hasTokens({ assets }: { assets: Assets }): boolean {
+  for (const _ in assets) return true;
+  return false;
+}
+
 export class Holdings {
   lovelace = 0n;
   readonly #tokens = new Map<string, bigint>();

@@ -4,7 +4,7 @@ import { WalletError } from '../../base/wallet-errors';
 import type { OwnOutput } from '../../protocol/account-types';
 import type { ChainParameters } from '../../protocol/ledger-types';
 import type { Address } from '../address';
-import { Holdings } from '../holdings';
+import { hasTokens, Holdings } from '../holdings';
 import { selectAll } from '../spending/coin-selection';
 import { expiryOf, inLedgerOrder } from '../spending/draft';
 import { encodeTransaction } from '../spending/encoding';
@@ -16,7 +16,6 @@ import type { Sweep } from './daedalus-api';
 /** Grouped by address, since one witness serves all of an address's outputs, and with the richest address first. */
 function worthMoving(outputs: OwnOutput[], parameters: ChainParameters): OwnOutput[] {
   const feeFor = (size: number) => BigInt(parameters.minFeeA) * BigInt(size);
-  const hasTokens = ({ assets }: OwnOutput) => Object.keys(assets).length > 0;
   const byAddress = new Map<string, { outputs: OwnOutput[]; gain: bigint }>();
   for (const output of outputs) {
     const gain = BigInt(output.lovelace) - feeFor(inputSize(output));

@@ -3,17 +3,13 @@ import type { OwnOutput } from '../../protocol/account-types';
 import type { ChainParameters } from '../../protocol/ledger-types';
 import type { Amount } from '../../protocol/types';
 import { WalletError } from '../../base/wallet-errors';
+import { hasTokens } from '../holdings';
 import { adaText } from '../typed-amount';
 import { Funding, type Demand, type Plan } from './funding';
 import { assetsSize, inputSize, KEY_WITNESS_SIZE } from './sizes';
 
 /** Compares without parsing, which over many outputs would take most of the time. */
 const compare = (left: Amount, right: Amount) => left.length - right.length || (left < right ? -1 : +(left > right));
-
-function hasTokens({ assets }: OwnOutput): boolean {
-  for (const _ in assets) return true;
-  return false;
-}
 
 /** The smallest that has enough, and the oldest of equals. */
 function bestFit(
@@ -40,7 +36,7 @@ function tooLarge({ maxTxSize }: ChainParameters): WalletError {
 }
 
 function notEnough(shortfall: bigint, { rest }: Plan): WalletError {
-  const forChange = rest.some(({ assets }) => Object.keys(assets).length > 0);
+  const forChange = rest.some(hasTokens);
   const why = forChange ? 'the fee, and the ada that must stay with your other tokens' : 'the fee';
   return new WalletError('notEnoughMoney', `You need ${adaText(shortfall)} ada more for this, counting ${why}.`, {
     shortfall: String(shortfall),

@@ -54,12 +54,19 @@ export function expiryOf(intent: Intent, { epoch, tip }: ChainParameters, takesR
  */
 function choose(demand: Demand, pendingState: PendingState, coins: OwnOutput[]): Plan {
   const collateral = collateralAmong(coins);
-  const bare = coins.filter((coin) => coin.cbor === undefined);
-  const spare = collateral ? bare.filter((coin) => coin !== collateral) : bare;
-  const confirmed = spare.filter((coin) => !pendingState.isPending(coin));
-  const tiers = [confirmed, spare, bare, coins];
-  for (const [at, some] of tiers.entries()) {
-    if (some.length === (tiers[at + 1] ?? some).length) continue;
+  const anyPending = pendingState.ready.length > 0;
+  const tiers: ((coin: OwnOutput) => boolean)[] = [
+    (coin) => coin.cbor === undefined && coin !== collateral && !(anyPending && pendingState.isPending(coin)),
+    (coin) => coin.cbor === undefined && coin !== collateral,
+    (coin) => coin.cbor === undefined,
+  ];
+  let tried: number | undefined;
+  // Each tier costs a pass over all outputs, and the first nearly always does.
+  for (const isInTier of tiers) {
+    const some = coins.filter(isInTier);
+    if (some.length === coins.length) break;
+    if (some.length === tried) continue;
+    tried = some.length;
     try {
       const plan = selectToPay(demand, some);
       if (plan.dust === 0n) return plan;
