@@ -204,6 +204,17 @@ test('keys are those that CSL derives, and the latest header is the tip', async 
   });
 });
 
+test('an asset has the metadata of its datum, and none if it has no decimals or passes for ada', async () => {
+  await demo.pay(addressOf(hotKey, 0, 0), 2n * ADA, { tokens: { ADA: 5 } });
+  const metadata = await until(async () => {
+    const assets = await api.get(`${hot}/assets`);
+    const named = (name) => assets.find(({ asset_name }) => asset_name.endsWith(Buffer.from(name).toString('hex')));
+    return ['Honey', 'Acorn', 'ADA'].map((name) => named(name).metadata);
+  });
+  const honey = { name: 'Hedgerow Honey', description: '', ticker: 'HONEY', decimals: 6 };
+  expect(metadata).toEqual([honey, undefined, undefined]);
+});
+
 test('a migration moves more outputs than fit in one transaction, with tokens and rewards', async () => {
   const own = addressOf(hotKey, 0, 0);
   for (const amount of [2n, 3n, 4n]) {
