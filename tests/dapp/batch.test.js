@@ -1,6 +1,7 @@
 // CIP-103, and what a prompt says of native scripts, on a wallet of the demo network. The tests run in order.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import sodium from 'libsodium-wrappers-sumo';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { cautionsOf } from '../../web/views/dapp/wording.ts';
 import { answer, checkSigning, declined } from '../../workers/dapp/answer.ts';
 import { reviewBatch, signBatch } from '../../workers/dapp/batch.ts';
@@ -108,10 +109,12 @@ test('checks the longest chain, each after those before it', async () => {
   expect(total).toEqual({ change: { lovelace: `${-120n * ADA}`, assets: {} }, fee: `${20n * ADA}`, losses: null });
 });
 
-test('signs a chain, and submits each in order even after a failure', async () => {
+test('signs a chain with one hash of the password, and submits each in order even after a failure', async () => {
   const txs = chain(coins.own, 3);
   const signer = vaultSigner(home.wallets.vault, account, PASSWORD);
+  const hashing = vi.spyOn(sodium, 'crypto_pwhash');
   const witnessSets = await signBatch(await review(...txs), { account, signer });
+  expect(hashing).toHaveBeenCalledOnce();
   const signed = txs.map((tx, index) => site.assemble(tx, witnessSets[index]));
   const ids = txs.map(site.idOf);
   const [unsigned] = chain(coins.other, 1);

@@ -2,9 +2,12 @@
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { encode, Tagged } from 'cborg';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { readPoolId } from '../../workers/wallet/delegate-ids.ts';
 import { gateTo } from '../spending/gate.js';
+import { strangerAddress } from '../spending/imagined.js';
 import { startDemo } from '../support/demo.js';
 import { Extension, Site } from '../support/extension.js';
+import { lookalikeOf } from '../support/lookalike.js';
 import { scratch } from '../support/scratch.js';
 import { listen } from '../support/server.js';
 import { faultsOn } from '../web/audit.js';
@@ -13,7 +16,7 @@ import * as tx from './site.js';
 
 const { ADA, FEE, bytes, hexOf } = tx;
 
-let demo, gate, host, extension, site, change, stake, coin, signed;
+let demo, gate, host, extension, visitor, site, change, stake, coin, signed;
 
 const ask = (...call) => extension.prompt(() => site.call(...call));
 
@@ -21,7 +24,7 @@ beforeAll(async () => {
   const blank = listen((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end('A site'));
   [demo, host, extension] = await Promise.all([startDemo(), blank, Extension.launch(scratch())]);
   gate = await gateTo(demo);
-  const visitor = await extension.open('index.html');
+  visitor = await extension.open('index.html');
   await visitor.choose('Demo');
   await visitor.type('The demo’s address', gate.url);
   await visitor.press('Open the demo');
@@ -127,6 +130,73 @@ test('shows a message in Persian with an emoji as text, and spells out what woul
   expect(await prompt.page.locator('pre').textContent()).toBe('Pay ⟨U+202E⟩ecila');
   await prompt.sees('The message has invisible characters');
   await prompt.answer('Decline');
+});
+
+test('names a pool and a contact, and wants a tick to pay what only looks like that contact', async () => {
+  const alice = strangerAddress('alice');
+  await visitor.turnTo('Send');
+  await visitor.type('Address', alice);
+  await visitor.press('Save to the address book');
+  await visitor.type('Name', 'Aunt Alice');
+  await visitor.press('Save');
+  await visitor.sees('from your address book');
+  await visitor.search('COVEY');
+  await visitor.page.getByRole('link', { name: 'Covey Pool' }).first().click();
+  await visitor.page.waitForURL(/pool1/);
+  const pool = bytes(readPoolId(/pool1\w+/.exec(visitor.page.url())[0]).hash);
+
+  function paying(address) {
+    const outputs = [
+      [CSL.Address.from_bech32(address).to_bytes(), 2n * ADA],
+      [change, coin.lovelace - 2n * ADA - FEE],
+    ];
+    return tx.transaction({ inputs: [coin], outputs, fields: { 4: [[2, [0, stake], pool]] } });
+  }
+  let prompt = await ask('signTx', paying(alice));
+  await prompt.sees('Covey Pool');
+  expect(await prompt.card('Paid to').innerText()).toContain('Aunt Alice');
+  expect(await prompt.page.getByRole('checkbox').count()).toBe(0);
+  await prompt.type('Spending password', demo.password);
+  await prompt.answer('Sign');
+
+  const forged = paying(lookalikeOf(alice));
+  prompt = await ask('experimental.signTxs', [{ cbor: forged }]);
+  await prompt.sees('It pays an address that only looks like one you know');
+  await prompt.page.getByText('Transaction 1 of 1').click();
+  await prompt.sees('looks like that of “Aunt Alice”, but is another');
+  expect(await faultsOn(prompt, 'prompt-lookalike')).toEqual([]);
+  await prompt.page.getByRole('checkbox').check();
+  await prompt.type('Spending password', demo.password);
+  await prompt.answer('Sign');
+});
+
+test('offers collateral to an account that has none, on connecting and when a site finds none', async () => {
+  await visitor.createWallet({ name: 'Savings', password: demo.password });
+  await demo.pay(await visitor.freshAddress(), 400n * ADA);
+  const other = await Site.at(extension.browser, host.url.replace('127.0.0.1', 'localhost'));
+  const connecting = await extension.prompt(() => other.enable());
+  await connecting.page.getByRole('combobox').selectOption('Savings');
+  await connecting.sees('This account has no collateral');
+  await connecting.answer('Connect');
+  await expect.poll(async () => (await other.call('getUtxos')).result, SOON).toHaveLength(1);
+
+  const opened = extension.browser.waitForEvent('page');
+  expect([await other.call('getCollateral'), await other.call('getCollateral')]).toEqual(
+    Array(2).fill({ result: null }),
+  );
+  const offer = extension.visit(await opened);
+  await offer.reaches('This site wants collateral');
+  expect(await faultsOn(offer, 'prompt-collateral')).toEqual([]);
+  // The open offer does not hold up a request to sign.
+  const { result: address } = await other.call('getChangeAddress');
+  await (await extension.prompt(() => other.call('signData', address, '6869'))).answer('Decline');
+  await offer.press('Set collateral aside');
+  await offer.type('Spending password', demo.password);
+  await offer.press('Sign and send');
+  await expect.poll(async () => (await other.call('getCollateral')).result, SOON).toHaveLength(1);
+  const [kept] = (await other.call('getCollateral')).result;
+  expect(CSL.TransactionUnspentOutput.from_hex(kept).output().amount().coin().to_str()).toBe('5000000');
+  await Promise.all([offer.page.close(), other.page.close()]);
 });
 
 test("joins the lines of a transaction's long message without a space", async () => {

@@ -315,7 +315,9 @@ describe('nothing is signed or sent', () => {
     ['not canonical', () => spending().replace(/^84a3(.*)(021a00061a80)/, '84a3$2$1')],
     ['not canonical', () => spending().replace(/^84a3(.*021a00061a80)/, '84bf$1ff')],
   ])('and the device is not asked, where "%s"', async (reason, build) => {
-    const signing = ledgerSigner(ledgerAccount(account), connect).signTransaction(build(), [richest().key]);
+    const signing = ledgerSigner(ledgerAccount(account), connect).signTransactions([
+      { cbor: build(), paths: [richest().key] },
+    ]);
     await expect(signing).rejects.toMatchObject({ code: 'deviceCannotSign', message: expect.stringContaining(reason) });
     expect(ledger.apdus).toBe(0);
   });

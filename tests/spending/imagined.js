@@ -135,7 +135,9 @@ export function imagine(outputs, { stake, parameters, records = () => ({ get: as
       deposits: async () => ({ pool: '0', proposal: '0' }),
     },
     vault: {
-      sign: async (_, __, { message, paths }) => ({ signatures: paths.map((path) => signatureBy(path, message)) }),
+      signAll: async (_, __, requests) => ({
+        signatures: requests.map(({ message, paths }) => paths.map((path) => signatureBy(path, message))),
+      }),
     },
     records,
     scope: 'imagined/0',

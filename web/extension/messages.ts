@@ -26,6 +26,7 @@ export const PORTS = { site: 'site', prompt: 'prompt:', store: 'store:' };
 /** What a prompt asks the user. */
 export type Question = { origin: string } & (
   | { method: 'enable' }
+  | { method: 'getCollateral'; wallet: string; account: number }
   | { method: SigningMethod; params: unknown[]; earlier: SignedTransaction[]; wallet: string; account: number }
 );
 

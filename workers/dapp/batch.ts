@@ -1,12 +1,11 @@
 // Several transactions in one request (CIP-103). Each meets the same review as a single one, after those before it.
-import type { Signer } from '../signer/signer';
 import type { Amount } from '../protocol/types';
 import { Holdings } from '../wallet/holdings';
 import type { Account } from '../wallet/wallet-api';
 import { DappError, invalidRequest } from './errors';
 import { atMost, readBatch } from './params';
 import { refusalToSign, reviewTransaction, type TransactionReview } from './review';
-import { signTransaction } from './sign-transaction';
+import { checkScripts, witnessesFor, type Keys } from './sign-transaction';
 import type { SignedTransaction } from './signed-lately';
 import type { Value } from './values';
 
@@ -80,13 +79,13 @@ export function batchRefusal({ reviews }: BatchReview): { index: number; error: 
 }
 
 /** Resolves with a witness set for each, in order. If one fails, the site gets none. */
-export async function signBatch(batch: BatchReview, keys: { account: Account; signer: Signer }): Promise<string[]> {
+export async function signBatch(batch: BatchReview, { account, signer }: Keys): Promise<string[]> {
   const refusal = batchRefusal(batch);
   if (refusal) throw refusal.error;
-  const witnessSets = [];
+  const witnessSets = await witnessesFor(batch.reviews, signer);
   for (const [index, review] of batch.reviews.entries()) {
-    witnessSets.push(
-      await signTransaction(review, keys).catch((error: unknown) => Promise.reject(atIndex(index, error))),
+    await checkScripts(review, witnessSets[index]!, account).catch((error: unknown) =>
+      Promise.reject(atIndex(index, error)),
     );
   }
   return witnessSets;

@@ -4,8 +4,9 @@ export { answer, checkSigning, declined, isSigning, type SigningMethod } from '.
 export { batchRefusal, reviewBatch, signBatch, type BatchReview } from './batch';
 export { effectOf, type Destination, type Effect } from './effect';
 export { API_ERROR, DappError } from './errors';
+export { lacksCollateral } from './outputs';
 export { reviewFile, type FileReview } from './review-file';
 export { refusalToSign, reviewTransaction, unprovenRefusal, type TransactionReview } from './review';
 export { reviewData, signData, type DataReview } from './sign-data';
-export { signTransaction } from './sign-transaction';
+export { signTransaction, type Keys } from './sign-transaction';
 export { SignedLately, type SignedTransaction } from './signed-lately';

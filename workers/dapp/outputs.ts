@@ -3,6 +3,7 @@ import { hex } from '@scure/base';
 import type { OwnOutput } from '../protocol/account-types';
 import { Holdings } from '../wallet/holdings';
 import { COLLATERAL, collateralAmong, isPlain } from '../wallet/spending/collateral';
+import type { Account } from '../wallet/wallet-api';
 import { invalidRequest } from './errors';
 import { isAbsent, isHex } from './params';
 import { isCoin, itemOf, type Value } from './values';
@@ -55,11 +56,16 @@ function readCoin(param: unknown): bigint {
   throw invalidRequest('The amount must be the CBOR of a coin, or a whole number of lovelace.');
 }
 
-/** The output that is kept aside. Without one, the smallest of ada alone that will do, or else a few small ones. */
-export function collateral(outputs: OwnOutput[], param: unknown, mostInputs: number): OwnOutput[] | null {
+/** Undefined if the site names no amount. */
+function readWanted(param: unknown): bigint | undefined {
   const amount = typeof param === 'object' && param ? (param as { amount?: unknown }).amount : param;
-  const wanted = isAbsent(amount) ? COLLATERAL : readCoin(amount);
-  if (wanted > COLLATERAL) throw invalidRequest(`Collateral is limited to ${COLLATERAL} lovelace.`);
+  const wanted = isAbsent(amount) ? undefined : readCoin(amount);
+  if (wanted && wanted > COLLATERAL) throw invalidRequest(`Collateral is limited to ${COLLATERAL} lovelace.`);
+  return wanted;
+}
+
+/** The output that is kept aside. Without one, the smallest of ada alone that will do, or else a few small ones. */
+function findCollateral(outputs: OwnOutput[], mostInputs: number, wanted = COLLATERAL): OwnOutput[] | undefined {
   const kept = collateralAmong(outputs);
   if (kept) return [kept];
 
@@ -68,9 +74,18 @@ export function collateral(outputs: OwnOutput[], param: unknown, mostInputs: num
     .sort((a, b) => Number(BigInt(a.lovelace) - BigInt(b.lovelace)));
   const single = small.find(({ lovelace }) => BigInt(lovelace) >= wanted);
   const chosen = single ? [single] : covering(small, { lovelace: String(wanted), assets: {} });
-  if (chosen?.length && chosen.length <= mostInputs) return chosen;
+  return chosen?.length && chosen.length <= mostInputs ? chosen : undefined;
+}
+
+/** Whether `getCollateral` finds none for this argument. */
+export const lacksCollateral = ({ spending, parameters }: Account, param: unknown) =>
+  !findCollateral(spending.usable(), parameters.maxCollateralInputs, readWanted(param));
+
+export function collateral(outputs: OwnOutput[], param: unknown, mostInputs: number): OwnOutput[] | null {
+  const wanted = readWanted(param);
+  const found = findCollateral(outputs, mostInputs, wanted);
   // Many sites call this without an amount as they connect, and would stop at an error.
-  if (isAbsent(amount)) return null;
+  if (found || wanted === undefined) return found ?? null;
   throw invalidRequest(
     `No ${mostInputs} small outputs that hold only ada add up to ${wanted} lovelace. Set collateral aside in Perdix, under Outputs.`,
   );

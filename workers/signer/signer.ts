@@ -6,9 +6,15 @@ import type { Message, MessageSignature } from './cose';
 
 export const pathName = ({ purpose, role, index }: KeyPath) => `${purpose}/${role}/${index}`;
 
+export interface TransactionToSign {
+  /** The whole transaction, in hex. */
+  cbor: string;
+  paths: KeyPath[];
+}
+
 export interface Signer {
-  /** `cbor` is the whole transaction in hex. Resolves with one signature of its id for each path, in their order. */
-  signTransaction(cbor: string, paths: KeyPath[]): Promise<Signature[]>;
+  /** Resolves, for each transaction, with one signature of its id for each path. Both are in the order given. */
+  signTransactions(transactions: TransactionToSign[]): Promise<Signature[][]>;
   /** Resolves with a signature of the message's COSE structure (CIP-8). */
   signMessage(message: Message, path: KeyPath): Promise<MessageSignature>;
 }

@@ -1,7 +1,6 @@
 // The signer of an account whose keys are in the vault. No other signer knows of a password.
 import { hex } from '@scure/base';
-import type { KeyPath } from '../protocol/account-types';
-import type { Signature, Vault } from '../vault/vault-api';
+import type { Signature, SignRequest, Vault } from '../vault/vault-api';
 import { transactionId } from './transaction-bytes';
 import { bytesToSign } from './cose';
 import type { Signer } from './signer';
@@ -18,16 +17,18 @@ interface VaultAccount {
 }
 
 export function vaultSigner(vault: Vault, { wallet, info }: VaultAccount, password: string): VaultSigner {
-  async function sign(message: Uint8Array, paths: KeyPath[]): Promise<Signature[]> {
-    const { signatures, passwordMs } = await vault.sign(wallet.id, password, { account: info.index, message, paths });
+  async function sign(messages: Omit<SignRequest, 'account'>[]): Promise<Signature[][]> {
+    const requests = messages.map((message) => ({ ...message, account: info.index }));
+    const { signatures, passwordMs } = await vault.signAll(wallet.id, password, requests);
     signer.passwordMs = passwordMs;
     return signatures;
   }
 
   const signer: VaultSigner = {
     passwordMs: 0,
-    signTransaction: async (cbor, paths) => sign(hex.decode(transactionId(cbor)), paths),
-    signMessage: async (message, path) => (await sign(bytesToSign(message), [path]))[0]!,
+    signTransactions: async (transactions) =>
+      sign(transactions.map(({ cbor, paths }) => ({ message: hex.decode(transactionId(cbor)), paths }))),
+    signMessage: async (message, path) => (await sign([{ message: bytesToSign(message), paths: [path] }]))[0]![0]!,
   };
   return signer;
 }

@@ -1,7 +1,8 @@
-// Has a signer sign a transaction, and writes its signatures as a witness set.
+// Has a signer sign transactions, and writes the signatures of each as a witness set.
 import { encode } from 'cborg';
 import { fieldsOf, itemsOf } from '../base/raw-cbor';
 import type { KeyPath } from '../protocol/account-types';
+import type { Signature } from '../vault/vault-api';
 import { pathName, type Signer } from './signer';
 import { partsOfTransaction } from './transaction-bytes';
 
@@ -20,16 +21,9 @@ export function countWitnesses(cbor: string): Record<keyof typeof WITNESS_FIELDS
   return { keys: count(WITNESS_FIELDS.keys), bootstraps: count(WITNESS_FIELDS.bootstraps) };
 }
 
-/** `asSet` wraps each list of witnesses. They are plain lists unless it is given, which every era accepts. */
-export async function witnessSet(
-  signer: Signer,
-  cbor: string,
-  wanted: WantedWitness[],
-  asSet = (list: unknown[]): unknown => list,
-): Promise<Uint8Array> {
-  // One key can have several addresses, and signs once for all of them.
-  const paths = new Map(wanted.map(({ path }) => [pathName(path), path]));
-  const signatures = await signer.signTransaction(cbor, [...paths.values()]);
+type AsSet = (list: unknown[]) => unknown;
+
+function witnessSetOf(wanted: WantedWitness[], signatures: Signature[], asSet: AsSet): Uint8Array {
   const byPath = new Map(signatures.map((signature) => [pathName(signature.path), signature]));
 
   const [keys, bootstraps]: [unknown[], unknown[]] = [[], []];
@@ -42,4 +36,22 @@ export async function witnessSet(
   if (keys.length > 0) fields.set(WITNESS_FIELDS.keys, asSet(keys));
   if (bootstraps.length > 0) fields.set(WITNESS_FIELDS.bootstraps, asSet(bootstraps));
   return encode(fields);
+}
+
+/** One key can have several addresses, and signs once for all of them. */
+const pathsOf = (wanted: WantedWitness[]) => [...new Map(wanted.map(({ path }) => [pathName(path), path])).values()];
+
+/**
+ * A set for each transaction. The signer is asked once, and only about those that want a witness. `asSet` wraps each
+ * list of witnesses. They are plain lists unless it is given, which every era accepts.
+ */
+export async function witnessSets(
+  signer: Signer,
+  transactions: { cbor: string; wanted: WantedWitness[] }[],
+  asSet: AsSet = (list) => list,
+): Promise<Uint8Array[]> {
+  const asked = transactions.filter(({ wanted }) => wanted.length > 0);
+  const requests = asked.map(({ cbor, wanted }) => ({ cbor, paths: pathsOf(wanted) }));
+  const signatures = asked.length > 0 ? await signer.signTransactions(requests) : [];
+  return transactions.map((it) => witnessSetOf(it.wanted, signatures[asked.indexOf(it)] ?? [], asSet));
 }

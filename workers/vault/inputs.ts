@@ -1,7 +1,7 @@
 // What the vault accepts (vault-api.ts).
 import * as v from 'valibot';
 import type { KeyPath, UsedKey } from '../protocol/account-types';
-import type { Secret, Vault } from './vault-api';
+import type { Secret, SignRequest, Vault } from './vault-api';
 import { rejects, type Inputs } from '../base/check-inputs';
 import {
   bytes,
@@ -33,16 +33,15 @@ export const SECRET: Entries<Secret> = {
   passphrase: optional(v.union([text, bytes], 'must be a string or a Uint8Array')),
 };
 
+const SIGN_REQUEST = fields<SignRequest>({ account: keyIndex, message: bytes, paths: list(KEY_PATH) });
+
 export const VAULT_INPUTS: Inputs<Vault> = {
   newPhrase: rejects(['words', optional(oneOf(12, 15, 18, 21, 24))]),
   preview: rejects(['secret', fields(SECRET)], ['accounts', list(keyIndex)]),
   add: rejects(['secret', fields(SECRET)], ['password', text], ['accounts', list(keyIndex)]),
   accountKeys: rejects(['id', text], ['password', text], ['account', keyIndex]),
-  sign: rejects(
-    ['id', text],
-    ['password', text],
-    ['request', fields({ account: keyIndex, message: bytes, paths: list(KEY_PATH) })],
-  ),
+  sign: rejects(['id', text], ['password', text], ['request', SIGN_REQUEST]),
+  signAll: rejects(['id', text], ['password', text], ['requests', list(SIGN_REQUEST)]),
   changePassword: rejects(['id', text], ['password', text], ['next', text]),
   remove: rejects(['id', text]),
 };

@@ -87,12 +87,12 @@ export async function loadOperations() {
       ),
     encrypt,
     decrypt,
-    sign(locked: Locked, { account, paths, message }: SignRequest) {
+    sign(locked: Locked, requests: SignRequest[]) {
       const { master, passwordMs } = open(locked);
-      return {
-        signatures: using(master, (tree) => paths.map((path) => tree.sign(account, path, message))),
-        passwordMs,
-      };
+      const signatures = using(master, (tree) =>
+        requests.map(({ account, paths, message }) => paths.map((path) => tree.sign(account, path, message))),
+      );
+      return { signatures, passwordMs };
     },
   };
 }

@@ -57,6 +57,12 @@ export interface Vault {
   accountKeys(id: string, password: string, account: number): Promise<AccountKeys>;
   /** `passwordMs` is the part of the time that went on hashing the password. */
   sign(id: string, password: string, request: SignRequest): Promise<{ signatures: Signature[]; passwordMs: number }>;
+  /** As `sign` for each request, but the password is hashed only once. */
+  signAll(
+    id: string,
+    password: string,
+    requests: SignRequest[],
+  ): Promise<{ signatures: Signature[][]; passwordMs: number }>;
   changePassword(id: string, password: string, next: string): Promise<void>;
   remove(id: string): Promise<void>;
   close(): Promise<void>;

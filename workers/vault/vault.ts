@@ -73,6 +73,9 @@ export function createVault(openRecords: OpenRecords, runner: Runner): HostVault
     return { id, record, password };
   }
 
+  const signAll: Vault['signAll'] = (id, password, requests) =>
+    inTurn(async () => runner.run('sign', await locked(id, password), requests));
+
   return checkInputs(VAULT_INPUTS, {
     // Whatever fails here fails again, and is reported, in the operation that follows.
     prepare: () => inTurn(async () => void (await runner.prepare())).catch(() => {}),
@@ -89,7 +92,11 @@ export function createVault(openRecords: OpenRecords, runner: Runner): HostVault
       }),
     accountKeys: (id, password, account) =>
       inTurn(async () => runner.run('accountKeys', await locked(id, password), account)),
-    sign: (id, password, request) => inTurn(async () => runner.run('sign', await locked(id, password), request)),
+    async sign(id, password, request) {
+      const { signatures, passwordMs } = await signAll(id, password, [request]);
+      return { signatures: signatures[0]!, passwordMs };
+    },
+    signAll,
     changePassword: (id, password, next) =>
       inTurn(async () => {
         checkPassword(next);

@@ -79,6 +79,6 @@ export type {
   Wallets,
 } from './wallet-api';
 export type { Contact } from './contacts';
-export { recognise, type Recognition } from './recognise';
+export { recognise, recogniser, type Recognition } from './recognise';
 export { COLLATERAL } from './spending/collateral';
 export { placeOf } from './spending/places';

@@ -43,10 +43,17 @@ function* knownTo(account: Account, contacts: Contact[]): Generator<Known> {
   for (const { address } of account.addresses({ limit: OWN_ADDRESSES }).addresses) yield { address, kind: 'own' };
 }
 
-export function recognise(address: string, account: Account, contacts: Contact[]): Recognition {
-  const contact = contacts.find((known) => known.address === address);
-  if (contact) return { contact: contact.name };
-  if (account.owns(address)) return {};
-  for (const known of knownTo(account, contacts)) if (looksLike(address, known.address)) return { resembles: known };
-  return {};
+/** For several addresses. It reads the account's history once, when the first of them needs that. */
+export function recogniser(account: Account, contacts: Contact[]): (address: string) => Recognition {
+  let known: Known[] | undefined;
+  return (address) => {
+    const contact = contacts.find((other) => other.address === address);
+    if (contact) return { contact: contact.name };
+    if (account.owns(address)) return {};
+    const resembles = (known ??= [...knownTo(account, contacts)]).find((other) => looksLike(address, other.address));
+    return resembles ? { resembles } : {};
+  };
 }
+
+export const recognise = (address: string, account: Account, contacts: Contact[]) =>
+  recogniser(account, contacts)(address);

@@ -9,13 +9,18 @@ import { Networks } from '../../state/networks.svelte';
 import { lagOf } from '../lag';
 import { order, PORTS } from '../messages';
 import { isOwn } from '../senders';
+import { CollateralOffers } from './collateral-offers';
 import { Prompts } from './prompts';
 import { serveSite } from './site-port';
 import { Sites } from './sites';
 
 const networks = new Networks(stores);
-const prompts = new Prompts((id) => order({ type: 'prompt', id }));
-const sites = new Sites(networks, prompts);
+const openPrompt = (id: string) => order({ type: 'prompt', id });
+// An offer of collateral has a window of its own, so that it never holds up a request to sign.
+const [prompts, offers] = [new Prompts(openPrompt), new Prompts(openPrompt)];
+const sites = new Sites(networks, prompts, new CollateralOffers(offers));
+
+const attach = (id: string, port: chrome.runtime.Port) => (offers.shows(id) ? offers : prompts).attach(id, port);
 
 /** A page that opens tries the sync afresh, and sites would know nothing of it if this document did not too. */
 function retryIfFailed() {
@@ -37,7 +42,7 @@ async function holdStore(port: chrome.runtime.Port, options: string) {
 chrome.runtime.onConnect.addListener((port) => {
   const { name, sender = {} } = port;
   if (name === PORTS.site) serveSite(port, sites);
-  else if (isOwn(sender) && name.startsWith(PORTS.prompt)) prompts.attach(name.slice(PORTS.prompt.length), port);
+  else if (isOwn(sender) && name.startsWith(PORTS.prompt)) attach(name.slice(PORTS.prompt.length), port);
   else if (isOwn(sender) && name.startsWith(PORTS.store)) void holdStore(port, name.slice(PORTS.store.length));
   else port.disconnect();
 });

@@ -53,6 +53,11 @@ export class Prompts {
     }).finally(() => ended.abort());
   }
 
+  /** Whether the window with this id is the one that it shows. */
+  shows(id: string): boolean {
+    return this.#waiting[0]?.id === id;
+  }
+
   /** A window has loaded. It answers with an outcome, or closes. */
   attach(id: string, port: Port): void {
     const [shown] = this.#waiting;

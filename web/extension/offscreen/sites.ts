@@ -8,6 +8,7 @@ import type { Session } from '../../state/session.svelte';
 import { Grants, type Access, type Grant } from '../grants';
 import { isCatchingUp, lagOf } from '../lag';
 import type { Call, Outcome } from '../messages';
+import type { CollateralOffers } from './collateral-offers';
 import type { Prompts, Request } from './prompts';
 import { until } from './until.svelte';
 
@@ -38,14 +39,16 @@ async function isUsable({ wallet, account }: Access): Promise<boolean> {
 export class Sites {
   readonly #networks: Networks;
   readonly #prompts: Prompts;
+  readonly #offers: CollateralOffers;
   readonly #grants = new Grants(() => void this.#closeOutdatedPrompts());
   /** By origin. Calls of `enable` that overlap share a prompt. */
   readonly #approvals = new Map<string, Promise<Outcome>>();
   readonly #signed = new SignedLately();
 
-  constructor(networks: Networks, prompts: Prompts) {
+  constructor(networks: Networks, prompts: Prompts, offers: CollateralOffers) {
     this.#networks = networks;
     this.#prompts = prompts;
+    this.#offers = offers;
   }
 
   async serve(caller: Caller, { method, params, connection }: Omit<Call, 'id'>): Promise<Outcome> {
@@ -62,6 +65,7 @@ export class Sites {
     await account.refresh();
     if (!isSigning(method)) {
       await this.#check(origin, connection);
+      if (method === 'getCollateral') this.#offers.consider(caller, params, account);
       return { result: await answer(method, params, { account, sources: session.profile.sources }) };
     }
 

@@ -8,6 +8,7 @@
   import WithAccount from '../components/WithAccount.svelte';
   import { PORTS, type Outcome, type Question } from '../messages';
   import Connect from './Connect.svelte';
+  import OfferCollateral from './OfferCollateral.svelte';
 
   const PROMPTS = { signTx: SignTransaction, signTxs: SignBatch, signData: SignData };
 
@@ -24,6 +25,13 @@
 <Window {networks}>
   {#if question?.method === 'enable'}
     <Connect origin={question.origin} {onsettle} />
+  {:else if question?.method === 'getCollateral'}
+    {const { origin, wallet, account } = $derived(question)}
+    {#if networks.session?.status}
+      <WithAccount id={wallet} index={account}>
+        {#snippet view(opened)}<OfferCollateral {origin} account={opened.current} />{/snippet}
+      </WithAccount>
+    {/if}
   {:else if question && networks.session?.status}
     {const { origin, method, params, earlier, wallet, account } = $derived(question)}
     {const Sign = $derived(PROMPTS[method])}

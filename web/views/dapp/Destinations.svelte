@@ -1,13 +1,14 @@
 <!-- @component A transaction's outputs. Those that are not plainly the account's come first, and none of them is hidden. -->
 <script lang="ts">
-  import type { Destination } from '../../../workers/dapp';
   import Ada from '../../components/Ada.svelte';
   import Badge from '../../components/Badge.svelte';
   import Card from '../../components/Card.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import Rows from '../../components/Rows.svelte';
   import TokenChips from '../../components/TokenChips.svelte';
+  import Lookalike from '../contacts/Lookalike.svelte';
   import Datum from '../transaction/Datum.svelte';
+  import type { Payee } from './reviewed';
 
   const HOLDERS = {
     own: { name: 'Yours', tone: 'good' },
@@ -17,7 +18,7 @@
     other: { name: 'Someone else', tone: undefined },
   } as const;
 
-  const { outputs }: { outputs: Destination[] } = $props();
+  const { outputs }: { outputs: Payee[] } = $props();
   const own = $derived(outputs.filter(({ holder }) => holder === 'own'));
   const others = $derived(outputs.filter(({ holder }) => holder !== 'own'));
 </script>
@@ -25,16 +26,18 @@
 {#if outputs.length > 0}
   <Card title="Paid to">
     <Rows items={[...others, ...own]} first={others.length + 2}>
-      {#snippet row({ holder, address, lovelace, assets, attachment, datum, datumHash })}
+      {#snippet row({ holder, address, lovelace, assets, attachment, datum, datumHash, contact, resembles })}
         <div class="spread">
           <span class="cluster">
             <Badge tone={HOLDERS[holder].tone}>{HOLDERS[holder].name}</Badge>
+            {#if contact}<strong><bdi>{contact}</bdi></strong> <Badge>Contact</Badge>{/if}
             {#if attachment}<Badge>With a datum or script</Badge>{/if}
           </span>
           <Ada {lovelace} />
         </div>
         <Identifier text={address} what="address" whole={holder !== 'own'} />
         <div class="cluster"><TokenChips {assets} limit={6} expandable /></div>
+        {#if resembles}<Lookalike {resembles} />{/if}
         <Datum {datum} {datumHash} />
       {/snippet}
     </Rows>

@@ -1,7 +1,6 @@
 <!-- @component Asks whether to sign several of a site's transactions at once (CIP-103). -->
 <script lang="ts">
-  import { batchRefusal, DappError, declined, reviewBatch, signBatch, type BatchReview } from '../../../workers/dapp';
-  import { signerOf, type Unlock } from '../../../workers/wallet';
+  import { batchRefusal, declined, reviewBatch, signBatch } from '../../../workers/dapp';
   import Loading from '../../components/Loading.svelte';
   import Notice from '../../components/Notice.svelte';
   import { useWallets } from '../../state/context';
@@ -9,26 +8,21 @@
   import BatchEffect from './BatchEffect.svelte';
   import BatchItem from './BatchItem.svelte';
   import Consent from './Consent.svelte';
-  import type { PromptProps } from './prompt';
+  import { signFor, type PromptProps } from './prompt';
   import Refusal from './Refusal.svelte';
+  import { namingPayees } from './reviewed';
   import Unreadable from './Unreadable.svelte';
   import { cautionsAmong, isGrave } from './wording';
 
   const { origin, account, params, earlier, onsettle }: PromptProps = $props();
-  const { vault } = useWallets().api;
-  const read = () => reviewBatch(params, account, earlier);
+  const wallets = useWallets().api;
+  async function read() {
+    const batch = await reviewBatch(params, account, earlier);
+    return { ...batch, reviews: batch.reviews.map(namingPayees(account, wallets.contacts.list())) };
+  }
   const reviewed = read();
   const count = $derived(Array.isArray(params[0]) ? params[0].length : 0);
   const titleOf = (index: number) => `Transaction ${index + 1} of ${count}`;
-
-  async function sign(batch: BatchReview, unlock: Unlock) {
-    try {
-      onsettle({ result: await signBatch(batch, { account, signer: signerOf(account, vault, unlock) }) });
-    } catch (error) {
-      if (!(error instanceof DappError)) throw error;
-      onsettle({ error });
-    }
-  }
 </script>
 
 <Asker title={count === 1 ? 'Sign this transaction?' : `Sign these ${count} transactions?`} {origin} {account} />
@@ -56,7 +50,7 @@
       wallet={account.wallet}
       grave={reviews.some(isGrave)}
       keyless={reviews.every(({ signers }) => signers.length === 0)}
-      onsign={(unlock) => sign(batch, unlock)}
+      onsign={(unlock) => signFor({ account, onsettle }, wallets, unlock, (keys) => signBatch(batch, keys))}
       ondecline={() => onsettle({ error: declined('signTxs') })}
     />
   {/if}

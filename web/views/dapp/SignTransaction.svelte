@@ -1,38 +1,22 @@
 <!-- @component Asks whether to sign a site's transaction. It is reviewed once, so what is signed is what was read. -->
 <script lang="ts">
-  import {
-    DappError,
-    declined,
-    refusalToSign,
-    reviewTransaction,
-    signTransaction,
-    type TransactionReview,
-  } from '../../../workers/dapp';
-  import { signerOf, type Unlock } from '../../../workers/wallet';
+  import { declined, refusalToSign, reviewTransaction, signTransaction } from '../../../workers/dapp';
   import Loading from '../../components/Loading.svelte';
   import { useWallets } from '../../state/context';
   import Asker from './Asker.svelte';
   import Consent from './Consent.svelte';
   import Consequences from './Consequences.svelte';
-  import type { PromptProps } from './prompt';
+  import { signFor, type PromptProps } from './prompt';
   import Refusal from './Refusal.svelte';
+  import { namingPayees } from './reviewed';
   import Terms from './Terms.svelte';
   import Unreadable from './Unreadable.svelte';
   import { isGrave } from './wording';
 
   const { origin, account, params, earlier, onsettle }: PromptProps = $props();
-  const { vault } = useWallets().api;
-  const read = () => reviewTransaction(params, account, earlier);
+  const wallets = useWallets().api;
+  const read = () => reviewTransaction(params, account, earlier).then(namingPayees(account, wallets.contacts.list()));
   const reviewed = read();
-
-  async function sign(review: TransactionReview, unlock: Unlock) {
-    try {
-      onsettle({ result: await signTransaction(review, { account, signer: signerOf(account, vault, unlock) }) });
-    } catch (error) {
-      if (!(error instanceof DappError)) throw error;
-      onsettle({ error });
-    }
-  }
 </script>
 
 <Asker title="Sign this transaction?" {origin} {account} />
@@ -50,7 +34,7 @@
       wallet={account.wallet}
       grave={isGrave(review)}
       keyless={review.signers.length === 0}
-      onsign={(unlock) => sign(review, unlock)}
+      onsign={(unlock) => signFor({ account, onsettle }, wallets, unlock, (keys) => signTransaction(review, keys))}
       ondecline={() => onsettle({ error: declined('signTx') })}
     />
   {/if}

@@ -75,6 +75,11 @@ export function cautionsOf(review: Reviewed): Caution[] {
       text: 'No site is told of frozen outputs, but anyone can find them in the chain. Go on only if you mean to give this one up.',
       grave: true,
     },
+    outputs.some(({ resembles }) => resembles) && {
+      title: 'It pays an address that only looks like one you know',
+      text: 'Its two ends match those of a contact, of an address that you have paid, or of one of your own. Thieves make such addresses. The one that you know is shown beside it.',
+      grave: true,
+    },
     pays('lookalike') && {
       title: 'It pays an address that only looks like yours',
       text: 'The address has your stake key, so explorers may list it as yours. Only someone else can spend from it.',

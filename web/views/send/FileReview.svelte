@@ -12,6 +12,7 @@
   import { Action } from '../../state/action.svelte';
   import { useAccount, useSession } from '../../state/context';
   import Consequences from '../dapp/Consequences.svelte';
+  import { namingPayees } from '../dapp/reviewed';
   import Terms from '../dapp/Terms.svelte';
   import { isGrave } from '../dapp/wording';
   import UnlockField from '../wallets/UnlockField.svelte';
@@ -33,8 +34,9 @@
 
   const { wallet, parameters } = $derived(account.current);
   const toSign = $derived(!ours && review.signers.length > 0);
+  const named = namingPayees(account.current, session.wallets.contacts);
   /** With no key of ours still to sign, the review warns of what the signatures that are there would do. */
-  const shown = $derived(toSign ? review : { ...review, signers: undefined });
+  const shown = $derived(named(toSign ? review : { ...review, signers: undefined }));
 
   async function sign() {
     const signer = signerOf(account.current, session.wallets.api.vault, unlockOf(wallet, password));

@@ -3,7 +3,7 @@ import type { SourceOptions } from '../../sync/sync-api';
 import { checkInputs } from '../../base/check-inputs';
 import { SPENDING_INPUTS } from './inputs';
 import { pathName, type Signer } from '../../signer/signer';
-import { witnessSet } from '../../signer/witness-set';
+import { witnessSets } from '../../signer/witness-set';
 import type { Vault } from '../../vault/vault-api';
 import { staleTipWarning } from '../../client/warnings';
 import { WalletError } from '../../base/wallet-errors';
@@ -120,8 +120,9 @@ export function createSpending(host: SpendingHost): Spending & { refresh(): Prom
       }
       witnesses.add(input);
     }
-    const set = await witnessSet(signer, cbor, witnesses.wanted, (list) => setOf(list, account.parameters.features));
-    return { id, cbor: replaceWitnesses(cbor, set) };
+    const asSet = (list: unknown[]) => setOf(list, account.parameters.features);
+    const [set] = await witnessSets(signer, [{ cbor, wanted: witnesses.wanted }], asSet);
+    return { id, cbor: replaceWitnesses(cbor, set!) };
   }
 
   const spending: Spending & { refresh(): Promise<boolean> } = {
