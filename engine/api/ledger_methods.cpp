@@ -28,8 +28,11 @@ Json governanceActions(Call& call) {
 
 Json drepRegistration(Call& call) {
   const Bytes hash = fromHex(call.params["hash"].string());
-  if (hash.size() != sizeof(chain::KeyHash)) throw Error(Fault::Input, "A key's hash has 56 hexadecimal digits.");
-  return query::describeRegistration(chain::KeyHash::from(hash), readerFor(call), call.context.scheduler);
+  if (hash.size() != sizeof(chain::KeyHash)) throw Error(Fault::Input, "A DRep's hash has 56 hexadecimal digits.");
+  using Kind = chain::Credential::Kind;
+  const Json* script = call.params.find("script");
+  const chain::Credential drep{script && script->boolean() ? Kind::Script : Kind::Key, chain::KeyHash::from(hash)};
+  return query::describeRegistration(drep, readerFor(call), call.context.scheduler);
 }
 
 Json documentHashes(Call& call) { return query::describeDocumentHashes(readerFor(call), call.context.scheduler); }

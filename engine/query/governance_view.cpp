@@ -90,10 +90,9 @@ Json describeActions(const BlockReader& reader, Scheduler& scheduler, bool talli
   return actions;
 }
 
-Json describeRegistration(const KeyHash& key, const BlockReader& reader, Scheduler& scheduler) {
+Json describeRegistration(const Credential& credential, const BlockReader& reader, Scheduler& scheduler) {
   const chainstate::StoredRecords records(reader.tables(), scheduler);
   ledger::State state = ledger::restoreSmallParts(records);
-  const Credential credential{Credential::Kind::Key, key};
   ledger::restoreEntry(RecordKind::DRep, state.governance.dreps, credential, records);
   if (state.governance.dreps.empty()) return {};
   return describeDRep(credential, state);

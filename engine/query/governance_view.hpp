@@ -11,7 +11,7 @@ namespace perdix::query {
 /// Newest first. With `tallies` it counts the votes as ratification does, for which it reads every account.
 Json describeActions(const BlockReader& reader, Scheduler& scheduler, bool tallies);
 
-/// Null unless a DRep with this key is registered. It reads no account.
-Json describeRegistration(const KeyHash& key, const BlockReader& reader, Scheduler& scheduler);
+/// Null unless this DRep is registered. It reads no account.
+Json describeRegistration(const Credential& credential, const BlockReader& reader, Scheduler& scheduler);
 
 }  // namespace perdix::query

@@ -128,6 +128,7 @@ test('a later vote replaces the first, and retiring takes it back with the depos
   expect([gain(after, action, 'yes'), gain(after, action, 'abstain')]).toEqual([0n, BigInt(account.summary().total)]);
   expect(await rowOf(await send({ asDRep: { change: 'update' } }))).toMatchObject({ kind: 'drepUpdate' });
   expect(await home.client.drepRegistration(DREP)).toMatchObject({ id: DREP_ID, anchor: null, active: true });
+  expect(await home.client.drepRegistration(DREP, { script: true })).toBeNull();
   expect(await rowOf(await send({ asDRep: { change: 'retire' } }))).toMatchObject({
     kind: 'refund',
     refund: `${500n * ADA}`,

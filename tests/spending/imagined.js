@@ -131,7 +131,7 @@ export function imagine(outputs, { stake, parameters, records = () => ({ get: as
     client: {
       checkTransaction: async (cbor) => describe(cbor),
       pools: async () => [{ id: POOL }],
-      dreps: async () => [{ id: DREP }],
+      drepRegistration: async (hash, options) => (hash === digest('drep', 28) && options?.script ? { id: DREP } : null),
       deposits: async () => ({ pool: '0', proposal: '0' }),
     },
     vault: {

@@ -43,10 +43,9 @@ async function ofHash32(id: string, client: Client, own: OwnAccounts): Promise<s
 }
 
 async function ofHash28(hash: string, client: Client, own: OwnAccounts): Promise<string> {
-  const [pools, dreps] = await Promise.all([client.pools(), client.dreps()]);
   const pool = readPoolId(hash).id;
-  if (pools.some(({ id }) => id === pool)) return links.pool(pool);
-  const drep = dreps.find((row) => row.hash === hash);
+  if ((await client.pools()).some(({ id }) => id === pool)) return links.pool(pool);
+  const drep = (await client.drepRegistration(hash)) ?? (await client.drepRegistration(hash, { script: true }));
   if (drep) return links.drep(drep.id);
   if ((await own()).some((account) => rowsMoving(hash, account).length > 0)) return links.token(hash);
   for (const { id } of ownersOfHash(hash)) {

@@ -94,10 +94,10 @@ export const QUERIES = {
   parameters: {},
   /** The registered pools, by falling stake. */
   pools: {},
-  /** The registered DReps, by falling stake. */
+  /** The registered DReps, by falling stake. Summing that reads every account. */
   dreps: {},
-  /** The DRep whose key has this hash, without its stake. Null if it is not registered. */
-  drepRegistration: { hash: hexText },
+  /** The DRep whose key or `script` has this hash, without its stake. Null if it is not registered. */
+  drepRegistration: { hash: hexText, options: optional(fieldsOf({ script: optional(flag) })) },
   /** The ledger's governance actions, newest first. Counting their votes reads every account, unless `tallies` is false. */
   governanceActions: { options: optional(fieldsOf({ tallies: optional(flag) })) },
   /** The hash of each registered pool's metadata and of each DRep's anchor. It is much quicker than `dreps`. */

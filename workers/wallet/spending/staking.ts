@@ -38,7 +38,8 @@ async function knownDRep(text: string, client: Client, { features }: ChainParame
   if (!features.governance) throw new PerdixError('unsupported', 'This network has no DReps before the Conway era.');
   const drep = readDRepId(text);
   const registersIt = own?.certificate?.change === 'register' && drep.id === readDRepId(own.key).id;
-  if (!drep.credential || registersIt || (await client.dreps()).some(({ id }) => id === drep.id)) return drep;
+  if (!drep.credential || registersIt) return drep;
+  if (await client.drepRegistration(drep.credential.hash, { script: drep.credential.script })) return drep;
   throw new WalletError(
     'noSuchDRep',
     `The DRep ${drep.id} is not registered on this network. Choose another, or abstain.`,
