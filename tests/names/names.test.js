@@ -21,7 +21,12 @@ const stated = (documents = {}) => Object.entries(documents).map(([id, text]) =>
 /** `ledger` has the true document of each pool and DRep. */
 function device(ledger, records = recordsIn(scratch()), network = 'test') {
   const documentHashes = async () => ({ pools: stated(ledger.pools), dreps: stated(ledger.dreps) });
-  const client = { status: async () => ({}), documentHashes, governanceActions: async () => ledger.actions ?? [] };
+  const client = {
+    status: async () => ledger.status ?? {},
+    documentHashes,
+    governanceActions: async () => ledger.actions ?? [],
+    transaction: async (id) => ledger.transactions?.[id] ?? Promise.reject(new Error('It was not kept.')),
+  };
   return openNames({ client, records, network, filesAt, closing: new AbortController().signal });
 }
 
@@ -74,13 +79,42 @@ test('a forged document of any kind names nothing, even if it differs by one spa
 test('a name goes when the ledger states another hash', async () => {
   const ledger = structuredClone(LEDGER);
   const [names, told] = [device(ledger), vi.fn()];
-  await names.download(await mirror(ALL).then(({ sources }) => ({ sources })));
+  await names.download({ sources: (await mirror(ALL)).sources });
   names.subscribe(told);
   await names.refresh();
   expect(told).not.toHaveBeenCalled();
   ledger.pools.pool1a = poolDocument('NEW');
   await names.refresh();
   expect([names.pool('pool1a'), names.pool('pool1b').ticker, told.mock.calls.length]).toEqual([undefined, 'MOSS', 1]);
+});
+
+const ACTION = { id: `${'cd'.repeat(32)}#1`, anchor: { hash: hashOf(PLAN) } };
+
+test.each([
+  ['a checked ledger', {}, 'Plant hedges'],
+  ['a snapshot that is not proven', { start: { state: 'provisional' } }, undefined],
+])('what is left of a closed action’s title at the next launch, if %s stated its hash', async (_, status, title) => {
+  const [{ sources }, records] = [await mirror(ALL), recordsIn(scratch())];
+  const first = device({ status, actions: [ACTION] }, records);
+  await first.download({ sources });
+  expect(first.action(ACTION.id).title).toBe('Plant hedges');
+  const next = device({}, records);
+  await next.refresh();
+  expect(next.action(ACTION.id)?.title).toBe(title);
+});
+
+test('an action that closed unseen gets its title once the store has the transaction that proposed it', async () => {
+  const ledger = {};
+  const names = device(ledger);
+  await names.download(await mirror(ALL).then(({ sources }) => ({ sources })));
+  expect(names.action(ACTION.id)).toBeUndefined();
+
+  ledger.transactions = { ['cd'.repeat(32)]: { proposals: [ACTION] } };
+  await names.refresh();
+  const told = new Promise((resolve) => names.subscribe(resolve));
+  names.action(ACTION.id);
+  await told;
+  expect([names.action(ACTION.id).title, names.action(`${'cd'.repeat(32)}#0`)]).toEqual(['Plant hedges', undefined]);
 });
 
 test('texts are cleaned and cut, and a document of the wrong shape is passed over', async () => {

@@ -1,5 +1,5 @@
-// The names that a device keeps for one network: a record for each part, and one that says when a source was last asked.
-// All of it can be downloaded again, so a record that cannot be read or written only costs that download.
+// The names that a device keeps for one network: a record for each part, one that says when a source was last asked, and one
+// with the anchors' hashes of governance actions. A record that cannot be read or written costs only a download or a title.
 import * as v from 'valibot';
 import type { OpenRecords, Records, Versioned } from '../records/records';
 import { isDamaged } from '../records/table';
@@ -21,6 +21,7 @@ export interface Check {
 
 const TABLE = 'names';
 const CHECK_NAME = 'check';
+const ACTIONS_NAME = 'actions';
 
 export const slotOf = (kind: NameKind, number: number) => `${kind}-${number}`;
 
@@ -40,7 +41,11 @@ const CONTENTS = {
 
 const CHECK = v.object({ time: v.number(), sources: v.array(v.string()), hashes: v.record(v.string(), v.string()) });
 
+const ACTIONS = v.object({ hashes: v.array(v.tuple([v.string(), v.string()])) });
+type ActionHashes = v.InferOutput<typeof ACTIONS>['hashes'];
+
 function schemaOf(name: string) {
+  if (name.endsWith(`/${ACTIONS_NAME}`)) return ACTIONS;
   const kind = SLOTS.find(({ slot }) => name.endsWith(`/${slot}`))?.kind;
   return kind ? v.object({ hash: v.string(), entries: v.array(v.tuple([v.string(), CONTENTS[kind]])) }) : CHECK;
 }
@@ -70,6 +75,8 @@ export class KeptNames {
 
   part = (slot: string) => this.#read<Part>(slot);
   lastCheck = () => this.#read<Check>(CHECK_NAME);
+  actionHashes = async () => (await this.#read<{ hashes: ActionHashes }>(ACTIONS_NAME))?.hashes ?? [];
+  keepActionHashes = (hashes: ActionHashes) => this.#write(ACTIONS_NAME, { hashes });
   keepPart = (slot: string, part: Part | undefined) => this.#write(slot, part);
   keepCheck = (check: Check) => this.#write(CHECK_NAME, check);
 

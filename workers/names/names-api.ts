@@ -60,7 +60,10 @@ export interface Names {
   find(text: string, options?: { whole?: boolean }): { pools: string[]; dreps: string[] };
   /** `hash` is the anchor's, in hex. */
   anchor(hash: string): AnchorText | undefined;
-  /** The anchor of the governance action `id#index`. The ledger states its hash only until the action has closed. */
+  /**
+   * The anchor of the governance action `id#index`. For one that closed before this device saw it, the first answer is
+   * undefined, and subscribers are called if the store has the transaction that proposed it.
+   */
   action(id: string): AnchorText | undefined;
   /** `asset` is `policyHex.nameHex`. The same object comes back until the entry changes. */
   registryEntry(asset: string): RegistryEntry | undefined;

@@ -10,6 +10,7 @@ import type { DocumentHashes } from '../protocol/types';
 import type { OpenRecords } from '../records/records';
 import type { ReadFile } from '../sources/source';
 import type { SourceOptions } from '../sync/sync-api';
+import { ActionAnchors, type ActionsClient } from './action-anchors';
 import { Directory } from './directory';
 import { readDocument, type Contents } from './documents';
 import {
@@ -27,7 +28,7 @@ import { KeptNames, slotOf, type Part } from './kept';
 import type { Names, RegistryEntry } from './names-api';
 
 export interface NamesHost {
-  client: Pick<Client, 'status' | 'documentHashes' | 'governanceActions'>;
+  client: ActionsClient & Pick<Client, 'documentHashes'>;
   records: OpenRecords;
   /** Keeps the names of the user's networks apart. */
   network: string;
@@ -62,8 +63,7 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
   const [readings, downloads] = [new Turns(), new Turns()];
   let documents = gather();
   let hashes: DocumentHashes = { pools: [], dreps: [] };
-  /** The hash of each action's anchor. An action's id fixes that for good, so a closed one's is kept. */
-  const actionHashes = new Map<string, string>();
+  const anchors = new ActionAnchors(client, kept, announce);
   let directories = match();
   let loading: Promise<void> | undefined;
   let lastLook = { time: -Infinity, sources: [] as string[] };
@@ -105,19 +105,12 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
     announce();
   }
 
-  const load = () => (loading ??= readKept());
-
-  async function noteActions() {
-    if (documents.proposals.size === 0 || !(await client.status())) return;
-    const known = actionHashes.size;
-    for (const { id, anchor } of await client.governanceActions({ tallies: false })) actionHashes.set(id, anchor.hash);
-    if (actionHashes.size > known) announce();
-  }
+  const load = () => (loading ??= readKept().then(() => anchors.load()));
 
   function refresh() {
     return readings.take(async () => {
       await load();
-      await noteActions();
+      if (documents.proposals.size > 0) await anchors.refresh();
       if (documents.pools.size + documents.dreps.size === 0) return;
       const stated = (await client.status()) ? await client.documentHashes() : { pools: [], dreps: [] };
       if (same(stated, hashes)) return;
@@ -189,7 +182,7 @@ export function openNames({ client, records, network, filesAt, closing }: NamesH
       pools: directories.pools.find(sought, whole),
       dreps: directories.dreps.find(sought, whole),
     }),
-    action: (id) => documents.proposals.get(actionHashes.get(id) ?? ''),
+    action: (id) => (documents.proposals.size > 0 ? documents.proposals.get(anchors.get(id) ?? '') : undefined),
     anchor: (hash) => documents.proposals.get(hash.toLowerCase()),
     registryEntry(asset) {
       const json = documents.registry.get(asset.replace('.', '').toLowerCase());
