@@ -1,24 +1,29 @@
 // Wallets, and the review of a payment, for people.
 import type { Assets } from '../../workers/protocol';
-import { formatTokens, tokenTitle, unitOf } from '../../workers/wallet';
-import type { Account, Draft, Tokens, WalletInfo } from '../../workers/wallet';
+import { formatTokens, smallestUnits, tokenTitle } from '../../workers/wallet';
+import type { Account, Draft, TokenInfo, Tokens, WalletInfo } from '../../workers/wallet';
 import { ada, fields, time } from './text';
 
 type Row = [label: string, value: string | undefined];
 
 const adaIfAny = (lovelace: string) => (lovelace === '0' ? undefined : `${ada(lovelace)} ada`);
 
+function describeToken(quantity: string, info: TokenInfo): string {
+  if (info.decimals === null) return `${smallestUnits(quantity)} of ${tokenTitle(info)}`;
+  const count = info.decimals > 0 ? `, which is ${smallestUnits(quantity)}` : '';
+  return `${formatTokens(quantity, info)} of ${tokenTitle(info)}${count}`;
+}
+
 const tokenRows = (assets: Assets, tokens: Tokens): Row[] =>
-  Object.entries(assets).map(([asset, quantity]) => {
-    const info = tokens.info(asset);
-    return ['Token', `${formatTokens(quantity, info)} of ${tokenTitle(info)}, in ${unitOf(info)}`];
-  });
+  Object.keys(assets)
+    .sort()
+    .map((asset) => ['Token', describeToken(assets[asset]!, tokens.info(asset))]);
 
 function describeAccount(account: Account): string {
   const { total, rewardBalance, assets } = account.summary();
   const pending = account.spending.sent().filter(({ state }) => state === 'pending');
   return fields([
-    ['Account', `${account.info.index}, ${account.info.name}`],
+    ['Account', `${account.info.name} (--account ${account.info.index})`],
     ['Balance', `${ada(total)} ada`],
     ['Of that, rewards', adaIfAny(rewardBalance)],
     ...tokenRows(assets, account.tokens),

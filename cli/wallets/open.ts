@@ -46,7 +46,7 @@ export async function chosenWallet(args: Arguments, wallets: Wallets): Promise<s
       `There are no wallets in ${args.required('data')}. "perdix restore-wallet" adds one.`,
     );
   }
-  const problem = another ? 'Say which wallet with --wallet ID' : 'No wallet has this name or id';
+  const problem = another ? 'Give --wallet with the name or id of one wallet' : 'No wallet has this name or id';
   throw new UsageError(`${problem}. There are: ${all.map(({ id, name }) => `${name} (${id})`).join(', ')}.`);
 }
 

@@ -64,6 +64,11 @@ test('wallets are created and restored before there is a chain, and no secret is
   expect(listed.Demo.stakeAddress).toBe(demo.stakeAddress);
 });
 
+test('a handle on a private network asks for its policy, and not for another spelling', async () => {
+  const { code, json } = await perdix(...paying('$alice', '2', '--dry-run'));
+  expect([code, json.error.message]).toEqual([2, expect.stringContaining('--handle-policy')]);
+});
+
 test('a payment is reviewed, and leaves only with a yes and the right password', async () => {
   const args = paying(payee, '12,5', '--token', 'honey=25.5');
   const unanswered = await perdix(...args);
@@ -73,7 +78,8 @@ test('a payment is reviewed, and leaves only with a yes and the right password',
 
   const { code, json, stderr } = await piped(['y', PASSWORD], ...args);
   expect([code, json.repeats, json.alreadyPaid]).toEqual([0, [], []]);
-  for (const part of [payee, '12.500000 ada', '25.5 of “HONEY”']) expect(stderr).toContain(part);
+  for (const part of [payee, '12.500000 ada', '25.5 of “HONEY”', 'which is 25,500,000 smallest units'])
+    expect(stderr).toContain(part);
   const { New: received } = await accounts();
   expect([received.total, Object.values(received.assets)]).toEqual(['12500000', ['25500000']]);
 });

@@ -315,6 +315,7 @@ describe('a handle', () => {
     const tokens = await tokensWith({ holders });
     expect(await tokens.resolveHandle('$ann')).toEqual({ handle: '$ann', address });
     await expect(tokens.resolveHandle('$eve')).rejects.toThrow('Nobody holds $eve');
+    expect(Object.keys(holders).map((asset) => tokens.handleOf(asset))).toEqual(['$ann', undefined]);
     await expect(tokens.setHandlePolicy(eve.policy)).rejects.toThrow('are fixed');
   });
 });

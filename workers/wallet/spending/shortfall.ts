@@ -58,7 +58,7 @@ function tokenNote({ details: { asset, shortfall } }: WalletError, { account }: 
 export function explained(error: unknown, intent: Intent, funds: Funds): unknown {
   if (!lacksMoney(error)) return error;
   const notes = [
-    lacksAda(error) ? rewardsNote(intent, funds) : undefined,
+    lacksAda(error) && (!intent.inputs || intent.withdraw) ? rewardsNote(intent, funds) : undefined,
     choiceNote(intent, funds),
     pendingNote(funds),
   ];

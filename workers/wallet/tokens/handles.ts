@@ -56,7 +56,13 @@ function addressInDatum({ datum }: TokenHolder): string | undefined {
   return bytes && addressText(bytes);
 }
 
-export async function resolveHandle(text: string, policies: string[], client: Client): Promise<ResolvedHandle> {
+/** `advice` ends the message for a handle that nobody holds. */
+export async function resolveHandle(
+  text: string,
+  policies: string[],
+  client: Client,
+  advice = 'Check its spelling.',
+): Promise<ResolvedHandle> {
   const handle = readHandle(text);
   const name = hex.encode(utf8ToBytes(handle.slice(1)));
   const labels = ['', LABELS.nft, ...(handle.includes('@') ? [LABELS.virtualHandle] : [])];
@@ -64,7 +70,7 @@ export async function resolveHandle(text: string, policies: string[], client: Cl
   const answers = await client.tokenHolders({ assets });
   const holders = answers.flat();
   const [holder] = holders;
-  if (!holder) refuse(`Nobody holds ${handle} in the chain as far as it is verified. Check its spelling.`);
+  if (!holder) refuse(`Nobody holds ${handle} in the chain as far as it is verified. ${advice}`);
   if (isAmbiguous(holders)) refuse(`The chain has more than one ${handle}, so it names no one. Ask for an address.`);
 
   const isVirtual = hasLabel(assets[answers.findIndex((found) => found.length > 0)]!, 'virtualHandle');

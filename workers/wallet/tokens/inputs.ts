@@ -19,6 +19,7 @@ export const TOKENS_INPUTS: Inputs<Tokens> = {
   setting: throws(['asset', ASSET]),
   set: rejects(['asset', ASSET], ['setting', SETTING]),
   nfts: rejects(['account', ACCOUNT], ['assets', list(ASSET)]),
+  handleOf: throws(['asset', ASSET]),
   resolveHandle: rejects(['text', text]),
   setHandlePolicy: rejects(['policy', v.nullable(text)]),
 };

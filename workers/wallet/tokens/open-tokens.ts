@@ -24,6 +24,8 @@ import type { Holder, ResolvedHandle, TokenInfo, Tokens, TokenSetting } from './
 
 /** How many tokens of strangers are remembered, as from the transactions that the user has looked at. */
 const MOST_STRANGERS = 5000;
+const NO_HANDLE_POLICY =
+  'This is a private network, so first name the policy of its handles: in Settings, or with --handle-policy.';
 const NOTHING_SAVED: SavedTokens = { version: 1, tokens: {} };
 
 export interface TokensHost {
@@ -97,10 +99,15 @@ export class OpenTokens implements Tokens {
     return readNfts(account, assets, this.#host.client);
   }
 
+  handleOf(asset: string): string | undefined {
+    return handleOf(asset, this.#handlePolicies);
+  }
+
   async resolveHandle(text: string): Promise<ResolvedHandle> {
     const status = await this.#status();
     await this.#readSettings(status.network);
-    if (!provisionalStart(status)) return resolveHandle(text, this.#handlePolicies, this.#host.client);
+    const advice = status.network.name === 'private' && !this.handlePolicy ? NO_HANDLE_POLICY : undefined;
+    if (!provisionalStart(status)) return resolveHandle(text, this.#handlePolicies, this.#host.client, advice);
     throw new WalletError(
       'badHandle',
       'A handle cannot be paid until the head start is proven, since a false snapshot could lead it anywhere. Ask for the address.',

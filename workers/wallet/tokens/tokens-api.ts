@@ -96,6 +96,8 @@ export interface Tokens {
   /** Reads the metadata of tokens that an account holds, in the order given. It makes no request. */
   nfts(account: Holder, assets: string[]): Promise<Nft[]>;
 
+  /** The ADA Handle that a token is, such as `$alice`, if it has one of the network's handle policies. */
+  handleOf(asset: string): string | undefined;
   /** Finds the address that an ADA Handle pays in the store's UTxO set. Fails with the code `badHandle`. */
   resolveHandle(text: string): Promise<ResolvedHandle>;
   /** The policy under which a private network's handles are minted, if one was named. */
