@@ -80,6 +80,11 @@ test('a Ledger is added, after each thing that is in the way has been named', as
   await visitor.reaches('My Ledger');
   await expect.poll(() => visitor.figure('Total'), SOON).toBe(`${500n * ADA}`);
   await audit('keys-overview');
+  await visitor.turnTo('Manage');
+  await visitor.press('Add an account');
+  await visitor.sees('Get your Ledger ready');
+  await audit('keys-account');
+  await visitor.press('Cancel');
 });
 
 test('it shows an address', async () => {
@@ -121,6 +126,7 @@ test('it co-signs a file, and sends it once the other witness is added', async (
   const cbor = transaction({ inputs: [{ tx: id, index: 0 }], outputs, fields: { 14: [hashOf(FRIEND)] } });
   await page.getByLabel('A transaction in cardano-cli').setInputFiles(envelope('Tx ConwayEra', cbor));
   expect(await visitor.figure('Goes to others')).toBe(`${8n * ADA - FEE}`);
+  expect(await visitor.fact('Your keys')).toBe('Receiving key 6');
   await audit('keys-file');
   await visitor.press('Sign');
   await visitor.sees('It still lacks 1 signature');
@@ -175,6 +181,11 @@ test('12 words that show nothing are not left unexplained, and a Japanese phrase
   await visitor.restoreWallet({ name: 'Emptied', phrase: DAEDALUS_PHRASE, password: demo.password });
   await visitor.sees('Are these 12 words from an old Daedalus wallet?');
   await audit('keys-maybe');
+  await visitor.follow('Look for Daedalus funds');
+  await visitor.type('Recovery phrase', DAEDALUS_PHRASE);
+  await visitor.press('Find its funds');
+  await visitor.sees('No funds were found');
+  await audit('keys-sweep-empty');
   const entropy = new Uint8Array(20).fill(5);
   await visitor.restoreWallet({
     name: 'Sakura',
@@ -202,7 +213,11 @@ test('in the extension, it signs a site’s script transaction and message from 
   await tab.reaches('The chain is checked');
 
   const site = await Site.at(extension.browser, host.url);
-  await (await extension.prompt(() => site.enable())).answer('Connect');
+  const connect = await extension.prompt(() => site.enable());
+  await connect.sees('each signature needs your Ledger');
+  await connect.sees('This account has no collateral');
+  await audit('keys-connect', connect);
+  await connect.answer('Connect');
   const [coin, { policy, witnesses, integrity }] = [{ tx: id, index: 0 }, dapp.plutusMint('passes', demo.config)];
   const minted = dapp.tokens(policy, '01', 1n);
   const fields = { 9: minted, 11: integrity, 13: [dapp.inputOf(coin)] };

@@ -37,6 +37,8 @@ test('an account without collateral is offered some', async () => {
   // The demo wallet has an output that would do. A frozen one does not count.
   await outputOf('Collateral').getByRole('checkbox').check();
   await visitor.press('Freeze');
+  await visitor.sees('Sites that run scripts, such as');
+  await audit('collateral-offer');
   await visitor.press('Set collateral aside');
   await visitor.sees('This moves');
   await audit('collateral-review');
@@ -61,6 +63,7 @@ test('an output stays frozen through a reload, and a payment spends only the cho
   await visitor.type('Amount', '50');
   await visitor.press('Review');
   await visitor.sees('Only the outputs that you chose are counted');
+  expect(await visitor.alert()).not.toContain('rewards');
   await audit('send-chosen');
   await visitor.type('Amount', '2');
   await visitor.press('Review');
@@ -85,6 +88,7 @@ test('a saved address is chosen by name, and its look-alike is called one', asyn
   await audit('send-lookalike');
   await visitor.press('Review');
   expect(await dialog.getByRole('alert').innerText()).toContain('looks like that of “<b>Alice</b>”, but is another');
+  await audit('send-lookalike-review');
   await visitor.press('Back');
 
   await visitor.type('Address', '');
@@ -93,11 +97,18 @@ test('a saved address is chosen by name, and its look-alike is called one', asyn
   await dialog.getByRole('button', { name: 'Alice' }).click();
   expect(await page.getByLabel('Address', { exact: true }).inputValue()).toBe(ALICE);
 
+  await visitor.turnTo('History');
+  await visitor.sees('To “<b>Alice</b>”');
+
   await visitor.follow('Wallets');
   await visitor.follow('Address book');
   await visitor.sees(ALICE);
   await audit('contacts');
+  await visitor.press('Add a contact');
+  await audit('contact-add');
+  await visitor.press('Cancel');
   await visitor.press('Remove <b>Alice</b>');
+  await audit('contact-remove');
   await visitor.press('Remove');
   await visitor.sees('No contacts yet');
 });

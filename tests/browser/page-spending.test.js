@@ -8,6 +8,7 @@ import { strangerAddress } from '../spending/imagined.js';
 import { serve } from '../support/command.js';
 import { startDemo } from '../support/demo.js';
 import { accountOf, entropyOf, keyOf, rootOf } from '../vault/reference.js';
+import { faultsOn } from '../web/audit.js';
 import { SOON, Visitor } from '../web/visitor.js';
 
 const [ALICE, BOB] = ['alice', 'bob'].map(strangerAddress);
@@ -140,7 +141,7 @@ test('pools are searched and chosen, and so is a vote; rewards are withdrawn, an
   await button('Delegate', visitor.row('No confidence')).click();
   await sign();
   await confirmed();
-  expect(await visitor.fact('Voting power')).toBe('Always votes no confidence');
+  expect(await visitor.fact('DRep')).toBe('Always votes no confidence');
 
   // A withdrawal must name the whole balance, which a new epoch raises.
   await visitor.press('Withdraw');
@@ -172,6 +173,7 @@ test('a watched key drafts a file, and sends it once it is signed elsewhere, aft
   await visitor.turnTo('Send');
   await review(BOB, '3');
   const [, role, index] = /keys at (\d)\/(\d+)\./.exec(await dialog.getByText('keys at').innerText());
+  expect(await faultsOn(visitor, 'send-unsigned')).toEqual([]);
   const file = await downloaded('Save unsigned');
   await visitor.press('Back');
 

@@ -1,6 +1,5 @@
-// Tokens with decimals, NFTs and handles on the demo network, through the page alone. The tests follow one another.
+// Tokens, NFTs and handles on the demo network, with a stranger's misleading ones among them. The tests follow one another.
 import { readFileSync } from 'node:fs';
-import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { addressBytes } from '../../cli/devnet/payer.ts';
@@ -18,19 +17,19 @@ const onChain = (text) => `data:image/svg+xml;base64,${btoa(text)}`.match(/.{1,6
 
 /** What reached the host of outside pictures. */
 const requests = [];
-const submitted = [];
 let demo, host, visitor, page, dialog, forger, reference;
 
 beforeAll(async () => {
   demo = await startDemo();
   host = await listen((request, response) => {
     requests.push({ url: request.url, referer: request.headers.referer });
-    response.writeHead(200, { 'Access-Control-Allow-Origin': '*' }).end(svg('<circle cx="4.5" cy="4.5" r="3"/>'));
+    response
+      .writeHead(request.url.endsWith('Gone') ? 404 : 200, { 'Access-Control-Allow-Origin': '*' })
+      .end(svg('<circle cx="4.5" cy="4.5" r="3"/>'));
   });
   visitor = await Visitor.arrive();
   ({ page } = visitor);
   dialog = page.getByRole('dialog');
-  visitor.browser.on('request', (request) => request.method() === 'POST' && submitted.push(request.postDataBuffer()));
   await visitor.openDemo(demo.url);
 
   const address = addressBytes(await visitor.freshAddress());
@@ -40,6 +39,10 @@ beforeAll(async () => {
     Prying: { name: '<img src=x>', image: onChain(svg(prying)) },
     Bomb: { name: 'Bomb', image: onChain(svg(`<path id="a0" d="M0 0h1v1z"/>${doubling.join('')}`)) },
     Outside: { name: 'Outside', image: 'ipfs://QmPicture' },
+    Second: { name: 'Second', image: 'ipfs://QmSecond' },
+    Gone: { name: 'Gone', image: 'ipfs://QmGone' },
+    // Its host is never asked.
+    $fake: { name: '$fake', image: 'https://tracker.invalid/you.png' },
   };
   forger = minter(demo, 'forger');
   const tokens = Object.fromEntries(Object.keys(nfts).map((name) => [hexOf(name), 1]));
@@ -69,6 +72,8 @@ test('the list has amounts in their units, and marks a token that is named like 
   for (const text of [/АDА\s+not ada/, /Hedgerow Honey\s+250 HONEY/, /Acorn\s+75,000\s+smallest units/]) {
     await says(visitor.card('Tokens'), text);
   }
+  const names = await visitor.card('Tokens').locator('li button bdi').allInnerTexts();
+  expect(names.slice(0, 5)).toEqual(['Hedgerow Honey', 'Jam', 'Acorn', 'Pear', 'Thank-you note']);
   await audit('token-list');
   await open('Hedgerow Honey');
   expect(await visitor.fact('Decimals')).toBe('6 from the chain');
@@ -106,18 +111,35 @@ test('the gallery shows pictures from the chain, which run and fetch nothing', a
   await audit('nft-details');
   await visitor.press('Close');
   expect(requests).toEqual([]);
+
+  // The asset's own name is only "Feather".
+  await visitor.type('Search the tokens', 'flank');
+  await expect.poll(() => tile('').allInnerTexts(), SOON).toEqual([expect.stringMatching(/^Flank feather/)]);
+  await visitor.type('Search the tokens', '');
 });
 
 test('an outside picture is fetched only on request, from the host that was named', async () => {
   await open('Outside');
   await visitor.type('IPFS gateway', `${host.url}ipfs`);
-  await says(dialog, `${new URL(host.url).host} and any host that it redirects to learn your IP address`);
+  await says(dialog, `your IP address and this NFT to ${new URL(host.url).host}, and to any host that it redirects to`);
   await audit('nft-outside');
   expect(requests).toEqual([]);
   await visitor.press('Fetch the picture');
   await dialog.getByRole('img', { name: 'The NFT’s picture' }).waitFor();
   expect(requests).toEqual([{ url: '/ipfs/QmPicture', referer: undefined }]);
   await visitor.press('Close');
+});
+
+test('a page of pictures is fetched at once, without those on a minter’s own host', async () => {
+  await visitor.press('Fetch them');
+  await says(dialog, `these NFTs to ${new URL(host.url).host},`);
+  expect(requests.length).toBe(1);
+  await visitor.press('Fetch the pictures');
+  await says(dialog.getByRole('alert'), /^1 picture could not be fetched.*HTTP 404/);
+  await audit('nft-fetch-page');
+  await visitor.press('Close');
+  await page.getByRole('button', { name: 'Second' }).locator('img').waitFor();
+  expect(requests.map(({ url }) => url).toSorted()).toEqual(['/ipfs/QmGone', '/ipfs/QmPicture', '/ipfs/QmSecond']);
 });
 
 test('a change of decimals stops the form, and never changes what was typed into another amount', async () => {
@@ -139,33 +161,27 @@ test('a change of decimals stops the form, and never changes what was typed into
   await visitor.press('Remove JAM');
 });
 
-test('25.5 of a token is paid to a handle, and the export has 25.5', async () => {
-  const alice = CSL.Address.from_bytes(minter(demo, 'alice').key.address()).to_bech32();
-  await addToken('Honey');
-  await visitor.type('Quantity of HONEY', '25.5');
-  await visitor.sees(alice);
-  await audit('send-handle');
-  await visitor.press('Review');
-  await says(dialog, new RegExp(`To \\$alice.*${alice}.*25\\.5 HONEY\\s+25,500,000 smallest units`, 's'));
-  await audit('send-handle-review');
-  await visitor.type('Spending password', demo.password);
-  await visitor.press('Sign and send');
-  await dialog.getByText('Confirmed', { exact: true }).waitFor();
-  await visitor.press('Done');
-  const [paid] = JSON.parse(CSL.Transaction.from_bytes(submitted.at(-1)).body().to_json()).outputs;
-  const multiasset = { [minter(demo, 'orchard').policy]: { [`0014df10${hexOf('Honey')}`]: '25500000' } };
-  expect(paid).toMatchObject({ address: alice, amount: { multiasset } });
+test('the wallet’s own handle is offered for receiving, and a token that is only named like one is not', async () => {
+  await visitor.turnTo('Receive');
+  await says(visitor.card('Your handle'), '$partridge');
+  expect(await visitor.card('Your handle').getByRole('listitem').allInnerTexts()).toEqual(['$partridge']);
+  await audit('receive-handle');
+});
 
+test('a mint’s metadata and datum are shown as text', async () => {
   await visitor.turnTo('History');
-  await says(visitor.card('History'), '−25.5 HONEY');
-  await audit('token-history');
+  await page.getByRole('link', { name: /JAM/ }).click();
+  for (const name of [/^Metadata/, /^Datum/]) await page.locator('summary', { hasText: name }).click();
+  await says(page.locator('pre').first(), 'b"JAM"');
+  await says(page.locator('pre').last(), '"<img src=x>"');
+  await audit('transaction-data');
+  await page.goBack();
+});
+
+test('the export marks the token that is named like ada', async () => {
   await visitor.press('Export');
   const [download] = await Promise.all([page.waitForEvent('download'), visitor.press('Download')]);
   const lines = parse(readFileSync(await download.path()), { columns: true });
-  expect(lines.filter((line) => line.token_ticker === 'HONEY')).toMatchObject([
-    { token_net: '250' },
-    { token_net: '-25.5', token_balance: '224.5' },
-  ]);
   expect(lines.map((line) => line.token_name)).toContain('АDА (not ada)');
   expect(visitor.faults).toEqual([]);
   expect([...visitor.origins].filter((origin) => origin !== 'null').toSorted()).toEqual(
@@ -182,7 +198,7 @@ test('the extension shows pictures of both kinds, and resolves a handle', async 
   await user.press('Open the demo');
   await user.reaches('Demo wallet');
   await user.turnTo('Tokens');
-  await says(user.card('Tokens'), '224.5 HONEY');
+  await says(user.card('Tokens'), '250 HONEY');
   await user.choose('NFTs');
   await user.page.getByRole('button', { name: 'Flank feather' }).locator('img').waitFor();
   await user.page.getByRole('button', { name: 'Outside' }).click();

@@ -110,6 +110,29 @@ test('signs a chain in one prompt, where Mesh looks for it, and shows a datum as
   expect(await site.call('cip103.submitTxs', [first])).toEqual({ error: [{ code: 2, info: expect.any(String) }] });
 });
 
+test('shows a vote and a proposal, with their anchors as text', async () => {
+  const anchor = (name) => [`https://example.invalid/<b>${name}</b>`, new Uint8Array(32).fill(7)];
+  const votes = new Map([
+    [
+      [2, new Uint8Array(28).fill(3)],
+      new Map([
+        [
+          [bytes(coin.tx), 0],
+          [1, anchor('reasons')],
+        ],
+      ]),
+    ],
+  ]);
+  const fields = { 19: votes, 20: [[1000n * ADA, tx.rewardAddress(stake), [6], anchor('plan')]] };
+  const cbor = tx.transaction({ inputs: [coin], outputs: [[change, coin.lovelace - FEE]], fields });
+  const prompt = await ask('signTx', cbor, true);
+  expect(await prompt.card('Staking and governance').innerText()).toMatch(
+    /Vote yes.*<b>reasons<\/b>.*Record opinions.*<b>plan<\/b>.*returned to you\s+1,000\./s,
+  );
+  expect(await faultsOn(prompt, 'prompt-governance')).toEqual([]);
+  await prompt.answer('Decline');
+});
+
 test('warns of data that looks like a hash', async () => {
   const prompt = await ask('signData', hexOf(change), coin.tx);
   await prompt.sees('This looks like a hash');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { phrasesOf } from '../../workers/wallet/movement';
 import { rowFilter } from '../../workers/wallet/row-search';
 import { rowsOf } from '../support/rows.js';
 import { PLAIN_TOKENS } from '../support/tokens.js';
@@ -22,6 +23,15 @@ const ROWS = {
   withdrawal: { at: '2025-07-15T12:00Z', lovelace: '9800000', withdrawn: '10000000' },
 };
 const rows = rowsOf(Object.values(ROWS));
+
+test('a payment to a contact is shown and found by the contact’s name', () => {
+  const contacts = [{ name: 'Landlady', address: ALICE }];
+  const found = (text) => rows.filter((row) => rowFilter({ text }, PLAIN_TOKENS, undefined, contacts)(row));
+  expect(found('landlady')).toMatchObject([{ net: ROWS.rent.lovelace }]);
+  const [phrase] = phrasesOf(found('landlady')[0], undefined, contacts);
+  expect(phrase).toBe('To “Landlady” (addr_test1vz2fxv…pjrlsz)');
+  expect(found(phrase)).toEqual(found('landlady'));
+});
 
 test.each([
   ['−4,200.169725', 'rent'],

@@ -31,4 +31,15 @@
     border-radius: var(--radius);
     background: var(--surface);
   }
+
+  /* A dialog is a frame already, and has the larger title. */
+  :global(dialog) section {
+    gap: 0.5rem;
+    padding: 0;
+    border: 0;
+  }
+
+  :global(dialog) h2 {
+    font-size: 1.1rem;
+  }
 </style>

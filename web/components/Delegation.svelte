@@ -1,35 +1,36 @@
-<!-- @component Where stake and votes are delegated, inside a `<dl>`. -->
+<!-- @component Where stake and votes are delegated, inside a `<dl>`. If `linked`, a name leads to its page. -->
 <script lang="ts">
+  import { links } from '../lib/route';
   import DelegateName from './DelegateName.svelte';
   import Fact from './Fact.svelte';
   import Identifier from './Identifier.svelte';
 
-  const { pool, drep }: { pool?: string; drep?: string } = $props();
+  const { pool, drep, linked = false }: { pool?: string; drep?: string; linked?: boolean } = $props();
 </script>
+
+{#snippet named(of: 'pool' | 'drep', id: string, what: string)}
+  {const href = $derived(linked ? links[of](id) : undefined)}
+  <span><DelegateName {of} {id} {href} /><Identifier text={id} {what} {href} /></span>
+{/snippet}
 
 {#if pool}
   <Fact name="Stake pool">
-    <span><DelegateName of="pool" id={pool} /><Identifier text={pool} what="pool’s id" /></span>
+    {@render named('pool', pool, 'pool’s id')}
   </Fact>
 {/if}
 {#if drep}
-  <Fact name="Voting power">
+  <Fact name="DRep">
     {#if drep === 'alwaysAbstain'}
       Always abstains
     {:else if drep === 'alwaysNoConfidence'}
       Always votes no confidence
     {:else}
-      <span><DelegateName of="drep" id={drep} /><Identifier text={drep} what="DRep’s id" /></span>
+      {@render named('drep', drep, 'DRep’s id')}
     {/if}
   </Fact>
 {/if}
 
 <style>
-  /* So that it stays at the right when it gets a line of its own. */
-  :global(dd):has(> span) {
-    flex-grow: 1;
-  }
-
   span {
     display: grid;
     justify-items: end;

@@ -33,5 +33,7 @@
 
   dd {
     min-width: 0;
+    /* So that it stays at the right when it gets a line of its own. */
+    margin-inline-start: auto;
   }
 </style>

@@ -24,7 +24,7 @@
     event.preventDefault();
     if (folder) return;
     dragging = event.type === 'dragover';
-    if (event.type === 'drop') onpick([...(event.dataTransfer?.files ?? [])]);
+    if (event.type === 'drop' && event.dataTransfer?.files.length) onpick([...event.dataTransfer.files]);
   }
 </script>
 

@@ -37,6 +37,10 @@
     overflow-wrap: anywhere;
   }
 
+  .note {
+    line-height: 1.25;
+  }
+
   bdi {
     display: inline-block;
     overflow: clip;

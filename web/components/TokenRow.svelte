@@ -1,6 +1,7 @@
 <!--
 @component A token with what tells it from others of its name. With `whole`, its fingerprint is not shortened. With
-`exact`, as before signing, it also gives the count of smallest units. `onopen` makes its name a button.
+`exact`, as before signing, it also gives the count of smallest units. A `brief` one leaves out its
+policy and copy buttons where there is little room. `onopen` makes its name a button.
 -->
 <script lang="ts">
   import { fingerprint } from '../../workers/wallet';
@@ -18,31 +19,32 @@
     signed?: boolean;
     whole?: boolean;
     exact?: boolean;
+    brief?: boolean;
     onopen?: () => void;
   }
 
-  const { token, signed = false, whole = false, exact = false, onopen }: Props = $props();
+  const { token, signed = false, whole = false, exact = false, brief = false, onopen }: Props = $props();
   const wallets = useWallets();
   const info = $derived(wallets.tokens.info(token.asset));
   const policy = $derived(policyOf(token.asset));
 </script>
 
-<div class="token">
+<div class={['token', { brief }]}>
   <TokenMark {info} />
-  <div class="spread">
+  <div class="parts">
     {#if onopen}
-      <button type="button" aria-haspopup="dialog" onclick={onopen}><TokenName {info} /></button>
+      <button type="button" class="name" aria-haspopup="dialog" onclick={onopen}><TokenName {info} /></button>
     {:else}
-      <span><TokenName {info} /></span>
+      <span class="name"><TokenName {info} /></span>
     {/if}
-    <TokenAmount {info} quantity={token.quantity} {signed} {exact} />
-  </div>
-  <div class="note names">
-    <Identifier text={fingerprint(token.asset)} what="token’s fingerprint" {whole} />
-    <span class="policy">
-      Policy&nbsp;<code title={policy}>{abbreviate(policy, 4)}</code>
-      <CopyButton text={token.asset} what="token’s policy and name" />
-    </span>
+    <span class="amount"><TokenAmount {info} quantity={token.quantity} {signed} {exact} /></span>
+    <div class="note ids">
+      <Identifier text={fingerprint(token.asset)} what="token’s fingerprint" {whole} />
+      <span class="policy">
+        Policy&nbsp;<code title={policy}>{abbreviate(policy, 4)}</code>
+        <CopyButton text={token.asset} what="token’s policy and name" />
+      </span>
+    </div>
   </div>
 </div>
 
@@ -51,16 +53,60 @@
     display: grid;
     grid-template-columns: auto minmax(0, 1fr);
     column-gap: 0.75rem;
+    align-items: start;
+    container-type: inline-size;
+  }
+
+  .parts {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) fit-content(60%);
+    column-gap: 0.75rem;
+    align-items: start;
+  }
+
+  .name {
+    justify-self: start;
+    max-width: 100%;
+    font-weight: 600;
+  }
+
+  .ids {
+    display: flex;
+    flex-wrap: wrap;
+    grid-column: 1 / -1;
+    gap: 0 0.6rem;
+  }
+
+  .policy {
+    display: flex;
+    gap: 0.15rem;
     align-items: center;
   }
 
-  .spread {
-    row-gap: 0;
-    min-height: 2.25rem;
+  /* With room, the second line of an amount lies beside the ids, so that all rows are as high. */
+  @container (min-width: 38rem) {
+    .amount {
+      grid-row: span 2;
+    }
+
+    .ids {
+      grid-column: 1;
+    }
   }
 
-  .spread > :first-child {
-    min-width: 0;
+  @container (max-width: 38rem) {
+    .brief .amount {
+      grid-row: span 2;
+    }
+
+    .brief .ids {
+      grid-column: 1;
+    }
+
+    .brief .policy,
+    .brief .ids :global(button) {
+      display: none;
+    }
   }
 
   button {
@@ -69,24 +115,10 @@
     border: 0;
     background: none;
     color: var(--accent);
-    font-weight: 600;
     text-align: start;
   }
 
   button:hover :global(bdi) {
     text-decoration: underline;
-  }
-
-  .names {
-    display: flex;
-    flex-wrap: wrap;
-    grid-column: 2;
-    gap: 0 0.6rem;
-  }
-
-  .policy {
-    display: flex;
-    gap: 0.15rem;
-    align-items: center;
   }
 </style>

@@ -7,7 +7,7 @@ export function namesakeFlaws(
 ): { title: string; text: string; grave: boolean }[] {
   if (!named) return [];
   const [label, kind] = 'ticker' in named ? ['ticker', 'pool'] : ['name', 'DRep'];
-  const advice = `Compare the id with the one that the ${kind} you want has published.`;
+  const advice = `Compare its id with the one on the website of the ${kind} that you want.`;
   if (named.disguised) {
     const text = `Its ${label} has letters that are invisible, or that only look Latin. That is how one ${kind} imitates another.`;
     return [{ title: 'Look-alike letters', text: `${text} ${advice}`, grave: true }];

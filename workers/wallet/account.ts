@@ -119,7 +119,7 @@ export class OpenAccount implements Account {
 
   rows(query: RowQuery = {}) {
     const { offset = 0, limit = Infinity } = query;
-    const filter = rowFilter(query, this.tokens, this.#host.names);
+    const filter = rowFilter(query, this.tokens, this.#host.names, this.#host.contacts.list());
     const all = filter ? this.#book.rows.filter((row) => filter(row, this.#labels.get(row.id))) : this.#book.rows;
     const end = Math.max(all.length - offset, 0);
     const page = all.slice(Math.max(end - limit, 0), end).reverse();

@@ -2,6 +2,7 @@
 import type { Names } from '../names/names-api';
 import type { AccountTransaction } from '../protocol/account-types';
 import type { HistoryEntry } from '../protocol/types';
+import type { Contact } from './contacts';
 import { earnedEpoch } from './export/values';
 import { shortPhrases } from './governance-text';
 import type { Event } from './rows';
@@ -60,6 +61,8 @@ export type DelegateNames = Pick<Names, 'pool' | 'drep' | 'action'>;
 /** Anyone can take any name, so the id stays beside it. */
 const called = (id: string, name?: string) => (name ? `“${name}” (${abbreviate(id, 6)})` : abbreviate(id, 6));
 
+export const contactAt = (address: string, contacts: Contact[]) => contacts.find((it) => it.address === address)?.name;
+
 function certificateWords(
   { action, pool, drep }: AccountTransaction['certificates'][number],
   names?: DelegateNames,
@@ -72,7 +75,7 @@ function certificateWords(
 }
 
 /** Who and what it was about, in short phrases with no amounts. */
-export function phrasesOf(movement: Movement, names?: DelegateNames): string[] {
+export function phrasesOf(movement: Movement, names?: DelegateNames, contacts: Contact[] = []): string[] {
   const { kind, credit, transaction, slot } = movement;
   if (credit) return [credit.kind === 'reward' ? `Earned in epoch ${earnedEpoch(movement)}` : CREDITS[credit.kind]];
   if (kind === 'opening') return [slot === 0 ? 'Given by the genesis files' : 'Left by the history that is missing'];
@@ -83,7 +86,7 @@ export function phrasesOf(movement: Movement, names?: DelegateNames): string[] {
   const [first, ...rest] = funding === 'own' ? recipients : [];
   const more = rest.length === 0 ? '' : ` and ${rest.length < 9 ? counted(rest.length, 'other') : 'others'}`;
   return [
-    ...(first ? [`To ${abbreviate(first, 6)}${more}`] : []),
+    ...(first ? [`To ${called(first, contactAt(first, contacts))}${more}`] : []),
     ...(funding === 'shared' ? ['Shared with others'] : []),
     ...certificates.slice(0, 4).flatMap((certificate) => certificateWords(certificate, names)),
     ...shortPhrases(transaction, (action) => names?.action(action)?.title),

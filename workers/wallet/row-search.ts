@@ -1,7 +1,8 @@
 // Which rows of a history a query asks for. The text is cut into terms, and a row must match every one. A term is a
 // day, an epoch, a number with or without "ada", or any other word.
 import { formatAda } from './ada';
-import type { DelegateNames, Movement } from './movement';
+import type { Contact } from './contacts';
+import { contactAt, type DelegateNames, type Movement } from './movement';
 import { delegatesIn, folded, textOf, type RowText } from './row-text';
 import { magnitude } from './shown';
 import type { Tokens } from './tokens/tokens-api';
@@ -91,13 +92,16 @@ export function rowFilter(
   { text = '', kinds, from, to }: RowQuery,
   tokens: Tokens,
   names?: DelegateNames,
+  contacts: Contact[] = [],
 ): ((row: Movement, label?: string) => boolean) | null {
   const wanted = folded(folded(text).replace(IGNORED, '')).trim();
   if (wanted === '' && !kinds && from === undefined && to === undefined) return null;
   const readings = readingsOf(wanted);
   function matches(row: Movement, label?: string): boolean {
     const own = textOf(row, tokens);
-    const more = [...(label ? [label] : []), ...delegatesIn(row, names)];
+    const paid = row.transaction?.funding === 'own' ? row.transaction.recipients : [];
+    const payees = paid.flatMap((address) => contactAt(address, contacts) ?? []);
+    const more = [...(label ? [label] : []), ...delegatesIn(row, names), ...payees];
     const found = more.length > 0 ? { ...own, written: [own.written, ...more.map(folded)].join('\n') } : own;
     return readings.some((terms) => terms.every((term) => term(found)));
   }

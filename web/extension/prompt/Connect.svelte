@@ -41,11 +41,12 @@
       The site will see this account’s balance, addresses and public keys, and so its whole history. It can have signed
       transactions sent.
     </p>
-    {#key `${chosen.wallet.id}/${chosen.info.index}`}<NoCollateral {chosen} />{/key}
     <p class="note">
-      It cannot spend: each signature needs your password, which you type only in a window like this one. You can
+      It cannot spend: each signature needs
+      {chosen.wallet.device ? 'your Ledger' : 'your password, which you type only in a window like this one'}. You can
       disconnect it under <a href={links.sites}>Sites</a>.
     </p>
+    {#key `${chosen.wallet.id}/${chosen.info.index}`}<NoCollateral {chosen} />{/key}
   {:else}
     <p>A watched address cannot be connected. <a href={links.wallets}>Add a wallet</a> first.</p>
   {/if}

@@ -6,7 +6,7 @@
   import { counted } from '../../lib/format';
   import { links } from '../../lib/route';
   import { holdingsOf } from '../../lib/tokens';
-  import { useAccount } from '../../state/context';
+  import { useAccount, useWallets } from '../../state/context';
   import NoHistory from '../history/NoHistory.svelte';
   import RowList from '../history/RowList.svelte';
   import Rewards from '../owner/Rewards.svelte';
@@ -17,9 +17,9 @@
   const RECENT_ROWS = 5;
   const FIRST_TOKENS = 4;
 
-  const account = useAccount();
+  const [account, wallets] = [useAccount(), useWallets()];
   const { rows } = $derived(account.current.rows({ limit: RECENT_ROWS }));
-  const assets = $derived(holdingsOf(account.current.summary().assets));
+  const assets = $derived(holdingsOf(account.current.summary().assets, wallets));
   const stake = $derived(account.current.stake);
   const rewards = $derived(
     stake?.credits.flatMap((credit) => {
@@ -46,7 +46,7 @@
         {#snippet aside()}<a href={links.wallet(account.current, 'tokens')}>See all</a>{/snippet}
         <ul class="rows">
           {#each assets.slice(0, FIRST_TOKENS) as token (token.asset)}
-            <li><TokenRow {token} /></li>
+            <li><TokenRow {token} brief /></li>
           {/each}
         </ul>
       </Card>
@@ -57,7 +57,7 @@
           {#if account.current.kind === 'account'}<a href={links.wallet(account.current, 'stake')}>Details</a>{/if}
         {/snippet}
         {#if !stake.pool}<p class="muted">This account is not delegated to a stake pool.</p>{/if}
-        {#if stake.pool || stake.drep}<dl><Delegation pool={stake.pool} drep={stake.drep} /></dl>{/if}
+        {#if stake.pool || stake.drep}<dl><Delegation pool={stake.pool} drep={stake.drep} linked /></dl>{/if}
       </Card>
     {/if}
     <Rewards {rewards} />

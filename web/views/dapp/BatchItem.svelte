@@ -39,6 +39,12 @@
     background: var(--surface);
   }
 
+  /* The line shows which cards belong to this transaction. */
+  .stack {
+    padding-left: 0.6rem;
+    border-left: 3px solid var(--gauge);
+  }
+
   .net {
     float: right;
     color: var(--ink);

@@ -73,7 +73,7 @@
 {/if}
 
 {#if Object.keys(check.mint).length > 0}
-  <Card title="Minted and burned"><TokenList assets={check.mint} signed /></Card>
+  <Card title="Minted and burnt"><TokenList assets={check.mint} signed /></Card>
 {/if}
 
 <style>

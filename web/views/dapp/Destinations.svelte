@@ -27,7 +27,7 @@
   <Card title="Paid to">
     <Rows items={[...others, ...own]} first={others.length + 2}>
       {#snippet row({ holder, address, lovelace, assets, attachment, datum, datumHash, contact, resembles })}
-        <div class="spread">
+        <div class="spread head">
           <span class="cluster">
             <Badge tone={HOLDERS[holder].tone}>{HOLDERS[holder].name}</Badge>
             {#if contact}<strong><bdi>{contact}</bdi></strong> <Badge>Contact</Badge>{/if}
@@ -43,3 +43,13 @@
     </Rows>
   </Card>
 {/if}
+
+<style>
+  .head {
+    margin-bottom: 0.3rem;
+  }
+
+  .head > :global(data) {
+    margin-left: auto;
+  }
+</style>

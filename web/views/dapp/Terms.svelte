@@ -31,8 +31,8 @@
     {#if check.violation}
       Checking stopped at the rule {check.violation.rule}{check.scripts.length === 0 ? ', before any script ran' : ''}.
     {:else}
-      Checked on this device{session.provisional ? ', against provisional figures' : ''}: but for the signatures that it
-      lacks, it breaks none of the ledger’s rules.
+      Checked on this device{session.provisional ? ', against provisional figures' : ''}: apart from missing signatures,
+      it breaks none of the ledger’s rules.
     {/if}
   </p>
 </Card>

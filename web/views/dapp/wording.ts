@@ -4,11 +4,12 @@ import { adaText } from '../../../workers/wallet';
 import { sentence } from '../../lib/problem';
 import type { Reviewed } from './reviewed';
 
+/** Keys are numbered from 1, as the Receive tab numbers their addresses. */
 export function keyName({ purpose, role, index }: KeyPath): string {
   if (role === 2) return 'Stake key';
   if (role === 3) return 'DRep key';
-  if (purpose === 44) return `Byron ${role === 0 ? 'receiving' : 'change'} key ${index}`;
-  return `${role === 0 ? 'Receiving' : 'Change'} key ${index}`;
+  if (purpose === 44) return `Byron ${role === 0 ? 'receiving' : 'change'} key ${index + 1}`;
+  return `${role === 0 ? 'Receiving' : 'Change'} key ${index + 1}`;
 }
 
 export interface Caution {

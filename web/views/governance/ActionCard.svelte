@@ -9,7 +9,8 @@
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import Time from '../../components/Time.svelte';
-  import { useWallets } from '../../state/context';
+  import { links } from '../../lib/route';
+  import { useSession } from '../../state/context';
   import AnchorFacts from './AnchorFacts.svelte';
   import Content from './Content.svelte';
   import TallyBar from './TallyBar.svelte';
@@ -18,9 +19,11 @@
   const PARTS = { abstract: 'Abstract', motivation: 'Motivation', rationale: 'Rationale' } as const;
 
   const { action, children }: { action: GovernanceAction; children?: Snippet } = $props();
-  const wallets = useWallets();
+  const session = useSession();
+  /** Whether the store has every transaction, and so the one that proposed it. */
+  const isKept = $derived(session.profile.keeping !== 'wallet' && !session.provisional);
   const { content, tallies, status } = $derived(action);
-  const document = $derived(wallets.names.anchor(action.anchor.hash));
+  const document = $derived(session.wallets.names.anchor(action.anchor.hash));
   let open = $state(false);
 </script>
 
@@ -65,18 +68,21 @@
         {/each}
         <p class="note">
           {#if document}
-            These are the proposer’s words, and they have the hash that the proposal states. Nobody has checked that
-            they are true.
+            This is the proposer’s own text. It matches the hash in the proposal, which does not make it true.
           {:else}
-            No source has given a readable document with the hash that the proposal states. Any other is refused.
+            No source has a readable document that matches the hash in the proposal, so no text is shown.
           {/if}
         </p>
         <dl>
           <Content {content} />
-          <Fact name="Action"><Identifier text={action.id} what="action’s id" /></Fact>
-          <Fact name="Proposed in">Epoch {action.proposedIn}</Fact>
+          <Fact name="Action’s id"><Identifier text={action.id} what="action’s id" /></Fact>
+          <Fact name="Proposed in">
+            {#if isKept}<a href={links.transaction(action.id.split('#')[0]!)}>
+                A transaction of epoch {action.proposedIn}
+              </a>{:else}Epoch {action.proposedIn}{/if}
+          </Fact>
           <Fact name="Deposit"><Ada lovelace={action.deposit} /></Fact>
-          <Fact name="It returns to"><Identifier text={action.returnAddress} what="stake address" /></Fact>
+          <Fact name="Deposit returns to"><Identifier text={action.returnAddress} what="stake address" /></Fact>
           <AnchorFacts name="Document" anchor={action.anchor} />
         </dl>
       </div>

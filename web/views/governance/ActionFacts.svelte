@@ -9,5 +9,5 @@
   const title = $derived(wallets.names.action(id)?.title);
 </script>
 
-<Fact name="On"><Identifier text={id} what="governance action’s id" /></Fact>
-{#if title}<Fact name="Its title"><bdi>{title}</bdi></Fact>{/if}
+{#if title}<Fact name="Title"><bdi>{title}</bdi></Fact>{/if}
+<Fact name="Action’s id"><Identifier text={id} what="governance action’s id" /></Fact>

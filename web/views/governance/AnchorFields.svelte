@@ -1,4 +1,4 @@
-<!-- @component The address and hash of a document that the user has published. The hash can be taken from a copy of it. -->
+<!-- @component The URL and hash of a document that the user has published. The hash can be taken from a copy of it. -->
 <script lang="ts">
   import { blake2b } from '@noble/hashes/blake2.js';
   import { hex } from '@scure/base';
@@ -19,7 +19,7 @@
   }
 </script>
 
-<Field label="Document’s address" placeholder="https://… or ipfs://…" error={form.errors.url} bind:value={form.url} />
+<Field label="Document’s URL" placeholder="https://… or ipfs://…" error={form.errors.url} bind:value={form.url} />
 <Field label="Document’s hash" hint="Blake2b-256, in hex." error={form.errors.hash} bind:value={form.hash} />
 <FilePicker label="Take the hash from a file" onpick={hashFile}>
   The same file that you published. It stays on this device.

@@ -5,7 +5,7 @@
   import Fact from '../../components/Fact.svelte';
   import Identifier from '../../components/Identifier.svelte';
   import AnchorFacts from './AnchorFacts.svelte';
-  import { PARAMETERS } from './wording';
+  import { PARAMETERS, valueText } from './wording';
 
   const { content }: { content: ActionContent } = $props();
 </script>
@@ -14,7 +14,8 @@
   {#each content.changes as { name, value, present } (name)}
     <Fact name={PARAMETERS[name] ?? name}>
       <span>
-        {#if present !== undefined}<span class="muted">from {present} to</span>{/if} <strong>{value}</strong>
+        {#if present !== undefined}<span class="muted">from {valueText(present)} to</span>{/if}
+        <strong>{valueText(value)}</strong>
       </span>
     </Fact>
   {/each}

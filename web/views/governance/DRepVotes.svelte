@@ -24,3 +24,9 @@
     </Rows>
   </Card>
 {/if}
+
+<style>
+  .spread {
+    flex-wrap: nowrap;
+  }
+</style>

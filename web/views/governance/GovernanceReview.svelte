@@ -14,14 +14,14 @@
 </script>
 
 <Review {checkout}>
-  {#snippet about({ intent: { vote, asDRep } })}
+  {#snippet about({ intent: { vote, asDRep, drep } })}
     {#if vote}
       {const content = $derived(actions.find(({ id }) => id === vote.action)?.content)}
       <p>Your vote is public. A later one replaces it, for as long as the action is open.</p>
       <dl>
-        <Fact name="You"><strong>{VOTE_ORDERS[vote.choice]}</strong></Fact>
+        <Fact name="Your choice"><strong>{VOTE_ORDERS[vote.choice]}</strong></Fact>
         <ActionFacts id={vote.action} />
-        {#if content}<Fact name="It would">{summaryOf(content)}</Fact>{/if}
+        {#if content}<Fact name="Its effect">{summaryOf(content)}</Fact>{/if}
         <AnchorFacts name="Your reasons" anchor={vote.anchor} />
       </dl>
     {:else if asDRep?.change === 'retire'}
@@ -33,6 +33,7 @@
         {asDRep.change === 'register'
           ? 'This registers your account’s DRep key.'
           : 'This replaces your profile, and keeps you active.'}
+        {drep ? 'Your own vote is delegated to it, in place of any other DRep.' : ''}
         {asDRep.anchor ? '' : 'You will have no public profile.'}
       </p>
       {#if asDRep.anchor}<dl><AnchorFacts name="Profile" anchor={asDRep.anchor} /></dl>{/if}

@@ -12,7 +12,7 @@
   const title = $derived(wallets.names.anchor(proposal.anchor.hash)?.title);
 </script>
 
-{#if title}<Fact name="Its title"><bdi>{title}</bdi></Fact>{/if}
-<Fact name="It would">{summaryOf(proposal.content)}</Fact>
+{#if title}<Fact name="Title"><bdi>{title}</bdi></Fact>{/if}
+<Fact name="Effect">{summaryOf(proposal.content)}</Fact>
 <Content content={proposal.content} />
 <AnchorFacts name="Document" anchor={proposal.anchor} />

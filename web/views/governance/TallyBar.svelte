@@ -98,7 +98,7 @@
   dl {
     display: grid;
     grid-template-columns: 1fr 1fr;
-    gap: 0 1rem;
+    gap: 0 clamp(1rem, 3vw, 2.25rem);
   }
 
   dl > div {

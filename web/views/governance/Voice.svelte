@@ -9,7 +9,9 @@
   import Identifier from '../../components/Identifier.svelte';
   import { links } from '../../lib/route';
   import { useAccount } from '../../state/context';
-  import type { Checkout } from '../send/checkout.svelte';
+  import { Checkout } from '../send/checkout.svelte';
+  import DReps from '../stake/DReps.svelte';
+  import StakeReview from '../stake/StakeReview.svelte';
   import AnchorFacts from './AnchorFacts.svelte';
 
   interface Props {
@@ -22,6 +24,13 @@
   const account = useAccount();
   const drep = $derived(account.current.spending.stake()?.drep);
   const isOwn = $derived(drep !== undefined && drep === registration?.id);
+  /** A delegation to another DRep has the Stake tab's review, which warns of imitations. */
+  const delegating = new Checkout();
+  let choosing = $state(false);
+
+  function delegate(id: string) {
+    void delegating.review('Delegate your vote', { drep: id }, { clear: () => (choosing = false), restore() {} });
+  }
 </script>
 
 <div class="columns">
@@ -29,12 +38,14 @@
     {#if isOwn}
       <p>Your stake is delegated to your own DRep, so it counts in the votes that you cast below.</p>
     {:else if drep}
-      <dl><Delegation {drep} /></dl>
+      <dl><Delegation {drep} linked /></dl>
     {:else}
       <p class="muted">Your vote is not delegated, so your stake counts in no vote. Choose a DRep, or become one.</p>
     {/if}
     <div class="cluster">
-      <a class="button" href={links.wallet(account.current, 'stake')}>{drep ? 'Change' : 'Choose'} under Stake</a>
+      <button type="button" class="button" aria-expanded={choosing} onclick={() => (choosing = !choosing)}>
+        {choosing ? 'Hide the DReps' : drep ? 'Choose another DRep' : 'Choose a DRep'}
+      </button>
       {#if registration && !isOwn}
         <button
           type="button"
@@ -58,8 +69,8 @@
         <Fact name="Your id">
           <Identifier text={registration.id} what="DRep’s id" href={links.drep(registration.id)} />
         </Fact>
-        <Fact name={registration.active ? 'Active without voting through' : 'Inactive until you vote, after'}>
-          Epoch {registration.expiry}
+        <Fact name={registration.active ? 'Active through' : 'Inactive after'}>
+          Epoch {registration.expiry} <span class="note">(a vote renews it)</span>
         </Fact>
         <Fact name="Deposit"><Ada lovelace={registration.deposit} /></Fact>
         <AnchorFacts name="Profile" anchor={registration.anchor} />
@@ -82,3 +93,11 @@
     {/if}
   </Card>
 </div>
+{#if choosing}<DReps current={drep} onchoose={delegate} />{/if}
+<StakeReview checkout={delegating} pool={undefined} />
+
+<style>
+  .columns {
+    align-items: stretch;
+  }
+</style>

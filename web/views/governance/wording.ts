@@ -1,6 +1,6 @@
 // What the page says of governance actions.
 import type { ActionContent, GovernanceAction, VoteChoice } from '../../../workers/protocol';
-import { formatAda } from '../../../workers/wallet';
+import { formatAda, formatInteger } from '../../../workers/wallet';
 import { sum } from '../../lib/amounts';
 import { counted } from '../../lib/format';
 
@@ -38,12 +38,15 @@ export const PARAMETERS: Record<string, string> = {
   minFeeRefScriptCostPerByte: 'Fee for each byte of a reference script, in lovelace',
 };
 
+/** A parameter's value, grouped in thousands if it is a whole number. */
+export const valueText = (value: string) => (/^\d+$/.test(value) ? formatInteger(value) : value);
+
 /** What the ledger would do. Unlike a title, the proposer has no say in these words. */
 export function summaryOf(content: ActionContent): string {
   switch (content.type) {
     case 'parameterChange': {
       const [only, ...more] = content.changes;
-      if (only && more.length === 0) return `Set “${PARAMETERS[only.name] ?? only.name}” to ${only.value}`;
+      if (only && more.length === 0) return `Set “${PARAMETERS[only.name] ?? only.name}” to ${valueText(only.value)}`;
       return `Change ${counted(content.changes.length, 'protocol parameter')}`;
     }
     case 'hardFork':

@@ -36,7 +36,7 @@
       : links.transaction(id, viewer),
   );
   const settled = $derived(transaction && session.status && settlement(transaction, session.status));
-  const phrases = $derived(phrasesOf(movement, session.wallets.names));
+  const phrases = $derived(phrasesOf(movement, session.wallets.names, session.wallets.contacts));
   const figures = $derived(namedFigures(movement));
 </script>
 

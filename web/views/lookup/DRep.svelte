@@ -71,7 +71,7 @@
           <dl>
             <Fact name="Votes by">{drep.script ? 'Script' : 'Key'}</Fact>
             <Fact name="Hash"><Identifier text={drep.hash} what="DRep’s hash" /></Fact>
-            {#if drep.anchor}<Fact name="Claimed web address"><bdi>{drep.anchor.url}</bdi></Fact>{/if}
+            {#if drep.anchor}<Fact name="Profile’s URL"><bdi>{drep.anchor.url}</bdi></Fact>{/if}
           </dl>
         </div>
       </Card>

@@ -45,6 +45,7 @@
       <Provenance stated={pool.metadata !== null} found={named !== undefined} />
     </Card>
     <Delegators id={pool.id} {pool} />
+    <PoolReturns hash={pool.hash} />
     <div class="columns">
       <Card title="Terms">
         <dl>
@@ -52,7 +53,7 @@
           <Fact name="Cost"><Ada lovelace={pool.cost} /></Fact>
           <Fact name="Pledge"><Ada lovelace={pool.pledge} /></Fact>
           <Fact name="Id in hex"><Identifier text={pool.hash} what="pool’s id in hex" /></Fact>
-          {#if pool.metadata}<Fact name="Claimed web address"><bdi>{pool.metadata.url}</bdi></Fact>{/if}
+          {#if pool.metadata}<Fact name="Metadata’s URL"><bdi>{pool.metadata.url}</bdi></Fact>{/if}
         </dl>
       </Card>
       <Card title="At the last epoch boundary">
@@ -65,7 +66,6 @@
         </dl>
       </Card>
     </div>
-    <PoolReturns hash={pool.hash} />
   {/snippet}
 </Answer>
 

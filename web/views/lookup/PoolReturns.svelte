@@ -37,7 +37,7 @@
     {#snippet children({ rows, scale })}
       {#if rows.length === 0}
         <p class="muted">
-          None is recorded for this pool. A pool’s first is known two epochs after it first has stake.
+          None is recorded for this pool. A pool’s first is known two epochs after it first has stake. {UNRECORDED}
         </p>
       {:else}
         <table>
@@ -71,7 +71,7 @@
   </Answer>
   <p class="note">
     What its members were paid, after its cost and margin, over what they had at stake. Its owners are left out. A small
-    pool’s return varies much with its luck. {UNRECORDED}
+    pool’s return varies much with its luck.
   </p>
 </Card>
 
@@ -93,6 +93,10 @@
   @media (max-width: 40rem) {
     .paid {
       display: none;
+    }
+
+    .number {
+      padding-right: 0;
     }
   }
 </style>

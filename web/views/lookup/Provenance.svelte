@@ -5,11 +5,9 @@
 
 <p class="note">
   {#if found}
-    These are its own words. This device has checked that they have the hash which it registered in the ledger. Nobody
-    has checked that they are true.
+    This is its own text. It matches the hash in the ledger, which does not make it true.
   {:else if stated}
-    It has registered the hash of a description, but no source has given a readable one with that hash. Any other is
-    refused.
+    No source has a readable description that matches the hash in the ledger, so none is shown.
   {:else}
     It has registered no name or description.
   {/if}

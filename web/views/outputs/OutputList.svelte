@@ -125,7 +125,7 @@
   }
 
   .check {
-    padding-top: 0.3rem;
+    padding-top: 0.05rem;
   }
 
   .output {
@@ -138,8 +138,9 @@
     bottom: 0.5rem;
     row-gap: 0.5rem;
     padding: 0.6rem 0.9rem;
-    border: 1px solid var(--line);
+    border: 1px solid var(--outline);
     border-radius: var(--radius);
     background: var(--sunken);
+    box-shadow: 0 0.4rem 1.2rem #0004;
   }
 </style>

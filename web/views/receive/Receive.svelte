@@ -9,6 +9,7 @@
   import QrCode from '../../components/QrCode.svelte';
   import { problemOf } from '../../lib/problem';
   import { useAccount, useSession } from '../../state/context';
+  import OwnHandles from './OwnHandles.svelte';
   import UsedAddresses from './UsedAddresses.svelte';
   import VerifyAddress from './VerifyAddress.svelte';
 
@@ -80,6 +81,7 @@
   </div>
 </Card>
 
+<OwnHandles />
 <UsedAddresses />
 
 <style>

@@ -4,6 +4,7 @@
   import { addWitnesses } from '../../../workers/signer';
   import { readSigningFiles, signerOf, witnessFiles } from '../../../workers/wallet';
   import Dialog from '../../components/Dialog.svelte';
+  import FilePicker from '../../components/FilePicker.svelte';
   import FormError from '../../components/FormError.svelte';
   import Icon from '../../components/Icon.svelte';
   import Notice from '../../components/Notice.svelte';
@@ -16,7 +17,6 @@
   import Terms from '../dapp/Terms.svelte';
   import { isGrave } from '../dapp/wording';
   import UnlockField from '../wallets/UnlockField.svelte';
-  import FileInput from './FileInput.svelte';
   import { saveSent, saveTransaction } from './files';
   import Outcome from './Outcome.svelte';
   import StaleWarning from './StaleWarning.svelte';
@@ -96,7 +96,9 @@
             </p>
           </Notice>
         </div>
-        <FileInput label="Add witness files or signed copies" onfiles={addFiles} />
+        <FilePicker label="Add witness files" multiple onpick={addFiles}>
+          Or copies of the transaction that others have signed.
+        </FilePicker>
       {/if}
       <FormError message={action.errorBut('wrongPassword')} />
       <div class="actions">

@@ -39,8 +39,8 @@
   });
   const amountHint = $derived.by(() => {
     if (recipient.tokens.length === 0) return undefined;
-    const least = reading.minimum === undefined ? '' : `: ${adaText(reading.minimum)}`;
-    return `Tokens travel with some ada. Leave this empty to send the least that the network allows${least}.`;
+    const least = reading.minimum === undefined ? '' : `, ${adaText(reading.minimum)} ${session.ticker}`;
+    return `Tokens travel with some ada. Leave this empty to send the minimum${least}.`;
   });
   const others = $derived(
     Object.fromEntries(Object.entries(held).filter(([asset]) => !recipient.tokens.some((it) => it.asset === asset))),
@@ -73,7 +73,7 @@
   <div class="address">
     <Field
       label="Address"
-      placeholder="An address, a $handle or a payment link"
+      placeholder="Address, $handle or payment link"
       rows={2}
       hint={addressHint}
       {...checked('address', recipient.address, reading.address)}
@@ -85,8 +85,8 @@
           <span class="note">
             In the verified chain,
             <strong>{reading.handle}</strong>
-            pays
-            {account.current.owns(to.address) ? 'this account’s own address' : 'this address'}
+            leads to
+            {account.current.owns(to.address) ? 'this account’s own address' : 'this address'}:
           </span>
           <code>{to.address}</code>
         </p>
@@ -145,6 +145,11 @@
     font-family: var(--mono);
     word-break: break-all;
     field-sizing: content;
+  }
+
+  .address :global(textarea:placeholder-shown) {
+    font-family: var(--sans);
+    word-break: normal;
   }
 
   .resolved {

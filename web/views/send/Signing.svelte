@@ -42,7 +42,7 @@
   {#if !canSign(account.current.wallet)}
     <p class="note">
       This wallet has no keys. The file is for cardano-cli or cardano-hw-cli, and must be signed by this account’s keys
-      at {paths}.
+      at {paths}. Each is the end of a derivation path.
     </p>
   {:else}
     <NoSending />

@@ -1,10 +1,10 @@
 <!-- @component The amount of one token in the send form, with its unit, and what it comes to in the chain's count. -->
 <script lang="ts">
   import type { Amount } from '../../../workers/protocol';
-  import { cautionsOf, fingerprint, formatTokens, smallestUnits, tokensText, unitOf } from '../../../workers/wallet';
+  import { fingerprint, formatTokens, smallestUnits, tokensText, withCautions } from '../../../workers/wallet';
   import Field from '../../components/Field.svelte';
   import Icon from '../../components/Icon.svelte';
-  import { abbreviate } from '../../lib/format';
+  import { abbreviate, counted } from '../../lib/format';
   import { calledOf } from '../../lib/tokens';
   import { useAccount } from '../../state/context';
   import type { TypedToken } from './typed-token.svelte';
@@ -22,10 +22,15 @@
   const info = $derived(account.current.tokens.info(token.asset));
   const called = $derived(calledOf(info));
   const outdated = $derived(token.isOutdated(info));
+  const unit = $derived.by(() => {
+    if (info.decimals === null) return 'Its decimals are unknown, so type its smallest units.';
+    const decimals = `${counted(info.decimals, 'decimal')}${info.sources.decimals === 'user' ? ', as you have set' : ''}`;
+    const count = info.decimals > 0 && token.quantity ? ` This sends ${smallestUnits(token.quantity)}.` : '';
+    return `It has ${decimals}.${count}`;
+  });
   const hint = $derived.by(() => {
-    const about = [abbreviate(fingerprint(info.asset)), ...cautionsOf(info), `you have ${formatTokens(held, info)}`];
-    const count = info.decimals && token.quantity ? ` This sends ${smallestUnits(token.quantity)}.` : '';
-    return outdated ? about.join(' · ') : `${about.join(' · ')}. In ${unitOf(info)}.${count}`;
+    const holding = `You have ${formatTokens(held, info)} of ${withCautions(abbreviate(fingerprint(info.asset)), info)}.`;
+    return outdated ? holding : `${holding} ${unit}`;
   });
 </script>
 
@@ -74,6 +79,10 @@
   .token > button {
     margin-top: 1.85rem;
     padding-inline: 0.7rem;
+  }
+
+  .cluster {
+    grid-column: 1 / -1;
   }
 
   .muted {

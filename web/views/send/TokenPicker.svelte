@@ -8,15 +8,21 @@
   import TokenAmount from '../../components/TokenAmount.svelte';
   import TokenName from '../../components/TokenName.svelte';
   import { abbreviate } from '../../lib/format';
-  import { holdingsOf, tokensMatching } from '../../lib/tokens';
+  import { holdingsOf } from '../../lib/tokens';
   import { useWallets } from '../../state/context';
+  import { useTokenSearch } from '../tokens/search.svelte';
 
   const { assets, onpick, onclose }: { assets: Assets; onpick: (asset: string) => void; onclose: () => void } =
     $props();
   const wallets = useWallets();
   let text = $state('');
-  const tokens = $derived(holdingsOf(assets));
-  const found = $derived(tokensMatching(tokens, text, wallets.tokens));
+  const tokens = $derived(holdingsOf(assets, wallets));
+  const found = $derived.by(
+    useTokenSearch(
+      () => tokens,
+      () => text,
+    ),
+  );
 </script>
 
 <Dialog title="Add a token" {onclose}>

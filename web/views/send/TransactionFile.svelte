@@ -3,10 +3,10 @@
   import { reviewFile, type FileReview as Review } from '../../../workers/dapp';
   import { canSign, readSigningFiles } from '../../../workers/wallet';
   import Card from '../../components/Card.svelte';
+  import FilePicker from '../../components/FilePicker.svelte';
   import FormError from '../../components/FormError.svelte';
   import { Action } from '../../state/action.svelte';
   import { useAccount } from '../../state/context';
-  import FileInput from './FileInput.svelte';
   import FileReview from './FileReview.svelte';
 
   const account = useAccount();
@@ -18,7 +18,9 @@
 </script>
 
 <Card title={canSign(account.current.wallet) ? 'Sign or send a file' : 'Send a signed file'}>
-  <FileInput label="A transaction in cardano-cli’s format, with any witness files" onfiles={open} />
+  <FilePicker label="Choose or drop the files" multiple onpick={open}>
+    A transaction in cardano-cli’s format, with any witness files.
+  </FilePicker>
   <FormError message={reading.problem?.message} />
 </Card>
 

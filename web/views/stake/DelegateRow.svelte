@@ -59,6 +59,10 @@
     gap: 0.1rem;
   }
 
+  .who :global(code) {
+    font-size: 0.8125rem;
+  }
+
   bdi {
     overflow: hidden;
     text-overflow: ellipsis;

@@ -65,7 +65,7 @@
     </div>
     <dl>
       <Fact name="Stake address"><Identifier text={stake.address} what="stake address" /></Fact>
-      <Delegation pool={stake.pool} drep={stake.drep} />
+      <Delegation pool={stake.pool} drep={stake.drep} linked />
       <Deposits name="Deposit" {stake} />
       <Fact name={account.current.provisional ? 'Earned since the snapshot' : 'Earned so far'}>
         <Ada lovelace={earned} />

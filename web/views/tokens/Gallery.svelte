@@ -2,15 +2,19 @@
 <script lang="ts">
   import { fingerprint, formatInteger, hasLabel } from '../../../workers/wallet';
   import Answer from '../../components/Answer.svelte';
+  import Dialog from '../../components/Dialog.svelte';
   import Empty from '../../components/Empty.svelte';
   import Pager from '../../components/Pager.svelte';
-  import { abbreviate } from '../../lib/format';
-  import type { Token } from '../../lib/tokens';
+  import { abbreviate, counted } from '../../lib/format';
+  import { gatewayKindOf } from '../../lib/pictures';
+  import { isSingle, type Token } from '../../lib/tokens';
   import { useAccount } from '../../state/context';
   import { Query } from '../../state/query.svelte';
+  import { fetched } from './fetched.svelte';
   import NftDialog from './NftDialog.svelte';
   import NftName from './NftName.svelte';
   import NftPicture from './NftPicture.svelte';
+  import OutsidePictures from './OutsidePictures.svelte';
 
   const PAGE_SIZE = 24;
   /** An edition of several copies looks like a currency until its metadata is read, which is done for this many. */
@@ -20,6 +24,8 @@
   const account = useAccount();
   let offset = $state(0);
   let opened = $state<string>();
+  /** The pictures that the user is being asked about. */
+  let wanted = $state.raw<string[]>();
 
   const read = (list: Token[]) =>
     account.current.tokens.nfts(
@@ -27,7 +33,6 @@
       list.map(({ asset }) => asset),
     );
   const namesOf = (list: Token[]) => list.map(({ asset }) => asset).join();
-  const isSingle = ({ asset, quantity }: Token) => quantity === 1n || hasLabel(asset, 'nft');
 
   const possible = $derived(tokens.filter(({ asset }) => !hasLabel(asset, 'fungible', 'reference')));
   const several = $derived(possible.filter((token) => !isSingle(token)).slice(0, MOST_EDITIONS));
@@ -41,11 +46,27 @@
   const pageNames = $derived(namesOf(page));
   const query = new Query(() => read(page), { subject: () => pageNames, seldom: true });
   const chosen = $derived(query.answer?.find(({ asset }) => asset === opened));
+  // A picture on a website is fetched only by itself, since anyone can send the user an NFT that names their own host.
+  const unfetched = $derived(
+    [
+      ...new Set(
+        query.answer?.flatMap(({ metadata }) => (typeof metadata === 'string' ? [] : (metadata.picture?.uri ?? []))),
+      ),
+    ].filter((uri) => gatewayKindOf(uri) && !fetched.has(uri)),
+  );
 </script>
 
 <Answer {query}>
   {#if all.length === 0 && editions.answer}
     <Empty icon="token" title="No NFTs">NFTs that are sent to this account appear here.</Empty>
+  {/if}
+  {#if unfetched.length > 1}
+    <p class="spread">
+      <span class="muted">{counted(unfetched.length, 'picture')} on this page are on IPFS or Arweave.</span>
+      <button type="button" class="button small" aria-haspopup="dialog" onclick={() => (wanted = unfetched)}>
+        Fetch them
+      </button>
+    </p>
   {/if}
   <ul aria-label="NFTs">
     {#each query.answer ?? [] as nft (nft.asset)}
@@ -63,6 +84,11 @@
 </Answer>
 
 {#if chosen}<NftDialog nft={chosen} onclose={() => (opened = undefined)} />{/if}
+{#if wanted}
+  <Dialog title="Fetch {counted(wanted.length, 'picture')}" onclose={() => (wanted = undefined)}>
+    <OutsidePictures uris={wanted} ondone={() => (wanted = undefined)} />
+  </Dialog>
+{/if}
 
 <style>
   ul {

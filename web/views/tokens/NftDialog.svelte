@@ -9,7 +9,7 @@
   import { fetched } from './fetched.svelte';
   import NftName from './NftName.svelte';
   import NftPicture from './NftPicture.svelte';
-  import OutsidePicture from './OutsidePicture.svelte';
+  import OutsidePictures from './OutsidePictures.svelte';
   import SendToken from './SendToken.svelte';
 
   const ABSENCES = {
@@ -28,7 +28,7 @@
 
 <Dialog title="NFT" {onclose}>
   {#if outside && !fetched.has(outside)}
-    <OutsidePicture uri={outside} />
+    <OutsidePictures uris={[outside]} />
   {:else if known?.picture}
     <div class="picture"><NftPicture {metadata} alt="The NFT’s picture" /></div>
   {/if}
@@ -46,7 +46,8 @@
     <Fact name="Fingerprint"><Identifier text={fingerprint(asset)} what="token’s fingerprint" /></Fact>
     <Fact name="Policy"><Identifier text={policyOf(asset)} what="policy’s id" /></Fact>
     {#if known}
-      <Fact name={known.standard === 'CIP-68' ? 'Datum (CIP-68) from' : 'Metadata (CIP-25) from'}>
+      <Fact name="Standard">{known.standard}</Fact>
+      <Fact name="Described in">
         <Identifier text={known.tx} what="transaction’s id" />
       </Fact>
       {#if known.picture}<Fact name="Picture">{outside ? 'Outside the chain, unverified' : 'In the chain'}</Fact>{/if}

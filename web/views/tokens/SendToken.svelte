@@ -19,5 +19,5 @@
 </script>
 
 {#if held}
-  <a class="button" href={links.wallet(account.current, 'send')} onclick={add}><Icon name="out" />Send</a>
+  <a class="button primary" href={links.wallet(account.current, 'send')} onclick={add}><Icon name="out" />Send</a>
 {/if}

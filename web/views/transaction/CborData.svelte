@@ -13,9 +13,9 @@
   {#if open}
     {const { text, whole } = $derived(cborText(cbor))}
     <pre dir="ltr">{text}</pre>
-    <p class="note">
+    <p class="note spread">
       {whole ? 'Nothing vouches for what it says.' : 'The rest is too long or too deeply nested to show.'}
-      Copy it as CBOR: <CopyButton text={cbor} what="{name.toLowerCase()} as CBOR" />
+      <span class="copy">As CBOR <CopyButton text={cbor} what="{name.toLowerCase()} as CBOR" /></span>
     </p>
   {/if}
 </details>
@@ -24,6 +24,12 @@
   details {
     margin-top: 0.35rem;
     font-size: 0.875rem;
+  }
+
+  .copy {
+    display: flex;
+    gap: 0.15rem;
+    align-items: center;
   }
 
   pre {

@@ -43,7 +43,7 @@
         <dl>
           <ProposalFacts {proposal} />
           <Fact name="Deposit"><Ada lovelace={proposal.deposit} /></Fact>
-          <Fact name="It returns to"><Identifier text={proposal.returnAddress} what="stake address" /></Fact>
+          <Fact name="Deposit returns to"><Identifier text={proposal.returnAddress} what="stake address" /></Fact>
         </dl>
       {/snippet}
     </Rows>
@@ -51,7 +51,18 @@
 {/if}
 
 <style>
+  /* It heads the facts of one vote or proposal. */
+  .spread {
+    padding: 0.5rem 0.75rem;
+    border-radius: 0.5rem;
+    background: var(--sunken);
+  }
+
   dl {
-    margin-top: 0.5rem;
+    padding-inline: 0.75rem;
+  }
+
+  dl > :global(:first-child) {
+    border-top: 0;
   }
 </style>

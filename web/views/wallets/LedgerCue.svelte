@@ -1,14 +1,14 @@
 <!-- @component Tells the user what to do with the Ledger: first to get it ready, and then, while `waiting`, to answer it. -->
 <script lang="ts">
   import { canReachLedger } from '../../../workers/platform/browser';
-  import Icon from '../../components/Icon.svelte';
+  import IconDisc from '../../components/IconDisc.svelte';
 
   /** `task` is what the user should do on the device. */
   const { waiting, task }: { waiting: boolean; task: string } = $props();
 </script>
 
 <div class={['cue', { waiting }]} role="status">
-  <span><Icon name="device" /></span>
+  <IconDisc name="device" pulsing={waiting} />
   {#if !canReachLedger()}
     <strong>This browser cannot reach a Ledger</strong>
     <p>Use Chrome, Edge or Brave on a computer.</p>
@@ -32,35 +32,7 @@
     border-radius: var(--radius);
   }
 
-  span {
-    display: grid;
-    grid-row: span 2;
-    place-items: center;
-    width: 2.6rem;
-    height: 2.6rem;
-    border-radius: 50%;
-    background: var(--accent-wash);
-    color: var(--accent);
-    font-size: 1.25rem;
-  }
-
   .waiting {
     border-color: var(--accent);
-  }
-
-  @media (prefers-reduced-motion: no-preference) {
-    .waiting span {
-      animation: pulse 1.6s ease-out infinite;
-    }
-  }
-
-  @keyframes pulse {
-    from {
-      box-shadow: 0 0 0 0 var(--accent);
-    }
-
-    to {
-      box-shadow: 0 0 0 0.6rem transparent;
-    }
   }
 </style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Card from '../../components/Card.svelte';
   import Heading from '../../components/Heading.svelte';
+  import Icon from '../../components/Icon.svelte';
   import Loading from '../../components/Loading.svelte';
   import { links } from '../../lib/route';
   import { useSession } from '../../state/context';
@@ -23,7 +24,13 @@
   <Heading title="Wallets">
     On {session.profile.title}.
     {#if session.profile.keeping === 'wallet'}This device keeps their transactions, and no others.{/if}
-    No source is asked about them. <a href={links.backup}>Save a backup</a> · <a href={links.contacts}>Address book</a>
+    No source is asked about them.
+    {#snippet aside()}
+      <div class="cluster">
+        <a class="button" href={links.contacts}><Icon name="book" />Address book</a>
+        <a class="button" href={links.backup}><Icon name="down" />Save a backup</a>
+      </div>
+    {/snippet}
   </Heading>
   <Incomplete />
   <Card>

@@ -85,8 +85,8 @@
 {#snippet deviceWarning()}
   <Notice tone="warn">
     <p>
-      A Ledger’s or a Trezor’s phrase works, but once it is typed into a computer the device no longer protects it. Do
-      that only if the device is lost, and move the funds afterwards.
+      If you have a Ledger, go back and connect it instead. Type a hardware wallet’s phrase only if the device is lost,
+      and then move the funds: a computer cannot protect it as the device did.
     </p>
   </Notice>
 {/snippet}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Icon from '../../../components/Icon.svelte';
+  import IconDisc from '../../../components/IconDisc.svelte';
   import { links } from '../../../lib/route';
 
   const WAYS = [
@@ -40,7 +40,7 @@
 <ul>
   {#each WAYS as { view, icon, title, text } (view)}
     <li>
-      <span><Icon name={icon} /></span>
+      <IconDisc name={icon} />
       <a href={links[view]}>{title}</a>
       <p class="muted">{text}</p>
     </li>
@@ -68,18 +68,6 @@
 
   li:hover {
     border-color: var(--accent);
-  }
-
-  span {
-    display: grid;
-    grid-row: span 2;
-    place-items: center;
-    width: 2.6rem;
-    height: 2.6rem;
-    border-radius: 50%;
-    background: var(--accent-wash);
-    color: var(--accent);
-    font-size: 1.1rem;
   }
 
   a {

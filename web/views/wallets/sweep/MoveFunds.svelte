@@ -82,7 +82,7 @@
           </Notice>
         {/if}
         <p>
-          A wallet of that kind cannot stake, and Perdix does not keep its keys. Move its funds into one of today’s.
+          A wallet of that kind cannot stake, and Perdix does not keep its keys. Move its funds into a modern wallet.
         </p>
         {#if chosen}
           <label>

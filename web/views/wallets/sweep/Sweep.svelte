@@ -42,7 +42,7 @@
     >
       <p>
         This is for a Daedalus wallet from before August 2020, whose addresses start with <code>DdzFF</code>, and for a
-        paper wallet. Such a wallet cannot stake, so Perdix moves its funds into one of today’s.
+        paper wallet. Such a wallet cannot stake, so Perdix moves its funds into a modern one.
       </p>
       {#if session.provisional}
         <Notice tone="warn" title="The ledger is still provisional">
