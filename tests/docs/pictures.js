@@ -46,19 +46,28 @@ async function take(name, text, { part, height }) {
 
 test('the guide’s pictures', async () => {
   const dialog = page.getByRole('dialog');
-  await take('overview', 'Recent activity', { height: 755 });
+  await take('overview', 'Recent activity', { height: 706 });
 
   await visitor.turnTo('Receive');
   await take('receive', 'Next address', { part: visitor.card('Your address') });
 
+  await visitor.turnTo('Tokens');
+  await visitor.choose('NFTs');
+  const gallery = page.getByRole('list', { name: 'NFTs' });
+  await gallery.locator('img').nth(4).waitFor();
+  await take('gallery', 'Flank feather', { part: visitor.card('Tokens'), height: 458 });
+
+  await visitor.turnTo('Vote');
+  await take('action', 'Plant ten miles', { part: page.locator('section', { hasText: 'Plant ten miles' }) });
+
   await visitor.turnTo('Stake');
-  await take('stake', 'Saturation', { height: 644 });
+  await take('stake', 'Saturation', { height: 632 });
 
   await visitor.turnTo('History');
   await take('history', 'Second harvest', { height: 811 });
 
   await visitor.follow('Chain');
-  await take('chain', 'At the tip', { height: 598 });
+  await take('chain', 'At the tip', { height: 572 });
 
   // With the sync paused, the page sees no new block, so the payment stays pending.
   await visitor.press('Pause');
@@ -79,5 +88,5 @@ test('the guide’s pictures', async () => {
   await visitor.follow('Set up a real network');
   await visitor.choose('Preprod');
   await visitor.restoreInSetup({ phrase: PHRASE, password: demo.password });
-  await take('setup', 'An estimate for', { part: page.getByRole('main').locator('form').locator('..') });
+  await take('setup', 'An estimate for', { part: page.getByRole('main').locator('form').locator('..'), height: 766 });
 });
