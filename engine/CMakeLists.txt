@@ -94,6 +94,9 @@ macro(module name)
 endmacro()
 
 include(modules.cmake)
+# A product stores its limbs one by one. Code that then loads two at once has to wait for those stores to finish.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/units/crypto-curve.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(EMSCRIPTEN)
   # Every program uses `base`, and so gets the repair.

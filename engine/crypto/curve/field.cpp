@@ -1,29 +1,24 @@
 #include "crypto/curve/field.hpp"
 
+#include <bit>
+
 namespace perdix::crypto::curve {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 using Words = std::array<u64, 4>;
 
-/// Each squaring in an exponentiation waits for the last, so a second chain beside it runs at a fraction of the cost.
-struct Pair {
-  Field first, second;
-};
-
-using detail::squareInRegisters;
-[[gnu::always_inline]] inline Pair squareInRegisters(const Pair& a) {
-  return {squareInRegisters(a.first), squareInRegisters(a.second)};
-}
-[[gnu::always_inline]] inline Pair operator*(const Pair& a, const Pair& b) {
-  return {a.first * b.first, a.second * b.second};
+FourFields operator*(const FourFields& a, const FourFields& b) {
+  const auto [first, second] = products(a[0], b[0], a[1], b[1]);
+  const auto [third, fourth] = products(a[2], b[2], a[3], b[3]);
+  return {first, second, third, fourth};
 }
 
 /// base^(2^count) * factor
 template <class Element>
 [[gnu::noinline]] Element squaredTimes(const Element& base, int count, const Element& factor) {
   Element power = base;
-  for (int i = 0; i < count; i++) power = squareInRegisters(power);
+  squareRepeatedly(power, count);
   return power * factor;
 }
 
@@ -57,10 +52,10 @@ SquareRoot rootFromPower(const Ratio& ratio, const Field& power) {
   return {isZero(found - ratio.numerator * kImaginaryUnit) ? candidate : turned, false};
 }
 
-using Limbs = std::array<i64, 5>;
+using LimbArray = std::array<i64, 5>;
 
 /// Leaves each limb in [0, 2^51), and returns the multiple of 2^255 that was cut off.
-i64 carryThrough(Limbs& limbs, i64 carry) {
+i64 carryThrough(LimbArray& limbs, i64 carry) {
   for (i64& limb : limbs) {
     const i64 sum = limb + carry;
     limb = sum & kLimbMask;
@@ -81,9 +76,9 @@ Field decodeField(const FixedBytes<32>& bytes) {
 FixedBytes<32> encodeField(const Loose<kMaxMagnitude>& value) {
   // Adding 16p makes the value positive. Once its overflow is folded back it lies in [0, 2p), so it is p or more
   // exactly when 19 more reaches 2^255.
-  Limbs limbs{value.l0, value.l1, value.l2, value.l3, value.l4 + (i64{16} << kLimbBits)};
+  LimbArray limbs{value.l0, value.l1, value.l2, value.l3, value.l4 + (i64{16} << kLimbBits)};
   const i64 folded = 19 * carryThrough(limbs, -16 * 19);
-  Limbs lessP = limbs;
+  LimbArray lessP = limbs;
   if (carryThrough(lessP, folded + 19) != 0) {
     limbs = lessP;
   } else {
@@ -104,21 +99,22 @@ void invertAll(std::span<Field> values) {
   }
   running = inverse(running);
   for (size_t i = values.size(); i-- > 0;) {
-    const Field value = values[i];
-    values[i] = running * productBefore[i];
-    running = running * value;
+    const auto [inverted, rest] = products(running, productBefore[i], running, values[i]);
+    values[i] = inverted;
+    running = rest;
   }
 }
 
 std::vector<SquareRoot> squareRoots(std::span<const Ratio> ratios) {
   std::vector<SquareRoot> roots(ratios.size());
   for (size_t i = 0; i < ratios.size(); i++) roots[i].value = ratios[i].numerator * ratios[i].denominator;
-  for (size_t i = 0; i + 1 < roots.size(); i += 2) {
-    const Pair powers = powerForRoot(Pair{roots[i].value, roots[i + 1].value});
-    roots[i].value = powers.first;
-    roots[i + 1].value = powers.second;
+  size_t done = 0;
+  for (FourFields four; done + four.size() <= roots.size(); done += four.size()) {
+    for (size_t i = 0; i < four.size(); i++) four[i] = roots[done + i].value;
+    four = powerForRoot(four);
+    for (size_t i = 0; i < four.size(); i++) roots[done + i].value = four[i];
   }
-  if (roots.size() % 2 != 0) roots.back().value = powerForRoot(roots.back().value);
+  for (; done < roots.size(); done++) roots[done].value = powerForRoot(roots[done].value);
   for (size_t i = 0; i < ratios.size(); i++) roots[i] = rootFromPower(ratios[i], roots[i].value);
   return roots;
 }

@@ -7,49 +7,60 @@ constexpr Field kTwiceD{0x69b9426b2f159, 0x35050762add7a, 0x3cf44c0038052, 0x673
 
 /// x = X / Z, y = Y / Z and xy = T / Z.
 struct Extended {
-  Field x, y, z, t;
+  TwoFields xy, zt;
 };
 
 [[gnu::always_inline]] inline Extended extend(const Point& point) {
-  return {point.xNumerator * point.yDenominator, point.yNumerator * point.xDenominator,
-          point.xDenominator * point.yDenominator, point.xNumerator * point.yNumerator};
+  return {products(point.xNumerator, point.yDenominator, point.yNumerator, point.xDenominator),
+          products(point.xDenominator, point.yDenominator, point.xNumerator, point.yNumerator)};
 }
 
 [[gnu::always_inline]] inline Addend toAddend(const Extended& point) {
-  return {point.y + point.x, point.y - point.x, point.t * kTwiceD, point.z + point.z};
+  const auto& [x, y] = point.xy;
+  const auto& [z, t] = point.zt;
+  return {y + x, y - x, t * kTwiceD, z + z};
 }
 
-[[gnu::always_inline]] inline Loose<2> twiceZTimesZ(const Extended& point, const Addend& addend) {
-  return point.z * addend.scale;
-}
-[[gnu::always_inline]] inline Loose<2> twiceZTimesZ(const Extended& point, const AffineAddend&) {
-  return point.z + point.z;
-}
-
-/// Negating an addend swaps its sum and difference, and negates its product.
+/// The products of the Y + X, and of the Y - X. Negating an addend swaps the two.
 template <class AnyAddend>
-[[gnu::always_inline]] inline Point sum(const Extended& point, const AnyAddend& addend, bool subtract) {
-  const Field sums = (point.y + point.x) * (subtract ? addend.difference : addend.sum);
-  const Field differences = (point.y - point.x) * (subtract ? addend.sum : addend.difference);
-  const Field products = negatedIf(subtract, point.t * addend.product);
-  const Loose<2> scale = twiceZTimesZ(point, addend);
-  return {sums - differences, scale + products, sums + differences, scale - products};
+[[gnu::always_inline]] inline TwoFields sumsAndDifferences(const TwoFields& xy, const AnyAddend& addend,
+                                                           bool subtract) {
+  const auto& [x, y] = xy;
+  return products(y + x, subtract ? addend.difference : addend.sum, y - x, subtract ? addend.sum : addend.difference);
+}
+
+/// `product` is 2dTT', and `scale` is 2ZZ'.
+[[gnu::always_inline]] inline Point sumFrom(const TwoFields& terms, const Field& product, const Loose<2>& scale,
+                                            bool subtract) {
+  const auto& [sums, differences] = terms;
+  const Field term = negatedIf(subtract, product);
+  return {sums - differences, scale + term, sums + differences, scale - term};
+}
+
+[[gnu::always_inline]] inline Point sum(const Extended& point, const Addend& addend, bool subtract) {
+  const auto& [z, t] = point.zt;
+  const TwoFields terms = sumsAndDifferences(point.xy, addend, subtract);
+  const auto [product, scale] = products(t, addend.product, z, addend.scale);
+  return sumFrom(terms, product, scale, subtract);
 }
 
 }  // namespace
 
 void Point::add(const Addend& addend, bool subtract) { *this = sum(extend(*this), addend, subtract); }
-void Point::add(const AffineAddend& addend, bool subtract) { *this = sum(extend(*this), addend, subtract); }
+
+void Point::add(const AffineAddend& addend, bool subtract) {
+  const Extended point = extend(*this);
+  const auto& [z, t] = point.zt;
+  const TwoFields terms = sumsAndDifferences(point.xy, addend, subtract);
+  *this = sumFrom(terms, t * addend.product, z + z, subtract);
+}
 
 void Point::doubleTimes(unsigned count) {
   for (unsigned i = 0; i < count; i++) {
-    const Field x = xNumerator * yDenominator;
-    const Field y = yNumerator * xDenominator;
+    const auto [x, y] = products(xNumerator, yDenominator, yNumerator, xDenominator);
     const Field z = xDenominator * yDenominator;
-    const Field xx = square(x);
-    const Field yy = square(y);
-    const Field zz = square(z);
-    const Field sumSquared = square(x + y);
+    const auto [xx, yy] = squares(x, y);
+    const auto [sumSquared, zz] = squares(x + y, z);
     *this = {sumSquared - (yy + xx), yy - xx, yy + xx, (zz + zz) - (yy - xx)};
   }
 }
@@ -67,8 +78,9 @@ std::vector<AffinePoint> toAffine(std::span<const Point> points) {
   std::vector<AffinePoint> affine(points.size());
   for (size_t i = 0; i < points.size(); i++) {
     const Point& point = points[i];
-    affine[i] = {point.xNumerator * point.yDenominator * inverses[i],
-                 point.yNumerator * point.xDenominator * inverses[i]};
+    const auto [x, y] = products(point.xNumerator, point.yDenominator, point.yNumerator, point.xDenominator);
+    const auto [affineX, affineY] = products(x, inverses[i], y, inverses[i]);
+    affine[i] = {affineX, affineY};
   }
   return affine;
 }

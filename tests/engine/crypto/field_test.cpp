@@ -51,6 +51,11 @@ void checkProducts() {
     const Field product = a * b;
     REQUIRE(isReduced(product));
     REQUIRE(valueOf(product) == residue(valueOf(a) * valueOf(b)));
+    const Loose<A> c = sample<A>(noise, i + 1);
+    const auto [first, second] = products(a, b, b, c);
+    REQUIRE((isReduced(first) && isReduced(second)));
+    REQUIRE(valueOf(first) == valueOf(product));
+    REQUIRE(valueOf(second) == residue(valueOf(b) * valueOf(c)));
   }
 }
 
@@ -70,6 +75,29 @@ TEST_CASE("squares are exact for limbs at the ends of their range") {
     const Loose<3> a = sample<3>(noise, i);
     REQUIRE(isReduced(square(a)));
     REQUIRE(valueOf(square(a)) == residue(valueOf(a) * valueOf(a)));
+    const Loose<3> b = sample<3>(noise, i / 4);
+    const auto [first, second] = squares(a, b);
+    REQUIRE((isReduced(first) && isReduced(second)));
+    REQUIRE(valueOf(first) == residue(valueOf(a) * valueOf(a)));
+    REQUIRE(valueOf(second) == residue(valueOf(b) * valueOf(b)));
+  }
+}
+
+TEST_CASE("repeated squaring is exact, for one value and for four side by side") {
+  Noise noise(4);
+  for (int count = 1; count <= 20; count++) {
+    const FourFields bases{sample<1>(noise, count), sample<1>(noise, count + 1), sample<1>(noise, count + 2), kZero};
+    FourFields powers = bases;
+    squareRepeatedly(powers, count);
+    for (size_t i = 0; i < bases.size(); i++) {
+      BigInt expected = valueOf(bases[i]);
+      for (int step = 0; step < count; step++) expected = residue(expected * expected);
+      Field alone = bases[i];
+      squareRepeatedly(alone, count);
+      REQUIRE((isReduced(powers[i]) && isReduced(alone)));
+      REQUIRE(valueOf(powers[i]) == expected);
+      REQUIRE(valueOf(alone) == expected);
+    }
   }
 }
 
