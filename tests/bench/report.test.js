@@ -67,8 +67,8 @@ describe('targets', () => {
   const verdicts = (results) => standings(results).map(({ verdict }) => verdict);
 
   test('are judged by the median, and only if measured', () => {
-    expect(verdicts(resultsOf([1, 130_000, 900_000]))).toEqual(['met']);
-    expect(verdicts(resultsOf([1, 130_001, 900_000]))).toEqual(['missed']);
+    expect(verdicts(resultsOf([1, 52_000, 900_000]))).toEqual(['met']);
+    expect(verdicts(resultsOf([1, 52_001, 900_000]))).toEqual(['missed']);
   });
 
   test.each([{ chain: { kind: 'forged' } }, { machine: { cores: 8 } }, { yardstick: { library: 'libsodium.js' } }])(

@@ -23,7 +23,7 @@ export async function ancillaryHost(folder, slot) {
   const archive = join(scratch(), 'ancillary.tar.zst');
   const ancillary = { archive, unpackedBytes: await writeAncillary(folder, slot, archive) };
   const server = await listen((request, response) => {
-    answerAsAggregator(response, server.url, request.url.slice(1), ancillary).catch(() => response.destroy());
+    answerAsAggregator(response, server.url, request.url.slice(1), { ancillary }).catch(() => response.destroy());
   });
   return { ...server, archive, from: `mithril:${server.url}`, ancillaryKey: ANCILLARY_KEY };
 }

@@ -42,7 +42,7 @@ export {
   type MithrilSnapshot,
 } from './mithril/aggregator';
 export { MAX_ARCHIVE_BYTES } from './mithril/archive';
-export { mithrilChoice } from './mithril/open';
+export { mithrilChoice, openRemoteSource } from './mithril/open';
 export { scopeOf } from './mithril/reach';
 export { MithrilSource } from './mithril/source';
 export { gatherFiles, publicNetworkFiles } from './public-files';

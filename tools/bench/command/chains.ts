@@ -22,6 +22,8 @@ export interface Places {
 export class Chains {
   /** Folders, by the paths that they are to be served at. */
   readonly mirrors = new Map<string, string>();
+  /** The nodes' folders that they were published from, by the same paths. */
+  readonly nodes = new Map<string, string>();
   readonly #places: Places;
   #forged: Chain | undefined;
 
@@ -79,6 +81,7 @@ export class Chains {
     const { blocks, rawSize }: MirrorSummary = this.#perdix(['publish', node, '--out', folder, ...options]);
     if (blocks === 0) throw new PerdixError('input', `${node} holds no block.`);
     this.mirrors.set(path, folder);
+    this.nodes.set(path, node);
     return { path, blocks, rawSize };
   }
 

@@ -3,10 +3,18 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AGGREGATOR_PATH, PLAN_PATH, RELAY_PATH, TAIL_STEPS, YARDSTICK_PATH, type Plan } from '../page/plan';
+import {
+  AGGREGATOR_PATH,
+  MITHRIL_PATH,
+  PLAN_PATH,
+  RELAY_PATH,
+  TAIL_STEPS,
+  YARDSTICK_PATH,
+  type Plan,
+} from '../page/plan';
 import { PerdixError } from '../../../workers/base';
 import { respond } from '../../../cli/serve/server';
-import { answerAsAggregator, type Ancillary } from './aggregator';
+import { answerAsAggregator, type Ancillary, type Immutables } from './aggregator';
 import { measureRelay } from './relay';
 import type { Tail } from './tail';
 import { measureVerifyTime } from './yardstick';
@@ -25,19 +33,29 @@ export interface Site {
   relayRun: string;
   /** The snapshot that the `head-start` suite downloads. */
   ancillary?: Ancillary;
+  /** The plan's chain in Mithril's layout, for the `sync` suite. */
+  immutables?: Immutables;
 }
 
 async function route(request: IncomingMessage, response: ServerResponse, site: Site) {
-  const { page, plan, mirrors, tails, relayRun, ancillary } = site;
+  const { page, plan, mirrors, tails, relayRun, ancillary, immutables } = site;
   const path = (request.url ?? '/').slice(1);
   const send = (value: unknown) =>
     response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
   if (path === PLAN_PATH) return send(plan);
   if (path === YARDSTICK_PATH && request.method === 'POST') return send(await sleep(SETTLE_MS).then(measureVerifyTime));
   if (path === RELAY_PATH && request.method === 'POST') return send(await measureRelay(relayRun));
-  if (ancillary && path.startsWith(AGGREGATOR_PATH)) {
-    const url = `http://${request.headers.host}/${AGGREGATOR_PATH}`;
-    return answerAsAggregator(response, url, path.slice(AGGREGATOR_PATH.length), ancillary);
+  for (const [prefix, archives] of Object.entries({
+    [AGGREGATOR_PATH]: { ancillary },
+    [MITHRIL_PATH]: { immutables },
+  })) {
+    if (!path.startsWith(prefix)) continue;
+    return answerAsAggregator(
+      response,
+      `http://${request.headers.host}/${prefix}`,
+      path.slice(prefix.length),
+      archives,
+    );
   }
   for (const [prefix, mirror] of mirrors) {
     if (!path.startsWith(prefix)) continue;

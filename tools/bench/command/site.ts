@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { SHORT_SUITES, type BulkChains, type Chain } from '../page/plan';
+import { writeImmutables } from './aggregator';
 import { bulkChain, sampleRuns, shapeOf, walletAccount, type BulkName, type BulkPlaces } from './bulk';
 import { Chains } from './chains';
 import { headStartSnapshot } from './head-start';
@@ -76,5 +77,7 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
     processor: cpus()[0]?.model.trim() ?? 'An unknown processor',
     commit,
   };
-  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors, tails, relayRun, ancillary };
+  const node = suites.includes('sync') ? chains.nodes.get(plan.chain.path) : undefined;
+  const immutables = node === undefined ? undefined : await writeImmutables(node, join(scratch, 'mithril'));
+  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors, tails, relayRun, ancillary, immutables };
 }

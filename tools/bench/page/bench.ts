@@ -6,7 +6,11 @@ import type { BulkChains, Chain, Plan } from './plan';
 import { surveyStore, type Survey } from './survey';
 import type { Yardstick } from './yardstick';
 
-type SyncChoices = Pick<SyncOptions, 'validation' | 'toSlot'> & { threads?: number };
+type SyncChoices = Pick<SyncOptions, 'validation' | 'toSlot'> & {
+  threads?: number;
+  /** An aggregator's URL, from which the blocks come instead of the mirror. */
+  mithril?: string;
+};
 
 export const mirrorUrl = ({ path }: { path: string }) => new URL(path, location.href).href;
 

@@ -151,6 +151,8 @@ export interface RelaySample {
 
 /** Where a stand-in for Mithril's aggregator offers the head start's snapshot. */
 export const AGGREGATOR_PATH = 'aggregator/';
+/** Where another offers the blocks of the plan's chain. */
+export const MITHRIL_PATH = 'mithril/';
 
 export const PLAN_PATH = 'plan.json';
 /** A POST there measures the yardstick in native libsodium, and answers with its seconds. */

@@ -4,7 +4,7 @@ import { DEVTOOLS, Engine, type Folder } from '../../../workers/engine';
 import { completeGenesis } from '../../../workers/network';
 import { openOpfsFolder } from '../../../workers/platform/browser';
 import type { NetworkFiles, ScriptCase } from '../../../workers/protocol';
-import { httpFiles, MirrorSource } from '../../../workers/sources';
+import { httpFiles, MirrorSource, openRemoteSource } from '../../../workers/sources';
 import type { SyncOptions } from '../../../workers/sync';
 
 /** As much of a long chain as is held in memory at once, packed. */
@@ -75,14 +75,25 @@ interface Place {
   threads: number;
 }
 
+type SyncTask = Place &
+  Pick<SyncOptions, 'validation' | 'keeping' | 'toSlot'> & {
+    /** An aggregator's URL. The blocks then come from there, and only the network's files from the mirror. */
+    mithril?: string;
+  };
+
 export const tasks = {
   /** What the app's worker does (workers/platform/browser/worker.ts), and then what that cost. */
-  async sync({ mirror, store, threads, ...options }: Place & Pick<SyncOptions, 'validation' | 'keeping' | 'toSlot'>) {
+  async sync({ mirror, mithril, store, threads, ...options }: SyncTask) {
     const synced = await withEngine(store, threads, async (engine) => {
-      const open = async (url: string) => new MirrorSource(httpFiles(url), engine);
+      const openMirror = () => new MirrorSource(httpFiles(mirror), engine);
+      const open = async (location: string) =>
+        location === mirror ? openMirror() : openRemoteSource(location, engine);
       const client = await createClient(engine, open);
-      const network = (await client.status()) ? undefined : await networkOf(await open(mirror));
-      const result = await client.sync({ ...options, network, sources: [mirror], onProgress: () => {} });
+      const files = (await client.status()) ? undefined : await networkOf(openMirror());
+      // Mithril has no checkpoints file, and the benchmark must not look for one at the public locations.
+      const network = files && { ...files, genesisUrls: [] };
+      const sources = [mithril === undefined ? mirror : `mithril:${mithril}`];
+      const result = await client.sync({ ...options, network, sources, onProgress: () => {} });
       if (result.outcome !== 'done') throw new Error(`The sync did not finish: ${result.refused[0]?.message}`);
       return { ...result, ...(await usageOf(engine)) };
     });

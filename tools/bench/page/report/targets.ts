@@ -18,7 +18,8 @@ const fullSize = ({ scale }: Results) => scale === 1;
 
 // prettier-ignore
 const TARGETS: Target[] = [
-  { label: 'A whole sync at full', path: 'sync/full/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 130_000, appliesTo: previewOnTwoCores },
+  { label: 'A whole sync at full', path: 'sync/full/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 52_000, appliesTo: previewOnTwoCores },
+  { label: 'The same from Mithril', path: 'sync/mithril/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 70_000, appliesTo: previewOnTwoCores },
   { label: 'Efficiency on two threads', path: 'threads/2/efficiency', unit: '%', rule: 'at least', limit: 90 },
   { label: "The sequential path's share", path: 'threads/1/sequential', unit: '%', rule: 'under', limit: 4 },
   { label: 'A mainnet witness, batched', path: 'witnesses/all/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 0.6, appliesTo: native },
