@@ -1,5 +1,6 @@
 #include "cbor/reader.hpp"
 
+#include <bit>
 #include <limits>
 
 namespace perdix::cbor {
@@ -10,6 +11,15 @@ std::string_view nameOf(Type type) {
       "an unsigned integer", "a negative integer", "a byte string", "a text string", "an array", "a map", "a tag",
       "a simple value"};
   return names[static_cast<size_t>(type)];
+}
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class Word>
+Word load(ByteView bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes.data(), sizeof word);
+  return word;
 }
 
 }  // namespace
@@ -57,7 +67,7 @@ Items Reader::pieces() {
 Items Reader::open(Type type) {
   if (consume(static_cast<u8>(static_cast<u8>(type) << 5 | 31))) return {false, 0};
   const u64 size = argument(type);
-  if (size > rest().size()) throw Truncated();
+  if (size > rest().size()) throwTruncated();
   return {true, static_cast<size_t>(size)};
 }
 
@@ -69,8 +79,8 @@ Items Reader::record(size_t size) {
   return items;
 }
 
-void Reader::endRecord(const Items& record) {
-  if (!record.definite && !consume(0xff)) throw FormatError("an array has more items than expected");
+void Reader::endIndefiniteRecord() {
+  if (!consume(0xff)) throw FormatError("an array has more items than expected");
 }
 
 ByteView Reader::skip() {
@@ -111,11 +121,19 @@ ByteView Reader::skip() {
   }
 }
 
-u64 Reader::longArgument(u8 info) {
-  if (info == 31) throw FormatError("an indefinite length or a break where none may stand");
-  if (info > 27) throw FormatError("a reserved CBOR header byte");
-  return readBigEndian(take(u64{1} << (info - 24)));
+u64 Reader::longArgument(Type type) {
+  if (peek() != type) throwUnexpected(type);
+  switch (*at_++ & 31) {
+    case 24: return take(1)[0];
+    case 25: return __builtin_bswap16(load<u16>(take(2)));
+    case 26: return __builtin_bswap32(load<u32>(take(4)));
+    case 27: return __builtin_bswap64(load<u64>(take(8)));
+    case 31: throw FormatError("an indefinite length or a break where none may stand");
+    default: throw FormatError("a reserved CBOR header byte");
+  }
 }
+
+void Reader::throwTruncated() { throw Truncated(); }
 
 void Reader::throwUnexpected(Type expected) const {
   throw FormatError(format("expected {}, found {}", nameOf(expected), nameOf(peek())));
@@ -124,7 +142,10 @@ void Reader::throwUnexpected(Type expected) const {
 void Reader::throwOutOfRange(i128 value) { throw FormatError(format("the number {} is out of range", value)); }
 
 bool isUtf8(ByteView bytes) {
-  for (size_t i = 0; i < bytes.size();) {
+  constexpr u64 kHighBits = 0x8080808080808080;
+  size_t i = 0;
+  while (i + 8 <= bytes.size() && (load<u64>(bytes.subspan(i)) & kHighBits) == 0) i += 8;
+  while (i < bytes.size()) {
     const u8 lead = bytes[i++];
     if (lead < 0x80) continue;
     if (lead < 0xc2 || lead > 0xf4) return false;

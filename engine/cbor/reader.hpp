@@ -86,14 +86,16 @@ class Reader {
 
   /// Opens an array that must have `size` items. Read them all, then call `endRecord`.
   Items record(size_t size);
-  void endRecord(const Items& record);
+  void endRecord(const Items& record) {
+    if (!record.definite) endIndefiniteRecord();
+  }
 
   /// Passes over one whole item, and returns its bytes.
   ByteView skip();
 
  private:
   u8 peekByte() const {
-    if (at_ == end_) throw Truncated();
+    if (at_ == end_) throwTruncated();
     return *at_;
   }
   bool consume(u8 byte) {
@@ -102,17 +104,22 @@ class Reader {
     return true;
   }
   ByteView take(u64 size) {
-    if (size > static_cast<size_t>(end_ - at_)) throw Truncated();
+    if (size > static_cast<size_t>(end_ - at_)) throwTruncated();
     at_ += size;
     return {at_ - size, at_};
   }
   u64 argument(Type type) {
-    if (peek() != type) throwUnexpected(type);
-    const u8 info = *at_++ & 31;
-    return info < 24 ? info : longArgument(info);
+    // A head of another type leaves more than 31 here.
+    const auto info = static_cast<u8>(peekByte() - (static_cast<u8>(type) << 5));
+    if (info >= 24) return longArgument(type);
+    ++at_;
+    return info;
   }
-  u64 longArgument(u8 info);
+  /// Reads any head but one whose argument is in its first byte.
+  u64 longArgument(Type type);
   Items open(Type type);
+  void endIndefiniteRecord();
+  [[noreturn]] static void throwTruncated();
   [[noreturn]] void throwUnexpected(Type expected) const;
   [[noreturn]] static void throwOutOfRange(i128 value);
 

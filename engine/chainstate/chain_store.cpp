@@ -277,7 +277,7 @@ store::StorageError lostSnapshot() {
 StoredChain chainAtGenesis(Replica& replica, const Genesis& genesis, Scheduler& scheduler) {
   replica.dropLoaded();
   WorkingState state(replica, genesis, scheduler, nullptr);
-  state.writeSegment({});
+  state.writeSegment();
   StoredChain stored{state.tables};
   stored.summary.position = state.position;
   return stored;

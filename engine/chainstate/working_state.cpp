@@ -98,7 +98,7 @@ void WorkingState::applyUtxoChanges(ledger::State& state, std::vector<UtxoChange
   });
   for (UtxoChanges& part : changes) {
     for (const auto& [pointer, delta] : part.pointerStake) state.addPointerStake(pointer, delta);
-    position.utxos += part.count;
+    position.utxos += part.outputs;
     position.utxoLovelace += part.lovelace;
     queued_.push_back(std::move(part.batch));
   }
@@ -119,6 +119,8 @@ void WorkingState::add(ledger::State& state, const std::vector<GenesisOutput>& o
 }
 
 Lovelace WorkingState::removeIf(ledger::State& state, const std::function<bool(const Output&)>& doomed) {
+  // An epoch is beginning, so the cache has nothing that the tables lack.
+  utxoCache = {};
   std::vector<UtxoChanges> changes(store::kPartitions, UtxoChanges(indexing()));
   scheduler_.forEach(Work::Accounts, store::kPartitions, [&](size_t partition) {
     tables.scanPartition(kUtxo, partition, [&](const store::Entry& entry) {
@@ -132,24 +134,56 @@ Lovelace WorkingState::removeIf(ledger::State& state, const std::function<bool(c
   return before - total();
 }
 
-void WorkingState::writeSegment(std::vector<store::Batch> batches) {
-  ensureTokenIndex();
+void WorkingState::notePosition() {
   position.tip = consensus.tip;
   position.era = ledger.era;
   position.epoch = ledger.epoch;
   position.calendar = ledger.calendar;
+}
+
+std::span<store::Batch> WorkingState::batchesFor(size_t tasks) {
+  if (queued_.size() < tasks) queued_.resize(tasks);
+  return std::span(queued_).first(tasks);
+}
+
+size_t WorkingState::unwrittenBytes() const {
+  size_t bytes = 0;
+  for (const UtxoCachePart& part : utxoCache) bytes += part.unwrittenBytes();
+  for (const store::Batch& batch : queued_) bytes += batch.size();
+  return bytes;
+}
+
+void WorkingState::countCachedChanges() {
+  const size_t tasks = std::min<size_t>(store::kPartitions, 2 * scheduler_.threads());
+  std::vector<UtxoChanges> changes(tasks, UtxoChanges(indexing()));
+  scheduler_.forEach(Work::Index, tasks, [&](size_t task) {
+    for (size_t partition = task; partition < store::kPartitions; partition += tasks) {
+      utxoCache[partition].forEachUnwritten([&](const UtxoCachePart::Change& change) {
+        changes[task].count(outRefOf(change.key), decodeStoredOutput(change.output), change.added);
+      });
+    }
+  });
+  applyUtxoChanges(ledger, std::move(changes));
+}
+
+void WorkingState::writeSegment(size_t cachedBytes) {
+  countCachedChanges();
+  notePosition();
   if (!isByron(ledger.era)) tally.nonce = consensus.nonces.active;
 
   std::vector<ledger::RecordChange> records;
   scheduler_.run(Work::Sequential, [&] {
     records = ledger::takeChanges(ledger);
     ledger::saveEntries(ledger::RecordKind::CertificateCounter, consensus.counters, records);
-    batches.push_back(saveSmallTables());
+    queued_.push_back(saveSmallTables());
   });
-  std::ranges::move(batches, std::back_inserter(queued_));
 
   // An epoch's boundary changes every account. So each partition's entries are made as it is written, and then dropped.
   writeQueued([&](size_t partition, store::Batch& batch) {
+    utxoCache[partition].forEachUnwritten([&batch](const UtxoCachePart::Change& change) {
+      changeUtxoTable(batch, change.key, change.output, change.added);
+    });
+    utxoCache[partition].markWritten(cachedBytes / store::kPartitions);
     for (auto& [key, value] : records) {
       if (store::partitionOf(key) != partition) continue;
       value ? batch.replace(kLedger, key, *value) : batch.erase(kLedger, key);

@@ -4,6 +4,7 @@
 
 #include "chainstate/replica.hpp"
 #include "consensus/ouroboros.hpp"
+#include "index/utxo_cache.hpp"
 #include "ledger/ledger.hpp"
 
 namespace perdix::chainstate {
@@ -38,18 +39,22 @@ class WorkingState final : public ledger::UtxoEditor {
   ledger::Context context() { return {genesis_, scheduler_, *this, &records_}; }
   index::Indexing indexing() const { return replica_.indexing(); }
 
-  /// Brings stake and totals up to date, and queues the entries for `writeSegment`.
-  void applyUtxoChanges(ledger::State& state, std::vector<index::UtxoChanges> changes);
-  /// Writes what is queued, these batches, and all that changed in the state. `tables` then holds the whole state.
-  void writeSegment(std::vector<store::Batch> batches);
-  /// Writes only what is queued, and what `more` adds.
-  void writeQueued(const std::function<void(size_t partition, store::Batch&)>& more = {});
+  /// Brings the rest of `position` up to date with the blocks that were applied.
+  void notePosition();
+  /// Batches whose entries wait for `writeSegment`, one for each of so many tasks.
+  std::span<store::Batch> batchesFor(size_t tasks);
+  /// The memory that the waiting entries and changes of the UTxO set take.
+  size_t unwrittenBytes() const;
+  /// Writes those, and all that changed in the state. `tables` then holds the whole state, and stake and totals are up
+  /// to date, as they must be when an epoch ends. `utxoCache` keeps up to `cachedBytes` of outputs.
+  void writeSegment(size_t cachedBytes = 0);
 
   Lovelace total() const override { return position.utxoLovelace; }
   void add(ledger::State& state, const std::vector<GenesisOutput>& outputs) override;
   Lovelace removeIf(ledger::State& state, const std::function<bool(const Output&)>& doomed) override;
 
   store::Tables tables;
+  index::UtxoCache utxoCache;
   Position position;
   index::EpochTally tally;
   consensus::State consensus;
@@ -59,6 +64,11 @@ class WorkingState final : public ledger::UtxoEditor {
   void load();
   /// Called before the tables change. A store that is older than `index::kTokenHolders` gets it from its UTxO set.
   void ensureTokenIndex();
+  /// Brings stake and totals up to date, and queues the entries.
+  void applyUtxoChanges(ledger::State& state, std::vector<index::UtxoChanges> changes);
+  void countCachedChanges();
+  /// Writes only what is queued, and what `more` adds.
+  void writeQueued(const std::function<void(size_t partition, store::Batch&)>& more = {});
   store::Batch saveSmallTables();
   void saveAccounts(size_t partition, store::Batch& batch);
 

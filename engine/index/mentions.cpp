@@ -38,14 +38,26 @@ void InputSet::intersect(const InputSet& other) {
 
 void forEachMention(const Tx& tx, std::span<const Output> spent,
                     const std::function<void(Label, const InputSet&)>& visit) {
-  constexpr size_t kNoInput = SIZE_MAX;
-  std::vector<std::pair<u64, size_t>> uses;
+  // A use is a label, with an input's position in the bits beneath it. Bare numbers are the quickest to sort.
+  constexpr unsigned kInputBits = 64 - 8 * Label::kSize;
+  constexpr size_t kNoInput = (size_t{1} << kInputBits) - 1;
+  std::vector<u64> uses;
   uses.reserve(1 + 3 * spent.size() + 2 * tx.produced().size());
-  const auto use = [&uses](Label label, size_t input) { uses.emplace_back(label.hash, input); };
-  const auto useAddress = [&use](ByteView bytes, size_t input) {
-    const Address address = Address::parse(bytes);
-    use(Label::payment(address.payment), input);
-    if (const std::optional<Label> second = secondLabel(address)) use(*second, input);
+  const auto use = [&uses](Label label, size_t input) { uses.push_back(label.hash << kInputBits | input); };
+
+  // A transaction's inputs often share an address, and so do its outputs.
+  ByteView lastAddress;
+  Label payment;
+  std::optional<Label> second;
+  const auto useAddress = [&](ByteView bytes, size_t input) {
+    if (lastAddress.empty() || store::compareKeys(bytes, lastAddress) != 0) {
+      const Address address = Address::parse(bytes);
+      lastAddress = bytes;
+      payment = Label::payment(address.payment);
+      second = secondLabel(address);
+    }
+    use(payment, input);
+    if (second) use(*second, input);
   };
   use(Label::transaction(tx.id), kNoInput);
   for (const Credential& account : accountsNamedBy(tx)) use(Label::stake(account), kNoInput);
@@ -59,10 +71,10 @@ void forEachMention(const Tx& tx, std::span<const Output> spent,
   std::ranges::sort(uses);
   InputSet inputs;
   for (size_t i = 0; i < uses.size(); ++i) {
-    const auto [hash, input] = uses[i];
-    if (input != kNoInput) inputs.add(input);
-    if (i + 1 < uses.size() && uses[i + 1].first == hash) continue;
-    visit({hash}, inputs);
+    const Label label{uses[i] >> kInputBits};
+    if (const auto input = static_cast<size_t>(uses[i] & kNoInput); input != kNoInput) inputs.add(input);
+    if (i + 1 < uses.size() && uses[i + 1] >> kInputBits == label.hash) continue;
+    visit(label, inputs);
     inputs.bits.clear();
   }
 }

@@ -15,15 +15,18 @@ void changeHoldings(store::Batch& batch, const OutRef& ref, const Output& output
 }
 
 void UtxoChanges::change(const OutRef& ref, const Output& output, bool added) {
+  changeUtxoTable(batch, keyOf(ref), output.raw, added);
+  count(ref, output, added);
+}
+
+void UtxoChanges::count(const OutRef& ref, const Output& output, bool added) {
   const Lovelace delta = added ? output.lovelace : -output.lovelace;
-  count += added ? 1 : ~u64{0};
+  outputs += added ? 1 : ~u64{0};
   lovelace += delta;
 
   const Address address = Address::parse(output.address);
   if (address.stake) stake[store::partitionOf(address.stake->hash)].emplace_back(*address.stake, delta);
   if (address.pointer) pointerStake.emplace_back(*address.pointer, delta);
-
-  added ? batch.insert(kUtxo, keyOf(ref), output.raw) : batch.erase(kUtxo, keyOf(ref));
   if (indexing_ != Indexing::LedgerOnly) changeHoldings(batch, ref, output, address, added);
 }
 

@@ -124,13 +124,17 @@ void Backlog::awaitChecks(size_t mayRemain) {
 }
 
 std::optional<chainstate::StoredChain> Backlog::release(u64 verifiedBlocks) {
+  size_t due = 0;
+  for (size_t i = 0; i < entries_.size() && entries_[i].reliesOn <= verifiedBlocks; ++i) {
+    if (entries_[i].tables) due = i + 1;
+  }
   std::optional<chainstate::StoredChain> newest;
-  for (; !entries_.empty() && entries_.front().reliesOn <= verifiedBlocks; entries_.pop_front()) {
+  for (; due > 0; --due, entries_.pop_front()) {
     Entry& entry = entries_.front();
     summary_.position = entry.position;
     summary_.verified += entry.verified;
     if (entry.consensusThrough) summary_.consensusThrough = entry.consensusThrough;
-    newest = {std::move(entry.tables), summary_};
+    if (due == 1) newest = {std::move(*entry.tables), summary_};
   }
   return newest;
 }

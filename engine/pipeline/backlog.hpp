@@ -3,6 +3,7 @@
 // A window's headers are verified at once. Its transactions are too at `full`; at `consensus` they wait to see
 // whether the core tip passes them. It can be committed when its own checks have passed, and those of the blocks that
 // it relies on: the ones that vouch for it, and the k after it, under which a batched signature counts as buried.
+// Several windows share one segment, and only the last of them has a state that can be committed.
 #pragma once
 
 #include "pipeline/progress.hpp"
@@ -24,7 +25,7 @@ class Backlog {
   /// `position` is as the window left it. A window that is known to lie within the chain's last k blocks is `exact`:
   /// its signatures are verified at once as libsodium does, and not in batches first.
   void add(std::shared_ptr<const Window> window, const chainstate::Position& position, bool exact);
-  /// Follows each `add`, once the window's segment is written.
+  /// Notes that the state is written as the newest window left it.
   void noteStored(const chainstate::WorkingState& state);
 
   /// Waits for as many checks as keeps memory bounded, and returns the newest state that may now be committed, if
@@ -41,7 +42,8 @@ class Backlog {
 
  private:
   struct Entry {
-    store::Tables tables;
+    /// Unless its changes were left for a later window to write.
+    std::optional<store::Tables> tables;
     chainstate::Position position;
     std::vector<PlacedPiece> pieces;
     /// Null once it has passed.

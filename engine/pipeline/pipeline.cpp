@@ -1,6 +1,20 @@
 #include "pipeline/pipeline.hpp"
 
 namespace perdix::pipeline {
+namespace {
+
+// Several windows share a segment, which saves merging, commits, and all work on the outputs that die meanwhile. These
+// limits are in full windows, and so follow the memory budget.
+constexpr size_t kMostWindowsPerSegment = 16;
+constexpr size_t kMostUnwrittenWindows = 5;
+constexpr size_t kCachedWindows = 8;
+
+/// Whatever is not written is lost to a kill, and on a slow line a segment would take minutes to fill.
+constexpr UnixTime kLongestUnwritten = 5'000;
+/// A rollback starts from a commit, so blocks that are young enough for one get a commit for each window.
+constexpr UnixTime kRollbackAge = 24 * 3'600'000;
+
+}  // namespace
 
 Pipeline::Pipeline(const Job& job, chainstate::Replica& replica, chainstate::StoredChain start, const Options& options,
                    Release release)
@@ -13,6 +27,7 @@ Pipeline::Pipeline(const Job& job, chainstate::Replica& replica, chainstate::Sto
 
 bool Pipeline::add(FrameSource source, UnixTime now) {
   now_ = now;
+  if (!storedAt_) storedAt_ = now;
   guarded([&] {
     queue_->add(std::move(source));
     while (queue_->due() && !job_.progress.interrupted) takeFrame();
@@ -29,7 +44,10 @@ void Pipeline::parseAll() {
 
 std::optional<chainstate::Stop> Pipeline::finish() {
   guarded([&] { drain(true); });
-  replica_.keepLoaded(std::move(loaded_));
+  if (loaded_->state.position.chainBytes == storedBytes_) {
+    loaded_->state.utxoCache = {};
+    replica_.keepLoaded(std::move(loaded_));
+  }
   if (failure_ && (failure_->refusal || failure_->error)) return failure_;
   if (job_.progress.interrupted) return std::nullopt;
   return queue_->stop(released_);
@@ -55,6 +73,8 @@ void Pipeline::takeFrame() {
 void Pipeline::closeWindow(bool exact) {
   const chainstate::Position& position = loaded_->state.position;
   const u64 start = position.chainBytes;
+  const ledger::State& ledger = loaded_->state.ledger;
+  if (waiting_.front().block->header.slot >= ledger.calendar.firstSlot(ledger.epoch + 1)) storeApplied(true);
   window_ = std::make_unique<Window>();
   applyWindow(*window_, waiting_, loaded_->state, {now_, job_.store.checkpoints()->blocks, job_.progress.interrupted});
   waitingSize_ -= static_cast<size_t>(position.chainBytes - start);
@@ -63,8 +83,8 @@ void Pipeline::closeWindow(bool exact) {
   // Its checks run while the disk is waited for.
   const std::shared_ptr<const Window> window = std::move(window_);
   backlog_->add(window, position, exact);
-  storeWindow(*window, *loaded_, job_.store.keeping());
-  backlog_->noteStored(loaded_->state);
+  indexWindow(*window, *loaded_, job_.store.keeping());
+  if (exact || isStoreDue()) storeApplied(!exact || !waiting_.empty());
   if (exact) {
     // A raise only reads the archive, which another thread may be writing.
     if (&replica_ == &job_.store.replica()) job_.store.archive().flush();
@@ -73,11 +93,30 @@ void Pipeline::closeWindow(bool exact) {
   release(backlog_->settle());
 }
 
+bool Pipeline::isStoreDue() const {
+  const chainstate::Position& position = loaded_->state.position;
+  return position.chainBytes - storedBytes_ >= u64{kMostWindowsPerSegment} * options_.windowSize ||
+         loaded_->state.unwrittenBytes() >= kMostUnwrittenWindows * options_.windowSize ||
+         now_ - storedAt_.value_or(now_) >= kLongestUnwritten ||
+         position.calendar.timeOf(position.tip->slot) + kRollbackAge >= now_;
+}
+
+void Pipeline::storeApplied(bool more) {
+  chainstate::WorkingState& state = loaded_->state;
+  if (state.position.chainBytes == storedBytes_) return;
+  storeWindows(state, {storedBytes_}, job_.store.keeping(), more ? kCachedWindows * options_.windowSize : 0);
+  backlog_->noteStored(state);
+  storedBytes_ = state.position.chainBytes;
+  storedAt_ = now_;
+}
+
 void Pipeline::drain(bool interruptible) {
   const auto goOn = [&] { return !interruptible || !job_.progress.interrupted; };
   while (!queue_->empty() && goOn()) takeFrame();
   while (!waiting_.empty() && goOn()) closeWindow(waiting_.size() <= job_.store.genesis().securityParam);
-  release(!goOn() && backlog_->isSlowToEnd() ? backlog_->settle() : backlog_->settleAll(job_.store.archive()));
+  if (!goOn() && backlog_->isSlowToEnd()) return release(backlog_->settle());
+  storeApplied(false);
+  release(backlog_->settleAll(job_.store.archive()));
 }
 
 void Pipeline::release(std::optional<chainstate::StoredChain> stored) {
@@ -121,6 +160,7 @@ void Pipeline::restart() {
   // The old one goes before another is loaded, since two may not fit.
   loaded_ = replica_.takeLoaded(released_.tables);
   if (!loaded_) loaded_ = std::make_unique<chainstate::LoadedChain>(replica_, genesis, job_.scheduler, released_);
+  storedBytes_ = released_.summary.position.chainBytes;
   backlog_.emplace(released_.summary, loaded_->state,
                    Backlog::Options{options_.validation, options_.verify, options_.windowSize}, job_.progress);
   queue_.emplace(job_.store.archive(), genesis, job_.scheduler, released_.summary.position.tip, options_.toSlot);

@@ -1,7 +1,7 @@
 // From frames to validated states. One thread drives it, and all the work is done on the pool:
 //
 //   queue    parses frames, a few ahead                          (block_queue.hpp, frame.hpp)
-//   window   joins inputs, applies blocks, writes a segment      (window.hpp)
+//   window   joins inputs, applies blocks, writes segments       (window.hpp)
 //   backlog  verifies in the background, and releases states     (backlog.hpp, verify.hpp)
 //
 // The state runs ahead of verification, so when a block fails, later ones may have been applied already. Nothing is
@@ -63,6 +63,10 @@ class Pipeline {
   void restart();
   void takeFrame();
   void closeWindow(bool exact);
+  /// Whether the windows that are applied should be written now, and not with later ones.
+  bool isStoreDue() const;
+  /// Writes them, if there are any. `more` says whether further windows may follow.
+  void storeApplied(bool more);
   void drain(bool interruptible);
   void release(std::optional<chainstate::StoredChain> stored);
 
@@ -80,6 +84,9 @@ class Pipeline {
   size_t waitingSize_ = 0;
   /// The window being applied.
   std::unique_ptr<Window> window_;
+  /// How much of the chain the loaded state's tables hold, and the time when they were written.
+  u64 storedBytes_ = 0;
+  std::optional<UnixTime> storedAt_;
   /// Set by a failure, when all that could be released has been.
   std::optional<chainstate::Stop> failure_;
 };

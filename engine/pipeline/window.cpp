@@ -88,7 +88,7 @@ void joinInputs(Window& window, chainstate::WorkingState& state) {
   for (const WindowBlock& placed : window.blocks) {
     for (const Tx& tx : placed.block->txs) txs.push_back(&tx);
   }
-  window.join.emplace(std::move(txs), state.tables, state.indexing(), state.context().scheduler);
+  window.join.emplace(std::move(txs), state.utxoCache, state.tables, state.context().scheduler);
 }
 
 [[noreturn]] void refuseInput(const index::Join::BadInput& bad) {
@@ -140,32 +140,6 @@ void indexTransactions(store::Batch& batch, const Window& window, const WindowBl
   }
 }
 
-std::vector<store::Batch> indexWindow(const Window& window, chainstate::LoadedChain& loaded,
-                                      chainstate::Keeping keeping) {
-  const ledger::Context context = loaded.state.context();
-  Scheduler& scheduler = context.scheduler;
-  std::vector<index::BlockRecord> records(window.blocks.size());
-  std::vector<store::Batch> batches(std::min((window.blocks.size() + kBlocksPerIndexTask - 1) / kBlocksPerIndexTask,
-                                             size_t{4} * scheduler.threads()));
-  scheduler.forEach(Work::Index, batches.size(), [&](size_t task) {
-    for (size_t i = task; i < window.blocks.size(); i += batches.size()) {
-      records[i] = recordFor(window.blocks[i]);
-      index::indexBlock(batches[task], records[i]);
-      indexTransactions(batches[task], window, window.blocks[i], keeping);
-    }
-  });
-  loaded.state.position.finality =
-      loaded.recent.extend(records, loaded.state.ledger, *window.electorate, context.genesis);
-  for (const auto& [piece, start, blocks] : window.pieces) {
-    batches.front().insert(index::kFrames, keyOf(Ref{start.offset + piece.size}), codec::encode(piece));
-  }
-  if (keeping == chainstate::Keeping::Wallet) {
-    index::extendSpentKeys(batches.front(), loaded.state.tables, window.blocks.front().ref,
-                           {loaded.state.position.chainBytes});
-  }
-  return batches;
-}
-
 }  // namespace
 
 void applyWindow(Window& window, std::deque<QueuedBlock>& waiting, chainstate::WorkingState& state,
@@ -180,13 +154,34 @@ void applyWindow(Window& window, std::deque<QueuedBlock>& waiting, chainstate::W
     }
   });
   state.position.tipView = consensus::TipView::of(window.blocks.back().block->header);
-  state.applyUtxoChanges(state.ledger, window.join->takeChanges());
+  state.notePosition();
 }
 
-void storeWindow(const Window& window, chainstate::LoadedChain& loaded, chainstate::Keeping keeping) {
-  chainstate::WorkingState& state = loaded.state;
-  state.writeSegment(state.indexing() == index::Indexing::Everything ? indexWindow(window, loaded, keeping)
-                                                                     : std::vector<store::Batch>());
+void indexWindow(const Window& window, chainstate::LoadedChain& loaded, chainstate::Keeping keeping) {
+  if (loaded.state.indexing() == index::Indexing::LedgerOnly) return;
+  const ledger::Context context = loaded.state.context();
+  Scheduler& scheduler = context.scheduler;
+  std::vector<index::BlockRecord> records(window.blocks.size());
+  const std::span<store::Batch> batches = loaded.state.batchesFor(std::min(
+      (window.blocks.size() + kBlocksPerIndexTask - 1) / kBlocksPerIndexTask, size_t{4} * scheduler.threads()));
+  scheduler.forEach(Work::Index, batches.size(), [&](size_t task) {
+    for (size_t i = task; i < window.blocks.size(); i += batches.size()) {
+      records[i] = recordFor(window.blocks[i]);
+      index::indexBlock(batches[task], records[i]);
+      indexTransactions(batches[task], window, window.blocks[i], keeping);
+    }
+  });
+  loaded.state.position.finality =
+      loaded.recent.extend(records, loaded.state.ledger, *window.electorate, context.genesis);
+  for (const auto& [piece, start, blocks] : window.pieces) {
+    batches.front().insert(index::kFrames, keyOf(Ref{start.offset + piece.size}), codec::encode(piece));
+  }
+}
+
+void storeWindows(chainstate::WorkingState& state, Ref from, chainstate::Keeping keeping, size_t cachedBytes) {
+  if (state.indexing() == index::Indexing::Everything && keeping == chainstate::Keeping::Wallet)
+    index::extendSpentKeys(state.batchesFor(1).front(), state.tables, from, {state.position.chainBytes});
+  state.writeSegment(cachedBytes);
 }
 
 }  // namespace perdix::pipeline

@@ -45,11 +45,15 @@ struct ApplyInputs {
 };
 
 /// Takes a window from the front of `waiting`, and applies it to the state, verifying nothing that can be verified
-/// later. Throws `BlockFailure`, after which the state is unusable, and `window.pieces` covers the block that failed.
+/// later. All earlier windows must be stored if it begins an epoch. Throws `BlockFailure`, after which the state is
+/// unusable, and `window.pieces` covers the block that failed.
 void applyWindow(Window& window, std::deque<QueuedBlock>& waiting, chainstate::WorkingState& state,
                  const ApplyInputs& inputs);
 
-/// Indexes the window that was last applied, and writes its segment.
-void storeWindow(const Window& window, chainstate::LoadedChain& loaded, chainstate::Keeping keeping);
+/// Makes the index entries of the window that was last applied. They wait in the state for its next segment.
+void indexWindow(const Window& window, chainstate::LoadedChain& loaded, chainstate::Keeping keeping);
+
+/// Writes one segment for all windows since `from`. The UTxO cache then keeps up to `cachedBytes`.
+void storeWindows(chainstate::WorkingState& state, index::Ref from, chainstate::Keeping keeping, size_t cachedBytes);
 
 }  // namespace perdix::pipeline

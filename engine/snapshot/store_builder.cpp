@@ -169,7 +169,7 @@ void StoreBuilder::end() {
   state_.position.utxoLovelace = outputs_.lovelace();
   store::Tables tables = outputs_.finish();
   // The state's own tables are empty until now, so this gives one segment, and merges nothing.
-  state_.writeSegment({});
+  state_.writeSegment();
   tables.segments.push_back(state_.tables.segments.front());
   chain_ = {std::move(tables)};
   chain_->summary.position = state_.position;

@@ -1,46 +1,44 @@
 #include "store/batch.hpp"
 
 namespace perdix::store {
-namespace {
-
-struct Sortable {
-  u64 prefix;  ///< The key's first bytes, which settle most comparisons.
-  Entry entry;
-
-  std::strong_ordering operator<=>(const Sortable& other) const {
-    return prefix != other.prefix ? prefix <=> other.prefix : compare(entry.key, other.entry.key);
-  }
-  bool operator==(const Sortable& other) const { return (*this <=> other) == 0; }
-};
-
-}  // namespace
 
 void Batch::add(const Table& table, const Entry& entry) {
   if (entry.key.size() != table.keySize) throwWrongSize(table.keySize, entry.key.size());
-  Bytes& partition = partitions_[partitionOf(entry.key)];
-  partition.push_back(table.id);
-  writeEntry(partition, entry, 0);
+  Buffer& partition = partitions_[partitionOf(entry.key)];
+  u8* const at = partition.room(kEntryRoom + entry.value.size());
+  *at = table.id;
+  partition.endAt(writeValue(copyTo(at + 1, entry.key), entry));
+}
+
+size_t Batch::size() const {
+  size_t bytes = 0;
+  for (const Buffer& partition : partitions_) bytes += partition.size();
+  return bytes;
 }
 
 void Batch::writePartition(std::span<const Batch> batches, const Batch& another, size_t partition, Schema schema,
                            SegmentWriter& segment) {
-  std::vector<std::vector<Sortable>> tables(schema.size());
+  // A key's number is how many bytes its batch has from there on.
+  std::vector<std::vector<SortKey>> tables(schema.size());
   const auto take = [&](const Batch& batch) {
-    for (ByteView rest = batch.partitions_[partition]; !rest.empty();) {
-      const Table& table = schema[codec::take(rest, 2)[0]];
-      const Entry entry = readValue(codec::take(rest, table.keySize), rest);
-      tables[table.id].push_back({readBigEndian(entry.key.first(std::min<size_t>(8, table.keySize))), entry});
+    for (EntryBytes rest(batch.partitions_[partition].view()); rest.left() != 0;) {
+      const Table& table = schema[rest.byte()];
+      const size_t left = rest.left();
+      tables[table.id].push_back(SortKey::of(rest.value(rest.take(table.keySize)).key, left));
     }
   };
   std::ranges::for_each(batches, take);
   take(another);
   for (const Table& table : schema) {
-    std::vector<Sortable>& entries = tables[table.id];
-    if (entries.empty()) continue;
-    std::sort(entries.begin(), entries.end());
-    entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
+    std::vector<SortKey>& keys = tables[table.id];
+    if (keys.empty()) continue;
+    sortKeys(keys, table.keySize);
     PartitionWriter writer(segment, table, partition);
-    for (const Sortable& sorted : entries) writer.add(sorted.entry);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (i > 0 && isSameKey(keys[i], keys[i - 1], table.keySize)) continue;
+      EntryBytes rest({keys[i].bytes, keys[i].number});
+      writer.add(rest.value(rest.take(table.keySize)));
+    }
     writer.finish();
   }
 }

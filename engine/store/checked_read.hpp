@@ -13,6 +13,7 @@ struct Extent {
   u64 checksum = 0;
 
   u64 end() const { return offset + size; }
+  bool matches(ByteView bytes) const { return perdix::checksum(bytes) == checksum; }
   static Extent of(u64 offset, ByteView bytes) {
     return {offset, static_cast<u32>(bytes.size()), perdix::checksum(bytes)};
   }
@@ -35,9 +36,12 @@ std::optional<StorageError> damageIn(const auto& use) {
   }
 }
 
+[[noreturn]] inline void throwDamaged(const Extent& extent, std::string_view fileName) {
+  throw damaged(format("{} fails its checksum at byte {}", fileName, extent.offset));
+}
+
 inline void expectIntact(ByteView bytes, const Extent& extent, std::string_view fileName) {
-  if (checksum(bytes) != extent.checksum)
-    throw damaged(format("{} fails its checksum at byte {}", fileName, extent.offset));
+  if (!extent.matches(bytes)) throwDamaged(extent, fileName);
 }
 
 inline Bytes readChecked(File& file, const Extent& extent, std::string_view fileName) {

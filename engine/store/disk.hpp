@@ -23,11 +23,21 @@ class StorageError : public Error {
   Trouble trouble_;
 };
 
+/// Some bytes of a file, and where in memory they are wanted.
+struct Read {
+  u64 offset = 0;
+  std::span<u8> into;
+};
+
 class File {
  public:
   virtual ~File() = default;
   virtual u64 size() = 0;
   virtual void read(u64 offset, std::span<u8> into) = 0;
+  /// Several reads as one operation, for a disk on which each operation crosses threads.
+  virtual void readEach(std::span<const Read> reads) {
+    for (const auto& [offset, into] : reads) read(offset, into);
+  }
   /// May start past the end.
   virtual void write(u64 offset, ByteView bytes) = 0;
   virtual void truncate(u64 size) = 0;

@@ -29,6 +29,7 @@ class PacedDisk final : public Disk {
 
     u64 size() override { return file_->size(); }
     void read(u64 offset, std::span<u8> into) override { file_->read(offset, into); }
+    void readEach(std::span<const Read> reads) override { file_->readEach(reads); }
     void truncate(u64 size) override { file_->truncate(size); }
     void flush() override {
       unflushed_ = 0;

@@ -17,7 +17,7 @@ size_t Run::pagesUpTo(const Table& table, ByteView key) const {
   size_t low = 0;
   for (size_t high = pages.size(); low < high;) {
     const size_t middle = (low + high) / 2;
-    if (compare(ByteView(firstKeys).subspan(middle * table.keySize, table.keySize), key) <= 0) {
+    if (compareKeys(ByteView(firstKeys).subspan(middle * table.keySize, table.keySize), key) <= 0) {
       low = middle + 1;
     } else {
       high = middle;

@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "store/buffer.hpp"
 #include "store/run.hpp"
 
 namespace perdix::store {
@@ -51,7 +52,7 @@ class Segment {
   mutable std::shared_ptr<const Bytes> contents_;
 };
 
-/// Reads a run's pages. Each read crosses threads, so pages that lie close together come in one.
+/// Reads a run's pages. Each operation on the disk crosses threads, so one brings many pages.
 class PageLoader {
  public:
   PageLoader(const Segment& segment, const Table& table)
@@ -62,11 +63,16 @@ class PageLoader {
   PageReader open(std::span<const size_t> pages);
 
  private:
+  void load(std::span<const size_t> pages);
+
   const Segment* segment_;
   std::shared_ptr<const Bytes> contents_;
   Table table_;
-  u64 offset_ = 0;
-  Bytes buffer_;
+  Buffer buffer_;
+  /// What the buffer holds.
+  std::vector<Read> reads_;
+  /// The one that had the last page.
+  size_t current_ = 0;
 };
 
 /// Writes a segment from many threads: one `PartitionWriter` for each partition, in any order.
@@ -79,7 +85,6 @@ class SegmentWriter {
   friend class PartitionWriter;
   /// Returns where the bytes will be.
   u64 appendBytes(ByteView bytes);
-  void writeOut();
 
   Schema schema_;
   SegmentInfo info_;
@@ -108,9 +113,11 @@ class PartitionWriter {
   Run& run_;
   /// The pages from `placed_` on are still in `buffer_`, and their offsets count from its start.
   size_t placed_;
-  Bytes buffer_;
+  Buffer buffer_;
   size_t pageStart_ = 0;
-  std::array<u8, kMaxKeySize> lastKey_{};
+  /// The last key and the one before it, in turns.
+  std::array<PaddedKey, 2> keys_{};
+  size_t lastKey_ = 0;
   std::vector<u64> keyHashes_;
 };
 

@@ -4,18 +4,20 @@
 
 namespace perdix::store {
 
-void Cursor::Source::advance() {
-  while (!page.next()) {
+bool Cursor::Source::turnPage() {
+  do {
     if (nextPage == pageCount) {
       exhausted = true;
-      return;
+      prefix = ~u64{0};
+      return false;
     }
     // Read ahead as far again as the walk has come, so that a short one stays cheap.
     std::array<size_t, 64> ahead;
     std::iota(ahead.begin(), ahead.end(), nextPage);
     page = loader.open(std::span(ahead).first(std::min({++pagesRead, ahead.size(), pageCount - nextPage})));
     ++nextPage;
-  }
+  } while (!page.next());
+  return true;
 }
 
 Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const Table& table, ByteView from,
@@ -31,14 +33,14 @@ Cursor::Cursor(std::span<const std::shared_ptr<const Segment>> segments, const T
     Source& source = sources_.back();
     do {
       source.advance();
-    } while (!source.exhausted && compare(source.page.key(), from) < 0);
+    } while (!source.exhausted && compareKeys(source.page.key(), from) < 0);
   }
 }
 
 void Cursor::seek(ByteView from) {
   current_.clear();
   for (Source& source : sources_) {
-    const auto behind = [&] { return !source.exhausted && compare(source.page.key(), from) < 0; };
+    const auto behind = [&] { return !source.exhausted && compareKeys(source.page.key(), from) < 0; };
     if (!behind()) continue;
     // Where many keys are sought, most lie in the page at hand.
     if (source.nextPage < source.pageCount &&
@@ -57,14 +59,29 @@ void Cursor::seek(ByteView from) {
 bool Cursor::next() {
   for (const size_t source : current_) sources_[source].advance();
   current_.clear();
+
+  // Which source comes next cannot be predicted, so this loop is written to need no branch.
+  u64 least = ~u64{0};
+  size_t first = 0;
+  bool tied = true;
   for (size_t i = 0; i < sources_.size(); ++i) {
-    if (sources_[i].exhausted) continue;
+    const u64 prefix = sources_[i].prefix;
+    tied = (prefix == least) | (tied & (prefix > least));
+    first = prefix < least ? i : first;
+    least = std::min(prefix, least);
+  }
+  tied ? settleTie(least) : current_.push_back(first);
+  return !current_.empty();
+}
+
+void Cursor::settleTie(u64 prefix) {
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    if (sources_[i].prefix != prefix || sources_[i].exhausted) continue;
     const auto order = current_.empty() ? std::strong_ordering::equal
-                                        : compare(sources_[i].page.key(), sources_[current_.front()].page.key());
+                                        : compareKeys(sources_[i].page.key(), sources_[current_.front()].page.key());
     if (order < 0) current_.clear();
     if (order <= 0) current_.push_back(i);
   }
-  return !current_.empty();
 }
 
 std::optional<Bytes> Tables::find(const Table& table, ByteView key) const {
@@ -79,6 +96,12 @@ Bytes Tables::require(const Table& table, ByteView key) const {
 
 std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<const ByteView> keys) const {
   std::vector<std::optional<Bytes>> values(keys.size());
+  findEach(table, keys, [&values](size_t key, ByteView value) { values[key] = copyOf(value); });
+  return values;
+}
+
+void Tables::findEach(const Table& table, std::span<const ByteView> keys,
+                      const std::function<void(size_t, ByteView)>& visit) const {
   std::vector<bool> settled(keys.size());
   std::vector<u64> hashes(keys.size());
   std::ranges::transform(keys, hashes.begin(), checksum);
@@ -95,6 +118,7 @@ std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<
       candidates.push_back(key);
       pages.push_back(upTo - 1);
     }
+    if (candidates.empty()) continue;
 
     PageLoader loader(**segment, table);
     PageReader page;
@@ -105,13 +129,12 @@ std::vector<std::optional<Bytes>> Tables::findAll(const Table& table, std::span<
         inPage = page.next();
       }
       const size_t key = candidates[i];
-      while (inPage && compare(page.key(), keys[key]) < 0) inPage = page.next();
+      while (inPage && compareKeys(page.key(), keys[key]) < 0) inPage = page.next();
       if (!inPage || !equal(page.key(), keys[key])) continue;
       settled[key] = true;
-      if (page.entry().kind != Entry::Kind::Delete) values[key] = copyOf(page.entry().value);
+      if (page.entry().kind != Entry::Kind::Delete) visit(key, page.entry().value);
     }
   }
-  return values;
 }
 
 void Tables::scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const {

@@ -34,9 +34,18 @@ class Cursor {
     size_t pagesRead = 0;
     PageReader page;
     bool exhausted = false;
+    /// That of its key, or the greatest there is once it is exhausted.
+    u64 prefix = 0;
 
-    void advance();
+    void advance() {
+      if (page.next() || turnPage()) prefix = page.prefix();
+    }
+    /// Moves to the first entry of the next page. False if there is none.
+    bool turnPage();
   };
+
+  /// Finds the sources that stand at the least key, among those with this prefix.
+  void settleTie(u64 prefix);
 
   Table table_;
   std::vector<Source> sources_;
@@ -53,6 +62,9 @@ struct Tables {
 
   /// Looks up many keys, which must be in rising order, with each page read at most once.
   std::vector<std::optional<Bytes>> findAll(const Table& table, std::span<const ByteView> keys) const;
+  /// The same without copies. `visit` is given the number and the value of each key that is found, in any order.
+  void findEach(const Table& table, std::span<const ByteView> keys,
+                const std::function<void(size_t, ByteView)>& visit) const;
 
   /// Visits the live entries from `from` on, until `visit` returns false.
   void scan(const Table& table, ByteView from, const std::function<bool(const Entry&)>& visit) const;

@@ -176,11 +176,13 @@ void Keeper::scanSince(const query::ChainPoint& start, const query::BlockReader&
     for (std::vector<query::StoredBlock>& part : parts) std::ranges::move(part, std::back_inserter(blocks));
     return blocks;
   };
-  for (size_t first = 0; first < pieces.size();) {
+  // If an account took on more keys after the first pieces, all are searched again for them.
+  for (bool again = !pieces.empty(); again;) {
+    filter.scan(blocksFrom(0), chain.tables());
     const std::vector<query::KeyCounts> searched = filter.keyCounts();
-    filter.scan(blocksFrom(first), chain.tables());
-    // If an account took on more keys, the earlier pieces are searched again for them.
-    first = first != 0 && filter.keyCounts() != searched ? 0 : first + kPiecesAtOnce;
+    for (size_t first = kPiecesAtOnce; first < pieces.size(); first += kPiecesAtOnce)
+      filter.scan(blocksFrom(first), chain.tables());
+    again = filter.keyCounts() != searched;
   }
 
   // The old state may be the very one that is being mended, and no history depends on what it would add.

@@ -32,6 +32,16 @@ describe('the disk', () => {
     await expect(use('size')).rejects.toThrow('not open');
   });
 
+  test('does several reads in one operation, and fails if any is past the end', async () => {
+    const use = await openFile(openStoreFolder(scratch()));
+    await use('write', 0, Uint8Array.of(10, 11, 12, 13, 14));
+    const listOf = (...numbers) => Uint8Array.of(9, ...new Uint8Array(Float64Array.from(numbers).buffer), 0, 0, 0);
+    const bytes = listOf(3, 2, 0, 1).subarray(1);
+    await use('readEach', 2, bytes);
+    expect([...bytes.subarray(32)]).toEqual([13, 14, 10]);
+    await expect(use('readEach', 2, listOf(0, 1, 4, 2).subarray(1))).rejects.toThrow('shorter');
+  });
+
   test('goes on after a short write', async () => {
     const written = [];
     const use = await fileThat({ write: (offset, bytes) => (written.push([offset, bytes[0]]), 1) });

@@ -21,10 +21,8 @@ export interface Folder {
   list(): Promise<string[]>;
 }
 
-export type Operation = 'open' | 'close' | 'size' | 'read' | 'write' | 'truncate' | 'flush' | 'remove' | 'list';
-
 /** In the order of the enumeration in proxy_disk.cpp. */
-export const OPERATIONS: Operation[] = [
+export const OPERATIONS = [
   'open',
   'close',
   'size',
@@ -34,7 +32,9 @@ export const OPERATIONS: Operation[] = [
   'flush',
   'remove',
   'list',
-];
+  'readEach',
+] as const;
+export type Operation = (typeof OPERATIONS)[number];
 
 /** In the order of the enumeration in proxy_disk.cpp. */
 export const OUTCOMES = ['done', 'failed', 'full', 'damaged'] as const;
@@ -73,6 +73,16 @@ function moveAll(bytes: Uint8Array, move: (done: number, rest: Uint8Array) => nu
 export const readAll = (file: OpenFile, offset: number, into: Uint8Array) =>
   moveAll(into, (done, rest) => file.read(offset + done, rest), cutShort);
 
+/** `bytes` has each read's offset and size as two doubles, and then room for all their bytes. */
+function readEach(file: OpenFile, count: number, bytes: Uint8Array) {
+  const list = new DataView(bytes.buffer, bytes.byteOffset, 16 * count);
+  for (let i = 0, start = list.byteLength; i < count; i++) {
+    const end = start + list.getFloat64(16 * i + 8, true);
+    readAll(file, list.getFloat64(16 * i, true), bytes.subarray(start, end));
+    start = end;
+  }
+}
+
 export const writeAll = (file: OpenFile, offset: number, bytes: Uint8Array) =>
   moveAll(bytes, (done, rest) => file.write(offset + done, rest), full);
 
@@ -92,8 +102,8 @@ export class Disk {
   }
 
   /**
-   * `bytes` are the engine's own memory: a name for `open` and `remove`, the data for `read` and `write`. Rejects with
-   * a `DiskError`.
+   * `bytes` are the engine's own memory: a name for `open` and `remove`, and the data for the reads and `write`.
+   * For `readEach`, `offset` is the number of reads. Rejects with a `DiskError`.
    */
   async perform(operation: Operation, file: number, offset: number, bytes: Uint8Array): Promise<Answer> {
     try {
@@ -130,6 +140,8 @@ export class Disk {
         return file.size();
       case 'read':
         return readAll(file, offset, bytes);
+      case 'readEach':
+        return readEach(file, offset, bytes);
       case 'write':
         return writeAll(file, offset, bytes);
       case 'truncate':

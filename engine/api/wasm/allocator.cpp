@@ -47,3 +47,7 @@ void operator delete(void* block) noexcept {
 }
 
 void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }
+
+// `new[]` ends in the `new` above, but mimalloc would supply a `delete[]` that knows nothing of large blocks.
+void operator delete[](void* block) noexcept { operator delete(block); }
+void operator delete[](void* block, size_t /*size*/) noexcept { operator delete(block); }

@@ -2,6 +2,8 @@
 
 #include <emscripten/em_macros.h>
 
+#include <utility>
+
 #include "api/wasm/host.hpp"
 #include "base/error.hpp"
 
@@ -9,7 +11,7 @@ namespace perdix::api {
 namespace {
 
 /// In the order of `OPERATIONS` in workers/engine/disk.ts.
-enum class Operation { Open, Close, Size, Read, Write, Truncate, Flush, Remove, List };
+enum class Operation { Open, Close, Size, Read, Write, Truncate, Flush, Remove, List, ReadEach };
 
 /// In the order of `OUTCOMES` in workers/engine/disk.ts.
 enum class Outcome { Done, Failed, Full, Damaged };
@@ -64,6 +66,21 @@ class ProxyFile final : public store::File {
 
   u64 size() override { return perform("measure", name_, {Operation::Size, file_}).number; }
   void read(u64 offset, std::span<u8> into) override { perform("read", name_, {Operation::Read, file_, offset, into}); }
+  /// The operation has one buffer: each read's offset and size as two doubles, and then room for all their bytes.
+  void readEach(std::span<const store::Read> reads) override {
+    if (reads.size() == 1) return read(reads[0].offset, reads[0].into);
+    using Listed = std::array<double, 2>;
+    size_t size = reads.size() * sizeof(Listed);
+    for (const store::Read& each : reads) size += each.into.size();
+    const std::unique_ptr<u8[]> buffer(new u8[size]);
+    u8* at = buffer.get();
+    for (const auto& [offset, into] : reads) {
+      const Listed listed{static_cast<double>(offset), static_cast<double>(into.size())};
+      std::memcpy(std::exchange(at, at + sizeof listed), &listed, sizeof listed);
+    }
+    perform("read", name_, {Operation::ReadEach, file_, reads.size(), {buffer.get(), size}});
+    for (const auto& [offset, into] : reads) std::memcpy(into.data(), std::exchange(at, at + into.size()), into.size());
+  }
   void write(u64 offset, ByteView bytes) override { perform("write", name_, {Operation::Write, file_, offset, bytes}); }
   void truncate(u64 size) override { perform("resize", name_, {Operation::Truncate, file_, size}); }
   void flush() override { perform("flush", name_, {Operation::Flush, file_}); }

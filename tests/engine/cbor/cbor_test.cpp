@@ -66,7 +66,8 @@ TEST_CASE("lying lengths, stray breaks and bad text are refused") {
   for (const char* hex : {"9bffffffffffffffff00", "5b7fffffffffffffff00", "ff", "81ff", "1c", "5f6161ff"}) {
     CHECK_THROWS_AS(Reader(fromHex(hex)).skip(), FormatError);
   }
-  for (const char* hex : {"61ff", "62c080", "63eda080", "64f4908080", "61e2"}) {
+  for (const char* hex :
+       {"61ff", "62c080", "63eda080", "64f4908080", "61e2", "6961616161616161ff61", "696161616161616161ff"}) {
     CHECK_THROWS_AS(Reader(fromHex(hex)).text(), FormatError);
   }
   CHECK(Reader(fromHex("64f0908591")).text() == "\xf0\x90\x85\x91");

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "index/utxo_changes.hpp"
 #include "store/database.hpp"
 #include "support/memory_disk.hpp"
 #include "support/test.hpp"
@@ -19,6 +20,7 @@ struct Fixture {
   Scheduler scheduler{2};
   store::Database database{disk, kSchema};
   store::Tables tables;
+  UtxoCache cache;
   std::deque<Bytes> encodings;
   std::deque<Tx> txs;
 
@@ -39,10 +41,15 @@ struct Fixture {
     std::vector<const Tx*> pointers;
     pointers.reserve(txs.size());
     for (const Tx& tx : txs) pointers.push_back(&tx);
-    return {pointers, tables, Indexing::LedgerOnly, scheduler};
+    return {pointers, cache, tables, scheduler};
+  }
+  /// Joins them as if none had been joined before.
+  std::optional<Join::BadInput> badInput() {
+    cache = {};
+    return join().badInput();
   }
   void checkBad(size_t tx, Why why) {
-    const auto bad = join().badInput();
+    const auto bad = badInput();
     REQUIRE(bad);
     CHECK(bad->tx == tx);
     CHECK(bad->why == why);
@@ -60,15 +67,16 @@ TEST_CASE_FIXTURE(Fixture, "inputs meet stored outputs and those of the same win
   CHECK(joined.resolved(0).references[0].lovelace == 10);
   CHECK(joined.resolved(1).inputs[0].lovelace == 2000);
 
-  std::vector<store::Batch> batches;
-  Lovelace change;
-  for (UtxoChanges& part : joined.takeChanges()) {
-    change += part.lovelace;
-    batches.push_back(std::move(part.batch));
+  UtxoChanges changes(Indexing::LedgerOnly);
+  for (const UtxoCachePart& part : cache) {
+    part.forEachUnwritten([&changes](const UtxoCachePart::Change& change) {
+      const Output made = decodeStoredOutput(change.output);
+      change.added ? changes.add(outRefOf(change.key), made) : changes.remove(outRefOf(change.key), made);
+    });
   }
-  CHECK(change == 30 - 10);
+  CHECK(changes.lovelace == 30 - 10);
   std::vector<OutRef> live;
-  database.extend(tables, batches, scheduler).scanPrefix(kUtxo, {}, [&](const store::Entry& e) {
+  database.extend(tables, {&changes.batch, 1}, scheduler).scanPrefix(kUtxo, {}, [&](const store::Entry& e) {
     live.push_back(outRefOf(e.key));
   });
   CHECK(bool(live == std::vector{outputOf(3)}));

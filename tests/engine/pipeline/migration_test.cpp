@@ -128,7 +128,7 @@ TEST_CASE("a store of format 1 gains a protocol parameter and a fifth genesis fi
     chainstate::WorkingState state(store->replica(), store->genesis(), released.scheduler, &next);
     CHECK(state.ledger.params.maxRefScriptSizePerTx == 204'800);
     state.ledger.params.maxRefScriptSizePerTx = 300'000;
-    state.writeSegment({});
+    state.writeSegment();
     next.tables = state.tables;
     store->commit(std::move(next));
   }

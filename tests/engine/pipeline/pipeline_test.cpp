@@ -56,6 +56,30 @@ TEST_CASE("the store is the same whatever the threads, the windows and the stops
   CHECK(bool(knowledge(store) == soundKnowledge()));
 }
 
+TEST_CASE("windows share a commit, unless they come slowly or are young enough to be rolled back") {
+  NEEDS_SHARED_DATA();
+  const NodeFolder sound = refusalFolder("sound");
+  const auto commitsOf = [&](bool young, chain::UnixTime timePerBlock) {
+    TestStore store(sound.network);
+    size_t commits = 0;
+    store.store->replica().onChange = [&commits] { ++commits; };
+    chain::UnixTime now = kFarFuture;
+    if (young) now = static_cast<chain::UnixTime>(store.summary().position.calendar.timeOf(Slot{10'000}));
+    pipeline::Round round(*store.store, store.scheduler, store.progress, {.pipeline = {.windowSize = kSmallWindow}});
+    for (const Bytes& chunk : sound.chunks) {
+      chainstate::cutIntoFrames(
+          chunk, [&](ByteView block) { CHECK(round.offerBlocks("a block", copyOf(block), now += timePerBlock)); });
+    }
+    CHECK(!round.finish());
+    CHECK(bool(knowledge(store) == soundKnowledge()));
+    return commits;
+  };
+  const size_t shared = commitsOf(false, 0);
+  CHECK(shared > 1);
+  CHECK(commitsOf(true, 0) > 2 * shared);
+  CHECK(commitsOf(false, 5'000) > 2 * shared);
+}
+
 TEST_CASE("a failure found at any stage leaves the tip at the block's parent, from where a sound chain goes on") {
   NEEDS_SHARED_DATA();
   const std::pair<const char*, const char*> cases[] = {{"body-hash-wrong", "InvalidBodyHashBBODY"},

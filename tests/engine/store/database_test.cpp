@@ -98,6 +98,32 @@ TEST_CASE("tables agree with a map through inserts, replacements, deletions and 
   CHECK(contentsOf(commit->tables, kPlain).empty());
 }
 
+TEST_CASE("a segment too large for one write is read back whole, and by pages that lie far apart") {
+  test::MemoryDisk disk;
+  Scheduler scheduler(3);
+  Database database(disk, kTwoTables);
+  Model model;
+  Batch batch;
+  for (unsigned i = 0; i < 4096; ++i) {
+    const Bytes key{static_cast<u8>(i / 16), 0, 0, static_cast<u8>(i % 16)};
+    batch.insert(kFiltered, key, model[key] = Bytes(2000 + i % 2000, static_cast<u8>(i)));
+  }
+  const Tables tables = database.extend({}, {&batch, 1}, scheduler);
+  REQUIRE(!tables.segments.front()->contents());
+  CHECK(bool(contentsOf(tables, kFiltered) == model));
+  for (const size_t step : {2, 7}) {
+    std::vector<ByteView> keys;
+    std::vector<std::optional<Bytes>> expected;
+    size_t number = 0;
+    for (const auto& [key, value] : model) {
+      if (number++ % step != 0) continue;
+      keys.emplace_back(key);
+      expected.emplace_back(value);
+    }
+    CHECK(bool(tables.findAll(kFiltered, keys) == expected));
+  }
+}
+
 TEST_CASE("a reader keeps its segments while later commits merge them away") {
   test::MemoryDisk disk;
   Scheduler scheduler(1);

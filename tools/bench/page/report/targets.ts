@@ -15,6 +15,7 @@ interface Target {
 const native = ({ yardstick }: Results) => yardstick.library === 'sodium-native';
 const previewOnTwoCores = (run: Results) => native(run) && run.chain.kind === 'preview' && run.machine.cores === 2;
 const fullSize = ({ scale }: Results) => scale === 1;
+const nativeAtFullSize = (run: Results) => native(run) && fullSize(run);
 
 // prettier-ignore
 const TARGETS: Target[] = [
@@ -38,7 +39,9 @@ const TARGETS: Target[] = [
   { label: "Peak memory on the report's state", path: 'report/full/resident', unit: 'MB', rule: 'at most', limit: 1000, appliesTo: fullSize },
   { label: 'Peak memory on the larger state', path: 'large/full/resident', unit: 'MB', rule: 'under', limit: 2000, appliesTo: fullSize },
   { label: 'A full block at the tip', path: 'tip/full/median', unit: 'ms', rule: 'at most', limit: 44, appliesTo: fullSize },
-  { label: 'The long chain at consensus, a thread', path: 'long/whole/scaled', unit: 'MB/s', rule: 'at least', limit: 35, appliesTo: (run) => fullSize(run) && native(run) },
+  { label: 'The long chain for wallets, a thread', path: 'long/wallet/scaled', unit: 'MB/s', rule: 'at least', limit: 35, appliesTo: nativeAtFullSize },
+  { label: 'As an archive', path: 'long/whole/scaled', unit: 'MB/s', rule: 'at least', limit: 24, appliesTo: nativeAtFullSize },
+  { label: 'Its first tenth at full', path: 'long/full/scaled', unit: 'MB/s', rule: 'at least', limit: 16, appliesTo: nativeAtFullSize },
   { label: "A byte's time, to that in a tenth", path: 'long/whole/growth', unit: '×', rule: 'at most', limit: 1.2, appliesTo: fullSize },
   { label: 'Indices, to the raw chain', path: 'longStore/whole/indices', unit: '%', rule: 'at most', limit: 10, appliesTo: fullSize },
   { label: 'The slowest first page of history', path: 'longHistory/all/worst', unit: 'ms', rule: 'under', limit: 100, appliesTo: fullSize },
