@@ -37,7 +37,7 @@
         </div>
         <Identifier text={address} what="address" whole={holder !== 'own'} />
         <div class="cluster"><TokenChips {assets} limit={6} expandable /></div>
-        {#if resembles}<Lookalike {resembles} />{/if}
+        {#if resembles}<div class="warning"><Lookalike {resembles} /></div>{/if}
         <Datum {datum} {datumHash} />
       {/snippet}
     </Rows>
@@ -47,6 +47,10 @@
 <style>
   .head {
     margin-bottom: 0.3rem;
+  }
+
+  .warning {
+    margin-top: 0.5rem;
   }
 
   .head > :global(data) {

@@ -97,7 +97,7 @@
     gap: var(--gap);
   }
 
-  button {
+  li button {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
@@ -110,7 +110,7 @@
     text-align: start;
   }
 
-  button:hover {
+  li button:hover {
     border-color: var(--accent);
   }
 
