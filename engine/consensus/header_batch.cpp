@@ -1,7 +1,5 @@
 #include "consensus/header_batch.hpp"
 
-#include "crypto/kes.hpp"
-
 namespace perdix::consensus {
 namespace {
 
@@ -71,7 +69,7 @@ void HeaderBatch::addSignatures(const Header& header, const Claim& claim) {
     signatures_.add(praos.issuerKey, signedBytes(praos.certificate), praos.certificate.signature, tag + kCertificate);
   }
   const auto leaf =
-      crypto::openKes(praos.certificate.kesKey, evolutions, crypto::KesSignature::from(praos.kesSignature));
+      kesPaths_.open(praos.certificate.kesKey, evolutions, crypto::KesSignature::from(praos.kesSignature));
   if (!leaf) {
     refuse("InvalidKesSignatureOCERT", "the signature is not by the certificate's KES key after {} evolutions",
            evolutions);

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "consensus/leader.hpp"
 #include "consensus/ouroboros.hpp"
-#include "crypto/ed25519.hpp"
+#include "crypto/kes.hpp"
 #include "crypto/vrf.hpp"
 
 namespace perdix::consensus {
@@ -56,6 +56,7 @@ class HeaderBatch {
   LeaderThreshold threshold_;
   std::vector<const Header*> headers_;
   crypto::SignatureBatch signatures_;
+  crypto::KesPaths kesPaths_;
   Proofs plain_;
   Proofs hinted_;
   /// One for each of `hinted_`.

@@ -26,6 +26,16 @@ std::optional<KesLeaf> openKes(const PublicKey& root, u32 period, const KesSigna
   return KesLeaf{key, Signature::from(ByteView(signature).first(sizeof(Signature)))};
 }
 
+std::optional<KesLeaf> KesPaths::open(const PublicKey& root, u32 period, const KesSignature& signature) {
+  const auto path = decltype(Opened::path)::from(ByteView(signature).subspan(sizeof(Signature)));
+  const auto known = opened_.find(root);
+  if (known != opened_.end() && known->second.period == period && known->second.path == path)
+    return KesLeaf{known->second.leafKey, Signature::from(ByteView(signature).first(sizeof(Signature)))};
+  const std::optional<KesLeaf> leaf = openKes(root, period, signature);
+  if (leaf) opened_[root] = {period, path, leaf->key};
+  return leaf;
+}
+
 bool verifyKes(const PublicKey& root, u32 period, ByteView message, const KesSignature& signature) {
   const std::optional<KesLeaf> leaf = openKes(root, period, signature);
   return leaf && verifyEd25519(leaf->key, message, leaf->signature);

@@ -1,6 +1,8 @@
 // Key-evolving signatures (Sum6): a binary tree of 64 Ed25519 keys, one a period, under one Blake2b root.
 #pragma once
 
+#include <map>
+
 #include "crypto/ed25519.hpp"
 
 namespace perdix::crypto {
@@ -19,6 +21,21 @@ struct KesLeaf {
 /// Checks the hash path only: the caller must still verify the leaf's signature. As in the Haskell library, every
 /// period past the last has the last leaf.
 std::optional<KesLeaf> openKes(const PublicKey& root, u32 period, const KesSignature& signature);
+
+/// `openKes` for a batch of signatures. Those of one key in one period have the same path, which is hashed only once.
+class KesPaths {
+ public:
+  std::optional<KesLeaf> open(const PublicKey& root, u32 period, const KesSignature& signature);
+
+ private:
+  struct Opened {
+    u32 period;
+    FixedBytes<sizeof(KesSignature) - sizeof(Signature)> path;
+    PublicKey leafKey;
+  };
+  /// The last for each root.
+  std::map<PublicKey, Opened> opened_;
+};
 
 bool verifyKes(const PublicKey& root, u32 period, ByteView message, const KesSignature& signature);
 

@@ -101,3 +101,24 @@ TEST_CASE("there is no public child of a hardened index, or of a key that is no 
   REQUIRE_FALSE(isPoint(noPoint));
   CHECK_FALSE(deriveChild({noPoint, parent.chainCode}, 0));
 }
+
+TEST_CASE("a KES path that was opened before vouches for no other path, period or root") {
+  const KesSigningKey key = KesSigningKey::fromSeed(Hash32{{1}});
+  KesPaths paths;
+  const auto signsSecond = [&](const PublicKey& root, u32 period, const KesSignature& signature) {
+    const std::optional<KesLeaf> leaf = paths.open(root, period, signature);
+    return leaf && verifyEd25519(leaf->key, asBytes("second"), leaf->signature);
+  };
+  const KesSignature first = key.sign(5, asBytes("first")), second = key.sign(5, asBytes("second"));
+  REQUIRE(paths.open(key.publicKey(), 5, first));
+  CHECK(signsSecond(key.publicKey(), 5, second));
+  CHECK_FALSE(signsSecond(key.publicKey(), 5, first));
+  CHECK_FALSE(signsSecond(key.publicKey(), 4, second));
+  CHECK_FALSE(paths.open(PublicKey{{2}}, 5, second));
+  for (size_t byte = sizeof(Signature); byte < second.size(); byte += 31) {
+    KesSignature damaged = second;
+    damaged[byte] ^= 1;
+    CHECK_FALSE(paths.open(key.publicKey(), 5, damaged));
+  }
+  CHECK(signsSecond(key.publicKey(), 6, key.sign(6, asBytes("second"))));
+}
