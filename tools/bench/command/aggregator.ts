@@ -24,6 +24,7 @@ const ANCILLARY = 'ancillary.tar.zst';
 const HASH = '00'.repeat(32);
 /** That of Mithril's aggregators, unless they are told otherwise. */
 const ZSTD_LEVEL = 9;
+const READ_BYTES = 1 << 20;
 
 const locationsAt = (uri: unknown) => [{ type: 'cloud_storage', uri, compression_algorithm: 'zstandard' }];
 
@@ -73,6 +74,9 @@ export async function answerAsAggregator(
   const chunk = immutables && /^\d+\.tar\.zst$/.test(path) ? join(immutables.folder, path) : undefined;
   const file = path === ANCILLARY ? ancillary?.archive : chunk;
   if (file === undefined || !existsSync(file)) return void response.writeHead(404).end();
-  response.writeHead(200, { 'Content-Length': statSync(file).size, 'Cache-Control': 'no-store' });
-  await pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), response);
+  const { size } = statSync(file);
+  response.writeHead(200, { 'Content-Length': size, 'Cache-Control': 'no-store' });
+  // A large buffer for each small archive would keep the garbage collector busy, on the cores that are being measured.
+  if (size <= READ_BYTES) return void response.end(readFileSync(file));
+  await pipeline(createReadStream(file, { highWaterMark: READ_BYTES }), response);
 }
