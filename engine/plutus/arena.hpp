@@ -18,6 +18,8 @@ class Arena {
   static constexpr size_t kLimit = size_t{256} << 20;
 
   Arena() = default;
+  /// For an arena that is sure to grow, so that it does not start with small blocks.
+  explicit Arena(size_t smallestBlock) : smallestBlock_(std::min(smallestBlock, kLargestBlock)) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
@@ -39,6 +41,13 @@ class Arena {
     return {allocate<T>(size), size};
   }
 
+  /// A `Head`, and `count` of `Item` right after it, none of them initialised. The caller keeps `count` under 2^24.
+  template <class Head, class Item>
+  Head* record(u32 count) {
+    static_assert(std::is_trivial_v<Head> && std::is_trivial_v<Item> && sizeof(Head) % kAlignment == 0);
+    return reinterpret_cast<Head*>(allocate<u8>(sizeof(Head) + count * sizeof(Item)));
+  }
+
   template <class T>
   std::span<T> copy(std::span<const T> items) {
     const std::span<T> result = array<T>(items.size());
@@ -50,7 +59,6 @@ class Arena {
 
  private:
   static constexpr size_t kAlignment = 8;
-  static constexpr size_t kSmallestBlock = 1024;
   static constexpr size_t kLargestBlock = 65536;
 
   template <class T>
@@ -65,7 +73,7 @@ class Arena {
   }
 
   [[gnu::noinline]] u8* allocateSlowly(size_t size) {
-    const size_t blockSize = std::clamp(reserved_, kSmallestBlock, kLargestBlock);
+    const size_t blockSize = std::clamp(reserved_, smallestBlock_, kLargestBlock);
     // A large item gets a block to itself, and the current block stays in use.
     if (size > blockSize / 4) return addBlock(size);
     u8* const block = addBlock(blockSize);
@@ -82,6 +90,7 @@ class Arena {
 
   u8* next_ = nullptr;
   u8* end_ = nullptr;
+  size_t smallestBlock_ = 1024;
   size_t reserved_ = 0;
   std::vector<std::unique_ptr<u8[]>> blocks_;
 };

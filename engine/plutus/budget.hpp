@@ -41,32 +41,57 @@ struct Budget {
   i64 memory = 0;
 
   bool operator==(const Budget&) const = default;
+  friend Budget operator+(Budget a, Budget b) {
+    return {saturatingAdd(a.cpu, b.cpu), saturatingAdd(a.memory, b.memory)};
+  }
 };
 
 class Meter {
  public:
   /// Without a limit, it only counts.
   explicit Meter(std::optional<Budget> limit)
-      : cpuLimit_(limit ? limit->cpu : kUnlimited),
-        memoryLimit_(limit ? limit->memory : kUnlimited),
-        cpuLeft_(cpuLimit_),
-        memoryLeft_(memoryLimit_) {}
+      : cpu_(limit ? limit->cpu : kUnlimited), memory_(limit ? limit->memory : kUnlimited) {}
 
-  void spend(i64 cpu, i64 memory) {
-    cpuLeft_ -= cpu;
-    memoryLeft_ -= memory;
-    if ((cpuLeft_ | memoryLeft_) < 0) fail("it ran out of budget");
+  [[gnu::always_inline]] void spend(Budget price) {
+    if ((cpu_.take(price.cpu) | memory_.take(price.memory)) < 0) [[unlikely]]
+      settle(price.cpu, price.memory);
   }
 
-  Budget spent() const { return {saturate(cpuLimit_ - cpuLeft_), saturate(memoryLimit_ - memoryLeft_)}; }
+  Budget spent() const { return {cpu_.spent(), memory_.spent()}; }
 
  private:
   static constexpr i128 kUnlimited = i128{1} << 120;
 
-  i128 cpuLimit_;
-  i128 memoryLimit_;
-  i128 cpuLeft_;
-  i128 memoryLeft_;
+  /// What is left is `ready + reserve`. Paying touches only `ready`, and turns it negative if it is too small or
+  /// overflows. `settle` then does the sum again in 128 bits.
+  struct Account {
+    explicit Account(i128 allowed) : limit(allowed) { hold(allowed); }
+
+    i64 take(i64 price) { return ready = static_cast<i64>(static_cast<u64>(ready) - static_cast<u64>(price)); }
+    /// Whether the price that was just taken could be afforded.
+    bool settle(i64 price) {
+      const i128 left = reserve + static_cast<i64>(static_cast<u64>(ready) + static_cast<u64>(price)) - price;
+      hold(left);
+      return left >= 0;
+    }
+    void hold(i128 left) {
+      ready = saturate(left);
+      reserve = left - ready;
+    }
+    i64 spent() const { return saturate(limit - reserve - ready); }
+
+    i64 ready = 0;
+    i128 reserve = 0;
+    i128 limit;
+  };
+
+  [[gnu::cold, gnu::noinline]] void settle(i64 cpu, i64 memory) {
+    const bool hasCpu = cpu_.settle(cpu), hasMemory = memory_.settle(memory);
+    if (!hasCpu || !hasMemory) fail("it ran out of budget");
+  }
+
+  Account cpu_;
+  Account memory_;
 };
 
 }  // namespace perdix::plutus

@@ -1,5 +1,6 @@
 #include "plutus/cost_model.hpp"
 
+#include <mutex>
 #include <variant>
 
 namespace perdix::plutus {
@@ -162,10 +163,31 @@ CostModel::CostModel(Language language, unsigned protocolMajor, std::span<const 
     if (const Builtin* builtin = std::get_if<Builtin>(&entry.priced)) {
       const Shapes shapes = shapesOf(*builtin, language, protocolMajor);
       builtins_[tagOf(*builtin)] = {nextFunction(shapes.cpu), nextFunction(shapes.memory)};
+      small_[tagOf(*builtin)] = of(*builtin)({1, 1, 1, 1});
     } else {
       steps_[static_cast<size_t>(std::get<Step>(entry.priced))] = {next(), next()};
     }
   }
+}
+
+std::shared_ptr<const CostModel> CostModel::shared(Language language, unsigned protocolMajor,
+                                                   std::span<const i64> parameters) {
+  struct Entry {
+    std::vector<i64> parameters;
+    std::shared_ptr<const CostModel> model;
+  };
+  static std::mutex mutex;
+  static std::array<Entry, 8> entries;
+  static size_t made = 0;
+
+  const std::lock_guard lock(mutex);
+  for (const auto& [known, model] : entries) {
+    const bool sameVariant = model && model->language_ == language && model->protocolMajor_ == protocolMajor;
+    if (sameVariant && std::ranges::equal(known, parameters)) return model;
+  }
+  Entry& oldest = entries[made++ % entries.size()];
+  oldest = {{parameters.begin(), parameters.end()}, std::make_shared<CostModel>(language, protocolMajor, parameters)};
+  return oldest.model;
 }
 
 }  // namespace perdix::plutus

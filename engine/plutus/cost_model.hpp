@@ -4,6 +4,8 @@
 // the language and the protocol version: Plutus calls the five combinations semantics variants A to E.
 #pragma once
 
+#include <memory>
+
 #include "plutus/budget.hpp"
 #include "plutus/builtin.hpp"
 
@@ -12,6 +14,7 @@ namespace perdix::plutus {
 /// The machine's steps that have a price. The first nine are in the order of `TermKind`.
 enum class Step : u8 { Variable, Constant, Lambda, Delay, Builtin, Apply, Force, Constr, Case, Startup };
 constexpr size_t kStepCount = 10;
+using StepPrices = std::array<Budget, kStepCount>;
 
 /// How a cost depends on x, y, z and u, the sizes of a builtin's arguments.
 enum class Shape : u8 {
@@ -56,6 +59,8 @@ struct CostFunction {
 struct BuiltinCost {
   CostFunction cpu;
   CostFunction memory;
+
+  Budget operator()(const Sizes& sizes) const { return {cpu(sizes), memory(sizes)}; }
 };
 
 class CostModel {
@@ -63,16 +68,24 @@ class CostModel {
   /// Extra parameters are ignored. Missing ones count as the largest cost, which puts what they price out of reach.
   CostModel(Language language, unsigned protocolMajor, std::span<const i64> parameters);
 
+  /// The same, from a small cache of the last ones that were asked for. Thread-safe.
+  static std::shared_ptr<const CostModel> shared(Language language, unsigned protocolMajor,
+                                                 std::span<const i64> parameters);
+
   Language language() const { return language_; }
   unsigned protocolMajor() const { return protocolMajor_; }
 
   Budget of(Step step) const { return steps_[static_cast<size_t>(step)]; }
+  const StepPrices& steps() const { return steps_; }
   const BuiltinCost& of(Builtin builtin) const { return builtins_[tagOf(builtin)]; }
+  /// The price for operands of one word each, which is also the price of a builtin whose costs are constant.
+  Budget ofSmall(Builtin builtin) const { return small_[tagOf(builtin)]; }
 
  private:
   Language language_;
   unsigned protocolMajor_;
-  std::array<Budget, kStepCount> steps_;
+  StepPrices steps_;
+  std::array<Budget, kBuiltinCount> small_;
   std::array<BuiltinCost, kBuiltinCount> builtins_;
 };
 

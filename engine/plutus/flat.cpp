@@ -17,10 +17,11 @@ class BitReader {
   bool atEnd() const { return position_ == u64{bytes_.size()} * 8; }
 
   /// Up to eight, most significant first.
-  unsigned bits(unsigned count) {
-    if (position_ + count > u64{bytes_.size()} * 8) malformed("its end missing");
+  [[gnu::always_inline]] unsigned bits(unsigned count) {
     const auto at = static_cast<size_t>(position_ / 8);
-    const unsigned window = bytes_[at] << 8 | (at + 1 < bytes_.size() ? bytes_[at + 1] : 0);
+    const bool nearEnd = at + 1 >= bytes_.size();
+    if (nearEnd && position_ + count > u64{bytes_.size()} * 8) malformed("its end missing");
+    const unsigned window = bytes_[at] << 8 | (nearEnd ? 0 : bytes_[at + 1]);
     const unsigned shift = 16 - position_ % 8 - count;
     position_ += count;
     return window >> shift & ((1U << count) - 1);
@@ -268,6 +269,8 @@ Builtin readBuiltin(BitReader& in) {
 std::unique_ptr<Program> decodeFlat(ByteView flat) {
   BitReader in(flat);
   ProgramBuilder builder(readVersion(in));
+  // Real scripts take five to seven bits for a term.
+  builder.expectTerms(flat.size() * 3 / 2);
   ConstantReader constants(in, builder);
   while (!builder.isComplete()) {
     if (builder.inList() && !in.bit()) {

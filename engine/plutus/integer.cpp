@@ -9,8 +9,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "magnitudes are copied straight to and from limbs");
 constexpr size_t kLimbSize = sizeof(boost::multiprecision::limb_type);
 
-bool bothSmall(Value a, Value b) { return a.is(Kind::Integer) && b.is(Kind::Integer); }
-
 ByteView trimmed(ByteView littleEndian) {
   while (!littleEndian.empty() && littleEndian.back() == 0) littleEndian = littleEndian.first(littleEndian.size() - 1);
   return littleEndian;
@@ -128,8 +126,7 @@ bool fitsSigned(Value number, size_t bytes) {
 }
 
 // Comparison is priced by the smaller operand, so it must not read all of the larger.
-std::strong_ordering compare(Value a, Value b) {
-  if (bothSmall(a, b)) return a.integer() <=> b.integer();
+std::strong_ordering compareLarge(Value a, Value b) {
   if (isNegative(a) != isNegative(b)) return isNegative(b) <=> isNegative(a);
   if (isNegative(a)) std::swap(a, b);
   if (a.kind() != b.kind()) return a.kind() <=> b.kind();

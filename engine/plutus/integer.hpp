@@ -23,7 +23,13 @@ inline bool isZero(Value number) { return number.is(Kind::Integer) && number.int
 /// Whether it is from -2^(8 * bytes - 1) to 2^(8 * bytes - 1) - 1, for eight bytes or more.
 bool fitsSigned(Value number, size_t bytes);
 
-std::strong_ordering compare(Value a, Value b);
+inline bool bothSmall(Value a, Value b) { return a.is(Kind::Integer) && b.is(Kind::Integer); }
+
+/// At least one of them must be a `Kind::BigInteger`.
+std::strong_ordering compareLarge(Value a, Value b);
+inline std::strong_ordering compare(Value a, Value b) {
+  return bothSmall(a, b) ? a.integer() <=> b.integer() : compareLarge(a, b);
+}
 Value add(Arena& arena, Value a, Value b);
 Value subtract(Arena& arena, Value a, Value b);
 Value multiply(Arena& arena, Value a, Value b);

@@ -1,308 +1,353 @@
 #include "plutus/machine.hpp"
 
-#include <utility>
-
-#include "plutus/builtins/call.hpp"
+#include "plutus/builtins/meanings.hpp"
 
 namespace perdix::plutus {
 namespace {
 
-using Meaning = Value (*)(const Call&);
+constexpr u8 numberOf(Op op) { return static_cast<u8>(op); }
 
-constexpr Meaning kMeanings[] = {
-#define PERDIX_MEANING(name, ...) builtins::name,
-    PERDIX_PLUTUS_BUILTINS(PERDIX_MEANING)
-#undef PERDIX_MEANING
-};
+template <class Record>
+Record recordAt(const u32* words) {
+  Record record;
+  std::memcpy(static_cast<void*>(&record), words, sizeof record);
+  return record;
+}
 
-/// Ends every environment. Variables are known to be bound, so no look-up reaches it.
-const Environment kEmptyEnvironment{{}, &kEmptyEnvironment, &kEmptyEnvironment, 0};
+/// What stays the same throughout a run, with the work that is too rare or too long to be inlined into the loop.
+struct Run {
+  const Code& code;
+  const CostModel& costs;
+  Meter& meter;
+  Arena& arena;
 
-/// A term that is yet to be evaluated.
-struct Closure {
-  TermId term;
-  const Environment* environment;
-
-  static Closure in(Value value) { return {value.extra(), value.pointer<Environment>()}; }
-  Value as(Kind kind) const { return Value::of(kind, environment, term); }
-  Closure at(TermId other) const { return {other, environment}; }
-};
-
-/// What to do with the next value.
-struct Frame {
-  enum class Action : u8 {
-    Finish,
-    Force,
-    ApplyToTerm,    ///< Evaluate the closure in `held`, and apply the value to that.
-    ApplyToValue,   ///< Apply the value to `held`.
-    ApplyToFields,  ///< Apply the value to the fields of the constructor in `held`, from `index` on.
-    PassTo,         ///< Apply `held` to the value.
-    CollectField,   ///< The value is field `index` of the `constr` in `held`.
-    Field,          ///< Not an action: a field that waits for the later ones.
-    ChooseBranch,   ///< The value is the scrutinee of the `case` in `held`.
-  };
-
-  Action action;
-  u32 index;
-  Value held;
-};
-
-using Action = Frame::Action;
-
-// Everything but the rare paths is inlined into `run`, and nothing else sees the machine's address, so that its state
-// stays in registers.
-class Machine {
- public:
-  using StepCounts = std::array<u32, kStepCount>;
-
-  Machine(const Program& program, const CostModel& costs, Meter& meter, Arena& arena, StepCounts& unpaid)
-      : program_(program), terms_(program.terms.data()), costs_(costs), meter_(meter), arena_(arena), unpaid_(unpaid) {}
-
-  [[gnu::always_inline]] Value run(Elements arguments) {
-    const Budget startup = costs_.of(Step::Startup);
-    meter_.spend(startup.cpu, startup.memory);
-    push(Action::Finish, Value::unit());
-    for (size_t i = arguments.size(); i-- > 0;) {
-      count(TermKind::Apply);
-      count(TermKind::Constant);
-      push(Action::ApplyToValue, arguments[i]);
-    }
-
-    control_ = {0, &kEmptyEnvironment};
-    for (;;) {
-      compute();
-      do {
-        if (top_[-1].action == Action::Finish) {
-          settle(unpaid_, costs_, meter_);
-          return value_;
-        }
-      } while (resume() == Next::Return);
-    }
+  Call call(Builtin builtin, const Value* arguments) const {
+    return {builtin, arguments, *code.program, costs, meter, arena};
   }
 
- private:
-  /// Whether `control_` is to be evaluated, or `value_` handed to the top frame.
-  enum class Next : u8 { Compute, Return };
-
-  /// Steps are paid for in batches, as the Haskell machine does it.
-  static constexpr u32 kStepsPerBatch = 200;
-  static constexpr size_t kFirstStackSize = 256;
-
-  [[gnu::noinline]] static void settle(StepCounts& unpaid, const CostModel& costs, Meter& meter) {
-    for (size_t step = 0; step < kStepCount; ++step) {
-      const Budget cost = costs.of(static_cast<Step>(step));
-      const i64 times = std::exchange(unpaid[step], 0);
-      if (times != 0) meter.spend(saturatingMultiply(cost.cpu, times), saturatingMultiply(cost.memory, times));
-    }
+  Value construct(u64 tag, Elements fields) const {
+    const auto count = static_cast<u32>(fields.size());
+    Constructor* const constructor = arena.record<Constructor, Value>(count);
+    constructor->tag = tag;
+    std::ranges::copy(fields, constructor->values());
+    return Value::of(Kind::Constr, constructor, count);
   }
 
-  [[gnu::always_inline]] void count(TermKind kind) {
-    ++unpaid_[static_cast<size_t>(kind)];
-    if (--untilSettlement_ != 0) [[likely]]
-      return;
-    untilSettlement_ = kStepsPerBatch;
-    settle(unpaid_, costs_, meter_);
-  }
-
-  [[gnu::noinline]] static std::span<Frame> larger(Arena& arena, std::span<const Frame> stack) {
-    const std::span<Frame> result = arena.array<Frame>(std::max(kFirstStackSize, 2 * stack.size()));
-    std::copy(stack.begin(), stack.end(), result.begin());
-    return result;
-  }
-
-  [[gnu::always_inline]] void push(Action action, Value held, u32 index = 0) {
-    if (top_ == end_) [[unlikely]] {
-      const std::span<Frame> stack = larger(arena_, {bottom_, top_});
-      top_ = stack.data() + (top_ - bottom_);
-      bottom_ = stack.data();
-      end_ = bottom_ + stack.size();
-    }
-    *top_++ = {action, index, held};
-  }
-
-  [[gnu::always_inline]] const TermList& listOf(TermId term) const { return program_.lists[terms_[term].operand]; }
-
-  [[gnu::always_inline]] bool isImmediate(TermId term) const { return terms_[term].kind <= TermKind::Builtin; }
-
-  /// The value of a term that has no children to evaluate.
-  [[gnu::always_inline]] Value immediate(Closure closure) {
-    const Term term = terms_[closure.term];
-    count(term.kind);
-    if (term.kind == TermKind::Variable) return closure.environment->lookUp(term.operand);
-    switch (term.kind) {
-      case TermKind::Constant: return program_.constants[term.operand];
-      case TermKind::Lambda: return closure.at(closure.term + 1).as(Kind::Lambda);
-      case TermKind::Delay: return closure.at(closure.term + 1).as(Kind::Delay);
-      default: return Value::of(Kind::Builtin, nullptr, term.operand);
-    }
-  }
-
-  /// Goes down into `control_`, pushing what is left to do, until it has a value.
-  [[gnu::always_inline]] void compute() {
-    while (!isImmediate(control_.term)) {
-      const Term term = terms_[control_.term];
-      if (term.kind == TermKind::Apply) {
-        count(TermKind::Apply);
-        push(Action::ApplyToTerm, control_.at(term.operand).as(Kind::Delay));
-      } else if (term.kind == TermKind::Force) {
-        count(TermKind::Force);
-        push(Action::Force, Value::unit());
-      } else if (term.kind == TermKind::Case) {
-        count(TermKind::Case);
-        push(Action::ChooseBranch, control_.as(Kind::Delay));
-      } else if (term.kind == TermKind::Constr) {
-        count(TermKind::Constr);
-        if (listOf(control_.term).terms.empty()) {
-          value_ = Value::of(Kind::Constr, nullptr, control_.term);
-          return;
-        }
-        push(Action::CollectField, control_.as(Kind::Delay));
-      } else {
-        fail("it reached an error term");
-      }
-      ++control_.term;
-    }
-    value_ = immediate(control_);
-  }
-
-  /// Hands `value_` to the top frame.
-  [[gnu::always_inline]] Next resume() {
-    const Frame frame = *--top_;
-    switch (frame.action) {
-      case Action::ApplyToTerm:
-        control_ = Closure::in(frame.held);
-        if (isImmediate(control_.term)) return apply(value_, immediate(control_));
-        push(Action::PassTo, value_);
-        return Next::Compute;
-      case Action::PassTo: return apply(frame.held, value_);
-      case Action::Force: return force();
-      case Action::ApplyToValue: return apply(value_, frame.held);
-      case Action::ApplyToFields:
-        pushFields(frame.held, frame.index + 1);
-        return apply(value_, frame.held.pointer<Value>()[frame.index]);
-      case Action::CollectField: return collectField(Closure::in(frame.held), frame.index);
-      default: return chooseBranch(Closure::in(frame.held));
-    }
-  }
-
-  [[gnu::always_inline]] Next force() {
-    if (value_.is(Kind::Delay)) {
-      control_ = Closure::in(value_);
-      return Next::Compute;
-    }
-    if (!value_.is(Kind::Builtin) || value_.detail() >= kSignatures[value_.extra()].forces) {
+  /// Forces a value that is not a closure.
+  static Value force(Value function) {
+    if (!function.is(Kind::Builtin) || function.detail() >= kSignatures[function.extra()].forces) {
       fail("it forced what is not delayed");
     }
-    value_ = value_.withDetail(value_.detail() + 1);
-    return Next::Return;
+    return function.withDetail(function.detail() + 1);
   }
 
-  [[gnu::always_inline]] Next apply(Value function, Value argument) {
-    if (function.is(Kind::Lambda)) {
-      control_ = Closure::in(function);
-      control_.environment = bind(control_.environment, argument);
-      return Next::Compute;
-    }
+  /// Applies a value that is not a closure.
+  [[gnu::noinline]] Value apply(Value function, Value argument) const {
     if (!function.is(Kind::Builtin)) fail("it applied what is not a function");
-    value_ = applyBuiltin(function, argument);
-    return Next::Return;
-  }
-
-  [[gnu::always_inline]] const Environment* bind(const Environment* outer, Value value) {
-    const Environment* const far = outer->far;
-    const bool merges = outer->farDistance == far->farDistance;
-    return arena_.make(Environment{value, outer, merges ? far->far : outer, merges ? 2 * far->farDistance + 1 : 1});
-  }
-
-  [[gnu::always_inline]] Value applyBuiltin(Value function, Value argument) {
     const u32 tag = function.extra();
     const Signature& signature = kSignatures[tag];
     const unsigned received = function.detail() + 1U;
     if (received <= signature.forces) fail("it applied a builtin that had to be forced first");
     const Arguments* earlier = function.pointer<Arguments>();
     if (received < signature.forces + signature.arguments) {
-      return Value::of(Kind::Builtin, arena_.make(Arguments{argument, earlier}), tag).withDetail(received);
+      return Value::of(Kind::Builtin, arena.make(Arguments{argument, earlier}), tag).withDetail(received);
     }
 
     std::array<Value, kMostArguments> arguments;
     size_t place = signature.arguments - 1;
     for (arguments[place] = argument; earlier; earlier = earlier->earlier) arguments[--place] = earlier->last;
-    return kMeanings[tag](Call(static_cast<Builtin>(tag), arguments.data(), program_, costs_, meter_, arena_));
+    return kMeanings[tag](call(static_cast<Builtin>(tag), arguments.data()));
   }
 
-  [[gnu::always_inline]] Next collectField(Closure constr, u32 index) {
-    const std::span<const TermId> terms = listOf(constr.term).terms;
-    if (index + 1 < terms.size()) {
-      push(Action::Field, value_);
-      push(Action::CollectField, constr.as(Kind::Delay), index + 1);
-      control_ = constr.at(terms[index + 1]);
-      return Next::Compute;
+  /// The constructor that a constant counts as, in a `case` with so many branches.
+  [[gnu::noinline]] Value takeApart(Value value, u32 branches) const {
+    if (!has(costs.protocolMajor(), feature::kCaseOnConstants)) fail("it took cases on what is not a constructor");
+    if (value.is(Kind::Integer)) return construct(static_cast<u64>(value.integer()), {});
+    if (value.is(Kind::Unit) && branches == 1) return construct(0, {});
+    if (value.is(Kind::Bool) && branches <= 2) return construct(value.truth() ? 1 : 0, {});
+    if (value.is(Kind::Pair) && branches == 1) return construct(0, std::array{value.pair().first, value.pair().second});
+    if (!value.is(Kind::List) || branches > 2) fail("it took cases on a value that does not fit them");
+    if (!value.cells()) return construct(1, {});
+    return construct(0, std::array{value.cells()->head, Value::ofList(value.extra(), value.cells()->tail)});
+  }
+
+  /// The lowest bit of `differing` marks the first action that was not what the function waited for.
+  [[noreturn, gnu::cold, gnu::noinline]] static void mismatch(u32 given, u32 differing) {
+    const bool wasArgument = (given >> std::countr_zero(differing) & 1) != 0;
+    fail(wasArgument ? "it applied what is not a function" : "it forced what is not delayed");
+  }
+};
+
+// Everything here is inlined into `run`, and nothing else sees the machine's address, so that its state stays in
+// registers.
+class Machine {
+ public:
+  Machine(const Run& run, Frame* start)
+      : run_(run), words_(run.code.words.data()), meter_(run.meter), arena_(run.arena), at_(words_), frame_(start) {}
+
+  [[gnu::always_inline]] Value run() {
+    for (;;) {
+      Value function;
+      u32 actionsDone = 0;
+      switch (static_cast<u8>(*at_)) {
+        case numberOf(Op::Call):
+        case numberOf(Op::TailCall):
+        case numberOf(Op::ApplyToFields):
+        case numberOf(Op::TailApplyToFields): function = operand(1); break;
+        case numberOf(Op::Return):
+          function = operand(1);
+          actionsDone = leave(function);
+          if (actionsDone == 0) continue;
+          break;
+        case numberOf(Op::Join): finish(operand(1), at_[2]); continue;
+        case numberOf(Op::IfThenElse): choose<Builtin::ifThenElse>(); continue;
+        case numberOf(Op::ChooseList): choose<Builtin::chooseList>(); continue;
+        case numberOf(Op::ChooseData): choose<Builtin::chooseData>(); continue;
+        case numberOf(Op::Case): takeCase(); continue;
+        case numberOf(Op::Construct): construct(); continue;
+        case numberOf(Op::Reach): finish(load(frame_->around(at_[2], at_[3]), {at_[1]}), 4); continue;
+        case numberOf(Op::Fail): fail("it reached an error term");
+        case numberOf(Op::Finish): return operand(1);
+#define PERDIX_CASE(name) \
+  case tagOf(Builtin::name): callFrequent<Builtin::name>(); continue;
+          PERDIX_FREQUENT_BUILTINS(PERDIX_CASE)
+#undef PERDIX_CASE
+        default: callBuiltin(); continue;
+      }
+      proceed(function, actionsDone);
     }
-    const std::span<Value> fields = arena_.array<Value>(terms.size());
-    for (fields[index] = value_; index > 0;) fields[--index] = (--top_)->held;
-    value_ = Value::of(Kind::Constr, fields.data(), constr.term);
-    return Next::Return;
   }
 
-  /// One frame stands for all the fields, because a `case` costs the same however many there are.
-  [[gnu::always_inline]] void pushFields(Value constr, u32 first) {
-    if (first < listOf(constr.extra()).terms.size()) push(Action::ApplyToFields, constr, first);
+ private:
+  [[gnu::always_inline]] static Value load(const Frame* frame, Operand operand) {
+    const Frame* const holder = frame->display[operand.place()];
+    return operand.isClosure() ? Value::of(Kind::Closure, holder, operand.index()) : holder->values()[operand.index()];
+  }
+  [[gnu::always_inline]] Value operand(size_t word) const { return load(frame_, {at_[word]}); }
+
+  /// Stores the instruction's result, and moves on by so many words.
+  [[gnu::always_inline]] void finish(Value result, size_t length) {
+    frame_->values()[*at_ >> 8] = result;
+    at_ += length;
   }
 
-  [[gnu::always_inline]] Next chooseBranch(Closure choice) {
-    const std::span<const TermId> branches = listOf(choice.term).terms;
-    u64 branch = 0;
-    if (value_.is(Kind::Constr)) {
-      branch = listOf(value_.extra()).tag;
-      pushFields(value_, 0);
-    } else if (has(costs_.protocolMajor(), feature::kCaseOnConstants)) {
-      branch = takeApartConstant(branches.size());
+  /// Goes back to the call that made this frame. Finishes it and returns zero, or returns how many of its actions are
+  /// done if there are more.
+  [[gnu::always_inline]] u32 leave(Value result) {
+    const Frame::Link& link = frame_->link;
+    at_ = link.call;
+    frame_ = link.caller;
+    if (link.actionsDone == 0) finish(result, link.callLength);
+    return link.actionsDone;
+  }
+
+  // Builtins.
+
+  template <Builtin builtin>
+  [[gnu::always_inline]] Value meaning(const Value* arguments) const {
+    constexpr Meaning kMeaning = kMeanings[tagOf(builtin)];
+    return kMeaning(Call(builtin, arguments, *run_.code.program, run_.costs, meter_, arena_));
+  }
+
+  template <Builtin builtin>
+  [[gnu::always_inline]] void callFrequent() {
+    std::array<Value, kSignatures[tagOf(builtin)].arguments> arguments;
+    for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = operand(1 + i);
+    finish(meaning<builtin>(arguments.data()), 1 + arguments.size());
+  }
+
+  [[gnu::always_inline]] void callBuiltin() {
+    const auto tag = static_cast<u8>(*at_);
+    const size_t count = kSignatures[tag].arguments;
+    std::array<Value, kMostArguments> arguments;
+    for (size_t i = 0; i < count; ++i) arguments[i] = operand(1 + i);
+    finish(kMeanings[tag](run_.call(static_cast<Builtin>(tag), arguments.data())), 1 + count);
+  }
+
+  // Branches.
+
+  [[gnu::always_inline]] void enterArm(u32 distance) {
+    meter_.spend(recordAt<Budget>(at_ + distance));
+    at_ += distance + sizeof(Budget) / sizeof(u32);
+  }
+
+  /// The builtin is given the arms' distances to choose from.
+  template <Builtin builtin>
+  [[gnu::always_inline]] void choose() {
+    std::array<Value, kSignatures[tagOf(builtin)].arguments> arguments;
+    arguments[0] = operand(1);
+    for (size_t i = 1; i < arguments.size(); ++i) arguments[i] = Value::ofInteger(at_[1 + i]);
+    enterArm(static_cast<u32>(meaning<builtin>(arguments.data()).integer()));
+  }
+
+  [[gnu::always_inline]] void takeCase() {
+    const u32 arms = at_[2];
+    const Value scrutinee = operand(1);
+    const Value constructor = scrutinee.is(Kind::Constr) ? scrutinee : run_.takeApart(scrutinee, arms);
+    const u64 tag = constructor.pointer<Constructor>()->tag;
+    if (tag >= arms) fail("it has no branch for a case");
+    finish(constructor, 0);
+    enterArm(at_[3 + tag]);
+  }
+
+  [[gnu::always_inline]] void construct() {
+    const u32 count = at_[3];
+    Constructor* const constructor = arena_.record<Constructor, Value>(count);
+    constructor->tag = recordAt<u64>(at_ + 1);
+    for (u32 i = 0; i < count; ++i) constructor->values()[i] = operand(4 + i);
+    finish(Value::of(Kind::Constr, constructor, count), 4 + count);
+  }
+
+  // Calls.
+
+  /// The actions of a call that are not yet done.
+  struct Pending {
+    u32 count;
+    u32 arguments;  ///< As in `Actions`.
+    const u32* operands;
+    const Value* fields;  ///< Null unless the arguments are a constructor's fields.
+  };
+
+  [[gnu::always_inline]] Pending pendingAfter(u32 done) const {
+    if (static_cast<u8>(*at_) >= numberOf(Op::ApplyToFields)) {
+      const Value constructor = operand(2);
+      return {constructor.extra() - done, ~0U, at_ + 3, constructor.pointer<Constructor>()->values() + done};
+    }
+    const auto actions = std::bit_cast<Actions>(at_[2]);
+    return {actions.count - done, u32{actions.arguments} >> done, at_ + 3 + actions.argumentsIn(done), nullptr};
+  }
+
+  [[gnu::always_inline]] bool isTailCall() const {
+    const auto op = static_cast<Op>(*at_);
+    return op == Op::TailCall || op == Op::TailApplyToFields;
+  }
+
+  /// Goes on with the call at hand, whose first actions have given `value`, until there is another instruction to run.
+  [[gnu::always_inline]] void proceed(Value value, u32 done) {
+    for (;;) {
+      const Pending pending = pendingAfter(done);
+      if (pending.count == 0) {
+        if (!isTailCall()) return finish(value, static_cast<size_t>(pending.operands - at_));
+        done = leave(value);
+        if (done == 0) return;
+      } else if (value.is(Kind::Closure)) {
+        if (callAfresh(value, pending, done) || callInParts(value, pending, done)) return;
+        done += pending.count;
+      } else {
+        const bool isArgument = (pending.arguments & 1) != 0;
+        value = !isArgument ? Run::force(value)
+                            : run_.apply(value, pending.fields ? *pending.fields : load(frame_, {*pending.operands}));
+        ++done;
+      }
+    }
+  }
+
+  [[gnu::always_inline]] const FunctionHead& headOf(Value closure) const {
+    return *reinterpret_cast<const FunctionHead*>(words_ + closure.extra());
+  }
+
+  /// Checks the next `count` actions against those that are awaited, and returns how many of them are arguments.
+  [[gnu::always_inline]] static u32 match(const Pending& pending, u32 awaited, u32 count) {
+    const u32 bits = (1U << count) - 1;
+    if (const u32 differing = (awaited ^ pending.arguments) & bits) Run::mismatch(pending.arguments, differing);
+    return static_cast<u32>(std::popcount(awaited & bits));
+  }
+
+  [[gnu::always_inline]] void copyArguments(const Pending& pending, u32 count, Value* to) const {
+#pragma GCC unroll 1
+    for (u32 i = 0; i < count; ++i) to[i] = pending.fields ? pending.fields[i] : load(frame_, {pending.operands[i]});
+  }
+
+  [[gnu::always_inline]] Frame* newFrame(const FunctionHead& function, const Frame* outer) const {
+    Frame* const frame = arena_.record<Frame, Value>(function.slots);
+    frame->display = outer->display;
+    frame->display[function.place] = frame;
+    return frame;
+  }
+
+  /// Runs the function in its frame, which has taken so many of the pending actions and arguments.
+  [[gnu::always_inline]] void enter(const FunctionHead& function, Frame* frame, const Pending& pending, u32 done,
+                                    u32 actions, u32 arguments) {
+    if (actions < pending.count) {
+      frame->link = {frame_, at_, done + actions, 0};
+    } else if (isTailCall()) {
+      frame->link = frame_->link;
     } else {
-      fail("it took cases on what is not a constructor");
+      frame->link = {frame_, at_, 0, static_cast<u32>(pending.operands - at_) + (pending.fields ? 0 : arguments)};
     }
-    if (branch >= branches.size()) fail("it has no branch for a case");
-    control_ = choice.at(branches[static_cast<size_t>(branch)]);
-    return Next::Compute;
+    frame_ = frame;
+    at_ = reinterpret_cast<const u32*>(&function + 1);
   }
 
-  /// The branch that the constant in `value_` selects. Its parts become the branch's arguments.
-  [[gnu::always_inline]] u64 takeApartConstant(size_t branches) {
-    if (value_.is(Kind::Integer)) return static_cast<u64>(value_.integer());
-    if (value_.is(Kind::Unit) && branches == 1) return 0;
-    if (value_.is(Kind::Bool) && branches <= 2) return value_.truth() ? 1 : 0;
-    if (value_.is(Kind::Pair) && branches == 1) {
-      push(Action::ApplyToValue, value_.pair().second);
-      push(Action::ApplyToValue, value_.pair().first);
-      return 0;
-    }
-    if (!value_.is(Kind::List) || branches > 2) fail("it took cases on a value that does not fit them");
-    if (!value_.cells()) return 1;
-    push(Action::ApplyToValue, Value::ofList(value_.extra(), value_.cells()->tail));
-    push(Action::ApplyToValue, value_.cells()->head);
-    return 0;
+  /// The usual case: the closure has had no action yet, and now gets all that it waits for. False in any other.
+  [[gnu::always_inline]] bool callAfresh(Value closure, const Pending& pending, u32 done) {
+    const FunctionHead& function = headOf(closure);
+    const u32 actions = function.awaited.count;
+    if (closure.detail() != 0 || pending.count < actions) return false;
+    const u32 arguments = match(pending, function.awaited.arguments, actions);
+    meter_.spend(std::bit_cast<Budget>(function.wholePrice));
+    Frame* const frame = newFrame(function, closure.pointer<Frame>());
+    copyArguments(pending, arguments, frame->values());
+    enter(function, frame, pending, done, actions, arguments);
+    return true;
   }
 
-  const Program& program_;
-  const Term* terms_;
-  const CostModel& costs_;
+  /// Enters the function and returns true if it gets all that it still waits for. Otherwise `closure` takes all the
+  /// pending actions.
+  [[gnu::always_inline]] bool callInParts(Value& closure, const Pending& pending, u32 done) {
+    const FunctionHead& function = headOf(closure);
+    const u32 had = closure.detail(), lacking = function.awaited.count - had;
+    const u32 actions = std::min(lacking, pending.count), awaited = u32{function.awaited.arguments} >> had;
+    const u32 arguments = match(pending, awaited, actions), held = function.awaited.argumentsIn(had);
+
+    // Each action but the function's last leads to one more lambda or delay.
+    const bool enters = actions == lacking;
+    const auto lambdas = static_cast<u32>(std::popcount(awaited >> 1 & ((1U << actions) - 1)));
+    meter_.spend(run_.code.binderPrices[lambdas][actions - enters - lambdas]);
+
+    const Partial* const earlier = closure.pointer<Partial>();
+    const Frame* const outer = had == 0 ? closure.pointer<Frame>() : earlier->outer;
+    const auto gather = [&](Value* values) __attribute__((always_inline)) {
+#pragma GCC unroll 1
+      for (u32 i = 0; i < held; ++i) values[i] = earlier->values()[i];
+      copyArguments(pending, arguments, values + held);
+    };
+
+    if (enters) {
+      meter_.spend(std::bit_cast<Budget>(function.bodyPrice));
+      Frame* const frame = newFrame(function, outer);
+      gather(frame->values());
+      enter(function, frame, pending, done, actions, arguments);
+    } else {
+      Partial* const partial = arena_.record<Partial, Value>(held + arguments);
+      partial->outer = outer;
+      gather(partial->values());
+      closure = Value::of(Kind::Closure, partial, closure.extra()).withDetail(static_cast<u8>(had + actions));
+    }
+    return enters;
+  }
+
+  const Run& run_;
+  const u32* const words_;
   Meter& meter_;
   Arena& arena_;
-  StepCounts& unpaid_;
-  u32 untilSettlement_ = kStepsPerBatch;
-
-  Closure control_{};
-  Value value_{};
-  Frame* bottom_ = nullptr;
-  Frame* top_ = nullptr;
-  Frame* end_ = nullptr;
+  const u32* at_;
+  Frame* frame_;
 };
 
 }  // namespace
 
-Value evaluate(const Program& program, Elements arguments, const CostModel& costs, Meter& meter, Arena& arena) {
-  if (!program.isClosed) fail("it has an unbound variable");
-  Machine::StepCounts unpaid{};
-  return Machine(program, costs, meter, arena, unpaid).run(arguments);
+Value evaluate(const Code& code, Elements arguments, const CostModel& costs, Meter& meter, Arena& arena) {
+  if (code.prices != costs.steps()) throw std::logic_error("the code was compiled for other prices");
+  if (!code.program->isClosed) fail("it has an unbound variable");
+  meter.spend(costs.of(Step::Startup));
+  for (size_t i = 0; i < arguments.size(); ++i) meter.spend(costs.of(Step::Apply) + costs.of(Step::Constant));
+
+  const Run run{code, costs, meter, arena};
+  Frame* const start = arena.record<Frame, Value>(Code::kStartSlots);
+  *start = {{}, {code.constants, start}};
+  start->values()[0] = run.construct(0, arguments);
+  return Machine(run, start).run();
 }
 
 }  // namespace perdix::plutus

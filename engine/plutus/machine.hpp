@@ -1,42 +1,31 @@
-// The CEK machine, which evaluates a program and meters every step.
+// The machine, which runs a compiled program (code.hpp) and meters it as Plutus's CEK machine would.
 //
-// It is one loop, with its continuation on a stack in the arena. Each step is paid for and allocates a bounded
-// amount, and each builtin is paid for before it runs, so the budget bounds both time and memory.
+// It is one loop, and it has no stack: a frame in the arena records the call that it returns to. Frames are paid for
+// by steps, and each builtin is paid for before it runs, so the budget bounds both time and memory.
 #pragma once
 
-#include "plutus/cost_model.hpp"
-#include "plutus/program.hpp"
+#include "plutus/code.hpp"
 
 namespace perdix::plutus {
 
-/// The variables in scope, innermost first: what a `Kind::Lambda` or `Kind::Delay` points to. Compilers nest
-/// hundreds of bindings, so each also links to a further one, in the skew-binary pattern that makes a look-up
-/// logarithmic and an addition constant (Myers, "An applicative random-access stack", 1983).
-struct Environment {
-  Value value;
-  const Environment* outer;
-  const Environment* far;
-  u32 farDistance;
-
-  Value lookUp(u32 distance) const {
-    const Environment* binding = this;
-    while (distance != 0) {
-      const bool jumps = binding->farDistance <= distance;
-      distance -= jumps ? binding->farDistance : 1;
-      binding = jumps ? binding->far : binding->outer;
-    }
-    return binding->value;
-  }
-};
-
-/// The arguments that a `Kind::Builtin` has had so far, last first. A `Kind::Constr` points to an array of fields.
+/// The arguments that a `Kind::Builtin` has had so far, last first.
 struct Arguments {
   Value last;
   const Arguments* earlier;
 };
 
-/// Evaluates the program applied to constant arguments. The result lives in `arena`, and may borrow from the program
-/// and the arguments. Throws `ScriptFailure`.
-Value evaluate(const Program& program, Elements arguments, const CostModel& costs, Meter& meter, Arena& arena);
+/// What a `Kind::Closure` points to once it has had a force or an argument. Before that it points to `outer` itself.
+struct alignas(8) Partial : FollowedByValues<Partial> {
+  const Frame* outer;
+};
+
+/// What a `Kind::Constr` points to. Its fields follow.
+struct Constructor : FollowedByValues<Constructor> {
+  u64 tag;
+};
+
+/// Evaluates the program applied to constant arguments. The code must be compiled for the steps' prices in `costs`.
+/// The result lives in `arena`, and may borrow from the program and the arguments. Throws `ScriptFailure`.
+Value evaluate(const Code& code, Elements arguments, const CostModel& costs, Meter& meter, Arena& arena);
 
 }  // namespace perdix::plutus

@@ -35,7 +35,11 @@ TypeId ProgramBuilder::intern(const Type& type) {
 }
 
 void ProgramBuilder::variable(u64 index) {
-  if (index >= 1 && index <= openLambdas_) return leaf(TermKind::Variable, static_cast<size_t>(index - 1));
+  if (index >= 1 && index <= openLambdas_.size()) {
+    u8& uses = program_->terms[openLambdas_[openLambdas_.size() - static_cast<size_t>(index)]].uses;
+    uses += uses < 2;
+    return leaf(TermKind::Variable, static_cast<size_t>(index - 1));
+  }
   if (openLists_ == 0) program_->isClosed = false;
   error();
 }
@@ -52,7 +56,7 @@ void ProgramBuilder::builtin(Builtin builtin) {
 
 void ProgramBuilder::lambda() {
   open(TermKind::Lambda, 0);
-  ++openLambdas_;
+  openLambdas_.push_back(open_.back().id);
 }
 
 bool ProgramBuilder::inList() const {
@@ -75,7 +79,7 @@ void ProgramBuilder::endList() {
 TermId ProgramBuilder::add(TermKind kind, size_t operand) {
   const auto id = static_cast<TermId>(program_->terms.size());
   if (inList()) listed_.push_back(id);
-  program_->terms.push_back({kind, static_cast<u32>(operand)});
+  program_->terms.push_back({kind, 0, static_cast<u32>(operand)});
   return id;
 }
 
@@ -101,11 +105,9 @@ void ProgramBuilder::closeFinishedTerms() {
     OpenTerm& parent = open_.back();
     const bool wasFirstChild = !std::exchange(parent.hasChild, true);
     if (parent.kind == TermKind::Constr || parent.kind == TermKind::Case) return;
-    if (parent.kind == TermKind::Apply && wasFirstChild) {
-      program_->terms[parent.id].operand = static_cast<u32>(program_->terms.size());
-      return;
-    }
-    if (parent.kind == TermKind::Lambda) --openLambdas_;
+    if (wasFirstChild) program_->terms[parent.id].operand = static_cast<u32>(program_->terms.size());
+    if (parent.kind == TermKind::Apply && wasFirstChild) return;
+    if (parent.kind == TermKind::Lambda) openLambdas_.pop_back();
   }
 }
 

@@ -10,7 +10,6 @@
 
 namespace perdix::plutus {
 
-/// Those up to `Builtin` give a value in one step.
 enum class TermKind : u8 { Variable, Constant, Lambda, Delay, Builtin, Apply, Force, Constr, Case, Error };
 
 /// A place in `Program::terms`.
@@ -18,8 +17,10 @@ using TermId = u32;
 
 struct Term {
   TermKind kind;
+  /// For a lambda, how often its variable occurs: 0, 1, or 2 for any more.
+  u8 uses;
   /// How many binders lie between a variable and its own, the place of a constant or of a `TermList`, the tag of a
-  /// builtin, or the argument of an application.
+  /// builtin, the argument of an application, or the first term after the body of a lambda or a delay.
   u32 operand;
 };
 
@@ -67,6 +68,8 @@ class ProgramBuilder {
  public:
   explicit ProgramBuilder(const Version& version);
 
+  void expectTerms(size_t count) { program_->terms.reserve(count); }
+
   /// For the constants.
   Arena& arena() { return program_->arena; }
   TypeId intern(const Type& type);
@@ -111,7 +114,7 @@ class ProgramBuilder {
   std::map<Type, TypeId> typeIds_;
   std::vector<OpenTerm> open_;
   std::vector<TermId> listed_;  ///< The fields and branches so far of every open list.
-  size_t openLambdas_ = 0;
+  std::vector<TermId> openLambdas_;
   size_t openLists_ = 0;
 };
 

@@ -13,8 +13,27 @@ struct Outcome {
   bool succeeded() const { return failure.empty(); }
 };
 
-/// Applies a script, in the form that `isWellFormed` takes, to Data. The cost model gives its language and the
-/// protocol version. A script that is not well formed fails. Thread-safe.
-Outcome runScript(ByteView script, Elements arguments, const CostModel& costs, Budget limit);
+class CachedScript;
+struct Code;
+
+/// A script that is ready to run under one cost model, which gives its language and the protocol version.
+class PreparedScript {
+ public:
+  /// Takes the script in the form that `isWellFormed` takes, and borrows the cost model. Thread-safe.
+  PreparedScript(ByteView script, const CostModel& costs);
+
+  /// Applies it to Data. A script that is not well formed fails.
+  Outcome run(Elements arguments, Budget limit) const;
+
+ private:
+  const CostModel& costs_;
+  std::shared_ptr<CachedScript> cached_;
+  std::shared_ptr<const Code> code_;
+  const char* defect_ = nullptr;  ///< Why there is no code.
+};
+
+inline Outcome runScript(ByteView script, Elements arguments, const CostModel& costs, Budget limit) {
+  return PreparedScript(script, costs).run(arguments, limit);
+}
 
 }  // namespace perdix::plutus

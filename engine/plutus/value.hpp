@@ -29,8 +29,7 @@ enum class Kind : u8 {
   Array,
   Pair,
   // Other values.
-  Lambda,
-  Delay,
+  Closure,  ///< A `lam` or a `delay`.
   Builtin,
   Constr,
 };
@@ -64,13 +63,13 @@ class Value {
 
   Kind kind() const { return static_cast<Kind>(head_); }
   bool is(Kind other) const { return kind() == other; }
-  bool isConstant() const { return kind() < Kind::Lambda; }
+  bool isConstant() const { return kind() < Kind::Closure; }
   bool isInteger() const { return kind() <= Kind::BigInteger; }
 
   /// By kind: the length of bytes or of a magnitude, the type of a pair, the element type of a list or an array,
-  /// the term of a closure or a constructor, or which builtin it is.
+  /// the place of a closure's code, the number of a constructor's fields, or which builtin it is.
   u32 extra() const { return static_cast<u32>(head_ >> 32); }
-  /// The sign of a big integer, or how many forces and arguments a builtin has had.
+  /// The sign of a big integer, or how many forces and arguments a builtin or a closure has had.
   u8 detail() const { return static_cast<u8>(head_ >> 16); }
   Value withDetail(u8 detail) const { return {(head_ & ~u64{0xff0000}) | u64{detail} << 16, body_}; }
 

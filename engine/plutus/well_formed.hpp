@@ -1,6 +1,7 @@
 // The part of Plutus that phase 1 needs.
 #pragma once
 
+#include "chain/output.hpp"
 #include "plutus/language.hpp"
 
 namespace perdix::plutus {
@@ -9,5 +10,8 @@ namespace perdix::plutus {
 /// `script` is what gets hashed after the language's tag: a CBOR byte string around a flat-encoded program.
 /// The decoded program is cached, so that running it later costs no second decoding. Thread-safe.
 bool isWellFormed(Language language, unsigned protocolMajor, ByteView script);
+
+/// The same as `script.hash()`, but a Plutus script that is in the cache is only compared, not hashed. Thread-safe.
+chain::ScriptHash hashOf(const chain::Script& script);
 
 }  // namespace perdix::plutus

@@ -2,6 +2,7 @@
 
 #include "chain/address.hpp"
 #include "crypto/hash.hpp"
+#include "plutus/well_formed.hpp"
 
 namespace perdix::rules {
 namespace {
@@ -86,7 +87,7 @@ TxScripts scriptsOf(const TxContext& context) {
   scripts.needed = scriptsNeeded(context.tx, context.resolved.inputs);
 
   const auto provide = [&](const Script& script, std::set<ScriptHash>& origin) {
-    const ScriptHash hash = script.hash();
+    const ScriptHash hash = plutus::hashOf(script);
     scripts.provided.emplace(hash, script);
     origin.insert(hash);
   };

@@ -1,4 +1,4 @@
-// The builtins on integers.
+// The builtins on integers, but for the comparisons in frequent.hpp.
 #include "plutus/builtins/call.hpp"
 
 namespace perdix::plutus::builtins {
@@ -6,26 +6,15 @@ namespace {
 
 using integers::Rounding;
 
-Pair paidOperands(const Call& call) {
-  const Pair operands{call.boundedInteger(0), call.boundedInteger(1)};
-  call.pay({integerSize(operands.first), integerSize(operands.second)});
-  return operands;
-}
-
 Value arithmetic(const Call& call, Value (*operation)(Arena&, Value, Value)) {
-  const auto [a, b] = paidOperands(call);
+  const auto [a, b] = call.paidIntegers();
   return operation(call.arena(), a, b);
 }
 
 Value division(const Call& call, Value (*operation)(Arena&, Value, Value, Rounding), Rounding rounding) {
-  const auto [dividend, divisor] = paidOperands(call);
+  const auto [dividend, divisor] = call.paidIntegers();
   call.require(!integers::isZero(divisor), "a divisor of zero");
   return operation(call.arena(), dividend, divisor, rounding);
-}
-
-std::strong_ordering comparison(const Call& call) {
-  const auto [a, b] = paidOperands(call);
-  return integers::compare(a, b);
 }
 
 }  // namespace
@@ -38,16 +27,6 @@ Value divideInteger(const Call& call) { return division(call, integers::quotient
 Value modInteger(const Call& call) { return division(call, integers::remainder, Rounding::Down); }
 Value quotientInteger(const Call& call) { return division(call, integers::quotient, Rounding::TowardZero); }
 Value remainderInteger(const Call& call) { return division(call, integers::remainder, Rounding::TowardZero); }
-
-Value lessThanInteger(const Call& call) { return Value::ofBool(comparison(call) < 0); }
-Value lessThanEqualsInteger(const Call& call) { return Value::ofBool(comparison(call) <= 0); }
-
-// Alone among the comparisons, it takes integers of any size.
-Value equalsInteger(const Call& call) {
-  const Value a = call.integer(0), b = call.integer(1);
-  call.pay({integerSize(a), integerSize(b)});
-  return Value::ofBool(integers::compare(a, b) == 0);
-}
 
 Value expModInteger(const Call& call) {
   constexpr size_t kMaxBytes = 1024;

@@ -20,19 +20,16 @@ class Call {
   bool has(chain::ProtocolFeature feature) const { return chain::has(costs_.protocolMajor(), feature); }
 
   /// For a builtin whose costs are both constant.
-  void pay() const {
-    const BuiltinCost& cost = costs_.of(builtin_);
-    meter_.spend(cost.cpu.parameters[0], cost.memory.parameters[0]);
-  }
-  void pay(const Sizes& sizes) const {
-    const BuiltinCost& cost = costs_.of(builtin_);
-    meter_.spend(cost.cpu(sizes), cost.memory(sizes));
+  [[gnu::always_inline]] void pay() const { meter_.spend(costs_.ofSmall(builtin_)); }
+  [[gnu::always_inline]] void pay(const Sizes& sizes) const { meter_.spend(costs_.of(builtin_)(sizes)); }
+  [[gnu::always_inline]] void payForIntegers(Value a, Value b) const {
+    integers::bothSmall(a, b) ? pay() : pay({integerSize(a), integerSize(b)});
   }
 
   /// Fails the script, naming the builtin, unless the condition holds.
   void require(bool condition, const char* otherwise) const {
     if (!condition) [[unlikely]]
-      reject(otherwise);
+      reject(builtin_, otherwise);
   }
 
   Value any(size_t place) const { return arguments_[place]; }
@@ -40,6 +37,23 @@ class Call {
     require(any(place).is(kind), kWrongType);
     return any(place);
   }
+  /// Pays a constant price, and returns the first argument.
+  [[gnu::always_inline]] Value paid(Kind kind) const {
+    pay();
+    return of(kind, 0);
+  }
+  /// Pays for two integers by their sizes, and returns them.
+  [[gnu::always_inline]] Pair paidIntegers() const {
+    const Pair operands{boundedInteger(0), boundedInteger(1)};
+    payForIntegers(operands.first, operands.second);
+    return operands;
+  }
+  [[gnu::always_inline]] std::pair<ByteView, ByteView> paidByteStrings() const {
+    const ByteView a = boundedBytes(0), b = boundedBytes(1);
+    pay({wordsIn(a.size()), wordsIn(b.size())});
+    return {a, b};
+  }
+
   bool boolean(size_t place) const { return of(Kind::Bool, place).truth(); }
   ByteView bytes(size_t place) const { return of(Kind::ByteString, place).bytes(); }
   Value integer(size_t place) const {
@@ -61,7 +75,7 @@ class Call {
     return static_cast<u8>(number);
   }
 
-  Value boundedInteger(size_t place) const {
+  [[gnu::always_inline]] Value boundedInteger(size_t place) const {
     const Value number = integer(place);
     if (number.is(Kind::Integer) || !has(feature::kBoundedOperands)) return number;
     require(integers::fitsSigned(number, kMaxIntegerBytes), "too large an integer");
@@ -80,8 +94,8 @@ class Call {
   static constexpr size_t kMaxByteStringSize = 65536;
   static constexpr const char* kWrongType = "an argument of the wrong type";
 
-  [[noreturn, gnu::cold, gnu::noinline]] void reject(const char* what) const {
-    throw ScriptFailure(format("it gave {} {}", kSignatures[tagOf(builtin_)].name, what));
+  [[noreturn, gnu::cold, gnu::noinline]] static void reject(Builtin builtin, const char* what) {
+    throw ScriptFailure(format("it gave {} {}", kSignatures[tagOf(builtin)].name, what));
   }
 
   Builtin builtin_;
@@ -94,11 +108,4 @@ class Call {
 
 inline i64 sizeOf(ByteView bytes) { return wordsIn(bytes.size()); }
 
-namespace builtins {
-
-#define PERDIX_DECLARATION(name, ...) Value name(const Call& call);
-PERDIX_PLUTUS_BUILTINS(PERDIX_DECLARATION)
-#undef PERDIX_DECLARATION
-
-}  // namespace builtins
 }  // namespace perdix::plutus

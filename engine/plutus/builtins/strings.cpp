@@ -11,12 +11,6 @@ ByteView concatenate(Arena& arena, ByteView front, ByteView back) {
   return whole;
 }
 
-std::pair<ByteView, ByteView> paidByteStrings(const Call& call) {
-  const ByteView a = call.boundedBytes(0), b = call.boundedBytes(1);
-  call.pay({sizeOf(a), sizeOf(b)});
-  return {a, b};
-}
-
 /// A count of bytes, brought into the range of a byte string.
 size_t clampTo(ByteView bytes, i64 count) {
   return static_cast<size_t>(std::clamp<i64>(count, 0, static_cast<i64>(bytes.size())));
@@ -31,7 +25,7 @@ i64 textSize(const Call& call, const Text& text) {
 }  // namespace
 
 Value appendByteString(const Call& call) {
-  const auto [front, back] = paidByteStrings(call);
+  const auto [front, back] = call.paidByteStrings();
   return Value::ofBytes(concatenate(call.arena(), front, back));
 }
 
@@ -73,17 +67,17 @@ Value indexByteString(const Call& call) {
 }
 
 Value equalsByteString(const Call& call) {
-  const auto [a, b] = paidByteStrings(call);
+  const auto [a, b] = call.paidByteStrings();
   return Value::ofBool(equal(a, b));
 }
 
 Value lessThanByteString(const Call& call) {
-  const auto [a, b] = paidByteStrings(call);
+  const auto [a, b] = call.paidByteStrings();
   return Value::ofBool(compare(a, b) < 0);
 }
 
 Value lessThanEqualsByteString(const Call& call) {
-  const auto [a, b] = paidByteStrings(call);
+  const auto [a, b] = call.paidByteStrings();
   return Value::ofBool(compare(a, b) <= 0);
 }
 

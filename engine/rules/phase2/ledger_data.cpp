@@ -1,6 +1,7 @@
 #include "rules/phase2/ledger_data.hpp"
 
 #include "chain/address.hpp"
+#include "plutus/well_formed.hpp"
 
 namespace perdix::rules {
 namespace {
@@ -129,7 +130,7 @@ std::optional<Value> LedgerData::output(const Output& output) const {
   const Value owner = constr(0, {credential(address.payment), stakeOf(*this, address)});
   const Value amount = value(output.lovelace, output.assets);
   if (isV1()) return constr(0, {owner, amount, output.datumHash.empty() ? nothing() : just(bytes(output.datumHash))});
-  const Value script = output.referenceScript ? just(bytes(output.referenceScript->hash())) : nothing();
+  const Value script = output.referenceScript ? just(bytes(plutus::hashOf(*output.referenceScript))) : nothing();
   return constr(0, {owner, amount, datumOf(*this, output), script});
 }
 

@@ -26,7 +26,7 @@ const Redeemer& redeemerFor(const Tx& tx, const ScriptUse& use) {
 /// What all of a transaction's scripts of one language share.
 struct LanguageSetup {
   LanguageSetup(const TxContext& context, const TxScripts& scripts, plutus::Language language, ContextMemory& memory)
-      : costs(language, context.protocol(), costParameters(context.params(), language)),
+      : costs(plutus::CostModel::shared(language, context.protocol(), costParameters(context.params(), language))),
         contexts(context, scripts, language, memory) {}
 
   static std::span<const i64> costParameters(const ProtocolParams& params, plutus::Language language) {
@@ -37,7 +37,7 @@ struct LanguageSetup {
     return found->second;
   }
 
-  plutus::CostModel costs;
+  std::shared_ptr<const plutus::CostModel> costs;
   ScriptContexts contexts;
 };
 
@@ -49,9 +49,9 @@ struct CollectedScript {
   std::vector<plutus::Value> arguments;
 };
 
-ScriptRun run(const CollectedScript& collected) {
+ScriptRun run(const CollectedScript& collected, const plutus::PreparedScript& prepared) {
   const plutus::Budget limit{plutus::saturate(collected.budget.steps), plutus::saturate(collected.budget.memory)};
-  plutus::Outcome outcome = plutus::runScript(collected.script.bytes, collected.arguments, collected.costs, limit);
+  plutus::Outcome outcome = prepared.run(collected.arguments, limit);
   // A cost model can hold negative numbers.
   const auto atLeastZero = [](i64 amount) { return static_cast<u64>(std::max<i64>(amount, 0)); };
   ScriptRun result{collected.use,
@@ -73,12 +73,17 @@ std::vector<ScriptRun> collectAndRun(const TxContext& context, const TxScripts& 
     const Redeemer& redeemer = redeemerFor(context.tx, use);
     const plutus::Language language = plutusLanguage(script->language);
     const LanguageSetup& setup = setups.try_emplace(language, context, scripts, language, memory).first->second;
-    collected.push_back({use, *script, redeemer.budget, setup.costs, setup.contexts.arguments(redeemer)});
+    collected.push_back({use, *script, redeemer.budget, *setup.costs, setup.contexts.arguments(redeemer)});
   }
 
   std::vector<ScriptRun> runs;
   runs.reserve(collected.size());
-  for (CollectedScript& script : collected) runs.push_back(runOne(script));
+  std::optional<plutus::PreparedScript> prepared;
+  for (CollectedScript& script : collected) {
+    // One script often guards several inputs in a row.
+    if (runs.empty() || runs.back().use.hash != script.use.hash) prepared.emplace(script.script.bytes, script.costs);
+    runs.push_back(runOne(script, *prepared));
+  }
   return runs;
 }
 
@@ -101,14 +106,14 @@ std::vector<ScriptRun> measureScripts(const TxContext& context, const TxScripts&
     }
   }
   ExUnits left = context.params().maxTxExUnits;
-  return collectAndRun(context, scripts, [&left](CollectedScript& script) {
+  return collectAndRun(context, scripts, [&left](CollectedScript& script, const plutus::PreparedScript& prepared) {
     // Before V3, a script that is not given its datum would end early and seem to pass.
     if (script.use.purpose == Purpose::Spend && script.script.language < ScriptLanguage::PlutusV3 &&
         script.arguments.size() < 3) {
       refuse("MissingRequiredDatums", "{} has no datum", describe(script.use));
     }
     script.budget = left;
-    ScriptRun result = run(script);
+    ScriptRun result = run(script, prepared);
     if (result.failure) refuse("ValidationTagMismatch", "{} failed: {}", describe(script.use), *result.failure);
     left.memory -= std::min(left.memory, result.used.memory);
     left.steps -= std::min(left.steps, result.used.steps);

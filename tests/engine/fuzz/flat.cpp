@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "plutus/compiler.hpp"
 #include "plutus/data.hpp"
 #include "plutus/machine.hpp"
 
@@ -16,12 +17,13 @@ constexpr Budget kBudget{5000, 5000};
 
 void run(const Program& program, const CostModel& costs) {
   static const Bytes context = fromHex("d8799f01a141ff20c249010000000000000000ff");
+  const auto code = compile(program, costs.steps());
   Arena arena;
   Meter meter(kBudget);
   const Value argument = DataBuilder(arena).decode(context);
   try {
-    const Value result = evaluate(program, {}, costs, meter, arena);
-    if (result.is(Kind::Lambda)) evaluate(program, {&argument, 1}, costs, meter, arena);
+    const Value result = evaluate(*code, {}, costs, meter, arena);
+    if (result.is(Kind::Closure)) evaluate(*code, {&argument, 1}, costs, meter, arena);
   } catch (const ScriptFailure&) {
     return;
   }

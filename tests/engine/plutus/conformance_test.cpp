@@ -73,9 +73,8 @@ Result run(Read read, ByteView input, const CostModel& costs) {
     const std::unique_ptr<Program> program = read(input);
     // The suite counts an unbound variable among the errors of reading.
     if (!program->isClosed) return {std::string(kUnreadable), std::string(kUnreadable)};
-    Arena arena;
     Meter meter(std::nullopt);
-    const std::string term = test::show(*program, evaluate(*program, {}, costs, meter, arena));
+    const std::string term = test::showResult(*program, costs, meter);
     return {term, format("({cpu: {}\n| mem: {}})", meter.spent().cpu, meter.spent().memory)};
   } catch (const FormatError&) {
     return {std::string(kUnreadable), std::string(kUnreadable)};

@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "plutus/assets.hpp"
-#include "plutus/builtins/call.hpp"
+#include "plutus/builtins/meanings.hpp"
 #include "plutus/data.hpp"
 #include "plutus/text.hpp"
 

@@ -54,10 +54,9 @@ std::string failureOf(const Bytes& serialised, Language language, unsigned proto
 /// The result, or why there is none.
 std::string evaluateText(const std::string& term, Language language, unsigned protocol, Budget limit = kAmple) {
   const auto program = test::parseProgram("(program 1.1.0 " + term + ")");
-  Arena arena;
   Meter meter(limit);
   try {
-    return test::show(*program, evaluate(*program, {}, unitCosts(language, protocol), meter, arena));
+    return test::showResult(*program, unitCosts(language, protocol), meter);
   } catch (const ScriptFailure& failure) {
     return failure.what();
   }
@@ -282,6 +281,37 @@ TEST_CASE("a value stays sorted and counted through insertions and removals") {
     REQUIRE(assets.hasNegative() ==
             std::any_of(found.begin(), found.end(), [](const auto& asset) { return asset[2] < 0; }));
   }
+}
+
+TEST_CASE("a cached script is priced and hashed as it is asked for, not as it was before") {
+  const Bytes serialised = script(kForce + kDelay + kUnit);
+  for (const i64 price : {1, 7, 1}) {
+    const auto costs = CostModel::shared(V2, 10, std::vector<i64>(400, price));
+    CHECK(runScript(serialised, {}, *costs, kAmple).spent == Budget{4 * price, 4 * price});
+  }
+  CHECK(CostModel::shared(V1, 10, std::vector<i64>(400, 1))->language() == V1);
+  CHECK(CostModel::shared(V2, 8, std::vector<i64>(400, 1))->protocolMajor() == 8);
+
+  // The hashes of the well-known script that always succeeds, and of bytes that are no script.
+  using chain::ScriptLanguage;
+  const Bytes succeeds = fromHex("4d01000033222220051200120011");
+  for (int round = 0; round < 2; ++round) {
+    CHECK(toHex(hashOf({ScriptLanguage::PlutusV1, succeeds})) ==
+          "67f33146617a5e61936081db3b2117cbf59bd2123748f58ac9678656");
+    CHECK(toHex(hashOf({ScriptLanguage::PlutusV2, succeeds})) ==
+          "793f8c8cffba081b2a56462fc219cc8fe652d6a338b62c7b134876e7");
+    CHECK(toHex(hashOf({ScriptLanguage::PlutusV2, fromHex("00")})) ==
+          "1c08800d8c82a42adb1a41b97396718806c4e6cac8a4d19ebe224098");
+  }
+}
+
+TEST_CASE("the meter is exact at the ends of 64 bits") {
+  Meter meter(Budget{kMaxCost, 10});
+  meter.spend({-5, 10});
+  meter.spend({kMaxCost, 0});
+  CHECK(meter.spent() == Budget{kMaxCost - 5, 10});
+  meter.spend({5, 0});
+  CHECK_THROWS_AS(meter.spend({1, 0}), ScriptFailure);
 }
 
 TEST_CASE("threads share the cache while it evicts") {

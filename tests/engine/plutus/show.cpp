@@ -1,6 +1,7 @@
 #include <blst.h>
 
 #include "plutus/assets.hpp"
+#include "plutus/compiler.hpp"
 #include "plutus/integer.hpp"
 #include "plutus/machine.hpp"
 #include "plutus/text.hpp"
@@ -12,11 +13,20 @@ using namespace plutus;
 
 class Printer {
  public:
+  /// What a closure's variables stand for: the arguments that it has had, and then its scope.
+  struct Environment {
+    Elements arguments;
+    const Scope* scope;
+    const Frame* frame;
+  };
+
   explicit Printer(const Program& program) : program_(program) {}
+  Printer(const Code& code, const Origins& origins) : program_(*code.program), code_(&code), origins_(&origins) {}
 
   /// `binders` counts the lambdas between the term and its environment.
-  std::string term(TermId id, const Environment* environment, u32 binders) const {
-    const auto [kind, operand] = program_.terms[id];
+  std::string term(TermId id, const Environment& environment, u32 binders) const {
+    const TermKind kind = program_.terms[id].kind;
+    const u32 operand = program_.terms[id].operand;
     const auto child = [&](TermId other) { return term(other, environment, binders); };
     const auto children = [&] {
       std::string text;
@@ -24,8 +34,7 @@ class Printer {
       return text;
     };
     switch (kind) {
-      case TermKind::Variable:
-        return operand < binders ? toText(operand) : value(environment->lookUp(operand - binders));
+      case TermKind::Variable: return operand < binders ? toText(operand) : variable(environment, operand - binders);
       case TermKind::Constant: return value(program_.constants[operand]);
       case TermKind::Lambda: return format("(lam {})", term(id + 1, environment, binders + 1));
       case TermKind::Delay: return format("(delay {})", child(id + 1));
@@ -54,17 +63,39 @@ class Printer {
       case Kind::List: return format("(list {}{})", type(it.extra()), values(Items(it)));
       case Kind::Array: return format("(array {}{})", type(it.extra()), values(*it.pointer<Elements>()));
       case Kind::Pair: return format("({} {} {})", type(it.extra()), value(it.pair().first), value(it.pair().second));
-      case Kind::Lambda: return format("(lam {})", term(it.extra(), it.pointer<Environment>(), 1));
-      case Kind::Delay: return format("(delay {})", term(it.extra(), it.pointer<Environment>(), 0));
+      case Kind::Closure: return closure(it);
       case Kind::Builtin: return builtin(it, it.pointer<Arguments>());
       default: {
-        const TermList& fields = program_.lists[program_.terms[it.extra()].operand];
-        return format("(constr {}{})", fields.tag, values(Elements(it.pointer<Value>(), fields.terms.size())));
+        const Constructor& constructor = *it.pointer<Constructor>();
+        return format("(constr {}{})", constructor.tag, values(Elements(constructor.values(), it.extra())));
       }
     }
   }
 
  private:
+  std::string closure(Value it) const {
+    FunctionHead function;
+    std::memcpy(&function, &code_->words[it.extra()], sizeof function);
+    const Site body = origins_->closures[function.number].body;
+    const TermId binder = body.term - 1 + it.detail();
+    if (it.detail() == 0) return term(binder, {{}, body.scope, it.pointer<Frame>()}, 0);
+    const Partial& partial = *it.pointer<Partial>();
+    return term(binder, {{partial.values(), function.awaited.argumentsIn(it.detail())}, body.scope, partial.outer}, 0);
+  }
+
+  std::string variable(const Environment& environment, u32 distance) const {
+    const auto [arguments, scope, frame] = environment;
+    if (distance < arguments.size()) return value(arguments[arguments.size() - 1 - distance]);
+    const Known known = scope->lookUp(distance - static_cast<u32>(arguments.size())).known;
+    if (known.form == Known::Form::Builtin) {
+      return value(Value::of(Kind::Builtin, nullptr, known.index).withDetail(known.forces));
+    }
+    const Frame* const holder = frame->around(scope->depth, known.depth);
+    if (known.form == Known::Form::Slot) return value(holder->values()[known.index]);
+    const Site body = origins_->closures[known.index].body;
+    return term(body.term - 1, {{}, body.scope, holder}, 0);
+  }
+
   template <class Range>
   std::string values(const Range& range) const {
     std::string text;
@@ -100,11 +131,19 @@ class Printer {
   }
 
   const Program& program_;
+  const Code* code_ = nullptr;
+  const Origins* origins_ = nullptr;
 };
 
 }  // namespace
 
-std::string show(const Program& program) { return Printer(program).term(0, nullptr, 0); }
-std::string show(const Program& program, Value value) { return Printer(program).value(value); }
+std::string show(const Program& program) { return Printer(program).term(0, {}, 0); }
+
+std::string showResult(const Program& program, const CostModel& costs, Meter& meter) {
+  Origins origins;
+  const auto code = compile(program, costs.steps(), origins);
+  Arena arena;
+  return Printer(*code, origins).value(evaluate(*code, {}, costs, meter, arena));
+}
 
 }  // namespace perdix::test

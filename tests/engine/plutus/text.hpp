@@ -11,7 +11,7 @@ std::unique_ptr<plutus::Program> parseProgram(std::string_view text);
 
 // These two print in one form, with de Bruijn indices, so that terms are equal if their texts are.
 std::string show(const plutus::Program& program);
-/// The term that a value stands for, with its environment substituted in.
-std::string show(const plutus::Program& program, plutus::Value value);
+/// The program's result, with the variables of its closures substituted in. Throws `ScriptFailure`.
+std::string showResult(const plutus::Program& program, const plutus::CostModel& costs, plutus::Meter& meter);
 
 }  // namespace perdix::test

@@ -1,5 +1,6 @@
 // The programs of Plutus's `validation` benchmark: real contracts, already applied to their arguments.
 #include "base/json.hpp"
+#include "plutus/compiler.hpp"
 #include "plutus/flat.hpp"
 #include "plutus/machine.hpp"
 #include "support/test.hpp"
@@ -23,7 +24,8 @@ TEST_CASE("every program of the validation benchmark succeeds under mainnet's co
     CAPTURE(path);
     Arena arena;
     Meter meter(kTransactionLimit);
-    CHECK_NOTHROW(evaluate(*decodeFlat(flat), {}, costs, meter, arena));
+    const auto program = decodeFlat(flat);
+    CHECK_NOTHROW(evaluate(*compile(*program, costs.steps()), {}, costs, meter, arena));
     ++count;
   }
   CHECK(count == 89);
