@@ -101,7 +101,9 @@ const builds: Record<string, UserConfig> = {
   'browser-library': browserLibrary,
   'node-library': program('workers/library/node.ts', 'dist/node'),
   bench: program('tools/bench/command/run.ts', 'dist/bench', 'run.js'),
-  'bench-page': page('tools/bench/page', 'dist/bench-page'),
+  'bench-page': page('tools/bench/page', 'dist/bench-page', {
+    resolve: { alias: { fs: path('tools/bench/worker/no-fs.ts') } },
+  }),
 };
 
 export default defineConfig(({ mode }) => builds[mode] ?? app);

@@ -77,6 +77,17 @@ export const BENCH_METHODS = {
   /** The scripts of so many of the store's transactions, taken evenly from those that have any. */
   benchCollectScripts: { params: object({ transactions: integer }), result: v.array(ScriptCase) },
   benchScripts: { params: object({ cases: v.array(ScriptCase) }), result: v.array(ScriptRun) },
+  /** Fails if a transaction does. bytes in: the file of that name (engine/devtools/bench/script_txs.hpp). */
+  benchTransactions: {
+    params: object({ name: v.string() }),
+    result: object({
+      nanoseconds: object({ phase1: integer, phase2: integer }),
+      transactions: integer,
+      redeemers: integer,
+      exactBudgets: integer,
+      steps: v.string(),
+    }),
+  },
   /**
    * Turns the snapshot file `from`, which is in the engine's folder, into the files `meta`, `state` and `tables` of a
    * node's snapshot there (engine/devtools/node_snapshot).

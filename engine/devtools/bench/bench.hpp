@@ -19,5 +19,6 @@ Json timeBlocks(Call& call);
 Json timePrimitive(Call& call);
 Json collectScripts(Call& call);
 Json timeScripts(Call& call);
+Json timeTransactions(Call& call);
 
 }  // namespace perdix::api::bench

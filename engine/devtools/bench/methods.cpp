@@ -23,6 +23,7 @@ constexpr Method kBenchMethods[] = {
     {"benchPrimitive", Pool, bench::timePrimitive},
     {"benchCollectScripts", Pool, bench::collectScripts},
     {"benchScripts", Pool, bench::timeScripts},
+    {"benchTransactions", Pool, bench::timeTransactions},
 };
 
 }  // namespace

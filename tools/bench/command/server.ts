@@ -7,6 +7,7 @@ import {
   AGGREGATOR_PATH,
   MITHRIL_PATH,
   PLAN_PATH,
+  REAL_SCRIPTS_PATH,
   RELAY_PATH,
   TAIL_STEPS,
   YARDSTICK_PATH,
@@ -31,6 +32,8 @@ export interface Site {
   tails: Map<string, Tail>;
   /** The file of blocks that the `relay` suite downloads. */
   relayRun: string;
+  /** The files of the `real-scripts` suite, by name. */
+  realScripts?: Map<string, Uint8Array>;
   /** The snapshot that the `head-start` suite downloads. */
   ancillary?: Ancillary;
   /** The plan's chain in Mithril's layout, for the `sync` suite. */
@@ -45,6 +48,10 @@ async function route(request: IncomingMessage, response: ServerResponse, site: S
   if (path === PLAN_PATH) return send(plan);
   if (path === YARDSTICK_PATH && request.method === 'POST') return send(await sleep(SETTLE_MS).then(measureVerifyTime));
   if (path === RELAY_PATH && request.method === 'POST') return send(await measureRelay(relayRun));
+  if (path.startsWith(REAL_SCRIPTS_PATH)) {
+    const file = site.realScripts?.get(path.slice(REAL_SCRIPTS_PATH.length));
+    return response.writeHead(file ? 200 : 404).end(file);
+  }
   for (const [prefix, archives] of Object.entries({
     [AGGREGATOR_PATH]: { ancillary },
     [MITHRIL_PATH]: { immutables },

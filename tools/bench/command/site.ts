@@ -8,6 +8,7 @@ import { bulkChain, sampleRuns, shapeOf, walletAccount, type BulkName, type Bulk
 import { Chains } from './chains';
 import { headStartSnapshot } from './head-start';
 import type { Options } from './options';
+import { realScriptFiles } from './real-scripts';
 import type { Site } from './server';
 import { Tail } from './tail';
 
@@ -66,6 +67,7 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
   }
 
   const relayRun = join(data, 'mainnet/conway.blocks.zst');
+  const realScripts = suites.includes('real-scripts') ? await realScriptFiles(data) : undefined;
   const plan = {
     runs,
     suites,
@@ -73,11 +75,21 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
     longChain: suites.includes('incremental') ? chains.forged() : undefined,
     mainnetRuns: suites.includes('mainnet') ? chains.mainnetRuns() : [],
     hasRelayRun: existsSync(relayRun),
+    scriptTxFiles: [...(realScripts?.keys() ?? [])].filter((name) => name.endsWith('.cbor')),
     bulk,
     processor: cpus()[0]?.model.trim() ?? 'An unknown processor',
     commit,
   };
   const node = suites.includes('sync') ? chains.nodes.get(plan.chain.path) : undefined;
   const immutables = node === undefined ? undefined : await writeImmutables(node, join(scratch, 'mithril'));
-  return { page: join(root, 'dist/bench-page'), plan, mirrors: chains.mirrors, tails, relayRun, ancillary, immutables };
+  return {
+    page: join(root, 'dist/bench-page'),
+    plan,
+    mirrors: chains.mirrors,
+    tails,
+    relayRun,
+    realScripts,
+    ancillary,
+    immutables,
+  };
 }

@@ -10,6 +10,7 @@ import { lifelike, long } from './suites/long';
 import { mainnet } from './suites/mainnet';
 import { plutus } from './suites/plutus';
 import { primitives } from './suites/primitives';
+import { realScripts } from './suites/real-scripts';
 import { relay } from './suites/relay';
 import { shape } from './suites/shape';
 import { large, report } from './suites/state';
@@ -28,6 +29,7 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   mainnet,
   primitives,
   plutus,
+  'real-scripts': realScripts,
   relay,
   wallet,
   report,

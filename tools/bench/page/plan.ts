@@ -1,4 +1,5 @@
 // What the server tells the page: which chains there are, and what to measure.
+import type { ScriptCase } from '../../../workers/protocol';
 
 export const SHORT_SUITES = [
   'sync',
@@ -9,6 +10,7 @@ export const SHORT_SUITES = [
   'mainnet',
   'primitives',
   'plutus',
+  'real-scripts',
   'relay',
 ] as const;
 /** Those that run unless others are named. `wallet` has a bulk chain, but a small one. */
@@ -129,6 +131,8 @@ export interface Plan {
   mainnetRuns: MainnetRun[];
   /** Whether the server has the blocks for the `relay` suite. */
   hasRelayRun: boolean;
+  /** The files of transactions for the `real-scripts` suite, under `REAL_SCRIPTS_PATH`. */
+  scriptTxFiles: string[];
   bulk: BulkChains;
   /** The server's processor. */
   processor: string;
@@ -153,6 +157,16 @@ export interface RelaySample {
 export const AGGREGATOR_PATH = 'aggregator/';
 /** Where another offers the blocks of the plan's chain. */
 export const MITHRIL_PATH = 'mithril/';
+
+export const REAL_SCRIPTS_PATH = 'real-scripts/';
+/** There: the programs of Plutus's `validation` benchmark, as `Programs`. */
+export const PROGRAMS_FILE = 'programs.json';
+
+export interface Programs {
+  /** The only protocol version at which Scalus's interface runs them. */
+  atProtocol10: ScriptCase[];
+  atProtocol11: ScriptCase[];
+}
 
 export const PLAN_PATH = 'plan.json';
 /** A POST there measures the yardstick in native libsodium, and answers with its seconds. */

@@ -130,6 +130,23 @@ export const tasks = {
 
   peerScripts: async (cases: ScriptCase[]) => (await import('./peer-scripts')).timeScripts(cases),
 
+  scalusScripts: async (cases: ScriptCase[]) => (await import('./scalus-scripts')).timeScripts(cases),
+
+  /** Each pass is a list of files of transactions. One engine takes them all, in order. */
+  transactions: (passes: { name: string; url: string }[][]) =>
+    withEngine(null, 1, async (engine) => {
+      const results = [];
+      for (const files of passes) {
+        const pass = [];
+        for (const { name, url } of files) {
+          const bytes = new Uint8Array(await (await fetch(url)).arrayBuffer());
+          pass.push(await engine.call('benchTransactions', { name }, bytes));
+        }
+        results.push(pass);
+      }
+      return results;
+    }),
+
   /** For a page whose server measures no yardstick. */
   verifyTime: async () => (await import('./primitives')).libsodiumVerifyTime(),
 };

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "devtools/bench/script_txs.hpp"
 #include "rules/phase1/checks.hpp"
 #include "support/test.hpp"
 
@@ -10,8 +11,7 @@ namespace perdix::rules::phase1 {
 
 constexpr Lovelace kAda{1'000'000};
 
-/// Mainnet's parameters in the epoch of the shared run of that era, without cost models.
-ProtocolParams mainnetParams(Era era);
+using api::bench::mainnetParams;
 
 struct Trial {
   explicit Trial(Era era);
