@@ -176,22 +176,25 @@ std::vector<Asset> decodeAssets(ByteView multiAsset) {
     size_t end;
   };
   thread_local std::vector<Group> groups;
+  thread_local std::vector<Asset> listed, ofPolicy;
   groups.clear();
+  listed.clear();
   Decoder in(multiAsset, kLatestEra);
   in.each(in.map(), [&] {
     const ByteView policy = in.bytes();
-    const size_t first = assets.size();
-    in.each(in.map(), [&] { assets.push_back({policy, in.bytes(), in.integer()}); });
-    groups.push_back({policy, first, assets.size()});
+    const size_t first = listed.size();
+    in.each(in.map(), [&] { listed.push_back({policy, in.bytes(), in.integer()}); });
+    groups.push_back({policy, first, listed.size()});
   });
-  // A policy that is named again loses all that it had.
-  if (!sortDistinct(groups, [](const Group& group) { return asText(group.policy); })) {
-    std::vector<Asset> kept;
-    for (const Group& group : groups) kept.insert(kept.end(), assets.data() + group.first, assets.data() + group.end);
-    assets = std::move(kept);
+  // A policy that is named again loses all that it had. Each policy's names are sorted apart, since comparing the
+  // policy again for each of them would take most of the time.
+  sortDistinct(groups, [](const Group& group) { return asText(group.policy); });
+  assets.reserve(listed.size());
+  for (const Group& group : groups) {
+    ofPolicy.assign(listed.data() + group.first, listed.data() + group.end);
+    sortDistinct(ofPolicy, [](const Asset& asset) { return asText(asset.name); });
+    std::ranges::copy_if(ofPolicy, std::back_inserter(assets), [](const Asset& asset) { return asset.quantity != 0; });
   }
-  sortDistinct(assets, [](const Asset& asset) { return std::pair(asText(asset.policy), asText(asset.name)); });
-  std::erase_if(assets, [](const Asset& asset) { return asset.quantity == 0; });
   return assets;
 }
 
