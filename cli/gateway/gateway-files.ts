@@ -6,7 +6,7 @@ import {
   gatherFiles,
   MANIFEST_FORMAT,
   MANIFEST_PATH,
-  MANIFEST_VERSION,
+  versionFor,
   networkPath,
   type FileEntry,
   type Manifest,
@@ -26,7 +26,7 @@ async function byPath(engine: Engine, { config, genesis, checkpoints }: NetworkF
 
   const manifest: Manifest = {
     format: MANIFEST_FORMAT,
-    version: MANIFEST_VERSION,
+    version: versionFor([]),
     config: await add(publicPartOf(config)),
     genesis: await forEachFile(genesis, add),
     checkpoints: checkpoints === undefined ? null : await add(checkpoints),

@@ -9,12 +9,21 @@ import type { Engine } from '../../workers/engine';
 import type { NetworkFiles } from '../../workers/network';
 import { lockFolder } from '../../workers/platform/node';
 import type { Point } from '../../workers/protocol';
-import { chunkPath, joinTip, rawEnd, tipAfter, type ChunkEntry, type Manifest } from '../../workers/sources';
+import {
+  chunkPath,
+  joinTip,
+  rawEnd,
+  tipAfter,
+  type ChunkEntry,
+  type HintState,
+  type Manifest,
+} from '../../workers/sources';
 import { recentCuts, settledCut, sizeOf, type Block } from './cuts';
 import { MirrorFolder } from './mirror-folder';
-import { MirrorMismatch, Packer } from './packer';
+import { MirrorMismatch, Packer, type Packed } from './packer';
 import { TARGET_BYTES } from './spans';
 import { Sweeper } from './sweeper';
+import { hintsFollowed } from './upgrade';
 
 export interface LiveMirrorOptions {
   folder: string;
@@ -24,7 +33,7 @@ export interface LiveMirrorOptions {
   submit?: boolean;
   /** The zstd level of settled chunks. */
   level?: number;
-  /** For a mirror that ends with this process. */
+  /** For a mirror that ends with this process. Its chunks are plain. */
   temporary?: boolean;
   /** The least that a settled chunk holds. */
   chunkBytes?: number;
@@ -47,6 +56,7 @@ interface Chain {
 const countOf = (chunks: ChunkEntry[]) => chunks.reduce((sum, { blocks }) => sum + blocks, 0);
 const lengthOf = ({ settled, unsettled }: Chain) => countOf(settled) + unsettled.length;
 const endOf = ({ lastSlot, lastHash }: ChunkEntry) => ({ slot: lastSlot as number, hash: lastHash as string });
+const streamOf = (blocks: Block[]) => Buffer.concat(blocks.map(({ bytes }) => bytes));
 const pointOf = ({ slot, hash }: Point) => ({ slot, hash });
 
 /** The last of the items, then ever further apart, and the first. */
@@ -64,6 +74,7 @@ export class LiveMirror {
   readonly #unlock: () => Promise<void>;
   readonly #turns = new Turns();
   #settled: ChunkEntry[] = [];
+  #hintState: HintState | undefined;
   #unsettled: Block[] = [];
   /** What readers see. */
   #manifest!: Manifest;
@@ -152,6 +163,7 @@ export class LiveMirror {
   async #resume() {
     const earlier = await this.#packer.earlierManifest();
     this.#settled = earlier?.chunks ?? [];
+    this.#hintState = earlier?.hintState;
     if (this.#settled.some(({ lastHash, lastSlot }) => lastHash === null || lastSlot === null)) {
       throw new MirrorMismatch(this.#folder.path, 'has bytes that are not blocks');
     }
@@ -166,6 +178,7 @@ export class LiveMirror {
       live: true,
       submit,
       snapshot: earlier?.snapshot,
+      hintState: this.#hintState,
       chunks: [...this.#settled],
     };
     await this.#folder.writeTip(tipAfter(this.#settled, this.#recent));
@@ -184,9 +197,9 @@ export class LiveMirror {
 
   async #readChunk(chunk: ChunkEntry, parent: Point | null): Promise<Block[]> {
     const bytes = await this.#folder.readChunk(chunk);
-    if ((await this.#packer.entryFor(bytes)).hash !== chunk.hash) {
+    await this.#options.engine.call('checkChunk', { name: chunkPath(chunk), hash: chunk.hash }, bytes).catch(() => {
       throw new PerdixError('storage', `${chunkPath(chunk)} in ${this.#folder.path} is damaged.`);
-    }
+    });
     return this.#blocksAfter(parent, bytes);
   }
 
@@ -235,9 +248,25 @@ export class LiveMirror {
     for (;;) {
       const blocks = this.#unsettled.slice(0, settledCut(this.#unsettled, settling));
       if (blocks.length === 0) return;
-      this.#settled.push(await this.#addChunk(blocks, rawEnd(this.#settled), level));
+      this.#settled.push(...(await this.#addSettled(streamOf(blocks), level)));
       this.#unsettled = this.#unsettled.slice(blocks.length);
     }
+  }
+
+  /** They are split only if the hints have followed all the chunks before them. Otherwise `publish` can upgrade them. */
+  async #addSettled(stream: Uint8Array, level: number): Promise<ChunkEntry[]> {
+    const offset = rawEnd(this.#settled);
+    const { count, state } = hintsFollowed({ chunks: this.#settled, hintState: this.#hintState });
+    if (this.#options.temporary || count < this.#settled.length) {
+      return [await this.#addChunk(await this.#packer.pack(stream, level), offset)];
+    }
+    const plan = await this.#packer.plan(stream, state);
+    const added: ChunkEntry[] = [];
+    for (const chunk of plan.chunks) {
+      added.push(await this.#addChunk(await this.#packer.split(chunk, level), rawEnd(added) || offset));
+    }
+    this.#hintState = { after: (added.at(-1) as ChunkEntry).hash, state: plan.hintState };
+    return added;
   }
 
   async #packRecent(): Promise<ChunkEntry[]> {
@@ -245,14 +274,13 @@ export class LiveMirror {
     let offset = rawEnd(this.#settled);
     for (const blocks of recentCuts(this.#unsettled, countOf(this.#settled))) {
       const same = this.#recent.find((chunk) => chunk.offset === offset && chunk.lastHash === blocks.at(-1)?.hash);
-      chunks.push(same ?? (await this.#addChunk(blocks, offset, RECENT_LEVEL)));
+      chunks.push(same ?? (await this.#addChunk(await this.#packer.pack(streamOf(blocks), RECENT_LEVEL), offset)));
       offset += sizeOf(blocks);
     }
     return chunks;
   }
 
-  async #addChunk(blocks: Block[], offset: number, level: number): Promise<ChunkEntry> {
-    const packed = await this.#packer.pack(Buffer.concat(blocks.map(({ bytes }) => bytes)), level);
+  async #addChunk(packed: Packed, offset: number): Promise<ChunkEntry> {
     const chunk = await this.#packer.addChunk(packed, offset);
     this.#sweeper.note(chunk);
     return chunk;
@@ -264,7 +292,7 @@ export class LiveMirror {
     // A manifest may grow under a tip file, but may lose only chunks that the tip file has let go of.
     if (kept.length < shown.length) await this.#writeTip(kept, kept.length === settled.length ? recent : []);
     if (kept.length < Math.max(shown.length, settled.length)) {
-      const manifest = { ...this.#manifest, chunks: [...settled] };
+      const manifest = { ...this.#manifest, hintState: this.#hintState, chunks: [...settled] };
       await this.#folder.writeManifest(manifest);
       this.#manifest = manifest;
     }

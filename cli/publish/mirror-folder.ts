@@ -6,7 +6,7 @@ import { PerdixError } from '../../workers/base';
 import { exactText } from '../../workers/network';
 import { readWhole, removeFile, replaceFile, systemCause } from '../../workers/platform/node';
 import {
-  chunkPath,
+  blockFilesOf,
   MANIFEST_PATH,
   MAX_MANIFEST_BYTES,
   MAX_TIP_BYTES,
@@ -14,6 +14,7 @@ import {
   parseManifest,
   parseTip,
   TIP_PATH,
+  versionFor,
   type ChunkEntry,
   type FileEntry,
   type Manifest,
@@ -59,13 +60,18 @@ export class MirrorFolder {
     return exactText(await readWhole(join(this.path, networkPath(file)), { exactly: file.size }, 'storage'));
   }
 
-  readChunk(chunk: ChunkEntry): Promise<Uint8Array> {
-    return readWhole(join(this.path, chunkPath(chunk)), { exactly: chunk.size }, 'storage');
+  /** As the engine takes it. */
+  async readChunk(chunk: ChunkEntry): Promise<Uint8Array> {
+    const files = blockFilesOf(chunk).map(({ path, size }) =>
+      readWhole(join(this.path, path), { exactly: size }, 'storage'),
+    );
+    return Buffer.concat(await Promise.all(files));
   }
 
-  /** The names of the chunks and headers files that it has, and of any that a crash left half written. */
+  /** The names of the files of chunks that it has, and of any that a crash left half written. */
   async listPacked(): Promise<string[]> {
-    return [...(await this.#list('chunks', PACKED_FILE)), ...(await this.#list('headers', PACKED_FILE))];
+    const lists = ['chunks', 'headers', 'witnesses'].map((folder) => this.#list(folder, PACKED_FILE));
+    return (await Promise.all(lists)).flat();
   }
 
   /** Likewise. */
@@ -74,7 +80,7 @@ export class MirrorFolder {
   }
 
   writeManifest(manifest: Manifest) {
-    return this.write(MANIFEST_PATH, listing(manifest));
+    return this.write(MANIFEST_PATH, listing({ ...manifest, version: versionFor(manifest.chunks) }));
   }
 
   writeTip(tip: TipFile) {

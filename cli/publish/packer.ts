@@ -11,13 +11,14 @@ import {
   publicPartOf,
   type NetworkFiles,
 } from '../../workers/network';
-import type { Methods, Status } from '../../workers/protocol';
+import { MAX_SPLIT_BYTES, type Methods, type Status } from '../../workers/protocol';
 import {
   chunkPath,
   headersPath,
   MANIFEST_FORMAT,
-  MANIFEST_VERSION,
   networkPath,
+  versionFor,
+  witnessesPath,
   type ChunkEntry,
   type FileEntry,
   type Manifest,
@@ -25,8 +26,14 @@ import {
 import type { MirrorFolder } from './mirror-folder';
 
 export interface Packed {
-  result: Methods['pack']['result'];
+  result: Methods['pack']['result'] & { witnesses?: FileEntry };
   bytes: Uint8Array;
+}
+
+/** What is to become one split chunk. */
+export interface Planned {
+  blocks: Uint8Array;
+  hints: Uint8Array;
 }
 
 /** The folder has a mirror that what is to be published does not continue. */
@@ -96,7 +103,7 @@ export class Packer {
     const { config, genesis, checkpoints } = this.#network;
     return {
       format: MANIFEST_FORMAT,
-      version: MANIFEST_VERSION,
+      version: versionFor([]),
       config: await this.#addText(publicPartOf(config)),
       genesis: await forEachFile(genesis, (text) => this.#addText(text)),
       checkpoints: checkpoints === undefined ? null : await this.#addText(checkpoints),
@@ -110,13 +117,34 @@ export class Packer {
     return this.#engine.exchange('pack', { byronEpochSlots: this.byronEpochSlots, level, dropTrailing }, stream);
   }
 
+  /** Cuts a stream into chunks, and makes their hints. `hintState` is where the blocks before it left off. */
+  async plan(stream: Uint8Array, hintState: string): Promise<{ chunks: Planned[]; hintState: string }> {
+    const { config, genesis } = this.#network;
+    const { result, bytes } = await this.#engine.exchange('planChunks', { config, genesis, hintState }, stream);
+    const at = { blocks: 0, hints: 0 };
+    const chunks = result.chunks.map(({ rawSize, hintsSize }) => ({
+      blocks: stream.subarray(at.blocks, (at.blocks += rawSize)),
+      hints: bytes.subarray(at.hints, (at.hints += hintsSize)),
+    }));
+    return { chunks, hintState: result.hintState };
+  }
+
+  /** Only bytes that are not blocks can be too many for a split chunk. They make a plain one. */
+  split({ blocks, hints }: Planned, level: number): Promise<Packed> {
+    if (blocks.length > MAX_SPLIT_BYTES) return this.pack(blocks, level);
+    const params = { byronEpochSlots: this.byronEpochSlots, level, hintsSize: hints.length };
+    return this.#engine.exchange('splitChunk', params, Buffer.concat([hints, blocks]));
+  }
+
   async addChunk({ result, bytes }: Packed, offset: number): Promise<ChunkEntry> {
-    const { chunk, headers, rawSize } = result;
+    const { chunk, headers, witnesses, rawSize } = result;
+    const headersEnd = chunk.size + headers.size;
     await Promise.all([
       this.#folder.add(chunkPath(chunk), bytes.subarray(0, chunk.size)),
-      this.#folder.add(headersPath(headers), bytes.subarray(chunk.size)),
+      this.#folder.add(headersPath(headers), bytes.subarray(chunk.size, headersEnd)),
+      witnesses && this.#folder.add(witnessesPath(witnesses), bytes.subarray(headersEnd)),
     ]);
-    return { ...chunk, headers, offset, rawSize, ...blocksOf(result) };
+    return { ...chunk, headers, ...(witnesses && { witnesses }), offset, rawSize, ...blocksOf(result) };
   }
 
   async entryFor(bytes: Uint8Array): Promise<FileEntry> {

@@ -1,8 +1,8 @@
-// Turns a cardano-node's folder into a mirror (docs/reference/mirrors.md), or appends to one. It does not judge blocks.
+// Turns a cardano-node's folder into a mirror (docs/reference/mirrors.md), or upgrades and extends one. It does not judge blocks.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { messageOf, PerdixError } from '../../workers/base';
+import { messageOf, PerdixError, Turns } from '../../workers/base';
 import type { Engine } from '../../workers/engine';
 import type { NetworkFiles } from '../../workers/network';
 import {
@@ -13,7 +13,7 @@ import {
   withEngine,
   type NodeView,
 } from '../../workers/platform/node';
-import { pause, rawEnd, TIP_PATH, tipAfter, type ChunkEntry, type Manifest } from '../../workers/sources';
+import { packedSize, pause, rawEnd, TIP_PATH, tipAfter, type ChunkEntry, type Manifest } from '../../workers/sources';
 import { prefetch } from '../../workers/sync';
 import { ProgressLine, warn } from '../output/progress';
 import { bytes as showBytes, number } from '../output/text';
@@ -22,8 +22,9 @@ import { MirrorFolder } from './mirror-folder';
 import { Packer, type Packed } from './packer';
 import { chunksToKeep } from './resume';
 import { addSnapshot, sweepSnapshots } from './snapshot-offer';
-import { LARGEST_BYTES, placeBeforeEnd, readSpan, spansAfter, type Span } from './spans';
+import { joinLarge, LARGEST_BYTES, placeBeforeEnd, readSpan, spansAfter, type Span } from './spans';
 import { Sweeper } from './sweeper';
+import { hintsFollowed, spansToUpgrade, type Work } from './upgrade';
 
 export interface PublishOptions {
   node: string;
@@ -32,7 +33,7 @@ export interface PublishOptions {
   level: number;
   /** The snapshot file to offer. Null withdraws the offer, and without it the mirror keeps the one that it has. */
   snapshot?: string | null;
-  /** For a mirror that ends with this process. */
+  /** For a mirror that ends with this process. Its chunks are plain. */
   temporary?: boolean;
   /** For a mirror that only this process's own sync reads, which tells the user of a missing Conway genesis itself. */
   quiet?: boolean;
@@ -63,6 +64,15 @@ const RECENT_LEVEL = 1;
 export function checkNodeFolder(node: string) {
   if (isNodeFolder(node)) return;
   throw new PerdixError('input', `${node} is not a node's folder: it has no immutable/ or db/immutable/.`);
+}
+
+/** Gives a span's chunks, and the state of the hints after it. */
+type PackSpan = (span: Work) => Promise<{ packs: Packed[]; state?: string }>;
+
+function warnOfTrailing(span: Span, last: Packed | undefined) {
+  if (!last?.result.trailingBytes) return;
+  const place = placeBeforeEnd(span, last.result.trailingBytes);
+  warn(`No block can be read from ${place} on. It is published as it is, and clients will stop there.`);
 }
 
 const stateOf = ({ files, branches, unknownEra }: NodeView) =>
@@ -101,22 +111,29 @@ class Publisher {
     const parts = { engine: this.#engine, folder: this.#folder, packer: this.#packer };
     const kept = await chunksToKeep(parts, earlier?.chunks ?? [], { node, files: view.files });
     const isMended = kept.length < (earlier?.chunks.length ?? 0);
-    const live = earlier?.live === true && !isMended;
+    const hintState = earlier?.hintState;
+    const followed = this.#options.temporary ? kept.length : hintsFollowed({ chunks: kept, hintState }).count;
+    // The tip file would not fit a manifest whose chunks are being replaced.
+    const live = earlier?.live === true && !isMended && followed === kept.length;
     const { snapshot: file, network } = this.#options;
     const snapshot = file ? await addSnapshot(parts, file, network) : file === null ? undefined : earlier?.snapshot;
-    this.#manifest = { ...(await this.#packer.addNetwork()), live, snapshot, chunks: kept };
-    this.#recent = (live && (await this.#folder.readTip())?.chunks) || [];
+    this.#manifest = { ...(await this.#packer.addNetwork()), live, snapshot, hintState, chunks: kept };
     this.#sweeper = new Sweeper(this.#folder, follow ? GRACE_MS : 0, await this.#folder.listPacked());
-    const before = new Set([...kept, ...this.#recent].map(({ hash }) => hash));
+    const earlierTip = earlier?.live && !isMended ? await this.#folder.readTip() : undefined;
+    const earlierChunks = [...kept, ...(earlierTip?.chunks ?? [])];
+    this.#recent = earlierTip?.chunks ?? [];
+    const before = new Set(earlierChunks.map(({ hash }) => hash));
 
-    const spans = spansAfter(view.files, rawEnd(kept));
-    await this.#append(spans);
+    const upgrades = spansToUpgrade(kept.slice(followed), view.files);
+    await this.#write(upgrades, followed);
+    const spans = joinLarge(spansAfter(view.files, rawEnd(kept)));
+    await this.#write(spans);
     // A long chain takes hours, in which a running node moves on.
-    if (spans.length > 0) {
+    if (upgrades.length + spans.length > 0) {
       view = await this.#chain.read();
-      await this.#append(spansAfter(view.files, rawEnd(this.#manifest.chunks)));
+      await this.#write(spansAfter(view.files, rawEnd(this.#manifest.chunks)));
     }
-    await this.#show(view, [], { sweep: isMended });
+    await this.#show(view, [], earlierChunks);
     // A snapshot that was just replaced stays until the next run, for readers who are downloading it.
     await sweepSnapshots(this.#folder, [snapshot, earlier?.snapshot]);
 
@@ -137,7 +154,7 @@ class Publisher {
       addedChunks: chunks.filter(({ hash }) => !before.has(hash)).length,
       blocks: chunks.reduce((sum, chunk) => sum + chunk.blocks, 0),
       lastSlot: chunks.at(-1)?.lastSlot ?? null,
-      size: chunks.reduce((sum, chunk) => sum + chunk.size, 0),
+      size: chunks.reduce((sum, chunk) => sum + packedSize(chunk), 0),
       rawSize: rawEnd(chunks),
       snapshot: snapshot && { slot: snapshot.slot, digest: snapshot.digest },
     };
@@ -171,14 +188,14 @@ class Publisher {
     // One block after another becomes immutable. They wait in the tip file until they fill a chunk.
     const spans = spansAfter(view.files, published);
     const filling = spans.splice(-1);
-    await this.#append(spans);
-    await this.#show(view, filling, { sweep: true });
+    await this.#write(spans);
+    await this.#show(view, filling, this.#recent);
   }
 
   /** Readers always find a manifest and a tip file that fit: a manifest may grow under a tip file, but needs one. */
-  async #show(view: NodeView, filling: Span[], { sweep }: { sweep: boolean }) {
+  async #show(view: NodeView, filling: Span[], replaced: ChunkEntry[]) {
     const { chunks: settled, live: wasLive } = this.#manifest;
-    const [replaced, recent] = [this.#recent, await this.#packRecent(view, filling)];
+    const recent = await this.#packRecent(view, filling);
     const live = recent.length > 0 || this.#options.follow !== undefined;
     const writeTip = () => this.#folder.writeTip(tipAfter(settled, recent));
     if (live && !wasLive) await writeTip();
@@ -188,7 +205,7 @@ class Publisher {
     this.#manifest.live = live;
     [this.#recent, this.#listed, this.#shown] = [recent, settled.length, stateOf(view)];
     // What was replaced stays until the next run, for readers who have just seen it named.
-    if (sweep || live || wasLive) await this.#sweeper.sweep([...settled, ...recent, ...replaced]);
+    await this.#sweeper.sweep([...settled, ...recent, ...replaced]);
   }
 
   async #packRecent({ branches: [branch = []], unknownEra }: NodeView, filling: Span[]): Promise<ChunkEntry[]> {
@@ -199,7 +216,7 @@ class Publisher {
       offset += chunk.rawSize;
     };
     for (const span of filling) {
-      for (const packed of await this.#packSpan(span, RECENT_LEVEL)) add(await this.#addChunk(packed, offset));
+      for (const packed of await this.#packPlain(span, RECENT_LEVEL)) add(await this.#addChunk(packed, offset));
     }
     const sized = branch.map((block) => ({ block, bytes: { length: block.size } }));
     for (const cut of recentCuts(sized, branch[0]?.height ?? 0)) {
@@ -218,27 +235,63 @@ class Publisher {
     return chunk;
   }
 
-  async #append(spans: Span[]) {
+  /** Makes chunks of the spans, which follow the manifest's first `count` chunks and replace any that they cover. */
+  async #write(spans: Work[], count = this.#manifest.chunks.length) {
     const line = new ProgressLine();
-    const { chunks } = this.#manifest;
+    const [chunks, older] = [this.#manifest.chunks.slice(0, count), this.#manifest.chunks.slice(count)];
     const end = spans.reduce((sum, span) => sum + span.size, rawEnd(chunks));
     const limits = { loads: availableParallelism() + 1, bytes: PACKING_BYTES };
-    const packSpan = (span: Span) => this.#packSpan(span, this.#options.level);
+    const packSpan = this.#options.temporary ? this.#plainPacker() : this.#splitPacker();
+    let { hintState } = this.#manifest;
+    const takeOver = () => {
+      const rest = older.filter(({ offset }) => offset >= rawEnd(chunks));
+      this.#manifest = { ...this.#manifest, hintState, chunks: [...chunks, ...rest] };
+    };
     let checkpoint = performance.now();
     try {
-      for await (const [, packs] of prefetch(spans, packSpan, limits, new AbortController().signal)) {
-        for (const packed of packs) chunks.push(await this.#addChunk(packed, rawEnd(chunks)));
-        line.show(`Publishing: ${showBytes(rawEnd(chunks))} of ${showBytes(end)}`);
+      for await (const [span, { packs, state }] of prefetch(spans, packSpan, limits, new AbortController().signal)) {
+        const added = span.chunk ? [span.chunk] : [];
+        for (const packed of packs) added.push(await this.#addChunk(packed, rawEnd(added) || rawEnd(chunks)));
+        chunks.push(...added);
+        hintState = state === undefined ? undefined : { after: (added.at(-1) as ChunkEntry).hash, state };
+        line.show(
+          `${older.length > 0 ? 'Upgrading' : 'Publishing'}: ${showBytes(rawEnd(chunks))} of ${showBytes(end)}`,
+        );
         if (performance.now() - checkpoint < CHECKPOINT_MS) continue;
+        takeOver();
         await this.#folder.writeManifest(this.#manifest);
         checkpoint = performance.now();
       }
     } finally {
+      takeOver();
       line.clear();
     }
   }
 
-  async #packSpan(span: Span, level: number): Promise<Packed[]> {
+  /** A mirror that is read once, on this machine, would not win back the time that splitting and hints take. */
+  #plainPacker(): PackSpan {
+    return async (span) => ({ packs: await this.#packPlain(span, this.#options.level) });
+  }
+
+  /** It must be given the spans in order. Their hints are made one after the other, and all else in parallel. */
+  #splitPacker(): PackSpan {
+    const planning = new Turns();
+    let { state } = hintsFollowed(this.#manifest);
+    return async (span) => {
+      const plan = await planning.take(async () => {
+        const planned = await this.#packer.plan(await readSpan(span), state);
+        state = planned.hintState;
+        return planned;
+      });
+      const packs = [];
+      for (const chunk of span.chunk ? [] : plan.chunks)
+        packs.push(await this.#packer.split(chunk, this.#options.level));
+      warnOfTrailing(span, packs.at(-1));
+      return { packs, state: plan.hintState };
+    };
+  }
+
+  async #packPlain(span: Span, level: number): Promise<Packed[]> {
     const chunks = [];
     let rest = await readSpan(span);
     while (rest.length > LARGEST_BYTES) {
@@ -248,10 +301,7 @@ class Publisher {
       rest = rest.subarray(front.result.rawSize);
     }
     const last = await this.#packer.pack(rest, level);
-    if (last.result.trailingBytes > 0) {
-      const place = placeBeforeEnd(span, last.result.trailingBytes);
-      warn(`No block can be read from ${place} on. It is published as it is, and clients will stop there.`);
-    }
+    warnOfTrailing(span, last);
     return [...chunks, last];
   }
 }

@@ -2,7 +2,7 @@
 import type { Engine } from '../../workers/engine';
 import type { ChunkFile } from '../../workers/platform/node';
 import { MAX_CHUNK_BYTES } from '../../workers/protocol';
-import type { ChunkEntry } from '../../workers/sources';
+import { chunkPath, type ChunkEntry } from '../../workers/sources';
 import { warn } from '../output/progress';
 import { number } from '../output/text';
 import type { MirrorFolder } from './mirror-folder';
@@ -37,7 +37,11 @@ async function firstLacking(mirror: Mirror, chunks: ChunkEntry[], files: ChunkFi
 /** Whether a chunk is the node's bytes up to a place where it stops being a chain. No client can get past that place. */
 async function breaksOff(mirror: Mirror, chunk: ChunkEntry, parent: string | null | undefined, files: ChunkFile[]) {
   const { engine, folder, packer } = mirror;
-  const { bytes } = await engine.exchange('unzstd', { limit: MAX_CHUNK_BYTES }, await folder.readChunk(chunk));
+  const { bytes } = await engine.exchange(
+    'unpackChunk',
+    { name: chunkPath(chunk), limit: MAX_CHUNK_BYTES },
+    await folder.readChunk(chunk),
+  );
   const { blocks } = await engine.call(
     'scanBlocks',
     { byronEpochSlots: packer.byronEpochSlots, bodies: false, lastOnly: false },

@@ -4,8 +4,10 @@ import { checkChunkSize, readRange, type ChunkFile } from '../../workers/platfor
 
 /** Large enough to compress well and to be worth a request, and small enough to download in parallel. */
 export const TARGET_BYTES = 4 * 1024 * 1024;
-/** A larger file is cut into several chunks, since a client holds a few in memory at once. */
+/** A larger file is cut into several plain chunks, since a client holds a few in memory at once. */
 export const LARGEST_BYTES = 16 * 1024 * 1024;
+/** Large files are read together up to this size, so that most of the split chunks that are cut from them are full. */
+const JOINED_BYTES = 128 * 1024 * 1024;
 
 interface Piece {
   file: ChunkFile;
@@ -51,6 +53,20 @@ export function spansAfter(files: ChunkFile[], offset: number): Span[] {
     }
   }
   return spans;
+}
+
+/** Joins large spans with their neighbours. The longer a split chunk is, the better it packs. */
+export function joinLarge(spans: Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const span of spans) {
+    const last = joined.at(-1);
+    if (last && Math.max(last.size, span.size) > TARGET_BYTES && last.size + span.size <= JOINED_BYTES) {
+      joined[joined.length - 1] = { pieces: [...last.pieces, ...span.pieces], size: last.size + span.size };
+    } else {
+      joined.push(span);
+    }
+  }
+  return joined;
 }
 
 export async function readSpan({ pieces }: Span): Promise<Uint8Array> {

@@ -1,8 +1,8 @@
-// Removes the files that a live mirror no longer names, once the readers who saw them named have had time to fetch them.
-import { chunkPath, headersPath, type ChunkEntry } from '../../workers/sources';
+// Removes the files that a mirror no longer names, once the readers who saw them named have had time to fetch them.
+import { blockFilesOf, headersPath, type ChunkEntry } from '../../workers/sources';
 import type { MirrorFolder } from './mirror-folder';
 
-const filesOf = (chunk: ChunkEntry) => [chunkPath(chunk), headersPath(chunk.headers)];
+const filesOf = (chunk: ChunkEntry) => [...blockFilesOf(chunk).map(({ path }) => path), headersPath(chunk.headers)];
 
 export class Sweeper {
   readonly #folder: MirrorFolder;

@@ -15,7 +15,7 @@ export interface Folders {
 }
 
 const CONTENT_ADDRESSED =
-  /^((chunks|headers)\/[0-9a-f]{64}\.zst|network\/[0-9a-f]{64}\.json|snapshot\/[0-9a-f]{64}\.bin)$/;
+  /^((chunks|headers|witnesses)\/[0-9a-f]{64}\.zst|network\/[0-9a-f]{64}\.json|snapshot\/[0-9a-f]{64}\.bin)$/;
 /** No part starts with a dot, and nothing is escaped, so no path leads out of the folder. */
 const APP_PATH = /^(\w[\w.-]*\/)*\w[\w.-]*$/;
 

@@ -36,9 +36,11 @@ Json syncOffer(Call& call) {
   const std::string& name = call.params["name"].string();
   const chain::UnixTime now = call.params["now"].integer();
   const auto hash = [&] { return Hash32::fromHex(call.params["hash"].string()); };
+  const auto flag = [&](std::string_view key) { return call.params.find(key) && call.params[key].boolean(); };
+  const pipeline::Round::Delivery delivery{flag("isChecked"), flag("withoutWitnesses")};
   const bool more = kind == "raw"    ? round.offerBlocks(name, std::move(call.input), now)
                     : kind == "held" ? round.offerHeld(name, hash(), now)
-                                     : round.offerChunk(name, hash(), std::move(call.input), now);
+                                     : round.offerChunk(name, hash(), std::move(call.input), now, delivery);
   return Json::object({{"more", more}});
 }
 
@@ -50,6 +52,9 @@ Json syncEnd(Call& call) {
   const std::shared_ptr<void> release(nullptr, [&call](void*) { call.jobs().round.reset(); });
   Json result = describeOutcome(round.finish());
   result.add("elsewhere", round.elsewhere());
+  if (round.needsWitnesses()) result.add("needsWitnesses", true);
+  if (const auto hint = round.wrongHint())
+    result.add("wrongHint", Json::object({{"chunk", hint->chunk}, {"slot", hint->slot}}));
   return result;
 }
 

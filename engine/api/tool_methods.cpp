@@ -9,10 +9,6 @@ namespace perdix::api {
 namespace {
 
 Json hashOrNull(const std::optional<Hash32>& hash) { return hash ? Json(toHex(*hash)) : Json(); }
-Json slotOrNull(std::optional<chain::Slot> slot) { return slot ? Json(*slot) : Json(); }
-Json describeFile(ByteView bytes) {
-  return Json::object({{"hash", toHex(crypto::blake2b256(bytes))}, {"size", bytes.size()}});
-}
 
 Json network(Call& call) {
   const chain::Genesis genesis = chain::parseGenesis(networkFiles(call.params));
@@ -33,24 +29,6 @@ Json unzstd(Call& call) {
     throw Error(Fault::Source, error.what());
   }
   return Json::object();
-}
-
-Json pack(Call& call) {
-  const chainstate::PackOptions options{call.params["byronEpochSlots"].unsignedInteger(),
-                                        static_cast<int>(call.params["level"].integer()),
-                                        call.params["dropTrailing"].boolean()};
-  chainstate::PackedChunk packed = chainstate::packChunk(call.input, options, call.context.scheduler);
-  Json result = Json::object({{"chunk", describeFile(packed.chunk)},
-                              {"headers", describeFile(packed.headers)},
-                              {"rawSize", packed.rawSize},
-                              {"trailingBytes", packed.trailingBytes},
-                              {"blocks", packed.blocks},
-                              {"firstSlot", slotOrNull(packed.firstSlot)},
-                              {"lastSlot", slotOrNull(packed.lastSlot)},
-                              {"lastHash", hashOrNull(packed.lastHash)}});
-  call.output = std::move(packed.chunk);
-  append(call.output, packed.headers);
-  return result;
 }
 
 Json firstSlot(Call& call) {
@@ -77,10 +55,8 @@ Json checkBlocks(Call& call) {
 
 using enum Method::Lane;
 constexpr Method kToolMethods[] = {
-    {"describeNetwork", Pool, network}, {"pack", Pool, pack},
-    {"firstSlot", Pool, firstSlot},     {"hash", Pool, hash},
-    {"checkBlocks", Pool, checkBlocks}, {"publicConfig", Pool, publicConfig},
-    {"unzstd", Pool, unzstd},
+    {"describeNetwork", Pool, network}, {"firstSlot", Pool, firstSlot},       {"hash", Pool, hash},
+    {"checkBlocks", Pool, checkBlocks}, {"publicConfig", Pool, publicConfig}, {"unzstd", Pool, unzstd},
 };
 
 }  // namespace

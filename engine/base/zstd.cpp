@@ -36,6 +36,26 @@ Bytes compress(ByteView raw, int level) {
   return out;
 }
 
+Bytes compressWidely(ByteView raw, int level) {
+  constexpr int kWindowLog = 25;
+  const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  checked(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level));
+  checked(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, kWindowLog));
+  Bytes out(ZSTD_compressBound(raw.size()));
+  out.resize(checked(ZSTD_compress2(context.get(), out.data(), out.size(), raw.data(), raw.size())));
+  out.shrink_to_fit();
+  return out;
+}
+
+size_t statedSize(ByteView compressed, size_t limit) {
+  const u64 stated = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (stated == ZSTD_CONTENTSIZE_UNKNOWN || stated == ZSTD_CONTENTSIZE_ERROR)
+    throw FormatError("a zstd frame that states no size");
+  if (stated > limit) throwTooLarge(limit);
+  return static_cast<size_t>(stated);
+}
+
 Bytes decompress(ByteView compressed, size_t limit) {
   const u64 stated = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
   const bool known = stated != ZSTD_CONTENTSIZE_UNKNOWN && stated != ZSTD_CONTENTSIZE_ERROR;
@@ -74,10 +94,9 @@ Bytes decompressFront(ByteView frame, size_t size) {
 
 Frame firstFrame(ByteView compressed, size_t frameLimit) {
   const size_t size = checked(ZSTD_findFrameCompressedSize(compressed.data(), compressed.size()));
-  const u64 rawSize = ZSTD_getFrameContentSize(compressed.data(), size);
-  if (rawSize == ZSTD_CONTENTSIZE_UNKNOWN || rawSize == 0) throw FormatError("a zstd frame that states no size");
-  if (rawSize > frameLimit) throwTooLarge(frameLimit);
-  return {compressed.first(size), static_cast<size_t>(rawSize)};
+  const size_t rawSize = statedSize(compressed.first(size), frameLimit);
+  if (rawSize == 0) throw FormatError("a zstd frame that states no size");
+  return {compressed.first(size), rawSize};
 }
 
 std::vector<Frame> splitFrames(ByteView compressed, size_t frameLimit) {

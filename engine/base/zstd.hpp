@@ -12,6 +12,13 @@ bool startsWithFrame(ByteView bytes);
 /// One frame that states its size.
 Bytes compress(ByteView raw, int level);
 
+/// Likewise, but it finds repeats up to 32 MiB apart, where the level alone would look back a few.
+Bytes compressWidely(ByteView raw, int level);
+
+/// What the frame at the start of `compressed` says that it unpacks to. Throws `FormatError` if it does not say, or
+/// says more than `limit`.
+size_t statedSize(ByteView compressed, size_t limit);
+
 /// Unpacks any number of frames. Throws `FormatError` on damage, and as soon as the output passes `limit`.
 Bytes decompress(ByteView compressed, size_t limit);
 

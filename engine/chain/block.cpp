@@ -3,6 +3,7 @@
 #include "cbor/writer.hpp"
 #include "chain/byron/block.hpp"
 #include "chain/decoder.hpp"
+#include "chain/stand_in.hpp"
 #include "crypto/hash.hpp"
 
 namespace perdix::chain {
@@ -127,18 +128,30 @@ std::span<const ReadPart> bodyPartsOf(Era era) {
   return std::span(kParts).first(has(era, feature::kPlutus) ? 4 : 3);
 }
 
-Block readBlock(Decoder& in) {
+Block readBlock(Decoder& in, bool takesStandIn) {
   const std::span<const ReadPart> parts = bodyPartsOf(in.era());
   const cbor::Items record = in.record(1 + parts.size());
   Block block{.header = readHeader(in)};
   block.bodyParts.reserve(parts.size());
   for (const ReadPart read : parts) {
     const u8* const start = in.position();
-    read(in, block.txs);
+    if (takesStandIn && read == readWitnessSets && in.peek() == cbor::Type::ByteString) {
+      if (!isStandIn(in.skip())) malformed("a byte string in place of a block's witnesses");
+    } else {
+      read(in, block.txs);
+    }
     block.bodyParts.push_back(in.since(start));
   }
   in.endRecord(record);
   for (Tx& tx : block.txs) measure(tx);
+  return block;
+}
+
+Block decodeItem(ByteView item, u64 byronEpochSlots, bool takesStandIn) {
+  const auto [era, boundary, bytes] = openEnvelope(item);
+  Block block = isByron(era) ? decodeByronBlock(bytes, boundary, byronEpochSlots)
+                             : decodeWhole(bytes, era, [&](Decoder& in) { return readBlock(in, takesStandIn); });
+  block.raw = item;
   return block;
 }
 
@@ -160,12 +173,9 @@ Bytes encodeHeaderBody(const Header& header) {
   return out.uint(praos.version.major).uint(praos.version.minor).take();
 }
 
-Block decodeBlock(ByteView item, u64 byronEpochSlots) {
-  const auto [era, boundary, bytes] = openEnvelope(item);
-  Block block = isByron(era) ? decodeByronBlock(bytes, boundary, byronEpochSlots) : decodeWhole(bytes, era, readBlock);
-  block.raw = item;
-  return block;
-}
+Block decodeBlock(ByteView item, u64 byronEpochSlots) { return decodeItem(item, byronEpochSlots, false); }
+
+Block decodeBlockWithStandIn(ByteView item, u64 byronEpochSlots) { return decodeItem(item, byronEpochSlots, true); }
 
 Header decodeHeader(ByteView item, u64 byronEpochSlots) {
   const auto [era, boundary, bytes] = openEnvelope(item);

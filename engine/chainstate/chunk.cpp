@@ -20,25 +20,33 @@ CutStream cutIntoFrames(ByteView stream, const std::function<void(ByteView)>& ea
       break;
     }
     if (eachItem) eachItem(item);
-    if (size != 0 && size + item.size() > kMaxFrameSize) endFrame();
+    if (size != 0 && !hasRoomFor(size, item.size())) endFrame();
     size += item.size();
-    if (size >= kFrameSize) endFrame();
   }
   if (size != 0) endFrame();
   return cut;
+}
+
+void PackedChunk::count(const std::optional<chain::Header>& header) {
+  ++blocks;
+  if (!header) return;
+  firstSlot = firstSlot.value_or(header->slot);
+  lastSlot = header->slot;
+  lastHash = header->hash;
+}
+
+FixedBytes<2> headerPrefixOf(const chain::Header& header) {
+  constexpr u8 kPair = 0x82;
+  return {{kPair, header.boundary ? u8{0} : static_cast<u8>(header.era)}};
 }
 
 PackedChunk packChunk(ByteView stream, const PackOptions& options, Scheduler& scheduler) {
   PackedChunk packed;
   cbor::Writer headers;
   CutStream cut = cutIntoFrames(stream, [&](ByteView item) {
-    ++packed.blocks;
     const std::optional<chain::Header> header = readableHeader(item, options.byronEpochSlots);
-    if (!header) return;
-    headers.array(2).uint(header->boundary ? 0 : static_cast<u64>(header->era)).raw(header->raw);
-    packed.firstSlot = packed.firstSlot.value_or(header->slot);
-    packed.lastSlot = header->slot;
-    packed.lastHash = header->hash;
+    packed.count(header);
+    if (header) headers.raw(headerPrefixOf(*header)).raw(header->raw);
   });
   packed.trailingBytes = cut.trailing.size();
   if (!cut.trailing.empty() && !options.dropTrailing) cut.frames.push_back(cut.trailing);
@@ -54,6 +62,8 @@ PackedChunk packChunk(ByteView stream, const PackOptions& options, Scheduler& sc
 }
 
 std::optional<chain::Header> readableHeader(ByteView item, u64 byronEpochSlots) {
+  // Stray bytes can make millions of tiny items, and an exception for each would take minutes.
+  if (item.size() < kLeastHeaderSize) return std::nullopt;
   try {
     return chain::decodeHeader(item, byronEpochSlots);
   } catch (const Error&) {

@@ -1,4 +1,4 @@
-// A mirror's chunk: zstd frames end to end, each holding whole blocks, and named by the hash of all its bytes.
+// A mirror's plain chunk: zstd frames end to end, each holding whole blocks, and named by the hash of all its bytes.
 // A frame is the unit of parallel parsing, and all that a look-up has to unpack.
 #pragma once
 
@@ -13,8 +13,13 @@ constexpr size_t kMaxChunkSize = 256 << 20;
 constexpr size_t kFrameSize = 1 << 20;
 /// Unpacked. No network has allowed a block over 2 MB.
 constexpr size_t kMaxFrameSize = 8 << 20;
+/// Every header holds at least two hashes.
+constexpr size_t kLeastHeaderSize = 64;
 /// For what is compressed as it is stored.
 constexpr int kQuickLevel = 1;
+
+/// Whether a frame that has `filled` bytes takes one more item.
+constexpr bool hasRoomFor(size_t filled, size_t item) { return filled < kFrameSize && filled + item <= kMaxFrameSize; }
 
 struct CutStream {
   std::vector<ByteView> frames;
@@ -36,7 +41,13 @@ struct PackedChunk {
   std::optional<chain::Slot> firstSlot;
   std::optional<chain::Slot> lastSlot;
   std::optional<Hash32> lastHash;
+
+  /// Notes one more item, with its header if that can be read.
+  void count(const std::optional<chain::Header>& header);
 };
+
+/// What comes before a header in a headers file.
+FixedBytes<2> headerPrefixOf(const chain::Header& header);
 
 struct PackOptions {
   u64 byronEpochSlots = 1;

@@ -1,6 +1,7 @@
 #include "consensus/envelope.hpp"
 
 #include "base/error.hpp"
+#include "chain/stand_in.hpp"
 #include "crypto/hash.hpp"
 
 namespace perdix::consensus {
@@ -87,7 +88,7 @@ void checkBody(const Block& block) {
 
 Hash32 bodyHash(std::span<const ByteView> parts) {
   Bytes hashes;
-  for (const ByteView part : parts) append(hashes, crypto::blake2b256(part));
+  for (const ByteView part : parts) append(hashes, hashOfPart(part));
   return crypto::blake2b256(hashes);
 }
 

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "chain/stand_in.hpp"
+
 namespace perdix::pipeline {
 namespace {
 
@@ -39,6 +41,10 @@ void Backlog::add(std::shared_ptr<const Window> window, const chainstate::Positi
   }
   entry.reliesOn = position.blocks + genesis_.securityParam;
   entry.exact = exact;
+  for (u64 number = position.blocks - window->blocks.size(); const WindowBlock& placed : window->blocks) {
+    ++number;
+    if (lacksWitnesses(*placed.block)) lastLacking_ = entry.awaitsCoreTip = number;
+  }
   entry.verification = std::make_unique<Verification>(std::move(window), scheduler_, exact);
   decideTransactions(false);
 }
@@ -56,6 +62,13 @@ std::optional<chainstate::StoredChain> Backlog::settle() {
 
 std::optional<chainstate::StoredChain> Backlog::settleAll(const store::Archive& archive) {
   decideTransactions(true);
+  // The signatures of the last k blocks are verified at either level.
+  if (lastLacking_ != 0 && !entries_.empty())
+    isStuck_ |= entries_.back().position.blocks - lastLacking_ < genesis_.securityParam;
+  if (isStuck_) {
+    awaitChecks(0);
+    return release(verifiedBlocks_);
+  }
   std::vector<PlacedPiece> batched = pieces();
   u64 count = options_.verify ? genesis_.securityParam : 0;
   for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->exact && !entry->consensusThrough; ++entry) {
@@ -85,28 +98,40 @@ std::vector<PlacedPiece> Backlog::pieces() const {
 }
 
 void Backlog::decideTransactions(bool atEnd) {
+  const u64 passed = coreTip_ && options_.mayLackWitnesses ? coreTip_->block() : 0;
+  bool followsTrusted = true;
   for (Entry& entry : entries_) {
-    if (entry.transactionsDecided) continue;
-    const Window& window = entry.verification->window();
-    size_t vouched = 0;
-    if (coreTip_) {
-      const chainstate::Position& end = entry.position;
-      const chainstate::Position& newest = entries_.back().position;
-      const bool mayWait = !atEnd && newest.blocks - end.blocks < genesis_.securityParam &&
-                           newest.chainBytes - end.chainBytes < kLookAheadWindows * options_.windowSize;
-      if (coreTip_->block() < end.blocks && mayWait) return;
-
-      const u64 before = end.blocks - window.blocks.size();
-      vouched = static_cast<size_t>(std::clamp(coreTip_->block(), before, end.blocks) - before);
-      coreTip_->trust(end.blocks, window.electorate);
-    }
-    if (vouched > 0) {
-      entry.consensusThrough = window.blocks[vouched - 1].block->header.slot;
+    if (entry.awaitsCoreTip != 0 && entry.awaitsCoreTip <= passed) {
+      entry.awaitsCoreTip = 0;
       entry.reliesOn = std::max(entry.reliesOn, coreTip_->vouchedBy());
     }
-    entry.verification->checkTransactions(vouched);
-    entry.transactionsDecided = true;
+    if (entry.awaitsCoreTip != 0) {
+      followsTrusted = false;
+      isStuck_ |= atEnd || entries_.back().position.blocks - entry.position.blocks >= genesis_.securityParam;
+    }
+    if (!entry.transactionsDecided && !decide(entry, atEnd, followsTrusted)) return;
   }
+}
+
+bool Backlog::decide(Entry& entry, bool atEnd, bool followsTrusted) {
+  const Window& window = entry.verification->window();
+  const chainstate::Position& end = entry.position;
+  const u64 before = end.blocks - window.blocks.size();
+  u64 unchecked = std::max(before, entry.awaitsCoreTip);
+  if (coreTip_) {
+    const chainstate::Position& newest = entries_.back().position;
+    const bool mayWait = !atEnd && newest.blocks - end.blocks < genesis_.securityParam &&
+                         newest.chainBytes - end.chainBytes < kLookAheadWindows * options_.windowSize;
+    unchecked = std::clamp(coreTip_->block(), unchecked, end.blocks);
+    if (unchecked < end.blocks && mayWait) return false;
+    if (followsTrusted) coreTip_->trust(end.blocks, window.electorate);
+    if (unchecked > before) entry.reliesOn = std::max(entry.reliesOn, coreTip_->vouchedBy());
+  }
+  const auto skipped = static_cast<size_t>(unchecked - before);
+  if (skipped > 0) entry.consensusThrough = window.blocks[skipped - 1].block->header.slot;
+  entry.verification->checkTransactions(skipped);
+  entry.transactionsDecided = true;
+  return true;
 }
 
 void Backlog::awaitChecks(size_t mayRemain) {
@@ -126,6 +151,7 @@ void Backlog::awaitChecks(size_t mayRemain) {
 std::optional<chainstate::StoredChain> Backlog::release(u64 verifiedBlocks) {
   size_t due = 0;
   for (size_t i = 0; i < entries_.size() && entries_[i].reliesOn <= verifiedBlocks; ++i) {
+    if (entries_[i].awaitsCoreTip != 0) break;
     if (entries_[i].tables) due = i + 1;
   }
   std::optional<chainstate::StoredChain> newest;

@@ -4,6 +4,9 @@
 // whether the core tip passes them. It can be committed when its own checks have passed, and those of the blocks that
 // it relies on: the ones that vouch for it, and the k after it, under which a batched signature counts as buried.
 // Several windows share one segment, and only the last of them has a state that can be committed.
+//
+// Transactions without witnesses (chain/stand_in.hpp) cannot be checked. So their blocks are committed only once the
+// core tip has passed them and k blocks follow. If that does not happen, the backlog gets stuck, and commits no more.
 #pragma once
 
 #include "pipeline/progress.hpp"
@@ -17,6 +20,7 @@ class Backlog {
     chainstate::Validation validation = chainstate::Validation::Full;
     bool verify = true;
     size_t windowSize = 0;
+    bool mayLackWitnesses = false;
   };
   /// `state` is that of `start`.
   Backlog(const chainstate::Summary& start, chainstate::WorkingState& state, const Options& options,
@@ -37,6 +41,9 @@ class Backlog {
   /// Whether `settleAll` would verify so many signatures again that a user who has asked for a stop would wait long.
   bool isSlowToEnd() const;
 
+  /// Whether it holds blocks that it can commit only if they come again with their witnesses.
+  bool isStuck() const { return isStuck_; }
+
   /// Every block that `settle` has not returned.
   std::vector<PlacedPiece> pieces() const;
 
@@ -54,9 +61,13 @@ class Backlog {
     std::optional<Slot> consensusThrough;
     /// How many of the chain's blocks must be verified before this is committed.
     u64 reliesOn = 0;
+    /// The number of its last block without witnesses, until the core tip has passed that. Otherwise zero.
+    u64 awaitsCoreTip = 0;
   };
 
   void decideTransactions(bool atEnd);
+  /// False if it waits for more blocks. Unless `followsTrusted`, an earlier window still awaits the core tip.
+  bool decide(Entry& entry, bool atEnd, bool followsTrusted);
   void awaitChecks(size_t mayRemain);
   std::optional<chainstate::StoredChain> release(u64 verifiedBlocks);
 
@@ -69,6 +80,9 @@ class Backlog {
   std::optional<consensus::CoreTip> coreTip_;
   std::deque<Entry> entries_;
   u64 verifiedBlocks_ = 0;
+  /// The number of the last block without witnesses, or zero.
+  u64 lastLacking_ = 0;
+  bool isStuck_ = false;
 };
 
 }  // namespace perdix::pipeline

@@ -3,6 +3,7 @@
 #include "base/zstd.hpp"
 #include "cbor/reader.hpp"
 #include "chain/padding.hpp"
+#include "chain/stand_in.hpp"
 #include "chainstate/chunk.hpp"
 
 namespace perdix::pipeline {
@@ -24,7 +25,7 @@ void removePadding(Frame& frame, const Genesis& genesis) {
   frame.blocks.clear();
   frame.raw = std::move(raw);
   for (cbor::Reader reader(frame.raw); !reader.atEnd();)
-    frame.blocks.push_back(decodeBlock(reader.skip(), genesis.calendar.byronEpochSlots));
+    frame.blocks.push_back(decodeBlockWithStandIn(reader.skip(), genesis.calendar.byronEpochSlots));
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ std::optional<Bytes> unpackIfZstd(ByteView stream, std::string_view name, size_t
 }
 
 std::optional<chainstate::Stop> parseBlocks(ByteView stream, std::string_view name, const Genesis& genesis,
-                                            std::vector<Block>& blocks) {
+                                            std::vector<Block>& blocks, bool takesStandIns) {
+  const auto decode = takesStandIns ? decodeBlockWithStandIn : decodeBlock;
   for (cbor::Reader reader(stream); !reader.atEnd();) {
     const ByteView rest = reader.rest();
     ByteView item;
@@ -58,7 +60,7 @@ std::optional<chainstate::Stop> parseBlocks(ByteView stream, std::string_view na
     try {
       if (item.size() > chainstate::kMaxFrameSize)
         throw FormatError(format("a block larger than the limit of {} bytes", chainstate::kMaxFrameSize));
-      block = decodeBlock(item, genesis.calendar.byronEpochSlots);
+      block = decode(item, genesis.calendar.byronEpochSlots);
       // Decoded, a transaction takes hundreds of bytes, so empty ones could fill the memory before any is checked.
       if (block.txs.size() > item.size() / sizeof(TxId))
         throw FormatError("more transactions than can each have an input");
@@ -91,7 +93,8 @@ std::shared_ptr<Frame> parseFrame(const FrameSource& source, const store::Archiv
   }
   ByteView blocks = frame->raw;
   if (source.piece) blocks = blocks.subspan(source.piece->start, source.piece->size);
-  frame->stop = parseBlocks(blocks, source.name, genesis, frame->blocks);
+  frame->stop = parseBlocks(blocks, source.name, genesis, frame->blocks, !source.isNew || source.withoutWitnesses);
+  frame->hints = source.hints;
 
   const bool padded = source.isNew && std::ranges::any_of(frame->blocks, isPadded);
   if (source.piece) {

@@ -10,6 +10,16 @@ namespace perdix::pipeline {
 
 using namespace chain;
 
+/// What came with a frame's blocks to speed up their verification (consensus/hint_maker.hpp). Hints are never stored,
+/// and no verdict on a block depends on them.
+struct FrameHints {
+  /// By the block's number in the frame. It may have fewer hints than the frame has blocks, or empty ones.
+  std::vector<Bytes> ofBlock;
+  /// Is told of a block whose proofs are valid and whose hint is neither empty nor right. Pool threads call it, several
+  /// at once, at any time until the pipeline is gone.
+  std::function<void(const chainstate::PlacedBlock&)> onWrong;
+};
+
 struct FrameSource {
   /// The chunk that it came in, for messages.
   std::string name;
@@ -22,16 +32,10 @@ struct FrameSource {
   /// Whether it has just come from a source, and so must be searched for padding (chain/padding.hpp). The store's own
   /// frames are read as they are: release 0.1.0 kept padding, and its indices count on it.
   bool isNew = false;
-};
-
-/// What came with a frame's blocks to speed up their verification (consensus/hint_maker.hpp). Hints are never stored,
-/// and no verdict on a block depends on them.
-struct FrameHints {
-  /// By the block's number in the frame. It may have fewer hints than the frame has blocks, or empty ones.
-  std::vector<Bytes> ofBlock;
-  /// Is told of a block whose proofs are valid and whose hint is neither empty nor right. Pool threads call it, several
-  /// at once, at any time until the pipeline is gone.
-  std::function<void(const chainstate::PlacedBlock&)> onWrong;
+  /// Whether it is new and was fetched without witnesses (chain/stand_in.hpp). The store's own frames may lack them
+  /// too.
+  bool withoutWitnesses = false;
+  FrameHints hints;
 };
 
 struct Frame {
@@ -58,7 +62,7 @@ std::shared_ptr<Frame> parseFrame(const FrameSource& source, const store::Archiv
 
 /// Decodes a block stream into `blocks`, and checks each body against its header.
 std::optional<chainstate::Stop> parseBlocks(ByteView stream, std::string_view name, const Genesis& genesis,
-                                            std::vector<Block>& blocks);
+                                            std::vector<Block>& blocks, bool takesStandIns = false);
 
 /// A source's block stream, unpacked, or nothing if it is plain. Throws `damagedChunk`.
 std::optional<Bytes> unpackIfZstd(ByteView stream, std::string_view name, size_t limit);

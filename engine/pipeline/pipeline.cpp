@@ -33,7 +33,7 @@ bool Pipeline::add(FrameSource source, UnixTime now) {
     while (queue_->due() && !job_.progress.interrupted) takeFrame();
     release(backlog_->settle());
   });
-  return !failure_ && !queue_->ended() && !job_.progress.interrupted;
+  return !failure_ && !needsWitnesses() && !queue_->ended() && !job_.progress.interrupted;
 }
 
 void Pipeline::parseAll() {
@@ -48,6 +48,7 @@ std::optional<chainstate::Stop> Pipeline::finish() {
     loaded_->state.utxoCache = {};
     replica_.keepLoaded(std::move(loaded_));
   }
+  if (needsWitnesses()) return std::nullopt;
   if (failure_ && (failure_->refusal || failure_->error)) return failure_;
   if (job_.progress.interrupted) return std::nullopt;
   return queue_->stop(released_);
@@ -111,7 +112,7 @@ void Pipeline::storeApplied(bool more) {
 }
 
 void Pipeline::drain(bool interruptible) {
-  const auto goOn = [&] { return !interruptible || !job_.progress.interrupted; };
+  const auto goOn = [&] { return !needsWitnesses() && (!interruptible || !job_.progress.interrupted); };
   while (!queue_->empty() && goOn()) takeFrame();
   while (!waiting_.empty() && goOn()) closeWindow(waiting_.size() <= job_.store.genesis().securityParam);
   if (!goOn() && backlog_->isSlowToEnd()) return release(backlog_->settle());
@@ -162,7 +163,9 @@ void Pipeline::restart() {
   if (!loaded_) loaded_ = std::make_unique<chainstate::LoadedChain>(replica_, genesis, job_.scheduler, released_);
   storedBytes_ = released_.summary.position.chainBytes;
   backlog_.emplace(released_.summary, loaded_->state,
-                   Backlog::Options{options_.validation, options_.verify, options_.windowSize}, job_.progress);
+                   Backlog::Options{options_.validation, options_.verify, options_.windowSize,
+                                    job_.store.keeping() == chainstate::Keeping::Wallet},
+                   job_.progress);
   queue_.emplace(job_.store.archive(), genesis, job_.scheduler, released_.summary.position.tip, options_.toSlot);
 }
 

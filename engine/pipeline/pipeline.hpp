@@ -54,6 +54,9 @@ class Pipeline {
 
   /// Whether it stopped at a block that was read whole, and not at bytes that are no block or not its header's.
   bool failedAtBlock() const { return failure_.has_value(); }
+  /// Whether it stopped since it has to check blocks that came without witnesses. They must come again with them, and
+  /// until then no other reason for the stop counts.
+  bool needsWitnesses() const { return backlog_->isStuck(); }
   /// The last state released, or else the start.
   const chainstate::StoredChain& released() const { return released_; }
 

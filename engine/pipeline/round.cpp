@@ -2,15 +2,21 @@
 
 #include "base/zstd.hpp"
 #include "chainstate/chunk.hpp"
-#include "crypto/hash.hpp"
 #include "forks/intersection.hpp"
 #include "pipeline/rewind.hpp"
+#include "pipeline/split_format.hpp"
 
 namespace perdix::pipeline {
 namespace {
 
 /// A larger chunk would be in memory for long, so its frames are read back from the archive as they are parsed.
 constexpr size_t kLargestChunkInMemory = 8 << 20;
+/// A split chunk of up to this many windows is kept unpacked until it is parsed.
+constexpr size_t kUnpackedWindows = 4;
+/// Blocks without witnesses are soon dropped, so they are packed only as much as costs next to nothing.
+constexpr int kFleetingLevel = -20;
+/// Stands for the hash of a chunk without its witnesses, which no later sync may take for the whole.
+constexpr Hash32 kNeverHeld{};
 
 std::vector<zstd::Frame> framesOf(ByteView chunk, const std::string& name) {
   std::vector<zstd::Frame> frames;
@@ -81,13 +87,12 @@ void Round::start() {
                     [this](const chainstate::StoredChain& validated) { adopt(validated); });
 }
 
-bool Round::offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now) {
+bool Round::offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now,
+                       const Delivery& delivery) {
   return attempt([&] {
-    Hash32 actual;
-    job_.scheduler.run(Work::Parse, [&] { actual = crypto::blake2b256(chunk); });
-    if (actual != hash)
-      throw damagedChunk(name, format("its hash is {}, not the {} that the manifest gives", actual, hash));
-    return queueChunk(name, hash, std::move(chunk), std::nullopt, now);
+    if (!delivery.isChecked) checkHashes(chunk, name, hash, job_.scheduler);
+    if (split::startsWithIndex(chunk)) return queueSplit(name, hash, std::move(chunk), delivery.withoutWitnesses, now);
+    return queue(storeChunk(name, hash, std::move(chunk), std::nullopt), now);
   });
 }
 
@@ -97,7 +102,7 @@ bool Round::offerHeld(const std::string& name, const Hash32& hash, UnixTime now)
     if (held == unoffered_.end()) throw Error(Fault::Source, format("The manifest lists {} twice.", name));
     const store::Extent extent = held->extent;
     unoffered_.erase(held);
-    return queueChunk(name, hash, job_.store.archive().read(extent), extent, now);
+    return queue(storeChunk(name, hash, job_.store.archive().read(extent), extent), now);
   });
 }
 
@@ -116,9 +121,38 @@ bool Round::offerBlocks(const std::string& name, Bytes stream, UnixTime now) {
   });
 }
 
-bool Round::queueChunk(const std::string& name, const Hash32& hash, Bytes bytes, std::optional<store::Extent> stored,
-                       UnixTime now) {
-  auto chunk = std::make_shared<const Bytes>(std::move(bytes));
+bool Round::queueSplit(const std::string& name, const Hash32& hash, Bytes files, bool withoutWitnesses, UnixTime now) {
+  const bool usesWitnessHashes =
+      job_.store.keeping() == chainstate::Keeping::Wallet && options_.validation == chainstate::Validation::Consensus;
+  if (withoutWitnesses && !usesWitnessHashes)
+    throw Error(Fault::Input, "Only a store in wallet mode at the consensus level takes blocks without witnesses.");
+  const RepackOptions options{.level = withoutWitnesses ? kFleetingLevel : chainstate::kQuickLevel,
+                              .mostRawSize = kUnpackedWindows * std::min(options_.windowSize, job_.store.windowLimit),
+                              .mayLackWitnesses = withoutWitnesses,
+                              .checksWitnessHashes = usesWitnessHashes};
+  auto [chunk, frames] = repack(std::move(files), name, options, job_.scheduler);
+
+  std::vector<FrameSource> sources = storeChunk(name, withoutWitnesses ? kNeverHeld : hash, std::move(chunk), {});
+  // A wrong hint costs more time than none.
+  const bool takesHints = !wrongHint();
+  const auto onWrong = [this, name](const chainstate::PlacedBlock& placed) {
+    noteWrongHint({name, placed.block->header.slot});
+  };
+  for (size_t i = 0; i < sources.size(); ++i) {
+    FrameSource& source = sources[i];
+    source.withoutWitnesses = withoutWitnesses;
+    if (takesHints) source.hints = {std::move(frames[i].hints), onWrong};
+    if (!frames[i].raw) continue;
+    source.owner = std::move(frames[i].raw);
+    source.bytes = *source.owner;
+    source.compressed = false;
+  }
+  return queue(std::move(sources), now);
+}
+
+std::vector<FrameSource> Round::storeChunk(const std::string& name, const Hash32& hash, Bytes bytes,
+                                           std::optional<store::Extent> stored) {
+  const auto chunk = std::make_shared<const Bytes>(std::move(bytes));
   const std::vector<zstd::Frame> frames = framesOf(*chunk, name);
   if (!metPadding_) {
     if (!stored) stored = job_.store.archive().append(*chunk);
@@ -136,8 +170,19 @@ bool Round::queueChunk(const std::string& name, const Hash32& hash, Bytes bytes,
     source.bytes = compressed;
     source.owner = chunk;
   }
-  chunk.reset();
-  return add(sources, now) && storeAgainIfPadded();
+  return sources;
+}
+
+bool Round::queue(std::vector<FrameSource> sources, UnixTime now) { return add(sources, now) && storeAgainIfPadded(); }
+
+void Round::noteWrongHint(WrongHint hint) {
+  const std::lock_guard lock(wrongHintMutex_);
+  if (!wrongHint_ || hint.slot < wrongHint_->slot) wrongHint_ = std::move(hint);
+}
+
+std::optional<Round::WrongHint> Round::wrongHint() const {
+  const std::lock_guard lock(wrongHintMutex_);
+  return wrongHint_;
 }
 
 bool Round::add(std::span<FrameSource> sources, UnixTime now) {
@@ -213,6 +258,7 @@ void Round::noteHeld(chainstate::Summary& summary) {
   });
   if (current != offered_.end()) offered_.erase(offered_.begin(), current);
   summary.held = offered_;
+  std::erase_if(summary.held, [](const chainstate::HeldChunk& chunk) { return chunk.hash == kNeverHeld; });
   summary.held.insert(summary.held.end(), unoffered_.begin(), unoffered_.end());
   summary.refused = refused_;
 }
@@ -247,6 +293,9 @@ chainstate::Stop Round::conclude() {
   pipeline_->parseAll();
   if (!job_.progress.interrupted) storeAgainIfPadded();
   chainstate::Stop stop = pipeline_->finish().value_or(chainstate::Stop{std::nullopt, error_});
+  needsWitnesses_ = pipeline_->needsWitnesses();
+  // The round that brings the witnesses meets the same fault, with all before it committed.
+  if (needsWitnesses_) stop = {};
   if (stop.refusal && pipeline_->failedAtBlock() && holdsForEveryCopy(*stop.refusal))
     job_.store.invalidBlocks().add(*stop.refusal);
   pipeline_.reset();
@@ -258,7 +307,7 @@ chainstate::Stop Round::conclude() {
   }
   // What it sent after a bad block or chunk is worthless, and so is a fork that did not win.
   const bool faulty = stop.refusal || (stop.error && stop.error != error_);
-  if (faulty || elsewhere_ || course_ != Course::Extending) offered_.clear();
+  if (faulty || needsWitnesses_ || elsewhere_ || course_ != Course::Extending) offered_.clear();
   if (faulty) unoffered_.clear();
 
   commitHeld();

@@ -9,6 +9,7 @@
 // can make a store give up a block.
 #pragma once
 
+#include "pipeline/mirror_chunk.hpp"
 #include "pipeline/pipeline.hpp"
 
 namespace perdix::pipeline {
@@ -30,6 +31,17 @@ class Round {
     std::optional<Fork> fork;
   };
 
+  struct Delivery {
+    /// Whether the caller has passed these bytes through `checkHashes`.
+    bool isChecked = false;
+    /// Only for a split chunk, in a `wallet` store at `consensus`.
+    bool withoutWitnesses = false;
+  };
+  struct WrongHint {
+    std::string chunk;
+    Slot slot;
+  };
+
   Round(chainstate::ChainStore& store, Scheduler& scheduler, Progress& progress, Options options);
 
   /// The block whose successors are to be offered. Earlier ones are passed over.
@@ -38,7 +50,10 @@ class Round {
   const std::vector<chainstate::HeldChunk>& held() const { return unoffered_; }
 
   // Each of these returns false once no more is wanted.
-  bool offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now);
+  bool offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now, const Delivery& delivery);
+  bool offerChunk(const std::string& name, const Hash32& hash, Bytes chunk, UnixTime now) {
+    return offerChunk(name, hash, std::move(chunk), now, Delivery());
+  }
   bool offerHeld(const std::string& name, const Hash32& hash, UnixTime now);
   bool offerBlocks(const std::string& name, Bytes stream, UnixTime now);
 
@@ -46,6 +61,10 @@ class Round {
   std::optional<chainstate::Refusal> finish();
   /// After `finish`: whether the blocks offered were of a fork that does not pass through `after`.
   bool elsewhere() const { return elsewhere_; }
+  /// After `finish`: see `Pipeline::needsWitnesses`.
+  bool needsWitnesses() const { return needsWitnesses_; }
+  /// The first block that is known to have come with a wrong hint.
+  std::optional<WrongHint> wrongHint() const;
 
  private:
   /// Where the blocks offered stand against the committed chain.
@@ -57,8 +76,12 @@ class Round {
   bool storeAgainIfPadded();
   void commitHeld();
   bool attempt(const std::function<bool()>& offer);
-  bool queueChunk(const std::string& name, const Hash32& hash, Bytes bytes, std::optional<store::Extent> stored,
-                  UnixTime now);
+  bool queueSplit(const std::string& name, const Hash32& hash, Bytes files, bool withoutWitnesses, UnixTime now);
+  /// Puts a plain chunk in the archive unless it is `stored`, and returns its frames.
+  std::vector<FrameSource> storeChunk(const std::string& name, const Hash32& hash, Bytes bytes,
+                                      std::optional<store::Extent> stored);
+  bool queue(std::vector<FrameSource> sources, UnixTime now);
+  void noteWrongHint(WrongHint hint);
   void adopt(const chainstate::StoredChain& state);
   void noteHeld(chainstate::Summary& summary);
   chainstate::Stop conclude();
@@ -77,7 +100,11 @@ class Round {
   /// tip.
   std::vector<chainstate::HeldChunk> unoffered_;
   std::vector<chainstate::HeldChunk> offered_;
+  /// These come before the pipeline, whose tasks use them.
+  mutable std::mutex wrongHintMutex_;
+  std::optional<WrongHint> wrongHint_;
   std::optional<Pipeline> pipeline_;
+  bool needsWitnesses_ = false;
   bool wantsMore_ = true;
   bool elsewhere_ = false;
   /// An offer that failed. What came before it still counts.

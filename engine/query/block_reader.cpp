@@ -1,6 +1,7 @@
 #include "query/block_reader.hpp"
 
 #include "cbor/reader.hpp"
+#include "chain/stand_in.hpp"
 #include "chainstate/chunk.hpp"
 
 namespace perdix::query {
@@ -68,14 +69,15 @@ RawBlock BlockReader::rawOf(const index::BlockRecord& record) const {
 std::shared_ptr<const StoredBlock> BlockReader::blockAt(Ref ref) const {
   const index::BlockRecord record = recordAt(ref);
   const auto [frame, item] = rawOf(record);
-  return std::make_shared<StoredBlock>(StoredBlock{frame, record.ref, decodeBlock(item, calendar().byronEpochSlots)});
+  return std::make_shared<StoredBlock>(
+      StoredBlock{frame, record.ref, decodeBlockWithStandIn(item, calendar().byronEpochSlots)});
 }
 
 std::vector<StoredBlock> BlockReader::blocksOf(const index::FramePiece& piece, Ref start) const {
   const auto frame = frames_.get(store_.archive(), piece.frame, piece.start + piece.size);
   std::vector<StoredBlock> blocks;
   for (cbor::Reader in(ByteView(*frame).subspan(piece.start, piece.size)); !in.atEnd();) {
-    blocks.push_back({frame, start, decodeBlock(in.skip(), calendar().byronEpochSlots)});
+    blocks.push_back({frame, start, decodeBlockWithStandIn(in.skip(), calendar().byronEpochSlots)});
     start.offset += blocks.back().block.raw.size();
   }
   return blocks;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "chain/stand_in.hpp"
 #include "chainstate/pieces.hpp"
 #include "crypto/hash.hpp"
 #include "query/history.hpp"
@@ -26,7 +27,7 @@ void forEachKeyIn(const Tx& tx, const auto& visit) {
 }
 
 /// Those of an account's labels that the blocks can mention. Empty if they include Byron's, whose witnesses are not
-/// decoded.
+/// decoded, or any without witnesses.
 std::optional<std::vector<index::Label>> labelsSince(index::Ref from, const Owner& owner, const ChainReader& reader) {
   std::vector<index::Label> labels{index::Label::stake(*owner.stake)};
   const auto take = [&](const Hash28& hash) {
@@ -35,7 +36,7 @@ std::optional<std::vector<index::Label>> labelsSince(index::Ref from, const Owne
   for (const auto& [piece, start] :
        chainstate::piecesOf(reader.tables(), from.offset, reader.summary().position.chainBytes)) {
     for (const StoredBlock& stored : reader.blocksOf(piece, start)) {
-      if (isByron(stored.block.header.era)) return std::nullopt;
+      if (isByron(stored.block.header.era) || lacksWitnesses(stored.block)) return std::nullopt;
       for (const Tx& tx : stored.block.txs) forEachKeyIn(tx, take);
     }
   }

@@ -1,6 +1,7 @@
 #include "query/transaction_view.hpp"
 
 #include <limits>
+#include "chain/stand_in.hpp"
 
 #include "query/account_transaction.hpp"
 #include "query/chain_view.hpp"
@@ -135,10 +136,11 @@ Json describeTransaction(const StoredTx& stored, const ChainReader& reader, cons
   Json json = describePlace(header, reader);
   json.add("id", toHex(tx.id));
   json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
-  json.add("size", tx.size);
+  json.add("size", lacksWitnesses(tx) ? Json() : Json(tx.size));
+  if (lacksWitnesses(tx)) json.add("withoutWitnesses", true);
   json.add("valid", tx.valid);
   if (!isByron(tx.era)) {
-    json.add("cbor", toHex(encodeAlone(tx)));
+    if (!lacksWitnesses(tx)) json.add("cbor", toHex(encodeAlone(tx)));
     json.add("stated", describeStated(tx, reader.genesis()));
   }
   if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);

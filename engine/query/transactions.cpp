@@ -1,22 +1,27 @@
 #include "query/transactions.hpp"
 
 #include "cbor/writer.hpp"
+#include "chain/stand_in.hpp"
 
 namespace perdix::query {
 
 Bytes encodeAlone(const Tx& tx) {
   cbor::Writer out;
-  out.array(isByron(tx.era) ? 2 : has(tx.era, feature::kPlutus) ? 4 : 3).raw(tx.body).raw(tx.witnesses.raw);
+  out.array(isByron(tx.era) ? 2 : has(tx.era, feature::kPlutus) ? 4 : 3).raw(tx.body);
+  lacksWitnesses(tx) ? out.map(0) : out.raw(tx.witnesses.raw);
   if (has(tx.era, feature::kPlutus)) out.boolean(tx.valid);
   if (!isByron(tx.era)) tx.auxiliary.empty() ? out.null() : out.raw(tx.auxiliary);
   return out.take();
 }
 
-LoneTx LoneTx::of(const Tx& tx, const Header& header) { return {BriefHeader::of(header), encodeAlone(tx)}; }
+LoneTx LoneTx::of(const Tx& tx, const Header& header) {
+  return {BriefHeader::of(header), encodeAlone(tx), lacksWitnesses(tx)};
+}
 
 StoredTx LoneTx::decode(index::Ref ref) && {
   const auto decoded = std::make_shared<std::pair<Bytes, Tx>>(std::move(cbor), Tx());
   decoded->second = decodeTx(decoded->first, block.era);
+  if (withoutWitnesses) decoded->second.witnesses = {};
   return {{decoded, &decoded->second}, ref, block};
 }
 

@@ -40,10 +40,13 @@ Bytes encodeAlone(const Tx& tx);
 struct LoneTx {
   BriefHeader block;
   Bytes cbor;
+  /// If so, `cbor` has an empty set in their place.
+  bool withoutWitnesses = false;
 
   static LoneTx of(const Tx& tx, const Header& header);
   StoredTx decode(index::Ref ref) &&;
-  static auto fields(auto& lone) { return std::tie(lone.block, lone.cbor); }
+  static constexpr codec::Tagged kTagged{.untaggedFields = 2};
+  static auto fields(auto& lone) { return std::tie(lone.block, lone.cbor, lone.withoutWitnesses); }
 };
 
 struct StoredOutput {

@@ -5,6 +5,7 @@
 #include "chainstate/chunk.hpp"
 #include "forks/intersection.hpp"
 #include "index/mentions.hpp"
+#include "pipeline/mirror_chunk.hpp"
 #include "repair/refetched.hpp"
 #include "repair/salvage.hpp"
 
@@ -160,7 +161,7 @@ void Mender::followChain() {
 void Mender::patch(const std::string& name, ByteView stream) {
   if (damaged_.empty()) return;
   followChain();
-  const std::optional<Bytes> unpacked = pipeline::unpackIfZstd(stream, name, chainstate::kMaxChunkSize);
+  const std::optional<Bytes> unpacked = pipeline::unpackChunk(stream, name, chainstate::kMaxChunkSize, job_.scheduler);
   if (unpacked) stream = *unpacked;
   std::vector<chainstate::StoredPiece> mended;
   std::exception_ptr failure;

@@ -3,7 +3,7 @@
 #include "chain/padding.hpp"
 #include "chainstate/chunk.hpp"
 #include "index/mentions.hpp"
-#include "pipeline/frame.hpp"
+#include "pipeline/mirror_chunk.hpp"
 #include "watch/schema.hpp"
 
 namespace perdix::watch {
@@ -37,7 +37,8 @@ Redownload::Redownload(std::string name, Bytes stream, const Stretch& wanted, co
       kept_(std::move(kept)),
       scheduler_(scheduler),
       refetched_(chain.tables(), chain.calendar()) {
-  if (auto unpacked = pipeline::unpackIfZstd(stream, name_, chainstate::kMaxChunkSize)) stream = std::move(*unpacked);
+  if (auto unpacked = pipeline::unpackChunk(stream, name_, chainstate::kMaxChunkSize, scheduler))
+    stream = std::move(*unpacked);
   stream_ = std::make_shared<const Bytes>(std::move(stream));
   chainstate::CutStream cut = chainstate::cutIntoFrames(*stream_);
   frames_ = std::move(cut.frames);

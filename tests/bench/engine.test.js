@@ -59,7 +59,8 @@ describeWithData('a run of mainnet blocks', () => {
     withDevtools(async (engine) => {
       const stream = readFileSync(join(unpack('mainnet/boundaries.tar.zst'), 'conway_epoch576_tail.blocks'));
       const network = await readNetwork(dataPath('chains/mainnet-epoch0/config.json'));
-      return engine.call('benchBlocks', { ...network, nonce }, (await packed(engine, stream)).bytes);
+      const { chunk, bytes } = await packed(engine, stream);
+      return engine.call('benchBlocks', { ...network, chunks: [chunk], nonce }, bytes);
     }, 1);
 
   test("has every header's proof verified", async () => {

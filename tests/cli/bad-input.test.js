@@ -101,7 +101,7 @@ describeWithData('bad input', () => {
     ['has lost a chunk', /manifest is wrong: chunks\[1\] starts at/, ({ chunks }) => chunks.splice(1, 1)],
     ['names a path', /manifest is wrong: chunks\[2\]\.hash/, ({ chunks }) => (chunks[2].hash = '../../config.json')],
     ['asks for a terabyte', /manifest is wrong.*over the limit/, ({ chunks }) => (chunks[2].size = 1e12)],
-    ['is of a later version', /version 2.*Update the app/, (manifest) => (manifest.version = 2)],
+    ['is of a later version', /version 3.*Update the app/, (manifest) => (manifest.version = 3)],
     [
       'promises slots that are not there',
       /promises slot 5000.*end at slot 1895/,

@@ -224,7 +224,7 @@ test.each([
   ['that repeats blocks', () => [...honest.slice(0, 75), ...honest.slice(50, 60)], 3],
   ['at its start', () => [{ bytes: APPLE_DOUBLE }, ...honest.slice(0, 90)], 0],
 ])('publish mends a mirror that has a stray file %s', async (_, items, kept) => {
-  const mirror = await withEngine((engine) => mirrorOf(engine, net.network, items(), 25), 1);
+  const mirror = await withEngine((engine) => mirrorOf(engine, net.network, items(), 25, { split: true }), 1);
   const before = manifestOf(mirror).chunks;
   const { node } = nodeWith({ ...immutable(100), 'immutable/._00001.chunk': APPLE_DOUBLE });
   const mended = { code: 0, json: { blocks: 100 }, stderr: expect.stringContaining('is written again') };

@@ -1,15 +1,14 @@
 // perdix publish. The mirror is read back with another zstd decoder and another Blake2b.
 import { readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decompress } from 'fzstd';
 import { expect, test } from 'vitest';
 import { perdix, publish, storeFor, succeed } from '../support/command.js';
 import { dataPath, describeWithData, refusalCases, refusalChain } from '../support/data.js';
 import { blake2b256, chunkFile, manifestOf, nodeChunkFiles, rawChain } from '../support/mirror.js';
 import { copyOf, scratch } from '../support/scratch.js';
+import { blocksIn } from '../support/split.js';
 
-const unpackedChain = (mirror) =>
-  Buffer.concat(manifestOf(mirror).chunks.map((chunk) => decompress(readFileSync(chunkFile(mirror, chunk)))));
+const unpackedChain = (mirror) => Buffer.concat(manifestOf(mirror).chunks.map((chunk) => blocksIn(mirror, chunk)));
 const holdsChainOf = (mirror, node) => unpackedChain(mirror).equals(rawChain(node));
 
 describeWithData('perdix publish', () => {
@@ -26,6 +25,7 @@ describeWithData('perdix publish', () => {
     const files = [
       ...chunks.map((chunk) => ['chunks', chunk, 'zst']),
       ...chunks.map(({ headers }) => ['headers', headers, 'zst']),
+      ...chunks.map(({ witnesses }) => ['witnesses', witnesses, 'zst']),
       ...[config, ...Object.values(genesis)].map((entry) => ['network', entry, 'json']),
     ];
     for (const [folder, { hash, size }, extension] of files) {

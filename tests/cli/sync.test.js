@@ -53,7 +53,9 @@ describeWithData('perdix sync', () => {
   test('fetches only what is wanted and new', async () => {
     const [server, store] = [await hostMirror(), storeFor(node)];
     const fetched = () => server.requests.splice(0).sort();
-    const files = (...wanted) => [...wanted.map(({ hash }) => `/chunks/${hash}.zst`), '/manifest.json'].sort();
+    const filesOf = ({ hash, headers, witnesses }) =>
+      [`/chunks/${hash}`, `/headers/${headers.hash}`, `/witnesses/${witnesses.hash}`].map((path) => `${path}.zst`);
+    const files = (...wanted) => [...wanted.flatMap(filesOf), '/manifest.json'].sort();
     const inSecondChunk = chunks[1].lastSlot - 50;
 
     await store.sync(server.url, '--to-slot', inSecondChunk);

@@ -1,7 +1,6 @@
 // Runs the follower in the test's own process, where its patience can be short.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decompress } from 'fzstd';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { LiveMirror } from '../../cli/publish/live-mirror.ts';
 import { followRelays } from '../../cli/relay/follow.ts';
@@ -9,7 +8,8 @@ import { parseAddress } from '../../workers/platform/node/relay/address.ts';
 import { Engine } from '../../workers/engine/engine.ts';
 import { readNetwork } from '../../workers/platform/node/node-folder.ts';
 import { readJson } from '../support/data.js';
-import { blake2b256, chunkFile, manifestOf } from '../support/mirror.js';
+import { blake2b256, manifestOf } from '../support/mirror.js';
+import { blocksIn } from '../support/split.js';
 import { scratch } from '../support/scratch.js';
 import { K, forgeChain } from './chains.js';
 import { startRelay } from '../support/relay.js';
@@ -34,7 +34,7 @@ function chunksOf(folder) {
 /** Waits until the mirror ends where the chain does, and then it must have the chain's very bytes. */
 export async function expectMirrored(folder, chain) {
   await eventually(() => expect(chunksOf(folder).at(-1)?.lastHash).toBe(chain.at(-1)?.hash));
-  const published = chunksOf(folder).map((chunk) => decompress(readFileSync(chunkFile(folder, chunk))));
+  const published = chunksOf(folder).map((chunk) => blocksIn(folder, chunk));
   expect(blake2b256(Buffer.concat(published))).toBe(blake2b256(Buffer.concat(chain.map(({ bytes }) => bytes))));
 }
 

@@ -99,8 +99,8 @@ class Forge {
   }
 
   /** The chain, with the `folder` of a static mirror of it: one chunk for every `chunkBlocks` blocks. */
-  async mirror(chain, chunkBlocks = 25) {
-    return { ...chain, folder: await mirrorOf(this.#engine, this.network, chain.blocks, chunkBlocks) };
+  async mirror(chain, chunkBlocks = 25, options) {
+    return { ...chain, folder: await mirrorOf(this.#engine, this.network, chain.blocks, chunkBlocks, options) };
   }
 
   async #keep(blocks) {
@@ -113,13 +113,16 @@ class Forge {
 
 export const streamOf = (blocks) => Buffer.concat(blocks.map(({ bytes }) => bytes));
 
-/** The folder of a static mirror of these blocks, with one chunk for every `chunkBlocks` of them. */
-export async function mirrorOf(engine, network, blocks, chunkBlocks) {
+/** The folder of a static mirror of these blocks, with one chunk for every `chunkBlocks` of them: plain, or `split`. */
+export async function mirrorOf(engine, network, blocks, chunkBlocks, { split = false } = {}) {
   const folder = new MirrorFolder(scratch(), false);
   const packer = await Packer.for(engine, folder, network);
   const manifest = await packer.addNetwork();
+  let plan = { hintState: '' };
   for (let first = 0; first < blocks.length; first += chunkBlocks) {
-    const packed = await packer.pack(streamOf(blocks.slice(first, first + chunkBlocks)), 1);
+    const stream = streamOf(blocks.slice(first, first + chunkBlocks));
+    if (split) plan = await packer.plan(stream, plan.hintState);
+    const packed = await (split ? packer.split(plan.chunks[0], 1) : packer.pack(stream, 1));
     manifest.chunks.push(await packer.addChunk(packed, rawEnd(manifest.chunks)));
   }
   await folder.writeManifest(manifest);

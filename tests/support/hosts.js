@@ -88,7 +88,7 @@ export function withLie(mirror, lie) {
 
 /** Swaps the files of two chunks, and leaves each place its slots and last block. */
 export function swapFiles(chunks, first, second) {
-  const fileOf = ({ hash, size }) => ({ hash, size });
+  const fileOf = ({ hash, size, headers, witnesses }) => ({ hash, size, ...(witnesses && { headers, witnesses }) });
   const files = [fileOf(chunks[first]), fileOf(chunks[second])];
   Object.assign(chunks[first], files[1]);
   Object.assign(chunks[second], files[0]);

@@ -21,11 +21,11 @@ export function editManifest(mirror, edit) {
   writeFileSync(join(mirror, 'manifest.json'), JSON.stringify(manifest));
 }
 
-/** Puts other bytes in the last chunk's place, with a manifest that agrees with them. */
+/** Puts other bytes in the last chunk's place, as a plain chunk, with a manifest that agrees with them. */
 export function replaceLastChunk(mirror, bytes) {
   const entry = { hash: blake2b256(bytes), size: bytes.length };
   writeFileSync(chunkFile(mirror, entry), bytes);
-  editManifest(mirror, ({ chunks }) => Object.assign(chunks.at(-1), entry));
+  editManifest(mirror, ({ chunks }) => Object.assign(chunks.at(-1), entry, { witnesses: undefined }));
 }
 
 export function nodeChunkFiles(node) {

@@ -50,10 +50,11 @@ describeWithData('a running sync', () => {
       running = client.sync({ sources: [server.url], network, signal: stop.signal, onProgress });
       running.catch(reject);
     });
+    const sizeOf = ({ size, headers, witnesses }) => size + headers.size + witnesses.size;
     expect(progress).toMatchObject({
       source: server.url,
       totalBytes: chunks[2].offset + chunks[2].rawSize,
-      downloaded: { slot: chunks[1].lastSlot, transferred: chunks[0].size + chunks[1].size },
+      downloaded: { slot: chunks[1].lastSlot, transferred: sizeOf(chunks[0]) + sizeOf(chunks[1]) },
     });
     expect((await client.status()).network.name).toBe('private');
     await expect(client.sync({ sources: [mirror] })).rejects.toMatchObject(inputError('already running'));

@@ -86,4 +86,5 @@ export const SEEDS = {
   genesis: networks,
   node_snapshot: nodeSnapshots,
   snapshot: snapshots,
+  split_chunk: blocks,
 };

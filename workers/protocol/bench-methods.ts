@@ -48,6 +48,8 @@ export const ScriptRun = object({
 });
 export type ScriptRun = Infer<typeof ScriptRun>;
 
+const Chunks = v.array(object({ hash: v.string(), size: integer }));
+
 export const BENCH_METHODS = {
   /** Since the engine started, without the time that tasks waited for others. */
   benchTimeSpent: { params: None, result: object(v.entriesFromList(Stage.options, integer)) },
@@ -55,7 +57,7 @@ export const BENCH_METHODS = {
   benchIndexing: {
     params: object({
       ...NetworkFiles.entries,
-      chunks: v.array(object({ hash: v.string(), size: integer })),
+      chunks: Chunks,
       id: v.optional(v.string()),
       now: integer,
     }),
@@ -63,7 +65,7 @@ export const BENCH_METHODS = {
   },
   /** Fails if a header or a witness is invalid. bytes in: a mirror's chunks of one epoch after Byron, end to end. */
   benchBlocks: {
-    params: object({ ...NetworkFiles.entries, nonce: v.string() }),
+    params: object({ ...NetworkFiles.entries, chunks: Chunks, nonce: v.string() }),
     result: object({
       nanoseconds: object(v.entriesFromList(['unpack', 'parse', 'headers', 'index', 'witnesses'], integer)),
       blocks: integer,

@@ -4,7 +4,7 @@ export type { NetworkFiles, Primitive, ScriptCase, ScriptRun, Stage } from './be
 export type { DocumentLink, PoolPayout, PoolReturns } from './delegate-types';
 export type { DevnetPlan } from './forge-methods';
 export type { ChainParameters, DRepRow, DRepRegistration, PoolRow, TransactionCheck } from './ledger-types';
-export { LARGEST_GAP, MAX_CHUNK_BYTES } from './limits';
+export { LARGEST_GAP, MAX_CHUNK_BYTES, MAX_SPLIT_BYTES } from './limits';
 export type { Methods } from './methods';
 export { GAP } from './queries';
 export type {

@@ -91,11 +91,20 @@ export const STORE_METHODS = {
   /**
    * Hands over the next chunk, in chain order; blocks up to `after` are passed over. Resolves when there is room for
    * another. `more` is false once the sync has stopped, for whatever reason: call `syncEnd`.
-   * bytes in: a mirror's chunk (`zstd`), a block stream (`raw`), or nothing (`held`).
+   * bytes in: a mirror's chunk (`zstd`), a block stream (`raw`), or nothing (`held`). `isChecked`: the chunk has passed
+   * `checkChunk`. `withoutWitnesses`: a split chunk may lack them, in a `wallet` store at `consensus`.
    */
   syncOffer: {
     params: v.union([
-      object({ ...CHAIN_STATE, name: v.string(), now: integer, kind: v.picklist(['zstd', 'held']), hash: v.string() }),
+      object({
+        ...CHAIN_STATE,
+        name: v.string(),
+        now: integer,
+        kind: v.picklist(['zstd', 'held']),
+        hash: v.string(),
+        isChecked: v.optional(v.boolean()),
+        withoutWitnesses: v.optional(v.boolean()),
+      }),
       object({ ...CHAIN_STATE, name: v.string(), now: integer, kind: v.literal('raw') }),
     ]),
     result: object({ more: v.boolean() }),
@@ -103,11 +112,17 @@ export const STORE_METHODS = {
   /**
    * Validates and commits what was offered, or with `abort` only what is nearly done. Every `syncBegin` needs one.
    * Fails with `source` if a chunk was damaged, after committing the blocks before it. `elsewhere`: the blocks offered
-   * do not lead through `after`, so they are a fork, which is for `compareChains`.
+   * do not lead through `after`, so they are a fork, which is for `compareChains`. `needsWitnesses`: it stopped short,
+   * since it has to check blocks that came without witnesses. `wrongHint` names a block that came with one.
    */
   syncEnd: {
     params: object({ ...CHAIN_STATE, abort: v.boolean() }),
-    result: object({ refusal: v.nullable(Refusal), elsewhere: v.boolean() }),
+    result: object({
+      refusal: v.nullable(Refusal),
+      elsewhere: v.boolean(),
+      needsWitnesses: v.optional(v.literal(true)),
+      wrongHint: v.optional(object({ chunk: v.string(), slot: integer })),
+    }),
   },
   /** Replaces the refusals that `status` gives. */
   setRefusals: { params: object({ ...CHAIN_STATE, refused: v.array(Refusal) }), result: None },

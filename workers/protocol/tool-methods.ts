@@ -14,24 +14,6 @@ export const TOOL_METHODS = {
    * bytes in: zstd frames, which need not state their size. bytes out: what they hold.
    */
   unzstd: { params: object({ limit: integer }), result: None },
-  /**
-   * Makes a mirror's chunk of some blocks, without judging them. Bytes that are not whole
-   * CBOR items are counted in `trailingBytes`, and packed too unless `dropTrailing`. Slots are null if no header reads.
-   * bytes in: a block stream of at most `MAX_CHUNK_BYTES`. bytes out: the chunk, then its headers file.
-   */
-  pack: {
-    params: object({ byronEpochSlots: integer, level: integer, dropTrailing: v.boolean() }),
-    result: object({
-      chunk: object({ hash: v.string(), size: integer }),
-      headers: object({ hash: v.string(), size: integer }),
-      rawSize: integer,
-      trailingBytes: integer,
-      blocks: integer,
-      firstSlot: v.nullable(integer),
-      lastSlot: v.nullable(integer),
-      lastHash: v.nullable(v.string()),
-    }),
-  },
   /** bytes in: the start of a block stream; 16 KiB will do. Null if no header can be read. */
   firstSlot: { params: object({ byronEpochSlots: integer }), result: object({ slot: v.nullable(integer) }) },
   /** The Blake2b-256 hash that names a mirror's file. bytes in: the file. */

@@ -78,7 +78,8 @@ export const Transaction = object({
   era: Era,
   block: object({ hash: v.string(), height: integer }),
   confirmations: integer,
-  size: integer,
+  /** Null if it is `withoutWitnesses`. */
+  size: v.nullable(integer),
   valid: v.boolean(),
   /** The whole transaction in hex, from Shelley on. */
   cbor: v.optional(v.string()),
@@ -125,6 +126,11 @@ export const Transaction = object({
   ),
   /** In a `wallet` store: how many scripts it has, where they cannot be run again for lack of an input. */
   unknownScripts: v.optional(integer),
+  /**
+   * In a `wallet` store at `consensus`: its block was fetched without witnesses. It then has no `size` and no `cbor`, and
+   * its scripts and the datums among its witnesses are not known.
+   */
+  withoutWitnesses: v.optional(v.literal(true)),
   /** Present if a `viewer` was named, it concerns the viewer, and the store knows which inputs are the viewer's. */
   change: v.optional(AccountTransaction),
 });

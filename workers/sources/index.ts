@@ -3,18 +3,22 @@ export { atMost, readAtMost } from './bytes';
 export { GATEWAY_AGGREGATOR_PATH } from './gateway';
 export { httpFiles } from './http';
 export {
+  blockFilesOf,
   chunkPath,
   headersPath,
   MANIFEST_FORMAT,
   MANIFEST_PATH,
-  MANIFEST_VERSION,
   MAX_MANIFEST_BYTES,
   networkPath,
+  packedSize,
   parseManifest,
   rawEnd,
   snapshotPartPath,
+  versionFor,
+  witnessesPath,
   type ChunkEntry,
   type FileEntry,
+  type HintState,
   type Manifest,
   type SnapshotEntry,
 } from './mirror/manifest';

@@ -21,6 +21,12 @@ export interface SourceChunk extends SourceFile {
   rawSize: number;
   /** Its last block, if the source says. */
   last?: Point;
+  /** How many blocks it has, if the source says. */
+  blocks?: number;
+  /** For a split chunk: gives all its files but the witnesses. `load` gives them all, end to end. */
+  loadWithoutWitnesses?: SourceFile['load'];
+  /** How much of `size` that leaves out. */
+  witnessesSize?: number;
   /** Its headers alone, if the source has them. */
   headers?: SourceFile;
   /** None of its blocks is before this slot, and no block of an earlier chunk is after it. Null if unreadable. */

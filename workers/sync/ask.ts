@@ -39,7 +39,7 @@ async function askAll<Answer>(
   return { answers, failures };
 }
 
-type Sizes = Pick<ChainSize, 'rawBytes' | 'packedBytes'>;
+type Sizes = Pick<ChainSize, 'rawBytes' | 'packedBytes' | 'witnessBytes'>;
 
 const NOTHING: Sizes = { rawBytes: 0, packedBytes: 0 };
 const bySize = (a: Sizes, b: Sizes) => a.rawBytes - b.rawBytes;
@@ -54,8 +54,11 @@ function listingWhole<Item>(items: Item[], sourceOf: (item: Item) => Source): It
 /** A group has its largest chain from genesis, and its largest that starts later. */
 async function measure(source: Source, signal: AbortSignal): Promise<Sizes> {
   const chunks = await patiently(() => source.list(signal, undefined, async () => []), { signal });
-  const total = (field: 'size' | 'rawSize') => Math.round(chunks.reduce((sum, chunk) => sum + chunk[field], 0));
-  if (!source.members) return { rawBytes: total('rawSize'), packedBytes: total('size') };
+  const total = (field: 'size' | 'rawSize' | 'witnessesSize') =>
+    Math.round(chunks.reduce((sum, chunk) => sum + (chunk[field] ?? 0), 0));
+  const witnessBytes = total('witnessesSize');
+  if (!source.members)
+    return { rawBytes: total('rawSize'), packedBytes: total('size'), ...(witnessBytes > 0 && { witnessBytes }) };
 
   const members = listingWhole(membersOf(source), (member) => member).map((member) => ({ name: '', source: member }));
   const measureOne = async (member: Source, stop: AbortSignal) => ({ ...(await measure(member, stop)), member });

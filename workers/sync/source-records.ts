@@ -25,7 +25,7 @@ export interface RecordKeeper {
 }
 
 const VERDICT = v.object({
-  fault: v.picklist(['invalidBlock', 'damage']),
+  fault: v.picklist(['invalidBlock', 'damage', 'hint']),
   message: v.string(),
   chunk: v.optional(v.string()),
 });

@@ -12,6 +12,10 @@ import { prefetch } from './prefetch';
 
 const HEADER_PREFETCH = { loads: 4, bytes: 64 * 1024 * 1024 };
 
+/** The downloads that have passed `checkChunk`, so that the engine need not hash them again. */
+const checked = new WeakSet<Uint8Array>();
+export const isChecked = (bytes: Uint8Array) => checked.has(bytes);
+
 async function load(file: SourceFile, signal: AbortSignal, onBytes: OnBytes): Promise<Uint8Array> {
   let counted = false;
   const bytes = await file.load(signal, (count) => {
@@ -27,10 +31,10 @@ async function load(file: SourceFile, signal: AbortSignal, onBytes: OnBytes): Pr
 export function sourceRequests(engine: ChainState, network: Status['network'], startsAfter?: Point): World['sources'] {
   async function loadChecked(file: SourceFile, signal: AbortSignal, onBytes: OnBytes) {
     const bytes = await load(file, signal, onBytes);
-    const actual = file.hash && (await engine.call('hash', {}, bytes)).hash;
-    if (actual === file.hash) return bytes;
-    const problem = `its hash is ${actual}, not the ${file.hash} that the manifest gives`;
-    throw new PerdixError('source', `${file.name} is damaged: ${problem}.`);
+    if (file.hash === undefined) return bytes;
+    await engine.call('checkChunk', { name: file.name, hash: file.hash }, bytes);
+    checked.add(bytes);
+    return bytes;
   }
 
   /** Fails unless each of a stream's first `count` blocks matches its header and follows the one before it. */
@@ -48,7 +52,8 @@ export function sourceRequests(engine: ChainState, network: Status['network'], s
 
   /** Reads the blocks of a chunk, without judging them. With `bodies`, it fails unless they link and match their headers. */
   async function read({ name, hash, rawSize }: SourceChunk, bytes: Uint8Array, bodies = false) {
-    const blocks = hash === undefined ? bytes : (await engine.exchange('unzstd', { limit: rawSize }, bytes)).bytes;
+    const blocks =
+      hash === undefined ? bytes : (await engine.exchange('unpackChunk', { name, limit: rawSize }, bytes)).bytes;
     const params = { byronEpochSlots: network.byronEpochSlots, level: 1, dropTrailing: true };
     const { result, bytes: packed } = await engine.exchange('pack', params, blocks);
     const { lastSlot, lastHash, trailingBytes, chunk } = result;
@@ -78,7 +83,11 @@ export function sourceRequests(engine: ChainState, network: Status['network'], s
 
     awaitChange: async ({ source }, signal) => source.changed?.(signal),
 
-    download: ({ chunk, checkHash }, signal, onBytes) => (checkHash ? loadChecked : load)(chunk, signal, onBytes),
+    download({ chunk, checkHash, withoutWitnesses }, signal, onBytes) {
+      const file =
+        withoutWitnesses && chunk.loadWithoutWitnesses ? { ...chunk, load: chunk.loadWithoutWitnesses } : chunk;
+      return (checkHash ? loadChecked : load)(file, signal, onBytes);
+    },
 
     /** A source without headers files gives its blocks, of which only the headers are kept. */
     async headers({ chunks, room }, signal, onBytes) {
@@ -112,7 +121,7 @@ export function sourceRequests(engine: ChainState, network: Status['network'], s
       const packed = await loadChecked(chunk, signal, onBytes);
       if (!location.config || !location.genesis || isTooLarge(chunk)) return undefined;
       const files = await completeNetwork(engine, { config: await location.config(signal) }, location, signal);
-      const { bytes } = await engine.exchange('unzstd', { limit: chunk.rawSize }, packed);
+      const { bytes } = await engine.exchange('unpackChunk', { name: chunk.name, limit: chunk.rawSize }, packed);
       return (await engine.call('checkBlocks', { ...files, source: chunk.name }, bytes)).refused[0];
     },
 

@@ -13,6 +13,8 @@ import { indexAfter, indexAt, indexBeyond, locate } from './locate';
 import { samePoint } from './machine/listing';
 import type { RoundEnd, RoundStart, RoundStarted, StoreRequests } from './machine/requests';
 import type { Progress } from './progress';
+import { isChecked } from './source-requests';
+import { WitnessPlan } from './witness-plan';
 
 /** What may be offered before the engine has parsed a new block: it passes over old ones, and parses ahead. */
 const SLACK = { chunks: 1024, bytes: 3 * MAX_CHUNK_BYTES };
@@ -27,12 +29,15 @@ interface Options extends Pick<SyncOptions, 'validation' | 'toSlot'> {
 interface OpenRound {
   start: RoundStart;
   offered: { chunks: number; bytes: number };
+  withoutWitnesses?: Set<SourceChunk>;
 }
 
 export class StoreRequester {
   readonly #engine: ChainState;
   readonly #options: Options;
   readonly #byronEpochSlots: number;
+  /** Only for a store that does not need all witnesses. */
+  readonly #witnessPlan: WitnessPlan | undefined;
   #chainBytes: number;
   #round: OpenRound | undefined;
   #hasHadRound = false;
@@ -42,6 +47,8 @@ export class StoreRequester {
     this.#options = options;
     this.#byronEpochSlots = status.network.byronEpochSlots;
     this.#chainBytes = status.chainBytes;
+    const skipsWitnesses = status.keeping === 'wallet' && options.validation === 'consensus' && !options.startsAfter;
+    this.#witnessPlan = skipsWitnesses ? new WitnessPlan(status.securityParam) : undefined;
   }
 
   readonly requests: Performers<keyof StoreRequests> = {
@@ -73,7 +80,7 @@ export class StoreRequester {
     const { validation = 'full' } = this.#options;
     const params = { source: name, validation, toSlot, keepRefusals: this.#hasHadRound, ...(isFork && { after }) };
     const begun = await this.#engine.call('syncBegin', params);
-    this.#round = { start, offered: { chunks: 0, bytes: 0 } };
+    const round: OpenRound = (this.#round = { start, offered: { chunks: 0, bytes: 0 } });
     this.#hasHadRound = true;
 
     // A wallet store may have to go back further than the fork does.
@@ -83,7 +90,10 @@ export class StoreRequester {
     }
     const from = isEarlier ? await this.#indexAfter(listing.chunks, begun.after, start.from) : start.from;
     this.#options.progress().expect(name, listing.chunks.slice(from, start.to));
-    return { chunks: listing.chunks.slice(from, start.stopBefore), held: new Set(begun.held) };
+    const chunks = listing.chunks.slice(from, start.stopBefore);
+    // A fork commits nothing until it has won, so all of it would have to come again if the engine needed witnesses.
+    round.withoutWitnesses = isFork ? undefined : this.#witnessPlan?.beginRound(chunks, toSlot);
+    return { chunks, held: new Set(begun.held), withoutWitnesses: round.withoutWitnesses };
   }
 
   /** Where the source's hints cannot be read, its round will show what is wrong with it. */
@@ -94,18 +104,20 @@ export class StoreRequester {
     });
   }
 
-  async #offer({ name, hash }: SourceChunk, bytes: Uint8Array | undefined) {
+  async #offer(chunk: SourceChunk, bytes: Uint8Array | undefined) {
+    const { name, hash } = chunk;
+    const round = this.#round;
+    const delivery = bytes && { isChecked: isChecked(bytes), withoutWitnesses: round?.withoutWitnesses?.has(chunk) };
     const content =
-      hash === undefined ? ({ kind: 'raw' } as const) : ({ kind: bytes ? 'zstd' : 'held', hash } as const);
-    const size = bytes?.length ?? 0;
+      hash === undefined ? ({ kind: 'raw' } as const) : ({ kind: bytes ? 'zstd' : 'held', hash, ...delivery } as const);
+    if (round) round.offered = { chunks: round.offered.chunks + 1, bytes: round.offered.bytes + (bytes?.length ?? 0) };
     const { more } = await this.#engine.call('syncOffer', { name, now: Date.now(), ...content }, bytes);
-    if (more && this.#round) this.#checkPadding(this.#round.offered, size);
+    if (more && round) this.#checkPadding(round.offered);
     return { more };
   }
 
   /** Stops a source that sends chunk after chunk with next to no new blocks in them. */
-  #checkPadding(offered: OpenRound['offered'], size: number) {
-    const [chunks, bytes] = [++offered.chunks, (offered.bytes += size)];
+  #checkPadding({ chunks, bytes }: OpenRound['offered']) {
     if (chunks <= SLACK.chunks && bytes <= SLACK.bytes) return;
     const parsed = this.#engine.progress?.parsed.bytes ?? Infinity;
     if (chunks <= SLACK.chunks + parsed / LEAST_BLOCK_BYTES && bytes <= SLACK.bytes + 2 * parsed) return;
@@ -115,6 +127,7 @@ export class StoreRequester {
   async #end(): Promise<RoundEnd> {
     const { listing, from = 0, after } = this.#round?.start ?? {};
     const chunks = listing?.chunks ?? [];
+    const offered = this.#round?.offered.chunks ?? 0;
     this.#round = undefined;
     const ended = await this.#engine.call('syncEnd', { abort: false }).catch(unlessOurOwn);
     const status = await this.#engine.call('status', {});
@@ -126,8 +139,13 @@ export class StoreRequester {
       const next = gained === 0 || samePoint(status.tip, after) ? from : this.#indexAfter(chunks, status.tip, from);
       return { status, elsewhere: false, damage: ended, faultyChunk: chunks[await next] };
     }
-    const { refusal, elsewhere } = ended;
-    if (!refusal) return { status, elsewhere };
+    const { refusal, elsewhere, needsWitnesses } = ended;
+    if (needsWitnesses) this.#witnessPlan?.noteWanted(offered, status.tip?.slot ?? -1);
+    const wrongHint = ended.wrongHint && {
+      message: `${ended.wrongHint.chunk} has a wrong hint for the block at slot ${ended.wrongHint.slot}.`,
+      chunk: chunks.find(({ name }) => name === ended.wrongHint?.chunk),
+    };
+    if (!refusal) return { status, elsewhere, needsWitnesses, wrongHint };
     const at = await indexAt(chunks, refusal, this.#byronEpochSlots).catch(() => from);
     return { status, elsewhere, refusal, faultyChunk: chunks[Math.max(at, from)] };
   }

@@ -125,8 +125,10 @@ export interface MendResult extends SyncResult {
 /** What the sources say of their chain: the middle answer, so that one liar among three changes nothing. */
 export interface ChainSize {
   rawBytes: number;
-  /** What would be downloaded, and what an `archive` store would keep of it. */
+  /** What would be downloaded. An `archive` store keeps about as much of plain chunks, and more of split ones. */
   packedBytes: number;
+  /** How much of that a `wallet` store at `consensus` does without, if the source has split chunks. */
+  witnessBytes?: number;
   /** The snapshots that they offer, with at most one of each kind. */
   headStarts: HeadStart[];
   failures: SourceFailure[];

@@ -1,11 +1,10 @@
 // What can be done with blocks that come without a ledger state, timed step by step and a window at a time, with the
 // pipeline's own code. It is meant for an engine of one thread.
-#include "base/zstd.hpp"
 #include "chainstate/chunk.hpp"
 #include "crypto/ed25519.hpp"
-#include "crypto/hash.hpp"
 #include "devtools/bench/bench.hpp"
 #include "index/mentions.hpp"
+#include "pipeline/mirror_chunk.hpp"
 
 namespace perdix::api::bench {
 namespace {
@@ -18,13 +17,20 @@ class BlockTimer {
   BlockTimer(const chain::Genesis& genesis, const Hash32& nonce, Scheduler& scheduler)
       : genesis_(genesis), nonce_(nonce), scheduler_(scheduler) {}
 
-  void run(std::span<const zstd::Frame> frames) {
+  void run(ByteView chunk, const Hash32& hash) {
+    Bytes blocks;
+    parse_ += nanosecondsOf([&] { pipeline::checkHashes(chunk, "the run", hash, scheduler_); });
+    unpack_ += nanosecondsOf([&] {
+      blocks = pipeline::unpackChunk(chunk, "the run", chainstate::kMaxChunkSize, scheduler_).value_or(Bytes());
+    });
+    const chainstate::CutStream cut = chainstate::cutIntoFrames(blocks);
+    std::span<const ByteView> frames = cut.frames;
     const size_t windowSize = pipeline::Pipeline::Options().windowSize;
     while (!frames.empty()) {
       auto window = std::make_unique<pipeline::Window>();
       window->environment.emplace(rules::Environment{genesis_, genesis_.calendar});
       for (size_t size = 0; size < windowSize && !frames.empty(); frames = frames.subspan(1)) {
-        size += frames.front().rawSize;
+        size += frames.front().size();
         parse(frames.front(), *window);
       }
       index_ += nanosecondsOf([&] { emitRecords(*window); });
@@ -48,13 +54,11 @@ class BlockTimer {
   }
 
  private:
-  void parse(const zstd::Frame& packed, pipeline::Window& window) {
+  void parse(ByteView blocks, pipeline::Window& window) {
     const auto frame = std::make_shared<pipeline::Frame>();
     window.frames.push_back(frame);
-    unpack_ += nanosecondsOf([&] { frame->raw = zstd::decompress(packed.compressed, chainstate::kMaxFrameSize); });
+    frame->raw = copyOf(blocks);
     parse_ += nanosecondsOf([&] {
-      // A sync hashes every chunk as it came.
-      crypto::blake2b256(packed.compressed);
       if (pipeline::parseBlocks(frame->raw, "the run", genesis_, frame->blocks))
         throw Error(Fault::Source, "The run holds a block that cannot be read.");
       for (const chain::Block& block : frame->blocks) place(block, window);
@@ -114,7 +118,7 @@ Json timeBlocks(Call& call) {
   const chain::Genesis genesis = chain::parseGenesis(networkFiles(call.params));
   BlockTimer timer(genesis, Hash32::fromHex(call.params["nonce"].string()), call.context.scheduler);
   try {
-    timer.run(zstd::splitFrames(call.input, chainstate::kMaxFrameSize));
+    forEachChunk(call, [&](const Hash32& hash, ByteView chunk) { timer.run(chunk, hash); });
   } catch (const chainstate::BlockFailure& failure) {
     throw Error(Fault::Source, format("The run holds an invalid header: {}", failure.stop.refusal->message));
   }

@@ -32,15 +32,9 @@ class ThrowawayDisk : public store::Disk {
 void indexChunks(const Call& call, chainstate::ChainStore& store) {
   pipeline::Progress progress;
   pipeline::Round round(store, call.context.scheduler, progress, {.pipeline = {.verify = false}});
-  ByteView rest = call.input;
-  for (const Json& chunk : call.params["chunks"].items()) {
-    const u64 size = chunk["size"].unsignedInteger();
-    if (size > rest.size()) throw Error(Fault::Input, "The chunks' sizes exceed their bytes.");
-    const std::string& hash = chunk["hash"].string();
-    round.offerChunk(hash, Hash32::fromHex(hash), copyOf(rest.first(static_cast<size_t>(size))),
-                     call.params["now"].integer());
-    rest = rest.subspan(static_cast<size_t>(size));
-  }
+  forEachChunk(call, [&](const Hash32& hash, ByteView chunk) {
+    round.offerChunk(toHex(hash), hash, copyOf(chunk), call.params["now"].integer());
+  });
   if (const auto refusal = round.finish()) throw Error(Fault::Source, refusal->message);
 }
 

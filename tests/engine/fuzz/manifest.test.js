@@ -17,14 +17,14 @@ const chunk = (offset, slots) => ({ ...file('c'), headers: file('d'), offset, ra
 
 const SOUND = {
   format: 'perdix-mirror',
-  version: 1,
+  version: 2,
   config: file('0'),
   genesis: { byron: file('1'), shelley: file('2'), alonzo: file('3'), conway: file('4') },
   checkpoints: file('5'),
   live: true,
   submit: false,
   chunks: [
-    chunk(0, { firstSlot: 0, lastSlot: 40, lastHash: 'e'.repeat(64) }),
+    chunk(0, { firstSlot: 0, lastSlot: 40, lastHash: 'e'.repeat(64), witnesses: file('b') }),
     chunk(5000, { firstSlot: null, lastSlot: null, lastHash: null }),
   ],
 };
@@ -86,7 +86,7 @@ function assertSafe(manifest) {
     checkpoints ?? config,
     ...Object.values(genesis),
     ...chunks,
-    ...chunks.map(({ headers }) => headers),
+    ...chunks.flatMap(({ headers, witnesses }) => [headers, witnesses ?? headers]),
   ]) {
     assert.equal(Buffer.from(hash, 'hex').toString('hex'), hash);
     assert(hash.length === 64 && isCount(size, 2 ** 28));

@@ -13,7 +13,9 @@ import {
   type TrafficFacts,
   type WalletFacts,
 } from '../page/plan';
-import { chunkPath, MANIFEST_PATH, parseManifest } from '../../../workers/sources';
+import { MirrorFolder } from '../../../cli/publish/mirror-folder';
+import { withEngine } from '../../../workers/platform/node';
+import { MANIFEST_PATH, parseManifest, type ChunkEntry } from '../../../workers/sources';
 import { masterKey } from '../../../workers/vault';
 import { runProgram } from './program';
 
@@ -98,11 +100,28 @@ export function bulkChain<Name extends BulkName>(
 export const shapeOf = (runs: string[][], forger: string): ShapeTotals =>
   runProgram(forger, [JSON.stringify({ kind: 'shape', runs })]);
 
-/** Runs from all along a mirror's chain. */
-export function sampleRuns(mirror: string): string[][] {
+/** Runs from all along a mirror's chain. They are written into `scratch` as plain chunks, which the forger can read. */
+export function sampleRuns(mirror: string, scratch: string): Promise<string[][]> {
+  const folder = new MirrorFolder(mirror, false);
   const { chunks } = parseManifest(readFileSync(join(mirror, MANIFEST_PATH)));
-  return Array.from({ length: SHAPE_SAMPLE.runs }, (_, run) => {
-    const first = Math.floor(((run + 0.5) * chunks.length) / SHAPE_SAMPLE.runs);
-    return chunks.slice(first, first + SHAPE_SAMPLE.chunks).map((chunk) => join(mirror, chunkPath(chunk)));
+  return withEngine(async (engine) => {
+    async function plainFile(chunk: ChunkEntry) {
+      const name = `${chunk.hash}.zst`;
+      const blocks = await engine.exchange(
+        'unpackChunk',
+        { name, limit: chunk.rawSize },
+        await folder.readChunk(chunk),
+      );
+      const options = { byronEpochSlots: 1, level: Number(ZSTD_LEVEL), dropTrailing: false };
+      const { result, bytes } = await engine.exchange('pack', options, blocks.bytes);
+      writeFileSync(join(scratch, name), bytes.subarray(0, result.chunk.size));
+      return join(scratch, name);
+    }
+    const runs = [];
+    for (let run = 0; run < SHAPE_SAMPLE.runs; run++) {
+      const first = Math.floor(((run + 0.5) * chunks.length) / SHAPE_SAMPLE.runs);
+      runs.push(await Promise.all(chunks.slice(first, first + SHAPE_SAMPLE.chunks).map(plainFile)));
+    }
+    return runs;
   });
 }

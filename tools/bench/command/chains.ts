@@ -1,9 +1,9 @@
 // Finds or forges the chains to measure, and publishes each as a mirror with the `perdix` command.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { decompress } from 'fzstd';
-import type { Chain, MainnetRun } from '../page/plan';
+import type { Chain, MainnetRun, MirrorSizes } from '../page/plan';
 import { PerdixError } from '../../../workers/base';
 import type { MirrorSummary } from '../../../cli/publish/publish';
 import { runProgram } from './program';
@@ -54,10 +54,9 @@ export class Chains {
     return (this.#forged = { name: 'a forged chain', kind: 'forged', ...this.#publish('forged', node) });
   }
 
-  /** Each is packed again, in the frames that a mirror has. */
+  /** Each is published as a mirror of its own. */
   mainnetRuns(): MainnetRun[] {
-    const { data, scratch } = this.#places;
-    const config = join(data, 'chains/mainnet-epoch0/config.json');
+    const { data } = this.#places;
     const list = join(data, 'runs.csv');
     if (!existsSync(list)) return [];
     const [columns = [], ...lines] = readFileSync(list, 'utf8')
@@ -67,13 +66,36 @@ export class Chains {
       const field = (column: string) => line[columns.indexOf(column)] ?? '';
       const [, era] = /^mainnet\/(\w+)\.blocks\.zst$/.exec(field('path')) ?? [];
       if (era === undefined) return [];
-      const node = join(scratch, `${era}-blocks`);
-      mkdirSync(join(node, 'immutable'), { recursive: true });
-      writeFileSync(join(node, 'immutable/00000.chunk'), decompress(readFileSync(join(data, field('path')))));
-      const { path } = this.#publish(era, node, ['--config', config]);
-      rmSync(node, { recursive: true });
+      const { path } = this.#publishRuns(era, [join(data, field('path'))]);
       return [{ era: era.charAt(0).toUpperCase() + era.slice(1), path, nonce: field('first_epoch_nonce') }];
     });
+  }
+
+  /** Of one mirror of the two latest runs, as `publish` writes it by default. Every file in its folder counts. */
+  mirrorSizes(): MirrorSizes | undefined {
+    const runs = ['babbage', 'conway'].map((era) => join(this.#places.data, `mainnet/${era}.blocks.zst`));
+    if (!runs.every((run) => existsSync(run))) return undefined;
+    const { path, rawSize } = this.#publishRuns('recent', runs);
+    const mirror = this.mirrors.get(path) as string;
+    const files: MirrorSizes['files'] = {};
+    for (const name of readdirSync(mirror, { recursive: true, encoding: 'utf8' })) {
+      const stats = statSync(join(mirror, name));
+      if (stats.isFile()) files[dirname(name)] = (files[dirname(name)] ?? 0) + stats.size;
+    }
+    return { raw: rawSize, files };
+  }
+
+  /** Each run stands for one of a mainnet node's files. */
+  #publishRuns(name: string, runs: string[]) {
+    const { data, scratch } = this.#places;
+    const node = join(scratch, `${name}-blocks`);
+    mkdirSync(join(node, 'immutable'), { recursive: true });
+    for (const [number, run] of runs.entries()) {
+      writeFileSync(join(node, `immutable/${String(number).padStart(5, '0')}.chunk`), decompress(readFileSync(run)));
+    }
+    const published = this.#publish(name, node, ['--config', join(data, 'chains/mainnet-epoch0/config.json')]);
+    rmSync(node, { recursive: true });
+    return published;
   }
 
   #publish(name: string, node: string, options: string[] = []) {

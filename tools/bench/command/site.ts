@@ -62,8 +62,12 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
   if (suites.includes('lifelike')) bulk.lifelike = serve('lifelike').served;
   if (suites.includes('shape')) {
     const forger = places.buildForger();
-    const sampled = (name: BulkName) => shapeOf(sampleRuns(serve(name).mirror), forger);
-    bulk.shapes = { long: sampled('long'), lifelike: sampled('lifelike'), mainnet: mainnetShape(data, forger) };
+    const sampled = async (name: BulkName) => shapeOf(await sampleRuns(serve(name).mirror, scratch), forger);
+    bulk.shapes = {
+      long: await sampled('long'),
+      lifelike: await sampled('lifelike'),
+      mainnet: mainnetShape(data, forger),
+    };
   }
 
   const relayRun = join(data, 'mainnet/conway.blocks.zst');
@@ -74,6 +78,7 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
     chain: SHORT_SUITES.some((suite) => suites.includes(suite)) ? chains.main(from) : BULK,
     longChain: suites.includes('incremental') ? chains.forged() : undefined,
     mainnetRuns: suites.includes('mainnet') ? chains.mainnetRuns() : [],
+    mirrorSizes: suites.includes('mainnet') ? chains.mirrorSizes() : undefined,
     hasRelayRun: existsSync(relayRun),
     scriptTxFiles: [...(realScripts?.keys() ?? [])].filter((name) => name.endsWith('.cbor')),
     bulk,

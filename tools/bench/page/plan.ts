@@ -37,6 +37,13 @@ export interface MainnetRun {
   nonce: string;
 }
 
+/** Of a mirror of mainnet's Babbage and Conway runs, in bytes. */
+export interface MirrorSizes {
+  raw: number;
+  /** By the folder that the files are in. */
+  files: Record<string, number>;
+}
+
 /** What a client must find at some block of a bulk chain, as its forger counted it. */
 export interface Milestone {
   slot: number;
@@ -129,6 +136,7 @@ export interface Plan {
   /** Has enough epochs to catch up 36. */
   longChain?: Chain;
   mainnetRuns: MainnetRun[];
+  mirrorSizes?: MirrorSizes;
   /** Whether the server has the blocks for the `relay` suite. */
   hasRelayRun: boolean;
   /** The files of transactions for the `real-scripts` suite, under `REAL_SCRIPTS_PATH`. */

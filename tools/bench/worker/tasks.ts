@@ -112,8 +112,8 @@ export const tasks = {
     withEngine(null, 1, async (engine) => {
       const results = [];
       for (const { mirror, nonce } of runs) {
-        const { network, bytes } = await download(mirror, engine);
-        results.push(await engine.call('benchBlocks', { ...network, nonce }, bytes));
+        const { network, chunks, bytes } = await download(mirror, engine);
+        results.push(await engine.call('benchBlocks', { ...network, chunks, nonce }, bytes));
       }
       return results;
     }),

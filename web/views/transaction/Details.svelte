@@ -42,7 +42,7 @@
         {#if transaction.fee === null}Not known: an input was not kept{:else}<Ada lovelace={transaction.fee} />{/if}
       </Fact>
       {#each extras as [name, lovelace] (name)}<Fact {name}><Ada {lovelace} /></Fact>{/each}
-      <Fact name="Size">{formatBytes(transaction.size)}</Fact>
+      {#if transaction.size !== null}<Fact name="Size">{formatBytes(transaction.size)}</Fact>{/if}
     </dl>
   </div>
 </Card>

@@ -155,6 +155,9 @@
           It has {counted(transaction.unknownScripts, 'script')}. Showing the cost takes an input that was not kept.
         </p>
       {/if}
+      {#if transaction.withoutWitnesses}
+        <p class="muted">Its signatures and scripts were not downloaded, so its size and any scripts are not shown.</p>
+      {/if}
     {/snippet}
   </Answer>
 {/if}

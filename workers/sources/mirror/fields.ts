@@ -47,6 +47,7 @@ export interface FileKind {
   title: string;
   path: string;
   format: string;
+  /** The newest that can be read. */
   version: number;
   mostBytes: number;
 }
@@ -63,8 +64,8 @@ function fieldsOf(bytes: Uint8Array, { title, path, format, version, mostBytes }
   const fields = object(json, path);
   if (fields.format !== format) throw new Malformed(`its format is not "${format}"`);
   const found = count(fields.version, 'version');
-  if (found !== version) {
-    const advice = `this app reads version ${version}. Update the app, or use another source`;
+  if (found < 1 || found > version) {
+    const advice = `this app reads up to version ${version}. Update the app, or use another source`;
     throw new PerdixError('unsupported', `The ${title} has version ${found}, and ${advice}.`);
   }
   return fields;

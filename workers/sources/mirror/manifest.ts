@@ -6,7 +6,8 @@ import { Malformed, count, flag, hash, object, parseFile, type FileKind } from '
 
 export const MANIFEST_PATH = 'manifest.json';
 export const MANIFEST_FORMAT = 'perdix-mirror';
-export const MANIFEST_VERSION = 1;
+/** Version 2 may list split chunks. */
+const NEWEST_VERSION = 2;
 /** Mainnet's would be about 4 MB. */
 export const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 /** Room for 30,000 checkpoints. */
@@ -21,6 +22,8 @@ export interface FileEntry {
 
 export interface ChunkEntry extends FileEntry {
   headers: FileEntry;
+  /** Only a split chunk has this file. A plain chunk's own file has all of its blocks' bytes. */
+  witnesses?: FileEntry;
   /** Where its blocks lie in the raw chain. */
   offset: number;
   rawSize: number;
@@ -38,9 +41,17 @@ export interface SnapshotEntry {
   parts: FileEntry[];
 }
 
+/** Lets a publisher go on making hints. Clients have no use for it. */
+export interface HintState {
+  /** The hash of the last chunk whose blocks it has followed. */
+  after: string;
+  /** As the engine's `planChunks` gave it. */
+  state: string;
+}
+
 export interface Manifest {
   format: typeof MANIFEST_FORMAT;
-  version: typeof MANIFEST_VERSION;
+  version: number;
   config: FileEntry;
   /** By era. It may have files of eras that this version does not know. */
   genesis: Record<GenesisEra, FileEntry> & Record<string, FileEntry>;
@@ -55,13 +66,32 @@ export interface Manifest {
   /** Set if it is a gateway that also has the later blocks of relays (docs/reference/relay.md). */
   relays?: true;
   snapshot?: SnapshotEntry;
+  hintState?: HintState;
   chunks: ChunkEntry[];
 }
 
 export const networkPath = ({ hash }: FileEntry) => `network/${hash}.json`;
 export const chunkPath = ({ hash }: FileEntry) => `chunks/${hash}.zst`;
 export const headersPath = ({ hash }: FileEntry) => `headers/${hash}.zst`;
+export const witnessesPath = ({ hash }: FileEntry) => `witnesses/${hash}.zst`;
 export const snapshotPartPath = ({ hash }: FileEntry) => `snapshot/${hash}.bin`;
+
+/** The oldest version that can list these chunks, so that as many apps as possible can read the mirror. */
+export const versionFor = (chunks: ChunkEntry[]) => (chunks.some(({ witnesses }) => witnesses) ? NEWEST_VERSION : 1);
+
+/** The files that hold a chunk's blocks, in the order in which the engine takes them. The witnesses come last. */
+export function blockFilesOf(chunk: ChunkEntry): { path: string; size: number }[] {
+  const { headers, witnesses } = chunk;
+  const own = { path: chunkPath(chunk), size: chunk.size };
+  if (!witnesses) return [own];
+  return [
+    own,
+    { path: headersPath(headers), size: headers.size },
+    { path: witnessesPath(witnesses), size: witnesses.size },
+  ];
+}
+
+export const packedSize = (chunk: ChunkEntry) => blockFilesOf(chunk).reduce((sum, { size }) => sum + size, 0);
 
 /** The size of the raw chain that these chunks hold. */
 export function rawEnd(chunks: ChunkEntry[]): number {
@@ -94,11 +124,18 @@ function snapshotField(value: unknown): Pick<Manifest, 'snapshot'> {
   }
 }
 
+/** A publisher can do without it, so a wrong one counts as none. */
+function hintStateField(value: unknown): Pick<Manifest, 'hintState'> {
+  const { after, state } = Object(value);
+  const isSound = typeof after === 'string' && typeof state === 'string' && /^[0-9a-f]{0,8192}$/.test(state);
+  return isSound ? { hintState: { after, state } } : {};
+}
+
 function chunkEntry(value: unknown, where: string): ChunkEntry {
   const entry = object(value, where);
   const orNull = <T>(field: string, read: (value: unknown, where: string) => T) =>
     entry[field] === null ? null : read(entry[field], `${where}.${field}`);
-  return {
+  const chunk: ChunkEntry = {
     ...fileEntry(entry, where, MAX_CHUNK_BYTES),
     headers: fileEntry(entry.headers, `${where}.headers`, MAX_CHUNK_BYTES),
     offset: count(entry.offset, `${where}.offset`),
@@ -108,6 +145,10 @@ function chunkEntry(value: unknown, where: string): ChunkEntry {
     lastSlot: orNull('lastSlot', count),
     lastHash: orNull('lastHash', hash),
   };
+  if (entry.witnesses === undefined) return chunk;
+  chunk.witnesses = fileEntry(entry.witnesses, `${where}.witnesses`, MAX_CHUNK_BYTES);
+  count(packedSize(chunk), `the size of the files of ${where}`, MAX_CHUNK_BYTES);
+  return chunk;
 }
 
 /** A list of chunks that starts at byte `start` of the raw chain. */
@@ -128,7 +169,7 @@ const MANIFEST: FileKind = {
   title: 'manifest',
   path: MANIFEST_PATH,
   format: MANIFEST_FORMAT,
-  version: MANIFEST_VERSION,
+  version: NEWEST_VERSION,
   mostBytes: MAX_MANIFEST_BYTES,
 };
 
@@ -136,7 +177,7 @@ const MANIFEST: FileKind = {
 export function parseManifest(bytes: Uint8Array): Manifest {
   return parseFile(bytes, MANIFEST, ({ config, genesis, checkpoints = null, live, submit, chunks, ...extras }) => ({
     format: MANIFEST_FORMAT,
-    version: MANIFEST_VERSION,
+    version: count(extras.version, 'version'),
     config: fileEntry(config, 'config', MAX_GENESIS_BYTES),
     genesis: genesisEntries(genesis),
     checkpoints: checkpoints === null ? null : fileEntry(checkpoints, 'checkpoints', MAX_CHECKPOINTS_BYTES),
@@ -145,6 +186,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     ...(flag(extras.mithril, 'mithril') && { mithril: true as const }),
     ...(flag(extras.relays, 'relays') && { relays: true as const }),
     ...snapshotField(extras.snapshot),
+    ...hintStateField(extras.hintState),
     chunks: chunkEntries(chunks, 0),
   }));
 }

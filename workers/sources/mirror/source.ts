@@ -4,9 +4,11 @@ import type { Engine } from '../../engine/engine';
 import {
   MANIFEST_PATH,
   MAX_MANIFEST_BYTES,
+  blockFilesOf,
   chunkPath,
   headersPath,
   networkPath,
+  packedSize,
   parseManifest,
   snapshotPartPath,
   type ChunkEntry,
@@ -16,6 +18,7 @@ import {
 import { SUBMIT_PATH, SUBMIT_TYPE, type SubmitAnswer } from './submit';
 import { MAX_TIP_BYTES, TIP_PATH, joinTip, parseTip, type TipFile } from './tip';
 import { eraTitle, exactText, type GenesisEra } from '../../network/config';
+import { concatenate } from '../bytes';
 import type { Post } from '../http';
 import {
   Unreachable,
@@ -134,12 +137,28 @@ export class MirrorSource implements Source {
     return { name, hash, size, load: (signal, onBytes) => this.#read(name, { exactly: size }, signal, onBytes) };
   }
 
+  /** One after the other, so that a download takes one connection whatever the chunk's form. */
+  #loader(files: { path: string; size: number }[]): SourceFile['load'] {
+    return async (signal, onBytes) => {
+      const parts = [];
+      for (const { path, size } of files) parts.push(await this.#read(path, { exactly: size }, signal, onBytes));
+      return concatenate(parts);
+    };
+  }
+
   /** Made once for each entry, since a live mirror's thousands are listed twice a second. */
   #chunk(entry: ChunkEntry): SourceChunk {
-    const { rawSize, firstSlot, lastSlot, lastHash } = entry;
+    const { rawSize, blocks, firstSlot, lastSlot, lastHash } = entry;
     const chunk = this.#chunks.get(entry) ?? {
       ...this.#file(chunkPath(entry), entry),
+      ...(entry.witnesses && {
+        size: packedSize(entry),
+        load: this.#loader(blockFilesOf(entry)),
+        loadWithoutWitnesses: this.#loader(blockFilesOf(entry).slice(0, -1)),
+        witnessesSize: entry.witnesses.size,
+      }),
       rawSize,
+      blocks,
       last: lastSlot === null || lastHash === null ? undefined : { slot: lastSlot, hash: lastHash },
       headers: this.#file(headersPath(entry.headers), entry.headers),
       firstSlot: async () => firstSlot,

@@ -12,7 +12,10 @@ export interface SourceRequests {
   /** A source that finds its own intersection starts at `after` if that is given, and else at the store's tip. */
   list: { params: { source: Source; after?: Point | null }; result: Listing };
   awaitChange: { params: { source: Source }; result: void };
-  download: { params: { source: Source; chunk: SourceChunk; checkHash: boolean }; result: Uint8Array };
+  download: {
+    params: { source: Source; chunk: SourceChunk; checkHash: boolean; withoutWitnesses?: boolean };
+    result: Uint8Array;
+  };
   /** The headers of the first of these chunks, as many as fit in `room` bytes. */
   headers: { params: { source: Source; chunks: SourceChunk[]; room: number }; result: Uint8Array[] };
   /** Downloads a chunk to see how it ends. Fails if it is not what its listing says, or with `bodies` if a block is damaged. */
@@ -61,7 +64,8 @@ export interface RoundStart {
 }
 
 /** `startsTooLate`: the store has to go back to a block that is before the start of the listing. */
-export type RoundStarted = { chunks: SourceChunk[]; held: Set<string> } | { startsTooLate: Point | null };
+export type RoundStarted =
+  { chunks: SourceChunk[]; held: Set<string>; withoutWitnesses?: Set<SourceChunk> } | { startsTooLate: Point | null };
 
 export interface RoundEnd {
   status: Status;
@@ -72,6 +76,10 @@ export interface RoundEnd {
   faultyChunk?: SourceChunk;
   /** The blocks did not follow the block that they were to follow. */
   elsewhere: boolean;
+  /** The engine stopped short, since it has to check blocks that came without witnesses. The next round has them. */
+  needsWitnesses?: boolean;
+  /** A block came with a wrong hint, which has changed nothing but the speed. */
+  wrongHint?: { message: string; chunk?: SourceChunk };
 }
 
 /** Requests to the engine. A machine has one under way at most, and never cancels it. */

@@ -106,6 +106,7 @@ export class Rounds {
       this.#checkBlocks(round, (lacksPromised) => {
         this.#round = undefined;
         this.#judge(round, outcome, result, lacksPromised);
+        if (result.wrongHint) round.source.noteWrongHint(result.wrongHint.message, result.wrongHint.chunk);
       });
     };
     this.#store.request('endRound', {}, { answered });
@@ -154,7 +155,7 @@ export class Rounds {
       return this.#store.refuse(source, { refusal, followsTip }, faultyChunk);
     }
     if (outcome.end === 'failed') return source.fail(outcome.failure, { fault: 'damage' });
-    if (outcome.end === 'abandoned' || !isCurrent(round)) return;
+    if (outcome.end === 'abandoned' || result.needsWitnesses || !isCurrent(round)) return;
     if (elsewhere) this.#judgeMisplaced(round);
     else this.#judgeDelivered(round, lacksPromised);
   }

@@ -46,7 +46,7 @@ export type State =
 
 /** A fault that has been proven of a source. It stands until the source passes a new test. */
 export interface Verdict {
-  fault: 'invalidBlock' | 'damage';
+  fault: 'invalidBlock' | 'damage' | 'hint';
   message: string;
   /** The key of the chunk that showed it. */
   chunk?: string;

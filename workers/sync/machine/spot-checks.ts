@@ -59,7 +59,7 @@ function chunkToTest(source: TrackedSource, tip: Point | null, now: number): Sou
   }
   if (verdict.fault === 'damage' && now < source.retestAt) return undefined;
   const faulty = findChunk(listing, verdict.chunk);
-  // Only validation can clear an invalid block, so that verdict stands for as long as its chunk is listed.
+  // Only validation can clear an invalid block or a wrong hint, so that verdict stands for as long as its chunk is listed.
   if (faulty) return verdict.fault === 'damage' ? faulty : undefined;
   if (state.is !== 'onChain') return undefined;
   if (!state.lastChunk) clearVerdict(source);

@@ -273,6 +273,12 @@ export class TrackedSource {
     if (this.parent?.state.is === 'group' && !this.parent.isBusy) this.parent.continueListing();
   }
 
+  /** Its blocks still count, since no verdict on a block depends on a hint. But from now on other sources come first. */
+  noteWrongHint(message: string, chunk: SourceChunk | undefined) {
+    if (this.record.verdict) return;
+    this.record = { ...this.record, verdict: { fault: 'hint', message, chunk: chunk && keyOf(chunk) } };
+  }
+
   /** Its group no longer has it. */
   remove() {
     this.#stopWatching();

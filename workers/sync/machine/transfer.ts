@@ -30,6 +30,8 @@ export interface TransferPlan {
   chunks: SourceChunk[];
   /** The hashes of chunks that are offered without their bytes. */
   held?: ReadonlySet<string | undefined>;
+  /** The chunks whose witnesses are not downloaded. */
+  withoutWitnesses?: ReadonlySet<SourceChunk>;
   /** The slot that the store has reached before the chunks. */
   fromSlot: number;
   grace: Grace;
@@ -55,7 +57,7 @@ interface Download {
 export class Transfer {
   /** Set once it is over, and none of its requests is under way. */
   outcome: TransferEnd | undefined;
-  /** The chunks that the leader itself has sent and the engine has been offered. */
+  /** The chunks that the leader itself has sent whole and the engine has been offered. */
   readonly sentByLeader = new Set<SourceChunk>();
 
   readonly #requests: Requests;
@@ -203,15 +205,16 @@ export class Transfer {
     const chunk = this.#copyAt(source, download.chunk) ?? download.chunk;
     // With a single source there is no question of blame, and the engine checks the hash anyway.
     const checkHash = this.#pool.all.length > 1 && chunk.hash !== undefined;
+    const withoutWitnesses = this.#plan.withoutWitnesses?.has(download.chunk);
     let received = 0;
     const request = source.request(
       'download',
-      { chunk, checkHash },
+      { chunk, checkHash, withoutWitnesses },
       {
         received: (count) => (download.received = Math.max(download.received, (received += count))),
         answered: (bytes) => {
-          if (checkHash) noteSound(source, chunk, this.#pool.all);
-          if (source === this.#plan.leader) this.sentByLeader.add(chunk);
+          if (checkHash && !withoutWitnesses) noteSound(source, chunk, this.#pool.all);
+          if (source === this.#plan.leader && !withoutWitnesses) this.sentByLeader.add(chunk);
           for (const earlier of download.asked.slice(0, download.asked.indexOf(source))) {
             if (download.running.has(earlier) && earlier.penalty === 0) earlier.penalizeSlowness();
           }

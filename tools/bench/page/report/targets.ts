@@ -25,6 +25,8 @@ const TARGETS: Target[] = [
   { label: "The sequential path's share", path: 'threads/1/sequential', unit: '%', rule: 'under', limit: 4 },
   { label: 'A mainnet witness, batched', path: 'witnesses/all/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 0.6, appliesTo: native },
   { label: 'Babbage and Conway, a thread', path: 'mainnet/recent/scaled', unit: 'MB/s', rule: 'at least', limit: 70, appliesTo: native },
+  { label: 'Their mirror, to the raw blocks', path: 'mirror/all/share', unit: '%', rule: 'at most', limit: 25 },
+  { label: 'What wallets need of it at consensus', path: 'mirror/wallets/share', unit: '%', rule: 'at most', limit: 15 },
   { label: "Mainnet's transactions with scripts", path: 'scriptTxs/mainnet/verifyTimes', unit: 'verify-times', rule: 'at most', limit: 4570, appliesTo: native },
   { label: 'Blocks from a far relay', path: 'relay/conway/speed', unit: 'MB/s', rule: 'at least', limit: 25 },
   { label: 'Catching up an epoch, to its share', path: 'incremental/1/ratio', unit: '×', rule: 'at most', limit: 1.3 },

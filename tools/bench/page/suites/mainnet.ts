@@ -1,6 +1,7 @@
 // One thread on runs of real mainnet blocks, which come without a ledger state.
 import { runTask, type TaskResult } from '../../worker/run-task';
 import { mirrorUrl, type Bench } from '../bench';
+import type { MirrorSizes } from '../plan';
 import { rowOf, sum, type Sample, type Table } from '../results';
 import { MEGA, higher, lower, scaledSpeed } from './columns';
 
@@ -29,8 +30,27 @@ function witnesses(runs: Run[], verifyTime: number): Sample {
   return { signatures, microseconds: each * 1e6, verifyTimes: each / verifyTime };
 }
 
+function mirrorShares({ raw, files }: MirrorSizes): Table {
+  const all = sum(Object.values(files));
+  const row = (key: string, label: string, bytes: number) =>
+    rowOf(key, label, [{ size: bytes / MEGA, share: (100 * bytes) / raw }]);
+  return {
+    key: 'mirror',
+    title: 'A mirror of the Babbage and Conway runs',
+    note:
+      'A wallet store at consensus also fetches the witnesses of the newest k blocks, once. The runs do not begin at ' +
+      'genesis, so their mirror has no hints.',
+    columns: [lower('size', 'Size', 'MB'), lower('share', 'Of the raw blocks', '%')],
+    rows: [
+      row('all', 'All files', all),
+      row('wallets', 'All but the witnesses', all - (files.witnesses ?? 0)),
+      row('network', 'Of either, the genesis and checkpoints files', files.network ?? 0),
+    ],
+  };
+}
+
 export async function mainnet(bench: Bench): Promise<Table[]> {
-  const { mainnetRuns } = bench.plan;
+  const { mainnetRuns, mirrorSizes } = bench.plan;
   if (mainnetRuns.length === 0) {
     const note = 'Not measured: the runs of mainnet blocks (../shared/data/mainnet) are not at hand.';
     return [{ key: 'mainnet', title: 'Mainnet blocks on one thread', note, columns: [], rows: [] }];
@@ -83,5 +103,6 @@ export async function mainnet(bench: Bench): Promise<Table[]> {
       rows: [...eachEra(witnesses), row('all', 'All runs', eras, witnesses)],
       chart: { columns: ['verifyTimes'] },
     },
+    ...(mirrorSizes ? [mirrorShares(mirrorSizes)] : []),
   ];
 }
