@@ -5,9 +5,11 @@
 #include <atomic>
 #include <list>
 
+#include "chainstate/failure.hpp"
 #include "chainstate/invalid_blocks.hpp"
 #include "chainstate/network_record.hpp"
 #include "chainstate/replica.hpp"
+#include "index/join.hpp"
 #include "store/archive.hpp"
 
 namespace perdix::chainstate {
@@ -71,6 +73,8 @@ class ChainStore {
   /// adds to the chain starts with this.
   void tidy();
 
+  /// Hears of blocks as they are applied to its own replica, before they are verified, with their resolved inputs.
+  std::function<void(std::span<const PlacedBlock>, const index::Join&)> afterApply;
   /// Hears of every commit while all its new blocks can still be read. If it throws, nothing is committed.
   std::function<void(const StoredChain&)> beforeCommit;
   /// The most raw bytes that a window may hold. The pipeline's memory is a multiple of it.

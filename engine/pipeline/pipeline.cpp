@@ -84,6 +84,10 @@ void Pipeline::closeWindow(bool exact) {
   // Its checks run while the disk is waited for.
   const std::shared_ptr<const Window> window = std::move(window_);
   backlog_->add(window, position, exact);
+  if (&replica_ == &job_.store.replica() && job_.store.afterApply) {
+    const std::vector<chainstate::PlacedBlock> blocks(window->blocks.begin(), window->blocks.end());
+    job_.store.afterApply(blocks, *window->join);
+  }
   indexWindow(*window, *loaded_, job_.store.keeping());
   if (exact || isStoreDue()) storeApplied(!exact || !waiting_.empty());
   if (exact) {

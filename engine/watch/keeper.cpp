@@ -1,6 +1,5 @@
 #include "watch/keeper.hpp"
 
-#include "chainstate/pieces.hpp"
 #include "query/used_keys.hpp"
 #include "watch/kept_transactions.hpp"
 #include "watch/recheck.hpp"
@@ -47,6 +46,9 @@ Keeper::Keeper(chainstate::ChainStore& store, Scheduler& scheduler)
       list_(store.disk(), "watch"),
       database_(store.disk(), kKeptSchema, "wallet-") {
   load();
+  store_.afterApply = [this](std::span<const chainstate::PlacedBlock> blocks, const index::Join& join) {
+    sieve_.sift(blocks, join, *kept_->watches, scheduler_);
+  };
   store_.beforeCommit = [this](const chainstate::StoredChain& next) { follow(next); };
 }
 
@@ -168,6 +170,23 @@ void Keeper::follow(const chainstate::StoredChain& next) {
 
 void Keeper::scanSince(const query::ChainPoint& start, const query::BlockReader& chain, TxFilter& filter) {
   const auto pieces = chainstate::piecesOf(chain.tables(), start.offset, chain.summary().position.chainBytes);
+  if (const std::optional<Sieve::Found> found = sieve_.take(start.offset, chain.storedChain(), filter.watches)) {
+    std::vector<chainstate::StoredPiece> concerning;
+    std::ranges::copy_if(pieces, std::back_inserter(concerning), [&](const chainstate::StoredPiece& piece) {
+      const auto next = std::ranges::lower_bound(found->blocks, piece.start);
+      return next != found->blocks.end() && *next < piece.end();
+    });
+    const std::vector<query::KeyCounts> sifted = filter.keyCounts();
+    scanPieces(concerning, chain, filter);
+    filter.takeInputs(found->inputs);
+    // Otherwise an account has taken on more keys, which the sieve did not look for.
+    if (filter.keyCounts() == sifted) return;
+  }
+  scanPieces(pieces, chain, filter);
+}
+
+void Keeper::scanPieces(std::span<const chainstate::StoredPiece> pieces, const query::BlockReader& chain,
+                        TxFilter& filter) {
   const auto blocksFrom = [&](size_t first) {
     std::vector<std::vector<query::StoredBlock>> parts(std::min(kPiecesAtOnce, pieces.size() - first));
     scheduler_.forEach(Work::Index, parts.size(),

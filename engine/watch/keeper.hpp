@@ -4,7 +4,9 @@
 // store, while the new blocks can still be read. Unless it says otherwise, a method is for the one thread that syncs.
 #pragma once
 
+#include "chainstate/pieces.hpp"
 #include "watch/redownload.hpp"
+#include "watch/sieve.hpp"
 #include "watch/tx_filter.hpp"
 
 namespace perdix::watch {
@@ -14,7 +16,10 @@ class Keeper {
   /// Follows the store's commits for as long as it lives. If its files are damaged, all that needs them fails until
   /// `mend` has run.
   Keeper(chainstate::ChainStore& store, Scheduler& scheduler);
-  ~Keeper() { store_.beforeCommit = nullptr; }
+  ~Keeper() {
+    store_.afterApply = nullptr;
+    store_.beforeCommit = nullptr;
+  }
 
   /// The last commit, and what is kept of its chain. Any thread may ask.
   std::pair<std::shared_ptr<const chainstate::StoredChain>, std::shared_ptr<const Kept>> view() const;
@@ -38,6 +43,7 @@ class Keeper {
   void load();
   void follow(const chainstate::StoredChain& next);
   void scanSince(const query::ChainPoint& start, const query::BlockReader& chain, TxFilter& filter);
+  void scanPieces(std::span<const chainstate::StoredPiece> pieces, const query::BlockReader& chain, TxFilter& filter);
   /// Covers each ID that has no coverage from the tip on.
   static void startUncovered(ChainCoverage& covered, const store::Tables& chain, TxFilter& filter);
 
@@ -52,6 +58,7 @@ class Keeper {
   Scheduler& scheduler_;
   store::TwinFile list_;
   store::Database database_;
+  Sieve sieve_;
   mutable std::mutex mutex_;
   /// Changed only under the mutex, by the thread that syncs.
   std::shared_ptr<const Kept> kept_;

@@ -70,11 +70,6 @@ void TxFilter::scanOnce(std::span<const query::StoredBlock> blocks) {
   }
 }
 
-bool TxFilter::isWatched(const Output& output) const {
-  const Address address = Address::parse(output.address);
-  return std::ranges::any_of(watches, [&](const Watch& watch) { return watch.owner().owns(address); });
-}
-
 TxFilter::Outputs TxFilter::ownOutputsMadeBy(std::span<const query::StoredBlock> blocks) const {
   Outputs own;
   for (const query::StoredBlock& stored : blocks) {
@@ -108,7 +103,7 @@ bool TxFilter::concerns(const Tx& tx, const Outputs& own) const {
   const auto firstMade = own.lower_bound({tx.id, 0});
   return (firstMade != own.end() && firstMade->first.tx == tx.id) ||
          std::ranges::any_of(tx.spent(), [&](const OutRef& input) { return own.contains(input); }) ||
-         std::ranges::any_of(watches, [&](const Watch& watch) { return watch.owner().isNamedBy(tx); });
+         namesAny(tx, watches);
 }
 
 void TxFilter::keepTx(const Tx& tx, index::Ref ref, const query::LoneTx& lone, const Outputs& own) {
@@ -200,6 +195,12 @@ void TxFilter::takeInputs(const store::Tables& chain) {
     if (cbor) keepOutput(ref, *cbor);
     return cbor.has_value();
   });
+}
+
+void TxFilter::takeInputs(const std::map<OutRef, Bytes>& outputs) {
+  for (const auto& [ref, cbor] : outputs) {
+    if (lacking_.erase(ref) != 0) keepOutput(ref, cbor);
+  }
 }
 
 void TxFilter::keepOwnOutput(const OutRef& ref, const Output& output) {

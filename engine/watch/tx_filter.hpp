@@ -33,6 +33,7 @@ class TxFilter {
   bool lacksInputs() const { return !lacking_.empty(); }
   void takeInputs(std::span<const query::StoredBlock> blocks);
   void takeInputs(const store::Tables& chain);
+  void takeInputs(const std::map<OutRef, Bytes>& outputs);
 
   void saveWatches() { put(kKeptWatches, kWatchesKey, codec::encode(watches)); }
   /// With everything so far.
@@ -48,7 +49,7 @@ class TxFilter {
   void scanOnce(std::span<const query::StoredBlock> blocks);
   /// Lets accounts look past the keys that were met, and says whether one took on more.
   bool widen();
-  bool isWatched(const Output& output) const;
+  bool isWatched(const Output& output) const { return isOwnedByAny(output, watches); }
   bool concerns(const Tx& tx, const Outputs& own) const;
   Outputs ownOutputsMadeBy(std::span<const query::StoredBlock> blocks) const;
   Outputs ownOutputsSpentBy(std::span<const query::StoredBlock> blocks) const;

@@ -44,4 +44,13 @@ void Watch::widenTo(const query::Owner& wider) {
   for (size_t chain = 0; chain < inUse_.size(); ++chain) inUse_[chain] = std::max(inUse_[chain], wider.reached[chain]);
 }
 
+bool isOwnedByAny(const Output& output, std::span<const Watch> watches) {
+  const Address address = Address::parse(output.address);
+  return std::ranges::any_of(watches, [&](const Watch& watch) { return watch.owner().owns(address); });
+}
+
+bool namesAny(const Tx& tx, std::span<const Watch> watches) {
+  return std::ranges::any_of(watches, [&](const Watch& watch) { return watch.owner().isNamedBy(tx); });
+}
+
 }  // namespace perdix::watch

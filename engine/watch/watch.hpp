@@ -39,4 +39,8 @@ class Watch {
   query::KeyCounts inUse_{};
 };
 
+bool isOwnedByAny(const Output& output, std::span<const Watch> watches);
+/// Whether the transaction has a certificate or a withdrawal of one of them.
+bool namesAny(const Tx& tx, std::span<const Watch> watches);
+
 }  // namespace perdix::watch
