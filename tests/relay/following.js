@@ -1,5 +1,5 @@
 // Runs the follower in the test's own process, where its patience can be short.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { LiveMirror } from '../../cli/publish/live-mirror.ts';
