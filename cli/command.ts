@@ -15,8 +15,6 @@ export interface Outcome {
   json: unknown;
   /** The same, for people. */
   text: string;
-  /** `text` is a file's content, whose line ends matter, and has nothing that could steer a terminal. */
-  verbatim?: boolean;
   exitCode?: number;
 }
 
@@ -28,7 +26,8 @@ export interface Command {
   /** How many arguments it takes besides options. */
   operands: { least: number; most: number };
   options: Record<string, Option>;
-  run(args: Arguments): Promise<Outcome>;
+  /** Null if it has printed its answer itself, as one must that is too long to hold in memory. */
+  run(args: Arguments): Promise<Outcome | null>;
 }
 
 export const COMMON_OPTIONS: Record<string, Option> = { json: { help: 'Print one JSON value on standard output' } };

@@ -67,9 +67,8 @@ async function run([name, ...rest]: [string, ...string[]], json: boolean): Promi
   else {
     const command = find(name);
     const outcome = await command.run(new Arguments(command, rest));
-    if (outcome.verbatim && !json) process.stdout.write(outcome.text);
-    else console.log(json ? JSON.stringify(outcome.json) : printable(outcome.text));
-    return outcome.exitCode ?? EXIT.done;
+    if (outcome) console.log(json ? JSON.stringify(outcome.json) : printable(outcome.text));
+    return outcome?.exitCode ?? EXIT.done;
   }
   return EXIT.done;
 }

@@ -6,6 +6,7 @@ export {
   addSignatures,
   chainWarnings,
   exportCsv,
+  exportInPieces,
   exportJson,
   exportKoinly,
   formatTokens,
@@ -100,6 +101,7 @@ export type {
   TokenMint,
   TokenMints,
   Transaction,
+  TransactionContents,
   UnspentOutput,
   Validation,
   VoteChoice,
@@ -111,6 +113,7 @@ export type { ConnectLedger, LedgerTransport } from './signer/ledger-api';
 export type { Daedalus, DaedalusFunds, DaedalusSearch, Sweep } from './wallet/daedalus/daedalus-api';
 export type { Address } from './wallet/address';
 export type { WalletErrorCode } from './base/wallet-errors';
+export type { ExportFormat } from './wallet/export/formats';
 export type { ExportOptions, ExportRange } from './wallet/export/options';
 export type { Statement } from './wallet/export/statement';
 export type {
@@ -137,6 +140,7 @@ export type {
 } from './wallet/tokens/tokens-api';
 export type {
   Account,
+  AccountHistory,
   AccountInfo,
   Backup,
   DamagedRecord,

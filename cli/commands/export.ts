@@ -1,9 +1,18 @@
 // perdix export: an ID's history for a spreadsheet or a tax tool (docs/reference/history.md).
 import { provisionalNote } from '../../workers/client';
 import { openWallets } from '../../workers/platform/node';
-import { EXPORT_FORMATS, exportScopeOf, statementOf, TimeZone, type ExportFormat } from '../../workers/wallet';
+import {
+  EXPORT_FORMATS,
+  exportScopeOf,
+  inPieces,
+  jsonLines,
+  statementOf,
+  TimeZone,
+  type ExportFormat,
+} from '../../workers/wallet';
 import { UsageError, type Command } from '../command';
-import { STORE_OPTIONS, withReader } from '../store';
+import { printPieces } from '../output/pieces';
+import { ENGINE_OPTIONS, STORE_OPTIONS, withReader } from '../store';
 import { GAP_OPTION } from './queries';
 
 const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
@@ -15,6 +24,7 @@ export const exportHistory: Command = {
   operands: { least: 1, most: 1 },
   options: {
     ...STORE_OPTIONS,
+    ...ENGINE_OPTIONS,
     ...GAP_OPTION,
     format: { value: FORMATS.join('|'), help: 'The layout (default: csv)' },
     from: { value: 'DATE', help: 'The first day, as 2025-01-01' },
@@ -34,11 +44,13 @@ export const exportHistory: Command = {
       const wallets = openWallets(client, args.required('data'));
       try {
         const account = await wallets.view(args.operands[0] ?? '', { gap });
-        const json = statementOf(account, options);
+        const statement = statementOf(account, options);
         // Every command gives this one as it ends.
         const note = provisionalNote(account.provisional);
-        for (const warning of json.warnings) if (warning !== note) console.error(`Warning: ${warning}`);
-        return { json, text: EXPORT_FORMATS[format].write(account, options), verbatim: true };
+        for (const warning of statement.warnings) if (warning !== note) console.error(`Warning: ${warning}`);
+        const lines = args.has('json') ? jsonLines(statement, 0) : EXPORT_FORMATS[format].lines(statement, options);
+        await printPieces(inPieces(lines));
+        return null;
       } finally {
         await wallets.close();
       }

@@ -7,7 +7,7 @@ import { forEachId } from '../ids';
 import { describeHistory } from '../output/history';
 import { warn } from '../output/progress';
 import { describeEpochs, describeStatus, exitCodeOf } from '../output/status';
-import { STORE_OPTIONS, withReader } from '../store';
+import { ENGINE_OPTIONS, STORE_OPTIONS, withReader } from '../store';
 
 export const GAP_OPTION: Record<string, Option> = {
   gap: { value: 'N', help: "An account key's address gap (default: 20)" },
@@ -51,7 +51,7 @@ export const history: Command = {
   usage: 'ID… --data DIR [options]',
   summary: 'Show the balance and history of stake addresses, addresses, payment credentials or account keys',
   operands: { least: 1, most: Infinity },
-  options: { ...STORE_OPTIONS, ...GAP_OPTION },
+  options: { ...STORE_OPTIONS, ...ENGINE_OPTIONS, ...GAP_OPTION },
   async run(args) {
     const gap = args.integer('gap', 1);
     return withReader(args, async (client, status) => {

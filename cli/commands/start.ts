@@ -32,7 +32,7 @@ async function startServing(args: Arguments): Promise<Outcome> {
   const common = [...passed(args, ['port', 'config']), ...networks];
   const [command, own] = from === undefined ? [devnet, ['--demo']] : [serve, ['--', from]];
   try {
-    return await command.run(new Arguments(command, [...common, ...own]));
+    return (await command.run(new Arguments(command, [...common, ...own])))!;
   } catch (error) {
     if (!(error instanceof PortTaken)) throw error;
     const url = `http://127.0.0.1:${error.port}/`;

@@ -117,14 +117,17 @@ export class Backend {
   }
 
   async #refreshAll(): Promise<void> {
-    const { wallets } = this;
-    await wallets.refresh();
-    const accounts = await this.accounts((id) => wallets.account(id));
+    await this.wallets.refresh();
+    this.rescanFor(await this.accounts((id) => this.wallets.account(id)));
+  }
+
+  /** Starts a rescan if one of the accounts lacks history, unless one is running. */
+  rescanFor(accounts: Account[]): void {
     const summaries = accounts.map((account) => account.summary());
     // The proof brings the history that a provisional store lacks.
     if (this.provisionalNote) return;
     if (this.#rescan || summaries.every((it) => it.missingBefore === null && !it.mayLackTransactions)) return;
-    this.#rescan = wallets.client
+    this.#rescan = this.wallets.client
       .rescan({ ...this.sources, signal: this.#signal })
       .catch(this.#complain)
       .finally(() => (this.#rescan = undefined));

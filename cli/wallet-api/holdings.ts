@@ -45,8 +45,7 @@ export const utxoSnapshot: Handler = async (request) => ({
 
 /** All that it has ever held. */
 function assetsOf(account: Account): Set<string> {
-  const moved = account.rows().rows.flatMap(({ assets }) => Object.keys(assets));
-  return new Set([...moved, ...Object.keys(account.summary().assets)]);
+  return new Set([...account.history().assets(), ...Object.keys(account.summary().assets)]);
 }
 
 /** This API has no way to mark a claim, so it leaves out whatever is unverified or could pass for something else. */

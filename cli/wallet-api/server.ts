@@ -1,5 +1,7 @@
 // The server of cardano-wallet's API (docs/reference/api.md): whom it listens to, and who answers each request.
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { isFromPage, isLoopback, readBody } from '../serve/exchange';
 import { LOOPBACK_LIMITS } from '../serve/limits';
 import { listen, type RunningServer } from '../serve/server';
@@ -8,6 +10,7 @@ import { ApiError, badRequest, notImplemented, Unsupported } from './errors';
 import type { Fallback } from './fallback';
 import { Field } from './fields';
 import { parseJson, writeJson } from './json';
+import { LongList } from './long-list';
 import { routeOf } from './routes';
 import { listWallets } from './wallets';
 
@@ -17,11 +20,20 @@ const MAX_BODY_BYTES = 1 << 20;
 const LIMITS = { ...LOOPBACK_LIMITS, idleMs: 600_000 };
 
 const HEADERS = { 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' };
+const JSON_HEADERS = { ...HEADERS, 'Content-Type': 'application/json;charset=utf-8' };
 
 function reply(response: ServerResponse, status: number, value: unknown) {
   if (value === undefined) return void response.writeHead(status, HEADERS).end();
   const body = writeJson(value);
-  response.writeHead(status, { ...HEADERS, 'Content-Type': 'application/json;charset=utf-8' }).end(body);
+  response.writeHead(status, JSON_HEADERS).end(body);
+}
+
+/** A failure after the first piece breaks the connection, so that no client takes a part of the list for all of it. */
+async function replyInPieces(response: ServerResponse, status: number, list: LongList) {
+  const pieces = list.pieces();
+  const { value: first } = await pieces.next();
+  response.writeHead(status, JSON_HEADERS).write(first);
+  await pipeline(Readable.from(pieces, { highWaterMark: 1 }), response);
 }
 
 /** A page can reach loopback, also under a name of its own, which its requests then have as their host. */
@@ -66,7 +78,7 @@ function jsonIn(bytes: Buffer): Field {
 
 /** Undefined if the route names no wallet, or one that is here, even with a record that cannot be read. */
 async function missingWallet(id: string, backend: Backend): Promise<ApiError | undefined> {
-  if (id === '' || (await backend.wallets.list()).some((wallet) => wallet.id === id)) return undefined;
+  if (id === '' || (await backend.wallets.has(id))) return undefined;
   const damaged = await backend.wallets.damaged();
   if (damaged.some(({ table, name }) => table === 'wallets' && name === id)) return undefined;
   if (!/^[\da-f]{40}$/.test(id)) return badRequest("A wallet's id is 40 hexadecimal digits.");
@@ -100,7 +112,9 @@ async function serve(request: IncomingMessage, response: ServerResponse, backend
     return reply(response, route.status, [...own, ...(await fallback.otherWallets(request, own))]);
   }
   try {
-    reply(response, route.status, await route.handler(asked));
+    const answer = await route.handler(asked);
+    if (answer instanceof LongList) await replyInPieces(response, route.status, answer);
+    else reply(response, route.status, answer);
   } catch (thrown) {
     if (!(thrown instanceof Unsupported && fallback)) throw thrown;
     await fallback.forward(request, url.pathname + url.search, bytes, response);

@@ -1,5 +1,5 @@
 // A transaction as cardano-wallet describes it, from the chain or from those that a wallet has sent.
-import type { AccountTransaction, OutputView, Transaction, TransactionCheck } from '../../workers/protocol';
+import type { AccountTransaction, OutputView, TransactionCheck, TransactionContents } from '../../workers/protocol';
 import type { Account, Sent } from '../../workers/wallet';
 import { derivationPath } from './holdings';
 import { describeMetadata } from './metadata';
@@ -22,13 +22,13 @@ export const describeOutput = (output: Pick<OutputView, 'address' | 'lovelace' |
   assets: assetList(output.assets),
 });
 
-const describeInputs = ({ inputs, unknownInputs = [] }: Transaction | TransactionCheck) => [
+const describeInputs = ({ inputs, unknownInputs = [] }: TransactionContents | TransactionCheck) => [
   ...inputs.map((input) => ({ id: input.tx, index: input.index, ...describeOutput(input) })),
   ...unknownInputs.map(({ tx, index }) => ({ id: tx, index })),
 ];
 
 /** The specification has no certificate for a vote, and those of pools need more than the engine's view has. */
-export function describeCertificates(certificates: Transaction['certificates'], account: Account) {
+export function describeCertificates(certificates: TransactionContents['certificates'], account: Account) {
   return certificates.flatMap(({ action, subject, pool }) => {
     const entry = (type: string, more = {}) =>
       subject === account.stake?.address
@@ -42,7 +42,7 @@ export function describeCertificates(certificates: Transaction['certificates'], 
   });
 }
 
-function describeContents(contents: Transaction | TransactionCheck, account: Account, schema: MetadataSchema) {
+function describeContents(contents: TransactionContents | TransactionCheck, account: Account, schema: MetadataSchema) {
   return {
     id: contents.id,
     fee: lovelace(contents.fee ?? 0n),
@@ -54,7 +54,12 @@ function describeContents(contents: Transaction | TransactionCheck, account: Acc
   };
 }
 
-export function describeSettled(own: AccountTransaction, whole: Transaction, account: Account, schema: MetadataSchema) {
+export function describeSettled(
+  own: AccountTransaction,
+  whole: TransactionContents,
+  account: Account,
+  schema: MetadataSchema,
+) {
   const { parameters } = account;
   const contents = describeContents(whole, account, schema);
   const { validFromSlot = 0, expiresSlot } = whole;

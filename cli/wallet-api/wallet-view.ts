@@ -1,5 +1,5 @@
 // A wallet as cardano-wallet describes it: its balances, its delegation, and how far it has synced.
-import type { AccountTransaction, StakeState } from '../../workers/protocol';
+import type { StakeState } from '../../workers/protocol';
 import { Holdings, type Account } from '../../workers/wallet';
 import type { Backend } from './backend';
 import { assetList, blockReference, epochInfo, lovelace, timeText } from './shapes';
@@ -15,10 +15,6 @@ export const STANDING_VOTES = new Map([
 /** A delegation counts from the start of the second epoch after its certificate. */
 const DELEGATION_DELAY = 2;
 
-/** Newest first. */
-export const transactionsOf = (account: Account): AccountTransaction[] =>
-  account.rows().rows.flatMap(({ transaction }) => transaction ?? []);
-
 /** Neither spent by a pending transaction, nor made by one. */
 export function settledOutputs(account: Account) {
   return account.spending.available().filter(({ tx, index }) => account.outputs().has(`${tx}#${index}`));
@@ -33,7 +29,7 @@ export function describeDelegation(account: Account) {
   const { parameters } = account;
   const byEpoch = new Map<number, Delegation>();
   let chosen: Delegation = {};
-  for (const { epoch, certificates } of transactionsOf(account).reverse()) {
+  for (const { epoch, certificates } of account.history().staking()) {
     for (const { action, pool = chosen.pool, drep = chosen.drep } of certificates) {
       byEpoch.set(epoch, (chosen = action === 'Deregister stake' ? {} : { pool, drep }));
     }

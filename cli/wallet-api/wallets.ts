@@ -45,8 +45,9 @@ export const createWallet: Handler = async ({ backend, body }) => {
   const { id } = await (accountKey
     ? wallets.watch({ name, gap, owner: accountKey.hex(ACCOUNT_KEY_SIZE) })
     : wallets.restore({ name, gap, ...secretIn(fields), password: newPassphrase(fields.get('passphrase')) }));
-  backend.keepUp();
-  return describeWallet(await backend.account(id), backend);
+  const account = await backend.account(id);
+  backend.rescanFor([account]);
+  return describeWallet(account, backend);
 };
 
 export const changeWallet: Handler = async (request) => {

@@ -1,8 +1,8 @@
 // What queries remember from one call to the next. Each part has its own lock, so any thread may use it.
 #pragma once
 
-#include "query/account_changes.hpp"
 #include "query/discovery.hpp"
+#include "query/history_steps.hpp"
 #include "query/ledger_view.hpp"
 #include "query/orphans.hpp"
 
@@ -19,7 +19,7 @@ struct QueryCaches {
   query::Orphans orphans;
   query::EraStarts eraStarts;
   query::KeyCache keys;
-  query::AccountChanges accountChanges;
+  query::HistorySteps steps;
 };
 
 }  // namespace perdix::api

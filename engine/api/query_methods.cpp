@@ -1,9 +1,11 @@
 // The methods that read the committed store.
 #include "api/methods.hpp"
+#include "query/account_changes.hpp"
 #include "query/balance.hpp"
 #include "query/byron_outputs.hpp"
 #include "query/chain_view.hpp"
 #include "query/history.hpp"
+#include "query/transaction_batch.hpp"
 #include "query/transaction_view.hpp"
 #include "watch/recheck.hpp"
 
@@ -13,20 +15,29 @@ namespace {
 using query::ChainReader;
 
 constexpr u64 kLargestPage = 1000;
+constexpr u64 kLargestStep = 5000;
 
 /// Where history is missing, that says more than this doubt does.
-Json withDoubt(Json answer, const Call& call, const query::Owner& owner, const ChainReader& reader) {
-  if (reader.transactions().all() || query::reachOf(owner, reader).missingBefore) return answer;
+bool isInDoubt(const Call& call, const query::Owner& owner, const ChainReader& reader) {
+  if (reader.transactions().all() || query::reachOf(owner, reader).missingBefore) return false;
   const auto [chain, kept] = call.context.store.keeper->view();
-  if (watch::mayLackTransactions(owner, *kept->watches, kept->coverageOn(*chain), *chain))
-    answer.add("mayLackTransactions", true);
-  return answer;
+  return watch::mayLackTransactions(owner, *kept->watches, kept->coverageOn(*chain), *chain);
+}
+
+query::StepRequest stepIn(const Call& call, const query::Owner& owner, const ChainReader& reader) {
+  query::StepRequest request{.inDoubt = isInDoubt(call, owner, reader),
+                             .memoryBudget = call.context.store.memoryBudget};
+  if (const Json* since = call.params.find("since")) request.since = since->string();
+  if (const Json* limit = call.params.find("limit"))
+    request.limit = static_cast<size_t>(std::clamp<u64>(limit->unsignedInteger(), 1, kLargestStep));
+  return request;
 }
 
 Json withReach(Json answer, const Call& call, const query::Owner& owner, const ChainReader& reader) {
   if (const auto missingBefore = query::reachOf(owner, reader).missingBefore)
     answer.add("missingBefore", *missingBefore);
-  return withDoubt(std::move(answer), call, owner, reader);
+  if (isInDoubt(call, owner, reader)) answer.add("mayLackTransactions", true);
+  return answer;
 }
 
 /// With the tip for which it holds, which is null before the first block.
@@ -61,12 +72,23 @@ Json balance(Call& call) {
   return datedBalance(ownerIn(call, call.params["id"], reader), reader);
 }
 
+/// With a `limit` it is one step, and only the last step has the balance.
 Json history(Call& call) {
   const ChainReader reader = readerFor(call);
   const query::Owner owner = ownerIn(call, call.params["id"], reader);
-  Json result = datedBalance(owner, reader);
-  result.add("transactions", query::wholeHistory(owner, reader));
-  return withReach(std::move(result), call, owner, reader);
+  QueryCaches& caches = call.context.caches;
+  const query::StepRequest request = stepIn(call, owner, reader);
+  const query::HistoryCursor start =
+      caches.steps.start(query::ChangesCursor::read(request.since).history, request, owner, reader, caches.orphans)
+          .cursor;
+  Json entries = Json::array();
+  const query::ChangesCursor end{caches.steps.step(
+      start, request, owner, reader, [&](Json entry, const auto&...) { entries.push(std::move(entry)); })};
+  const bool isLast = query::reachesTip(end.history, reader);
+  Json result = isLast ? datedBalance(owner, reader) : Json::object({{"next", end.text()}});
+  result.add("transactions", std::move(entries));
+  if (request.limit) result.add("kept", start.transactions());
+  return isLast ? withReach(std::move(result), call, owner, reader) : std::move(result);
 }
 
 Json historyPage(Call& call) {
@@ -85,11 +107,11 @@ Json historyPage(Call& call) {
 
 Json accountChanges(Call& call) {
   const ChainReader reader = readerFor(call);
-  const Json* since = call.params.find("since");
   const query::Owner owner = ownerIn(call, call.params["id"], reader);
-  Json changes = call.context.caches.accountChanges.changes(owner, reader, call.context.caches.orphans,
-                                                            since ? since->string() : "");
-  return withDoubt(std::move(changes), call, owner, reader);
+  const query::StepRequest request = stepIn(call, owner, reader);
+  Json changes = query::accountChanges(request, owner, reader, call.context.caches.steps, call.context.caches.orphans);
+  if (request.inDoubt) changes.add("mayLackTransactions", true);
+  return changes;
 }
 
 Json transaction(Call& call) {
@@ -99,6 +121,13 @@ Json transaction(Call& call) {
   std::optional<query::Owner> viewer;
   if (const Json* id = call.params.find("viewer")) viewer = ownerIn(call, *id, reader);
   return query::describeTransaction(*stored, reader, viewer ? &*viewer : nullptr);
+}
+
+Json transactionContents(Call& call) {
+  std::vector<chain::TxId> ids;
+  for (const Json& id : call.params["ids"].items()) ids.push_back(Hash32::fromHex(id.string()));
+  if (ids.size() > kLargestPage) throw Error(Fault::Input, format("Ask for at most {} transactions.", kLargestPage));
+  return query::describeContentsOf(ids, readerFor(call));
 }
 
 Json block(Call& call) {
@@ -123,6 +152,7 @@ constexpr Method kQueryMethods[] = {
     {"history", Pool, history},
     {"historyPage", Pool, historyPage},
     {"transaction", Pool, transaction},
+    {"transactionContents", Pool, transactionContents},
     {"block", Pool, block},
     {"accountChanges", Pool, accountChanges},
     {"byronOutputs", Pool, byronOutputs},

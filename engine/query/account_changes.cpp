@@ -1,15 +1,11 @@
 #include "query/account_changes.hpp"
 
-#include <random>
-
 #include "chain/address_text.hpp"
 #include "query/account_transaction.hpp"
 #include "query/balance.hpp"
-#include "query/changes_cursor.hpp"
 #include "query/history.hpp"
 #include "query/holdings.hpp"
 #include "query/ledger_view.hpp"
-#include "query/new_mentions.hpp"
 #include "query/transaction_parts.hpp"
 #include "query/used_keys.hpp"
 #include "query/value.hpp"
@@ -48,6 +44,21 @@ bool isVoucher(const Owner& owner) {
          ByronAddress::parse(owner.address).kind == ByronAddress::Kind::Redeem;
 }
 
+/// What the fork to Allegra took from a voucher's address: the outputs that no transaction spent, and that are gone.
+Lovelace reclaimedFrom(const Owner& owner, const ChainReader& reader, std::map<OutRef, Lovelace> unspent) {
+  walkHistory(owner, reader, [&](const Json&, const StoredTx& stored, const OwnOutputs&) {
+    for (const OutRef& input : stored.tx->spent()) unspent.erase(input);
+    forEachProduced(*stored.tx, [&](const OutRef& ref, const Output& output) {
+      if (owner.owns(output.address)) unspent.emplace(ref, output.lovelace);
+    });
+  });
+  Lovelace reclaimed;
+  for (const auto& [ref, lovelace] : unspent) {
+    if (!reader.tables().find(index::kUtxo, index::keyOf(ref))) reclaimed += lovelace;
+  }
+  return reclaimed;
+}
+
 /// One answer in the making.
 struct Delta {
   const Owner& owner;
@@ -61,35 +72,72 @@ struct Delta {
     if (const auto path = owner.keyFor(Address::parse(output.address))) paid.push_back(*path);
   }
 
-  void walk(std::vector<Mention> mentions) {
-    walkHistory(owner, reader, std::move(mentions),
-                [this](Json entry, const StoredTx& stored, const OwnOutputs& known) {
-                  transactions.push(accountTransaction(std::move(entry), owner, reader, stored, known));
-                  for (const OutRef& input : stored.tx->spent()) {
-                    const auto output = created.erase(input) != 0 ? known.end() : known.find(input);
-                    if (output != known.end() && owner.owns(output->second.output.address)) spent.insert(*output);
-                  }
-                  forEachProduced(*stored.tx, [&](const OutRef& ref, const Output& output) {
-                    if (!owner.owns(output.address)) return;
-                    created.emplace(ref, known.at(ref));
-                    notePayment(output);
-                  });
-                });
+  /// Notes the outputs that it makes and spends only if `tracksOutputs`.
+  void add(Json entry, const StoredTx& stored, const OwnOutputs& known, bool tracksOutputs) {
+    transactions.push(accountTransaction(std::move(entry), owner, reader, stored, known));
+    for (const OutRef& input : stored.tx->spent()) {
+      const auto output = created.erase(input) != 0 ? known.end() : known.find(input);
+      if (output == known.end() || !owner.owns(output->second.output.address)) continue;
+      if (tracksOutputs) {
+        spent.insert(*output);
+      } else {
+        notePayment(output->second.output);
+      }
+    }
+    forEachProduced(*stored.tx, [&](const OutRef& ref, const Output& output) {
+      if (!owner.owns(output.address)) return;
+      if (tracksOutputs) created.emplace(ref, known.at(ref));
+      notePayment(output);
+    });
   }
 
-  /// Whether the keys that have come within reach had anything before, which earlier answers then lack.
-  bool revealsOlder(const ChangesCursor& since) const {
-    const std::vector<Label> labels = owner.keyLabels(since.reached);
+  /// Whether the keys beyond `before` had outputs that no transaction of the history made. It must reach the tip.
+  bool revealsOlderOutputs(const KeyCounts& before) const {
     bool older = std::ranges::any_of(spent, [&](const auto& entry) {
       const auto path = owner.keyFor(Address::parse(entry.second.output.address));
-      return path && path->index >= since.reached[path->chain];
+      return path && path->index >= before[path->chain];
     });
-    reader.forEachMention(labels, {.before = {since.tip.offset}, .limit = 1}, [&](auto&&...) { older = true; });
-    scanHoldings(labels, reader.tables(), [&](Label, const store::Entry& entry) {
+    scanHoldings(owner.keyLabels(before), reader.tables(), [&](Label, const store::Entry& entry) {
       older = older || !created.contains(index::outRefOf(index::utxoKeyOfHolding(entry)));
       return !older;
     });
     return older;
+  }
+
+  /// Drops the outputs that the listing has yet to reach, since it will show them as they are by then.
+  void keepListed(const OutputsCursor& cursor) {
+    if (cursor.complete) return;
+    const auto isAhead = [&](const auto& it) {
+      return !isListedBefore(cursor.next, it.first, it.second.output, owner);
+    };
+    for (const auto& [ref, stored] : spent) notePayment(stored.output);
+    std::erase_if(created, isAhead);
+    std::erase_if(spent, isAhead);
+  }
+
+  /// The next outputs of the UTxO set, which has them whatever history is missing.
+  void listOutputs(OutputsCursor& cursor, size_t limit) {
+    if (cursor.next.empty()) addBeginnings(cursor);
+    cursor.next = forSomeHoldings(owner, reader.tables(), cursor.next, limit, [&](auto& ref, const Output& output) {
+      created.emplace(ref, StoredOutput::of(output.raw));
+      notePayment(output);
+    });
+    cursor.complete = cursor.next.empty();
+  }
+
+  /// What no transaction of the history tells: the funds from genesis, and the keys that missing history emptied.
+  void addBeginnings(OutputsCursor& cursor) {
+    const bool fromStart = !reachOf(owner, reader).missingBefore;
+    if (!fromStart) std::ranges::copy(spentKeysOf(owner, reader.tables()), std::back_inserter(paid));
+    std::map<OutRef, Lovelace> funds;
+    reader.tables().scanPrefix(index::kGenesis, {}, [&](const store::Entry& entry) {
+      const Output output = decodeStoredOutput(entry.value);
+      if (!owner.owns(output.address)) return;
+      cursor.genesis += output.lovelace;
+      notePayment(output);
+      if (fromStart) funds.emplace(index::outRefOf(entry.key), output.lovelace);
+    });
+    if (isVoucher(owner)) cursor.reclaimed = reclaimedFrom(owner, reader, std::move(funds));
   }
 
   u64 printOfStaked(const OwnOutputs& outputs) const {
@@ -120,34 +168,6 @@ struct Delta {
   }
 };
 
-/// The outputs are those of the UTxO set, which has them whatever history is missing.
-Delta everything(const Owner& owner, const ChainReader& reader, ChangesCursor& cursor) {
-  Delta all{owner, reader};
-  all.walk(mentionsOf(owner, reader, {}));
-  for (const auto& [ref, stored] : all.spent) all.notePayment(stored.output);
-  OwnOutputs unspent = std::exchange(all.created, {});
-  const OwnOutputs spent = std::exchange(all.spent, {});
-  forEachHolding(owner, reader.tables(), [&](const OutRef& ref, const Output& output) {
-    all.created.emplace(ref, StoredOutput::of(output.raw));
-    all.notePayment(output);
-  });
-  const bool fromStart = !reachOf(owner, reader).missingBefore;
-  if (!fromStart) std::ranges::copy(spentKeysOf(owner, reader.tables()), std::back_inserter(all.paid));
-  reader.tables().scanPrefix(index::kGenesis, {}, [&](const store::Entry& entry) {
-    const Output output = decodeStoredOutput(entry.value);
-    if (!owner.owns(output.address)) return;
-    cursor.genesis += output.lovelace;
-    all.notePayment(output);
-    if (const OutRef ref = index::outRefOf(entry.key); fromStart && !spent.contains(ref))
-      unspent.emplace(ref, StoredOutput::of(entry.value));
-  });
-  if (!isVoucher(owner)) return all;
-  for (const auto& [ref, stored] : unspent) {
-    if (!all.created.contains(ref)) cursor.reclaimed += stored.output.lovelace;
-  }
-  return all;
-}
-
 Json describeReclaimed(Lovelace lovelace, const ChainReader& reader) {
   if (lovelace == 0) return {};
   const Epoch epoch = EraStarts().of(reader).at(Era::Allegra);
@@ -156,25 +176,14 @@ Json describeReclaimed(Lovelace lovelace, const ChainReader& reader) {
       {{"lovelace", toText(lovelace)}, {"epoch", epoch}, {"slot", slot}, {"time", reader.timeOf(slot)}});
 }
 
-std::optional<Delta> deltaSince(const ChangesCursor& since, const Owner& owner, const ChainReader& reader) {
-  Delta delta{owner, reader};
-  delta.walk(mentionsSince({since.tip.offset}, owner, reader));
-  return delta.revealsOlder(since) ? std::nullopt : std::optional(std::move(delta));
-}
-
 /// Reads the outputs under the stake key only if the index has others, beside the account's, than it had before.
-void countUnknownAddresses(ChangesCursor& cursor, const ChangesCursor& since, const Delta& delta) {
-  const auto& [owner, reader] = std::tie(delta.owner, delta.reader);
-  cursor.staked = since.staked + delta.printOfStaked(delta.created) - delta.printOfStaked(delta.spent);
+void countUnknownAddresses(OutputsCursor& cursor, const Owner& owner, const ChainReader& reader) {
   u64 all = 0;
   reader.tables().scanPrefix(index::kHoldings, Label::stake(*owner.stake).prefix(), [&](const store::Entry& entry) {
     all += printOf(index::outRefOf(index::utxoKeyOfHolding(entry)));
   });
-  cursor.others = all - cursor.staked;
-  if (cursor.others == since.others) {
-    cursor.unknownAddresses = since.unknownAddresses;
-    return;
-  }
+  if (std::exchange(cursor.others, all - cursor.staked) == all - cursor.staked) return;
+  cursor.unknownAddresses = 0;
   // A script's address, such as an order at an exchange, is none that a wider gap could find.
   forEachHolding({.kind = Owner::Kind::Stake, .stake = owner.stake}, reader.tables(), [&](auto&, const Output& output) {
     const Address address = Address::parse(output.address);
@@ -182,39 +191,64 @@ void countUnknownAddresses(ChangesCursor& cursor, const ChangesCursor& since, co
   });
 }
 
-}  // namespace
-
-AccountChanges::AccountChanges() {
-  std::random_device source;
-  opening_ = std::uniform_int_distribution<u64>()(source);
-}
-
-Json AccountChanges::changes(const Owner& owner, const ChainReader& reader, Orphans& orphans,
-                             std::string_view since) const {
-  ChangesCursor cursor = ChangesCursor::atTip(owner, reader, opening_);
-  ChangesCursor earlier = ChangesCursor::read(since).value_or(ChangesCursor());
-  auto delta = earlier.leadsTo(cursor, reader.storedChain()) ? deltaSince(earlier, owner, reader) : std::nullopt;
-  const bool whole = !delta;
-  if (whole) earlier = {};
-  cursor.genesis = earlier.genesis;
-  cursor.reclaimed = earlier.reclaimed;
-  if (whole) delta.emplace(everything(owner, reader, cursor));
-  if (owner.kind == Owner::Kind::Account) countUnknownAddresses(cursor, earlier, *delta);
-
+Json describePresent(const Owner& owner, const ChainReader& reader, const OutputsCursor& cursor, Orphans& orphans) {
   const std::optional<Slot> missingBefore = reachOf(owner, reader).missingBefore;
-  Json answer =
+  Json present =
       Json::object({{"id", owner.id},
                     {"kind", owner.kindName()},
-                    {"cursor", cursor.text()},
-                    {"whole", whole},
                     {"stake", owner.hasAccount() ? stakeStateOf(*owner.stake, reader) : Json()},
                     {"genesis", Json::object({{"lovelace", toText(cursor.genesis)}, {"time", reader.timeOf(Slot{0})}})},
                     {"reclaimed", describeReclaimed(cursor.reclaimed, reader)},
                     {"unknownAddresses", cursor.unknownAddresses},
                     {"rolledBack", orphans.of(owner, reader)},
                     {"missingBefore", missingBefore ? Json(*missingBefore) : Json()}});
-  if (owner.mayLackKeys) answer.add("mayLackAddresses", true);
-  std::move(*delta).addTo(answer);
+  if (owner.mayLackKeys) present.add("mayLackAddresses", true);
+  return present;
+}
+
+}  // namespace
+
+Json accountChanges(const StepRequest& request, const Owner& owner, const ChainReader& reader, HistorySteps& steps,
+                    Orphans& orphans) {
+  ChangesCursor cursor = ChangesCursor::read(request.since);
+  OutputsCursor& outputs = cursor.outputs;
+  StepStart start = steps.start(cursor.history, request, owner, reader, orphans);
+  // Only a reader that takes steps is asked to undo anything.
+  if (!request.limit && (start.kind == StepStart::Kind::Rewound || !outputs.complete))
+    start = StepStart::anew(start.cursor.scope, owner);
+  if (start.kind != StepStart::Kind::Continues) outputs = {};
+  const bool hadOutputs = outputs.complete || !outputs.next.empty();
+
+  Delta delta{owner, reader};
+  cursor.history = steps.step(start.cursor, request, owner, reader,
+                              [&](Json entry, const StoredTx& stored, const OwnOutputs& known) {
+                                delta.add(std::move(entry), stored, known, hadOutputs);
+                              });
+  const bool atTip = reachesTip(cursor.history, reader);
+  const KeyCounts& before = start.cursor.reached;
+  const bool relists = !hadOutputs || (owner.reached != before && (!atTip || delta.revealsOlderOutputs(before)));
+  if (relists && hadOutputs && !request.limit) {
+    StepRequest whole = request;
+    whole.since = {};
+    return accountChanges(whole, owner, reader, steps, orphans);
+  }
+  if (relists) outputs = {};
+  delta.keepListed(outputs);
+  if (atTip && !outputs.complete) delta.listOutputs(outputs, request.limit.value_or(SIZE_MAX));
+  if (owner.kind == Owner::Kind::Account) {
+    outputs.staked += delta.printOfStaked(delta.created) - delta.printOfStaked(delta.spent);
+    if (atTip && outputs.complete) countUnknownAddresses(outputs, owner, reader);
+  }
+
+  Json answer = describePresent(owner, reader, outputs, orphans);
+  answer.add("cursor", cursor.text());
+  answer.add("whole", start.kind == StepStart::Kind::Anew);
+  if (request.limit) {
+    answer.add("step", Json::object({{"kept", start.cursor.transactions()},
+                                     {"relists", relists},
+                                     {"more", !atTip || !outputs.complete}}));
+  }
+  std::move(delta).addTo(answer);
   return answer;
 }
 

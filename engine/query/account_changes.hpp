@@ -1,20 +1,13 @@
 // What happened to an owner since an earlier answer, as `AccountChanges` in workers/protocol/account-types.ts.
 #pragma once
 
-#include "query/orphans.hpp"
+#include "query/history_steps.hpp"
 
 namespace perdix::query {
 
-/// For one open store. Any thread may ask.
-class AccountChanges {
- public:
-  AccountChanges();
-
-  /// `since` is the cursor of an earlier answer. Any other text gives everything.
-  Json changes(const Owner& owner, const ChainReader& reader, Orphans& orphans, std::string_view since) const;
-
- private:
-  u64 opening_;
-};
+/// With a limit, the answers first bring the history up to the tip, and then list the unspent outputs. From then on
+/// each has the outputs that its transactions made and spent.
+Json accountChanges(const StepRequest& request, const Owner& owner, const ChainReader& reader, HistorySteps& steps,
+                    Orphans& orphans);
 
 }  // namespace perdix::query

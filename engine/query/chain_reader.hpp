@@ -34,7 +34,8 @@ class ChainReader : public BlockReader {
   /// Looks up many labels, in parallel and in the tables' order. `visit` is called by one thread at a time.
   void forEachMention(std::vector<index::Label> labels, const MentionRange& range, const MentionVisitor& visit) const;
 
-  /// `refs` are in order, rising or falling. The answer holds a frame in memory for each, so ask for a few dozen.
+  /// `refs` are in order, rising or falling. The answer holds a frame in memory for each, so ask for
+  /// `countReadTogether`.
   std::vector<StoredTx> txsAt(std::span<const index::Ref> refs) const;
   StoredTx txAt(index::Ref ref) const { return txsAt({&ref, 1}).front(); }
 
@@ -47,6 +48,20 @@ class ChainReader : public BlockReader {
   Scheduler* scheduler_;
   std::unique_ptr<const Transactions> transactions_;
 };
+
+/// How many of the first items to give `txsAt` at once: a few dozen, and beyond those all that lie close to the first.
+size_t countReadTogether(const auto& items, const auto& refOf) {
+  constexpr size_t kScattered = 32;
+  constexpr u64 kDenseStretch = 512 << 10;
+  const auto distanceTo = [&](size_t i) {
+    const u64 first = std::invoke(refOf, items[0]).offset;
+    const u64 other = std::invoke(refOf, items[i]).offset;
+    return std::max(first, other) - std::min(first, other);
+  };
+  size_t count = std::min(kScattered, items.size());
+  while (count < items.size() && distanceTo(count) < kDenseStretch) ++count;
+  return count;
+}
 
 /// In the order of the tables' keys, and each once.
 std::vector<index::Label> inOrder(std::vector<index::Label> labels);

@@ -4,26 +4,43 @@
 #include "query/history.hpp"
 
 namespace perdix::query {
+namespace {
 
-ChangesCursor ChangesCursor::atTip(const Owner& owner, const ChainReader& reader, u64 opening) {
-  // The era counts because its first block can add genesis funds or take back unredeemed ones, with no transaction.
-  const std::string scope =
-      format("{} {} {} {} {} {}", opening, reader.transactions().revision(), reachOf(owner, reader).from.offset,
-             static_cast<unsigned>(reader.summary().position.era), owner.gap, owner.id);
-  return {crypto::blake2b256(asBytes(scope)), ChainPoint::tipOf(reader.storedChain()), owner.reached};
-}
+/// Wallets store cursors. Raise this when a cursor's fields change, or when a transaction is described differently.
+constexpr unsigned kCursorFormat = 1;
+constexpr size_t kChecksumSize = 8;
 
-std::optional<ChangesCursor> ChangesCursor::read(std::string_view text) {
+Bytes checksumOf(ByteView fields) { return copyOf(ByteView(crypto::blake2b256(fields)).first(kChecksumSize)); }
+
+}  // namespace
+
+ChangesCursor ChangesCursor::read(std::string_view text) {
   try {
-    return codec::decode<ChangesCursor>(fromHex(text));
+    const Bytes bytes = fromHex(text);
+    ByteView fields = bytes;
+    const ByteView checksum = codec::take(fields, kChecksumSize);
+    return equal(checksum, checksumOf(fields)) ? codec::decode<ChangesCursor>(fields) : ChangesCursor();
   } catch (const std::runtime_error&) {
-    return std::nullopt;
+    return {};
   }
 }
 
-bool ChangesCursor::leadsTo(const ChangesCursor& later, const chainstate::StoredChain& chain) const {
-  return scope == later.scope && tip.offset <= later.tip.offset && tip.isOn(chain) &&
-         std::ranges::equal(reached, later.reached, std::less_equal());
+std::string ChangesCursor::text() const {
+  const Bytes fields = codec::encode(*this);
+  return toHex(checksumOf(fields)) + toHex(fields);
+}
+
+Hash32 scopeOf(const Owner& owner, const ChainReader& reader, std::string_view doubt) {
+  const Reach reach = reachOf(owner, reader);
+  const auto lastMissing = index::recordBefore(reader.tables(), reach.from.offset);
+  const std::string store = format("{} {} {}", toHex(reader.genesis().identity), toHex(reader.snapshotDigest()),
+                                   reader.transactions().all() ? "archive" : "wallet");
+  const std::string known = format("{} {} {} {}", reach.missingBefore.value_or(Slot()),
+                                   lastMissing ? toHex(lastMissing->hash) : "", owner.mayLackKeys ? 1 : 0, doubt);
+  // The era counts because its first block can add genesis funds or take back unredeemed ones, with no transaction.
+  const auto era = static_cast<unsigned>(reader.summary().position.era);
+  return crypto::blake2b256(
+      asBytes(format("{} {} {} {} {} {}", kCursorFormat, store, known, era, owner.gap, owner.id)));
 }
 
 }  // namespace perdix::query

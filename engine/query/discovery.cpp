@@ -19,24 +19,81 @@ constexpr u32 kStakedSearchesOfFront[] = {2500, 10'000, 50'000};
 /// How many keys beyond the gap a front tries, for outputs at addresses that do not name the stake key.
 constexpr u32 kSpareKeysOfFront = 1000;
 
-/// Those that a transaction mentions, or that hold an output from genesis or from history that is missing. In order.
-std::vector<Label> usedAmong(const std::vector<Label>& labels, const ChainReader& reader) {
-  std::vector<Label> used;
-  reader.forEachMention(labels, {.limit = 1}, [&used](Label label, const Mention&) { used.push_back(label); });
-  std::ranges::sort(used);
-  std::vector<Label> rest;
-  std::ranges::set_difference(inOrder(labels), used, std::back_inserter(rest));
-  scanHoldings(std::move(rest), reader.tables(), [&used](Label label, const store::Entry&) {
-    used.push_back(label);
-    return false;
-  });
-  return inOrder(std::move(used));
+/// Which of some labels are in use. Both lists are in order.
+struct UsedLabels {
+  std::vector<Label> mentioned;
+  /// They hold an output from genesis or from history that is missing.
+  std::vector<Label> holding;
+};
+
+/// How much of the chain shows that the keys which a search found are in use.
+struct Evidence {
+  std::optional<index::Ref> newestMention;
+  /// Some key has no mention, so only the state at the tip vouches for it.
+  bool needsTip = false;
+
+  ChainPoint point(const ChainReader& reader) const {
+    if (needsTip) return ChainPoint::tipOf(reader.storedChain());
+    return newestMention ? ChainPoint::after(reader.recordAt(*newestMention)) : ChainPoint();
+  }
+};
+
+/// How far one search looks.
+struct SearchPolicy {
+  /// Whether it goes on from the keys that the last search found.
+  bool resumes = false;
+  /// How many unused keys in a row end a chain.
+  u32 run = 0;
+  /// It tries at least this many keys of each chain.
+  KeyCounts least{};
+  /// For `reachStakedKeys`. Empty if the history shows every used key.
+  std::span<const u32> stakedDistances;
+  /// A search that could have gone further does not.
+  bool quick = false;
+};
+
+SearchPolicy policyFor(const Owner& owner, const std::optional<Reach>& reach, const ChainReader& reader,
+                       const KeyCache::Entry* known, bool quick) {
+  const std::optional<Slot> missingBefore = reach ? reach->missingBefore : std::nullopt;
+  SearchPolicy policy{.run = static_cast<u32>(owner.gap + (!reach || missingBefore ? kSpareKeys : 0))};
+  // Where its transactions are not kept, a key that is emptied may look unused again.
+  policy.resumes = known && reach && known->owner.gap == owner.gap &&
+                   known->revision == reader.transactions().revision() && known->missingBefore == missingBefore &&
+                   known->evidence.isOn(reader.storedChain()) && (quick || !known->quick);
+  policy.quick = policy.resumes && known->quick;
+  // A watch starts with the keys that were found here, and no key beyond its own could be followed.
+  if (missingBefore && !policy.resumes) policy.least = reach->watchedKeys;
+
+  if (!reader.firstKnownSlot()) {
+    if (!reach) policy.stakedDistances = kStakedSearches;
+  } else if (!reach || (reader.transactions().all() && (!policy.resumes || policy.quick))) {
+    policy.stakedDistances = kStakedSearchesOfFront;
+    policy.run = static_cast<u32>(owner.gap + (quick ? 0 : kSpareKeysOfFront));
+    policy.quick = quick;
+  }
+  return policy;
 }
 
-/// Moves `reached` on until `run` keys in a row are unused, and at least the first `least` have been tried. Keys are
-/// derived and looked up in batches, which grow with the number that this search has tried.
-void followChains(Owner& owner, u32 run, const KeyCounts& least, const ChainReader& reader) {
-  const auto endOf = [&](size_t chain) { return std::max(owner.reached[chain] + run, least[chain]); };
+UsedLabels usedAmong(const std::vector<Label>& labels, const ChainReader& reader, Evidence& evidence) {
+  UsedLabels used;
+  reader.forEachMention(labels, {.limit = 1}, [&](Label label, const Mention& mention) {
+    used.mentioned.push_back(label);
+    evidence.newestMention = std::max(evidence.newestMention.value_or(mention.ref), mention.ref);
+  });
+  std::ranges::sort(used.mentioned);
+  std::vector<Label> rest;
+  std::ranges::set_difference(inOrder(labels), used.mentioned, std::back_inserter(rest));
+  scanHoldings(std::move(rest), reader.tables(), [&used](Label label, const store::Entry&) {
+    used.holding.push_back(label);
+    return false;
+  });
+  return used;
+}
+
+/// Moves `reached` on as far as the policy asks. Keys are derived and looked up in batches, which grow with the number
+/// that this search has tried.
+void followChains(Owner& owner, const SearchPolicy& policy, const ChainReader& reader, Evidence& evidence) {
+  const auto endOf = [&](size_t chain) { return std::max(owner.reached[chain] + policy.run, policy.least[chain]); };
   const KeyCounts start = owner.reached;
   KeyCounts tried = start;
   while (true) {
@@ -50,16 +107,20 @@ void followChains(Owner& owner, u32 run, const KeyCounts& least, const ChainRead
     AccountKeys::extend(owner.keys, ahead.reached, reader.scheduler());
     ahead.keys = owner.keys;
 
-    const std::vector<Label> used = usedAmong(ahead.keyLabels(tried), reader);
+    const UsedLabels used = usedAmong(ahead.keyLabels(tried), reader, evidence);
     const std::vector<KeyPath> spent = spentKeysOf(ahead, reader.tables(), tried);
-    const auto isUsed = [&used](const Hash28& hash) {
-      return std::ranges::binary_search(used, Label::payment({Credential::Kind::Key, hash}));
+    const auto isAmong = [&owner](const std::vector<Label>& labels, KeyPath path) {
+      return std::ranges::any_of(owner.keys->hashesOf(path), [&labels](const Hash28& hash) {
+        return std::ranges::binary_search(labels, Label::payment({Credential::Kind::Key, hash}));
+      });
     };
     for (u8 chain = 0; chain < owner.keys->chains(); ++chain) {
       for (u32& index = tried[chain]; index < std::min(ahead.reached[chain], endOf(chain)); ++index) {
         const KeyPath path{chain, index};
-        if (std::ranges::any_of(owner.keys->hashesOf(path), isUsed) || std::ranges::binary_search(spent, path))
-          owner.reached[chain] = index + 1;
+        const bool isMentioned = isAmong(used.mentioned, path);
+        if (!isMentioned && !isAmong(used.holding, path) && !std::ranges::binary_search(spent, path)) continue;
+        owner.reached[chain] = index + 1;
+        if (!isMentioned) evidence.needsTip = true;
       }
     }
   }
@@ -116,26 +177,18 @@ Owner discoverAccount(const std::string& id, u64 gap, const ChainReader& reader,
 
   const std::optional<Reach> reach = reader.transactions().reachOf(owner);
   const std::optional<Slot> missingBefore = reach ? reach->missingBefore : std::nullopt;
-  const u64 revision = reader.transactions().revision();
-  const bool lacksHistory = !reach || missingBefore;
-  const bool isFront = reader.firstKnownSlot().has_value();
-  owner.mayLackKeys = isFront || (lacksHistory && !knowsSpentKeys(reader.storedChain()));
-  // Where its transactions are not kept, a key that is emptied may look unused again.
-  const bool resumes = known && reach && known->owner.gap == gap && known->revision == revision &&
-                       known->missingBefore == missingBefore && known->tip.isOn(reader.storedChain()) &&
-                       (quick || !known->quick);
-  if (resumes) owner.reached = known->owner.reached;
+  owner.mayLackKeys = reader.firstKnownSlot() || ((!reach || missingBefore) && !knowsSpentKeys(reader.storedChain()));
+  const SearchPolicy policy = policyFor(owner, reach, reader, known ? &*known : nullptr, quick);
+  if (policy.resumes) owner.reached = known->owner.reached;
 
-  // A watch starts with the keys that were found here, and no key beyond its own could be followed.
-  const KeyCounts least = missingBefore && !resumes ? reach->watchedKeys : KeyCounts();
-  const bool explores = !reach || (isFront && reader.transactions().all() && (!resumes || known->quick));
-  u64 spare = lacksHistory ? kSpareKeys : 0;
-  if (explores && isFront) spare = quick ? 0 : kSpareKeysOfFront;
-  do {
-    followChains(owner, static_cast<u32>(gap + spare), least, reader);
-  } while (explores && reachStakedKeys(owner, isFront ? kStakedSearchesOfFront : kStakedSearches, reader));
-  const bool wasQuick = resumes ? known->quick : explores && isFront && quick;
-  if (cache) cache->keep({owner, ChainPoint::tipOf(reader.storedChain()), revision, missingBefore, wasQuick});
+  Evidence evidence;
+  followChains(owner, policy, reader, evidence);
+  while (!policy.stakedDistances.empty() && reachStakedKeys(owner, policy.stakedDistances, reader)) {
+    evidence.needsTip = true;
+    followChains(owner, policy, reader, evidence);
+  }
+  const ChainPoint point = std::max(policy.resumes ? known->evidence : ChainPoint(), evidence.point(reader));
+  if (cache) cache->keep({owner, point, reader.transactions().revision(), missingBefore, policy.quick});
   return owner;
 }
 

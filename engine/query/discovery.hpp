@@ -14,7 +14,7 @@ class KeyCache {
   struct Entry {
     Owner owner;
     /// Its keys are in use on every chain that holds this, for as long as the store knows the same of the past.
-    ChainPoint tip;
+    ChainPoint evidence;
     u64 revision = 0;
     std::optional<Slot> missingBefore;
     /// A search that could have gone further did not.

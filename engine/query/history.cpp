@@ -9,8 +9,6 @@ namespace {
 using index::Label;
 using index::Ref;
 
-/// Each may hold a frame in memory.
-constexpr size_t kRowsAtOnce = 32;
 constexpr size_t kMentionsPerStride = 1024;
 
 /// What mentions both labels, newest first. Each list leaps to where the other stands, so a busy label costs no more
@@ -41,53 +39,6 @@ std::vector<Mention> mentionsOfBoth(std::array<Label, 2> labels, const ChainRead
   return found;
 }
 
-/// Reads the transactions that mention an owner. It remembers the owner's outputs that it has met and not seen spent,
-/// so a walk forward looks up next to no input.
-class Rows {
- public:
-  Rows(const Owner& owner, const ChainReader& reader) : owner_(owner), reader_(reader) {}
-
-  void read(std::span<const Mention> mentions, const RowVisitor& visit) {
-    std::vector<Ref> refs(mentions.size());
-    std::ranges::transform(mentions, refs.begin(), &Mention::ref);
-    const std::vector<StoredTx> txs = reader_.txsAt(refs);
-    for (const StoredTx& stored : txs) {
-      if (stored.tx) rememberOutputs(*stored.tx);
-    }
-    lookUpInputs(mentions, txs);
-    for (const StoredTx& stored : txs) {
-      if (!stored.tx) continue;
-      if (auto entry = historyEntry(owner_, reader_, stored, outputs_)) visit(std::move(*entry), stored, outputs_);
-      for (const OutRef& input : stored.tx->spent()) outputs_.erase(input);
-    }
-  }
-
- private:
-  void rememberOutputs(const Tx& tx) {
-    forEachProduced(tx, [this](const OutRef& ref, const Output& output) {
-      if (owner_.owns(output.address)) outputs_.emplace(ref, StoredOutput::of(output.raw));
-    });
-  }
-
-  void lookUpInputs(std::span<const Mention> mentions, std::span<const StoredTx> txs) {
-    std::vector<Use> wanted;
-    for (size_t row = 0; row < txs.size(); ++row) {
-      for (size_t i = 0; txs[row].tx && i < txs[row].tx->spent().size(); ++i) {
-        const OutRef& input = txs[row].tx->spent()[i];
-        if (mentions[row].inputs.has(i) && !outputs_.contains(input)) wanted.push_back({input, txs[row].ref});
-      }
-    }
-    outputs_.merge(reader_.findOutputs(wanted));
-    for (const Use& use : wanted) {
-      if (!outputs_.contains(use.output)) throwLostOutput(use.output);
-    }
-  }
-
-  const Owner& owner_;
-  const ChainReader& reader_;
-  std::map<OutRef, StoredOutput> outputs_;
-};
-
 }  // namespace
 
 Reach reachOf(const Owner& owner, const ChainReader& reader) {
@@ -115,18 +66,17 @@ std::vector<Mention> mentionsOf(const Owner& owner, const ChainReader& reader, M
              : mentionsOfAny(std::move(labels), reader, range);
 }
 
-void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Mention> mentions,
-                 const RowVisitor& visit) {
+void walkHistory(const Owner& owner, const ChainReader& reader, const RowVisitor& visit) {
+  std::vector<Mention> mentions = mentionsOf(owner, reader, {});
   std::ranges::reverse(mentions);
-  Rows rows(owner, reader);
-  for (size_t first = 0; first < mentions.size(); first += kRowsAtOnce)
-    rows.read(std::span(mentions).subspan(first, std::min(kRowsAtOnce, mentions.size() - first)), visit);
+  RowReader rows;
+  for (std::span<const Mention> rest = mentions; !rest.empty();)
+    rest = rest.subspan(rows.readSome(rest, owner, reader, visit));
 }
 
 Json wholeHistory(const Owner& owner, const ChainReader& reader) {
   Json entries = Json::array();
-  walkHistory(owner, reader, mentionsOf(owner, reader, {}),
-              [&entries](Json entry, const auto&...) { entries.push(std::move(entry)); });
+  walkHistory(owner, reader, [&entries](Json entry, const auto&...) { entries.push(std::move(entry)); });
   return entries;
 }
 
@@ -135,16 +85,16 @@ Json historyPage(const Owner& owner, const ChainReader& reader, std::optional<Re
   const auto add = [&](Json entry, const StoredTx& stored, const std::map<OutRef, StoredOutput>& outputs) {
     entries.push(explain ? accountTransaction(std::move(entry), owner, reader, stored, outputs) : std::move(entry));
   };
-  Rows rows(owner, reader);
+  RowReader rows;
   const auto page = [&](Json next) { return Json::object({{"transactions", entries}, {"next", std::move(next)}}); };
   Ref last = before.value_or(Ref{Ref::kLimit});
   while (true) {
     // The one more tells whether there is a next page.
     const std::vector<Mention> mentions = mentionsOf(owner, reader, {.before = last, .limit = limit + 1});
     for (std::span<const Mention> rest = mentions; !rest.empty();) {
-      const size_t count = std::min({limit - entries.items().size(), kRowsAtOnce, rest.size()});
-      if (count == 0) return page(toText(last.offset));
-      rows.read(rest.first(count), add);
+      const size_t room = std::min(limit - entries.items().size(), rest.size());
+      if (room == 0) return page(toText(last.offset));
+      const size_t count = rows.readSome(rest.first(room), owner, reader, add);
       last = rest[count - 1].ref;
       rest = rest.subspan(count);
     }

@@ -3,8 +3,7 @@
 // workers/protocol/types.ts.
 #pragma once
 
-#include "base/json.hpp"
-#include "query/owner.hpp"
+#include "query/row_reader.hpp"
 
 namespace perdix::query {
 
@@ -16,12 +15,10 @@ std::vector<Mention> mentionsOfAny(std::vector<index::Label> labels, const Chain
                                    const MentionRange& range);
 std::vector<Mention> mentionsOf(const Owner& owner, const ChainReader& reader, MentionRange range);
 
-/// Gets a transaction's entry, and outputs among which are all those of the owner's that it spends.
-using RowVisitor = std::function<void(Json entry, const StoredTx&, const std::map<OutRef, StoredOutput>&)>;
 /// Visits the mentions that count, oldest first.
-void walkHistory(const Owner& owner, const ChainReader& reader, std::vector<Mention> mentions, const RowVisitor& visit);
+void walkHistory(const Owner& owner, const ChainReader& reader, const RowVisitor& visit);
 
-/// All of them, oldest first.
+/// All of them, oldest first. For a history of any length, see history_steps.hpp.
 Json wholeHistory(const Owner& owner, const ChainReader& reader);
 
 /// A `HistoryPage`: the newest `limit` that are older than `before`. `explain` makes them `AccountTransaction`s.

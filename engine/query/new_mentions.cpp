@@ -49,8 +49,8 @@ std::vector<Mention> mentionsSince(index::Ref from, const Owner& owner, const Ch
   const u64 newBytes = reader.summary().position.chainBytes - from.offset;
   if (newBytes == 0) return {};
   const u64 keys = std::accumulate(owner.reached.begin(), owner.reached.end(), u64{0});
-  const bool readsBlocks =
-      keys > kFewKeys && newBytes <= keys * kChainBytesPerKey && from.offset >= reader.summary().prunedBefore;
+  const bool readsBlocks = from.offset != 0 && keys > kFewKeys && newBytes <= keys * kChainBytesPerKey &&
+                           from.offset >= reader.summary().prunedBefore;
   auto labels = readsBlocks ? labelsSince(from, owner, reader) : std::nullopt;
   if (!labels) return mentionsOf(owner, reader, {from});
   return mentionsOfAny(std::move(*labels), reader, {std::max(from, reachOf(owner, reader).from)});

@@ -1,6 +1,5 @@
 #include "query/orphans.hpp"
 
-#include "query/chain_point.hpp"
 #include "query/history.hpp"
 
 namespace perdix::query {
@@ -46,7 +45,6 @@ struct Orphans::Survey {
       : abandoned(codec::encode(reader.summary().abandoned)),
         tip(ChainPoint::tipOf(reader.storedChain())),
         revision(reader.transactions().revision()) {
-    std::map<Hash32, index::Ref> forks;
     for (const index::FramePiece& piece : reader.summary().abandoned) {
       for (const StoredBlock& stored : reader.blocksOf(piece, {})) {
         const Header& header = stored.block.header;
@@ -75,6 +73,8 @@ struct Orphans::Survey {
   std::map<TxId, Orphan> orphans;
   std::map<OutRef, StoredOutput> spent;
   std::vector<Address> paid;
+  /// For each dropped block, by its hash: as `Orphan::fork`.
+  std::map<Hash32, index::Ref> forks;
 
  private:
   void collect(const Block& block, index::Ref fork, const ChainReader& reader) {
@@ -112,6 +112,14 @@ std::shared_ptr<const Orphans::Survey> Orphans::surveyFor(const ChainReader& rea
   survey = std::make_shared<const Survey>(reader);
   lock.lock();
   return latest_ = survey;
+}
+
+ChainPoint Orphans::forkBefore(const Hash32& dropped, const ChainReader& reader) {
+  const auto survey = surveyFor(reader);
+  const auto fork = survey->forks.find(dropped);
+  const auto block =
+      fork == survey->forks.end() ? std::nullopt : index::recordBefore(reader.tables(), fork->second.offset);
+  return block ? ChainPoint::after(*block) : ChainPoint();
 }
 
 Json Orphans::of(const Owner& owner, const ChainReader& reader) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "query/chain_point.hpp"
 #include "query/owner.hpp"
 
 namespace perdix::query {
@@ -13,6 +14,8 @@ class Orphans {
  public:
   /// The owner's, as `HistoryEntry`s, newest first. Any thread may ask.
   Json of(const Owner& owner, const ChainReader& reader);
+  /// A point of the chain that a dropped block descends from: where its fork leaves, or else the chain's start.
+  ChainPoint forkBefore(const Hash32& dropped, const ChainReader& reader);
 
  private:
   struct Survey;

@@ -75,17 +75,20 @@ void addInputs(Json& json, const Tx& tx, const Outputs& known, const Genesis& ge
   if (!unknown.items().empty()) json.add("unknownInputs", std::move(unknown));
 }
 
-void addOutputs(Json& json, const Tx& tx, const ChainReader& reader, const Owner* viewer) {
-  const std::map<u16, TxId> spenders = reader.transactions().spendersOf(tx.id);
+/// Without `spenders`, it does not say what became of them.
+void addOutputs(Json& json, const Tx& tx, const std::map<u16, TxId>* spenders, const ChainReader& reader,
+                const Owner* viewer) {
   const Datums datums = datumsOf(tx);
   Json outputs = Json::array();
   forEachProduced(tx, [&](const OutRef& ref, const Output& made) {
     Json output = describeOutput(ref, made, reader.genesis(), viewer);
     addDatum(output, made, datums);
-    const bool named = spenders.contains(ref.index);
-    output.add("spentBy", named ? Json(toHex(spenders.at(ref.index))) : Json());
-    if (!named && !reader.transactions().all() && !reader.tables().find(index::kUtxo, index::keyOf(ref)))
-      output.add("spentElsewhere", true);
+    if (spenders) {
+      const bool named = spenders->contains(ref.index);
+      output.add("spentBy", named ? Json(toHex(spenders->at(ref.index))) : Json());
+      if (!named && !reader.transactions().all() && !reader.tables().find(index::kUtxo, index::keyOf(ref)))
+        output.add("spentElsewhere", true);
+    }
     outputs.push(std::move(output));
   });
   json.add("outputs", std::move(outputs));
@@ -117,6 +120,28 @@ void addEffects(Json& json, const StoredTx& stored, const ChainReader& reader, c
   if (!tx.proposals.empty()) json.add("proposals", describeProposals(tx, viewer));
 }
 
+/// All but its bytes, what its scripts used, and what it changed for the viewer.
+Json describeParts(const StoredTx& stored, const Outputs& known, const std::map<u16, TxId>* spenders,
+                   const ChainReader& reader, const Owner* viewer) {
+  const Tx& tx = *stored.tx;
+  const BriefHeader& header = stored.header();
+  Json json = describePlace(header, reader);
+  json.add("id", toHex(tx.id));
+  json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
+  json.add("size", lacksWitnesses(tx) ? Json() : Json(tx.size));
+  if (lacksWitnesses(tx)) json.add("withoutWitnesses", true);
+  json.add("valid", tx.valid);
+  if (!isByron(tx.era)) json.add("stated", describeStated(tx, reader.genesis()));
+  if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);
+  if (const auto expiry = firstInvalidSlot(tx)) json.add("expiresSlot", *expiry);
+  addMetadata(json, tx);
+  addInputs(json, tx, known, reader.genesis(), viewer);
+  addOutputs(json, tx, spenders, reader, viewer);
+  json.add("fee", feeOf(tx, known));
+  addEffects(json, stored, reader, viewer);
+  return json;
+}
+
 }  // namespace
 
 Json feeOf(const Tx& tx, const Outputs& known) {
@@ -129,27 +154,16 @@ Json feeOf(const Tx& tx, const Outputs& known) {
   return toText(surplus);
 }
 
+Json describeContents(const StoredTx& stored, const Outputs& known, const ChainReader& reader) {
+  return describeParts(stored, known, nullptr, reader, nullptr);
+}
+
 Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer) {
   const Tx& tx = *stored.tx;
-  const BriefHeader& header = stored.header();
   const Outputs known = outputsNamedBy(stored, reader);
-  Json json = describePlace(header, reader);
-  json.add("id", toHex(tx.id));
-  json.add("block", Json::object({{"hash", toHex(header.hash)}, {"height", header.height}}));
-  json.add("size", lacksWitnesses(tx) ? Json() : Json(tx.size));
-  if (lacksWitnesses(tx)) json.add("withoutWitnesses", true);
-  json.add("valid", tx.valid);
-  if (!isByron(tx.era)) {
-    if (!lacksWitnesses(tx)) json.add("cbor", toHex(encodeAlone(tx)));
-    json.add("stated", describeStated(tx, reader.genesis()));
-  }
-  if (tx.validFrom) json.add("validFromSlot", *tx.validFrom);
-  if (const auto expiry = firstInvalidSlot(tx)) json.add("expiresSlot", *expiry);
-  addMetadata(json, tx);
-  addInputs(json, tx, known, reader.genesis(), viewer);
-  addOutputs(json, tx, reader, viewer);
-  json.add("fee", feeOf(tx, known));
-  addEffects(json, stored, reader, viewer);
+  const std::map<u16, TxId> spenders = reader.transactions().spendersOf(tx.id);
+  Json json = describeParts(stored, known, &spenders, reader, viewer);
+  if (!isByron(tx.era) && !lacksWitnesses(tx)) json.add("cbor", toHex(encodeAlone(tx)));
   const std::optional<Json> scripts = describeScripts(stored, known, reader);
   json.add("scripts", scripts.value_or(Json::array()));
   if (!scripts) json.add("unknownScripts", tx.witnesses.redeemers.size());

@@ -12,4 +12,7 @@ Json feeOf(const Tx& tx, const std::map<OutRef, StoredOutput>& known);
 /// `viewer` may be null.
 Json describeTransaction(const StoredTx& stored, const ChainReader& reader, const Owner* viewer);
 
+/// A `TransactionContents`. `known` has the outputs that it spends, as far as the store has them.
+Json describeContents(const StoredTx& stored, const std::map<OutRef, StoredOutput>& known, const ChainReader& reader);
+
 }  // namespace perdix::query

@@ -30,11 +30,13 @@ void KeptTransactions::forEachMention(std::span<const index::Label> labels, cons
 
 Hash32 KeptTransactions::blockHashAt(Ref ref) const {
   std::unique_lock lock(mutex_);
-  if (const auto known = blockHashes_.find(ref); known != blockHashes_.end()) return known->second;
+  const auto known = blocksByEnd_.upper_bound(ref);
+  if (known != blocksByEnd_.end() && known->second.first <= ref) return known->second.second;
   lock.unlock();
-  const Hash32 hash = blocks_.recordAt(ref).hash;
+  const index::BlockRecord record = blocks_.recordAt(ref);
   lock.lock();
-  return blockHashes_[ref] = hash;
+  blocksByEnd_[record.end()] = {record.ref, record.hash};
+  return record.hash;
 }
 
 std::vector<query::StoredTx> KeptTransactions::at(std::span<const Ref> refs) const {

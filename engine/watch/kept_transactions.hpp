@@ -24,8 +24,8 @@ class KeptTransactions final : public query::Transactions {
 
   const query::BlockReader& blocks_;
   std::shared_ptr<const Kept> kept_;
-  /// One transaction can be met under thousands of labels.
-  mutable std::map<index::Ref, Hash32> blockHashes_;
+  /// The start and the hash of each block that was met, since thousands of mentions can lie in one.
+  mutable std::map<index::Ref, std::pair<index::Ref, Hash32>> blocksByEnd_;
   mutable std::mutex mutex_;
 };
 

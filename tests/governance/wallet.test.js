@@ -1,7 +1,7 @@
 // Governance from a wallet of the demo network, in a store that keeps only its wallets' transactions. The tests run in order.
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { exportCsv } from '../../workers/wallet/export/csv.ts';
+import { exportCsv } from '../../workers/wallet/export/formats.ts';
 import { phrasesOf } from '../../workers/wallet/movement.ts';
 import * as site from '../dapp/site.js';
 import { startDemo } from '../support/demo.js';

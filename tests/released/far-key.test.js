@@ -2,7 +2,7 @@
 // Key 400 was paid and emptied before 21 payments led the account to it, so that store lacks those two transactions.
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { exportCsv } from '../../workers/wallet/export/csv.ts';
+import { exportCsv } from '../../workers/wallet/export/formats.ts';
 import { openClient, openWallets } from '../../workers/library/node';
 import { xpub } from '../support/account.js';
 import { unpackRelease } from '../support/released.js';

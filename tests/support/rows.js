@@ -1,5 +1,10 @@
 // Histories written by hand, and taken through the wallet's own classification.
-import { creditEvent, inOrder, transactionEvent } from '../../workers/wallet/rows';
+import { HistoryView, Searches } from '../../workers/wallet/book/history-view';
+import { RowList } from '../../workers/wallet/book/row-list';
+import { TransactionList } from '../../workers/wallet/book/transaction-list';
+import { rowFilter } from '../../workers/wallet/row-search';
+import { creditEvent } from '../../workers/wallet/rows';
+import { PLAIN_TOKENS } from './tokens.js';
 
 /** What the engine says of a transaction: by default, one that the account alone funded with a fee of 0.2 ada. */
 export const accountTransaction = (fields) => ({
@@ -9,14 +14,21 @@ export const accountTransaction = (fields) => ({
   ...fields,
 });
 
-/** Oldest first, of transactions and of `{ credit }`s, each with an ISO time `at` and perhaps a `label`. */
-export const rowsOf = (happenings) =>
-  inOrder(
-    happenings.map(({ at, credit, label, ...fields }, slot) => {
-      const when = { slot, time: Date.parse(at) };
-      const event = credit
-        ? creditEvent({ ...credit, ...when })
-        : transactionEvent(accountTransaction({ id: `f${slot}`.repeat(32), ...when, ...fields }));
-      return { ...event, label };
-    }),
-  );
+/** Of transactions and of `{ credit }`s, each with an ISO time `at` and perhaps a `label`. They are oldest first. */
+export function historyOf(happenings) {
+  const [transactions, events, labels] = [[], [], new Map()];
+  for (const [slot, { at, credit, label, ...fields }] of happenings.entries()) {
+    const when = { slot, time: Date.parse(at) };
+    const added = credit
+      ? creditEvent({ ...credit, ...when })
+      : accountTransaction({ id: `f${slot}`.repeat(32), ...when, ...fields });
+    (credit ? events : transactions).push(added);
+    if (label) labels.set(added.id, label);
+  }
+  const rows = new RowList(new TransactionList().spliced(0, transactions), events, false);
+  const searches = new Searches((query) => rowFilter(query, PLAIN_TOKENS), Array);
+  return new HistoryView(rows, labels, searches);
+}
+
+/** Oldest first. */
+export const rowsOf = (happenings) => [...historyOf(happenings).rows({ oldestFirst: true })];

@@ -62,7 +62,7 @@ export async function tokensWith({ entries = [], holders = {}, mints = {}, own =
   });
   await tokens.follow(status);
   const assets = Object.fromEntries(own.map((asset) => [asset, '1']));
-  await tokens.keep({ transactions: [], created: [{ assets }] }, status.tip.hash);
+  await tokens.keep(Object.keys(assets), status.tip.hash);
   return tokens;
 }
 

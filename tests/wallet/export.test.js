@@ -1,9 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { exportCsv } from '../../workers/wallet/export/csv';
-import { exportKoinly } from '../../workers/wallet/export/koinly';
-import { exportJson } from '../../workers/wallet/export/statement';
-import { rowsOf } from '../support/rows.js';
+import { exportCsv, exportInPieces, exportJson, exportKoinly } from '../../workers/wallet/export/formats';
+import { historyOf } from '../support/rows.js';
 import { PLAIN_TOKENS } from '../support/tokens.js';
 
 // A vector of CIP-14.
@@ -23,7 +21,7 @@ function accountWith(
     wallet: { accounts },
     density: { blocks, expected: 100 },
     parameters: { networkId: 1, magic: 764824073, tip: { slot: 0 }, eras: [], epoch },
-    rows: () => ({ rows: rowsOf(happenings).toReversed() }),
+    history: () => historyOf(happenings),
     summary: () => ({ missingBefore: null, unknownAddresses: 0, ...summary }),
   };
 }
@@ -237,4 +235,21 @@ test('a bad range is refused', () => {
   }
   expect(() => exportCsv(accountWith(LIFE), { from: 0, firstDay: '2025-01-01' })).toThrow('not both');
   expect(() => exportCsv(accountWith(LIFE), days('2025-02-01', '2025-01-31'))).toThrow('ends before it begins');
+});
+
+test('a long export comes in pieces, and its JSON is laid out as JSON.stringify does', () => {
+  const gifts = Array.from({ length: 1500 }, (_, at) =>
+    gift(new Date(at * 1000).toISOString(), '1', { id: at.toString(16).padStart(64, 'a') }),
+  );
+  const pieces = [...exportInPieces(accountWith(gifts), 'json')];
+  expect(pieces.length).toBeGreaterThan(1);
+  const statement = JSON.parse(pieces.join(''));
+  expect([statement.rows.length, statement.closing.ada]).toEqual([1500, '0.001500']);
+  for (const text of [
+    pieces.join(''),
+    exportJson(accountWith([])),
+    exportJson(accountWith(LIFE), { text: '"rows":[' }),
+  ]) {
+    expect(text).toBe(`${JSON.stringify(JSON.parse(text), null, 2)}\n`);
+  }
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Book } from '../../workers/wallet/book';
+import { Book } from '../../workers/wallet/book/book';
+import { Update } from '../../workers/wallet/book/update';
 import { momentOf } from '../../workers/client/calendar';
 import { creditEvent, inOrder, transactionEvent } from '../../workers/wallet/rows';
 
@@ -86,9 +87,18 @@ test("an epoch's credits come before a transaction in its first slot, and a refu
 });
 
 const PARAMETERS = { eras: [], epoch: { number: 0, firstSlot: 0, startTime: 0, slots: 100, slotMs: 1000 } };
-const EMPTY = { transactions: [], created: [], spent: [], genesis: { lovelace: '0' }, missingBefore: null };
-const bookedRows = (changes) =>
-  new Book({ ...EMPTY, ...changes }, PARAMETERS).rows.map((row) => `${row.kind} ${row.amount} ${row.refund}`);
+const EMPTY = {
+  ...{ whole: true, step: { kept: 0, relists: true }, transactions: [], keys: [], created: [], spent: [] },
+  ...{ genesis: { lovelace: '0' }, missingBefore: null },
+};
+
+function bookedRows(changes) {
+  const book = new Book();
+  book.apply(new Update(book.contents.transactions).add({ ...EMPTY, ...changes }), PARAMETERS);
+  return book.rows.sections
+    .flatMap((section) => section.rows())
+    .map((row) => `${row.kind} ${row.amount} ${row.refund}`);
+}
 
 test('what comes back is a refund as far as the account had such a deposit, and otherwise received', () => {
   const credit = (kind, slot, lovelace) => ({ kind, lovelace, slot, epoch: slot, time: 0 });

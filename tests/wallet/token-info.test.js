@@ -258,7 +258,8 @@ describe('an NFT’s metadata', () => {
     const tokens = await tokensWith({
       mints: { [NFT]: { tx: 'tx', latest: true, metadata: hexOf(encode(metadata)) } },
     });
-    return (await tokens.nfts({ rows: () => ({ rows: [] }), summary: () => ({ assets: {} }) }, [NFT]))[0].metadata;
+    return (await tokens.nfts({ history: () => ({ moving: () => [] }), summary: () => ({ assets: {} }) }, [NFT]))[0]
+      .metadata;
   }
 
   test('joins its strings, and keeps its texts printable', async () => {

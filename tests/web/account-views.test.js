@@ -4,14 +4,19 @@ import { balanceSeries } from '../../web/lib/balance-series';
 import { flowOf } from '../../web/lib/flow';
 import { ordered } from '../../web/lib/output-order';
 import { TimeZone } from '../../workers/wallet/days';
+import { historyOf } from '../support/rows.js';
 
 describe('the balance chart', () => {
-  const rows = (...times) => times.map((time) => ({ time, balance: String(time) })).reverse();
+  // The balance after each row is its time.
+  const rows = (...times) =>
+    historyOf(
+      times.map((time, at) => ({ at: new Date(time).toISOString(), lovelace: String(time - (times[at - 1] ?? 0)) })),
+    );
   const drawn = (...args) => balanceSeries(...args).map(({ time, balance }) => `${balance}@${time}`);
 
   test('runs from the first row to the tip', () => {
     expect(drawn(rows(10, 20, 30), -Infinity, 50)).toEqual(['10@10', '20@20', '30@30', '30@50']);
-    expect(drawn([], -Infinity, 50)).toEqual([]);
+    expect(drawn(rows(), -Infinity, 50)).toEqual([]);
   });
 
   test('begins a range with the balance that it inherits', () => {

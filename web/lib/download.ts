@@ -2,6 +2,7 @@ import { LARGE_FILE_KEPT_MS, sweepLargeFiles, writeLargeFile } from '../../worke
 
 /** Long enough for any browser to have begun saving. */
 const KEPT_MILLISECONDS = 60_000;
+const BUSY_MILLISECONDS = 50;
 
 /** Saves a file that was made on this page. */
 export function download(name: string, content: string | Uint8Array | Blob, type = 'application/octet-stream'): void {
@@ -10,6 +11,20 @@ export function download(name: string, content: string | Uint8Array | Blob, type
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MILLISECONDS);
+}
+
+/** The browser keeps a blob outside the page's memory. The page stays responsive while the pieces are made. */
+export async function blobOf(pieces: Iterable<string>): Promise<Blob> {
+  const parts: Blob[] = [];
+  let busySince = performance.now();
+  for (const piece of pieces) {
+    parts.push(new Blob([piece]));
+    // A hidden tab has nothing to draw, and its timers are slowed to one a second.
+    if (document.hidden || performance.now() - busySince < BUSY_MILLISECONDS) continue;
+    await new Promise((resume) => setTimeout(resume));
+    busySince = performance.now();
+  }
+  return new Blob(parts);
 }
 
 /** Frees the disk that earlier large files took. If that fails, the next launch tries again. */

@@ -3,12 +3,14 @@ import type { Assets } from '../../workers/protocol';
 import { fingerprint, type Account, type Row } from '../../workers/wallet';
 
 /** `sought` is a policy, `policyHex.nameHex`, or a fingerprint. */
-export function assetsNamed(sought: string, assets: Assets): Assets {
-  const isNamed = (asset: string) =>
-    sought.startsWith('asset1') ? fingerprint(asset) === sought : asset === sought || asset.startsWith(`${sought}.`);
-  return Object.fromEntries(Object.entries(assets).filter(([asset]) => isNamed(asset)));
-}
+const isNamed = (sought: string, asset: string) =>
+  sought.startsWith('asset1') ? fingerprint(asset) === sought : asset === sought || asset.startsWith(`${sought}.`);
+
+export const assetsNamed = (sought: string, assets: Assets): Assets =>
+  Object.fromEntries(Object.entries(assets).filter(([asset]) => isNamed(sought, asset)));
 
 /** Newest first. */
-export const rowsMoving = (sought: string, account: Account): Row[] =>
-  account.rows().rows.filter(({ assets }) => Object.keys(assetsNamed(sought, assets)).length > 0);
+export function rowsMoving(sought: string, account: Account): Row[] {
+  const history = account.history();
+  return [...history.moving(history.assets().filter((asset) => isNamed(sought, asset)))];
+}

@@ -1,6 +1,7 @@
 // The client API over an engine on this thread. browser.ts and node.ts say where its files and sources are.
 import { PerdixError } from '../base/errors';
 import type { Client } from './client-api';
+import { wholeHistory } from './history';
 import { Subscribers } from './subscribers';
 import type { Engine } from '../engine/engine';
 import { forEachQuery, type Queries } from '../protocol/queries';
@@ -59,6 +60,7 @@ export async function createClient(engine: Engine, open: OpenSource, places?: Pl
 
   return {
     ...queries,
+    history: (id, options) => wholeHistory(engine, id, options?.gap),
     status: async () => (store.exists ? engine.call('status', {}) : null),
     sync(options) {
       const genesisUrls = options.network?.genesisUrls;

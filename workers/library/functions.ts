@@ -9,10 +9,8 @@ import type { Wallets } from '../wallet/wallet-api';
 import * as signing from '../dapp/add-signatures';
 import * as phrases from '../vault/phrase';
 import * as addresses from '../wallet/address';
-import * as csv from '../wallet/export/csv';
-import * as koinly from '../wallet/export/koinly';
+import * as formats from '../wallet/export/formats';
 import type { ExportOptions } from '../wallet/export/options';
-import * as statement from '../wallet/export/statement';
 import * as provisional from '../client/provisional';
 import * as tokenWording from '../wallet/tokens/wording';
 import { MOST_DECIMALS } from '../wallet/tokens/claims';
@@ -76,8 +74,18 @@ const EXPORT_OPTIONS = fields<ExportOptions>({
   kinds: optional(list(ROW_KIND)),
 });
 
-const EXPORT: SignatureOf<typeof csv.exportCsv> = throws(['account', ACCOUNT], ['options', optional(EXPORT_OPTIONS)]);
+const EXPORT: SignatureOf<typeof formats.exportCsv> = throws(
+  ['account', ACCOUNT],
+  ['options', optional(EXPORT_OPTIONS)],
+);
 
-export const exportCsv: typeof csv.exportCsv = checked(csv.exportCsv, EXPORT);
-export const exportKoinly: typeof koinly.exportKoinly = checked(koinly.exportKoinly, EXPORT);
-export const exportJson: typeof statement.exportJson = checked(statement.exportJson, EXPORT);
+export const exportCsv: typeof formats.exportCsv = checked(formats.exportCsv, EXPORT);
+export const exportKoinly: typeof formats.exportKoinly = checked(formats.exportKoinly, EXPORT);
+export const exportJson: typeof formats.exportJson = checked(formats.exportJson, EXPORT);
+
+const FORMAT = memberOf<formats.ExportFormat>({ csv: true, koinly: true, json: true });
+
+export const exportInPieces: typeof formats.exportInPieces = checked(
+  formats.exportInPieces,
+  throws(['account', ACCOUNT], ['format', FORMAT], ['options', optional(EXPORT_OPTIONS)]),
+);

@@ -114,6 +114,17 @@ export const AccountChanges = object({
   cursor: v.string(),
   /** True if this is everything, and what came before is void: the first answer, a rollback, a rescan, older finds. */
   whole: v.boolean(),
+  /** Only if a `limit` was given. The state of the account is right once an answer has no `more`. */
+  step: v.optional(
+    object({
+      /** How many of the earlier transactions stay. A fork took back the rest, and the keys that came with them. */
+      kept: integer,
+      /** The outputs of earlier answers are void. This and the next answers list them again in `created`. */
+      relists: v.boolean(),
+      /** Ask again with this answer's cursor. */
+      more: v.boolean(),
+    }),
+  ),
   /** Oldest first. */
   transactions: v.array(AccountTransaction),
   /** Those that these transactions paid, also if an earlier answer had them. A whole answer has every used key. */

@@ -38,6 +38,7 @@ export type {
   Tip,
   TokenHolder,
   Transaction,
+  TransactionContents,
   Validation,
   VoteChoice,
   Watched,

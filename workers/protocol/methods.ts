@@ -1,6 +1,7 @@
 // All of the engine's methods (docs/internals/boundary.md). In their comments, `bytes` says what travels beside the JSON.
 import { BENCH_METHODS } from './bench-methods';
 import { FORGE_METHODS } from './forge-methods';
+import { HISTORY_METHODS } from './history-methods';
 import { MIRROR_METHODS } from './mirror-methods';
 import type { QueryMethods } from './queries';
 import { QUERY_RESULTS } from './query-methods';
@@ -15,6 +16,7 @@ import { WATCH_METHODS } from './watch-methods';
 const WALLET_METHODS = {
   ...STORE_METHODS,
   ...WATCH_METHODS,
+  ...HISTORY_METHODS,
   ...TOOL_METHODS,
   ...MIRROR_METHODS,
   ...RELAY_METHODS,
@@ -28,7 +30,7 @@ export const DEVTOOLS_METHODS = { ...FORGE_METHODS, ...BENCH_METHODS };
 const METHODS = { ...WALLET_METHODS, ...DEVTOOLS_METHODS };
 type Table = typeof METHODS;
 
-export type Methods = QueryMethods & {
+export type Methods = Omit<QueryMethods, keyof Table> & {
   [Name in keyof Table]: { params: Infer<Table[Name]['params']>; result: Infer<Table[Name]['result']> };
 };
 

@@ -88,9 +88,20 @@ export const QUERIES = {
     options: optional(fieldsOf({ gap, cursor: optional(hexText), limit: optional(whole(1, 1000)) })),
   },
   transaction: { id: text, options: optional(fieldsOf({ viewer: optional(text), gap })) },
+  /**
+   * For each of up to 1,000 ids, what the transaction holds, or null. It is quicker than `transaction` for each. The answer
+   * ends once it has a megabyte of transactions, so ask again for the rest.
+   */
+  transactionContents: { query: fieldsOf({ ids: list(hexText) }) },
   block: { by: BLOCK },
-  /** What keeps a copy of an account up to date. `since` is the cursor of the last answer. */
-  accountChanges: { id: text, options: optional(fieldsOf({ gap, since: optional(text) })) },
+  /**
+   * What keeps a copy of an account up to date. `since` is the cursor of the last answer. With a `limit`, an answer has
+   * about that many transactions or outputs at most, and its `step` says how to go on.
+   */
+  accountChanges: {
+    id: text,
+    options: optional(fieldsOf({ gap, since: optional(text), limit: optional(whole(1, 5000)) })),
+  },
   parameters: {},
   /** The registered pools, by falling stake. */
   pools: {},

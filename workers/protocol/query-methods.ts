@@ -8,7 +8,7 @@ import { HistoryPage } from './history-page';
 import { ChainParameters, DRepRegistration, DRepRow, PoolRow, TransactionCheck } from './ledger-types';
 import { EpochRow } from './status';
 import { TokenHolder, TokenMints } from './token-types';
-import { Block, OutputsPage, ScriptBudget, SearchResult, Transaction } from './transaction';
+import { Block, OutputsPage, ScriptBudget, SearchResult, Transaction, TransactionContents } from './transaction';
 
 export const QUERY_RESULTS = {
   epochs: v.array(EpochRow),
@@ -18,6 +18,7 @@ export const QUERY_RESULTS = {
   history: History,
   outputs: OutputsPage,
   transaction: v.nullable(Transaction),
+  transactionContents: v.array(v.nullable(TransactionContents)),
   block: v.nullable(Block),
   accountChanges: AccountChanges,
   parameters: ChainParameters,

@@ -136,6 +136,13 @@ export const Transaction = object({
 });
 export type Transaction = Infer<typeof Transaction>;
 
+/** Without what is slow to find: who spent its outputs, and what its scripts used. It also lacks its bytes. */
+export const TransactionContents = object({
+  ...v.omit(Transaction, ['cbor', 'scripts', 'unknownScripts', 'change']).entries,
+  outputs: v.array(OutputView),
+});
+export type TransactionContents = Infer<typeof TransactionContents>;
+
 /** `purpose` and `index` name the redeemer that is to state this budget. */
 export const ScriptBudget = v.omit(Transaction.entries.scripts.item, ['used', 'failure']);
 export type ScriptBudget = Infer<typeof ScriptBudget>;

@@ -1,7 +1,7 @@
 // One account on one network: its book, keys and labels, and what it has sent.
 import { bech32, hex } from '@scure/base';
 import { same } from '../base/same';
-import type { AccountChanges, KeyPath } from '../protocol/account-types';
+import type { KeyPath } from '../protocol/account-types';
 import { PerdixError } from '../base/errors';
 import type { Client } from '../client/client-api';
 import { provisionalStart } from '../client/provisional';
@@ -16,7 +16,10 @@ import { unlessFault } from '../records/table';
 import { Turns } from '../base/turns';
 import type { Vault } from '../vault/vault-api';
 import { partsOf } from './address';
-import { Book } from './book';
+import { Book } from './book/book';
+import type { Copies } from './book/copies';
+import { HistoryView, Searches } from './book/history-view';
+import { Update } from './book/update';
 import type { OpenContacts } from './contacts';
 import { WalletError } from '../base/wallet-errors';
 import { Furthest } from './furthest';
@@ -29,12 +32,16 @@ import { isAccountKey } from './typed';
 import type { Account, AccountInfo, RowQuery, Summary, WalletInfo } from './wallet-api';
 
 const LONGEST_LABEL = 500;
+/** How many transactions or outputs the engine is asked for at a time. Each takes about 4 kB of its memory. */
+const STEP = 2000;
 
 export interface AccountHost {
   client: Client;
   contacts: OpenContacts;
   vault: Vault;
   names: Names;
+  /** Grows whenever `names` may answer differently. */
+  namesRevision(): number;
   records: OpenRecords;
   tokens: OpenTokens;
   offerTo: (() => SourceOptions) | undefined;
@@ -42,6 +49,8 @@ export interface AccountHost {
   closing: AbortSignal;
   /** An account now answers differently. If `saved`, other tabs should read the records again. */
   changed(saved: boolean): void;
+  /** Absent for an account that is not saved. */
+  copies?: Copies;
   /** Saves a wider gap for an account, and has the store watch it with that. Absent for one that is not saved. */
   widen?(wallet: WalletInfo, index: number, gap: number): Promise<WalletInfo>;
 }
@@ -62,8 +71,7 @@ export class OpenAccount implements Account {
   #keys: KeyRing | null = null;
   #furthest: Furthest | undefined;
   #labels = new Map<string, string>();
-  /** Of the last answer, with the gap that it was asked with. */
-  #last: { cursor: string; gap: number } | undefined;
+  #searches = this.#newSearches();
 
   private constructor(host: AccountHost, wallet: WalletInfo, info: AccountInfo, network: string) {
     this.wallet = wallet;
@@ -80,6 +88,7 @@ export class OpenAccount implements Account {
     account.density = status.density;
     account.provisional = provisionalStart(status);
     if (host.widen && isAccountKey(info.owner)) account.#furthest = await Furthest.load(host.records, account.#scope);
+    account.#book = new Book(await host.copies?.load(account.#scope), wallet.fresh ? wallet.createdAt : undefined);
     await account.refresh();
     return checkInputs(ACCOUNT_INPUTS, account);
   }
@@ -101,14 +110,16 @@ export class OpenAccount implements Account {
   }
 
   summary(): Summary {
-    const { total, held, outputs, transactions, present, missingBefore } = this.#book;
+    const { total, contents, present, missingBefore } = this.#book;
+    const { outputs, transactions } = contents;
+    const { held } = outputs;
     return {
       total: String(total),
       lovelace: String(held.lovelace),
       rewardBalance: present.stake?.rewardBalance ?? '0',
       utxos: outputs.size,
       assets: held.assets,
-      transactions: transactions.size,
+      transactions: transactions.length,
       usedAddresses: this.#keys?.usedKeys ?? 0,
       unknownAddresses: present.unknownAddresses,
       missingBefore,
@@ -118,21 +129,19 @@ export class OpenAccount implements Account {
   }
 
   rows(query: RowQuery = {}) {
-    const { offset = 0, limit = Infinity } = query;
-    const filter = rowFilter(query, this.tokens, this.#host.names, this.#host.contacts.list());
-    const all = filter ? this.#book.rows.filter((row) => filter(row, this.#labels.get(row.id))) : this.#book.rows;
-    const end = Math.max(all.length - offset, 0);
-    const page = all.slice(Math.max(end - limit, 0), end).reverse();
-    const rows = page.map((row) => (this.#labels.has(row.id) ? { ...row, label: this.#labels.get(row.id) } : row));
-    return { rows, total: all.length };
+    return this.history().page(query);
+  }
+
+  history() {
+    return new HistoryView(this.#book.rows, this.#labels, this.#searches);
   }
 
   transaction(id: string) {
-    return this.#book.transactions.get(id);
+    return this.#book.contents.transactions.find(id);
   }
 
   outputs() {
-    return this.#book.outputs;
+    return this.#book.contents.outputs.all();
   }
 
   addresses(query?: Parameters<Account['addresses']>[0]) {
@@ -171,16 +180,14 @@ export class OpenAccount implements Account {
         const others = saved?.labels.filter(([labelled]) => labelled !== row) ?? [];
         return { version: 1 as const, scope: this.#scope, labels: text === '' ? others : others.concat([[row, text]]) };
       });
-      this.#labels = new Map(labels);
+      this.#takeLabels(labels);
       this.#changed(true);
     });
   }
 
   labelsWithoutRows() {
-    if (this.#labels.size === 0) return [];
-    const left = new Map(this.#labels);
-    for (const { id } of this.#book.rows) left.delete(id);
-    return Array.from(left, ([row, text]) => ({ row, text })).reverse();
+    const labels = Array.from(this.#labels, ([row, text]) => ({ row, text }));
+    return labels.filter(({ row }) => !this.#book.rows.has(row)).reverse();
   }
 
   /** Accounts that are refreshed together share one answer to `askParameters`. */
@@ -193,15 +200,14 @@ export class OpenAccount implements Account {
       const { gap } = this.info;
       // Damaged labels must not hide the balance. `Wallets.damaged` names them.
       const labels = labelsIn(this.#host.records).get(this.#scope).catch(unlessFault);
-      const [changes, saved] = await Promise.all([this.#changes(gap, parameters), labels]);
-      const before = [this.parameters?.tip, [...this.#labels]];
+      const [update, saved] = await Promise.all([this.#fetch(gap, parameters), labels]);
+      const isNewTip = !same(parameters.tip, this.parameters?.tip);
       this.parameters = parameters;
-      this.#labels = new Map(saved?.labels);
-      let moved = this.#take(changes, gap) || !same([parameters.tip, [...this.#labels]], before);
+      let moved = [this.#takeLabels(saved?.labels), this.#take(update, gap), isNewTip].includes(true);
       if (this.provisional && !provisional) moved = true;
       this.provisional = provisional;
       try {
-        if (await this.#keepInView(changes, gap)) moved = true;
+        if (await this.#keepInView(update, gap)) moved = true;
         if (await this.spending.refresh()) moved = true;
       } finally {
         if (moved) this.#changed(false);
@@ -217,36 +223,66 @@ export class OpenAccount implements Account {
     this.revision++;
   }
 
-  async #changes(gap: number, { tip }: ChainParameters): Promise<AccountChanges> {
-    const since = this.#last?.gap === gap ? this.#last.cursor : undefined;
-    const changes = await this.#host.client.accountChanges(this.info.owner, { gap, since });
+  /** All that has changed since the book's last update, in as many steps as that takes. */
+  async #fetch(gap: number, { tip }: ChainParameters): Promise<Update> {
+    const { client, closing } = this.#host;
+    const { cursor, transactions, outputs } = this.#book.contents;
+    const ask = (since?: string) => client.accountChanges(this.info.owner, { gap, since, limit: STEP });
+    const update = new Update(transactions);
+    for (let asked: ReturnType<typeof ask> | undefined = ask(cursor); asked;) {
+      const changes: Awaited<typeof asked> = await asked;
+      if (changes.step?.more && closing.aborted) throw new PerdixError('input', 'The wallets are closed.');
+      // The engine reads the next step while this one is packed.
+      asked = changes.step?.more ? ask(changes.cursor) : undefined;
+      update.add(changes);
+    }
+    const saved = this.#book.rows ? [] : [...transactions.assets(), ...Object.keys(outputs.held.assets)];
     // Before the book has them, so that no token is ever shown without its decimals.
-    await this.tokens.keep(changes, tip?.hash);
-    return changes;
+    await this.tokens.keep([...(update.keysKept < 0 ? [] : saved), ...update.assets], tip?.hash);
+    return update;
   }
 
   /** Widens the gap if funds that were shown now lie beyond it. False if there was no need. */
-  async #keepInView(changes: AccountChanges, gap: number): Promise<boolean> {
+  async #keepInView(update: Update, gap: number): Promise<boolean> {
     if (!this.#furthest || !this.#host.widen) return false;
-    await this.#furthest.follow(changes, this.#book.outputs.values(), gap);
+    await this.#furthest.follow(update, this.#book.contents, gap);
     const needed = await this.#furthest.gapNeeded(this.#host.client, gap);
     if (needed === gap) return false;
     const wallet = await this.#host.widen(this.wallet, this.info.index, needed);
     this.follow(wallet, wallet.accounts.find(({ index }) => index === this.info.index) ?? this.info);
-    const wider = await this.#changes(needed, this.parameters);
+    const wider = await this.#fetch(needed, this.parameters);
     this.#take(wider, needed);
-    await this.#furthest.follow(wider, this.#book.outputs.values(), needed);
+    await this.#furthest.follow(wider, this.#book.contents, needed);
     return true;
   }
 
-  #take(changes: AccountChanges, gap: number): boolean {
-    this.#last = { cursor: changes.cursor, gap };
-    if (changes.whole) {
-      this.#book = new Book(changes, this.parameters, this.wallet.fresh ? this.wallet.createdAt : undefined);
-      this.#keys = isAccountKey(this.info.owner) ? new KeyRing(changes.id, gap, this.parameters.networkId) : null;
+  #take(update: Update, gap: number): boolean {
+    const isFirst = !this.#book.rows;
+    const moved = this.#book.apply(update, this.parameters);
+    const { contents } = this.#book;
+    if (isAccountKey(this.info.owner) && (isFirst || update.takesBack)) {
+      this.#keys = new KeyRing(update.present.id, gap, this.parameters.networkId);
+      this.#keys.markUsed(contents.keys.values(), contents.outputs.telling());
+    } else {
+      this.#keys?.markUsed(update.keys.values(), update.created.values());
     }
-    this.#keys?.markUsed(changes);
-    return changes.whole || this.#book.apply(changes, this.parameters);
+    this.#host.copies?.follow(this.#scope, contents, update);
+    return moved;
+  }
+
+  /** False if they are those that it has. */
+  #takeLabels(labels: [row: string, text: string][] = []): boolean {
+    if (same(labels, [...this.#labels])) return false;
+    this.#labels = new Map(labels);
+    this.#searches = this.#newSearches();
+    return true;
+  }
+
+  #newSearches(): Searches {
+    return new Searches(
+      (query) => rowFilter(query, this.tokens, this.#host.names, this.#host.contacts.list()),
+      () => [this.tokens.revision, this.#host.namesRevision(), this.#host.contacts.list()],
+    );
   }
 
   #changed(saved: boolean): void {

@@ -1,10 +1,12 @@
 // Keeps funds in view that an account has once shown. They can come to lie beyond its gap: a search without history
 // reaches further than the one after a rescan or in a new store, and a rollback makes keys unused again.
 import { same } from '../base/same';
-import type { AccountChanges, KeyPath, OwnOutput } from '../protocol/account-types';
+import type { KeyPath } from '../protocol/account-types';
 import type { Client } from '../client/client-api';
 import type { OpenRecords } from '../records/records';
 import { unlessFault } from '../records/table';
+import type { Contents } from './book/book';
+import type { Update } from './book/update';
 import { furthestIn, type SavedFurthest } from './saved';
 import { LARGEST_GAP } from '../protocol/limits';
 
@@ -14,7 +16,7 @@ export class Furthest {
   readonly #records: OpenRecords;
   #saved: SavedFurthest;
   /** For each chain, the index after the last used key. */
-  readonly #next = new Map<string, number>();
+  #next: Map<string, number> | undefined;
 
   private constructor(records: OpenRecords, saved: SavedFurthest) {
     this.#records = records;
@@ -26,16 +28,18 @@ export class Furthest {
     return new Furthest(records, saved ?? { version: 1, scope, gap: 0, chains: {} });
   }
 
-  /** `outputs` are all that the account has after these changes, which were asked for with `gap`. */
-  async follow(changes: AccountChanges, outputs: Iterable<OwnOutput>, gap: number): Promise<void> {
-    if (changes.whole) this.#next.clear();
-    else if (changes.keys.length + changes.spent.length === 0) return;
-    for (const key of changes.keys) this.#next.set(chainOf(key), Math.max(this.#nextOf(chainOf(key)), key.index + 1));
+  /** `contents` are the book's after this update, which was asked for with `gap`. */
+  async follow(update: Update, contents: Contents, gap: number): Promise<void> {
+    const next = (update.takesBack ? undefined : this.#next) ?? new Map<string, number>();
+    const { keys } = next === this.#next ? update : contents;
+    if (next === this.#next && keys.size + update.spent.length === 0 && !update.relists) return;
+    this.#next = next;
+    for (const key of keys.values()) next.set(chainOf(key), Math.max(this.#nextOf(chainOf(key)), key.index + 1));
 
     // Whoever narrows the gap means to see less.
     const before = gap < this.#saved.gap ? [] : Object.entries(this.#saved.chains);
     const chains = Object.fromEntries(before.filter(([chain, { index }]) => index >= this.#nextOf(chain)));
-    for (const { key, address } of outputs) {
+    for (const { key, address } of contents.outputs.telling()) {
       if (key && key.index > (chains[chainOf(key)]?.index ?? -1)) chains[chainOf(key)] = { index: key.index, address };
     }
     const saved = { ...this.#saved, gap, chains };
@@ -58,6 +62,6 @@ export class Furthest {
   }
 
   #nextOf(chain: string): number {
-    return this.#next.get(chain) ?? 0;
+    return this.#next?.get(chain) ?? 0;
   }
 }

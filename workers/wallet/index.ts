@@ -9,7 +9,8 @@ export { TimeZone } from './days';
 export { readDRepId, readPoolId } from './delegate-ids';
 export { readDelegationLink, type DelegationLink } from './delegation-link';
 export { DEMO_FILE, DEMO_FILE_VERSION, DEMO_HANDLE_POLICY, DEMO_PASSWORD, DEMO_PHRASE } from './demo';
-export { EXPORT_FORMATS, type ExportFormat } from './export/formats';
+export { EXPORT_FORMATS, exportInPieces, inPieces, type ExportFormat } from './export/formats';
+export { jsonLines } from './export/json';
 export { exportScopeOf, type ExportOptions } from './export/options';
 export { statementOf } from './export/statement';
 export { earnedEpoch, tipTime } from './export/values';
@@ -64,6 +65,7 @@ export { isAccountKey, readOwner, STANDARD_GAP } from './typed';
 export { adaText, MAX_QUANTITY, readAda, readQuantity } from './typed-amount';
 export type {
   Account,
+  AccountHistory,
   AccountInfo,
   Backup,
   DamagedRecord,

@@ -22,7 +22,7 @@ import { UNLOCK } from './spending/inputs';
 import { KEY_PATH, keyIndex, SECRET } from '../vault/inputs';
 
 export const CLIENT = answering<Client>('status', 'must be a client from openClient');
-export const ACCOUNT = answering<Account>('rows', 'must be an account from wallets.account or wallets.view');
+export const ACCOUNT = answering<Account>('history', 'must be an account from wallets.account or wallets.view');
 
 const CONNECT = callback as Schema<ConnectLedger>;
 
@@ -51,6 +51,7 @@ const TABLE = memberOf<RecordTable>({
 });
 
 export const WALLETS_INPUTS: Inputs<Wallets> = {
+  has: rejects(['id', text]),
   find: rejects(['secret', fields({ phrase: SECRET.phrase, passphrase: SECRET.passphrase })]),
   restore: rejects(['wallet', RESTORE]),
   watch: rejects(['wallet', fields({ name: text, owner: text, gap })]),

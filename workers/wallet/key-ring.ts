@@ -4,7 +4,7 @@
 // 20 unused keys in a row, so keys beyond such a run are still owned and spent from, but never offered to a payer.
 import { blake2b } from '@noble/hashes/blake2.js';
 import { bech32, hex } from '@scure/base';
-import type { AccountChanges, KeyPath } from '../protocol/account-types';
+import type { KeyPath, OwnOutput, UsedKey } from '../protocol/account-types';
 import { pathName } from '../signer/signer';
 import { addressText, parseAddress, type Address } from './address';
 import { WalletError } from '../base/wallet-errors';
@@ -52,8 +52,9 @@ export class KeyRing {
     return this.#used[0].size + this.#used[1].size + this.#usedByron.size;
   }
 
-  markUsed({ keys, created }: Pick<AccountChanges, 'keys' | 'created'>): void {
-    for (const { hash, ...path } of keys) {
+  markUsed(keys: Iterable<UsedKey>, created: Iterable<OwnOutput>): void {
+    for (const { hash, purpose, role, index } of keys) {
+      const path = { purpose, role, index };
       if (path.purpose === 44) {
         this.#roots.set(hash, path);
         this.#usedByron.add(hash);

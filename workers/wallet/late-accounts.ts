@@ -53,8 +53,8 @@ export class LateAccounts {
     this.#searchAgain = searchAgain;
   }
 
-  /** True if a wallet has gained accounts. */
-  async search(wallets: WalletInfo[]): Promise<boolean> {
+  /** True if a wallet has gained accounts. With `only`, the wallets of other ids are left as they are. */
+  async search(wallets: WalletInfo[], only?: string): Promise<boolean> {
     this.stop();
     const status = await this.#client.status();
     if (!status?.tip) return false;
@@ -62,7 +62,8 @@ export class LateAccounts {
     const network = status.network.identity;
     const scopeOf = ({ id }: WalletInfo) => `${id}/${network}`;
     const scopes = new Set(wallets.map(scopeOf));
-    this.#progress = new Map([...this.#progress].filter(([scope]) => scopes.has(scope)));
+    const stays = (scope: string) => scopes.has(scope) || (only !== undefined && !scope.startsWith(`${only}/`));
+    this.#progress = new Map([...this.#progress].filter(([scope]) => stays(scope)));
 
     let gained = false;
     for (const wallet of wallets) {

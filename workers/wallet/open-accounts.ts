@@ -51,22 +51,27 @@ export class OpenAccounts {
       if ((await this.#host.client.status())?.keeping === 'wallet') await this.#watch(accountIn(after, index));
       return after;
     };
-    const host = { ...this.#host, widen: watch ? widen : undefined };
+    const host = { ...this.#host, ...(watch ? { widen } : { widen: undefined, copies: undefined }) };
     await Promise.all([host.tokens.follow(status), host.contacts.follow(status)]);
     await carryRecordsOver(host.records, status.network, wallet.id, info.index);
     return OpenAccount.open(host, wallet, info, status);
   }
 
-  /** One account's failure does not hold up the others. It is thrown at the end. */
-  async follow(wallets: WalletInfo[]): Promise<void> {
+  /**
+   * `wallets` are all that there are, or with `only` the one of that id, unless it is gone. One account's failure does not
+   * hold up the others. It is thrown at the end.
+   */
+  async follow(wallets: WalletInfo[], only?: string): Promise<void> {
     const status = await this.#host.client.status();
     if (!status) this.#watched.clear();
     const kept = status?.keeping === 'wallet' ? wallets.flatMap(({ accounts }) => accounts) : [];
     const watching = await Promise.allSettled(kept.map((info) => this.#watch(info)));
     let parameters: Promise<ChainParameters> | undefined;
-    const refreshing = [...this.#opening].map(async ([name, opening]) => {
+    const byId = new Map(wallets.map((wallet) => [wallet.id, wallet]));
+    const followed = [...this.#opening].filter(([name]) => only === undefined || name.startsWith(`${only}/`));
+    const refreshing = followed.map(async ([name, opening]) => {
       const account = await opening.catch(() => null);
-      const wallet = wallets.find(({ id }) => id === account?.wallet.id);
+      const wallet = account && byId.get(account.wallet.id);
       const info = wallet?.accounts.find(({ index }) => index === account?.info.index);
       if (!account) return;
       if (status) account.density = status.density;
@@ -93,10 +98,10 @@ export class OpenAccounts {
   }
 
   /** Lets a `wallet` store drop the transactions of a removed wallet, unless one of the `others` needs them. */
-  async release(removed: WalletInfo, others: WalletInfo[]): Promise<void> {
+  async release(removed: WalletInfo, others: () => Promise<WalletInfo[]>): Promise<void> {
     const { client } = this.#host;
     if ((await client.status())?.keeping !== 'wallet') return;
-    const needed = new Set(others.flatMap(({ accounts }) => accounts.map(({ owner }) => owner)));
+    const needed = new Set((await others()).flatMap(({ accounts }) => accounts.map(({ owner }) => owner)));
     for (const { id } of await client.watched()) {
       if (needed.has(id) || !removed.accounts.some(({ owner }) => owner === id)) continue;
       this.#watched.delete(id);

@@ -35,11 +35,7 @@ type Known = NonNullable<Recognition['resembles']>;
 
 function* knownTo(account: Account, contacts: Contact[]): Generator<Known> {
   for (const { address, name } of contacts) yield { address, name, kind: 'contact' };
-  for (const { transaction } of account.rows().rows) {
-    // Others choose the recipients of the transactions that they fund.
-    if (transaction?.funding !== 'own') continue;
-    for (const address of transaction.recipients) yield { address, kind: 'paid' };
-  }
+  for (const address of account.history().recipients()) yield { address, kind: 'paid' };
   for (const { address } of account.addresses({ limit: OWN_ADDRESSES }).addresses) yield { address, kind: 'own' };
 }
 

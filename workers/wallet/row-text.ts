@@ -20,8 +20,10 @@ export interface RowText {
 }
 
 /** Evens out what a reader does not tell apart: case, width, invisible characters, and kinds of space, dash and quote. */
-export const folded = (text: string) =>
-  text
+export function folded(text: string): string {
+  // Most of a row's text is plain words, and a search of a long history folds millions of them.
+  if (!/[^ -~]| {2}/.test(text)) return text.toLowerCase();
+  return text
     .normalize('NFKC')
     .toLowerCase()
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
@@ -29,6 +31,7 @@ export const folded = (text: string) =>
     .replace(/[‘’]/g, "'")
     .replace(/[“”„]/g, '"')
     .replace(/\s+/g, ' ');
+}
 
 const lines = (texts: (string | undefined)[]) => texts.map((text) => folded(text ?? '')).join('\n');
 
@@ -79,7 +82,7 @@ function read(row: Movement, known: Tokens): RowText {
   };
 }
 
-/** Rows are made again whenever the history grows, but their transactions are kept until a rollback. */
+/** A row's text lasts for as long as its page of transactions stays unpacked. */
 const texts = new WeakMap<object, { text: RowText; revision: number }>();
 
 /** Fingerprints are hashes, so a row's text is made again only if its tokens may be called differently. */

@@ -80,27 +80,45 @@ function lockedBy({ transaction, credit }: Event): [purpose: string, change: Amo
   return purpose ? [[purpose, `-${credit.lovelace}`]] : transaction?.locked ? Object.entries(transaction.locked) : [];
 }
 
-/** A stranger can pay a deposit that returns to the account. What comes back was then never the account's before. */
-function matchRefunds(events: Event[]): Event[] {
-  const locked = new Map<string, bigint>();
-  return events.map((event) => {
-    let unpaid = 0n;
-    for (const [purpose, change] of lockedBy(event)) {
-      const left = (locked.get(purpose) ?? 0n) + BigInt(change);
-      if (left < 0n) unpaid -= left;
-      locked.set(purpose, left < 0n ? 0n : left);
-    }
-    if (unpaid === 0n) return event;
-    return event.credit ? creditEvent(event.credit, unpaid) : transactionEvent(event.transaction!, unpaid);
-  });
+/** By purpose, the deposits that the account has paid and not had back. */
+type Locked = Record<string, bigint>;
+
+/** What the rows so far have left. `locked` is null unless the history is whole: only then does it show every deposit. */
+export interface Running {
+  balance: bigint;
+  locked: Locked | null;
 }
 
-/** Oldest first. Events of one slot keep their order. Only a `whole` history shows that a deposit was never paid. */
-export function inOrder(events: Event[], { whole = false } = {}): Row[] {
-  const sorted = events.toSorted((left, right) => left.slot - right.slot);
-  let balance = 0n;
-  return (whole ? matchRefunds(sorted) : sorted).map((event) => ({
-    ...event,
+/**
+ * A stranger can pay a deposit that returns to the account. What comes back was then never the account's before. This
+ * updates `locked`.
+ */
+function matchRefund(event: Event, locked: Locked): Event {
+  let unpaid = 0n;
+  for (const [purpose, change] of lockedBy(event)) {
+    const left = (locked[purpose] ?? 0n) + BigInt(change);
+    if (left < 0n) unpaid -= left;
+    locked[purpose] = left < 0n ? 0n : left;
+  }
+  if (unpaid === 0n) return event;
+  return event.credit ? creditEvent(event.credit, unpaid) : transactionEvent(event.transaction!, unpaid);
+}
+
+/** Events of one slot keep their order. */
+const bySlot = (events: Event[]) => events.toSorted((left, right) => left.slot - right.slot);
+
+export function lockedAfter(events: Event[], before: Locked): Locked {
+  const locked = { ...before };
+  for (const event of bySlot(events)) matchRefund(event, locked);
+  return locked;
+}
+
+/** Oldest first. */
+export function inOrder(events: Event[], before: Running = { balance: 0n, locked: null }): Row[] {
+  let { balance } = before;
+  const locked = before.locked && { ...before.locked };
+  return bySlot(events).map((event) => ({
+    ...(locked ? matchRefund(event, locked) : event),
     balance: String((balance += BigInt(event.net))),
   }));
 }

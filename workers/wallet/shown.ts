@@ -34,9 +34,13 @@ const localTime = new Intl.DateTimeFormat('en-GB', {
   timeZoneName: 'short',
 });
 
-/** In the reader's zone, which it names. */
+let lastFormatted = { minute: NaN, text: '' };
+
+/** In the reader's zone, which it names. Formatting is slow, and a long history has many rows in each minute. */
 export function formatTime(time: number): string {
-  return localTime.format(time);
+  const minute = Math.floor(time / 60_000);
+  if (minute !== lastFormatted.minute) lastFormatted = { minute, text: localTime.format(time) };
+  return lastFormatted.text;
 }
 
 /** Keeps both ends of a hash or an address, and the whole of a Bech32 prefix. */

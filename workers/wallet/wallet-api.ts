@@ -118,6 +118,26 @@ export interface RowQuery {
   limit?: number;
 }
 
+/**
+ * An account's rows as they were when it was asked for. Later blocks do not change it. It makes rows only as they are
+ * read, so it suits a history of any length.
+ */
+export interface AccountHistory {
+  /** Newest first, unless `oldestFirst`. */
+  rows(query?: Omit<RowQuery, 'offset' | 'limit'> & { oldestFirst?: boolean }): Iterable<Row>;
+  row(id: string): Row | undefined;
+  /** The sum of the rows before a time. */
+  heldBefore(time: number): { lovelace: Amount; assets: Assets };
+  /** Every token that a row moves. */
+  assets(): string[];
+  /** The rows that move any of these tokens, newest first. */
+  moving(assets: string[]): Iterable<Row>;
+  /** The transactions that have a certificate about the stake key or move a deposit, oldest first. */
+  staking(): AccountTransaction[];
+  /** The addresses that the account alone has paid, newest first. One may come more than once. */
+  recipients(): Iterable<string>;
+}
+
 export interface OwnAddress {
   address: string;
   path: KeyPath;
@@ -147,6 +167,7 @@ export interface Account {
   summary(): Summary;
   /** Newest first. `total` counts all that match. */
   rows(query?: RowQuery): { rows: Row[]; total: number };
+  history(): AccountHistory;
   transaction(id: string): AccountTransaction | undefined;
   /** By `tx#index`, oldest first. */
   outputs(): ReadonlyMap<string, OwnOutput>;
@@ -256,6 +277,8 @@ export interface Wallets {
 
   /** Oldest first. This and the changes to a wallet's record work before the store has a chain. */
   list(): Promise<WalletInfo[]>;
+  /** Whether `list` has a wallet of this id. It reads no other wallet's record. */
+  has(id: string): Promise<boolean>;
   /** Which derivations and accounts of a phrase have been used. Stores nothing. */
   find(secret: Omit<Secret, 'derivation'>): Promise<Finding[]>;
   /** Also creates one, given a phrase from `vault.newPhrase`. */

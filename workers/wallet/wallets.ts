@@ -6,14 +6,16 @@ import type { SourceOptions } from '../sync/sync-api';
 import { checkInputs } from '../base/check-inputs';
 import { WALLETS_INPUTS } from './inputs';
 import { openNames, type NamesHost } from '../names/names';
+import type { Blobs } from '../records/blobs';
 import type { OpenRecords } from '../records/records';
-import { isDamaged } from '../records/table';
+import { isDamaged, unlessFault } from '../records/table';
 import { Turns } from '../base/turns';
 import type { HostVault } from '../vault/vault';
 import type { AccountKeys } from '../vault/vault-api';
 import { loadLedger } from '../signer/ledger-signer';
 import { mayBeDaedalus, readPhraseInAnyLanguage } from '../vault/languages';
 import { backupsOf, type Exclusively } from './backup/backups';
+import { Copies } from './book/copies';
 import { openDaedalus } from './daedalus/daedalus';
 import { ALWAYS_SEARCHED, discover, indicesFrom, nextAccountIndex, ownerOf } from './discovery';
 import { WalletError } from '../base/wallet-errors';
@@ -21,19 +23,21 @@ import { OpenContacts } from './contacts';
 import { LateAccounts } from './late-accounts';
 import { knownKeyOf, LEDGER_ACCOUNTS, ledgerId, showOnLedger } from './ledger';
 import { accountIn, OpenAccounts } from './open-accounts';
-import { possibleAccountsIn, walletsIn, type SavedWallet } from './saved';
+import { possibleAccountsIn, scopeOf, walletsIn, type SavedWallet } from './saved';
 import { checkUnlock } from './signer';
 import { OpenTokens } from './tokens/open-tokens';
 import { readName, readOwner, STANDARD_GAP } from './typed';
 import type { Unlock } from './spending-api';
 import type { WalletInfo, Wallets } from './wallet-api';
 import { accountOf, watching, withAccounts } from './wallet-info';
-import { clearDamaged, damagedIn, eraseWallet, tablesIn } from './wallet-records';
+import { clearDamaged, damagedIn, eraseWallet, tablesIn, walletOf } from './wallet-records';
 
 export interface WalletsHost {
   client: Client;
   vault: HostVault;
   records: OpenRecords;
+  /** Where the accounts' books are saved between launches. */
+  copies: Blobs;
   /** Opens a source's files, for its names. */
   filesAt: NamesHost['filesAt'];
   /** What `onlyOn` calls the client's network. */
@@ -59,13 +63,25 @@ export function openWallets(host: WalletsHost): Wallets {
   };
   const closing = new AbortController();
   const names = openNames({ client, records, network, filesAt: host.filesAt, closing: closing.signal });
+  let namesRevision = 0;
+  names.subscribe(() => namesRevision++);
   const tokens = new OpenTokens({ client, records, names, changed });
   const contacts = new OpenContacts(client, records, changed);
+  const copies = new Copies({
+    blobs: host.copies,
+    unlessRemoved: (scope, write) =>
+      exclusively(async () => {
+        const wallet = await saved.get(walletOf(scope));
+        if (wallet?.accounts.some(({ index }) => scope.startsWith(scopeOf(wallet.id, index, '')))) await write();
+      }),
+  });
   const accounts = new OpenAccounts({
+    copies,
     contacts,
     client,
     vault,
     names,
+    namesRevision: () => namesRevision,
     tokens,
     records,
     offerTo,
@@ -77,10 +93,17 @@ export function openWallets(host: WalletsHost): Wallets {
   const lateAccounts = new LateAccounts(client, records, () => void refresh().catch(() => {}));
   const backups = backupsOf({ records, cipher: vault.cipher, exclusively, network, status: () => client.status() });
   const isHere = (wallet: WalletInfo) => (wallet.onlyOn ?? network) === network;
-  let lastList: WalletInfo[] | undefined;
+  /** By id, as the refreshes last saw them. */
+  let lastSeen: Record<string, WalletInfo | undefined> | undefined;
 
   async function list(): Promise<WalletInfo[]> {
     return (await saved.all()).filter(isHere).sort((left, right) => left.createdAt - right.createdAt);
+  }
+
+  /** As much of the list as has this id. */
+  async function listOnly(id: string): Promise<WalletInfo[]> {
+    const wallet = await saved.get(id).catch(unlessFault);
+    return wallet && isHere(wallet) ? [wallet] : [];
   }
 
   async function get(id: string): Promise<WalletInfo> {
@@ -112,7 +135,7 @@ export function openWallets(host: WalletsHost): Wallets {
 
   /** For a wallet that has no keys here. If its records are damaged, they give way. */
   const addKeyless = (wallet: WalletInfo, possible?: AccountKeys[]) =>
-    alter(async () => {
+    add(async () => {
       const present = await getSound(wallet.id);
       if (present && !(await isHurt(wallet.id))) throw exists(present);
       await clearDamaged(records, wallet.id);
@@ -131,39 +154,44 @@ export function openWallets(host: WalletsHost): Wallets {
     return next;
   }
 
-  function refresh(): Promise<void> {
+  /** With `only`, of that wallet alone. So a change to one wallet costs the same however many others there are. */
+  function refresh(only?: string): Promise<void> {
+    const read = () => (only === undefined ? list() : listOnly(only));
     return refreshes.take(async () => {
-      let wallets = await list();
+      let wallets = await read();
       // A search that fails is tried again at the next refresh, and must not keep the known accounts from theirs.
-      if (await lateAccounts.search(wallets).catch(() => false)) {
+      if (await lateAccounts.search(wallets, only).catch(() => false)) {
         announce?.();
-        wallets = await list();
+        wallets = await read();
       }
-      const before = lastList;
-      lastList = structuredClone(wallets);
-      await accounts.follow(wallets).finally(() => !same(lastList, before) && changed(false));
+      const before = lastSeen;
+      const seen = Object.fromEntries(wallets.map((wallet) => [wallet.id, structuredClone(wallet)]));
+      lastSeen = only === undefined ? seen : { ...before, [only]: seen[only] };
+      await accounts.follow(wallets, only).finally(() => !same(lastSeen, before) && changed(false));
     });
   }
 
   /**
-   * Tells everyone of a change to the records. What is saved stays saved if the store is in trouble, and the caller's
-   * next refresh says why.
+   * Tells everyone of a change to the records. `only` names its wallet, if it concerns no other. What is saved
+   * stays saved if the store is in trouble, and the caller's next refresh says why.
    */
-  async function published<Result>(change: Promise<Result>): Promise<Result> {
+  async function published<Result>(change: Promise<Result>, only?: (result: Result) => string): Promise<Result> {
     const result = await change;
     announce?.();
-    await refresh().catch(() => {});
+    await refresh(only?.(result)).catch(() => {});
     return result;
   }
 
   /** For a change that spans several tables. Subscribers hear of it even if the list of wallets is the same. */
-  async function publishedWidely<Result>(change: Promise<Result>): Promise<Result> {
-    const result = await published(change);
+  async function publishedWidely<Result>(change: Promise<Result>, only?: (result: Result) => string): Promise<Result> {
+    const result = await published(change, only);
     changed(false);
     return result;
   }
 
-  const alter = <Result>(change: () => Promise<Result>) => publishedWidely(exclusively(change));
+  const alter = <Result>(change: () => Promise<Result>, only?: (result: Result) => string) =>
+    publishedWidely(exclusively(change), only);
+  const add = (change: () => Promise<WalletInfo>) => alter(change, ({ id }) => id);
 
   const save = (id: string, change: (wallet?: SavedWallet) => WalletInfo): Promise<WalletInfo> =>
     saved.change(id, (before) => ({ ...change(before), version: 1 as const }));
@@ -174,10 +202,11 @@ export function openWallets(host: WalletsHost): Wallets {
         if (!wallet) throw noSuchWallet();
         return { ...wallet, ...change(wallet) };
       }),
+      () => id,
     );
 
   /** A store in trouble must not stand in the way of removing a wallet or an account. */
-  const release = async (removed: WalletInfo) => accounts.release(removed, await list()).catch(() => {});
+  const release = (removed: WalletInfo) => accounts.release(removed, list).catch(() => {});
 
   return checkInputs(WALLETS_INPUTS, {
     client,
@@ -187,12 +216,13 @@ export function openWallets(host: WalletsHost): Wallets {
     tokens,
     contacts,
     list,
-    refresh,
+    has: async (id) => (await listOnly(id)).length > 0,
+    refresh: () => refresh(),
     pending: () => accounts.pending(),
     find: (secret) => discover(client, vault, secret),
 
     restore: ({ phrase, derivation = 'icarus', passphrase, password, replace, onlyOn, fresh, ...wallet }) =>
-      alter(async () => {
+      add(async () => {
         const [name, gap, secret] = [
           readName(wallet.name),
           wallet.gap ?? STANDARD_GAP,
@@ -271,17 +301,22 @@ export function openWallets(host: WalletsHost): Wallets {
       without(before);
       await lateAccounts.leaveOut(id, index);
       const after = await amend(id, without);
+      await exclusively(() => copies.remove(scopeOf(id, index, '')));
       await release(before);
       return after;
     },
 
     async remove(id) {
-      const wallet = await alter(async () => {
-        const present = await getSound(id);
-        if (present ? !isHere(present) : !(await isHurt(id))) throw noSuchWallet();
-        await eraseWallet(records, id);
-        return present;
-      });
+      const wallet = await alter(
+        async () => {
+          const present = await getSound(id);
+          if (present ? !isHere(present) : !(await isHurt(id))) throw noSuchWallet();
+          await copies.remove(`${id}/`);
+          await eraseWallet(records, id);
+          return present;
+        },
+        () => id,
+      );
       if (wallet) await release(wallet);
     },
 
@@ -316,6 +351,7 @@ export function openWallets(host: WalletsHost): Wallets {
       closing.abort();
       listeners.clear();
       await refreshes.take(() => (lateAccounts.stop(), vault.close()));
+      await copies.close();
     },
   });
 }

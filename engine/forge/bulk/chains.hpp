@@ -30,4 +30,9 @@ Json forgeTraffic(World& world, Traffic traffic, u64 rawSize);
 /// their output. Then it is paid once in each of `tail` blocks, which are kept apart.
 Json forgeWallet(World& world, const TreeKey& account, u64 rounds, u64 tail);
 
+/// An account with a long history of small transactions, a hundred in each block. Three in four pay it, and the fourth
+/// spends three of its outputs of any age. It uses `addresses` in turn. The `tail` blocks have only strangers'
+/// transactions, and each has a rival with half of them.
+Json forgeBusyWallet(World& world, const TreeKey& account, u64 transactions, u32 addresses, u64 tail);
+
 }  // namespace perdix::forge::bulk

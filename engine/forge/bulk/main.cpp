@@ -27,8 +27,8 @@ Json measureRuns(const Json& runs) {
 Json answer(const Json& request) {
   const std::string& kind = request["kind"].string();
   if (kind == "shape") return measureRuns(request["runs"]);
-  if (kind != "state" && kind != "traffic" && kind != "lifelike" && kind != "wallet" && kind != "head-start")
-    throw Error(Fault::Input, format("There is no kind \"{}\".", kind));
+  constexpr std::string_view kKinds[] = {"state", "traffic", "lifelike", "wallet", "busy-wallet", "head-start"};
+  if (std::ranges::count(kKinds, kind) == 0) throw Error(Fault::Input, format("There is no kind \"{}\".", kind));
   const auto number = [&request](std::string_view key) { return request[key].unsignedInteger(); };
   Sizes sizes{number("securityParam"), number("pools"), number("dreps")};
   if (kind == "lifelike") {
@@ -40,6 +40,9 @@ Json answer(const Json& request) {
   if (kind == "state") return forgeState(world, number("outputs"), number("accounts"), number("tail"));
   const TreeKey account(Hash32::fromHex(request["secret"].string()), Hash32::fromHex(request["chainCode"].string()));
   if (kind == "wallet") return forgeWallet(world, account, number("rounds"), number("tail"));
+  if (kind == "busy-wallet")
+    return forgeBusyWallet(world, account, number("transactions"), static_cast<u32>(number("addresses")),
+                           number("tail"));
   return forgeHeadStart(world, account, number("outputs"), number("accounts"), number("tail"));
 }
 

@@ -71,10 +71,16 @@ void Producer::beginTail() {
   inTail_ = true;
 }
 
+void Producer::addRival() const {
+  Producer rival = *this;
+  rival.isRival_ = true;
+  rival.endBlock();
+}
+
 void Producer::flush() {
   std::string name = std::to_string(files_++);
   name.insert(0, 5 - std::min<size_t>(name.size(), 5), '0');
-  writeFile(folder_ / (inTail_ ? "tail" : "immutable") / (name + ".chunk"), unwritten_);
+  writeFile(folder_ / (isRival_ ? "rivals" : inTail_ ? "tail" : "immutable") / (name + ".chunk"), unwritten_);
   unwritten_.clear();
 }
 

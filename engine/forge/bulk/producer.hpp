@@ -29,6 +29,8 @@ class Producer {
   void endBlock();
   /// Ends the open chunk file. From now on, each block gets a file of its own in `tail/`.
   void beginTail();
+  /// Writes the open block of the tail, as far as it is filled, to `rivals/`. It stays open here.
+  void addRival() const;
 
  private:
   void flush();
@@ -49,6 +51,7 @@ class Producer {
   Bytes unwritten_;
   size_t files_ = 0;
   bool inTail_ = false;
+  bool isRival_ = false;
   u64 rawSize_ = 0;
   u64 transactions_ = 0;
 };

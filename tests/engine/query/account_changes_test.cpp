@@ -300,8 +300,16 @@ TEST_CASE("an answer is whole when what came before is void, and only then") {
   CHECK(book.last["transactions"].items().empty());
 
   const std::string cursor = book.last["cursor"].string();
-  Store twin(chain, Keeping::Archive);
-  twin.sync(chain);
+  store.reopen();
+  CHECK_FALSE(store.changes(book.id, cursor)["whole"].boolean());
+  Store kept(chain, Keeping::Wallet);
+  kept.watch(book.id);
+  kept.sync(chain);
+  CHECK(kept.changes(book.id, cursor)["whole"].boolean());
+  Chain other{{quietTown(), scheduler}};
+  other.grow(chain.blocks.size() + 9);
+  Store twin(other, Keeping::Archive);
+  twin.sync(other);
   CHECK(twin.changes(book.id, cursor)["whole"].boolean());
   CHECK(store.changes(book.id, cursor, 21)["whole"].boolean());
   CHECK(store.changes(holder.loneId(), cursor)["whole"].boolean());
@@ -418,10 +426,18 @@ TEST_CASE("deltas in turn equal one whole answer, through random forks, in eithe
     for (Store* store : {&archive, &kept}) store->sync(chain, shared);
     for (size_t i = 0; i < books.size(); ++i) {
       CAPTURE(books[i].id);
+      const std::vector<Json> before = books[i].transactions;
       const bool whole = books[i].update(archive);
       keptBooks[i].update(kept);
-      CHECK((whole || !shared));
-      deltas += whole ? 0 : 1;
+      if (shared) {
+        const auto& after = books[i].transactions;
+        const bool lostSome = !before.empty() &&
+                              (after.size() < before.size() || after[before.size() - 1].dump() != before.back().dump());
+        CHECK(whole == lostSome);
+        CHECK(books[i].dump() == freshBook(archive, books[i].id, books[i].gap).dump());
+      } else if (!whole) {
+        ++deltas;
+      }
       books[i].checkAddsUp();
       CHECK(books[i].dump() == keptBooks[i].dump());
     }
@@ -455,6 +471,93 @@ TEST_CASE("deltas in turn equal one whole answer, through random forks, in eithe
     for (const Json& tx : book.transactions) entries.push(tx);
     CHECK(changesIn(entries) == replay(chain, identify(book.id, archive.reader(), book.gap)));
   }
+}
+
+TEST_CASE("a fork that drops none of an account's transactions changes nothing, also if the store was closed") {
+  Scheduler scheduler(2);
+  for (const Keeping keeping : {Keeping::Archive, Keeping::Wallet}) {
+    Chain chain{{quietTown(), scheduler}};
+    const Holder holder;
+    Store store(chain, keeping);
+    if (keeping == Keeping::Wallet) store.watch(holder.id());
+    pay(chain, {holder.base(holder.key(0)), holder.base(holder.key(19))});
+    Book book{holder.id()};
+    for (const bool reopens : {false, true}) {
+      chain.grow(2);
+      const size_t shared = chain.blocks.size();
+      Chain fork = forkOff(chain, 1);
+      store.sync(chain);
+      book.update(store);
+      store.sync(fork, shared);
+      if (reopens) store.reopen();
+      CHECK_FALSE(book.update(store));
+      for (const char* list : {"transactions", "created", "spent"}) CHECK(book.last[list].items().empty());
+      CHECK(book.dump() == freshBook(store, book.id).dump());
+      chain = std::move(fork);
+    }
+  }
+}
+
+TEST_CASE("small steps equal one whole answer, whatever blocks and forks come between them") {
+  Scheduler scheduler(2);
+  Chain chain{{kSmallTown, scheduler}};
+  const Holder holder;
+  Store archive(chain, Keeping::Archive);
+  Store kept(chain, Keeping::Wallet);
+  Store late(chain, Keeping::Wallet);
+  std::vector<std::pair<Store*, Book>> books;
+  const auto begin = [&](Store& store) {
+    for (const std::string& id : {holder.id(), chain.ids()[0], chain.ids()[1]}) {
+      if (store.keeper) store.watch(id);
+      books.emplace_back(&store, Book{id});
+    }
+  };
+  begin(archive);
+  begin(kept);
+
+  forge::Random random(Hash32{{7}});
+  u32 fresh = 0;
+  const auto trade = [&](Chain& on) {
+    const TreeKey key = holder.key(fresh++);
+    const TxId paid = pay(on, {holder.base(key), holder.base(holder.key(0)), Holder::enterprise(key)});
+    Spend{{{paid, 0}}, {{holder.base(holder.key(fresh / 2, 1)), 9 * kAda}}, {key}}.addTo(on);
+  };
+  size_t rewinds = 0;
+  size_t listings = 0;
+  const auto step = [&](Store& store, Book& book) {
+    const size_t before = book.transactions.size();
+    const bool whole = book.update(store, 1 + random.below(3));
+    if (!whole && book.last["step"]["kept"].unsignedInteger() < before) ++rewinds;
+    if (book.hasMore() && !book.outputs.empty() && !book.last["transactions"].items().empty()) ++listings;
+  };
+  const auto follow = [&](std::optional<size_t> shared, bool toTheEnd) {
+    for (Store* store : {&archive, &kept, &late}) store->sync(chain, shared);
+    for (auto& [store, book] : books) {
+      CAPTURE(book.id);
+      for (u64 left = 1 + random.below(4); left > 0; --left) step(*store, book);
+      if (!toTheEnd) continue;
+      while (book.hasMore()) step(*store, book);
+      CHECK(book.dump() == freshBook(*store, book.id).dump());
+    }
+  };
+
+  for (int round = 0; round < 8; ++round) {
+    trade(chain);
+    follow(std::nullopt, round % 3 == 2);
+    if (round == 1) begin(late);
+    const size_t shared = chain.blocks.size();
+    Chain fork = chain;
+    chain.forger.limitTo({0});
+    pay(chain, {holder.base(holder.key(fresh + 5))});
+    follow(std::nullopt, round % 2 == 0);
+    fork.forger.limitTo({1, 2});
+    trade(fork);
+    chain = std::move(fork);
+    follow(shared, round % 4 == 3);
+    chain.forger.limitTo({0, 1, 2});
+  }
+  CHECK(rewinds > 0);
+  CHECK(listings > 0);
 }
 
 TEST_CASE("a message is read from metadata of any era and shape") {

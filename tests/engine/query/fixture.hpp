@@ -95,7 +95,7 @@ class Store {
     store.reset();
     orphans_.emplace();
     keys = std::make_unique<KeyCache>();
-    accountChanges_ = {};
+    steps_.emplace();
     store = chainstate::ChainStore::open(disk, scheduler);
     if (store->keeping() == Keeping::Wallet) keeper.emplace(*store, scheduler);
   }
@@ -123,8 +123,9 @@ class Store {
   Json balance(const std::string& id) { return balanceOf(owner(id), reader()); }
   Json history(const std::string& id) { return wholeHistory(owner(id), reader()); }
   Json rolledBack(const std::string& id) { return orphans_->of(owner(id), reader()); }
-  Json changes(const std::string& id, const std::string& since = "", u64 gap = kDefaultGap) {
-    return accountChanges_.changes(identify(id, reader(), gap, keys.get()), reader(), *orphans_, since);
+  Json changes(const std::string& id, const std::string& since = "", u64 gap = kDefaultGap,
+               std::optional<size_t> limit = std::nullopt) {
+    return accountChanges({since, limit}, identify(id, reader(), gap, keys.get()), reader(), *steps_, *orphans_);
   }
   Json transaction(const std::string& txId, const std::string& viewerId) {
     const ChainReader from = reader();
@@ -139,7 +140,7 @@ class Store {
   std::unique_ptr<KeyCache> keys = std::make_unique<KeyCache>();
 
  private:
-  AccountChanges accountChanges_;
+  std::optional<HistorySteps> steps_{std::in_place};
   pipeline::Progress progress_;
   FrameCache frames_;
   std::optional<Orphans> orphans_{std::in_place};

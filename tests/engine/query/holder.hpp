@@ -90,20 +90,30 @@ struct Book {
   u64 gap = kDefaultGap;
   Json last;
   std::vector<Json> transactions;
-  std::set<std::string> keys;
+  /// Each with the length of the history after the answer that first had it.
+  std::map<std::string, size_t> keys;
   std::map<std::string, Json> outputs;
 
   /// Returns whether the answer was whole.
-  bool update(Store& store) {
-    last = store.changes(id, last.isNull() ? "" : last["cursor"].string(), gap);
+  bool update(Store& store, std::optional<size_t> limit = std::nullopt) {
+    last = store.changes(id, last.isNull() ? "" : last["cursor"].string(), gap, limit);
     if (last["whole"].boolean()) *this = {id, gap, last};
+    if (const Json* step = last.find("step")) {
+      const auto kept = static_cast<size_t>((*step)["kept"].unsignedInteger());
+      REQUIRE(kept <= transactions.size());
+      transactions.resize(kept);
+      std::erase_if(keys, [kept](const auto& key) { return key.second > kept; });
+      if ((*step)["relists"].boolean()) outputs.clear();
+    }
     for (const Json& tx : last["transactions"].items()) transactions.push_back(tx);
-    for (const Json& key : last["keys"].items()) keys.insert(key.dump());
+    for (const Json& key : last["keys"].items()) keys.emplace(key.dump(), transactions.size());
     for (const Json& name : last["spent"].items()) CHECK(outputs.erase(name.string()) == 1);
     for (const Json& output : last["created"].items())
       CHECK(outputs.emplace(output["tx"].string() + "#" + output["index"].digits(), output).second);
     return last["whole"].boolean();
   }
+
+  bool hasMore() const { return last["step"]["more"].boolean(); }
 
   i64 unspent() const {
     i64 sum = 0;
@@ -125,7 +135,7 @@ struct Book {
   std::string dump() const {
     std::string text;
     for (const Json& tx : transactions) text += tx.dump() + "\n";
-    for (const std::string& key : keys) text += key + "\n";
+    for (const auto& [key, since] : keys) text += key + "\n";
     for (const auto& [name, output] : outputs) text += output.dump() + "\n";
     for (const char* field : {"stake", "genesis", "reclaimed", "unknownAddresses", "rolledBack", "missingBefore"})
       text += last[field].dump() + "\n";

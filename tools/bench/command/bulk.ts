@@ -32,6 +32,7 @@ interface Facts {
   long: TrafficFacts;
   lifelike: TrafficFacts;
   wallet: WalletFacts;
+  busyWallet: WalletFacts;
   headStart: HeadStartFacts;
 }
 export type BulkName = keyof Facts;
@@ -46,6 +47,7 @@ function recipeOf(name: BulkName, scale: number) {
     long: { kind: 'traffic', rawSize: scaled(5e9) },
     lifelike: { kind: 'lifelike', rawSize: scaled(5e9), costModel: COST_MODELS.PlutusV3 },
     wallet: { kind: 'wallet', pools: 3, dreps: 3, rounds: scaled(1000), tail: 21 },
+    busyWallet: { kind: 'busy-wallet', pools: 3, dreps: 3, transactions: scaled(400_000), addresses: 2000, tail: 21 },
     headStart: { kind: 'head-start', outputs: scaled(12e6), accounts: scaled(1.5e6), tail: scaled(600) },
   };
   return { ...network, ...sizes[name] };

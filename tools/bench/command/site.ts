@@ -1,5 +1,5 @@
 // Gets ready all that the chosen suites will ask the server for.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { SHORT_SUITES, type BulkChains, type Chain } from '../page/plan';
@@ -56,6 +56,11 @@ export async function prepareSite(options: Options, places: SitePlaces, scratch:
   }
   const ancillary = suites.includes('head-start') ? await serveHeadStart() : undefined;
   if (suites.includes('wallet')) bulk.wallet = (await serveWithTail('wallet', await walletAccount())).served;
+  if (suites.includes('busy-wallet')) {
+    const { served, mirror, folder } = await serveWithTail('busyWallet', await walletAccount());
+    tails.get(served.path)!.takeRivals(await Tail.after(mirror, join(folder, 'rivals')));
+    bulk.busyWallet = { ...served, config: readFileSync(join(folder, 'config.json'), 'utf8') };
+  }
   if (suites.includes('report')) bulk.report = (await serveWithTail('report')).served;
   if (suites.includes('large')) bulk.large = serve('large').served;
   if (suites.includes('long')) bulk.long = serve('long').served;

@@ -23,7 +23,11 @@ export class Tail {
   readonly #blocks: ChunkEntry[] = [];
   readonly #files = new Map<string, Uint8Array>();
   readonly #events = new EventEmitter();
+  /** For each of the blocks, another with the same parent. */
+  #rivals: ChunkEntry[] = [];
   #shown = 0;
+  /** It is shown in place of the newest block. */
+  #rival: ChunkEntry | undefined;
   #holding = false;
   #releasedAt = 0;
   #askedAt = 0;
@@ -50,9 +54,15 @@ export class Tail {
     return tail;
   }
 
+  takeRivals(rivals: Tail) {
+    for (const [path, bytes] of rivals.#files) this.#files.set(path, bytes);
+    this.#rivals = rivals.#blocks.map((rival, at) => ({ ...rival, offset: this.#blocks[at]!.offset }));
+  }
+
   /** Goes back to the mirror's own blocks. */
   rewind() {
     this.#shown = 0;
+    this.#rival = undefined;
     this.release();
   }
 
@@ -63,7 +73,17 @@ export class Tail {
   async hold(): Promise<string | null> {
     this.#holding = true;
     await once(this.#events, 'asked');
+    // It takes two blocks to make a better chain than a rival's.
+    if (this.#rival) this.#shown++;
+    this.#rival = undefined;
     return this.#blocks[this.#shown++]?.lastHash ?? null;
+  }
+
+  /** As `hold`, with the next block's rival. The `hold` after it brings a fork that takes the rival back. */
+  async holdRival(): Promise<string | null> {
+    await this.hold();
+    this.#rival = this.#rivals[this.#shown - 1];
+    return this.#rival?.lastHash ?? null;
   }
 
   /** Lets the client have the block. */
@@ -88,7 +108,8 @@ export class Tail {
     const settled = this.#shown - (this.#shown % SETTLED_TOGETHER);
     const chunks = [...this.#manifest.chunks, ...this.#blocks.slice(0, settled)];
     if (path === MANIFEST_PATH) return JSON.stringify({ ...this.#manifest, live: true, chunks });
-    if (path === TIP_PATH) return JSON.stringify(tipAfter(chunks, this.#blocks.slice(settled, this.#shown)));
+    const recent = this.#blocks.slice(settled, this.#shown);
+    if (path === TIP_PATH) return JSON.stringify(tipAfter(chunks, this.#rival ? recent.with(-1, this.#rival) : recent));
     return this.#files.get(path);
   }
 }

@@ -3,6 +3,7 @@ import { Bench } from './bench';
 import type { Plan, SuiteName } from './plan';
 import { projectionTables } from './projection';
 import { RESULTS_FORMAT, figureOf, type Results, type Table } from './results';
+import { busyWallet } from './suites/busy-wallet';
 import { headStart } from './suites/head-start';
 import { incremental } from './suites/incremental';
 import { indexing } from './suites/indexing';
@@ -38,6 +39,7 @@ const SUITES: Record<SuiteName, (bench: Bench) => Promise<Table[]>> = {
   lifelike,
   shape,
   'head-start': headStart,
+  'busy-wallet': busyWallet,
 };
 
 function browserName(): string {

@@ -16,7 +16,7 @@ export const SHORT_SUITES = [
 /** Those that run unless others are named. `wallet` has a bulk chain, but a small one. */
 export const DEFAULT_SUITES = [...SHORT_SUITES, 'wallet'] as const;
 /** These need chains of gigabytes, and run only when they are named. */
-export const LONG_SUITES = ['report', 'large', 'long', 'lifelike', 'shape', 'head-start'] as const;
+export const LONG_SUITES = ['report', 'large', 'long', 'lifelike', 'shape', 'head-start', 'busy-wallet'] as const;
 export const SUITES = [...DEFAULT_SUITES, ...LONG_SUITES] as const;
 export type SuiteName = (typeof SUITES)[number];
 
@@ -125,6 +125,7 @@ export interface BulkChains {
   long?: TrafficFacts & { path: string };
   lifelike?: TrafficFacts & { path: string };
   wallet?: WalletFacts & { path: string };
+  busyWallet?: WalletFacts & { path: string; config: string };
   headStart?: HeadStartFacts & SnapshotFacts & { path: string };
   shapes?: { long: ShapeTotals; lifelike: ShapeTotals; mainnet?: ShapeTotals };
 }
@@ -148,7 +149,7 @@ export interface Plan {
 }
 
 /** A POST to one of these paths of a mirror steers its tail (tools/bench/command/tail.ts). */
-export const TAIL_STEPS = ['rewind', 'hold', 'release', 'lag'] as const;
+export const TAIL_STEPS = ['rewind', 'hold', 'holdRival', 'release', 'lag'] as const;
 export type TailStep = (typeof TAIL_STEPS)[number];
 
 /** A POST there has the server download a run of blocks from a relay, and answers with a `RelaySample`. */

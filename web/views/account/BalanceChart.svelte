@@ -31,7 +31,7 @@
 
   const points = $derived.by(() => {
     const end = tipTime(account.current.parameters);
-    return balanceSeries(account.current.rows().rows, end - DAYS[range] * 86_400_000, end);
+    return balanceSeries(account.current.history(), end - DAYS[range] * 86_400_000, end);
   });
   const [start, end] = $derived([points[0]?.time ?? 0, points.at(-1)?.time ?? 0]);
   const balances = $derived(points.map(({ balance }) => balance).sort(descending));

@@ -3,6 +3,7 @@
   import { provisionalNote } from '../../../workers/client';
   import {
     EXPORT_FORMATS,
+    exportInPieces,
     exportScopeOf,
     exportWarnings,
     KINDS,
@@ -13,7 +14,7 @@
   import Dialog from '../../components/Dialog.svelte';
   import Field from '../../components/Field.svelte';
   import Notice from '../../components/Notice.svelte';
-  import { download } from '../../lib/download';
+  import { blobOf, download } from '../../lib/download';
   import { counted } from '../../lib/format';
   import { Action } from '../../state/action.svelte';
   import { useAccount } from '../../state/context';
@@ -67,8 +68,8 @@
     ),
   );
 
-  function save() {
-    const { write, extension, type } = EXPORT_FORMATS[format];
+  async function save() {
+    const { extension, type } = EXPORT_FORMATS[format];
     const { wallet, info } = account.current;
     const part = [
       wallet.accounts.length > 1 && info.name,
@@ -78,7 +79,8 @@
       account.current.provisional && 'provisional',
     ];
     const name = ['history', wallet.name, ...part].filter(Boolean).join(' ');
-    download(`${name.replace(/[^\p{L}\p{N}]+/gu, '-')}.${extension}`, write(account.current, options), type);
+    const file = await blobOf(exportInPieces(account.current, format, options));
+    download(`${name.replace(/[^\p{L}\p{N}]+/gu, '-')}.${extension}`, file, type);
     onclose();
   }
 </script>
@@ -120,7 +122,7 @@
     {#if action.problem}<p class="error" role="alert">{action.problem.message}</p>{/if}
     <div class="actions">
       <button type="button" class="button" onclick={onclose}>Cancel</button>
-      <button class="button primary">Download</button>
+      <button class="button primary" aria-disabled={action.busy}>Download</button>
     </div>
   </form>
 </Dialog>

@@ -24,10 +24,11 @@ stays in the list when newer rows push it out.
 
   let shownBefore: Row[] = [];
   const shown = $derived.by(() => {
-    const kept = shownBefore.filter(({ id }) => drafts.has(id)).map(({ id }) => id);
-    const ids = new Set([...rows.map(({ id }) => id), ...kept]);
-    // They are read from the history again, so that they are in order, and one that was rolled back is gone.
-    shownBefore = ids.size > rows.length ? account.current.rows().rows.filter(({ id }) => ids.has(id)) : rows;
+    const ids = new Set(rows.map(({ id }) => id));
+    const kept = shownBefore.filter(({ id }) => drafts.has(id) && !ids.has(id));
+    // They are read from the history again, so that one that was rolled back is gone.
+    const pushedOut = kept.flatMap(({ id }) => account.current.history().row(id) ?? []);
+    shownBefore = pushedOut.length > 0 ? [...rows, ...pushedOut].sort((left, right) => right.slot - left.slot) : rows;
     return shownBefore;
   });
 </script>

@@ -57,7 +57,7 @@
   /** Its row in each of the user's accounts that has it. With a `viewer`, only in that one. */
   const ownRows = $derived(
     (own.answer ?? []).flatMap((account) => {
-      const row = account.current.transaction(id) && account.current.rows().rows.find((other) => other.id === id);
+      const row = account.current.history().row(id);
       return row ? [{ account, row }] : [];
     }),
   );

@@ -2,6 +2,7 @@
 // A record's key is its name. A damaged one that was set aside has the key `[name, time]`.
 import { openDB, unwrap, type IDBPDatabase, type IDBPObjectStore } from 'idb';
 import { PerdixError } from '../../base/errors';
+import type { Blobs } from '../../records/blobs';
 import { recordsOn, type Stored, type TableStorage } from '../../records/table';
 
 const STORE = 'records';
@@ -25,18 +26,20 @@ function read(store: Store<'readonly'> | Store<'readwrite'>, name: string): Prom
   });
 }
 
-function storageOf(table: string): TableStorage {
-  async function using<Result>(use: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
-    let database;
-    try {
-      database = await openDB(`perdix-${table}`, 1, { upgrade: (empty) => empty.createObjectStore(STORE) });
-      return await use(database);
-    } catch (error) {
-      throw PerdixError.from(error, 'storage', `The browser could not open or save your ${table}`);
-    } finally {
-      database?.close();
-    }
+async function usingDatabase<Result>(table: string, use: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
+  let database;
+  try {
+    database = await openDB(`perdix-${table}`, 1, { upgrade: (empty) => empty.createObjectStore(STORE) });
+    return await use(database);
+  } catch (error) {
+    throw PerdixError.from(error, 'storage', `The browser could not open or save your ${table}`);
+  } finally {
+    database?.close();
   }
+}
+
+function storageOf(table: string): TableStorage {
+  const using = <Result>(use: (database: IDBPDatabase) => Promise<Result>) => usingDatabase(table, use);
 
   const writing = <Result>(write: (store: Store<'readwrite'>) => Promise<Result>) =>
     using(async (database) => {
@@ -75,3 +78,13 @@ function storageOf(table: string): TableStorage {
 }
 
 export const openRecords = recordsOn(storageOf);
+
+export const openBlobs = (table: string): Blobs => ({
+  async read(name) {
+    const value: unknown = await usingDatabase(table, (database) => database.get(STORE, name));
+    return value instanceof Uint8Array ? value : undefined;
+  },
+  write: async (name, bytes) => void (await usingDatabase(table, (database) => database.put(STORE, bytes, name))),
+  names: async () => (await usingDatabase(table, (database) => database.getAllKeys(STORE))).map(String),
+  remove: (name) => usingDatabase(table, (database) => database.delete(STORE, name)),
+});

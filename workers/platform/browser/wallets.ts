@@ -5,7 +5,7 @@ import { webFilesAt } from '../../sources/http';
 import { read } from '../../base/check-inputs';
 import { callback, optional, text } from '../../base/input-schema';
 import { CLIENT } from '../../wallet/inputs';
-import { openRecords } from './records';
+import { openBlobs, openRecords } from './records';
 import { openVault } from './vault';
 import { backupsOf } from '../../wallet/backup/backups';
 import type { RestoredBackup, Wallets } from '../../wallet/wallet-api';
@@ -27,6 +27,7 @@ export function openWallets(client: Client, network: string, offerTo?: () => Sou
     client,
     vault: openVault(),
     records: openRecords,
+    copies: openBlobs('copies'),
     filesAt: webFilesAt,
     network,
     offerTo,

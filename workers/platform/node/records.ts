@@ -20,7 +20,7 @@ const changes = new Turns();
 /** These say that the system is short of something, and nothing about the file. */
 const PASSING = ['EMFILE', 'ENFILE', 'ENOMEM', 'EAGAIN', 'EBUSY'];
 
-function orIfMissing<Value>(value: Value) {
+export function orIfMissing<Value>(value: Value) {
   return (error: NodeJS.ErrnoException) =>
     error.code === 'ENOENT' || error.code === 'ENOTDIR' ? value : Promise.reject(error);
 }
@@ -30,7 +30,7 @@ async function replace(folder: string, path: string, text: string): Promise<void
   await replaceFile(path, text, { draft: `${path}.new`, mode: 0o600 });
 }
 
-function failure(verb: string, path: string) {
+export function failure(verb: string, path: string) {
   return (error: unknown): never => {
     throw new PerdixError('storage', `Could not ${verb} ${path}: ${systemCause(error)}.`);
   };

@@ -1,10 +1,12 @@
 // The wallet API under Node: records and sealed keys as files in one folder.
+import { join } from 'node:path';
 import type { Client } from '../../client/client-api';
 import type { SourceOptions } from '../../sync/sync-api';
 import { read } from '../../base/check-inputs';
 import { SOURCES } from '../../client/inputs';
 import { fields, name, optional, text } from '../../base/input-schema';
 import { CLIENT } from '../../wallet/inputs';
+import { blobsIn } from './blobs';
 import { recordsIn } from './records';
 import { filesAt } from './sources';
 import { Turns } from '../../base/turns';
@@ -33,7 +35,8 @@ export function openWallets(
   read('network', text, network);
   const sources = read('offerTo', optional(fields<SourceOptions>(SOURCES)), offerTo);
   const [vault, records] = [openVault(folder), recordsIn(folder)];
-  return openOn({ client, vault, records, filesAt, network, offerTo: sources && (() => sources), exclusively });
+  const copies = blobsIn(join(folder, 'copies'));
+  return openOn({ client, vault, records, copies, filesAt, network, offerTo: sources && (() => sources), exclusively });
 }
 
 /** The backups of a folder's wallets, with no store open. */

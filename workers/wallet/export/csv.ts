@@ -1,8 +1,7 @@
 // The history as a table. Ada and tokens have separate columns, so the plain sum of `net_ada` is the balance.
 import { tokensText } from '../tokens/wording';
-import type { Account } from '../wallet-api';
 import type { ExportOptions } from './options';
-import { statementOf, type Statement, type StatementRow } from './statement';
+import type { LazyStatement, StatementRow } from './statement';
 import { table, type Line } from './table';
 
 const COLUMNS = {
@@ -70,24 +69,28 @@ function linesOf(row: StatementRow): CsvLine[] {
     message: row.message,
     note: row.details,
   };
-  return [ada, ...row.tokens.map(tokenCells)].map((cells) => ({ ...shared, ...cells }));
+  return [ada, ...row.tokens.map(tokenCells)].map((cells) => Object.assign(cells, shared));
 }
 
 /** What was held before a range began, so that its lines add up to their balances. Filtered lines cannot add up. */
-function broughtForward({ from, opening, filter }: Statement): CsvLine[] {
+function broughtForward({ from, opening, filter }: LazyStatement): CsvLine[] {
   if (from === null || filter) return [];
   const shared = { time_utc: from, kind: 'broughtForward', balance_ada: opening.ada };
   const tokens = opening.tokens.map((token) => tokenCells({ ...token, balance: token.quantity }));
   return [{ net_ada: opening.ada }, ...tokens].map((cells) => ({ ...shared, ...cells }));
 }
 
-export function exportCsv(account: Account, options?: ExportOptions): string {
-  const statement = statementOf(account, options);
-  const lines = [...broughtForward(statement), ...statement.rows.flatMap(linesOf)];
-  const last = { time_utc: lines.at(-1)?.time_utc ?? statement.asOf, balance_ada: statement.closing.ada };
-  const warnings = statement.warnings.map((note) => ({ ...last, kind: 'warning', note }));
-  return table({ ...COLUMNS, ...(options?.timeZone !== undefined && LOCAL_TIME), ...LATER_COLUMNS }, [
-    ...lines,
-    ...warnings,
-  ]);
+function* allLines(statement: LazyStatement): Generator<CsvLine> {
+  const first = broughtForward(statement);
+  yield* first;
+  let time = first[0]?.time_utc ?? statement.asOf;
+  for (const row of statement.rows) {
+    yield* linesOf(row);
+    time = row.time;
+  }
+  for (const note of statement.warnings)
+    yield { time_utc: time, balance_ada: statement.closing.ada, kind: 'warning', note };
 }
+
+export const csvLines = (statement: LazyStatement, options?: ExportOptions) =>
+  table({ ...COLUMNS, ...(options?.timeZone !== undefined && LOCAL_TIME), ...LATER_COLUMNS }, allLines(statement));

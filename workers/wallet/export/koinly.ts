@@ -1,8 +1,6 @@
 // The history in the sent, received and fee columns of Koinly's universal layout, which other tax tools also import.
 import { NOT_A_WALLET } from '../not-a-wallet';
-import type { Account } from '../wallet-api';
-import type { ExportOptions } from './options';
-import { statementOf, type Statement, type StatementRow, type StatementToken } from './statement';
+import type { LazyStatement, StatementRow, StatementToken } from './statement';
 import { table, type Line } from './table';
 
 const COLUMNS = {
@@ -51,7 +49,7 @@ function tokenNotes(line: KoinlyLine, tokens: Map<unknown, StatementToken>): str
   });
 }
 
-function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statement): KoinlyLine[] {
+function linesOf(row: StatementRow, { currency, ownerKind, provisional }: LazyStatement): KoinlyLine[] {
   const lines = movementsOf(row, currency);
   if (!isZero(row.fee)) {
     const fee = { 'Fee Amount': row.fee, 'Fee Currency': currency };
@@ -72,14 +70,16 @@ function linesOf(row: StatementRow, { currency, ownerKind, provisional }: Statem
   }));
 }
 
-export function exportKoinly(account: Account, options?: ExportOptions): string {
-  const statement = statementOf(account, options);
-  const { rows, warnings } = statement;
-  const lines = rows.flatMap((row) => linesOf(row, statement));
+function* allLines(statement: LazyStatement): Generator<KoinlyLine> {
   // An importer takes no line without an amount, so the warnings go with the first that has one.
-  if (warnings.length > 0) {
-    const Description = [`WARNING: ${warnings.join(' ')}`, lines[0]?.Description].filter(Boolean).join(' | ');
-    lines[0] = { ...lines[0], Description };
+  let warning = statement.warnings.length > 0 ? `WARNING: ${statement.warnings.join(' ')}` : undefined;
+  for (const row of statement.rows) {
+    for (const line of linesOf(row, statement)) {
+      yield warning ? { ...line, Description: `${warning} | ${line.Description}` } : line;
+      warning = undefined;
+    }
   }
-  return table(COLUMNS, lines);
+  if (warning) yield { Description: warning };
 }
+
+export const koinlyLines = (statement: LazyStatement) => table(COLUMNS, allLines(statement));

@@ -8,10 +8,10 @@ import { wholePhrases } from '../governance-text';
 import { Holdings } from '../holdings';
 import { messageText } from '../message';
 import { fingerprint } from '../tokens/asset-name';
-import type { Tokens, TokenSource } from '../tokens/tokens-api';
+import type { TokenInfo, Tokens, TokenSource } from '../tokens/tokens-api';
 import { labelAfterName, tokensText, unitOf, withCautions } from '../tokens/wording';
-import type { Account, Row, RowKind } from '../wallet-api';
-import { exportScopeOf, type ExportFilter, type ExportOptions } from './options';
+import type { Account, AccountHistory, Row, RowKind } from '../wallet-api';
+import { exportScopeOf, type ExportFilter, type ExportOptions, type ExportScope } from './options';
 import { earnedEpoch, tipTime } from './values';
 import { exportWarnings } from './warnings';
 
@@ -92,36 +92,47 @@ export interface Statement {
   closing: StatementBalance;
 }
 
+/** A statement whose rows are made as they are read, which can be done once. */
+export type LazyStatement = Omit<Statement, 'rows'> & { rows: Iterable<StatementRow> };
+
 const iso = (time: number) => new Date(time).toISOString();
 
-function tokensIn(assets: Assets, tokens: Tokens): StatementToken[] {
-  return Object.entries(assets)
-    .sort(([left], [right]) => (left < right ? -1 : 1))
-    .map(([asset, quantity]) => {
-      const info = tokens.info(asset);
-      const { name, ticker, decimals, sources } = info;
-      const label = labelAfterName(info);
-      return {
-        asset,
-        fingerprint: fingerprint(asset),
-        name: name && withCautions(label === undefined ? name : `${name} (${label})`, info),
-        ticker: ticker && withCautions(ticker, info),
-        quantity,
-        amount: tokensText(quantity, info),
-        decimals,
-        decimalsSource: sources.decimals ?? null,
-        unit: unitOf(info),
-      };
-    });
+type TokensIn = (assets: Assets) => StatementToken[];
+
+/** Each token is looked up once, so a file gives it one unit throughout, and a fingerprint is hashed once. */
+function tokensOf(tokens: Tokens): TokensIn {
+  const known = new Map<string, { info: TokenInfo; named: Pick<StatementToken, 'fingerprint' | 'name' | 'ticker'> }>();
+  function lookUp(asset: string) {
+    const info = tokens.info(asset);
+    const { name, ticker } = info;
+    const label = labelAfterName(info);
+    const named = {
+      fingerprint: fingerprint(asset),
+      name: name && withCautions(label === undefined ? name : `${name} (${label})`, info),
+      ticker: ticker && withCautions(ticker, info),
+    };
+    return { info, named };
+  }
+  return (assets) =>
+    Object.entries(assets)
+      .sort(([left], [right]) => (left < right ? -1 : 1))
+      .map(([asset, quantity]) => {
+        if (!known.has(asset)) known.set(asset, lookUp(asset));
+        const { info, named } = known.get(asset)!;
+        return {
+          asset,
+          ...named,
+          quantity,
+          amount: tokensText(quantity, info),
+          decimals: info.decimals,
+          decimalsSource: info.sources.decimals ?? null,
+          unit: unitOf(info),
+        };
+      });
 }
 
-const balanceOf = (held: Holdings, tokens: Tokens): StatementBalance => ({
-  ada: formatAda(held.lovelace),
-  tokens: tokensIn(held.assets, tokens),
-});
-
 /** `held` includes the row. */
-function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Tokens): StatementRow {
+function describe(row: Row, held: Holdings, zone: TimeZone | null, tokensIn: TokensIn): StatementRow {
   const details = row.transaction && printable(wholePhrases(row.transaction).join('. '));
   return {
     time: iso(row.time),
@@ -138,7 +149,7 @@ function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Token
     refund: formatAda(row.refund),
     withdrawn: formatAda(row.withdrawn),
     balance: formatAda(row.balance),
-    tokens: tokensIn(row.assets, tokens).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
+    tokens: tokensIn(row.assets).map((token) => ({ ...token, balance: String(held.quantityOf(token.asset)) })),
     recipients: row.transaction?.recipients ?? [],
     label: row.label ? printable(row.label) : null,
     message: messageText(row.transaction?.message) || null,
@@ -146,22 +157,31 @@ function describe(row: Row, held: Holdings, zone: TimeZone | null, tokens: Token
   };
 }
 
-export function statementOf(account: Account, options?: ExportOptions): Statement {
+function* rowsOf(history: AccountHistory, scope: ExportScope, tokensIn: TokensIn): Generator<StatementRow> {
+  const { from = -Infinity, to, zone, filter } = scope;
+  const range = { from, to, oldestFirst: true };
+  const held = new Holdings().add(history.heldBefore(from));
+  const query = filter && { ...range, text: filter.text ?? undefined, kinds: filter.kinds ?? undefined };
+  const matching = query && history.rows(query)[Symbol.iterator]();
+  let match = matching?.next();
+  for (const row of history.rows(range)) {
+    if (match?.done) return;
+    // A row that is left out still counts in the balances of later ones.
+    held.add({ lovelace: row.net, assets: row.assets });
+    if (match && match.value.id !== row.id) continue;
+    yield describe(row, held, zone, tokensIn);
+    match = matching?.next();
+  }
+}
+
+/** It holds for the account as it is now, however late its rows are read. */
+export function statementOf(account: Account, options?: ExportOptions): LazyStatement {
   const scope = exportScopeOf(options);
   const { from = -Infinity, to = Infinity, zone, filter } = scope;
-  const history = account.rows().rows.toReversed();
-  const matching = filter && account.rows({ text: filter.text ?? undefined, kinds: filter.kinds ?? undefined }).rows;
-  const wanted = new Set((matching ?? history).map(({ id }) => id));
-
-  const held = new Holdings();
-  const count = ({ net, assets }: Row) => held.add({ lovelace: net, assets });
-  for (const row of history) if (row.time < from) count(row);
-  const opening = balanceOf(held, account.tokens);
-  const rows: StatementRow[] = [];
-  for (const row of history.filter(({ time }) => time >= from && time < to)) {
-    // A row that is left out still counts in the balances of later ones.
-    count(row);
-    if (wanted.has(row.id)) rows.push(describe(row, held, zone, account.tokens));
+  const [history, tokensIn] = [account.history(), tokensOf(account.tokens)];
+  function balanceAt(time: number): StatementBalance {
+    const { lovelace, assets } = history.heldBefore(time);
+    return { ada: formatAda(lovelace), tokens: tokensIn(assets) };
   }
   return {
     format: 'perdix-history',
@@ -176,11 +196,8 @@ export function statementOf(account: Account, options?: ExportOptions): Statemen
     asOf: iso(tipTime(account.parameters)),
     ...(account.provisional && { provisional: true }),
     warnings: exportWarnings(account, scope),
-    opening,
-    rows,
-    closing: balanceOf(held, account.tokens),
+    opening: balanceAt(from),
+    rows: rowsOf(history, scope, tokensIn),
+    closing: balanceAt(to),
   };
 }
-
-export const exportJson = (account: Account, options?: ExportOptions) =>
-  `${JSON.stringify(statementOf(account, options), null, 2)}\n`;

@@ -13,10 +13,14 @@ function textCell(text: string): string {
   return /[",;]/.test(harmless) ? `"${harmless.replaceAll('"', '""')}"` : harmless;
 }
 
-/** Text must be `printable` already. */
-export function table<Columns extends Record<string, Column>>(columns: Columns, lines: Line<Columns>[]): string {
+/** A line at a time. Text must be `printable` already. */
+export function* table<Columns extends Record<string, Column>>(
+  columns: Columns,
+  lines: Iterable<Line<Columns>>,
+): Generator<string> {
   const names = Object.keys(columns);
-  const cells = (line: Line<Columns>) =>
-    names.map((name) => (columns[name] === 'text' ? textCell(String(line[name] ?? '')) : (line[name] ?? '')));
-  return [names, ...lines.map(cells)].map((line) => `${line.join(',')}\r\n`).join('');
+  const cell = (name: string, value: string | number) =>
+    columns[name] === 'text' && value !== '' ? textCell(String(value)) : value;
+  yield `${names.join(',')}\r\n`;
+  for (const line of lines) yield `${names.map((name) => cell(name, line[name] ?? '')).join(',')}\r\n`;
 }

@@ -65,7 +65,7 @@ function fromDatum(asset: string, holders: TokenHolder[] = []): Nft['metadata'] 
 /** The oldest transaction that gave the account each token, which is the nearest to its mint. */
 function firstReceipts(account: Holder, assets: string[]): Map<string, string> {
   const [wanted, receipts] = [new Set(assets), new Map<string, string>()];
-  for (const row of account.rows().rows) {
+  for (const row of account.history().moving(assets)) {
     if (!row.transaction) continue;
     for (const [asset, change] of Object.entries(row.assets)) {
       if (wanted.has(asset) && !change.startsWith('-')) receipts.set(asset, row.transaction.id);

@@ -8,7 +8,6 @@ import { Turns } from '../../base/turns';
 import type { Client } from '../../client/client-api';
 import { provisionalStart } from '../../client/provisional';
 import type { Names } from '../../names/names-api';
-import type { AccountChanges } from '../../protocol/account-types';
 import type { Status } from '../../protocol/types';
 import type { OpenRecords } from '../../records/records';
 import { unlessFault } from '../../records/table';
@@ -134,13 +133,11 @@ export class OpenTokens implements Tokens {
   }
 
   /** Makes `info` complete for the tokens of an account, as of the block `tip`. */
-  async keep({ transactions, created }: AccountChanges, tip: string | undefined): Promise<void> {
+  async keep(assets: string[], tip: string | undefined): Promise<void> {
     const before = this.#own.size;
-    for (const { assets } of [...transactions, ...created]) {
-      for (const asset in assets) {
-        this.#own.add(asset);
-        this.#datums.want(asset);
-      }
+    for (const asset of assets) {
+      this.#own.add(asset);
+      this.#datums.want(asset);
     }
     // A new token may be the namesake of one that is shown already.
     if (this.#own.size > before) {

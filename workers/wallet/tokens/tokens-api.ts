@@ -38,7 +38,7 @@ export interface TokenSetting {
 /** What NFTs are read from: any `Account` is one. */
 export interface Holder {
   summary(): { assets: Assets };
-  rows(): { rows: { assets: Assets; transaction?: { id: string } }[] };
+  history(): { moving(assets: string[]): Iterable<{ assets: Assets; transaction?: { id: string } }> };
 }
 
 export interface ResolvedHandle {

@@ -55,8 +55,8 @@ export class Follower {
   }
 
   /** Has the server announce its next block. */
-  async nextBlock(): Promise<BlockTime> {
-    const hash: string = await this.meanwhile(tell(this.#chain, 'hold'));
+  async nextBlock(step: 'hold' | 'holdRival' = 'hold'): Promise<BlockTime> {
+    const hash: string = await this.meanwhile(tell(this.#chain, step));
     const began = performance.now();
     await Promise.all([this.reach(hash), tell(this.#chain, 'release')]);
     const block = await this.#client.block({ hash });

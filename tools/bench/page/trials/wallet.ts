@@ -18,7 +18,7 @@ export function check(sound: boolean, fault: string) {
   if (!sound) throw new Error(`${fault}.`);
 }
 
-async function timed<T>(work: () => T | Promise<T>): Promise<[ms: number, result: T]> {
+export async function timed<T>(work: () => T | Promise<T>): Promise<[ms: number, result: T]> {
   const began = performance.now();
   const result = await work();
   return [performance.now() - began, result];
@@ -34,7 +34,7 @@ async function medianOf<T>(work: (call: number) => T | Promise<T>, inspect: (res
   return quantile(times, 0.5);
 }
 
-function checkCounts(account: Account, { wallet }: WalletMilestone) {
+export function checkCounts(account: Account, { wallet }: WalletMilestone) {
   const summary = account.summary();
   for (const key of ['usedAddresses', 'transactions', 'utxos', 'lovelace'] as const) {
     check(summary[key] === wallet[key], `The wallet's ${key} is ${summary[key]}, and the forger's is ${wallet[key]}`);
