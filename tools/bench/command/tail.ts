@@ -73,13 +73,11 @@ export class Tail {
   async hold(): Promise<string | null> {
     this.#holding = true;
     await once(this.#events, 'asked');
-    // It takes two blocks to make a better chain than a rival's.
-    if (this.#rival) this.#shown++;
     this.#rival = undefined;
     return this.#blocks[this.#shown++]?.lastHash ?? null;
   }
 
-  /** As `hold`, with the next block's rival. The `hold` after it brings a fork that takes the rival back. */
+  /** As `hold`, with the next block's rival. The `hold` after it brings a fork of two blocks, which takes the rival back. */
   async holdRival(): Promise<string | null> {
     await this.hold();
     this.#rival = this.#rivals[this.#shown - 1];
