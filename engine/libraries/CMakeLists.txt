@@ -10,12 +10,16 @@ add_library(zstd STATIC EXCLUDE_FROM_ALL ${zstd_sources})
 target_include_directories(zstd SYSTEM PUBLIC ${zstd})
 target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_LEGACY_SUPPORT=0 ZSTD_TRACE=0)
 if(EMSCRIPTEN)
-  # zstd has a copy of each match finder for use with a dictionary, 130 kB in all, and no switch to leave them out. Only
-  # one table names them, so once it names a stand-in, the linker drops them.
-  set(finders fast doubleFast greedy lazy lazy2 btlazy2 btopt btultra)
-  list(TRANSFORM finders APPEND _dictMatchState)
+  # zstd has copies of each match finder for use with a dictionary, and for input that comes in pieces ("extDict"). The
+  # engine packs whole buffers alone, and zstd has no switch to leave the copies out. Only one table names them, so once
+  # it names a stand-in, the linker drops them.
+  set(finders)
+  foreach(finder fast doubleFast greedy lazy lazy2 btlazy2 btopt btultra)
+    list(APPEND finders ${finder}_dictMatchState ${finder}_extDict)
+  endforeach()
   foreach(search greedy lazy lazy2)
-    list(APPEND finders ${search}_dictMatchState_row ${search}_dedicatedDictSearch ${search}_dedicatedDictSearch_row)
+    list(APPEND finders ${search}_dictMatchState_row ${search}_dedicatedDictSearch ${search}_dedicatedDictSearch_row
+      ${search}_extDict_row)
   endforeach()
   list(TRANSFORM finders REPLACE ".+" "ZSTD_compressBlock_\\0=perdix_zstd_no_dictionary")
   set_source_files_properties(${zstd}/compress/zstd_compress.c PROPERTIES COMPILE_DEFINITIONS "${finders}")
