@@ -21,20 +21,21 @@ inline chain::ProtocolParams mainnetParams(chain::Era era) {
   params.maxTxSize = 16'384;
   params.keyDeposit = Lovelace{2'000'000};
   params.poolDeposit = Lovelace{500'000'000};
-  if (era < Era::Alonzo) {
+  if (has(era, feature::kMinUtxoValue)) {
     params.minUtxoValue = Lovelace{1'000'000};
     return params;
   }
-  const bool alonzo = era == Era::Alonzo;
+  const bool alonzo = has(era, feature::kCoinsPerUtxoWord);
+  const bool conway = has(era, feature::kReferenceScriptCosts);
   params.coinsPerUtxoUnit = Lovelace{alonzo ? 34'482U : 4'310U};
   params.memoryPrice = {577, 10'000};
   params.stepPrice = {721, 10'000'000};
   params.maxTxExUnits = {alonzo ? 10'000'000U : 14'000'000U, 10'000'000'000};
-  params.maxBlockExUnits = {alonzo ? 50'000'000U : 62'000'000U, era == Era::Conway ? 20'000'000'000U : 40'000'000'000U};
+  params.maxBlockExUnits = {alonzo ? 50'000'000U : 62'000'000U, conway ? 20'000'000'000U : 40'000'000'000U};
   params.maxValueSize = 5000;
   params.collateralPercentage = 150;
   params.maxCollateralInputs = 3;
-  if (era == Era::Conway) params.refScriptCostPerByte = {15, 1};
+  if (conway) params.refScriptCostPerByte = {15, 1};
   return params;
 }
 
