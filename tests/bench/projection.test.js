@@ -5,7 +5,7 @@ import { asPacked, COSTS, estimate } from '../../web/lib/estimate.ts';
 
 describe('an estimate', () => {
   const costs = {
-    ...{ consensusSpeed: 50, fullSpeed: 20, sequential: 10, scriptLoad: 30, scriptSpeed: 1000 },
+    ...{ consensusSpeed: 50, walletSpeed: 80, fullSpeed: 20, sequential: 10 },
     ...{ archiveTables: 12, walletTables: 3, walletBlocks: 200 },
   };
   const size = { rawBytes: 100e9, packedBytes: 40e9 };
@@ -17,8 +17,17 @@ describe('an estimate', () => {
     expect(of({ threads: 4 }).seconds).toBeCloseTo(200 + 1800 / 4);
   });
 
-  test("adds the scripts' time at full", () => {
-    expect(of({ validation: 'full' }).seconds).toBeCloseTo(5000 + 3000);
+  test('goes by the slower speed at full', () => {
+    expect(of({ validation: 'full' }).seconds).toBeCloseTo(5000);
+  });
+
+  test('leaves out the witnesses only for a wallet store at consensus, from a source that has them apart', () => {
+    const split = { rawBytes: 100e9, packedBytes: 25e9, witnessBytes: 10e9 };
+    expect(of({ keeping: 'wallet' }, split)).toMatchObject({ downloadBytes: 15e9, seconds: 1250 });
+    expect(of({ keeping: 'wallet', validation: 'full' }, split).downloadBytes).toBe(25e9);
+    expect(of({ keeping: 'wallet' })).toMatchObject({ downloadBytes: 40e9, seconds: 2000 });
+    // An archive is larger than such a download.
+    expect(of({}, split)).toMatchObject({ downloadBytes: 25e9, diskBytes: 42.3e9 + 12e9 });
   });
 
   test('is the download time on a slow line', () => {
@@ -41,15 +50,15 @@ describe('an estimate', () => {
   });
 });
 
-test("a projection takes the run's own figures, and needs the long chain's", () => {
+test("a projection takes the run's own figures, and needs the lifelike chain's", () => {
   const table = (key, row, sample) => ({ key, rows: [rowOf(row, '', [sample])] });
   const shape = table('shape', 'packedBytes', { mainnet: 40 });
   expect(projectionTables([shape])).toEqual([]);
   const tables = projectionTables([
     shape,
-    table('long', 'whole', { scaled: 1 }),
-    table('longStore', 'whole', { tables: 10 }),
+    table('lifelike', 'whole', { scaled: 1 }),
+    table('lifelikeStore', 'whole', { tables: 10 }),
   ]);
   expect(figureAt({ tables }, 'constants/consensusSpeed/value').median).toBe(1);
-  expect(figureAt({ tables }, 'projection/archive-consensus/disk').median).toBeCloseTo(94 + 23.5);
+  expect(figureAt({ tables }, 'projection/Mithril-archive-consensus/disk').median).toBeCloseTo(94 + 23.5);
 });

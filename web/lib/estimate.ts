@@ -5,14 +5,12 @@ import type { Keeping, Validation } from '../../workers/protocol';
 
 /** Speeds are those of one thread, on a machine where native libsodium verifies a signature in 65 µs. */
 export interface Costs {
-  /** Raw MB a second. At `full`, without the time of scripts. */
+  /** Raw MB a second: at `consensus`, the same for a `wallet` store that does without witnesses, and at `full`. */
   consensusSpeed: number;
+  walletSpeed: number;
   fullSpeed: number;
   /** The percentage of the work at `consensus` that only one thread can do. */
   sequential: number;
-  /** In millions of Plutus steps: what a raw MB of mainnet budgets for, and what a second runs. */
-  scriptLoad: number;
-  scriptSpeed: number;
   /** What a store holds besides blocks, as a percentage of the raw chain. */
   archiveTables: number;
   walletTables: number;
@@ -20,13 +18,12 @@ export interface Costs {
   walletBlocks: number;
 }
 
-/** From the table "Constants of the projection" of `npm run bench -- --only long,shape,plutus`. */
+/** From the table "Constants of the projection" of `npm run bench -- --only lifelike,shape,mainnet`. */
 export const COSTS: Costs = {
   consensusSpeed: 13,
+  walletSpeed: 13,
   fullSpeed: 8.87,
   sequential: 1.31,
-  scriptLoad: 65100,
-  scriptSpeed: 1550000,
   archiveTables: 18.9,
   walletTables: 7.48,
   walletBlocks: 31.8,
@@ -37,11 +34,11 @@ export const LINE_SPEED = 250e6 / 8;
 
 const MEGA = 1e6;
 
-/** What compression leaves of mainnet's blocks. */
+/** What compression leaves of mainnet's blocks, in Mithril's archives and in a store's. */
 const PACKED_SHARE = 0.423;
 
 /** Mithril states only the raw size of its archives, but sends them compressed. So a size that shows no compression is scaled. */
-export const asPacked = <Size extends { rawBytes: number; packedBytes: number }>(size: Size): Size =>
+export const asPacked = <Given extends Size>(size: Given): Given =>
   size.packedBytes < size.rawBytes ? size : { ...size, packedBytes: size.rawBytes * PACKED_SHARE };
 
 export interface Choices {
@@ -52,7 +49,15 @@ export interface Choices {
   lineSpeed?: number;
 }
 
+export interface Size {
+  rawBytes: number;
+  packedBytes: number;
+  /** Of those, the part that is witnesses. Only a mirror with split chunks has them apart. */
+  witnessBytes?: number;
+}
+
 export interface Estimate {
+  downloadBytes: number;
   diskBytes: number;
   /** The longer of the next two, since they overlap. */
   seconds: number;
@@ -61,21 +66,23 @@ export interface Estimate {
 }
 
 export function estimate(
-  { rawBytes, packedBytes }: { rawBytes: number; packedBytes: number },
+  { rawBytes, packedBytes, witnessBytes = 0 }: Size,
   { validation, keeping, threads, lineSpeed = LINE_SPEED }: Choices,
   costs = COSTS,
 ): Estimate {
   const megabytes = rawBytes / MEGA;
   const sequential = (megabytes / costs.consensusSpeed) * (costs.sequential / 100);
-  const work =
-    validation === 'consensus'
-      ? megabytes / costs.consensusSpeed
-      : megabytes / costs.fullSpeed + (megabytes * costs.scriptLoad) / costs.scriptSpeed;
-  const validationSeconds = sequential + (work - sequential) / threads;
-  const downloadSeconds = packedBytes / lineSpeed;
+  const skipsWitnesses = witnessBytes > 0 && keeping === 'wallet' && validation === 'consensus';
+  const speed = validation === 'full' ? costs.fullSpeed : skipsWitnesses ? costs.walletSpeed : costs.consensusSpeed;
+  const validationSeconds = sequential + (megabytes / speed - sequential) / threads;
+  const downloadBytes = skipsWitnesses ? packedBytes - witnessBytes : packedBytes;
+  const downloadSeconds = downloadBytes / lineSpeed;
+  // A store packs split chunks again, in frames that are quick to look up but larger.
+  const blockBytes = witnessBytes > 0 ? Math.max(packedBytes, rawBytes * PACKED_SHARE) : packedBytes;
   const diskBytes =
     keeping === 'archive'
-      ? packedBytes + (rawBytes * costs.archiveTables) / 100
-      : Math.min(packedBytes, costs.walletBlocks * MEGA) + (rawBytes * costs.walletTables) / 100;
-  return { diskBytes, seconds: Math.max(validationSeconds, downloadSeconds), downloadSeconds, validationSeconds };
+      ? blockBytes + (rawBytes * costs.archiveTables) / 100
+      : Math.min(blockBytes, costs.walletBlocks * MEGA) + (rawBytes * costs.walletTables) / 100;
+  const seconds = Math.max(validationSeconds, downloadSeconds);
+  return { downloadBytes, diskBytes, seconds, downloadSeconds, validationSeconds };
 }

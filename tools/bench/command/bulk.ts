@@ -23,8 +23,10 @@ import { runProgram } from './program';
 const SEED = 'perdix bulk 1';
 /** A mirror's usual level would take longer than the forging, and saves 2% of mainnet's runs. */
 const ZSTD_LEVEL = '3';
-/** Two chunks have about as many blocks as one of mainnet's runs. */
-const SHAPE_SAMPLE = { runs: 6, chunks: 2 };
+/** A cached mirror of another format is not measured. */
+const MIRROR_VERSION = 2;
+/** Each is a chunk, which has about as many blocks as one of mainnet's runs. */
+const SAMPLED_RUNS = 6;
 
 interface Facts {
   report: StateFacts;
@@ -82,7 +84,10 @@ export function bulkChain<Name extends BulkName>(
   more?: object,
 ): BulkChain<Name> {
   const recipe = { ...recipeOf(name, scale), ...more };
-  const digest = createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 12);
+  const digest = createHash('sha256')
+    .update(JSON.stringify([recipe, MIRROR_VERSION]))
+    .digest('hex')
+    .slice(0, 12);
   const folder = join(places.cache, `bench-${name}-${digest}`);
   if (!existsSync(folder)) {
     console.error(`Forging a chain in ${folder}. At full size that takes minutes.`);
@@ -120,9 +125,8 @@ export function sampleRuns(mirror: string, scratch: string): Promise<string[][]>
       return join(scratch, name);
     }
     const runs = [];
-    for (let run = 0; run < SHAPE_SAMPLE.runs; run++) {
-      const first = Math.floor(((run + 0.5) * chunks.length) / SHAPE_SAMPLE.runs);
-      runs.push(await Promise.all(chunks.slice(first, first + SHAPE_SAMPLE.chunks).map(plainFile)));
+    for (let run = 0; run < SAMPLED_RUNS; run++) {
+      runs.push([await plainFile(chunks[Math.floor(((run + 0.5) * chunks.length) / SAMPLED_RUNS)]!)]);
     }
     return runs;
   });

@@ -1,5 +1,5 @@
 // Mainnet, projected from a run's tables by the arithmetic that the page's estimate uses.
-import { COSTS, LINE_SPEED, estimate, type Costs } from '../../../web/lib/estimate';
+import { COSTS, LINE_SPEED, estimate, type Costs, type Size } from '../../../web/lib/estimate';
 import { showNumber } from './report/format';
 import { figureAt, rowOf, type Table } from './results';
 
@@ -9,24 +9,40 @@ const GIGA = 1e9;
 
 /** Where a run has each constant. */
 const SOURCES: Record<keyof Costs, string> = {
-  consensusSpeed: 'long/whole/scaled',
-  fullSpeed: 'long/full/scaled',
-  sequential: 'longStages/sequential/share',
-  scriptLoad: 'shape/megasteps/mainnet',
-  scriptSpeed: 'plutus/ours/scaled',
-  archiveTables: 'longStore/whole/tables',
-  walletTables: 'longStore/wallet/tables',
-  walletBlocks: 'longStore/wallet/blocks',
+  consensusSpeed: 'lifelike/whole/scaled',
+  walletSpeed: 'lifelike/wallet/scaled',
+  fullSpeed: 'lifelike/full/scaled',
+  sequential: 'lifelikeStages/sequential/share',
+  archiveTables: 'lifelikeStore/whole/tables',
+  walletTables: 'lifelikeStore/wallet/tables',
+  walletBlocks: 'lifelikeStore/wallet/blocks',
 };
 
-function projectionTable(costs: Costs, packedBytes: number): Table {
-  const rows = (['archive', 'wallet'] as const).flatMap((keeping) =>
-    (['consensus', 'full'] as const).map((validation) => {
-      const on = (threads: number) =>
-        estimate({ rawBytes: MAINNET_BYTES, packedBytes }, { keeping, validation, threads }, costs);
+const CHOICES = (['archive', 'wallet'] as const).flatMap((keeping) =>
+  (['consensus', 'full'] as const).map((validation) => ({ keeping, validation })),
+);
+
+type Figures = (path: string) => number | undefined;
+
+/** Mainnet's size at each kind of source that the run has measured. */
+function sizesOf(at: Figures): [string, Size][] {
+  const [archived, all, wallets] = ['shape/packedBytes/mainnet', 'mirror/all/share', 'mirror/wallets/share'].map(at);
+  const bytes = (percent: number) => (MAINNET_BYTES * percent) / 100;
+  const sizes: [string, Size][] = [];
+  if (archived) sizes.push(['Mithril', { rawBytes: MAINNET_BYTES, packedBytes: bytes(archived) }]);
+  if (all && wallets) {
+    sizes.push(['mirror', { rawBytes: MAINNET_BYTES, packedBytes: bytes(all), witnessBytes: bytes(all - wallets) }]);
+  }
+  return sizes;
+}
+
+function projectionTable(costs: Costs, sizes: [string, Size][]): Table {
+  const rows = sizes.flatMap(([source, size]) =>
+    CHOICES.map(({ keeping, validation }) => {
+      const on = (threads: number) => estimate(size, { keeping, validation, threads }, costs);
       const hours = Object.fromEntries(THREADS.map((threads) => [`on${threads}`, on(threads).seconds / 3600]));
-      const sample = { ...hours, download: packedBytes / GIGA, disk: on(1).diskBytes / GIGA };
-      return rowOf(`${keeping}-${validation}`, `${keeping}, at ${validation}`, [sample]);
+      const sample = { ...hours, download: on(1).downloadBytes / GIGA, disk: on(1).diskBytes / GIGA };
+      return rowOf(`${source}-${keeping}-${validation}`, `${source}: ${keeping}, at ${validation}`, [sample]);
     }),
   );
   return {
@@ -44,9 +60,9 @@ function projectionTable(costs: Costs, packedBytes: number): Table {
   };
 }
 
-/** None without the `long` suite. The projection itself also needs `shape`, for how well mainnet packs. */
+/** None without the `lifelike` suite. The projection itself also needs `shape` or `mainnet`, for how well mainnet packs. */
 export function projectionTables(tables: Table[]): Table[] {
-  const at = (path: string) => figureAt({ tables }, path)?.median;
+  const at: Figures = (path) => figureAt({ tables }, path)?.median;
   if (at(SOURCES.consensusSpeed) === undefined) return [];
   const measured = Object.entries(SOURCES).flatMap(([name, path]) => {
     const value = at(path);
@@ -59,8 +75,8 @@ export function projectionTables(tables: Table[]): Table[] {
     columns: [{ key: 'value', label: 'This run', unit: '' }],
     rows: measured.map(([name, value]) => rowOf(name, name, [{ value }])),
   };
-  const packedShare = at('shape/packedBytes/mainnet');
-  if (packedShare === undefined) return [constants];
+  const sizes = sizesOf(at);
+  if (sizes.length === 0) return [constants];
   const costs = { ...COSTS, ...Object.fromEntries(measured) };
-  return [constants, projectionTable(costs, (MAINNET_BYTES * packedShare) / 100)];
+  return [constants, projectionTable(costs, sizes)];
 }

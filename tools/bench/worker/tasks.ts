@@ -76,7 +76,7 @@ interface Place {
 }
 
 type SyncTask = Place &
-  Pick<SyncOptions, 'validation' | 'keeping' | 'toSlot'> & {
+  Pick<SyncOptions, 'validation' | 'keeping' | 'watch' | 'toSlot'> & {
     /** An aggregator's URL. The blocks then come from there, and only the network's files from the mirror. */
     mithril?: string;
   };

@@ -30,7 +30,7 @@
       <Figure name={headStart ? 'Time to prove' : 'Time'}>
         {cost.seconds < 60 ? 'Under a minute' : formatDuration(cost.seconds)}
       </Figure>
-      <Figure name="Download">{formatBytes(size.packedBytes)}</Figure>
+      <Figure name="Download">{formatBytes(cost.downloadBytes)}</Figure>
       <Figure name="Disk">{formatBytes(cost.diskBytes)}</Figure>
     </dl>
     <p class="note">

@@ -15,6 +15,8 @@ const SYNCS = [
   { key: 'wallet', label: 'All, kept for a wallet', until: 'end', validation: 'consensus', keeping: 'wallet' },
 ] as const satisfies (Choices & { key: string; label: string; until: keyof TrafficFacts })[];
 
+const WATCHED_ADDRESSES = 50;
+
 const TITLES = { long: 'The plain mainnet-shaped chain', lifelike: 'The lifelike mainnet-shaped chain' };
 type Name = keyof typeof TITLES;
 
@@ -115,12 +117,15 @@ async function measureChain(bench: Bench, name: Name): Promise<Table[]> {
     ...chain.busy,
     ...[...chain.middling, ...chain.addresses].map((address) => ({ address, transactions: 1 })),
   ];
+  // About as much as an active wallet: some hundreds of transactions, all along the chain.
+  const watch = chain.addresses.slice(0, WATCHED_ADDRESSES).map((id) => ({ id }));
   const rounds = await bench.repeat(TITLES[name], async () => {
     const round: Partial<Round> = {};
     for (const { key, label, until, ...choices } of SYNCS) {
       bench.announce(label);
       const milestone = chain[until];
-      const trial = { path: chain.path, milestone, histories: key === 'whole' ? histories : [], ...choices };
+      const asked = { histories: key === 'whole' ? histories : [], watch: key === 'wallet' ? watch : undefined };
+      const trial = { path: chain.path, milestone, ...asked, ...choices };
       round[key] = { ...(await bench.sampleLong(() => runTrial('traffic', trial))), milestone };
     }
     return round as Round;

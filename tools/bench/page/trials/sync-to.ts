@@ -9,7 +9,7 @@ import type { Milestone } from '../plan';
 
 const STORE = 'bench-trial';
 
-export type Choices = Pick<SyncOptions, 'validation' | 'keeping'>;
+export type Choices = Pick<SyncOptions, 'validation' | 'keeping' | 'watch'>;
 
 export function checkMilestone(status: Status | null, milestone: Milestone) {
   const found = { ...status, hash: status?.tip?.hash };
