@@ -50,10 +50,15 @@ describeWithData('preview in Chromium', () => {
     expect(end).toMatchObject({ blocks: 59_315, transactions: 21_299, verified: { scripts: 3_361 } });
   });
 
-  test('fetches every chunk, and nothing but the manifest twice', () => {
-    const files = requests.filter((path) => path !== '/manifest.json');
+  test('fetches each chunk’s files once', () => {
+    const { chunks } = manifestOf(mirror);
+    const isOfWitnesses = (path) => path.startsWith('/witnesses/');
+    // Chunks without transactions all name the same empty file of witnesses.
+    const witnesses = chunks.map((chunk) => `/witnesses/${chunk.witnesses.hash}.zst`);
+    expect(requests.filter(isOfWitnesses).sort()).toEqual(witnesses.sort());
+    const files = requests.filter((path) => path !== '/manifest.json' && !isOfWitnesses(path));
     expect(files).toEqual([...new Set(files)]);
-    expect(files).toEqual(expect.arrayContaining(manifestOf(mirror).chunks.map(({ hash }) => `/chunks/${hash}.zst`)));
+    expect(files).toEqual(expect.arrayContaining(chunks.map(({ hash }) => `/chunks/${hash}.zst`)));
   });
 
   test('has the nonce, pots and stake of all 15 epochs', () => {
