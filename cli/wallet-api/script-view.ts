@@ -43,12 +43,13 @@ export function describeWitness(policy: string, scripts: Stated['scripts']) {
 }
 
 /** A transaction of Byron's has no `stated`. `mint` is negative where it burns. */
-export function describeScriptParts(stated: Stated | undefined, mint: Assets) {
+export function describeScriptParts(stated: Stated | undefined, mint: Assets, withoutWitnesses = false) {
   const { inputs, referenceInputs = [], collateral, collateralReturn } = stated ?? {};
   const { scriptDataHash, requiredSigners = [], scripts = [] } = stated ?? {};
 
   function scriptOf(policy: string) {
-    const references = describePlaces(referenceInputs.length > 0 ? referenceInputs : inputs);
+    // Without the witnesses, nothing shows that the script was not among them.
+    const references = withoutWitnesses ? [] : describePlaces(referenceInputs.length > 0 ? referenceInputs : inputs);
     return describeWitness(policy, scripts) ?? { script_type: 'reference script', script_hash: policy, references };
   }
 

@@ -65,7 +65,9 @@ export function describeSettled(
   const { validFromSlot = 0, expiresSlot } = whole;
   return {
     ...contents,
-    ...describeScriptParts(whole.stated, whole.mint),
+    ...describeScriptParts(whole.stated, whole.mint, whole.withoutWitnesses),
+    // Not in the specification, which has no way to say that a policy's script is unknown.
+    ...(whole.withoutWitnesses && { without_witnesses: true }),
     ...describeNet(BigInt(own.lovelace) - BigInt(own.withdrawn)),
     deposit_taken: lovelace(own.deposit),
     deposit_returned: lovelace(own.refund),

@@ -33,9 +33,13 @@ async function describe(entries: Entry[], account: Account, client: Client, sche
   const contents = new Map(read.map((found) => [found?.id, found]));
   const described = [];
   for (const entry of entries) {
-    const whole = contents.get(entry.id);
-    if ('state' in entry) described.push(await describeUnsettled(entry, account, client, schema));
-    else if (whole) described.push(describeSettled(entry, whole, account, schema));
+    if ('state' in entry) {
+      described.push(await describeUnsettled(entry, account, client, schema));
+      continue;
+    }
+    // Asked for alone, one that the store has dropped is an error, so the list does not just end early.
+    const whole = contents.get(entry.id) ?? (await client.transaction(entry.id));
+    if (whole) described.push(describeSettled(entry, whole, account, schema));
   }
   return described;
 }

@@ -1,9 +1,12 @@
 // The parts of replies that the demo network cannot show. CSL gives the hashes, addresses and Bech32.
+import { json } from 'node:stream/consumers';
 import CSL from '@emurgo/cardano-serialization-lib-nodejs';
 import { blake2b } from '@noble/hashes/blake2.js';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Backend } from '../../cli/wallet-api/backend.ts';
 import { describeScriptParts } from '../../cli/wallet-api/script-view.ts';
+import { describeSettled } from '../../cli/wallet-api/transaction-view.ts';
+import { listTransactions } from '../../cli/wallet-api/transactions.ts';
 import { listWallets } from '../../cli/wallet-api/wallets.ts';
 import { WalletError } from '../../workers/base/wallet-errors.ts';
 import { bytes, cbor, enterpriseAddress, map, textOf, tokens, transaction } from '../dapp/site.js';
@@ -125,4 +128,31 @@ test('a wallet that is deleted while the wallets are listed is left out', async 
   };
   expect(await listing('noSuchWallet')).toEqual([]);
   await expect(listing('noKeys')).rejects.toThrow('It failed.');
+});
+
+test('a list fails, and does not end early, if a wallet store drops its transactions meanwhile', async () => {
+  const [lean, owner] = [await walletsOn(demo, { keeping: 'wallet' }), textOf(enterpriseAddress(KEY))];
+  onTestFinished(lean.close);
+  const { id } = await lean.wallets.watch({ name: 'Short-lived', owner });
+  const paid = await demo.pay(owner, 5e6);
+  await lean.sync();
+  const backend = { wallets: lean.wallets, account: () => lean.wallets.account(id) };
+  const ask = () => listTransactions({ backend, part: () => id, query: new URLSearchParams() });
+  expect(await json((await ask()).pieces())).toMatchObject([{ id: paid.id }]);
+
+  const list = await ask();
+  await lean.wallets.remove(id);
+  await expect(json(list.pieces())).rejects.toThrow(paid.id);
+});
+
+test('a mint whose witnesses were not downloaded names no output as the holder of its script', async () => {
+  const owner = textOf(enterpriseAddress(KEY));
+  const { id } = await demo.pay(owner, 5e6);
+  await home.sync();
+  const account = await home.wallets.view(owner);
+  const [whole] = await home.client.transactionContents({ ids: [id] });
+  const kept = { ...whole, mint: { [`${POLICY}.`]: '1' }, withoutWitnesses: true };
+  const shown = describeSettled(account.transaction(id), kept, account, 'detailed');
+  expect(shown.without_witnesses).toBe(true);
+  expect(shown.mint.tokens[0].policy_script).toMatchObject({ script_hash: POLICY, references: [] });
 });
