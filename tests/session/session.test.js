@@ -1,5 +1,6 @@
 // When a session starts, retries, pauses, raises and rescans, and which IDs it has the store watch.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { copyName } from '../../workers/wallet/book/copy-names.ts';
 import { PerdixError } from '../../workers/base/errors.ts';
 import { reachOf } from '../../workers/session/pace.ts';
 import { Browser, PROFILE, STATUS, settle } from './tabs.js';
@@ -149,4 +150,13 @@ test('removing a network drops its kept names and no other’s, and deleting its
   expect([...browser.keptNames]).toEqual(names);
   await tab.remove('preview');
   expect([tab.state.error, ...browser.keptNames]).toEqual([null, 'preview-2/pools-0']);
+});
+
+test.each(['deleteChainData', 'remove'])('%s drops the histories saved on that network alone', async (deletion) => {
+  const browser = new Browser(PROFILE, { ...PROFILE, store: 'preview-2' });
+  const [gone, kept] = ['preview', 'preview-2'].map((store) => copyName('wallet/0/identity', store));
+  browser.copies = new Set([gone, kept]);
+  const tab = await browser.openTab();
+  await tab[deletion]('preview');
+  expect([tab.state.error, ...browser.copies]).toEqual([null, kept]);
 });

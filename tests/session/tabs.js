@@ -41,6 +41,7 @@ export class Browser {
   candidates = {};
   /** The records of kept names, by their names. */
   keptNames = new Set();
+  copies = new Set();
   watched = [];
   missingBefore = null;
   #listeners = [];
@@ -85,6 +86,7 @@ export class Browser {
         names: async () => (table === 'names' ? [...this.keptNames] : []),
         remove: async (name) => void this.keptNames.delete(name),
       }),
+      copies: { names: async () => [...this.copies], remove: async (name) => void this.copies.delete(name) },
       changeSettings: async (change) => (this.settings = structuredClone(change(this.settings))),
       exclusively: (_, work) => work(),
       announce: (store) => this.#listeners.forEach((listener) => listener !== own && listener(store)),

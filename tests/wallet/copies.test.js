@@ -3,7 +3,10 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { bech32 } from '@scure/base';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { blobsIn } from '../../workers/platform/node/blobs';
 import { openWallets } from '../../workers/platform/node/wallets';
+import { DEFAULT_NETWORK } from '../../workers/wallet/backup/placement';
+import { forgetCopiesOn } from '../../workers/wallet/book/copy-names';
 import { startDemo } from '../support/demo.js';
 import { scratch } from '../support/scratch.js';
 import { PASSWORD, walletsOn } from '../support/wallets.js';
@@ -122,6 +125,15 @@ describe.each(['archive', 'wallet'])('in a store that keeps %s', (keeping) => {
     rmSync(join(other, 'copies'), { recursive: true });
     writeFileSync(join(other, 'copies'), 'no folder');
     expect([await visit(other), await visit(other)].every((given) => given > 110)).toBe(true);
+  });
+
+  test("a copy is found by its network's name, and deleted", async () => {
+    const blobs = blobsIn(join(folder, 'copies'));
+    await forgetCopiesOn(blobs, 'another');
+    expect(await visit()).toBe(0);
+    await forgetCopiesOn(blobs, DEFAULT_NETWORK);
+    expect(copies()).toEqual([]);
+    expect(await visit()).toBeGreaterThan(110);
   });
 
   test('a rescan brings the history that a copy lacks', { skip: keeping === 'archive' }, async () => {

@@ -7,7 +7,9 @@ import type { Client, OpenOptions } from '../client/client-api';
 import { forgetNamesOn } from '../names/kept';
 import type { Network } from '../network/network';
 import type { SourceOptions, StartFrom } from '../sync/sync-api';
+import type { Blobs } from '../records/blobs';
 import type { OpenRecords } from '../records/records';
+import { forgetCopiesOn } from '../wallet/book/copy-names';
 import { walletsIn } from '../wallet/saved';
 import { forgetSentOn } from '../wallet/spending/sent-records';
 import type { Wallets } from '../wallet/wallet-api';
@@ -42,6 +44,8 @@ export interface TabNetwork {
 export interface NetworksHost {
   stores: Stores;
   records: OpenRecords;
+  /** The accounts' saved copies. */
+  copies: Blobs;
   /** Reads and writes the settings in one step, and resolves with the new ones. */
   changeSettings(change: (settings: Settings) => Settings): Promise<Settings>;
   /** Runs `work` while no other tab runs any under that name. */
@@ -238,7 +242,7 @@ export class Networks extends Observable<NetworksState> {
       const isNew = !saved || !sameNetwork(saved, profile);
       if (isNew) {
         if (saved) await this.#saveIfRoom(amended(saved, { paused: true }));
-        await this.#host.stores.deleteStore(store);
+        await this.#deleteData(store);
         await forgetSentOn(this.#host.records, store);
         await forgetNamesOn(this.#host.records, store);
       }
@@ -257,13 +261,19 @@ export class Networks extends Observable<NetworksState> {
     await session?.sync.stop();
     await session?.close();
     try {
-      await this.#host.stores.deleteStore(store);
+      await this.#deleteData(store);
       // Now there may be room for it.
       await pause();
       if (record) await this.#write(record);
     } finally {
       if (session) await this.#open(this.#profile(store) ? store : this.state.settings.current);
     }
+  }
+
+  async #deleteData(store: string): Promise<void> {
+    await this.#host.stores.deleteStore(store);
+    // A site that is still over its quota may be unable to open them. They then go with their wallets.
+    await forgetCopiesOn(this.#host.copies, store).catch(() => {});
   }
 
   async #save(known: Profile, change: ProfileChange): Promise<Profile> {

@@ -69,6 +69,7 @@ export function openWallets(host: WalletsHost): Wallets {
   const contacts = new OpenContacts(client, records, changed);
   const copies = new Copies({
     blobs: host.copies,
+    network,
     unlessRemoved: (scope, write) =>
       exclusively(async () => {
         const wallet = await saved.get(walletOf(scope));

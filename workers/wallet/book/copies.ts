@@ -3,6 +3,7 @@
 import type { Blobs } from '../../records/blobs';
 import type { Contents } from './book';
 import { readCopy, writeCopy } from './copy-file';
+import { copyName } from './copy-names';
 import type { Update } from './update';
 
 /** The engine gives fewer transactions and outputs than this in no time. */
@@ -15,6 +16,8 @@ const LEAST_REST_MS = 10_000;
 
 export interface CopiesHost {
   blobs: Blobs;
+  /** The name of the client's network among the user's. */
+  network: string;
   /** Runs `write` unless the account of this name has been removed, and keeps it from being removed meanwhile. */
   unlessRemoved(scope: string, write: () => Promise<void>): Promise<void>;
 }
@@ -29,7 +32,7 @@ interface Lag {
   due?: { contents: Contents; timer: ReturnType<typeof setTimeout> };
 }
 
-/** Each is named by its account's scope (../saved.ts). */
+/** An account is named by its scope (../saved.ts). */
 export class Copies {
   readonly #host: CopiesHost;
   readonly #lags = new Map<string, Lag>();
@@ -41,7 +44,7 @@ export class Copies {
   }
 
   async load(scope: string): Promise<Contents | undefined> {
-    const file = await this.#host.blobs.read(scope).catch(() => undefined);
+    const file = await this.#host.blobs.read(copyName(scope, this.#host.network)).catch(() => undefined);
     this.#drop(scope);
     this.#lags.set(scope, { work: 0, isSaved: file !== undefined, restsUntil: 0 });
     return file && readCopy(file);
@@ -64,7 +67,7 @@ export class Copies {
   /** Deletes those whose scope starts with `prefix`. */
   async remove(prefix: string): Promise<void> {
     const { blobs } = this.#host;
-    for (const scope of await blobs.names()) if (scope.startsWith(prefix)) await blobs.remove(scope);
+    for (const name of await blobs.names()) if (name.startsWith(prefix)) await blobs.remove(name);
     for (const scope of this.#lags.keys()) if (scope.startsWith(prefix)) this.#drop(scope);
   }
 
@@ -87,7 +90,7 @@ export class Copies {
     Object.assign(lag, { work: 0, isSaved: true, due: undefined, restsUntil: performance.now() + LEAST_REST_MS });
     const write = async () => {
       const began = performance.now();
-      await this.#host.blobs.write(scope, await writeCopy(contents));
+      await this.#host.blobs.write(copyName(scope, this.#host.network), await writeCopy(contents));
       lag.restsUntil = Math.max(lag.restsUntil, began + REST_FACTOR * (performance.now() - began));
     };
     const writing = this.#host.unlessRemoved(scope, write).catch(() => {});
