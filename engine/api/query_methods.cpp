@@ -27,6 +27,9 @@ bool isInDoubt(const Call& call, const query::Owner& owner, const ChainReader& r
 query::StepRequest stepIn(const Call& call, const query::Owner& owner, const ChainReader& reader) {
   query::StepRequest request{.inDoubt = isInDoubt(call, owner, reader),
                              .memoryBudget = call.context.store.memoryBudget};
+  // The proof's record has the digest, and the front's does not.
+  if (const auto start = reader.summary().startsAfter ? call.context.store.states().start() : std::nullopt)
+    request.snapshot = start->digest;
   if (const Json* since = call.params.find("since")) request.since = since->string();
   if (const Json* limit = call.params.find("limit"))
     request.limit = static_cast<size_t>(std::clamp<u64>(limit->unsignedInteger(), 1, kLargestStep));

@@ -37,8 +37,6 @@ class BlockReader {
   std::optional<Slot> firstKnownSlot() const {
     return summary().startsAfter ? std::optional(summary().startsAfter->slot + 1) : std::nullopt;
   }
-  /// Of the ledger that a front began from, and otherwise zero.
-  Hash32 snapshotDigest() const { return summary().startsAfter ? store_.start()->digest : Hash32(); }
   const store::Tables& snapshotTables() const { return store_.snapshotTables(); }
   /// For a front that was asked for something that it lacks, and that may lie before the snapshot.
   Error notYetKnown(const std::string& what) const;

@@ -30,10 +30,10 @@ std::string ChangesCursor::text() const {
   return toHex(checksumOf(fields)) + toHex(fields);
 }
 
-Hash32 scopeOf(const Owner& owner, const ChainReader& reader, std::string_view doubt) {
+Hash32 scopeOf(const Owner& owner, const ChainReader& reader, const Hash32& snapshot, std::string_view doubt) {
   const Reach reach = reachOf(owner, reader);
   const auto lastMissing = index::recordBefore(reader.tables(), reach.from.offset);
-  const std::string store = format("{} {} {}", toHex(reader.genesis().identity), toHex(reader.snapshotDigest()),
+  const std::string store = format("{} {} {}", toHex(reader.genesis().identity), toHex(snapshot),
                                    reader.transactions().all() ? "archive" : "wallet");
   const std::string known = format("{} {} {} {}", reach.missingBefore.value_or(Slot()),
                                    lastMissing ? toHex(lastMissing->hash) : "", owner.mayLackKeys ? 1 : 0, doubt);

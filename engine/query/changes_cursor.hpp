@@ -60,6 +60,6 @@ struct ChangesCursor {
 
 /// For `HistoryCursor::scope`. `doubt` is empty unless the store may lack transactions that it does not report as
 /// missing.
-Hash32 scopeOf(const Owner& owner, const ChainReader& reader, std::string_view doubt);
+Hash32 scopeOf(const Owner& owner, const ChainReader& reader, const Hash32& snapshot, std::string_view doubt);
 
 }  // namespace perdix::query

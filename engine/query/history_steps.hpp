@@ -22,6 +22,8 @@ struct StepRequest {
   bool inDoubt = false;
   /// The engine's, in bytes.
   u64 memoryBudget = u64{4} << 30;
+  /// The digest of the ledger that a front began from, and otherwise zero.
+  Hash32 snapshot{};
 };
 
 /// Where a step begins.
