@@ -68,7 +68,7 @@ export class ModelEngine {
   }
 
   async exchange(method, params, bytes) {
-    if (method === 'unzstd') return { result: {}, bytes };
+    if (method === 'unpackChunk') return { result: {}, bytes };
     const blocks = this.#blocks.decode(bytes);
     const whole = blocks.slice(0, blocks.includes(undefined) ? blocks.indexOf(undefined) : undefined);
     const { slot = null, hash = null } = whole.at(-1) ?? {};
@@ -87,6 +87,11 @@ export class ModelEngine {
 
   describeNetwork = ({ genesis }) => ({ ...NETWORK, identity: genesis.shelley });
   hash = (_, bytes) => ({ hash: hashOf(bytes) });
+  checkChunk({ name, hash }, bytes) {
+    if (hash !== hashOf(bytes))
+      throw new PerdixError('source', `${name} is damaged: it has not the hash that names it.`);
+    return {};
+  }
   checkBlocks = () => ({ refused: [] });
   scanBlocks = () => ({ blocks: [] });
   setRefusals = ({ refused }) => void (this.refused = refused);

@@ -36,14 +36,19 @@ beforeAll(async () => {
   });
 });
 
-/** Lends out a client whose disk takes `room` writes. Resolves with the number that it took. */
+/**
+ * Lends out a client whose disk takes `room` writes. `use` can ask whether it has refused one. Resolves with the
+ * number that it took.
+ */
 async function withRoom(path, room, use) {
   const folder = openStoreFolder(path);
   let writes = 0;
+  let hasRefused = false;
   async function open(name) {
     const file = await folder.open(name);
     function write(...args) {
-      if (writes === room) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
+      hasRefused ||= writes === room;
+      if (hasRefused) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
       writes++;
       return file.write(...args);
     }
@@ -51,7 +56,7 @@ async function withRoom(path, room, use) {
   }
   const engine = await Engine.start({ ...folder, open }, 1);
   const client = await createClient(engine, (location, context) => openSource(location, engine, context), NODE_PLACES);
-  await use(client).finally(() => client.close());
+  await use(client, () => hasRefused).finally(() => client.close());
   return writes;
 }
 
@@ -69,11 +74,18 @@ test.each(['proven', 'disproven'])(
     }
     const writes = await withRoom(scratch(), Infinity, finish);
 
+    let refusals = 0;
     for (let trial = 1; trial <= TRIALS; trial++) {
       const [path, room] = [scratch(), Math.floor((writes * trial) / (TRIALS + 1))];
-      const full = { kind: 'storage', trouble: 'full' };
-      await withRoom(path, room, (client) => expect(sync(client), `after ${room} writes`).rejects.toMatchObject(full));
+      await withRoom(path, room, async (client, hasRefused) => {
+        const ending = await sync(client).catch((error) => error);
+        // How often a sync commits depends on timing, so the last trials may need fewer writes than they have room for.
+        const expected = hasRefused() ? { kind: 'storage', trouble: 'full' } : { outcome: 'done' };
+        expect(ending, `after ${room} writes`).toMatchObject(expected);
+        if (hasRefused()) refusals++;
+      });
       await withRoom(path, Infinity, finish);
     }
+    expect(refusals).toBeGreaterThan(TRIALS / 2);
   },
 );

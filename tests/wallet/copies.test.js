@@ -136,11 +136,13 @@ describe.each(['archive', 'wallet'])('in a store that keeps %s', (keeping) => {
     expect(await visit()).toBeGreaterThan(110);
   });
 
-  test('a rescan brings the history that a copy lacks', { skip: keeping === 'archive' }, async () => {
-    expect(await visit()).toBe(0);
-    await here.client.rescan({ sources: here.sources });
-    expect(await visit()).toBeGreaterThan(110);
-  });
+  if (keeping === 'wallet') {
+    test('a rescan brings the history that a copy lacks', async () => {
+      expect(await visit()).toBe(0);
+      await here.client.rescan({ sources: here.sources });
+      expect(await visit()).toBeGreaterThan(110);
+    });
+  }
 
   test('the copy goes with its wallet, and another tab does not bring it back', async () => {
     const [path] = copies();

@@ -4,11 +4,12 @@
 #include "plutus/builtins/call.hpp"
 #include "plutus/data.hpp"
 
-#define PERDIX_FREQUENT_BUILTINS(X)                                                                            \
-  X(ifThenElse)                                                                                                \
-  X(chooseList) X(chooseData) X(chooseUnit) X(trace) X(fstPair) X(sndPair) X(headList) X(tailList) X(nullList) \
-      X(unConstrData) X(unMapData) X(unListData) X(unIData) X(unBData) X(equalsInteger) X(lessThanInteger)     \
-          X(lessThanEqualsInteger)
+// clang-format off
+#define PERDIX_FREQUENT_BUILTINS(X)                                                                                  \
+  X(ifThenElse) X(chooseList) X(chooseData) X(chooseUnit) X(trace) X(fstPair) X(sndPair) X(headList) X(tailList)     \
+  X(nullList) X(unConstrData) X(unMapData) X(unListData) X(unIData) X(unBData) X(equalsInteger) X(lessThanInteger)   \
+  X(lessThanEqualsInteger)
+// clang-format on
 
 namespace perdix::plutus::builtins {
 
