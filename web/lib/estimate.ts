@@ -18,11 +18,14 @@ export interface Costs {
   walletBlocks: number;
 }
 
-/** From the table "Constants of the projection" of `npm run bench -- --only lifelike,shape,mainnet`. */
+/**
+ * Those of release 0.1.0's engine, which is slower than this one. `npm run bench -- --only lifelike` measures them, and
+ * prints them as "Constants of the projection".
+ */
 export const COSTS: Costs = {
   consensusSpeed: 13,
   walletSpeed: 13,
-  fullSpeed: 8.87,
+  fullSpeed: 6.46,
   sequential: 1.31,
   archiveTables: 18.9,
   walletTables: 7.48,
