@@ -20,7 +20,7 @@ void decodeIfNeeded(Block& block, u64 byronEpochSlots) {
   try {
     block = decodeBlock(block.raw, byronEpochSlots);
   } catch (const Error&) {
-    // Its header still counts.
+    return;  // Its header still counts.
   }
 }
 
@@ -41,7 +41,7 @@ Entry entryFor(ByteView item, const Header& header) {
     entry.witnesses = isList && witnesses.size() >= kLeastStandInSize ? sizeOf(witnesses) : 0;
     entry.bodies = sizeOf(bodies) + sizeOf(witnesses) - entry.witnesses;
   } catch (const FormatError&) {
-    // The block has too few parts. A client will say so.
+    return entry;  // The block has too few parts. A client will say so.
   }
   return entry;
 }

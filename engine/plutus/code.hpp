@@ -16,7 +16,7 @@ namespace perdix::plutus {
 
 /// For a record that `Arena::record` makes with values after it.
 template <class Record>
-struct FollowedByValues {
+struct FollowedByValues {  // NOLINT(bugprone-crtp-constructor-accessibility): the records must stay aggregates.
   Value* values() { return reinterpret_cast<Value*>(static_cast<Record*>(this) + 1); }
   const Value* values() const { return reinterpret_cast<const Value*>(static_cast<const Record*>(this) + 1); }
 };

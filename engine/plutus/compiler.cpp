@@ -81,7 +81,7 @@ class Compiler {
   template <class Record>
   u32 skip() {
     const u32 place = here();
-    for (size_t i = 0; i < sizeof(Record) / sizeof(u32); ++i) emit(0);
+    for (size_t bytes = 0; bytes < sizeof(Record); bytes += sizeof(u32)) emit(0);
     return place;
   }
   void fill(u32 place, const auto& record) { std::memcpy(&words_[place], &record, sizeof record); }

@@ -55,7 +55,7 @@ StepStart HistorySteps::start(HistoryCursor earlier, const StepRequest& request,
                               const ChainReader& reader, Orphans& orphans) const {
   // A rescan may add to a history that is in doubt, so its cursor lasts only until the store learns more.
   const std::string doubt = request.inDoubt ? format("{} {}", opening_, reader.transactions().revision()) : "";
-  const StepStart anew = StepStart::anew(scopeOf(owner, reader, request.snapshot, doubt), owner);
+  StepStart anew = StepStart::anew(scopeOf(owner, reader, request.snapshot, doubt), owner);
   if (earlier.scope != anew.cursor.scope) return anew;
 
   StepStart start{StepStart::Kind::Continues, std::move(earlier)};

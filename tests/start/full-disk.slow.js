@@ -36,19 +36,14 @@ beforeAll(async () => {
   });
 });
 
-/**
- * Lends out a client whose disk takes `room` writes. `use` can ask whether it has refused one. Resolves with the
- * number that it took.
- */
+/** Lends out a client whose disk takes `room` writes. Resolves with the number that it took. */
 async function withRoom(path, room, use) {
   const folder = openStoreFolder(path);
   let writes = 0;
-  let hasRefused = false;
   async function open(name) {
     const file = await folder.open(name);
     function write(...args) {
-      hasRefused ||= writes === room;
-      if (hasRefused) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
+      if (writes === room) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
       writes++;
       return file.write(...args);
     }
@@ -56,7 +51,7 @@ async function withRoom(path, room, use) {
   }
   const engine = await Engine.start({ ...folder, open }, 1);
   const client = await createClient(engine, (location, context) => openSource(location, engine, context), NODE_PLACES);
-  await use(client, () => hasRefused).finally(() => client.close());
+  await use(client).finally(() => client.close());
   return writes;
 }
 
@@ -77,13 +72,18 @@ test.each(['proven', 'disproven'])(
     let refusals = 0;
     for (let trial = 1; trial <= TRIALS; trial++) {
       const [path, room] = [scratch(), Math.floor((writes * trial) / (TRIALS + 1))];
-      await withRoom(path, room, async (client, hasRefused) => {
-        const ending = await sync(client).catch((error) => error);
-        // How often a sync commits depends on timing, so the last trials may need fewer writes than they have room for.
-        const expected = hasRefused() ? { kind: 'storage', trouble: 'full' } : { outcome: 'done' };
-        expect(ending, `after ${room} writes`).toMatchObject(expected);
-        if (hasRefused()) refusals++;
-      });
+      let failure;
+      await withRoom(path, room, (client) => sync(client).catch((error) => (failure = error)));
+      if (failure) {
+        refusals++;
+        expect(failure, `after ${room} writes`).toMatchObject({ kind: 'storage', trouble: 'full' });
+      } else {
+        // How often a sync writes depends on timing, so the last trials may have had room. All must then be saved.
+        await withRoom(path, Infinity, async (client) => {
+          expect(await client.status(), `after ${room} writes`).toMatchObject({ start: { state }, damage: null });
+          expect(await stateOf(client)).toEqual(truth);
+        });
+      }
       await withRoom(path, Infinity, finish);
     }
     expect(refusals).toBeGreaterThan(TRIALS / 2);

@@ -351,7 +351,7 @@ TEST_CASE("a program that inlining would blow up is compiled without it") {
 }
 
 TEST_CASE("a branch that is never taken takes no memory, however large it is") {
-  const std::string field = "[(builtin subtractInteger) n n]";
+  std::string field = "[(builtin subtractInteger) n n]";
   const std::string large = format("(constr 0 {})", times(3000, [&](size_t) { return field; }));
   const auto program = test::parseProgram(
       format("(program 1.1.0 [(lam s [s s (con integer 2000)]) (lam s (lam n (case [(builtin lessThanInteger) n "
